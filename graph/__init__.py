@@ -1,0 +1,1 @@
+"""The LangGraph graph that runs one thread's campaign. Internal: not a public API."""
