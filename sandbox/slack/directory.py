@@ -1,0 +1,50 @@
+"""Who and what is in the workspace."""
+
+from dataclasses import dataclass
+
+TEAM = "T0SANDBOX"
+APP = "A0COPYDESK"
+BOT = "B0COPYDESK"
+BOT_USER = "U0COPYDESK"
+BOT_TOKEN = "xoxb-sandbox"
+APP_TOKEN = "xapp-sandbox"
+
+CHANNEL = "C0MARKETING"
+CHANNEL_NAME = "marketing"
+
+LEAD = "U0LEAD"
+WRITER = "U0WRITER"
+GUEST = "U0GUEST"
+OUTSIDER = "U0OUTSIDER"
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    tz: str
+    team: str = TEAM
+    is_restricted: bool = False
+
+
+MEMBERS = {
+    LEAD: Member("Lead", "Europe/London"),
+    WRITER: Member("Writer", "America/New_York"),
+    GUEST: Member("Guest", "Europe/Berlin", is_restricted=True),
+    OUTSIDER: Member("Outsider", "Asia/Tokyo", team="T0ELSEWHERE"),
+    BOT_USER: Member("Copydesk", "America/Los_Angeles"),
+}
+
+
+def dm_channel(user: str) -> str:
+    """The conversation between a person and the bot."""
+    return "D" + user[1:]
+
+
+def is_dm(channel: str) -> bool:
+    return channel.startswith("D")
+
+
+CHANNEL_MEMBERS = {
+    CHANNEL: set(MEMBERS),
+    **{dm_channel(user): {user, BOT_USER} for user in MEMBERS if user != BOT_USER},
+}

@@ -1,0 +1,153 @@
+"""The Events API: which events a message raises, and their delivery until acknowledged."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Collection
+
+from sandbox.slack.directory import APP, BOT_USER, MEMBERS, TEAM, is_dm
+from sandbox.slack.protocol import AppDidNotRespond, Json, new_id
+from sandbox.slack.socket_mode import SocketMode
+from sandbox.slack.workspace import Entry, Workspace
+
+# The wait before the first try and before each of the three retries.
+DELAYS = (0, 0, 60, 300)
+SCOPE_FOR_EVENT = {
+    "app_mention": "app_mentions:read",
+    "message.channels": "channels:history",
+    "message.im": "im:history",
+}
+
+
+class Events:
+    def __init__(
+        self,
+        workspace: Workspace,
+        sockets: SocketMode,
+        subscribed: Collection[str],
+        scopes: Collection[str],
+    ) -> None:
+        self._workspace = workspace
+        self._sockets = sockets
+        self._subscribed = {
+            name
+            for name, scope in SCOPE_FOR_EVENT.items()
+            if name in subscribed and scope in scopes
+        }
+        self._raised_by: dict[str, list[Json]] = {}
+        self._deliveries: set[asyncio.Task[None]] = set()
+
+    def posted(self, entry: Entry) -> None:
+        self._announce(entry, _as_event(entry))
+
+    def edited(self, before: Entry, after: Entry) -> None:
+        change = self._change(before, "message_changed") | {"message": after.message}
+        self._announce(after, change)
+
+    def deleted(self, entry: Entry) -> None:
+        self._announce(entry, self._change(entry, "message_deleted") | {"deleted_ts": entry.ts})
+
+    def repeat(self, entry: Entry) -> None:
+        """Deliver the latest events of a person's message again, as a retry."""
+        if not self._raised_by.get(entry.ts):
+            raise LookupError(f"Message {entry.ts} raised no event.")
+        for payload in self._raised_by[entry.ts]:
+            self._start(payload, first_attempt=1)
+
+    def resume(self) -> None:
+        """Retry what was unacknowledged when the server last stopped."""
+        unacked, self._workspace.unacked = self._workspace.unacked, {}
+        for payload in unacked.values():
+            self._start(payload, first_attempt=1)
+
+    async def close(self) -> None:
+        for delivery in self._deliveries:
+            delivery.cancel()
+        await asyncio.gather(*self._deliveries, return_exceptions=True)
+
+    def _change(self, before: Entry, subtype: str) -> Json:
+        ts = self._workspace.next_ts()
+        return {
+            "type": "message",
+            "subtype": subtype,
+            "hidden": True,
+            "previous_message": before.message,
+            "channel": before.channel,
+            "ts": ts,
+            "event_ts": ts,
+        }
+
+    def _announce(self, entry: Entry, message_event: Json) -> None:
+        by_person = entry.message["user"] != BOT_USER
+        if is_dm(entry.channel):
+            events = {"message.im": message_event | {"channel_type": "im"}}
+        else:
+            events = {"message.channels": message_event | {"channel_type": "channel"}}
+            if by_person and f"<@{BOT_USER}>" in entry.message["text"]:
+                events["app_mention"] = _as_event(entry) | {"type": "app_mention"}
+        payloads = [_callback(event) for name, event in events.items() if name in self._subscribed]
+        if by_person:
+            self._raised_by[entry.ts] = payloads
+        for payload in payloads:
+            self._start(payload, first_attempt=0)
+
+    def _start(self, payload: Json, first_attempt: int) -> None:
+        key = new_id("")
+        self._workspace.unacked[key] = payload
+        delivery = asyncio.create_task(self._deliver(key, payload, first_attempt))
+        self._deliveries.add(delivery)
+        delivery.add_done_callback(self._deliveries.discard)
+
+    async def _deliver(self, key: str, payload: Json, first_attempt: int) -> None:
+        # The app must never know of a message that a crash could still take back.
+        await self._workspace.save()
+        connected = self._sockets.times_connected
+        for attempt in range(first_attempt, len(DELAYS)):
+            if attempt:
+                await self._wait_to_retry(DELAYS[attempt], connected)
+            connected = self._sockets.times_connected
+            reason = "timeout" if attempt else ""
+            with contextlib.suppress(AppDidNotRespond):
+                await self._sockets.send(
+                    "events_api", payload, retry_attempt=attempt, retry_reason=reason
+                )
+                break
+        del self._workspace.unacked[key]
+        self._workspace.changed()
+        await self._workspace.save()
+
+    async def _wait_to_retry(self, seconds: float, connected: int) -> None:
+        """A new connection cuts the wait short, so nobody waits minutes for a restarted bot."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._workspace.until(lambda: self._sockets.times_connected > connected)
+        await self._workspace.until(lambda: self._sockets.connections)
+
+
+def _as_event(entry: Entry) -> Json:
+    return entry.message | {"channel": entry.channel, "event_ts": entry.ts}
+
+
+def _callback(event: Json) -> Json:
+    author = MEMBERS[event.get("user", BOT_USER)]
+    return {
+        "type": "event_callback",
+        "token": "sandbox",
+        "team_id": TEAM,
+        "context_team_id": TEAM,
+        "context_enterprise_id": None,
+        "api_app_id": APP,
+        "event": event,
+        "event_id": new_id("Ev"),
+        "event_time": int(time.time()),
+        "is_ext_shared_channel": author.team != TEAM,
+        "authorizations": [
+            {
+                "enterprise_id": None,
+                "team_id": TEAM,
+                "user_id": BOT_USER,
+                "is_bot": True,
+                "is_enterprise_install": False,
+            }
+        ],
+    }

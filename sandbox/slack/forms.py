@@ -1,0 +1,73 @@
+"""What Slack's client does with a form: fills it, checks it, and reports its state."""
+
+from collections.abc import Mapping
+from datetime import date, time
+
+from sandbox.slack.protocol import Json
+
+
+def fill(view: Json, typed: Mapping[str, str]) -> tuple[Json, dict[str, str]]:
+    """A view's `state.values`, and the errors that keep the client from sending them."""
+    inputs = {block["block_id"]: block for block in view["blocks"] if block["type"] == "input"}
+    if unknown := typed.keys() - inputs.keys():
+        raise LookupError(f"No input {sorted(unknown)}; the form has {list(inputs)}.")
+    values, errors = {}, {}
+    for block_id, block in inputs.items():
+        element = block["element"]
+        value = typed.get(block_id, _initial(element))
+        values[block_id] = {element["action_id"]: state_of(element, value)}
+        if error := _error(block, value):
+            errors[block_id] = error
+    return values, errors
+
+
+def state_of(element: Json, value: str) -> Json:
+    """How an element that holds this value is reported to the app."""
+    state: Json
+    match element["type"]:
+        case "datepicker":
+            state = {"selected_date": value or None}
+        case "timepicker":
+            state = {"selected_time": value or None}
+            state |= {"timezone": element["timezone"]} if "timezone" in element else {}
+        case "static_select" | "overflow":
+            state = {"selected_option": _option(element, value) if value else None}
+        case _:
+            state = {"value": value or None}
+    return {"type": element["type"], **state}
+
+
+def _initial(element: Json) -> str:
+    given = (element.get(f"initial_{kind}") for kind in ("value", "date", "time"))
+    return str(next(filter(None, given), element.get("initial_option", {}).get("value", "")))
+
+
+def _option(element: Json, chosen: str) -> Json:
+    options: list[Json] = element["options"]
+    by_label = {option["text"]["text"]: option for option in options}
+    known = by_label | {option["value"]: option for option in options}
+    if chosen not in known:
+        raise LookupError(f"No option {chosen!r}; the menu has {list(by_label)}.")
+    return known[chosen]
+
+
+def _error(block: Json, value: str) -> str | None:
+    element = block["element"]
+    if not value.strip():
+        return None if block.get("optional") else "Please complete this required field."
+    if len(value) > (longest := element.get("max_length", 3000)):
+        return f"Please enter no more than {longest} characters."
+    if len(value) < (shortest := element.get("min_length", 0)):
+        return f"Please enter at least {shortest} characters."
+    if element["type"] == "datepicker" and not _is_exactly(date, "%Y-%m-%d", value):
+        return "Please enter a valid date."
+    if element["type"] == "timepicker" and not _is_exactly(time, "%H:%M", value):
+        return "Please enter a valid time."
+    return None
+
+
+def _is_exactly(kind: type[date] | type[time], layout: str, value: str) -> bool:
+    try:
+        return kind.fromisoformat(value).strftime(layout) == value
+    except ValueError:
+        return False

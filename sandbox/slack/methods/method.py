@@ -1,0 +1,27 @@
+"""What Slack's reference says about a method, beside the function that answers it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sandbox.slack.directory import BOT_TOKEN, CHANNEL_MEMBERS
+from sandbox.slack.protocol import Json, SlackError
+from sandbox.slack.rate_limits import Limit
+from sandbox.slack.site import Site
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    answer: Callable[[Site, Json], Json]
+    limit: Limit
+    scope: str | None = None
+    # Argument names, separated by spaces.
+    required: str = ""
+    optional: str = ""
+    token: str = BOT_TOKEN
+
+
+def channel_of(args: Json) -> str:
+    if args["channel"] not in CHANNEL_MEMBERS:
+        raise SlackError("channel_not_found")
+    return str(args["channel"])

@@ -1,0 +1,165 @@
+"""What a person can do: talk, click, and fill in a form."""
+
+import contextlib
+import uuid
+from collections.abc import Mapping
+
+from sandbox.slack import forms, text
+from sandbox.slack.block_kit import controls_of
+from sandbox.slack.directory import APP, CHANNEL_MEMBERS, CHANNEL_NAME, MEMBERS, TEAM, is_dm
+from sandbox.slack.protocol import AppDidNotRespond, Json, SlackError
+from sandbox.slack.site import Site
+from sandbox.slack.workspace import Entry
+
+MAX_TYPED = 40_000
+
+
+class People:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._workspace = site.workspace
+        self._modals = site.modals
+
+    async def say(self, user: str, channel: str, typed: str, thread_ts: str | None) -> str:
+        if user not in CHANNEL_MEMBERS.get(channel, ()):
+            raise SlackError("channel_not_found")
+        team = MEMBERS[user].team
+        message = {
+            "type": "message",
+            "user": user,
+            "team": team,
+            "user_team": team,
+            "source_team": team,
+            "client_msg_id": str(uuid.uuid4()),
+            "ts": self._workspace.next_ts(),
+            **_content(typed),
+            **self._workspace.reply_fields(channel, thread_ts),
+        }
+        entry = self._workspace.add(Entry(channel, message))
+        self._site.events.posted(entry)
+        await self._workspace.save()
+        return entry.ts
+
+    async def edit(self, user: str, channel: str, ts: str, typed: str) -> None:
+        before = self._workspace.find(channel, ts)
+        if before.message["user"] != user:
+            raise SlackError("cant_update_message")
+        edited = {"edited": {"user": user, "ts": self._workspace.next_ts()}}
+        after = self._workspace.revise(before, message=before.message | _content(typed) | edited)
+        self._site.events.edited(before, after)
+        await self._workspace.save()
+
+    async def click(self, user: str, message: Json, label: str) -> Json:
+        found: dict[str, tuple[str, str, str]] = {}
+        for block in message.get("blocks", ()):
+            for control in controls_of(block):
+                for choice in control.get("options", [control] if "text" in control else []):
+                    use = (block["block_id"], control["action_id"], choice.get("value", ""))
+                    found.setdefault(choice["text"]["text"], use)
+        if label not in found:
+            raise LookupError(f"Nothing is labelled {label!r}; the message offers {list(found)}.")
+        return await self.use(user, message, *found[label])
+
+    async def use(self, user: str, shown: Json, block_id: str, action_id: str, value: str) -> Json:
+        """Use one control of a message or a view, as the person's screen shows it."""
+        controls = {
+            (block["block_id"], control["action_id"]): control
+            for block in shown["blocks"]
+            for control in controls_of(block)
+        }
+        control = controls[block_id, action_id]
+        state: Json
+        if control["type"] == "button":
+            state = {k: control[k] for k in ("type", "text", "value", "style") if k in control}
+        else:
+            state = forms.state_of(control, value)
+        ids = {"block_id": block_id, "action_id": action_id, "action_ts": self._workspace.next_ts()}
+        payload = self._payload("block_actions", user) | self._container(shown)
+        payload |= {"state": {"values": {}}, "actions": [state | ids]}
+        await self._site.sockets.send("interactive", payload)
+        return payload
+
+    async def submit(self, user: str, typed: Mapping[str, str]) -> dict[str, str]:
+        view = self.open_view(user)
+        if "submit" not in view:
+            raise LookupError("This modal has no submit button.")
+        values, errors = forms.fill(view, typed)
+        if errors:
+            return errors
+        filled = {"view": view | {"state": {"values": values}}, "response_urls": []}
+        payload = self._payload("view_submission", user) | filled
+        ack = await self._site.sockets.send("interactive", payload)
+        try:
+            return self._follow(ack, user, view, inputs=values)
+        except SlackError as refusal:
+            raise AppDidNotRespond(f"The app's answer was refused: {refusal}") from refusal
+
+    async def close_modal(self, user: str) -> None:
+        view = self.open_view(user)
+        cleared = view.get("clear_on_close", False)
+        self._modals.close(user, view["id"], whole_stack=cleared)
+        if view.get("notify_on_close"):
+            payload = self._payload("view_closed", user) | {"view": view, "is_cleared": cleared}
+            with contextlib.suppress(AppDidNotRespond):
+                await self._site.sockets.send("interactive", payload)
+
+    def open_view(self, user: str) -> Json:
+        if (view := self._modals.top(user)) is None:
+            raise LookupError(f"{MEMBERS[user].name} has no modal open.")
+        return view
+
+    def _follow(self, ack: Json, user: str, view: Json, inputs: Json) -> dict[str, str]:
+        match ack:
+            case {"response_action": "errors", "errors": dict(errors)} if errors:
+                # Slack has nowhere to show an error for anything but an input block.
+                if not all(key in inputs and isinstance(errors[key], str) for key in errors):
+                    raise SlackError("invalid_response", f"errors must name inputs: {errors}")
+                return errors
+            case {"response_action": "update", "view": new}:
+                self._modals.update("id", view["id"], new)
+            case {"response_action": "push", "view": new}:
+                self._modals.push(user, new)
+            case {"response_action": "clear"}:
+                self._modals.close(user, view["id"], whole_stack=True)
+            case _ if ack:
+                raise SlackError("invalid_response", f"not a response action: {ack}")
+            case _:
+                self._modals.close(user, view["id"])
+        return {}
+
+    def _payload(self, kind: str, user: str) -> Json:
+        name = MEMBERS[user].name.lower()
+        return {
+            "type": kind,
+            "token": "sandbox",
+            "api_app_id": APP,
+            "team": {"id": TEAM, "domain": "sandbox"},
+            "enterprise": None,
+            "is_enterprise_install": False,
+            "user": {"id": user, "username": name, "name": name, "team_id": MEMBERS[user].team},
+            "trigger_id": self._modals.new_trigger(user),
+        }
+
+    def _container(self, shown: Json) -> Json:
+        if shown["type"] == "modal":
+            return {"container": {"type": "view", "view_id": shown["id"]}, "view": shown}
+        entry = self._workspace.entries[shown["ts"]]
+        container = {
+            "type": "message",
+            "message_ts": entry.ts,
+            "channel_id": entry.channel,
+            "is_ephemeral": entry.only_for is not None,
+            **({"thread_ts": shown["thread_ts"]} if "thread_ts" in shown else {}),
+        }
+        name = "directmessage" if is_dm(entry.channel) else CHANNEL_NAME
+        where = {"container": container, "channel": {"id": entry.channel, "name": name}}
+        # Slack keeps no ephemeral message, so it cannot send one back.
+        return where if entry.only_for else where | {"message": shown}
+
+
+def _content(typed: str) -> Json:
+    if not typed.strip():
+        raise SlackError("no_text")
+    if len(typed) > MAX_TYPED:
+        raise SlackError("msg_too_long")
+    return text.from_typing(typed)

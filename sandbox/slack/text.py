@@ -1,0 +1,89 @@
+"""Slack's text format: what typing turns into, and whom a message notifies."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from linkify_it import LinkifyIt
+
+from sandbox.slack.directory import CHANNEL, CHANNEL_NAME, MEMBERS
+from sandbox.slack.protocol import Json, new_id, objects_in
+
+_NAMES: dict[str, Json] = {
+    **{f"@{m.name.lower()}": {"type": "user", "user_id": user} for user, m in MEMBERS.items()},
+    **{f"@{who}": {"type": "broadcast", "range": who} for who in ("here", "channel", "everyone")},
+    f"#{CHANNEL_NAME}": {"type": "channel", "channel_id": CHANNEL},
+}
+_NAME = re.compile(rf"(?<!\w)({'|'.join(_NAMES)})(?!\w)", re.IGNORECASE | re.ASCII)
+_LABELLED_LINK = re.compile(r"\[([^\[\]\n]+)\]\((https?://[^\s()|]+)\)")
+_PING_TOKEN = re.compile(r"<(?:@|!subteam\^|!(?=(?:here|channel|everyone)[|>]))(\w+)[^<>]*>")
+_LINKS = LinkifyIt(options={"fuzzy_link": True, "fuzzy_email": True})
+
+
+def from_typing(typed: str) -> Json:
+    """The `text` and `blocks` of the message that Slack makes of what a person typed."""
+    elements = list(_elements(typed))
+    section = {"type": "rich_text_section", "elements": elements}
+    return {
+        "text": "".join(map(_token, elements)),
+        "blocks": [{"type": "rich_text", "block_id": new_id(""), "elements": [section]}],
+    }
+
+
+def pinged_by(message: Json, *, link_names: bool = False) -> list[str]:
+    """User ids, group ids, and `here`, `channel` or `everyone`."""
+    fallback = {"type": "mrkdwn", "text": message["text"], "verbatim": not link_names}
+    pinged: list[str] = []
+    for node in objects_in([fallback, message.get("blocks")]):
+        parts = [node]
+        if node.get("type") == "mrkdwn":
+            pinged += _PING_TOKEN.findall(node["text"])
+            if not node.get("verbatim"):
+                parts = [_NAMES[name.lower()] for name in _NAME.findall(node["text"])]
+        pinged += [part[key] for part in parts for key in ("user_id", "range") if key in part]
+    return list(dict.fromkeys(pinged))
+
+
+def _elements(typed: str) -> Iterator[Json]:
+    position = 0
+    for link in _LABELLED_LINK.finditer(typed):
+        yield from _bare_links(typed[position : link.start()])
+        yield {"type": "link", "url": link[2], "text": link[1]}
+        position = link.end()
+    yield from _bare_links(typed[position:])
+
+
+def _bare_links(typed: str) -> Iterator[Json]:
+    position = 0
+    for link in _LINKS.match(typed) or ():
+        yield from _names(typed[position : link.index])
+        yield {"type": "link", "url": link.url} | (
+            {} if link.url == link.raw else {"text": link.raw}
+        )
+        position = link.last_index
+    yield from _names(typed[position:])
+
+
+def _names(typed: str) -> Iterator[Json]:
+    for index, part in enumerate(_NAME.split(typed)):
+        if part:
+            yield _NAMES[part.lower()] if index % 2 else {"type": "text", "text": part}
+
+
+def _token(element: Json) -> str:
+    match element:
+        case {"user_id": user}:
+            return f"<@{user}>"
+        case {"range": who}:
+            return f"<!{who}>"
+        case {"channel_id": channel}:
+            return f"<#{channel}|{CHANNEL_NAME}>"
+        case {"url": url, "text": label}:
+            return f"<{_escape(url)}|{_escape(label)}>"
+        case {"url": url}:
+            return f"<{_escape(url)}>"
+    return _escape(element["text"])
+
+
+def _escape(text: str) -> str:
+    return html.escape(text, quote=False)
