@@ -1,0 +1,75 @@
+// Block Kit's interactive elements.
+
+import { h } from "./dom.js";
+import { decode, isWebAddress } from "./mrkdwn.js";
+import { ask, menuButton } from "./overlays.js";
+import { act, toast } from "./state.js";
+
+/** A button, menu or picker that tells the app when it is used. */
+export function control(element, { block_id }, shown) {
+  async function use(source, value, url) {
+    if (element.confirm && !(await ask(element.confirm))) return;
+    if (url && isWebAddress(url)) open(url, "_blank", "noopener,noreferrer");
+    source.setAttribute("aria-busy", "true");
+    const { problem } = await act({
+      do: "use",
+      shown,
+      block_id,
+      action_id: element.action_id,
+      value,
+    });
+    source.removeAttribute("aria-busy");
+    if (problem) toast(problem);
+  }
+
+  if (element.type === "button") {
+    const label = decode(element.text.text);
+    return h(
+      `button.button.${element.style ?? "plain"}`,
+      {
+        type: "button",
+        // Keyed by label, so that focus never passes to a button that does something else.
+        "data-key": label,
+        "data-url": element.url,
+        "aria-label": element.accessibility_label,
+        onclick: (event) => use(event.currentTarget, "", element.url),
+      },
+      label,
+      element.url && h("span", { "aria-hidden": "true" }, "↗"),
+    );
+  }
+  if (element.type === "overflow") {
+    const items = element.options.map(({ text, value, url }) => ({
+      label: decode(text.text),
+      choose: (source) => use(source, value, url),
+    }));
+    return menuButton("button.button.more", { "aria-label": "More actions" }, items);
+  }
+  return field(element, {
+    "aria-label": element.placeholder?.text ?? "Choose",
+    onchange: ({ currentTarget }) => use(currentTarget, currentTarget.value),
+  });
+}
+
+/** The form field for a text input or a picker. */
+export function field(element, attributes) {
+  const placeholder = element.placeholder && decode(element.placeholder.text);
+  const common = { ...attributes, placeholder, autofocus: element.focus_on_load };
+  if (element.type === "static_select") {
+    const chosen = element.initial_option?.value;
+    const options = element.options.map(({ text, value }) =>
+      h("option", { value, selected: value === chosen }, decode(text.text)),
+    );
+    return h(
+      "select.field",
+      common,
+      !chosen && h("option", { value: "" }, placeholder ?? "Choose"),
+      options,
+    );
+  }
+  if (element.multiline)
+    return h("textarea.field", { ...common, dir: "auto" }, element.initial_value);
+  const type = { datepicker: "date", timepicker: "time" }[element.type] ?? "text";
+  const value = element.initial_value ?? element.initial_date ?? element.initial_time;
+  return h("input.field", { ...common, type, value });
+}

@@ -1,0 +1,36 @@
+// One message: who, when, what, and the way into its thread.
+
+import { blocks } from "./blocks.js";
+import { sentAt } from "./dates.js";
+import { h } from "./dom.js";
+import { mrkdwn } from "./mrkdwn.js";
+import { state } from "./state.js";
+
+export function avatar(user) {
+  if (user === state.bot.id) return h("img.avatar", { src: "/page/mark.svg", alt: "" });
+  const name = state.names[user];
+  return h("span.avatar", { "data-name": name, "aria-hidden": "true" }, name[0]);
+}
+
+export function message({ message, model_label, only_for }, { footer, isOpen = false } = {}) {
+  const name = state.names[message.user];
+  const isCard = message.bot_id && message.blocks;
+  return h(
+    "article",
+    { "aria-label": `${name}, ${sentAt(message.ts)}`, "data-open": isOpen },
+    avatar(message.user),
+    h(
+      "header",
+      h("strong", name),
+      model_label &&
+        h("span.badge", { title: `The model at the time: ${model_label}` }, model_label),
+      h("time", sentAt(message.ts)),
+      only_for && h("span.private", "Only visible to you"),
+      message.edited && !message.bot_id && h("span.quiet", "edited"),
+    ),
+    isCard
+      ? h("div.blocks", { "data-private": Boolean(only_for) }, blocks(message))
+      : h("div.text", { dir: "auto" }, mrkdwn(message.text)),
+    footer && h("footer", footer),
+  );
+}
