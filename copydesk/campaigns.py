@@ -1,0 +1,90 @@
+"""A thread's campaign, and the turns that its graph takes one at a time."""
+
+from datetime import datetime
+from typing import Literal
+
+from copydesk.errors import Refused
+from copydesk.members import Member, require_teammate
+from copydesk.outbox import Notice, tell
+from copydesk.store import Record, Transaction
+
+MAX_BRIEF_CHARACTERS = 20_000
+MAX_POSTS = 60
+
+
+class Campaign(Record):
+    """Its id is the thread's."""
+
+    table = "campaign"
+    asker: str
+    brief: str = ""
+    # A request for exact words that named no network. The next message may supply one.
+    incomplete_request: str = ""
+    tokens: int = 0
+
+
+class Turn(Record):
+    """One piece of work for the graph. Its reply is the view that has the same id."""
+
+    table = "turn"
+    thread: str
+    by: Member
+    at: datetime
+    kind: Literal["message", "change", "rewrite", "decision"]
+    text: str = ""
+    # What other people said in the thread.
+    context: str = ""
+    # The plan or post whose button was used.
+    subject: str = ""
+    state: Literal["open", "done", "failed"] = "open"
+    attempt: int = 1
+
+    def indexes(self) -> dict[str, float]:
+        if self.state != "open":
+            return {}
+        return dict.fromkeys(("open", f"open:{self.thread}"), self.at.timestamp())
+
+
+def require_brief_fits(text: str) -> None:
+    if len(text) > MAX_BRIEF_CHARACTERS:
+        raise Refused(
+            f"That brief has {len(text):,} characters, and my limit is {MAX_BRIEF_CHARACTERS:,}. "
+            "Send the parts that matter most."
+        )
+
+
+def require_posts_fit(count: int) -> None:
+    if count > MAX_POSTS:
+        raise Refused(
+            f"That makes {count:,} posts, and my limit is {MAX_POSTS} in one campaign. "
+            "Ask for fewer, or split them over several threads."
+        )
+
+
+async def ask(tx: Transaction, turn: Turn) -> None:
+    """Queue a request in words, and acknowledge it in the thread."""
+    require_brief_fits(turn.text)
+    campaign = await tx.find(Campaign, turn.thread) or Campaign(id=turn.thread, asker=turn.by.id)
+    require_teammate(turn.by, campaign.asker)
+    busy = await tx.scan(Turn, f"open:{turn.thread}")
+    tx.put(campaign)
+    tx.put(turn)
+    words = "Got it. I'll take this next, once the work above is done." if busy else "On it…"
+    await tell(tx, turn.thread, Notice(id=turn.id, text=words))
+
+
+async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Member) -> None:
+    turn = await tx.get(Turn, turn_id)
+    require_teammate(by, turn.by.id)
+    if turn.state != "failed" or turn.attempt != seen_attempt:
+        raise Refused("That has already been retried.")
+    await ask(tx, turn.but(state="open", attempt=turn.attempt + 1, at=tx.now))
+
+
+async def amend(tx: Transaction, thread: str, **changes: str) -> None:
+    tx.put((await tx.get(Campaign, thread)).but(**changes))
+
+
+async def spend(tx: Transaction, thread: str, tokens: int) -> None:
+    campaign = await tx.get(Campaign, thread)
+    tx.put(campaign.but(tokens=campaign.tokens + tokens))

@@ -1,0 +1,82 @@
+"""How each network counts a post."""
+
+import unicodedata
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import emoji
+import regex
+
+LINK_COST = 23
+_LIGHT_ON_X = ((0, 4351), (8192, 8205), (8208, 8223), (8242, 8247))
+_NEVER_IN_A_LINK = regex.compile(r"[\p{Cf}\u3000-\u303f\uff00-\uff65]")
+# Chinese and Japanese put no space around a link, so their letters end an ASCII one.
+_CJK = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+_CJK_BESIDE_LINK = regex.compile(rf"{_CJK}(?=[A-Za-z0-9])|(?<=[A-Za-z0-9]){_CJK}")
+
+
+def graphemes(text: str) -> int:
+    return len(regex.findall(r"\X", text))
+
+
+def utf16_units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def ascii_as_half(text: str) -> int:
+    return (sum(1 if char.isascii() else 2 * utf16_units(char) for char in text) + 1) // 2
+
+
+def on_x(text: str) -> int:
+    rest, count = _without_links(unicodedata.normalize("NFC", text))
+    return count * LINK_COST + sum(_weight_on_x(part) for part in regex.findall(r"\X", rest))
+
+
+def on_mastodon(text: str) -> int:
+    rest, count = _without_links(text, bare=False)
+    return count * LINK_COST + graphemes(regex.sub(r"(?<![\w/])(@\w+)@[\w.-]*\w", r"\1", rest))
+
+
+def on_threads(text: str) -> int:
+    parts = regex.findall(r"\X", text)
+    return sum(len(part.encode()) if emoji.is_emoji(part) else len(part) for part in parts)
+
+
+def links(text: str, *, bare: bool = True) -> list[tuple[int, int]]:
+    """The spans of web addresses; with `bare`, also those like example.com."""
+    spaced = _CJK_BESIDE_LINK.sub(" ", _NEVER_IN_A_LINK.sub(" ", text))
+    schemes = ("http:", "https:", "") if bare else ("http:", "https:")
+    return [
+        (match.index, match.last_index)
+        for match in _linkifier().match(spaced) or []
+        if match.schema in schemes and _has_valid_host(match.url)
+    ]
+
+
+@cache
+def _linkifier() -> Any:
+    from linkify_it import LinkifyIt
+    from linkify_it.tlds import TLDS
+
+    return LinkifyIt().tlds(TLDS)
+
+
+def _has_valid_host(url: str) -> bool:
+    try:
+        return b"." in (urlsplit(url).hostname or "").encode("idna")
+    except ValueError:
+        return False
+
+
+def _without_links(text: str, *, bare: bool = True) -> tuple[str, int]:
+    spans = links(text, bare=bare)
+    for start, end in reversed(spans):
+        text = text[:start] + text[end:]
+    return text, len(spans)
+
+
+def _weight_on_x(grapheme: str) -> int:
+    if len(grapheme) > 1 and emoji.is_emoji(grapheme):
+        return 2
+    return sum(1 if any(a <= ord(c) <= b for a, b in _LIGHT_ON_X) else 2 for c in grapheme)

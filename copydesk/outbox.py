@@ -1,0 +1,63 @@
+"""What should be on show in a thread. The sender renders each view when it sends it."""
+
+from datetime import datetime
+from typing import Literal
+
+from copydesk.store import Record, Transaction, Value
+
+Shows = Literal["reminder", "notice", "plan", "calendar", "post", "run"]
+
+
+class Page(Value):
+    """One message of a view. A view too long for a message has several."""
+
+    ts: str
+    digest: str
+
+
+class View(Record):
+    table = "view"
+    thread: str
+    shows: Shows
+    subject: str
+    order: float
+    revision: int = 1
+    sent_revision: int = 0
+    pages: tuple[Page, ...] = ()
+    # Set before a new message is posted and cleared by the answer: while set, it may exist.
+    posting_since: datetime | None = None
+
+    def indexes(self) -> dict[str, float]:
+        return {"changed": self.order} if self.revision > self.sent_revision else {}
+
+
+class Notice(Record):
+    """A message that is only words: an acknowledgement, an answer, a refusal or a failure."""
+
+    table = "notice"
+    text: str
+    only_for: str | None = None
+    retry_turn: str | None = None
+
+
+async def show(
+    tx: Transaction, view_id: str, thread: str, shows: Shows, subject: str, order: float = 0
+) -> None:
+    """Add a message to the thread, or make an existing one show this subject as it is now."""
+    if view := await tx.find(View, view_id):
+        tx.put(view.but(shows=shows, subject=subject, revision=view.revision + 1))
+    else:
+        order = order or tx.now.timestamp()
+        tx.put(View(id=view_id, thread=thread, shows=shows, subject=subject, order=order))
+
+
+async def refresh(tx: Transaction, view_id: str) -> None:
+    if view := await tx.find(View, view_id):
+        tx.put(view.but(revision=view.revision + 1))
+
+
+async def tell(tx: Transaction, thread: str, notice: Notice) -> None:
+    """Say something. A second notice with the same id replaces the first, in place."""
+    await tx.find(Notice, notice.id)
+    tx.put(notice)
+    await show(tx, notice.id, thread, "notice", notice.id)

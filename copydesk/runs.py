@@ -1,0 +1,155 @@
+"""A plan's life: proposed, decided by a person, run, and ended."""
+
+from typing import Literal
+
+from copydesk.calendar import calendar_view, plan_posts, thread_posts
+from copydesk.campaigns import Campaign, Turn, amend, require_posts_fit
+from copydesk.errors import Refused
+from copydesk.members import Member, require_owner_or_approver, require_teammate
+from copydesk.outbox import refresh, show
+from copydesk.plans import Outline, Plan, thread_plans, unstarted_plan
+from copydesk.steps import plan_steps, steps_for
+from copydesk.store import Transaction
+
+_NOW = {
+    "proposed": "This plan is still waiting for approval.",
+    "replaced": "This plan was replaced by a newer one. Use the card further down.",
+    "cancelled": "This plan was already cancelled.",
+    "approved": "This plan is already approved.",
+    "running": "This plan is already approved, and the work is under way.",
+    "stalled": "This plan is already approved, and is waiting for Retry, Skip or Cancel.",
+    "stopped": "The work on this plan was already stopped.",
+    "done": "This plan is already approved, and the work is finished.",
+}
+
+
+async def reserve_numbers(tx: Transaction, thread: str, count: int) -> int:
+    """The first of `count` post numbers that nothing in this thread has or is about to use."""
+    posts = await thread_posts(tx, thread)
+    taken = {post.number for post in posts}
+    for plan in await thread_plans(tx, thread):
+        if plan.is_working or plan.state in ("proposed", "stalled"):
+            taken.update(range(plan.first_number, plan.first_number + len(plan.outline.posts)))
+    require_posts_fit(len(taken) - sum(post.state == "skipped" for post in posts) + count)
+    return max(taken, default=0) + 1
+
+
+async def propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> None:
+    """Make the turn's reply a plan card, in place of any plan that has not begun."""
+    earlier = await thread_plans(tx, turn.thread)
+    if any(plan.card == turn.id for plan in earlier):
+        return
+    if replaced := await unstarted_plan(tx, turn.thread):
+        await _save(tx, replaced.but(state="replaced"))
+    version = len(earlier) + 1
+    plan = Plan(
+        id=f"{turn.thread}:p{version}",
+        thread=turn.thread,
+        version=version,
+        asker=replaced.asker if replaced else turn.by.id,
+        card=turn.id,
+        brief=brief,
+        outline=outline,
+        first_number=await reserve_numbers(tx, turn.thread, len(outline.posts)),
+    )
+    await amend(tx, turn.thread, brief=brief)
+    await _save(tx, plan)
+
+
+def require_state(plan: Plan, *states: str) -> None:
+    if plan.state not in states:
+        raise Refused(_NOW[plan.state])
+
+
+async def decide(
+    tx: Transaction, plan_id: str, choice: Literal["approve", "cancel"], by: Member
+) -> None:
+    plan = await tx.get(Plan, plan_id)
+    require_owner_or_approver(by, plan.asker)
+    require_state(plan, "proposed")
+    if choice == "approve":
+        await _save(tx, plan.but(state="approved", approved_by=by.id))
+    else:
+        await _save(tx, plan.but(state="cancelled", ended_by=by.id))
+        if not await thread_posts(tx, plan.thread):
+            await amend(tx, plan.thread, brief="")
+    _wake_graph(tx, plan, by)
+
+
+async def start(tx: Transaction, plan_id: str) -> Plan:
+    plan = await tx.get(Plan, plan_id)
+    if plan.state == "approved":
+        tokens = (await tx.get(Campaign, plan.thread)).tokens
+        plan = plan.but(state="running", started_at=tx.now, tokens_at_start=tokens)
+        for step in steps_for(plan):
+            tx.put(step)
+        await _save(tx, plan)
+        await show(tx, plan.run_view, plan.thread, "run", plan.id)
+    return plan
+
+
+async def stop(tx: Transaction, plan_id: str, by: Member) -> None:
+    plan = await tx.get(Plan, plan_id)
+    require_teammate(by, plan.asker)
+    require_state(plan, "running", "stalled")
+    await _end(tx, plan.but(state="stopped", ended_by=by.id))
+
+
+async def recover(
+    tx: Transaction,
+    plan_id: str,
+    choice: Literal["retry", "skip", "cancel"],
+    *,
+    seen_attempt: int,
+    by: Member,
+) -> None:
+    """Answer the question that a failed task raised."""
+    plan = await tx.get(Plan, plan_id)
+    require_owner_or_approver(by, plan.asker)
+    require_state(plan, "stalled")
+    if plan.attempt != seen_attempt:
+        raise Refused("That failure was already answered. Please read the message again.")
+    plan = plan.but(attempt=plan.attempt + 1)
+    if choice == "cancel":
+        await _end(tx, plan.but(state="stopped", ended_by=by.id))
+    else:
+        for step in await plan_steps(tx, plan.id):
+            if step.state == "failed" and choice == "skip":
+                tx.put(step.but(state="skipped"))
+            elif step.state in ("failed", "blocked"):
+                tx.put(step.but(state="waiting", error=""))
+        await _save(tx, plan.but(state="running"))
+    _wake_graph(tx, plan, by)
+
+
+async def conclude(tx: Transaction, plan_id: str, error: str = "") -> None:
+    """End a run whose steps have all settled. With `error`, those that have not settled fail."""
+    plan = await tx.get(Plan, plan_id)
+    if plan.state != "running":
+        return
+    unfinished = [s for s in await plan_steps(tx, plan.id) if s.state not in ("done", "skipped")]
+    for step in unfinished:
+        if step.state in ("waiting", "running"):
+            tx.put(step.but(state="failed", error=error))
+    if unfinished:
+        await _save(tx, plan.but(state="stalled"))
+    else:
+        await _end(tx, plan.but(state="done"))
+
+
+async def _end(tx: Transaction, plan: Plan) -> None:
+    tokens = (await tx.get(Campaign, plan.thread)).tokens - plan.tokens_at_start
+    await _save(tx, plan.but(ended_at=tx.now, tokens_used=tokens))
+    if await plan_posts(tx, plan.thread, plan.id):
+        await show(tx, calendar_view(plan.id), plan.thread, "calendar", plan.id)
+
+
+async def _save(tx: Transaction, plan: Plan) -> None:
+    tx.put(plan)
+    await show(tx, plan.card, plan.thread, "plan", plan.id)
+    await refresh(tx, plan.run_view)
+
+
+def _wake_graph(tx: Transaction, plan: Plan, by: Member) -> None:
+    turn_id = f"{plan.id}:decision{plan.attempt}"
+    tx.put(Turn(id=turn_id, thread=plan.thread, by=by, at=tx.now, kind="decision", subject=plan.id))

@@ -1,0 +1,107 @@
+"""Settings, from the environment or a `.env` file."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+from zoneinfo import available_timezones
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from copydesk.errors import SetupError
+
+STRONG_MODEL = "gpt-6.2-sol"
+CHEAP_MODEL = "gpt-6-luna"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        str_strip_whitespace=True,
+    )
+
+    slack_bot_token: SecretStr | None = None
+    slack_app_token: SecretStr | None = None
+    slack_api_url: str = "https://slack.com/api/"
+    port: int | None = Field(None, ge=1, le=65535)
+    openai_api_key: SecretStr | None = None
+    openai_base_url: str | None = None
+    copydesk_model: str | None = None
+    copydesk_worker_model: str | None = None
+    copydesk_model_concurrency: int = Field(8, ge=1)
+    copydesk_model_timeout: float = Field(120, gt=0)
+    copydesk_token_budget: int = Field(500_000, ge=1)
+    copydesk_local_model: str | None = None
+    copydesk_stand_in_pace: float = Field(40, ge=0)
+    copydesk_stand_in_faults: bool = False
+    copydesk_data_dir: Path = Field(default_factory=lambda: user_data_path("copydesk"))
+    copydesk_timezone: str | None = None
+    copydesk_approvers: Annotated[tuple[str, ...], NoDecode] = ()
+
+    @property
+    def strong_model(self) -> str:
+        return self.copydesk_model or STRONG_MODEL
+
+    @property
+    def worker_model(self) -> str:
+        return self.copydesk_worker_model or self.copydesk_model or CHEAP_MODEL
+
+    @property
+    def has_model_server(self) -> bool:
+        return bool(self.openai_api_key or self.openai_base_url)
+
+    @field_validator("slack_bot_token", "slack_app_token")
+    @classmethod
+    def _is_the_right_token(cls, token: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        prefix = "xoxb-" if info.field_name == "slack_bot_token" else "xapp-"
+        if token and not token.get_secret_value().startswith(prefix):
+            raise ValueError(f"should start with {prefix}")
+        return token
+
+    @field_validator("slack_api_url", "openai_base_url")
+    @classmethod
+    def _is_a_web_address(cls, url: str | None) -> str | None:
+        if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
+            raise ValueError("should be an address that starts with http:// or https://")
+        return url and url.rstrip("/") + "/"
+
+    @field_validator("copydesk_data_dir")
+    @classmethod
+    def _expand_home(cls, folder: Path) -> Path:
+        return folder.expanduser()
+
+    @field_validator("copydesk_timezone")
+    @classmethod
+    def _is_a_zone(cls, zone: str | None) -> str | None:
+        if zone and zone not in available_timezones():
+            raise ValueError(f"{zone!r} is not a time zone; use a name such as Europe/London")
+        return zone
+
+    @field_validator("copydesk_approvers", mode="before")
+    @classmethod
+    def _are_user_ids(cls, value: str | tuple[str, ...]) -> list[str]:
+        ids = value.replace(",", " ").split() if isinstance(value, str) else list(value)
+        for user in ids:
+            if not re.fullmatch(r"[UW][A-Z0-9]+", user):
+                raise ValueError(f"{user!r} is not a Slack member id, which looks like U012AB3CD")
+        return ids
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except UnicodeDecodeError as error:
+        raise SetupError(".env: save the file as UTF-8.") from error
+    except ValidationError as error:
+        # Pydantic's own text repeats the value, which may be a secret.
+        lines = [
+            f"{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}."
+            for fault in error.errors()
+        ]
+        raise SetupError("\n".join(lines)) from None

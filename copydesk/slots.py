@@ -1,0 +1,120 @@
+"""Turns a wish about timing into instants. No model does date arithmetic."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import count, islice
+from zoneinfo import ZoneInfo
+
+from copydesk.store import Value
+from copydesk.wording import counted, listed
+
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+USUAL_TIME = time(9)
+
+
+class Timing(Value):
+    """When to post, on the wall clock of `zone`. An empty field was left open."""
+
+    zone: str
+    minutes_after_approval: int | None = None
+    start: date | None = None
+    end: date | None = None
+    span_days: int | None = None
+    weekdays: tuple[int, ...] = ()
+    times: tuple[time, ...] = ()
+    # A launch: every network's first post goes out on the first day.
+    launch: bool = False
+
+    @property
+    def names_days(self) -> bool:
+        return bool(self.start or self.end or self.span_days or self.weekdays)
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.names_days or self.times or self.minutes_after_approval is not None)
+
+
+def instant(day: date, at: time, zone: str) -> datetime:
+    """A time that a clock change skips moves forward; one that it repeats takes the first."""
+    return datetime.combine(day, at, ZoneInfo(zone)).astimezone(UTC)
+
+
+def slots(timing: Timing, now: datetime) -> Iterator[datetime]:
+    """Every future instant that the timing allows, in order. Endless unless it has an end."""
+    today = now.astimezone(ZoneInfo(timing.zone)).date()
+    first = max(timing.start or today, today)
+    times = sorted(timing.times or [USUAL_TIME])
+    if not timing.start and instant(first, times[-1], timing.zone) <= now:
+        first += timedelta(days=1)
+    last = first + timedelta(days=timing.span_days - 1) if timing.span_days else timing.end
+    for day in (first + timedelta(days=offset) for offset in count()):
+        if last and day > last:
+            return
+        if not timing.weekdays or day.weekday() in timing.weekdays:
+            instants = {instant(day, at, timing.zone) for at in times}
+            yield from sorted(at for at in instants if at > now)
+
+
+def expand(timing: Timing, networks: Sequence[str], now: datetime) -> list[datetime]:
+    """One instant for each post, given the posts' networks in order."""
+    if timing.end or timing.span_days:
+        available = list(slots(timing, now)) or [_when_no_slot_is_left(timing, now)]
+        chosen = [available[i * len(available) // len(networks)] for i in range(len(networks))]
+    else:
+        chosen = list(islice(slots(timing, now), len(networks)))
+        if timing.launch:
+            chosen = (chosen[:1] * (len(set(networks)) - 1) + chosen)[: len(networks)]
+    return chosen if timing.times else _staggered(chosen, networks)
+
+
+def _when_no_slot_is_left(timing: Timing, now: datetime) -> datetime:
+    if timing.start and timing.start == timing.end and timing.times:
+        # The time that was asked for has passed. Its card says so; we do not pick another.
+        return instant(timing.start, timing.times[0], timing.zone)
+    if timing.times or timing.weekdays:
+        return next(slots(timing.but(end=None, span_days=None), now))
+    return now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=2)
+
+
+def _staggered(instants: Sequence[datetime], networks: Sequence[str]) -> list[datetime]:
+    taken: list[tuple[datetime, str]] = []
+    for at, network in zip(instants, networks, strict=True):
+        while (at, network) in taken:
+            at += timedelta(hours=1)
+        taken.append((at, network))
+    return [at for at, _ in taken]
+
+
+def day_name(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]} {day.day} {day:%b %Y}"
+
+
+def local_time(at: datetime, zone: str) -> str:
+    local = at.astimezone(ZoneInfo(zone))
+    return f"{day_name(local)}, {local:%H:%M} ({zone})"
+
+
+def after_approval(minutes: int) -> str:
+    if not minutes:
+        return "as soon as it is approved"
+    wait = counted(minutes, "minute") if minutes % 60 else counted(minutes // 60, "hour")
+    return f"{wait} after approval"
+
+
+def describe(timing: Timing) -> str:
+    """The timing in words, without its zone. Empty when all of it is open."""
+    if timing.minutes_after_approval is not None:
+        return after_approval(timing.minutes_after_approval)
+    parts = []
+    if timing.weekdays:
+        every_day = len(timing.weekdays) == len(WEEKDAYS)
+        parts.append("daily" if every_day else listed(WEEKDAYS[day] for day in timing.weekdays))
+    if timing.times:
+        parts.append("at " + listed(f"{at:%H:%M}" for at in timing.times))
+    if timing.start:
+        parts.append(f"{'on' if timing.start == timing.end else 'from'} {day_name(timing.start)}")
+    if timing.end and timing.end != timing.start:
+        parts.append(f"until {day_name(timing.end)}")
+    if timing.span_days:
+        parts.append(f"over {counted(timing.span_days, 'day')}")
+    return " ".join(parts)

@@ -1,0 +1,116 @@
+import asyncio
+import math
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from datetime import datetime
+from typing import Concatenate, ParamSpec, TypeVar, cast
+from weakref import WeakSet
+
+from copydesk.clock import Clock, system_clock
+from copydesk.store.backend import ABSENT, Backend, Conflict, Key, Row, Write
+from copydesk.store.records import Record
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+P = ParamSpec("P")
+
+MAX_CONFLICTS = 50
+
+
+class Reader:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    async def find(self, kind: type[R], id: str) -> R | None:
+        row = await self._backend.read(Key(kind.table, id))
+        return self._load(kind, row) if row else None
+
+    async def get(self, kind: type[R], id: str) -> R:
+        record = await self.find(kind, id)
+        if record is None:
+            raise LookupError(f"No {kind.table} has the id {id!r}")
+        return record
+
+    async def scan(self, kind: type[R], index: str, *, up_to: float = math.inf) -> list[R]:
+        return [self._load(kind, row) for row in await self._backend.scan(kind.table, index, up_to)]
+
+    def _load(self, kind: type[R], row: Row) -> R:
+        return kind.model_validate_json(row.json)
+
+
+class Transaction(Reader):
+    """Remembers what it read, and holds its writes until the commit.
+
+    A record that is put without having been read must be new. `scan` gives this transaction's
+    copy of each record that it lists, but lists only what was committed before.
+    """
+
+    def __init__(self, backend: Backend, now: datetime) -> None:
+        super().__init__(backend)
+        self.now = now
+        self.expected: dict[Key, int] = {}
+        self.written: dict[Key, Record] = {}
+
+    async def find(self, kind: type[R], id: str) -> R | None:
+        key = Key(kind.table, id)
+        if key in self.written:
+            return cast(R, self.written[key])
+        record = await super().find(kind, id)
+        self.expected.setdefault(key, ABSENT)
+        return record
+
+    def put(self, record: Record) -> None:
+        key = Key(record.table, record.id)
+        self.expected.setdefault(key, ABSENT)
+        self.written[key] = record
+
+    def _load(self, kind: type[R], row: Row) -> R:
+        key = Key(kind.table, row.id)
+        self.expected.setdefault(key, row.revision)
+        return cast(R, self.written.get(key)) or super()._load(kind, row)
+
+
+class Store(Reader):
+    def __init__(self, backend: Backend, clock: Clock = system_clock) -> None:
+        super().__init__(backend)
+        self.clock = clock
+        # Taking turns spares this process conflicts with itself; revisions guard against others.
+        self._turn = asyncio.Lock()
+        self._watchers: dict[str, WeakSet[asyncio.Event]] = defaultdict(WeakSet)
+
+    async def run(
+        self,
+        change: Callable[Concatenate[Transaction, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Apply `change` whole or not at all. It may run again, so it touches only the store."""
+        async with self._turn:
+            for _ in range(MAX_CONFLICTS):
+                tx = Transaction(self._backend, self.clock())
+                result = await change(tx, *args, **kwargs)
+                with suppress(Conflict):
+                    if tx.written:
+                        await asyncio.shield(self._commit(tx))
+                    return result
+        raise Conflict(f"Gave up on {list(tx.written)}")
+
+    async def changes(self, kind: type[Record], *, every: float) -> AsyncIterator[None]:
+        """Yield now, after each write to `kind`, and `every` so many seconds for other writers."""
+        changed = asyncio.Event()
+        self._watchers[kind.table].add(changed)
+        while True:
+            changed.clear()
+            yield
+            with suppress(TimeoutError):
+                async with asyncio.timeout(every):
+                    await changed.wait()
+
+    async def _commit(self, tx: Transaction) -> None:
+        writes = [Write(key, r.model_dump_json(), r.indexes()) for key, r in tx.written.items()]
+        await self._backend.commit(tx.expected, writes)
+        for table in {key.table for key in tx.written}:
+            for watcher in self._watchers[table]:
+                watcher.set()
