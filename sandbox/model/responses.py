@@ -47,8 +47,7 @@ class WholeWriter(_Writer):
     async def piece(self, piece: Piece) -> None:
         self._text += piece.text
         self._refusal |= piece.refusal
-        if not piece.text:
-            await self._write("\n")  # JSON allows it, and it resets the client's read timeout
+        await self._write("\n")  # JSON allows it, and it resets the client's read timeout
 
     async def finish(self, finished: Finished) -> None:
         message: dict[str, Any] = {"role": "assistant", "content": None, "refusal": None}

@@ -32,22 +32,27 @@ async def server():
 
 
 @pytest.fixture
-async def client(server):
-    async with openai.AsyncOpenAI(base_url=server.url, api_key="key", max_retries=0) as client:
-        yield client
+async def http():
+    # There is no TLS here, and loading certificates would take longer than the test.
+    async with openai.DefaultAsyncHttpxClient(verify=False) as http:
+        yield http
 
 
 @pytest.fixture
-async def model(server):
-    async with openai.DefaultAsyncHttpxClient() as http:
-        yield ChatOpenAI(
-            model="any",
-            base_url=server.url,
-            api_key="key",
-            max_retries=0,
-            stream_usage=True,
-            http_async_client=http,
-        )
+def client(server, http):
+    return openai.AsyncOpenAI(base_url=server.url, api_key="key", max_retries=0, http_client=http)
+
+
+@pytest.fixture
+def model(server, http):
+    return ChatOpenAI(
+        model="any",
+        base_url=server.url,
+        api_key="key",
+        max_retries=0,
+        stream_usage=True,
+        http_async_client=http,
+    )
 
 
 async def ask(client, **options):
@@ -105,6 +110,12 @@ async def test_a_paced_reply_takes_its_time(server, client):
     started = time.monotonic()
     await ask(client)
     assert time.monotonic() - started >= 0.095
+
+
+async def test_a_slow_whole_reply_outlasts_the_read_timeout(server, client):
+    server.backend = PacedBackend(lambda request: "a" + " a" * 69, tokens_per_second=100)
+    reply = await ask(client, timeout=0.5)
+    assert reply.usage.completion_tokens == 70
 
 
 async def test_models_are_listed_only_with_the_key(client):

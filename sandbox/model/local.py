@@ -1,0 +1,150 @@
+"""The back end that runs a real model, in mistral.rs."""
+
+import asyncio
+import json
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from sandbox.model.chat import ApiError, ChatRequest, Finished, Generation, Piece
+
+SAMPLING = {"temperature": 0.5, "top_p": 0.9, "repetition_penalty": 1.1}
+MAX_TOKENS = 1024  # ends a reply that loops, when the request sets no limit
+PROMPT_STEP = 600  # characters: about four seconds of reading on two cores
+PROMPTS_CACHED = 6  # each holds about 100 MB with a 1.7B model
+
+Messages = list[dict[str, str]]
+
+
+class LocalBackend:
+    """Takes requests in turn: on a CPU a batch saves a tenth, but doubles the first wait."""
+
+    def __init__(self, runner: Any, heartbeat_seconds: float = 2) -> None:
+        self._runner = runner
+        self._heartbeat_seconds = heartbeat_seconds
+        self._queue = ThreadPoolExecutor(max_workers=1)
+        self._cached: deque[str] = deque(maxlen=PROMPTS_CACHED)
+
+    async def generate(self, request: ChatRequest) -> Generation:
+        loop = asyncio.get_running_loop()
+        events: asyncio.Queue[Piece | Finished | BaseException] = asyncio.Queue()
+        abandoned = threading.Event()
+
+        def work() -> None:
+            try:
+                steps = self._steps(request)
+                while not abandoned.is_set() and (event := next(steps, None)):
+                    loop.call_soon_threadsafe(events.put_nowait, event)
+            except BaseException as error:  # a Rust panic is not an Exception
+                loop.call_soon_threadsafe(events.put_nowait, _explain(error))
+
+        self._queue.submit(work)
+        try:
+            while True:
+                try:
+                    async with asyncio.timeout(self._heartbeat_seconds):
+                        event = await events.get()
+                except TimeoutError:
+                    event = Piece("")
+                if isinstance(event, BaseException):
+                    raise event
+                yield event
+                if isinstance(event, Finished):
+                    return
+        finally:
+            abandoned.set()
+
+    def _steps(self, request: ChatRequest) -> Iterator[Piece | Finished]:
+        """Blocks. Dropping this drops the engine's stream, which is what stops the engine."""
+        messages = [
+            {"role": m["role"].replace("developer", "system"), "content": m["content"]}
+            for m in request.messages
+        ]
+        prompt = _joined(messages)
+        if len(self._runner.tokenize_text(prompt, False, None)) >= self._context_length():
+            raise ValueError("Prompt sequence length is greater than the context")
+        # The engine cannot be interrupted while it reads a prompt. So it reads a long one in
+        # steps, each of which the prefix cache hands on to the next. Steps start after what the
+        # cache has already, since a prompt that it holds in full is read again from the top.
+        known = max((_common_start(prompt, old) for old in self._cached), default=0)
+        for opening in _openings(messages, after=known):
+            list(self._send(opening, max_tokens=1))
+            yield Piece("")
+
+        for chunk in self._send(messages, **_sampling(request), **_grammar(request)):
+            choice = chunk.choices[0]
+            text = choice.delta.content or ""
+            if choice.finish_reason == "length":
+                text = text.rstrip("\N{REPLACEMENT CHARACTER}")  # cut inside a character
+            if text:
+                yield Piece(text)
+            if choice.finish_reason in ("stop", "length"):
+                usage = chunk.usage
+                yield Finished(choice.finish_reason, usage.prompt_tokens, usage.completion_tokens)
+                return
+        raise RuntimeError("the reply ended early")
+
+    def _context_length(self) -> float:
+        return self._runner.max_sequence_length() or float("inf")
+
+    def _send(self, messages: Messages, **options: Any) -> Any:
+        from mistralrs import ChatCompletionRequest
+
+        self._cached.append(_joined(messages))
+        return self._runner.send_chat_completion_request(
+            ChatCompletionRequest(model="default", messages=messages, stream=True, **options)
+        )
+
+
+def _joined(messages: Messages) -> str:
+    return "".join(message["content"] for message in messages)
+
+
+def _common_start(one: str, other: str) -> int:
+    shorter = min(len(one), len(other))
+    return next((index for index in range(shorter) if one[index] != other[index]), shorter)
+
+
+def _openings(messages: Messages, after: int) -> Iterator[Messages]:
+    """Ever longer beginnings of a conversation, short of the whole."""
+    lengths = [len(message["content"]) for message in messages]
+    for cut in range(after + PROMPT_STEP, sum(lengths) - PROMPT_STEP // 2, PROMPT_STEP):
+        index = 0
+        while cut > lengths[index]:
+            cut -= lengths[index]
+            index += 1
+        last = messages[index]
+        yield [*messages[:index], {**last, "content": last["content"][:cut]}]
+
+
+def _sampling(request: ChatRequest) -> dict[str, Any]:
+    options: dict[str, Any] = {**SAMPLING, "max_tokens": request.max_tokens or MAX_TOKENS}
+    for name in ("temperature", "top_p", "frequency_penalty", "presence_penalty"):
+        if request.body.get(name) is not None:
+            options[name] = request.body[name]
+    if stop := request.body.get("stop"):
+        options["stop_seqs"] = [stop] if isinstance(stop, str) else stop
+    return options
+
+
+def _grammar(request: ChatRequest) -> dict[str, str]:
+    if request.schema:
+        # Free whitespace spends tokens on blank lines. `lenient` passes over unknown formats.
+        layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+        schema = {**request.schema, "x-guidance": {**layout, "lenient": True}}
+    elif request.json_object:
+        schema = {"type": "object"}
+    else:
+        return {}
+    return {"grammar_type": "json_schema", "grammar": json.dumps(schema)}
+
+
+def _explain(error: BaseException) -> ApiError:
+    if str(error).startswith("Prompt sequence length is greater"):
+        message = "The messages are longer than this model's maximum context length."
+        return ApiError(message, code="context_length_exceeded", param="messages")
+    if str(error).startswith("Invalid grammar"):
+        return ApiError(f"Invalid schema for response_format: {error}", param="response_format")
+    return ApiError(f"The model failed: {error}", status=500)
