@@ -67,4 +67,5 @@ async def approve_all(
             await save_post(tx, posts.approve(post, seen_version=version, by=by, now=tx.now))
         except Refused as refusal:
             left_out.append(str(refusal))
+            await save_post(tx, post)  # Its card may not show yet that its time has passed.
     return left_out

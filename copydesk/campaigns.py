@@ -70,7 +70,7 @@ async def ask(tx: Transaction, turn: Turn) -> None:
     tx.put(campaign)
     tx.put(turn)
     words = "Got it. I'll take this next, once the work above is done." if busy else "On it…"
-    await tell(tx, turn.thread, Notice(id=turn.id, text=words))
+    await tell(tx, turn.thread, Notice(id=turn.id, text=words, shows_live_text=True))
 
 
 async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Member) -> None:
@@ -81,7 +81,7 @@ async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Mem
     await ask(tx, turn.but(state="open", attempt=turn.attempt + 1, at=tx.now))
 
 
-async def amend(tx: Transaction, thread: str, **changes: str) -> None:
+async def amend(tx: Transaction, thread: str, /, **changes: str) -> None:
     tx.put((await tx.get(Campaign, thread)).but(**changes))
 
 

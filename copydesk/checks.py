@@ -28,7 +28,7 @@ def check(network: Network, text: str) -> list[Problem]:
     return [
         Problem(
             kind=kind,
-            message=f"{found:,} {unit}: {found - limit:,} over {network.name}'s limit of {limit:,}.",
+            message=f"It has {found:,} {unit}, and {network.name} allows {limit:,}.",
         )
         for kind, unit, found, limit in measures
         if limit is not None and found > limit

@@ -5,7 +5,7 @@ from typing import Literal
 
 from copydesk.store import Record, Transaction, Value
 
-Shows = Literal["reminder", "notice", "plan", "calendar", "post", "run"]
+Shows = Literal["reminder", "notice", "stall", "plan", "calendar", "post", "run"]
 
 
 class Page(Value):
@@ -23,12 +23,18 @@ class View(Record):
     order: float
     revision: int = 1
     sent_revision: int = 0
+    # Whether all that is unsent is live text, which gives way to everything else.
+    only_live_text: bool = False
     pages: tuple[Page, ...] = ()
     # Set before a new message is posted and cleared by the answer: while set, it may exist.
     posting_since: datetime | None = None
 
+    @property
+    def is_changed(self) -> bool:
+        return self.revision > self.sent_revision
+
     def indexes(self) -> dict[str, float]:
-        return {"changed": self.order} if self.revision > self.sent_revision else {}
+        return {"changed": self.order} if self.is_changed else {}
 
 
 class Notice(Record):
@@ -37,7 +43,17 @@ class Notice(Record):
     table = "notice"
     text: str
     only_for: str | None = None
-    retry_turn: str | None = None
+    # The Retry button takes up this attempt of the turn that has the notice's id.
+    failed_attempt: int | None = None
+    shows_live_text: bool = False
+
+
+class LiveText(Record):
+    """What is being written now, by writer. It has the id of the view that shows it."""
+
+    table = "live"
+    number: int
+    texts: dict[str, str]
 
 
 async def show(
@@ -45,15 +61,18 @@ async def show(
 ) -> None:
     """Add a message to the thread, or make an existing one show this subject as it is now."""
     if view := await tx.find(View, view_id):
-        tx.put(view.but(shows=shows, subject=subject, revision=view.revision + 1))
+        tx.put(
+            view.but(shows=shows, subject=subject, revision=view.revision + 1, only_live_text=False)
+        )
     else:
         order = order or tx.now.timestamp()
         tx.put(View(id=view_id, thread=thread, shows=shows, subject=subject, order=order))
 
 
-async def refresh(tx: Transaction, view_id: str) -> None:
+async def refresh(tx: Transaction, view_id: str, *, live_text: bool = False) -> None:
     if view := await tx.find(View, view_id):
-        tx.put(view.but(revision=view.revision + 1))
+        only_live_text = live_text and (view.only_live_text or not view.is_changed)
+        tx.put(view.but(revision=view.revision + 1, only_live_text=only_live_text))
 
 
 async def tell(tx: Transaction, thread: str, notice: Notice) -> None:

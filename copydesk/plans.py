@@ -57,7 +57,7 @@ class Plan(Record):
     ] = "proposed"
     approved_by: str | None = None
     ended_by: str | None = None
-    # Counts Retry and Skip, so that the buttons of one failure do not answer the next.
+    # Goes up with each answer to a failure.
     attempt: int = 1
     started_at: datetime | None = None
     ended_at: datetime | None = None

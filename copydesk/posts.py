@@ -119,15 +119,12 @@ def edit(post: Post, text: str, *, seen_version: int, by: Member, now: datetime)
 
 
 def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> Post:
-    require_teammate(by, post.owner)
-    _require_seen(post, seen_version)
+    require_current(post, seen_version=seen_version, by=by)
     return _unapproved(post).but(rewriting=turn)
 
 
-def finish_rewrite(post: Post, turn: str, text: str, *, by: Member, now: datetime) -> Post:
-    if post.rewriting != turn:
-        raise Refused(f"Post {post.number} changed during my rewrite, so I left it as it is.")
-    return _reword(post, text, "rewritten", by, now).but(word_for_word=False)
+def rewritten(post: Post, text: str, advice: list[str], *, by: Member, now: datetime) -> Post:
+    return _reword(post, text, "rewritten", by, now).but(advice=advice, word_for_word=False)
 
 
 def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -153,6 +150,11 @@ def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
 def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     _require_due(post, seen_version, by)
     return _log(post, "posted", by, now).but(state="posted")
+
+
+def require_current(post: Post, *, seen_version: int, by: Member) -> None:
+    require_teammate(by, post.owner)
+    _require_seen(post, seen_version)
 
 
 def _reword(post: Post, text: str, action: Action, by: Member, now: datetime) -> Post:
@@ -200,7 +202,6 @@ def _require_control(post: Post, by: Member) -> None:
 
 
 def _require_due(post: Post, seen_version: int, by: Member) -> None:
-    require_teammate(by, post.owner)
-    _require_seen(post, seen_version)
+    require_current(post, seen_version=seen_version, by=by)
     if post.state != "due":
         raise Refused(f"Post {post.number} is not due yet.")

@@ -8,7 +8,7 @@ from copydesk.errors import Refused
 from copydesk.members import Member, require_owner_or_approver, require_teammate
 from copydesk.outbox import refresh, show
 from copydesk.plans import Outline, Plan, thread_plans, unstarted_plan
-from copydesk.steps import plan_steps, steps_for
+from copydesk.steps import Stall, plan_steps, steps_for
 from copydesk.store import Transaction
 
 _NOW = {
@@ -56,8 +56,8 @@ async def propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> 
     await _save(tx, plan)
 
 
-def require_state(plan: Plan, *states: str) -> None:
-    if plan.state not in states:
+def require_state(plan: Plan, state: str) -> None:
+    if plan.state != state:
         raise Refused(_NOW[plan.state])
 
 
@@ -91,24 +91,20 @@ async def start(tx: Transaction, plan_id: str) -> Plan:
 async def stop(tx: Transaction, plan_id: str, by: Member) -> None:
     plan = await tx.get(Plan, plan_id)
     require_teammate(by, plan.asker)
-    require_state(plan, "running", "stalled")
+    require_state(plan, "running")
     await _end(tx, plan.but(state="stopped", ended_by=by.id))
 
 
 async def recover(
-    tx: Transaction,
-    plan_id: str,
-    choice: Literal["retry", "skip", "cancel"],
-    *,
-    seen_attempt: int,
-    by: Member,
+    tx: Transaction, stall_id: str, choice: Literal["retry", "skip", "cancel"], by: Member
 ) -> None:
-    """Answer the question that a failed task raised."""
-    plan = await tx.get(Plan, plan_id)
+    stall = await tx.get(Stall, stall_id)
+    plan = await tx.get(Plan, stall.plan)
     require_owner_or_approver(by, plan.asker)
-    require_state(plan, "stalled")
-    if plan.attempt != seen_attempt:
-        raise Refused("That failure was already answered. Please read the message again.")
+    if stall.choice:
+        raise Refused(f"That was already answered, with {stall.choice.title()}.")
+    tx.put(stall.but(choice=choice, decided_by=by.id))
+    await refresh(tx, stall.id)
     plan = plan.but(attempt=plan.attempt + 1)
     if choice == "cancel":
         await _end(tx, plan.but(state="stopped", ended_by=by.id))
@@ -122,19 +118,24 @@ async def recover(
     _wake_graph(tx, plan, by)
 
 
-async def conclude(tx: Transaction, plan_id: str, error: str = "") -> None:
-    """End a run whose steps have all settled. With `error`, those that have not settled fail."""
+async def conclude(tx: Transaction, plan_id: str, error: str) -> None:
+    """End a run, or ask what to do about its failures. An unsettled step fails with `error`."""
     plan = await tx.get(Plan, plan_id)
     if plan.state != "running":
         return
-    unfinished = [s for s in await plan_steps(tx, plan.id) if s.state not in ("done", "skipped")]
-    for step in unfinished:
-        if step.state in ("waiting", "running"):
-            tx.put(step.but(state="failed", error=error))
-    if unfinished:
-        await _save(tx, plan.but(state="stalled"))
-    else:
+    failed = [
+        step.but(state="failed", error=step.error or error)
+        for step in await plan_steps(tx, plan.id)
+        if step.state in ("waiting", "running", "failed")
+    ]
+    if not failed:
         await _end(tx, plan.but(state="done"))
+        return
+    stall = Stall(id=f"{plan.id}:stall{plan.attempt}", plan=plan.id, failed=failed)
+    for record in (*failed, stall):
+        tx.put(record)
+    await _save(tx, plan.but(state="stalled"))
+    await show(tx, stall.id, plan.thread, "stall", stall.id)
 
 
 async def _end(tx: Transaction, plan: Plan) -> None:

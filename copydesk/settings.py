@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
@@ -55,6 +55,37 @@ class Settings(BaseSettings):
     @property
     def has_model_server(self) -> bool:
         return bool(self.openai_api_key or self.openai_base_url)
+
+    @property
+    def embedded_model(self) -> Literal["local", "stand-in"] | None:
+        if self.copydesk_model == "local":
+            return "local"
+        return "stand-in" if self.copydesk_model == "stand-in" else None
+
+    @property
+    def sandbox_dir(self) -> Path:
+        """Apart from real data: the sandbox's channels do not exist in a real workspace."""
+        return self.copydesk_data_dir / "sandbox"
+
+    def slack_tokens(self) -> tuple[str, str]:
+        if not (self.slack_bot_token and self.slack_app_token):
+            raise SetupError("SLACK_BOT_TOKEN and SLACK_APP_TOKEN must both be set.")
+        return self.slack_bot_token.get_secret_value(), self.slack_app_token.get_secret_value()
+
+    def require(self, *, slack: bool) -> None:
+        """Names everything that is missing at once."""
+        needs = {
+            "SLACK_BOT_TOKEN is not set. `copydesk manifest` creates the app that gives it.": (
+                self.slack_bot_token or not slack
+            ),
+            "SLACK_APP_TOKEN is not set. It is an app-level token with connections:write.": (
+                self.slack_app_token or not slack
+            ),
+            "No model is set. Set OPENAI_API_KEY, or OPENAI_BASE_URL and COPYDESK_MODEL, "
+            "or COPYDESK_MODEL=local.": self.has_model_server or self.embedded_model,
+        }
+        if missing := [words for words, met in needs.items() if not met]:
+            raise SetupError("\n".join(missing))
 
     @field_validator("slack_bot_token", "slack_app_token")
     @classmethod

@@ -21,6 +21,8 @@ class Timing(Value):
     end: date | None = None
     span_days: int | None = None
     weekdays: tuple[int, ...] = ()
+    # Between `start` and `end`, only these.
+    days: tuple[date, ...] = ()
     times: tuple[time, ...] = ()
     # A launch: every network's first post goes out on the first day.
     launch: bool = False
@@ -50,30 +52,39 @@ def slots(timing: Timing, now: datetime) -> Iterator[datetime]:
     for day in (first + timedelta(days=offset) for offset in count()):
         if last and day > last:
             return
-        if not timing.weekdays or day.weekday() in timing.weekdays:
+        is_listed = not timing.days or day in timing.days
+        if is_listed and (not timing.weekdays or day.weekday() in timing.weekdays):
             instants = {instant(day, at, timing.zone) for at in times}
             yield from sorted(at for at in instants if at > now)
 
 
-def expand(timing: Timing, networks: Sequence[str], now: datetime) -> list[datetime]:
-    """One instant for each post, given the posts' networks in order."""
+def expand(
+    timing: Timing, networks: Sequence[str], now: datetime, *, stagger: bool = False
+) -> list[datetime]:
+    """One instant for each post, given the posts' networks in order.
+
+    `stagger` says that nobody asked for these times of day, so they may shift to avoid a clash.
+    """
     if timing.end or timing.span_days:
-        available = list(slots(timing, now)) or [_when_no_slot_is_left(timing, now)]
+        available = list(slots(timing, now)) or [_last_resort(timing, now, stagger)]
         chosen = [available[i * len(available) // len(networks)] for i in range(len(networks))]
     else:
         chosen = list(islice(slots(timing, now), len(networks)))
-        if timing.launch:
+        if timing.launch and timing.start:
+            day_one = timing.but(end=timing.start, weekdays=())
+            (first,) = expand(day_one, networks[:1], now, stagger=stagger)
+            chosen = [first, *(at for at in chosen if at > first)]
             chosen = (chosen[:1] * (len(set(networks)) - 1) + chosen)[: len(networks)]
-    return chosen if timing.times else _staggered(chosen, networks)
+    return _staggered(chosen, networks) if stagger else chosen
 
 
-def _when_no_slot_is_left(timing: Timing, now: datetime) -> datetime:
+def _last_resort(timing: Timing, now: datetime, may_shift: bool) -> datetime:
+    if may_shift and not timing.weekdays:
+        return now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=2)
     if timing.start and timing.start == timing.end and timing.times:
         # The time that was asked for has passed. Its card says so; we do not pick another.
         return instant(timing.start, timing.times[0], timing.zone)
-    if timing.times or timing.weekdays:
-        return next(slots(timing.but(end=None, span_days=None), now))
-    return now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=2)
+    return next(slots(timing.but(end=None, span_days=None, days=()), now))
 
 
 def _staggered(instants: Sequence[datetime], networks: Sequence[str]) -> list[datetime]:
@@ -111,6 +122,8 @@ def describe(timing: Timing) -> str:
         parts.append("daily" if every_day else listed(WEEKDAYS[day] for day in timing.weekdays))
     if timing.times:
         parts.append("at " + listed(f"{at:%H:%M}" for at in timing.times))
+    if timing.days:
+        return " ".join([*parts, f"on {listed(day_name(day) for day in timing.days)}"])
     if timing.start:
         parts.append(f"{'on' if timing.start == timing.end else 'from'} {day_name(timing.start)}")
     if timing.end and timing.end != timing.start:

@@ -26,12 +26,14 @@ class Step(Record):
         return {f"plan:{self.plan}": self.order}
 
 
-class LiveText(Record):
-    """What the workers are writing now, by step. Its id is the plan's."""
+class Stall(Record):
+    """The question that failed steps put to a person. Its view has the same id."""
 
-    table = "live"
-    number: int = 0
-    texts: dict[str, str]
+    table = "stall"
+    plan: str
+    failed: tuple[Step, ...]
+    choice: Literal["retry", "skip", "cancel"] | None = None
+    decided_by: str | None = None
 
 
 def steps_for(plan: Plan) -> list[Step]:

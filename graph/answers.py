@@ -1,0 +1,51 @@
+"""Answers a question from what the thread holds. It changes nothing."""
+
+from copydesk.calendar import thread_posts
+from copydesk.campaigns import Campaign, Turn
+from copydesk.networks import NETWORKS
+from copydesk.outbox import Notice, tell
+from copydesk.plans import Plan, thread_plans
+from copydesk.slots import describe
+from copydesk.wording import shortened
+from graph.model.client import Call
+from graph.model.prose import plain_words
+from graph.prompts import prompt
+from graph.state import Context, State
+
+REMEMBERED_ANSWERS = 3
+_POST_CHARACTERS = 6000
+
+
+async def answer(state: State, runtime: Context) -> State:
+    store = runtime.context.store
+    turn = await store.get(Turn, state["turn"])
+    plans = await thread_plans(store, turn.thread)
+    posts = await thread_posts(store, turn.thread)
+    conversation = state.get("conversation", [])
+    asked = prompt(
+        "answer",
+        brief=(await store.get(Campaign, turn.thread)).brief,
+        plan=_in_words(plans[-1]) if plans else "",
+        posts="".join(
+            f"\n{post.number}. {NETWORKS[post.network].name}, {post.state}, {post.when}: "
+            + shortened(post.text, _POST_CHARACTERS // len(posts))
+            for post in posts
+        ),
+        context=turn.context,
+        conversation=" ".join(conversation),
+        question=turn.text,
+    )
+    text = await runtime.context.model.write(Call(turn.thread, asked, 300), plain_words)
+    await store.run(tell, turn.thread, Notice(id=turn.id, text=text))
+    exchange = f"Q: {shortened(turn.text, 300)} A: {shortened(text, 300)}"
+    return {"conversation": [*conversation, exchange][-REMEMBERED_ANSWERS:]}
+
+
+def _in_words(plan: Plan) -> str:
+    outline = plan.outline
+    posts = "; ".join(f"{NETWORKS[post.network].name}: {post.angle}" for post in outline.posts)
+    return (
+        f"{plan.state}. Goal: {outline.goal}. Audience: {outline.audience}. Angles: {posts}. "
+        f"Timing: {describe(outline.timing) or 'open'}. "
+        f"Chosen by us, not by the brief: {', '.join(outline.assumed) or 'nothing'}."
+    )

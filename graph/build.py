@@ -1,0 +1,32 @@
+"""The graph's shape."""
+
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from graph.answers import answer
+from graph.coordinator import coordinator, wrap_up
+from graph.decisions import resume, settle, wait_for_a_person
+from graph.intake import intake
+from graph.manager import manager
+from graph.revision import revise
+from graph.single import exact_words, one_post
+from graph.state import Services, State
+from graph.validation import validate
+
+Graph = CompiledStateGraph[State, Services, State, State]
+
+
+def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
+    graph = StateGraph(State, context_schema=Services)
+    graph.add_node(intake).add_edge(START, "intake")
+    graph.add_sequence([manager, validate]).add_edge("validate", "settle")
+    graph.add_sequence([coordinator, wrap_up]).add_edge("wrap_up", "settle")
+    for node in (one_post, exact_words, revise, answer):
+        graph.add_node(node).add_edge(node.__name__, "settle")
+    graph.add_node(settle).add_node(resume)
+    for name in ("approval", "failed_task"):
+        graph.add_node(name, wait_for_a_person).add_edge(name, "resume")
+    return graph.compile(checkpointer, name="campaign")

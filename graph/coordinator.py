@@ -1,0 +1,153 @@
+"""Runs an approved plan: each step starts the moment that its own dependencies finish."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+
+import structlog
+from langgraph.func import task
+
+from copydesk import runs
+from copydesk.calendar import save_post
+from copydesk.networks import NETWORKS
+from copydesk.outbox import refresh
+from copydesk.plans import Plan, Role
+from copydesk.posts import Post
+from copydesk.slots import local_time
+from copydesk.steps import Step, StepState, plan_steps
+from copydesk.store import Store, Transaction
+from graph.live import LiveFeed
+from graph.model.failures import ModelFailure
+from graph.state import Context, Services, State
+from graph.workers.analyzer import analyze
+from graph.workers.assignment import Assignment
+from graph.workers.creator import Commission, create
+from graph.workers.planner import plan_times, post_times
+from graph.workers.reviewer import review_set
+
+UNEXPECTED = "Something went wrong on my side. Whoever hosts me will find it in the log."
+
+log = structlog.get_logger()
+
+
+async def coordinator(state: State, runtime: Context) -> None:
+    store = runtime.context.store
+    plan = await store.run(runs.start, state["plan"])
+    live = LiveFeed(store, plan.run_view)
+    stopped = asyncio.create_task(_until_stopped(store, plan.id))
+
+    @task
+    async def work(step_id: str, needs: Sequence[Awaitable[StepState]]) -> StepState:
+        for need in needs:
+            await asyncio.shield(need)
+        running = asyncio.create_task(_run_step(runtime.context, plan, step_id, live))
+        try:
+            await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+            return running.result() if running.done() else "blocked"
+        finally:
+            running.cancel()
+            await asyncio.wait([running])
+
+    try:
+        async with live:
+            # All at once and in a fixed order: a replay matches results to calls by their order.
+            futures: dict[str, Awaitable[StepState]] = {}
+            for step in await plan_steps(store, plan.id):
+                futures[step.id] = work(step.id, [futures[need] for need in step.needs])
+            await asyncio.gather(*futures.values())
+    finally:
+        stopped.cancel()
+
+
+async def wrap_up(state: State, runtime: Context) -> None:
+    await runtime.context.store.run(runs.conclude, state["plan"], UNEXPECTED)
+
+
+async def _until_stopped(store: Store, plan_id: str) -> None:
+    async for _ in store.changes(Plan, every=1):
+        if (await store.get(Plan, plan_id)).state != "running":
+            return
+
+
+async def _run_step(services: Services, plan: Plan, step_id: str, live: LiveFeed) -> StepState:
+    """A failure is a value, so that other steps finish and a person decides what happens next."""
+    store = services.store
+    step = await store.get(Step, step_id)
+    if step.state not in ("waiting", "running"):
+        return step.state
+    inputs = [await store.get(Step, need) for need in step.needs]
+    post = None
+    if any(need.state not in ("done", "skipped") for need in inputs):
+        step = step.but(state="blocked")
+    elif await store.run(_record, plan, step.but(state="running")):
+        job = Assignment(services, plan, step, inputs, live.writer(step.id))
+        try:
+            if step.position is None:
+                step = await _WORKERS[step.task.role](job)
+            else:
+                post = await _write_post(job, step.position)
+            step = step.but(state="done")
+        except ModelFailure as failure:
+            step = step.but(state="failed", error=str(failure))
+        except Exception:
+            log.exception("step failed", thread=plan.thread, step=step.id)
+            step = step.but(state="failed", error=UNEXPECTED)
+    live.finish(step.id)
+    await store.run(_record, plan, step, post)
+    return step.state
+
+
+async def _record(tx: Transaction, plan: Plan, step: Step, post: Post | None = None) -> bool:
+    """A step and its draft are stored together, and only while the plan is running."""
+    if (await tx.get(Plan, plan.id)).state != "running":
+        return False
+    await tx.get(Step, step.id)
+    tx.put(step)
+    if post and plan.started_at:
+        # Cards that wait for Slack together go out in the order of their numbers.
+        await save_post(tx, post, order=plan.started_at.timestamp() + post.number / 1000)
+    await refresh(tx, plan.run_view)
+    return True
+
+
+async def _write_post(job: Assignment, position: int) -> Post:
+    plan, outline = job.plan, job.plan.outline
+    planned, zone = outline.posts[position], outline.timing.zone
+    planned_times = next((step.times for step in job.inputs if step.times), None)
+    times = planned_times or post_times(outline, plan.started_at or job.services.store.clock())
+    at = times[position] if times else None
+    draft = await create(
+        Commission(
+            model=job.services.model,
+            thread=plan.thread,
+            network=NETWORKS[planned.network],
+            brief=plan.brief,
+            angle=planned.angle,
+            audience=outline.audience,
+            findings=job.findings,
+            speciality=job.step.task.speciality,
+            criterion=job.step.task.criterion,
+            when=local_time(at, zone) if at else "",
+            on_text=job.on_text,
+        )
+    )
+    return Post(
+        id=plan.post_id(position),
+        card=plan.post_id(position),
+        thread=plan.thread,
+        plan=plan.id,
+        number=plan.first_number + position,
+        owner=plan.asker,
+        network=planned.network,
+        angle=planned.angle,
+        zone=zone,
+        at=at,
+        minutes_after_approval=outline.timing.minutes_after_approval or 0,
+        **draft,
+    )
+
+
+_WORKERS: dict[Role, Callable[[Assignment], Awaitable[Step]]] = {
+    "analyzer": analyze,
+    "planner": plan_times,
+    "reviewer": review_set,
+}

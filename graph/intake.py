@@ -1,0 +1,103 @@
+"""Decides what a turn asks for."""
+
+from typing import Literal
+
+from langgraph.types import Command
+
+from copydesk.calendar import thread_posts
+from copydesk.campaigns import Campaign, Turn
+from copydesk.errors import Refused
+from copydesk.networks import NETWORKS
+from copydesk.plans import unstarted_plan
+from copydesk.wording import listed, shortened
+from graph.model.client import Call, Model
+from graph.model.contracts import Contract, one_of
+from graph.model.failures import UnusableReply
+from graph.prompts import prompt
+from graph.reading.exact import read_exact
+from graph.reading.intents import APPROVES, WANTS_A_BUTTON, Intent, possible_intents, unsupported
+from graph.reading.lineup import read_networks
+from graph.request import change_request, new_request
+from graph.state import Context, State
+
+Next = Literal["manager", "one_post", "exact_words", "revise", "answer", "resume"]
+
+_MEANINGS: dict[Intent, str] = {
+    "campaign": "write new posts",
+    "one_post": "write one post",
+    "research": "find something out, no posts",
+    "change_plan": "change the plan",
+    "revise_posts": "reword existing posts",
+    "question": "only wants an answer",
+}
+_ENOUGH_TO_CLASSIFY = 1500
+
+
+class Reading(Contract):
+    subject: str
+    intent: str = one_of(*_MEANINGS)
+
+
+async def intake(state: State, runtime: Context) -> Command[Next]:
+    store = runtime.context.store
+    turn = await store.get(Turn, state["turn"])
+    if turn.kind == "decision":
+        return Command(goto="resume", update={"plan": turn.subject})
+    if turn.kind == "rewrite":
+        return Command(goto="revise")
+    campaign = await store.get(Campaign, turn.thread)
+    completes = campaign.incomplete_request and len(turn.text) < 60 and read_networks(turn.text)[0]
+    if turn.kind == "message" and (completes or read_exact(turn.text)):
+        return Command(goto="exact_words")
+
+    plan = await unstarted_plan(store, turn.thread)
+    has_posts = bool(await thread_posts(store, turn.thread))
+    if turn.kind == "change" and not plan:
+        raise Refused("That plan was decided before I got to your change. Ask me for a new one.")
+    choices: list[Intent] = ["change_plan"]
+    if turn.kind == "message":
+        _refuse_what_words_cannot_do(turn.text, has_plan=bool(plan), has_posts=has_posts)
+        choices = possible_intents(turn.text, has_open_plan=bool(plan), has_posts=has_posts)
+    # Read first: a request past a limit is refused before any model is waited for.
+    request = None
+    if choices[0] not in ("question", "revise_posts"):
+        request = change_request(turn, plan) if plan else new_request(turn, campaign.brief)
+
+    intent, subject = await _classify(runtime.context.model, turn, choices)
+    if intent == "question":
+        return Command(goto="answer")
+    if intent == "revise_posts":
+        return Command(goto="revise")
+    request = request or new_request(turn, campaign.brief)
+    request = request.but(
+        title=request.title or shortened(subject or turn.text, 60),
+        research_only=request.research_only or intent == "research",
+    )
+    update = {"request": request.model_dump(mode="json")}
+    needs_no_plan = request.lineup.count == 1 and not (plan or request.research_only)
+    return Command(goto="one_post" if needs_no_plan else "manager", update=update)
+
+
+async def _classify(model: Model, turn: Turn, choices: list[Intent]) -> tuple[Intent, str]:
+    if choices in (["question"], ["change_plan"], ["revise_posts"]):
+        return choices[0], ""
+    asked = prompt(
+        "intake",
+        message=turn.text[:_ENOUGH_TO_CLASSIFY],
+        choices="; ".join(f"{choice} ({_MEANINGS[choice]})" for choice in choices),
+    )
+    try:
+        reading = await model.ask(Call(turn.thread, asked, max_tokens=80), Reading)
+    except UnusableReply:
+        return choices[0], ""
+    return next((c for c in choices if c == reading.intent), choices[0]), reading.subject
+
+
+def _refuse_what_words_cannot_do(text: str, *, has_plan: bool, has_posts: bool) -> None:
+    if (has_plan or has_posts) and APPROVES.search(text):
+        raise Refused("Approval takes a click, so that it is tied to what you saw. Use the card.")
+    if has_posts and not has_plan and WANTS_A_BUTTON.search(text):
+        raise Refused("To move or skip a post, open the ⋯ menu on its card.")
+    if what := unsupported(text):
+        names = listed(network.name for network in NETWORKS.values())
+        raise Refused(f"I don't write {what}. I write posts for {names}.")

@@ -1,0 +1,1 @@
+"""Calls to the model. Every reply is untrusted input."""

@@ -1,0 +1,83 @@
+"""Typed replies: strict in what we ask for, forgiving in what we read."""
+
+from typing import Any, Self
+
+import json_repair
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from copydesk.wording import well_formed
+from graph.model.failures import UnusableReply
+from graph.model.prose import without_thoughts
+
+
+class Contract(BaseModel):
+    """A field with a default is still asked for, but a reply may leave it out."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, data: object) -> object:
+        if not isinstance(data, dict):
+            return data
+        return {str(key).lower(): value for key, value in data.items() if value not in (None, "")}
+
+    @classmethod
+    def strict_schema(cls) -> dict[str, Any]:
+        schema = cls.model_json_schema()
+        return {"title": cls.__name__, **_strict(schema, schema.get("$defs", {}))}
+
+    @classmethod
+    def read(cls, reply: str) -> Self:
+        """Mends fences, chatter, loose syntax and a wrapper around the object."""
+        try:
+            data = _well_formed(json_repair.loads(without_thoughts(reply)))
+        except (ValueError, RecursionError):
+            data = None
+        if isinstance(data, list):
+            data = next((item for item in data if isinstance(item, dict)), None)
+        if (
+            isinstance(data, dict)
+            and len(data) == 1
+            and isinstance(next(iter(data.values())), dict)
+        ):
+            (data,) = data.values()
+        if not isinstance(data, dict) or not data:
+            raise UnusableReply("was not a JSON object")
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            fields = sorted({str(fault["loc"][0]) for fault in error.errors() if fault["loc"]})
+            raise UnusableReply(f"had no valid {', '.join(fields) or 'content'}") from error
+
+
+def one_of(*choices: str, default: str = "") -> Any:
+    """Asks for one of these. Reading accepts any text, for code to repair."""
+    return Field(default, json_schema_extra={"enum": list(choices)})
+
+
+def at_most(items: int) -> Any:
+    """A bounded list: small models repeat themselves until they are cut off."""
+    return Field(default_factory=list, json_schema_extra={"maxItems": items})
+
+
+def _strict(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    if "$ref" in schema:
+        return _strict(definitions[schema["$ref"].rsplit("/", 1)[1]], definitions)
+    plain: dict[str, Any] = {
+        key: schema[key] for key in ("type", "enum", "maxItems") if key in schema
+    }
+    if "items" in schema:
+        plain["items"] = _strict(schema["items"], definitions)
+    if fields := schema.get("properties"):
+        plain["properties"] = {name: _strict(field, definitions) for name, field in fields.items()}
+        plain |= {"required": list(fields), "additionalProperties": False}
+    return plain
+
+
+def _well_formed(data: object) -> object:
+    if isinstance(data, dict):
+        return {key: _well_formed(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_well_formed(item) for item in data]
+    return well_formed(data) if isinstance(data, str) else data

@@ -1,0 +1,112 @@
+"""Which things a message could be asking for. The intake model chooses only among these."""
+
+import re
+from typing import Literal
+
+from graph.reading.lineup import POSTS, read_lineup, read_networks
+from graph.reading.numbers import NUMBER, number
+
+Intent = Literal["campaign", "one_post", "research", "change_plan", "revise_posts", "question"]
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.I)
+
+
+_ASKS = _pattern(
+    r"^\W*(?:(?:and|but|so|ok),? )?(?:why|what(?! about| if)|when|where|who|which|how(?! about)"
+    r"|is|are|does|did|will|do (?:you|we|i))\b|为什么|什么时候"
+)
+_SMALL_TALK = _pattern(
+    r"^\W*(?:hi|hello|hey|thanks?|thank you|thx|cheers|你好|谢谢)\b[\W\w]{0,12}$"
+)
+_MARKETING = _pattern(
+    rf"\b(?:{POSTS}|promot|launch|announc|campaign|market|advertis|tell (?:people|our|the)|write)"
+    r"|种草|推广|宣传|文案|笔记"
+)
+_NO_POSTS = _pattern(
+    r"\b(?:no|zero|0|without|don'?t (?:write|need|want)(?: any)?) (?:posts|drafts|copy)\b"
+    r"(?! (?:on|at|about|for|in|after|before|with|over|that))|\b(?:research|analysis) only\b"
+    r"|\b(?:only|just) (?:research|analy[sz])|先?不[用要]写"
+)
+_RESEARCH = _pattern(
+    r"\b(?:compare|research|analy[sz]e|find out|look into|competitors?)\b|调研|分析|对比"
+)
+_OTHER_FORMAT = _pattern(
+    rf"(?:\b(?:write|draft|create|need|want|get)|{NUMBER}) "
+    rf"(?:(?!{POSTS}|about|for|on|to)[\w-]+ ){{0,3}}"
+    r"(?P<what>e-?mails?|newsletters?|blog (?:posts?|articles?)|press releases?|landing pages?)\b"
+)
+_OTHER_NETWORK = _pattern(
+    r"\b(?:on|for|to|and|,) (YouTube|Pinterest|Reddit|Snapchat|WeChat|Telegram|WhatsApp|Tumblr)\b"
+)
+_POST_NUMBERS = _pattern(
+    rf"(?:\b(?:posts?|drafts?|number) #?|#)(?P<list>{NUMBER}(?:(?:, ?| and | & ){NUMBER})*)"
+    rf"(?! ?(?:[ap]m|more|times|posts|tweets|on|a day|a week)\b)|第(?P<zh>{NUMBER})[篇条]"
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+
+EVERY_POST = _pattern(r"\b(?:all|every|each|them|both)\b|全部|所有")
+APPROVES = _pattern(
+    r"^\W*(?:(?:ok(?:ay)?|yes|yep|lgtm|approved?|go(?: ahead)?|looks? (?:good|great)|ship it|do it"
+    r"|sounds good|great|perfect|please|all|it|the plan|plan|post \d+|好的?|可以|批准)\b\W*)+$"
+)
+WANTS_A_BUTTON = _pattern(
+    r"^\W*(?:please |can you )?(?:move|reschedule|postpone|delay|skip|delete|cancel|snooze)\b"
+)
+
+
+def possible_intents(text: str, *, has_open_plan: bool, has_posts: bool) -> list[Intent]:
+    """Most likely first: that one is taken when the model picks something else."""
+    asks, has_question_mark = _ASKS.search(text), text.rstrip().endswith(("?", "？"))
+    if _SMALL_TALK.search(text) or (asks and (has_open_plan or has_posts)):
+        return ["question"]
+    lineup = read_lineup(text, bare_numbers=has_open_plan or has_posts)
+    names_posts = bool(lineup.count or lineup.networks or lineup.excluded or lineup.rate)
+    maybe_question: list[Intent] = ["question"] if has_question_mark and not names_posts else []
+    if has_open_plan:
+        return ["change_plan", *maybe_question]
+    if has_posts and post_numbers(text):
+        return ["revise_posts"]
+    if wants_no_posts(text):
+        return ["research"]
+    if lineup.count == 1:
+        return ["one_post"]
+    if lineup.count or lineup.rate:
+        return ["campaign"]
+    if has_posts:
+        wants_more = re.search(r"\b(?:add|more posts|another|new|also|now|promote)\b", text, re.I)
+        first: list[Intent] = ["campaign"] if wants_more else ["revise_posts", "campaign"]
+        return first + maybe_question
+    if names_posts or _MARKETING.search(text):
+        return ["campaign"]
+    if _RESEARCH.search(text):
+        return ["research", "campaign"]
+    return ["question", "campaign"] if asks else ["campaign", *maybe_question]
+
+
+def wants_no_posts(text: str) -> bool:
+    return _NO_POSTS.search(text) is not None
+
+
+def post_numbers(text: str) -> list[int]:
+    named = " ".join(match["list"] or match["zh"] for match in _POST_NUMBERS.finditer(text))
+    numbers = [number(found) for found in re.findall(NUMBER, named, re.I)]
+    for position, word in enumerate(_ORDINALS, 1):
+        if re.search(rf"\b{word} (?:one|post|draft)\b", text, re.I):
+            numbers.append(position)
+    return sorted(set(numbers))
+
+
+def other_networks(text: str) -> list[str]:
+    return list(dict.fromkeys(_OTHER_NETWORK.findall(text)))
+
+
+def unsupported(text: str) -> str | None:
+    """What the request asks for, if all of it is something that Copydesk does not make."""
+    if (found := _OTHER_FORMAT.search(text)) and not re.search(
+        POSTS, text.replace(found[0], ""), re.I
+    ):
+        return found["what"].lower().removesuffix("s") + "s"
+    others = other_networks(text)
+    return f"{others[0]} posts" if others and not read_networks(text)[0] else None

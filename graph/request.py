@@ -1,0 +1,89 @@
+"""A request for work, once code has read all that it can from it."""
+
+from dataclasses import replace
+
+from copydesk.campaigns import Turn, require_posts_fit
+from copydesk.plans import Plan
+from copydesk.slots import Timing, slots
+from copydesk.store import Value
+from graph.reading.intents import other_networks, wants_no_posts
+from graph.reading.lineup import Lineup, changed_lineup, read_lineup
+from graph.reading.timing import changed_timing, read_timing
+
+# Which weekdays suit so many posts a week.
+_SPREAD = {1: (1,), 2: (1, 3), 3: (0, 2, 4), 4: (0, 1, 2, 3), 5: (0, 1, 2, 3, 4)}
+
+
+class Request(Value):
+    title: str
+    brief: str
+    lineup: Lineup
+    timing: Timing
+    research_only: bool = False
+    # Of the plan that this request changes.
+    earlier_angles: tuple[str, ...] = ()
+    still_assumed: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def new_request(turn: Turn, earlier_brief: str, *, research_only: bool = False) -> Request:
+    timing = read_timing(turn.text, turn.by.zone, turn.at)
+    lineup = read_lineup(turn.text, bare_numbers=bool(earlier_brief))
+    lineup, timing = _counted_from_timing(lineup, timing, turn)
+    return Request(
+        title="",
+        brief=_joined(earlier_brief, "Now asked", turn),
+        lineup=lineup,
+        timing=timing,
+        research_only=research_only,
+        notes=_notes(turn),
+    )
+
+
+def change_request(turn: Turn, plan: Plan) -> Request:
+    before = plan.outline
+    said = read_lineup(turn.text, bare_numbers=True)
+    asked = read_timing(turn.text, before.timing.zone, turn.at, is_change=True)
+    lineup = changed_lineup([post.network for post in before.posts], turn.text)
+    lineup, timing = _counted_from_timing(lineup, changed_timing(before.timing, asked), turn)
+    settled = {"count": said.count or said.rate, "networks": said.networks}
+    wants_posts = before.posts or said.count or said.networks
+    return Request(
+        title=before.title,
+        brief=_joined(plan.brief, "Change, which overrides the above", turn),
+        lineup=lineup,
+        timing=timing,
+        research_only=wants_no_posts(turn.text) or not wants_posts,
+        earlier_angles=tuple(post.angle for post in before.posts),
+        still_assumed=tuple(a for a in before.assumed if a in settled and not settled[a]),
+        notes=_notes(turn),
+    )
+
+
+def _counted_from_timing(lineup: Lineup, timing: Timing, turn: Turn) -> tuple[Lineup, Timing]:
+    """ "Mondays for three weeks" and "two posts a week in May" state a count without a number."""
+    per_slot = 1
+    if lineup.rate:
+        posts, days = lineup.rate
+        per_slot = posts if days == 1 else 1
+        timing = timing.but(weekdays=timing.weekdays or _SPREAD.get(posts, tuple(range(7))))
+    if not lineup.count and timing.minutes_after_approval is not None:
+        return replace(lineup, count=len(lineup.networks) or 1), timing
+    is_bounded = timing.end or timing.span_days
+    if lineup.count or not (timing.days or (timing.weekdays and is_bounded)):
+        return lineup, timing
+    count = len(list(slots(timing, turn.at))) * max(1, per_slot // max(1, len(timing.times)))
+    require_posts_fit(count)
+    return replace(lineup, count=count or None), timing
+
+
+def _joined(earlier: str, label: str, turn: Turn) -> str:
+    brief = f"{earlier}\n{label}: {turn.text}" if earlier else turn.text
+    news = [line for line in turn.context.splitlines() if line not in brief]
+    return "\n".join([brief, "Said in the thread:", *news]) if news else brief
+
+
+def _notes(turn: Turn) -> tuple[str, ...]:
+    return tuple(
+        f"I do not write for {name}, so it is left out." for name in other_networks(turn.text)
+    )

@@ -1,0 +1,80 @@
+"""Rewrites posts on a person's word: from the Rewrite button, or "post 3, less salesy"."""
+
+from copydesk import posts
+from copydesk.calendar import save_post, thread_posts
+from copydesk.campaigns import Turn
+from copydesk.errors import Refused
+from copydesk.networks import NETWORKS
+from copydesk.outbox import Notice, tell
+from copydesk.plans import Plan
+from copydesk.posts import Post
+from copydesk.store import Transaction
+from copydesk.wording import listed
+from graph.reading.intents import EVERY_POST, post_numbers
+from graph.reading.lineup import read_networks
+from graph.state import Context, State
+from graph.workers.creator import Commission, Draft, create
+
+
+async def revise(state: State, runtime: Context) -> None:
+    store = runtime.context.store
+    turn = await store.get(Turn, state["turn"])
+    chosen = await store.run(_claim, turn)
+    for post in chosen:
+        if post.rewriting != turn.id:
+            continue
+        plan = await store.get(Plan, post.plan) if post.plan else None
+        commission = Commission(
+            runtime.context.model,
+            turn.thread,
+            NETWORKS[post.network],
+            brief=plan.brief if plan else post.brief,
+            audience=plan.outline.audience if plan else "",
+            angle=post.angle,
+            instruction=turn.text or "Say it in a fresh way.",
+        )
+        await store.run(_finish, turn, post.id, await create(commission, post.text))
+    await store.run(_report, turn, [post.id for post in chosen])
+
+
+async def _claim(tx: Transaction, turn: Turn) -> list[Post]:
+    if turn.kind == "rewrite" and turn.attempt == 1:
+        return [await tx.get(Post, turn.subject)]
+    everything = await thread_posts(tx, turn.thread)
+    named = [p for p in everything if p.id == turn.subject] or _named(turn.text, everything)
+    claimed = [posts.request_rewrite(p, turn.id, seen_version=p.version, by=turn.by) for p in named]
+    for post in claimed:
+        await save_post(tx, post)
+    return claimed
+
+
+def _named(text: str, everything: list[Post]) -> list[Post]:
+    if numbers := post_numbers(text):
+        if unknown := set(numbers) - {post.number for post in everything}:
+            raise Refused(f"There is no post {min(unknown)} in this thread.")
+        return [post for post in everything if post.number in numbers]
+    networks, _ = read_networks(text)
+    changeable = [post for post in everything if not (post.is_closed or post.word_for_word)]
+    fitting = [post for post in changeable if not networks or post.network in networks]
+    if fitting and (len(fitting) == 1 or networks or EVERY_POST.search(text)):
+        return fitting
+    raise Refused("Which post do you mean? Name it, as in “post 2, shorter”, or say “all”.")
+
+
+async def _finish(tx: Transaction, turn: Turn, post_id: str, draft: Draft) -> None:
+    post = await tx.get(Post, post_id)
+    # A person who edited, approved or skipped it meanwhile has the last word.
+    if post.rewriting == turn.id:
+        await save_post(tx, posts.rewritten(post, **draft, by=turn.by, now=tx.now))
+
+
+async def _report(tx: Transaction, turn: Turn, post_ids: list[str]) -> None:
+    done: list[str] = []
+    left: list[str] = []
+    for post in [await tx.get(Post, post_id) for post_id in post_ids]:
+        rewritten = any(c.action == "rewritten" and c.at >= turn.at for c in post.history)
+        (done if rewritten else left).append(f"post {post.number}")
+    lines = [f"I rewrote {listed(done)}. The new words are above, to approve."] if done else []
+    if left:
+        lines.append(f"Someone changed {listed(left)} during my rewrite, so I left that as it is.")
+    await tell(tx, turn.thread, Notice(id=turn.id, text=" ".join(lines)))

@@ -1,0 +1,73 @@
+"""The one way into the graph: take a thread's open turns, oldest first."""
+
+from typing import Any
+
+import structlog
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import Command
+
+from copydesk import runs
+from copydesk.calendar import save_post, thread_posts
+from copydesk.campaigns import Turn
+from copydesk.errors import Refused
+from copydesk.outbox import Notice, tell
+from copydesk.store import Transaction
+from graph.build import Graph
+from graph.coordinator import UNEXPECTED
+from graph.model.failures import ModelFailure
+from graph.state import Services, State
+
+MAX_STEPS = 50
+
+log = structlog.get_logger()
+
+
+async def take_turns(graph: Graph, services: Services, thread: str) -> None:
+    """The caller makes sure that only one of these runs for a thread."""
+    store = services.store
+    while turns := await store.scan(Turn, f"open:{thread}"):
+        turn = turns[0]
+        try:
+            await _take(graph, services, turn)
+        except Refused as refusal:
+            await store.run(_fail, turn, Notice(id=turn.id, text=str(refusal)))
+        except Exception as error:
+            if not isinstance(error, ModelFailure):
+                log.exception("turn failed", thread=thread, turn=turn.id)
+            reason = str(error) if isinstance(error, ModelFailure) else UNEXPECTED
+            await store.run(
+                _fail, turn, Notice(id=turn.id, text=reason, failed_attempt=turn.attempt)
+            )
+        else:
+            await store.run(_close, turn, "done")
+
+
+async def _take(graph: Graph, services: Services, turn: Turn) -> None:
+    config = RunnableConfig(configurable={"thread_id": turn.thread}, recursion_limit=MAX_STEPS)
+    saved = await graph.aget_state(config)
+    start = State(thread=turn.thread, turn=turn.id, attempt=turn.attempt)
+    entry: State | Command[Any] | None = start
+    if start.items() <= saved.values.items():
+        # A crash cut this turn short. `tasks` tells, where `next` can be empty.
+        if saved.interrupts or not saved.tasks:
+            return
+        entry = None
+    elif turn.kind == "decision" and saved.interrupts:
+        entry = Command(resume={saved.interrupts[0].id: {**start, "plan": turn.subject}})
+    await graph.ainvoke(entry, config, context=services, durability="sync")
+
+
+async def _fail(tx: Transaction, turn: Turn, notice: Notice) -> None:
+    await _close(tx, turn, "failed")
+    if turn.kind == "decision":
+        await runs.start(tx, turn.subject)
+        await runs.conclude(tx, turn.subject, notice.text)
+        return
+    await tell(tx, turn.thread, notice)
+    for post in await thread_posts(tx, turn.thread):
+        if post.rewriting == turn.id:
+            await save_post(tx, post.but(rewriting=None))
+
+
+async def _close(tx: Transaction, turn: Turn, state: str) -> None:
+    tx.put((await tx.get(Turn, turn.id)).but(state=state))

@@ -1,0 +1,166 @@
+"""Turns whatever the manager proposed into a plan that fits the brief and can run."""
+
+import re
+from collections.abc import Sequence
+from itertools import cycle
+
+from copydesk import runs
+from copydesk.campaigns import MAX_POSTS, Turn
+from copydesk.errors import Refused
+from copydesk.networks import NETWORK_BY_NAME
+from copydesk.plans import Outline, PlannedPost, Role, Task
+from copydesk.wording import shortened
+from graph.manager import Proposal, ProposedTask
+from graph.reading.lineup import read_networks
+from graph.request import Request
+from graph.state import Context, State
+
+USUAL_LINEUP = ("x", "linkedin", "x")
+MAX_TASKS_PER_ROLE = 3
+_PHRASE = 200
+_USUAL_ANGLES = (
+    "Introduce it",
+    "The problem that it solves",
+    "One detail, up close",
+    "Who it is for",
+    "Ask the audience a question",
+    "Invite people to try it",
+)
+_USUAL_GOALS: dict[Role, str] = {
+    "analyzer": "Work out what the audience cares about",
+    "planner": "Choose when each post goes out",
+    "creator": "Write the posts",
+    "reviewer": "Check the posts for repeats and contradictions",
+}
+_ROLE_WORDS: dict[Role, str] = {
+    "analyzer": "analy|research",
+    "planner": "plan|schedul|calendar",
+    "creator": "creat|writ|copy",
+    "reviewer": "review|edit|check",
+}
+
+
+async def validate(state: State, runtime: Context) -> None:
+    store = runtime.context.store
+    request = Request.model_validate(state["request"])
+    proposal = Proposal.model_validate(state["proposal"]) if state["proposal"] else None
+    turn = await store.get(Turn, state["turn"])
+    await store.run(runs.propose, turn, request.brief, sound_outline(request, proposal))
+
+
+def sound_outline(request: Request, proposal: Proposal | None) -> Outline:
+    notes = request.notes
+    if proposal is None:
+        notes += ("The model gave no usable plan, so this is a standard one.",)
+        proposal = Proposal.model_construct()
+    posts = () if request.research_only else _posts(request, proposal)
+    words = proposal.timing if _is_a_wish_about_days(proposal.timing, request) else ""
+    lineup = request.lineup
+    open_choices = {
+        "networks": not (lineup.networks or lineup.shares),
+        "count": not lineup.count,
+        "dates": not (request.timing.names_days or words)
+        and request.timing.minutes_after_approval is None,
+    }
+    questions = (shortened(q, _PHRASE) for q in proposal.questions if q.endswith(("?", "？")))
+    return Outline(
+        title=request.title,
+        goal=shortened(proposal.goal or request.title, _PHRASE),
+        audience=shortened(proposal.audience, _PHRASE),
+        posts=posts,
+        timing=request.timing,
+        timing_words=words,
+        tasks=_tasks(proposal.tasks, posts, request),
+        assumed=[
+            name
+            for name, is_open in open_choices.items()
+            if posts and (is_open or name in request.still_assumed)
+        ],
+        notes=notes,
+        questions=list(dict.fromkeys(questions))[:3],
+    )
+
+
+def _is_a_wish_about_days(words: str, request: Request) -> bool:
+    """Only the brief's own words count, and only where code found no day in them."""
+    is_quoted = 3 < len(words) <= 60 and words.lower() in request.brief.lower()
+    has_preposition = re.search(
+        r"\b(?:before|after|around|on|for|by|in|during|until)\b", words, re.I
+    )
+    return bool(is_quoted and has_preposition) and not request.timing.names_days
+
+
+def _posts(request: Request, proposal: Proposal) -> tuple[PlannedPost, ...]:
+    proposed = [
+        (known.id if (known := NETWORK_BY_NAME.get(post.network.lower())) else "", post.angle)
+        for post in proposal.posts[:MAX_POSTS]
+    ]
+    networks = request.lineup.fill([network for network, _ in proposed if network], USUAL_LINEUP)
+    if not networks:
+        raise Refused("That leaves no network to post on. Which ones should I use?")
+    # Each angle is used once, by a post on the network it was meant for where there is one.
+    unused = {shortened(angle, _PHRASE): network for network, angle in proposed if angle}
+    spare = cycle(_USUAL_ANGLES)
+    posts = []
+    for network in networks:
+        angle = next((a for a in unused if unused[a] == network), None) or next(iter(unused), None)
+        unused.pop(angle or "", None)
+        posts.append(PlannedPost(network=network, angle=angle or next(spare)))
+    return tuple(posts)
+
+
+def _tasks(
+    proposed: Sequence[ProposedTask], posts: Sequence[PlannedPost], request: Request
+) -> list[Task]:
+    """Work flows one way, from research and timing to writing to review, so no cycle survives."""
+    tasks: list[Task] = []
+    new_ids: dict[str, str] = {}
+
+    def add(role: Role, source: ProposedTask, needs: list[str], own: Sequence[int] = ()) -> None:
+        task = Task(
+            id=f"t{len(tasks) + 1}",
+            role=role,
+            goal=shortened(source.goal, _PHRASE) or _USUAL_GOALS[role],
+            speciality=shortened(source.speciality, 60),
+            criterion=shortened(source.criterion, _PHRASE),
+            depends_on=needs,
+            posts=own,
+        )
+        tasks.append(task)
+        if role == "analyzer":
+            new_ids.setdefault(source.id, task.id)
+
+    def research_named_by(source: ProposedTask) -> list[str]:
+        return sorted({new_ids[old] for old in source.depends_on if old in new_ids})
+
+    def ids(role: Role) -> list[str]:
+        return [task.id for task in tasks if task.role == role]
+
+    nothing = ProposedTask(goal=request.title if request.research_only else "")
+    for source in _with_role(proposed, "analyzer") or [nothing]:
+        add("analyzer", source, research_named_by(source))
+    if not posts:
+        return tasks
+    add("planner", next(iter(_with_role(proposed, "planner")), nothing), [])
+    for source, own in _share_out(_with_role(proposed, "creator") or [nothing], posts):
+        add("creator", source, (research_named_by(source) or ids("analyzer")) + ids("planner"), own)
+    if len(posts) > 1:
+        add("reviewer", next(iter(_with_role(proposed, "reviewer")), nothing), ids("creator"))
+    return tasks
+
+
+def _with_role(proposed: Sequence[ProposedTask], role: Role) -> list[ProposedTask]:
+    fitting = {task.goal: task for task in proposed if re.match(_ROLE_WORDS[role], task.role, re.I)}
+    return list(fitting.values())[:MAX_TASKS_PER_ROLE]
+
+
+def _share_out(
+    creators: Sequence[ProposedTask], posts: Sequence[PlannedPost]
+) -> list[tuple[ProposedTask, list[int]]]:
+    """A post goes to the creator who specialises in its network, or else to the first."""
+    networks = [read_networks(f"{creator.speciality}, {creator.goal}")[0] for creator in creators]
+    shares: dict[int, list[int]] = {}
+    for position, post in enumerate(posts):
+        owner = next((i for i, named in enumerate(networks) if post.network in named), 0)
+        shares.setdefault(owner, []).append(position)
+    return [(creators[owner], own) for owner, own in shares.items()]
