@@ -1,0 +1,132 @@
+"""The long-running commands, and the only place that starts the sandbox."""
+
+import asyncio
+import signal
+import webbrowser
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any, NamedTuple
+
+from pydantic import SecretStr
+from rich.console import Console
+
+from bot.logs import configure_logs
+from bot.manifest import EVENTS, SCOPES
+from copydesk.errors import SetupError
+from copydesk.settings import Settings
+from copydesk.store import Store
+from sandbox.model.launch import DEFAULT_MODEL, ModelUnavailable, launch
+from sandbox.slack import LEAD, WRITER, LocalSlack
+
+USUAL_PORT = 8765
+
+console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
+
+
+class ChosenModel(NamedTuple):
+    settings: Settings
+    label: str
+    note: str
+
+
+def until_signalled(work: Coroutine[Any, Any, None]) -> None:
+    async def main() -> None:
+        task = asyncio.ensure_future(work)
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        await task
+
+    configure_logs()
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+        asyncio.run(main())
+
+
+async def run_serve(settings: Settings) -> None:
+    settings.require(slack=True)
+    async with _model(settings, fall_back=False) as model:
+        from bot.app import run_bot
+
+        def ready(_: Store) -> None:
+            console.print(f"Copydesk is connected to Slack, and writes with {model.label}.")
+
+        await run_bot(model.settings, ready)
+
+
+async def run_demo(settings: Settings, port: int | None, open_page: bool) -> None:
+    from bot.startup import sole_use_of
+
+    if not (settings.copydesk_model or settings.has_model_server):
+        settings = settings.model_copy(update={"copydesk_model": "local"})
+    settings.require(slack=False)
+    folder = settings.sandbox_dir
+    async with AsyncExitStack() as stack:
+        stack.enter_context(sole_use_of(folder / "slack"))
+        model = await stack.enter_async_context(_model(settings, fall_back=True))
+        from bot.app import run_bot
+
+        slack = LocalSlack(
+            folder / "slack" / "state.json",
+            model.label,
+            model.note,
+            SCOPES,
+            EVENTS,
+            rate_limits=True,
+        )
+        await _listen(slack, port)
+        stack.push_async_callback(slack.stop)
+
+        def ready(_: Store) -> None:
+            console.print(
+                f"The sandbox is open at {slack.url} (model: {model.label}). Ctrl-C ends it."
+            )
+            if open_page:
+                asyncio.get_running_loop().run_in_executor(None, webbrowser.open, slack.url)
+
+        local = {
+            "slack_bot_token": SecretStr(slack.bot_token),
+            "slack_app_token": SecretStr(slack.app_token),
+            "slack_api_url": slack.api_url,
+            "port": None,
+            "copydesk_data_dir": folder,
+            # A real workspace's approvers would leave nobody here able to approve.
+            "copydesk_approvers": tuple({LEAD, WRITER} & set(settings.copydesk_approvers)),
+        }
+        await run_bot(model.settings.model_copy(update=local), ready)
+
+
+async def _listen(slack: LocalSlack, port: int | None) -> None:
+    try:
+        await slack.start(USUAL_PORT if port is None else port)
+    except OSError as error:
+        if port is not None:
+            raise SetupError(f"--port: cannot listen on {port}: {error.strerror}.") from error
+        await slack.start(0)
+
+
+@asynccontextmanager
+async def _model(settings: Settings, *, fall_back: bool) -> AsyncIterator[ChosenModel]:
+    """The bot reaches the local server as it would any other, and is not told which it is."""
+    kind = settings.embedded_model
+    if kind is None:
+        yield ChosenModel(settings, settings.strong_model, "Your own model server is answering.")
+        return
+    async with AsyncExitStack() as stack:
+        server = launch(
+            kind,
+            source=settings.copydesk_local_model or DEFAULT_MODEL,
+            pace=settings.copydesk_stand_in_pace or None,
+            plant_faults=settings.copydesk_stand_in_faults,
+            fall_back=fall_back,
+            console=console,
+        )
+        try:
+            running = await stack.enter_async_context(server)
+        except ModelUnavailable as error:
+            raise SetupError(f"COPYDESK_MODEL: the local model cannot run. {error}") from error
+        local = {
+            "openai_base_url": running.url,
+            "openai_api_key": None,
+            "copydesk_model": running.name,
+            "copydesk_worker_model": None,
+        }
+        yield ChosenModel(settings.model_copy(update=local), running.label, running.note)

@@ -1,0 +1,28 @@
+"""Bolt listeners. Each stores what arrived and returns; only then does Slack get its ack."""
+
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.listeners import clicks, messages, submissions
+from bot.people import People
+from copydesk.store import Store
+
+
+def build_app(
+    client: AsyncWebClient, identity: AuthorizeResult, store: Store, people: People
+) -> AsyncApp:
+    # Bolt's own first auth.test would ack and drop an event if it failed.
+    async def authorize() -> AuthorizeResult:
+        return identity
+
+    app = AsyncApp(
+        client=client,
+        authorize=authorize,
+        process_before_response=True,
+        request_verification_enabled=False,
+    )
+    messages.register(app, store)
+    clicks.register(app, store, people)
+    submissions.register(app, store, people)
+    return app

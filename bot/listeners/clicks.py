@@ -1,0 +1,72 @@
+import re
+from typing import Any
+
+import structlog
+from slack_bolt.async_app import AsyncAck, AsyncApp
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.addresses import address
+from bot.buttons import Press
+from bot.commands import changeable_plan
+from bot.inbox import Arrival, admit
+from bot.people import People
+from bot.sending.wire import error_name
+from bot.views import forms
+from bot.views.blocks import Block
+from copydesk.errors import Refused
+from copydesk.members import Member
+from copydesk.outbox import Notice, tell
+from copydesk.posts import Post, require_current
+from copydesk.store import Store
+
+_OPEN_A_FORM = ("change_plan", "edit", "rewrite", "move")
+
+log = structlog.get_logger()
+
+
+def register(app: AsyncApp, store: Store, people: People) -> None:
+    @app.action(re.compile(".*"))
+    async def on_click(
+        ack: AsyncAck, body: dict[str, Any], action: dict[str, Any], client: AsyncWebClient
+    ) -> None:
+        # A link button has no value, and needs only the ack.
+        if value := action.get("value") or action.get("selected_option", {}).get("value"):
+            press, user, message = Press.unpack(value), body["user"]["id"], body["message"]
+            click = Arrival(
+                id=f"{user}:{message['ts']}:{action['action_ts']}",
+                thread=address(body["channel"]["id"], message.get("thread_ts") or message["ts"]),
+                user=user,
+                at=store.clock(),
+                press=press,
+            )
+            if press.verb not in _OPEN_A_FORM:
+                await store.run(admit, click)
+            elif refusal := await open_form(client, body["trigger_id"], press, click):
+                await store.run(
+                    tell, click.thread, Notice(id=click.id, text=refusal, only_for=user)
+                )
+        await ack()
+
+    async def open_form(client: AsyncWebClient, trigger: str, press: Press, click: Arrival) -> str:
+        """A trigger lasts three seconds, so a form cannot wait in the inbox."""
+        try:
+            form = await _form(store, press, await people.get(click.user))
+            await client.views_open(trigger_id=trigger, view=form)
+        except Refused as refusal:
+            return str(refusal)
+        except Exception as error:
+            if error_name(error) != "exchanged_trigger_id":
+                log.exception("could not open a form", click=click.id)
+                return "I could not open the form. Please click again."
+        return ""
+
+
+async def _form(store: Store, press: Press, by: Member) -> Block:
+    """Refuses now what the submission would refuse, so that nobody types in vain."""
+    if press.verb == "change_plan":
+        return forms.change_plan_form(press, await changeable_plan(store, press, by))
+    post = await store.get(Post, press.subject)
+    require_current(post, seen_version=press.version, by=by)
+    if press.verb == "move":
+        return forms.move_form(press, post, store.clock())
+    return (forms.edit_form if press.verb == "edit" else forms.rewrite_form)(press, post)

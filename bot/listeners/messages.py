@@ -1,0 +1,30 @@
+import re
+from typing import Any
+
+from slack_bolt.async_app import AsyncApp
+
+from bot.addresses import address
+from bot.inbox import Arrival, admit
+from copydesk.store import Store
+from copydesk.wording import well_formed
+
+_PEOPLE_TALKING = (None, "file_share", "thread_broadcast")
+
+
+def register(app: AsyncApp, store: Store) -> None:
+    # Every event matches, because Slack resends one that no listener takes.
+    @app.event(re.compile(".*"))
+    async def on_event(event: dict[str, Any]) -> None:
+        is_dm = event["type"] == "message" and event.get("channel_type") == "im"
+        is_a_person = event.get("subtype") in _PEOPLE_TALKING and not event.get("bot_id")
+        if (is_dm or event["type"] == "app_mention") and is_a_person and event.get("user"):
+            arrival = Arrival(
+                # Not the event id: editing a mention sends it again under a new one.
+                id=address(event["channel"], event["ts"]),
+                thread=address(event["channel"], event.get("thread_ts") or event["ts"]),
+                user=event["user"],
+                at=store.clock(),
+                text=well_formed(event.get("text") or ""),
+                has_files=bool(event.get("files")),
+            )
+            await store.run(admit, arrival)

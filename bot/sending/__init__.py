@@ -1,0 +1,1 @@
+"""Brings Slack into line with the views in the store."""

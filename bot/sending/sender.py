@@ -1,0 +1,200 @@
+"""The one place that posts and updates messages.
+
+It renders a view when Slack's budget allows a call, not before, and clears only the revision
+that it sent. A post is recorded before it is tried, and looked for before it is tried again.
+"""
+
+import asyncio
+import hashlib
+import json
+from collections import defaultdict
+from contextlib import suppress
+from itertools import zip_longest
+from typing import Literal
+
+import structlog
+
+from bot.addresses import channel_and_ts
+from bot.keyed_tasks import KeyedTasks
+from bot.sending.budget import Budget, Pace
+from bot.sending.render import render
+from bot.sending.wire import Wire, error_name, retry_after
+from bot.views.blocks import Message, section
+from copydesk.outbox import Page, Shows, View
+from copydesk.store import Store, Transaction
+
+Method = Literal["find", "post", "update", "delete", "whisper"]
+
+MAX_RETRY_SECONDS = 300
+_URGENT: tuple[Shows, ...] = ("reminder", "notice")
+_UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
+_APOLOGY = "Slack refused to show this message. Whoever hosts me will find the cause in the log."
+
+log = structlog.get_logger()
+
+
+class Sender:
+    def __init__(self, store: Store, wire: Wire, pace: Pace) -> None:
+        self._store = store
+        self._wire = wire
+        self._pace = pace
+        self._budgets: dict[str, Budget] = {}
+        self._posting: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._unshowable: dict[str, int] = {}
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            tasks = KeyedTasks(group, self._send)
+            async for _ in self._store.changes(View, every=2):
+                for view in await self._store.scan(View, "changed"):
+                    tasks.start(view.id)
+
+    async def _send(self, view_id: str) -> None:
+        failures = 0
+        while (view := await self._store.get(View, view_id)).is_changed:
+            try:
+                await self._step(view)
+                failures = 0
+            except Exception as error:
+                reason = error_name(error) or repr(error)
+                log.warning("sending failed; will retry", view=view_id, reason=reason)
+                if not retry_after(error):
+                    wait = self._pace.retry_seconds * 2 ** min(failures, 20)
+                    await asyncio.sleep(min(wait, MAX_RETRY_SECONDS))
+                    failures += 1
+
+    async def _step(self, view: View) -> None:
+        """Make the one call that this view needs next."""
+        # A new message queues before it is rendered, so that messages keep their order.
+        is_new = not (view.pages or view.posting_since or view.shows == "notice")
+        method = "post" if is_new else _next_call(view, await self._render(view))[0]
+        if method is None:
+            await self._note(view, sent_revision=view.revision)
+            return
+        if method == "find":
+            await asyncio.sleep(self._pace.settle_seconds)
+        budget = self._budget(method, view)
+        await budget.take(_rank(view))
+        try:
+            if method == "post":
+                async with self._posting[channel_and_ts(view.thread)[0]]:
+                    await self._call(view.id, method)
+            else:
+                await self._call(view.id, method)
+        except Exception as error:
+            if wait := retry_after(error):
+                budget.pause(wait)
+            raise
+        if method == "update" and view.only_live_text:
+            await self._rest_after_live_text(view.id)
+
+    async def _call(self, view_id: str, paid_for: Method) -> None:
+        view = await self._store.get(View, view_id)
+        messages = await self._render(view)
+        method, page = _next_call(view, messages)
+        if method is None:
+            await self._note(view, sent_revision=view.revision)
+        elif method == paid_for:
+            try:
+                await self._make(method, view, messages, page)
+            except Exception as error:
+                if not await self._recover(error, method, view, page):
+                    raise
+
+    async def _make(self, method: Method, view: View, messages: list[Message], page: int) -> None:
+        pages, key = list(view.pages), f"{view.id}#{page}"
+        if method == "whisper":
+            # It cannot be looked for, so it is counted as sent first: lost rather than doubled.
+            await self._note(view, sent_revision=view.revision)
+            await self._wire.whisper(view.thread, messages[0].only_for or "", messages[0])
+            return
+        if method == "find":
+            ts = await self._wire.find(view.thread, key)
+            pages += [Page(ts=ts, digest="")] if ts else []
+        elif method == "post":
+            await self._note(view, posting_since=self._store.clock())
+            ts = await self._wire.post(view.thread, key, messages[page])
+            pages.append(Page(ts=ts, digest=_digest(messages[page])))
+        elif method == "update":
+            # Until the answer comes, Slack may hold either version.
+            pages[page] = pages[page].but(digest="")
+            await self._note(view, pages=pages)
+            await self._wire.update(view.thread, pages[page].ts, messages[page])
+            pages[page] = pages[page].but(digest=_digest(messages[page]))
+        else:
+            await self._wire.delete(view.thread, pages.pop().ts)
+        is_current = [p.digest for p in pages] == [_digest(m) for m in messages]
+        sent = view.revision if is_current and method != "find" else view.sent_revision
+        await self._note(view, pages=pages, posting_since=None, sent_revision=sent)
+
+    async def _recover(self, error: Exception, method: Method, view: View, page: int) -> bool:
+        """Record what a refusal proves. True when the next step can follow without a wait."""
+        name = error_name(error)
+        if name and method == "post":
+            await self._note(view, posting_since=None)
+        if retry_after(error) and method == "whisper":
+            await self._note(view, sent_revision=view.sent_revision)
+        if name == "message_not_found":
+            # Someone deleted it. It is posted again, or its buttons would be gone for good.
+            await self._note(view, pages=view.pages[:page] + view.pages[page + 1 :])
+            return True
+        if name in _UNSHOWABLE and self._unshowable.get(view.id) != view.revision:
+            log.error("Slack refused a view", view=view.id, reason=str(error))
+            self._unshowable[view.id] = view.revision
+            return True
+        return False
+
+    async def _render(self, view: View) -> list[Message]:
+        if self._unshowable.get(view.id) == view.revision:
+            return [Message(_APOLOGY, [section(_APOLOGY)])]
+        return await render(self._store, view)
+
+    async def _rest_after_live_text(self, view_id: str) -> None:
+        """Leave room in the budget for clicks, but wake for anything other than live text."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._pace.live_text_seconds):
+                async for _ in self._store.changes(View, every=1):
+                    if not (await self._store.get(View, view_id)).only_live_text:
+                        return
+
+    def _budget(self, method: Method, view: View) -> Budget:
+        if method == "post":
+            key, rate = channel_and_ts(view.thread)[0], self._pace.posts_per_channel
+        else:
+            key, rate = method, self._pace.tier_4 if method == "whisper" else self._pace.tier_3
+        return self._budgets.setdefault(key, Budget(rate))
+
+    async def _note(self, view: View, **changes: object) -> None:
+        async def change(tx: Transaction) -> None:
+            tx.put((await tx.get(View, view.id)).but(**changes))
+
+        await self._store.run(change)
+
+
+def _next_call(view: View, messages: list[Message]) -> tuple[Method | None, int]:
+    if view.posting_since:
+        return "find", len(view.pages)
+    if messages and messages[0].only_for:
+        return "whisper", 0
+    for index, (page, message) in enumerate(zip_longest(view.pages, messages)):
+        if page is None:
+            return "post", index
+        if message is None:
+            return "delete", len(view.pages) - 1
+        if page.digest != _digest(message):
+            return "update", index
+    return None, 0
+
+
+def _rank(view: View) -> tuple[float, ...]:
+    if view.only_live_text and view.pages:
+        return (len(_URGENT) + 2,)
+    if view.shows in _URGENT:
+        return (_URGENT.index(view.shows), view.order)
+    # After Approve all, one calendar says at once what sixty cards will take a minute to say.
+    waits = view.shows == "post" and bool(view.pages)
+    return (len(_URGENT) + waits, view.order)
+
+
+def _digest(message: Message) -> str:
+    return hashlib.sha256(json.dumps(message[:2]).encode()).hexdigest()[:16]

@@ -1,0 +1,98 @@
+"""The Web API calls that show a view."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.addresses import channel_and_ts
+from bot.views.blocks import Message
+
+EVENT_TYPE = "copydesk_view"
+_MAY_HAVE_WORKED = ("internal_error", "fatal_error", "request_timeout", "service_unavailable")
+
+
+class Wire:
+    def __init__(self, client: AsyncWebClient, bot_id: str) -> None:
+        self._client = client
+        self._bot_id = bot_id
+
+    async def post(self, thread: str, key: str, message: Message) -> str:
+        channel, thread_ts = channel_and_ts(thread)
+        response = await self._client.chat_postMessage(
+            channel=channel,
+            thread_ts=thread_ts,
+            text=message.summary,
+            blocks=message.blocks,
+            reply_broadcast=message.in_channel_too or None,
+            metadata={"event_type": EVENT_TYPE, "event_payload": {"key": key}},
+            # A preview makes Slack fetch whatever address a model wrote.
+            unfurl_links=False,
+            unfurl_media=False,
+        )
+        return str(response["ts"])
+
+    async def whisper(self, thread: str, user: str, message: Message) -> None:
+        channel, thread_ts = channel_and_ts(thread)
+        await self._client.chat_postEphemeral(
+            channel=channel,
+            thread_ts=thread_ts,
+            user=user,
+            text=message.summary,
+            blocks=message.blocks,
+        )
+
+    async def update(self, thread: str, ts: str, message: Message) -> None:
+        channel, _ = channel_and_ts(thread)
+        await self._client.chat_update(
+            channel=channel, ts=ts, text=message.summary, blocks=message.blocks
+        )
+
+    async def delete(self, thread: str, ts: str) -> None:
+        await self._client.chat_delete(channel=channel_and_ts(thread)[0], ts=ts)
+
+    async def find(self, thread: str, key: str) -> str | None:
+        """Slack has no idempotency key, so each message carries its own in its metadata."""
+        try:
+            async for message in replies(self._client, thread):
+                payload = message.get("metadata", {}).get("event_payload", {})
+                if message.get("bot_id") == self._bot_id and payload.get("key") == key:
+                    return str(message["ts"])
+        except SlackApiError as error:
+            if error_name(error) != "thread_not_found":
+                raise
+        return None
+
+
+async def replies(client: AsyncWebClient, thread: str) -> AsyncIterator[dict[str, Any]]:
+    channel, ts = channel_and_ts(thread)
+    async for page in await client.conversations_replies(
+        channel=channel, ts=ts, limit=200, include_all_metadata=True
+    ):
+        for message in page["messages"]:
+            yield message
+
+
+def error_name(error: Exception) -> str | None:
+    """Slack's name for a refusal, or None when the call may have worked after all."""
+    if not isinstance(error, SlackApiError):
+        return None
+    status, data = (
+        getattr(error.response, "status_code", 500),
+        getattr(error.response, "data", None),
+    )
+    if status == 429:
+        return "ratelimited"
+    name = data.get("error") if status < 500 and isinstance(data, dict) else None
+    return None if name in _MAY_HAVE_WORKED else name
+
+
+def retry_after(error: Exception) -> float:
+    if not isinstance(error, SlackApiError) or error_name(error) not in (
+        "ratelimited",
+        "rate_limited",
+    ):
+        return 0
+    headers = {name.lower(): value for name, value in error.response.headers.items()}
+    return float(headers.get("retry-after", 1))

@@ -1,0 +1,52 @@
+"""The calendar card."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+from zoneinfo import ZoneInfo
+
+from bot.buttons import Press
+from bot.views.blocks import Message, actions, button, line, note, rows, section, words
+from copydesk.networks import NETWORKS
+from copydesk.posts import Post
+from copydesk.slots import day_name
+from copydesk.wording import counted, shortened
+
+_STATES = {
+    "scheduled": "✅ approved",
+    "due": "⏰ due",
+    "posted": "📣 posted",
+    "skipped": "⏭️ skipped",
+}
+
+
+def calendar_card(posts: Sequence[Post], now: datetime) -> Message:
+    zone = ZoneInfo(posts[0].zone)
+    by_time = sorted(posts, key=lambda post: (post.at.timestamp() if post.at else 0, post.number))
+    lines = []
+    for day, group in groupby(by_time, lambda post: post.at and post.at.astimezone(zone).date()):
+        lines.append(line(words(day_name(day) if day else "Counted from approval", "bold")))
+        for post in group:
+            clock = f"{post.at.astimezone(zone):%H:%M}  " if post.at else ""
+            name = (
+                f"{clock}Post {post.number} · {NETWORKS[post.network].name} · {_state(post, now)}  "
+            )
+            lines.append(line(words(name), words(shortened(post.text, 40), "italic")))
+    heading = f"*Calendar*  ·  {counted(len(posts), 'post')}  ·  {zone.key}"
+    blocks = [section(heading), *rows(lines)]
+    ready = [post for post in posts if post.is_ready(now)]
+    if left_out := sum(post.state == "draft" for post in posts) - len(ready):
+        blocks.append(note(f"{counted(left_out, 'draft')} cannot be approved yet: see the cards."))
+    if ready:
+        seen = ",".join(f"{post.number}.{post.version}" for post in ready)
+        press = Press(verb="approve_all", subject=posts[0].thread, seen=seen)
+        blocks.append(actions(button("Approve all", press, "primary")))
+    return Message(f"Calendar: {counted(len(posts), 'post')}", blocks)
+
+
+def _state(post: Post, now: datetime) -> str:
+    if post.state != "draft":
+        return _STATES[post.state]
+    if post.problems:
+        return "⛔ has a problem"
+    return "⚠️ time passed" if post.has_passed(now) else "draft"

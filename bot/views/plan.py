@@ -1,0 +1,102 @@
+"""The plan card."""
+
+from collections import Counter
+
+from bot.buttons import Press
+from bot.views.blocks import (
+    Block,
+    Message,
+    actions,
+    bullets,
+    button,
+    escape,
+    labelled,
+    line,
+    note,
+    plain,
+    rich,
+    rows,
+    words,
+)
+from copydesk.networks import NETWORKS
+from copydesk.plans import Outline, Plan, Task
+from copydesk.slots import describe
+from copydesk.wording import counted, listed
+
+_ASSUMED = {"networks": "the networks", "count": "the number of posts", "dates": "the dates"}
+
+
+def plan_card(plan: Plan) -> Message:
+    outline = plan.outline
+    heading = (
+        f"Plan: {outline.title}" if plan.version == 1 else f"Plan {plan.version}: {outline.title}"
+    )
+    header = {"type": "header", "text": plain(heading)}
+    if plan.state == "replaced":
+        return Message(escape(heading), [header, note("Replaced by a newer plan below.")])
+    facts = {"Goal": outline.goal, "Audience": outline.audience}
+    if outline.posts:
+        facts |= {"Posts": _lineup(outline), "Timing": _timing(outline)}
+    else:
+        facts |= {"Posts": "None. This plan ends in a report."}
+    angles = [
+        labelled(f"{number}. {NETWORKS[post.network].name}", post.angle)
+        for number, post in enumerate(outline.posts, plan.first_number)
+    ]
+    assumed = (
+        [f"I chose {listed(_ASSUMED[a] for a in outline.assumed)}."] if outline.assumed else []
+    )
+    blocks = [
+        header,
+        rich(*(labelled(label, text) for label, text in facts.items() if text)),
+        *rows(angles),
+        *_list("Tasks", [_task(task) for task in outline.tasks]),
+        *_list("Assumed", [*assumed, *outline.notes]),
+        *_list("Questions", list(outline.questions)),
+        _decision(plan),
+    ]
+    return Message(escape(heading), blocks)
+
+
+def _lineup(outline: Outline) -> str:
+    shares = Counter(NETWORKS[post.network].name for post in outline.posts)
+    total = counted(len(outline.posts), "post")
+    if len(shares) == 1:
+        return f"{total} on {listed(shares)}"
+    return f"{total}: {listed(f'{count} on {name}' for name, count in shares.items())}"
+
+
+def _timing(outline: Outline) -> str:
+    timing = outline.timing
+    known = " ".join(filter(None, [outline.timing_words, describe(timing)]))
+    if timing.minutes_after_approval is not None:
+        return f"Each post {known}"
+    left_open = [
+        name for name, fixed in (("days", timing.names_days), ("time", timing.times)) if not fixed
+    ]
+    rest = f"the planner picks the {listed(left_open)}" if left_open else ""
+    text = "; ".join(filter(None, [known, rest]))
+    return f"{text[0].upper()}{text[1:]} ({timing.zone})"
+
+
+def _task(task: Task) -> str:
+    speciality = f" ({task.speciality})" if task.speciality else ""
+    return f"{task.role.title()}{speciality}: {task.goal}"
+
+
+def _list(title: str, items: list[str]) -> list[Block]:
+    if not items:
+        return []
+    return [rich(line(words(title, "bold")), bullets(line(words(item)) for item in items))]
+
+
+def _decision(plan: Plan) -> Block:
+    if plan.state == "cancelled":
+        return note(f"Cancelled by <@{plan.ended_by}>.")
+    if plan.state != "proposed":
+        return note(f"✅ Approved by <@{plan.approved_by}>.")
+    return actions(
+        button("Approve plan", Press(verb="approve_plan", subject=plan.id), "primary"),
+        button("Change plan", Press(verb="change_plan", subject=plan.id)),
+        button("Cancel", Press(verb="cancel_plan", subject=plan.id)),
+    )

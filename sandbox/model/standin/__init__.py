@@ -1,0 +1,45 @@
+"""The stand-in: it builds each reply from the request by simple rules. It is not a model."""
+
+import json
+import re
+
+from sandbox.model.chat import ChatRequest
+from sandbox.model.standin import drafts, roles
+
+_ROLES: dict[str, roles.Role] = {
+    "intake desk": roles.intake,
+    "manager": roles.manager,
+    "analyzer": roles.analyzer,
+    "planner": roles.planner,
+    "reviewer": roles.reviewer,
+    "set reviewer": roles.set_reviewer,
+    "spokesperson": roles.spokesperson,
+}
+_LABELS = (
+    "Angle|Already found|Already fixed|Audience|Brief|Choices|Criterion|Done well when|Earlier"
+    "|Earlier angles[^:]*|Earlier draft|Goes out|Hashtags|Ideas, not facts|Message|Networks"
+    "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change|Wish"
+)
+
+
+def reply(request: ChatRequest, *, plant_faults: bool = False) -> str:
+    role, fields = role_of(request), fields_of(request)
+    if role == "creator":
+        return drafts.write(fields, plant_faults=plant_faults)
+    if role not in _ROLES:
+        return "This is the stand-in. It answers only Copydesk's own prompts."
+    answer = _ROLES[role](fields)
+    return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+
+
+def role_of(request: ChatRequest) -> str:
+    named = re.match(r"You are the ([a-z ]+?) of ", request.messages[0]["content"])
+    return named[1] if named else ""
+
+
+def fields_of(request: ChatRequest) -> dict[str, str]:
+    """The prompt's labelled lines. The order to write a post is the field `Write`."""
+    text = next((m["content"] for m in request.messages if m["role"] == "user"), "")
+    text = re.sub(r"^Write one (?=\w+ post of at most)", "Write: ", text, flags=re.M)
+    _, *parts = re.split(rf"^({_LABELS}|Write): ", text, flags=re.M)
+    return {label: value.strip() for label, value in zip(parts[::2], parts[1::2], strict=True)}

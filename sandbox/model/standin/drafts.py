@@ -1,0 +1,45 @@
+"""The stand-in's copy: a line for the angle, then facts from the brief and nothing else."""
+
+from zlib import crc32
+
+from sandbox.model.standin import briefs
+
+OPENINGS = {
+    "Introduce it": ("Say hello to {}.", "It is time you met {}."),
+    "Why it matters": ("Here is why we care so much about {}.", "A word on why {} matters to us."),
+    "One detail, up close": ("A closer look at {}.", "The details make {}."),
+    "Who it is for": ("We had you in mind with {}.", "Know someone who would like {}?"),
+    "Ask the audience": ("What would you like to know about {}?", "Curious about {}? Ask away."),
+    "Invite people in": ("Come and see {} for yourself.", "Ready for {}? We are."),
+}
+_CLOSINGS = ("Tell us what you think.", "More soon.", "Questions are welcome.", "Pass it on.")
+_SHORT_NETWORKS = ("X", "Bluesky", "Threads", "Mastodon", "TikTok")
+
+
+def write(fields: dict[str, str], *, plant_faults: bool) -> str:
+    brief, earlier = fields.get("Brief", ""), fields.get("Earlier draft", "")
+    angle, network = fields.get("Angle", "Introduce it"), fields.get("Write", "X").split()[0]
+    topic, facts = briefs.subject(brief), briefs.facts(brief)
+    turn = crc32(f"{angle}{network}".encode())
+    if briefs.is_chinese(brief):
+        openings: tuple[str, ...] = ("来认识一下{}。", "今天想和大家聊聊{}。")
+        closing = "欢迎在评论区留言。"
+    else:
+        openings = OPENINGS.get(angle.split(" (")[0]) or [*OPENINGS.values()][turn % len(OPENINGS)]
+        closing = _CLOSINGS[turn % len(_CLOSINGS)]
+    opening = next(line.format(topic) for line in openings if line.format(topic) not in earlier)
+    if network in _SHORT_NETWORKS:
+        text = " ".join([opening, *([facts[turn % len(facts)]] if facts else []), closing])
+    else:
+        text = "\n\n".join(filter(None, [opening, " ".join(facts[:3]), closing]))
+    if not plant_faults:
+        return text
+    if angle == "Introduce it":
+        # Too long for a short network however often it is rewritten.
+        return f"{text} {' '.join(_CLOSINGS)} " + " ".join(
+            line.format(topic)
+            for lines in OPENINGS.values()
+            for line in lines
+            if line not in openings
+        )
+    return text if earlier else f"{text} Guaranteed to change your life."
