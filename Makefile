@@ -1,0 +1,48 @@
+# Needs only Python 3.11 or later. Choose one with: make run PYTHON=python3.12
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
+
+.PHONY: run test test-slow lint check requirements
+
+# Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
+run: .venv/base.done
+ifneq ($(COPYDESK_MODEL),stand-in)
+	@$(MAKE) --no-print-directory --silent .venv/local.done || true
+endif
+	@$(BIN)/copydesk run
+
+test: .venv/dev.done
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+# The page in Chromium, the 360M model and the built wheel.
+test-slow: .venv/dev.done .venv/local.done
+	$(BIN)/pytest -m 'browser or real_model or packaging' --timeout 600
+
+lint: .venv/dev.done
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check: lint test
+
+# Pins again after a change to pyproject.toml. Needs uv.
+requirements:
+	$(COMPILE) -o requirements.txt
+	$(COMPILE) -c requirements.txt --extra local -o requirements/local.txt
+	$(COMPILE) -c requirements/local.txt --group dev -o requirements/dev.txt
+
+.venv/base.done: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Copydesk needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@echo "Installing Copydesk into .venv (about a minute, once)"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(PIP) install -r requirements.txt
+	@$(PIP) install --no-deps -e .
+	@touch $@
+
+.venv/%.done: .venv/base.done requirements/%.txt
+	@echo "Installing the $* requirements"
+	@$(PIP) install -r requirements/$*.txt
+	@touch $@

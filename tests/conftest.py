@@ -1,0 +1,70 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from bot.manifest import EVENTS, SCOPES
+from sandbox.model import standin
+from sandbox.model.paced import PacedBackend
+from sandbox.model.server import ModelServer
+from sandbox.slack import LocalSlack
+from tests.team import Team
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=100
+)
+settings.load_profile("seeded")
+
+# Payloads that the local Slack refuses only when the product has built them wrongly.
+OUR_MISTAKES = ("invalid_", "msg_", "missing_", "no_text", "unknown_")
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT.parent / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def no_real_services(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_")) or name == "PORT":
+            monkeypatch.delenv(name)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and "samples" not in item.fixturenames:
+        report.outcome = "failed"
+        report.longrepr = f"CI must provide what this test needs: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def samples():
+    """Third-party test data, which is not part of this repository."""
+    if not SAMPLES.is_dir():
+        pytest.skip("no sample data beside the checkout")
+    return SAMPLES
+
+
+@pytest.fixture
+async def idle_team(tmp_path):
+    """The far sides of the sockets, with no bot yet."""
+    slack = LocalSlack(scopes=SCOPES, bot_events=EVENTS, model_label="stand-in")
+    model = ModelServer(PacedBackend(standin.reply))
+    await slack.start()
+    await model.start()
+    team = Team(slack, model, tmp_path / "data")
+    yield team
+    try:
+        await team.stop()
+    finally:
+        await model.stop()
+        await slack.stop()
+
+
+@pytest.fixture
+async def team(idle_team):
+    await idle_team.start()
+    yield idle_team
+    refused = [c for c in idle_team.slack.calls if (c.error or "").startswith(OUR_MISTAKES)]
+    assert not refused

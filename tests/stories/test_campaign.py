@@ -1,0 +1,194 @@
+"""From a mention to a reminder."""
+
+from datetime import UTC, datetime
+
+from copydesk.calendar import thread_posts
+from sandbox.model.faults import Hold, Reply
+from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
+from tests.team import BRIEF, Thread, asked_of
+
+
+async def test_a_campaign_runs_from_a_mention_to_a_confirmed_post(team):
+    thread = await team.mention(BRIEF)
+    plan = await thread.plan()
+    assert plan.buttons == ["Approve plan", "Change plan", "Cancel"]
+    assert "3 posts: 2 on X and 1 on LinkedIn" in plan.text
+    assert "Tue and Thu at 09:00 (Europe/London)" in plan.text
+    assert len(thread.cards()) == 1, "the acknowledgement becomes the plan"
+    assert not team.requests("creator")
+
+    await plan.click("Approve plan")
+    calendar = await thread.card("*Calendar*", "Approve all")
+    await team.quiet()
+    assert (await plan.shows(f"Approved by <@{LEAD}>")).buttons == []
+    assert "No search is set up" in (await thread.card("*Done.* Wrote 3 drafts")).text
+    assert [card.buttons for card in thread.posts()] == [["Approve", "Edit", "Rewrite"]] * 3
+    for role in ("intake desk", "manager", "analyzer", "planner", "set reviewer"):
+        assert len(team.requests(role)) == 1
+    assert len(team.requests("creator")) == len(team.requests("reviewer")) == 3
+
+    # The clocks went forward on Sunday, so 09:00 in London is 08:00 UTC.
+    times = [post.at for post in await thread_posts(team.store, thread.id)]
+    assert times == [datetime(2027, m, d, 8, tzinfo=UTC) for m, d in ((3, 30), (4, 1), (4, 6))]
+
+    await calendar.click("Approve all")
+    first = await thread.posts()[0].shows("Approved by")
+    await team.quiet()
+    assert not thread.reminders()
+    team.clock.now = times[0]
+    reminder = await thread.card("time to post on X")
+    assert reminder.copy == first.copy
+    assert reminder.buttons == ["Open in X", "Posted", "Snooze", "Skip"]
+    assert (reminder.ts, LEAD) in team.slack.pings
+
+    await reminder.click("Posted")
+    assert (await first.shows(f"Posted by <@{LEAD}>")).buttons == []
+    await calendar.shows("📣 posted")
+    assert len(thread.reminders()) == 1
+
+
+async def test_a_dm_needs_no_mention_and_uses_the_askers_zone(team):
+    channel = dm_channel(WRITER)
+    thread = Thread(team.slack, channel, await team.slack.say(WRITER, channel, BRIEF))
+    await thread.plan("09:00 (America/New_York)")
+    await team.quiet()
+    assert len(team.slack.messages(channel)) <= 2, "the bot does not answer itself"
+
+
+async def test_a_vague_brief_gets_a_plan_that_says_what_was_assumed(team):
+    plan = await (await team.mention("I want to promote my new coffee shop")).plan()
+    assert "I chose the networks, the number of posts and the dates." in plan.text
+    assert "What should people know about our new coffee shop?" in plan.text
+
+
+async def test_a_request_for_research_ends_in_a_report_that_cites_nothing(team):
+    invented = '{"findings": ["Buyers like light bottles.", "See https://made-up.example/a"]}'
+    team.model.script(Reply(invented), when=asked_of("analyzer"))
+    thread = await team.running("Compare the best-known smart bottles. No posts yet.")
+    report = await thread.card("Here is the report")
+    assert "Buyers like light bottles." in report.text
+    assert "made-up" not in report.text
+    assert "Sources: none" in report.text
+    await team.quiet()
+    assert not thread.posts()
+
+
+async def test_the_analyzer_and_planner_work_side_by_side_and_then_every_post(team):
+    first, second = Hold(), Hold()
+    for role in ("analyzer", "planner"):
+        team.model.script(first, when=asked_of(role))
+    team.model.script(second, times=3, when=asked_of("creator"))
+    thread = await team.running()
+    await first.reached(2)
+    assert not team.requests("creator")
+    first.release()
+    await second.reached(3)
+    assert not team.requests("set reviewer")
+    second.release()
+    await thread.card("Wrote 3 drafts")
+
+
+async def test_a_task_waits_only_for_its_own_dependencies(team):
+    plan = """{"goal": "g", "tasks": [
+        {"id": "a", "role": "analyzer", "goal": "Study quick readers"},
+        {"id": "b", "role": "analyzer", "goal": "Study slow readers"},
+        {"id": "c", "role": "creator", "goal": "Write for X", "depends_on": ["a"]},
+        {"id": "d", "role": "creator", "goal": "Write for LinkedIn", "depends_on": ["b"]}]}"""
+    team.model.script(Reply(plan), when=asked_of("manager"))
+    team.model.script(slow := Hold(), when=asked_of("analyzer", "slow readers"))
+    thread = await team.running()
+    await thread.until(lambda: len(thread.posts()) == 2)
+    assert not team.requests("creator", "LinkedIn post")
+    slow.release()
+    await thread.card("Wrote 3 drafts")
+
+
+async def test_text_shows_while_it_is_being_written_and_never_as_json(team):
+    team.model.script(thinking := Hold(after_chunks=8), when=asked_of("analyzer"))
+    team.model.script(writing := Hold(after_chunks=4), when=asked_of("creator", "Introduce it"))
+    thread = await team.running()
+    live = await thread.card("Analyzer is writing", "Stop")
+    assert "Readers will first ask what our smart bottle".startswith(live.copy)
+    thinking.release()
+    await live.shows("Post 1 (X) is writing")
+    writing.release()
+    await live.shows("Done")
+    sent = [str(c.args["blocks"]) for c in team.slack.calls if c.method == "chat.update"]
+    assert not any('{"' in blocks or 'findings"' in blocks for blocks in sent)
+
+
+async def test_stop_ends_the_work_and_keeps_finished_drafts(team):
+    team.model.script(stuck := Hold(2), when=asked_of("creator", "LinkedIn post"))
+    thread = await team.running()
+    await stuck.reached()
+    await thread.until(lambda: len(thread.posts()) == 2)
+    live = await thread.card(button="Stop")
+    await live.click("Stop")
+    assert (await live.shows("Kept 2 of 3 drafts")).buttons == []
+    await team.model.until(lambda: team.model.in_flight == 0)
+    await thread.card("*Calendar*  ·  2 posts", "Approve all")
+    assert "already stopped" in await live.refusal("Stop")
+
+    calls = len(team.model.requests)
+    await team.start()
+    await team.quiet()
+    assert len(team.model.requests) == calls, "a restart does not resume stopped work"
+
+
+async def test_the_word_stop_does_not_wait_behind_the_work(team):
+    team.model.script(stuck := Hold(), when=asked_of("analyzer"))
+    thread = await team.running()
+    await stuck.reached()
+    await thread.say("stop!")
+    await thread.card("Kept 0 of 3 drafts")
+
+
+async def test_a_mention_during_a_run_is_acknowledged_and_handled_next(team):
+    team.model.script(stuck := Hold(), when=asked_of("analyzer"))
+    thread = await team.running()
+    await stuck.reached()
+    await thread.say("when does post 1 go out?")
+    reply = await thread.card("I'll take this next")
+    assert not team.requests("spokesperson")
+    stuck.release()
+    await reply.shows("where things stand")
+    assert team.requests("spokesperson", "Tue 30 Mar 2027, 09:00")
+
+
+async def test_two_threads_do_not_wait_for_each_other(team):
+    team.model.script(stuck := Hold(), when=asked_of("manager", "smart bottle"))
+    await team.mention(BRIEF)
+    await stuck.reached()
+    other = await team.running("2 posts on Bluesky about our new office")
+    await other.card("Wrote 2 drafts")
+
+
+async def test_more_posts_later_in_the_thread_carry_on_the_numbers(team):
+    thread = await team.drafted()
+    before = [card.copy for card in thread.posts()]
+    await thread.say("add two for Bluesky")
+    await (await thread.plan("2 posts on Bluesky")).click("Approve plan")
+    await thread.until(lambda: len(thread.posts()) == 5)
+    assert [card.copy for card in thread.posts()[:3]] == before
+    assert "Post 5  ·  Bluesky" in thread.posts()[4].text
+    assert team.requests("creator", "cold for 24 hours.\nNow asked: add two")
+
+
+async def test_what_colleagues_said_in_the_thread_is_context_but_starts_nothing(team):
+    root = await team.slack.say(WRITER, CHANNEL, "The bottle comes in teal.")
+    thread = Thread(team.slack, CHANNEL, root)
+    await team.quiet()
+    assert not thread.cards()
+    await thread.say("2 posts on X about this")
+    await thread.plan()
+    assert team.requests("manager", "The bottle comes in teal.")
+
+
+async def test_sixty_posts_fit_slacks_limits_and_are_approved_in_one_click(team):
+    thread = await team.drafted("60 posts on X and LinkedIn about our smart bottle, daily at 9am")
+    assert len(thread.posts()) == 60
+    await (await thread.card(button="Approve all")).click("Approve all")
+    await team.quiet()
+    assert {post.state for post in await thread_posts(team.store, thread.id)} == {"scheduled"}
+    await thread.say("post this on X, word for word: One more!")
+    await thread.card("my limit is 60")

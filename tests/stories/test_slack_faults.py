@@ -1,0 +1,85 @@
+"""No message is lost or doubled, whatever happens on the wire."""
+
+import pytest
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.sending.budget import Rate
+from sandbox.slack import CHANNEL
+from tests.team import BRIEF, QUICK
+
+
+def is_a_reminder(args):
+    return "time to post" in args["text"]
+
+
+@pytest.mark.parametrize(
+    "how", ["drop_response", "drop_request", "http_500", "ratelimited", "internal_error"]
+)
+async def test_a_reminder_arrives_once(team, how):
+    team.slack.fail("chat.postMessage", how, when=is_a_reminder)
+    team.slack.fail("conversations.replies", "http_500")
+    thread = (await team.approved(when="on X")).thread
+    reminder = await thread.card("time to post")
+    await team.quiet()
+    assert len(thread.reminders()) == 1
+    await reminder.click("Posted")
+    await reminder.shows("Posted by")
+
+
+async def test_a_campaign_whose_every_answer_is_lost_has_no_doubles(team):
+    team.slack.fail("chat.postMessage", "drop_response", times=100)
+    team.slack.fail("chat.update", "drop_response", times=3)
+    thread = await team.drafted()
+    assert len(thread.cards()) == 6  # plan, summary, three posts, calendar
+    assert thread.cards("*Done.*")
+
+
+async def test_a_reminder_waits_for_the_bot_to_be_invited_back(team):
+    team.slack.fail("chat.postMessage", "not_in_channel", times=3, when=is_a_reminder)
+    thread = (await team.approved(when="on X")).thread
+    assert (await thread.card("time to post")).copy == "Offline mode has landed!"
+
+
+async def test_a_reminder_overtaken_while_it_waits_is_never_sent(team):
+    team.slack.fail("chat.postMessage", "ratelimited", times=1000, when=is_a_reminder)
+    card = await team.approved(when="on X")
+    await (await card.shows("Due now")).click("Skip")
+    await team.quiet()
+    assert not card.thread.reminders()
+
+
+async def test_a_mention_that_arrives_only_as_a_retry_is_handled(team):
+    await team.stop()
+    thread = await team.mention(BRIEF)
+    await team.start()
+    await thread.plan()
+
+
+async def test_a_mention_outlasts_a_failing_look_up_of_its_author(team):
+    team.slack.fail("users.info", "http_500", times=2)
+    await (await team.mention(BRIEF)).plan()
+
+
+async def test_a_deleted_card_comes_back_when_its_post_changes(team):
+    card = await team.approved()
+    client = AsyncWebClient(team.slack.bot_token, team.slack.api_url)
+    await client.chat_delete(channel=CHANNEL, ts=card.ts)
+    team.advance(minutes=5)
+    assert (await card.thread.card("Due now")).ts != card.ts
+
+
+async def test_a_message_that_slack_will_not_show_is_not_retried_for_ever(idle_team):
+    await idle_team.start()
+    idle_team.slack.fail("chat.postMessage", "invalid_blocks", 100, lambda a: "Try:" in str(a))
+    await (await idle_team.mention("")).card("Slack refused to show this message")
+    await idle_team.quiet()
+
+
+async def test_a_reminder_goes_ahead_of_cards_that_wait_for_the_channel(team):
+    card = await team.draft(when="on X")
+    await team.start(QUICK._replace(posts_per_channel=Rate(per_second=1, burst=2)))
+    thread = await team.running("30 posts on X about our bottle")
+    await thread.card("*Done.*")
+    await card.click("Approve")
+    await card.thread.card("time to post")
+    assert not thread.cards("*Calendar*"), "the cards were still queueing"

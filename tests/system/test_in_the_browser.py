@@ -1,0 +1,58 @@
+"""`copydesk demo`, used through its page."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser import open_page
+from tests.processes import demo
+
+pytestmark = pytest.mark.browser
+STAND_IN = {"COPYDESK_MODEL": "stand-in", "COPYDESK_STAND_IN_PACE": "30"}
+
+
+@pytest.fixture(autouse=True)
+def patient():
+    expect.set_options(timeout=45_000)
+
+
+async def test_a_campaign_from_an_example_to_a_confirmed_post_across_a_kill(tmp_path):
+    async with demo(tmp_path, **STAND_IN) as url, open_page(url) as page:
+        await page.get_by_role("button", name="Launch our smart bottle").first.click()
+        thread = page.get_by_role("region", name="Thread")
+        await expect(thread).to_contain_text("4 posts: 2 on X and 2 on LinkedIn")
+        await expect(thread).to_contain_text("stand-in")
+        await thread.get_by_role("button", name="Approve plan").click()
+        await expect(thread).to_contain_text("is writing")
+
+    async with demo(tmp_path, **STAND_IN) as url, open_page(url) as page:
+        page.set_default_timeout(45_000)
+        await page.get_by_role("button", name="replies").click()
+        thread = page.get_by_role("region", name="Thread")
+        await expect(thread.get_by_role("button", name="Approve all")).to_be_visible()
+        await expect(thread.get_by_role("button", name="Edit")).to_have_count(4)
+
+        card = thread.get_by_role("article").filter(has_text="/ 280").filter(has_text="Post 1")
+        await card.get_by_role("button", name="Edit").click()
+        await page.get_by_role("dialog").get_by_role("textbox").fill("Cold <b>all</b> day & more")
+        await page.get_by_role("button", name="Save").click()
+        await expect(thread.get_by_role("article").last).to_contain_text("Cold <b>all</b> day")
+        await thread.get_by_role("button", name="Approve all").click()
+        await expect(card).to_contain_text("A reminder will come")
+
+        await card.get_by_role("button", name="More actions").click()
+        await page.get_by_role("menuitem", name="Post now").click()
+        reminder = thread.get_by_role("article").filter(has_text="time to post on X")
+        await expect(reminder.locator("pre")).to_contain_text("Cold <b>all</b> day & more")
+        await reminder.get_by_role("button", name="Posted").click()
+        await expect(card).to_contain_text("Posted by")
+
+
+async def test_one_post_on_a_phone(tmp_path):
+    async with demo(tmp_path, **STAND_IN) as url, open_page(url, width=360, height=740) as page:
+        composer = page.get_by_role("textbox", name="Message #marketing")
+        await composer.fill("@Copydesk post this on X, word for word: Offline mode has landed!")
+        await composer.press("Enter")
+        thread = page.get_by_role("region", name="Thread")
+        await thread.get_by_role("button", name="Approve").click()
+        await expect(thread.locator("pre")).to_contain_text("Offline mode has landed!")
+        assert await page.evaluate("document.documentElement.scrollWidth") <= 360

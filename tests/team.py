@@ -1,0 +1,217 @@
+"""A team in the local Slack, with the real bot and the stand-in model behind real sockets."""
+
+import asyncio
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from bot.app import run_bot
+from bot.inbox import Arrival
+from bot.sending.budget import Pace, Rate
+from copydesk.campaigns import Turn
+from copydesk.outbox import View
+from copydesk.posts import Post
+from copydesk.settings import Settings
+from sandbox.model import standin
+from sandbox.slack import CHANNEL, LEAD
+
+BRIEF = (
+    "Launch our smart bottle: 3 posts on X and LinkedIn, Tue and Thu at 9am. "
+    "It keeps drinks cold for 24 hours."
+)
+# A Friday, two days before the clocks go forward in London.
+START = datetime(2027, 3, 26, 12, tzinfo=UTC)
+UNLIMITED = Rate(per_second=1000, burst=1000)
+QUICK = Pace(UNLIMITED, UNLIMITED, UNLIMITED, 0.02, settle_seconds=0.02, retry_seconds=0.01)
+PATIENCE = 20
+
+
+def asked_of(role, containing=""):
+    """Picks out model requests."""
+    return lambda r: standin.role_of(r) == role and containing in r.messages[-1]["content"]
+
+
+def texts_in(node):
+    if isinstance(node, list):
+        for item in node:
+            yield from texts_in(item)
+    elif isinstance(node, dict) and node.get("type") != "actions":
+        if isinstance(node.get("text"), str):
+            yield node["text"]
+        yield from texts_in(list(node.values()))
+
+
+class Clock:
+    def __init__(self):
+        self.now = START
+
+    def __call__(self):
+        return self.now
+
+
+class Card:
+    """A message as it was when it was read. Clicking an old one is a stale click."""
+
+    def __init__(self, thread, message):
+        self.thread, self.message, self.ts = thread, message, message["ts"]
+        self.text = "\n".join(texts_in(message["blocks"]))
+        self.elements = [
+            e for b in message["blocks"] if b["type"] == "actions" for e in b["elements"]
+        ]
+        self.buttons = [e["text"]["text"] for e in self.elements if e["type"] == "button"]
+        self.copy = "".join(
+            text
+            for block in message["blocks"]
+            if block["type"] == "rich_text"
+            for part in block["elements"]
+            if part["type"] in ("rich_text_quote", "rich_text_preformatted")
+            for text in texts_in(part)
+        )
+
+    def __repr__(self):
+        return f"{self.text!r} {self.buttons}"
+
+    async def click(self, label, by=LEAD):
+        return await self.thread.slack.click(by, self.message, label)
+
+    async def fill(self, label, by=LEAD, **values):
+        """Returns the form's errors."""
+        await self.click(label, by)
+        await self.thread.until(lambda: self.thread.slack.modal(by))
+        return await self.thread.slack.submit(by, values)
+
+    async def refusal(self, label, by=LEAD):
+        slack = self.thread.slack
+        before = len(slack.ephemerals(by))
+        await self.click(label, by)
+        (told,) = await self.thread.until(lambda: slack.ephemerals(by)[before:])
+        return Card(self.thread, told).text
+
+    async def shows(self, words):
+        def current():
+            return next(
+                (c for c in self.thread.cards() if c.ts == self.ts and words in c.text), None
+            )
+
+        return await self.thread.until(current)
+
+
+class Thread:
+    def __init__(self, slack, channel, ts):
+        self.slack, self.channel, self.ts = slack, channel, ts
+        self.id = f"{channel}:{ts}"
+
+    def cards(self, words=""):
+        messages = [m for m in self.slack.thread(self.channel, self.ts) if m.get("bot_id")]
+        return [card for m in messages if words in (card := Card(self, m)).text]
+
+    def posts(self):
+        cards = [card for card in self.cards() if card.text.startswith("*Post ")]
+        return sorted(cards, key=lambda card: int(card.text.split()[1]))
+
+    def reminders(self):
+        return [card for card in self.cards() if card.message.get("subtype") == "thread_broadcast"]
+
+    async def until(self, condition):
+        try:
+            return await self.slack.until(condition, timeout=PATIENCE)
+        except TimeoutError:
+            raise AssertionError("The thread has:\n" + "\n".join(map(repr, self.cards()))) from None
+
+    async def card(self, words="", button=None):
+        """The last message with these words, once there is one."""
+
+        def found():
+            return [c for c in self.cards(words) if button is None or button in c.buttons]
+
+        return (await self.until(found))[-1]
+
+    async def plan(self, words=""):
+        return await self.card(words, "Approve plan")
+
+    async def say(self, text, by=LEAD):
+        return await self.slack.say(by, self.channel, f"@Copydesk {text}", self.ts)
+
+
+class Team:
+    def __init__(self, slack, model, folder):
+        self.slack, self.model, self.folder = slack, model, folder
+        self.clock = Clock()
+        self.store = self._bot = None
+
+    def environment(self):
+        return {
+            "SLACK_BOT_TOKEN": self.slack.bot_token,
+            "SLACK_APP_TOKEN": self.slack.app_token,
+            "SLACK_API_URL": self.slack.api_url,
+            "OPENAI_BASE_URL": self.model.url,
+            "COPYDESK_MODEL": "test-model",
+            "COPYDESK_DATA_DIR": str(self.folder),
+        }
+
+    async def start(self, pace=QUICK, **settings):
+        """Starts the bot, or starts it again with other settings."""
+        await self.stop()
+        values = {name.lower(): value for name, value in self.environment().items()} | settings
+        ready = asyncio.get_running_loop().create_future()
+        bot = run_bot(Settings(_env_file=None, **values), ready.set_result, self.clock, pace)
+        self._bot = asyncio.create_task(bot)
+        await asyncio.wait([ready, self._bot], return_when=asyncio.FIRST_COMPLETED)
+        if not ready.done():
+            await self.stop()
+        self.store = ready.result()
+
+    async def stop(self):
+        bot, self._bot = self._bot, None
+        if bot:
+            bot.cancel()
+            with suppress(asyncio.CancelledError):
+                await bot
+
+    def requests(self, role, containing=""):
+        return list(filter(asked_of(role, containing), self.model.requests))
+
+    def advance(self, **span):
+        self.clock.now += timedelta(**span)
+
+    async def mention(self, text, by=LEAD):
+        return Thread(self.slack, CHANNEL, await self.slack.say(by, CHANNEL, f"@Copydesk {text}"))
+
+    async def running(self, brief=BRIEF):
+        thread = await self.mention(brief)
+        await (await thread.plan()).click("Approve plan")
+        return thread
+
+    async def drafted(self, brief=BRIEF):
+        thread = await self.running(brief)
+        await thread.card("*Calendar*")
+        await self.quiet()
+        return thread
+
+    async def draft(self, words="Offline mode has landed!", when="on X in 5 minutes"):
+        thread = await self.mention(f"post this {when}, word for word: {words}")
+        return await thread.card("*Post 1")
+
+    async def approved(self, *args, **kwargs):
+        card = await self.draft(*args, **kwargs)
+        await card.click("Approve")
+        return await card.shows("Approved by")
+
+    async def quiet(self):
+        """Waits until nothing is left to do, so that a test can assert that nothing happened."""
+        await self.slack.until(lambda: not self.slack.unacked, timeout=PATIENCE)
+        await settled(self.store)
+
+
+async def settled(store):
+    async def work_left(tx):
+        return (
+            await tx.scan(Arrival, "open")
+            or await tx.scan(Turn, "open")
+            or await tx.scan(Post, "scheduled", up_to=tx.now.timestamp())
+            or await tx.scan(View, "changed")
+        )
+
+    async with asyncio.timeout(PATIENCE):
+        async for _ in store.changes(View, every=0.02):
+            if not await store.run(work_left):
+                return
