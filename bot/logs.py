@@ -8,7 +8,9 @@ import structlog
 def configure_logs() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     # Bolt warns at every start that `authorize` makes the client's token redundant.
-    logging.getLogger("slack_bolt.AsyncApp").setLevel(logging.ERROR)
+    logging.getLogger("slack_bolt.AsyncApp").addFilter(
+        lambda line: "will be ignored" not in line.getMessage()
+    )
     # The model client steps down to another format by itself.
     warnings.filterwarnings("ignore", "This model does not support OpenAI's structured output")
     # The default traceback shows local variables, and those hold tokens.

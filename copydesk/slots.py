@@ -49,6 +49,7 @@ def slots(timing: Timing, now: datetime) -> Iterator[datetime]:
     if not timing.start and instant(first, times[-1], timing.zone) <= now:
         first += timedelta(days=1)
     last = first + timedelta(days=timing.span_days - 1) if timing.span_days else timing.end
+    last = max(timing.days, default=last)
     for day in (first + timedelta(days=offset) for offset in count()):
         if last and day > last:
             return
@@ -65,7 +66,7 @@ def expand(
 
     `stagger` says that nobody asked for these times of day, so they may shift to avoid a clash.
     """
-    if timing.end or timing.span_days:
+    if timing.end or timing.span_days or timing.days:
         available = list(slots(timing, now)) or [_last_resort(timing, now, stagger)]
         chosen = [available[i * len(available) // len(networks)] for i in range(len(networks))]
     else:

@@ -67,7 +67,7 @@ _TIMES_A_WEEK = re.compile(
 # "Tweet that we are closed" is one post, though it names no number.
 _JUST_POST = re.compile(
     r"(?:please )?(?:tweet|post)\b(?!.*\b(?:posts|daily|every|each|until|over"
- r"|\w+days|\w+ and \w+ at)\b)",
+    r"|\w+days|\w+ and \w+ at)\b)",
     re.I,
 )
 

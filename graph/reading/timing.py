@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(
 )
 _ABOUT_POSTING = re.compile(
     rf"\b(?:{POSTS}|posting|publish|schedule|campaign|remind|spread|go out)"
- rf"|{NETWORK}|发布?|篇|笔记",
+    rf"|{NETWORK}|发布?|篇|笔记",
     re.I,
 )
 _LAUNCH = re.compile(
@@ -54,7 +54,8 @@ _AMOUNT = rf"(?P<n>{NUMBER}|\ban?\b)"
 _DELAY = re.compile(
     rf"\bin (?:(?P<half>half an hour)|{_AMOUNT} ?(?P<unit>m|mins?|minutes?|h|hrs?|hours?)\b"
     rf"(?:,? (?:and )?(?P<more>{NUMBER}) ?min)?)|(?P<zh>{NUMBER})个?(?P<zh_unit>分钟|小时)[之以]?后"
-    r"|\b(?:right now|right away|immediately|asap|(?:post|tweet|publish)\b[\w ]{0,24} now)\b|马上|立刻",
+    r"|\b(?:right now|right away|immediately|asap"
+    r"|(?:post|tweet|publish)\b[\w ]{0,24} now)\b|马上|立刻",
     re.I,
 )
 _DAYS = {"d": 1, "w": 7, "f": 14, "m": 30, "天": 1, "周": 7, "月": 30}
@@ -93,7 +94,7 @@ def read_timing(text: str, zone: str, now: datetime, *, is_change: bool = False)
         elif launch_day := _days(launch, today).get("start"):
             fields |= {"start": launch_day, "launch": True}
     elif _LAUNCH.search(wish) and fields.get("start") == fields.get("end") is not None:
-        fields |= {"end": None, "launch": True}
+        fields |= {"end": None, "days": (), "launch": True}
     return _within_reach(Timing(zone=zone, **fields), today)
 
 

@@ -1,0 +1,54 @@
+import pytest
+import yaml
+
+from copydesk.checks import check
+from copydesk.networks import NETWORKS
+
+LINK = "https://example.com/" + "a" * 60
+FAMILY = "👨‍👩‍👧‍👦"
+
+
+def test_x_counts_as_its_own_conformance_cases_do(samples):
+    tests = yaml.safe_load((samples / "twitter-text" / "validate.yml").read_text("utf-8"))["tests"]
+    cases = (
+        tests["WeightedTweetsWithDiscountedEmojiCounterTest"]
+        + tests["UnicodeDirectionalMarkerCounterTest"]
+    )
+    assert len(cases) == 24
+    counted = [NETWORKS["x"].length(case["text"]) for case in cases]
+    assert counted == [case["expected"]["weightedLength"] for case in cases]
+
+
+@pytest.mark.parametrize(
+    ("network", "text", "length"),
+    [
+        ("x", f"See {LINK}.", 28),
+        ("x", "example.com", 23),
+        ("x", "请看example.com了解", 31),
+        ("x", f"{FAMILY}🫶🏽…", 6),
+        ("bluesky", f"{FAMILY} {LINK}", 82),
+        ("mastodon", f"@ann@social.example {LINK} example.com", 40),
+        ("threads", "Hi 🚀", 7),
+        ("linkedin", "Hi 🚀", 5),
+        ("weibo", "你好abc", 4),
+    ],
+)
+def test_each_network_counts_by_its_own_rule(network, text, length):
+    assert NETWORKS[network].length(text) == length
+
+
+@pytest.mark.parametrize(
+    ("network", "text", "kinds"),
+    [
+        ("x", "a" * 280, []),
+        ("x", "a" * 281, ["length"]),
+        ("x", "字" * 141, ["length"]),
+        ("x", " \n", ["empty"]),
+        ("bluesky", FAMILY * 121, ["length"]),
+        ("instagram", "#a #b #c #d #e we are #1", []),
+        ("instagram", "#a #b #c #d #e #f", ["hashtags"]),
+        ("threads", " ".join(f"a{n}.com" for n in range(6)), ["links"]),
+    ],
+)
+def test_a_post_past_a_limit_has_a_problem(network, text, kinds):
+    assert [problem.kind for problem in check(NETWORKS[network], text)] == kinds

@@ -1,0 +1,171 @@
+"""What code reads from a request. It is Friday 25 December 2026, 09:00 in New York."""
+
+from collections import Counter
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from copydesk.campaigns import MAX_POSTS, Turn
+from copydesk.errors import Refused
+from copydesk.members import Member
+from copydesk.slots import describe, expand
+from graph.reading.exact import read_exact
+from graph.reading.intents import possible_intents
+from graph.reading.lineup import changed_lineup
+from graph.reading.timing import changed_timing, read_timing
+from graph.request import new_request
+
+NOW = datetime(2026, 12, 25, 14, tzinfo=UTC)
+ZONE = "America/New_York"
+
+
+def request(text):
+    member = Member(id="U1", name="Lead", zone=ZONE, standing="approver")
+    return new_request(Turn(id="t", thread="t", by=member, at=NOW, kind="message", text=text), "")
+
+
+@pytest.mark.parametrize(
+    ("text", "posts"),
+    [
+        ("6 posts on X and LinkedIn", {"x": 3, "linkedin": 3}),
+        ("3 tweets and 2 linkedin posts about our api", {"x": 3, "linkedin": 2}),
+        ("two posts each on x and bsky", {"x": 2, "bluesky": 2}),
+        ("half a dozen captions for IG", {"instagram": 6}),
+        ("twenty-one posts for Mastodon", {"mastodon": 21}),
+        ("Promote the Model X charger on LinkedIn, not on Twitter", {"linkedin": 1}),
+        ("Our 2027 launch posts for LinkedIn", {"linkedin": 1}),
+        ("A post about our top 10 posts, for Threads", {"threads": 1}),
+        ("Posts on LinkedIn, Mondays at 5pm for three weeks", {"linkedin": 3}),
+        ("a 2-week LinkedIn campaign, twice a week", {"linkedin": 4}),
+        ("a post a day on Threads until Jan 5", {"threads": 11}),
+        ("在微博和小红书各发两篇", {"weibo": 2, "xiaohongshu": 2}),
+    ],
+)
+def test_counts_and_networks(text, posts):
+    assert Counter(request(text).lineup.fill([], ["facebook"])) == posts
+
+
+@pytest.mark.parametrize(
+    ("text", "timing"),
+    [
+        (
+            "3 posts over the next two weeks, Tue and Thu at 9am",
+            "Tue and Thu at 09:00 over 14 days",
+        ),
+        ("Put it on X at 10 tomorrow morning", "at 10:00 on Sat 26 Dec 2026"),
+        ("4 posts on X. Mon-Wed at noon.", "Mon, Tue and Wed at 12:00"),
+        ("posts starting next monday", "from Mon 28 Dec 2026"),
+        ("2 Facebook posts in May", "from Sat 1 May 2027 until Mon 31 May 2027"),
+        ("Dashboards go live this coming Thursday. Write it up for X.", "from Thu 31 Dec 2026"),
+        ("Launch on LinkedIn on the 18th", "from Mon 18 Jan 2027"),
+        ("3 posts to promote our webinar on Jan 20 at 3pm", "until Wed 20 Jan 2027"),
+        ("posts on Jan 5 and Jan 20", "on Tue 5 Jan 2027 and Wed 20 Jan 2027"),
+        ("a post on 25/1 at 7.30pm", "at 19:30 on Mon 25 Jan 2027"),
+        ("a post in half an hour", "30 minutes after approval"),
+        ("下周一晚上8点发一篇", "at 20:00 on Mon 28 Dec 2026"),
+        ("We open at 7am every day. Write 4 posts.", ""),
+        ("3 posts on our bottle, which keeps ice for 2 days and charges in 10 minutes", ""),
+        ("2 posts about our Sunday brunch and our 1/2 price sale", ""),
+        ("tweet saying we are closed on Monday", ""),
+        ("写一篇笔记，语气俏皮一点", ""),
+    ],
+)
+def test_timing(text, timing):
+    assert describe(request(text).timing) == timing
+
+
+@pytest.mark.parametrize(
+    ("words", "utc"),
+    [
+        ("14:55 India time", "09:25"),
+        ("9am PT", "17:00"),
+        ("9am London time", "09:00"),
+        ("9am UTC+8", "01:00"),
+    ],
+)
+def test_a_named_zone_wins(words, utc):
+    (at,) = expand(request(f"a post on 4 January at {words}").timing, ["x"], NOW)
+    assert f"{at:%d %H:%M}" == f"04 {utc}"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a post on 30 February", "not a date"),
+        ("a post at 25:00", "not a time"),
+        ("a post on 1 May 2020", "has passed"),
+        ("a post in 999999999 hours", "two years"),
+    ],
+)
+def test_an_impossible_time_is_named(text, cause):
+    with pytest.raises(Refused, match=cause):
+        request(text)
+
+
+@pytest.mark.parametrize(
+    ("change", "posts"),
+    [
+        ("make it funnier", {"x": 2, "linkedin": 2}),
+        ("make it six", {"x": 3, "linkedin": 3}),
+        ("add two for Bluesky", {"x": 2, "linkedin": 2, "bluesky": 2}),
+        ("only linkedin", {"linkedin": 4}),
+        ("no X", {"linkedin": 4}),
+        ("Instagram instead of X", {"linkedin": 2, "instagram": 2}),
+        ("one fewer", {"x": 2, "linkedin": 1}),
+    ],
+)
+def test_a_change_to_the_posts(change, posts):
+    assert Counter(changed_lineup(["x", "linkedin"] * 2, change).fill([], [])) == posts
+
+
+@pytest.mark.parametrize(
+    ("change", "timing"),
+    [
+        ("at 5pm instead", "Tue and Thu at 17:00"),
+        ("Mondays please", "Mon at 09:00"),
+        ("start on 11 January", "Tue and Thu at 09:00 from Mon 11 Jan 2027"),
+        ("mention that we open at 7am", "Tue and Thu at 09:00"),
+    ],
+)
+def test_a_change_to_the_timing(change, timing):
+    before = request("posts on Tue and Thu at 9am").timing
+    assert (
+        describe(changed_timing(before, read_timing(change, ZONE, NOW, is_change=True))) == timing
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Post this verbatim on LinkedIn at 9:30: Note: we moved", "Note: we moved"),
+        ('post "We\'re live!" on X word for word at 5pm', "We're live!"),
+        ("tweet this: ```3 reasons\nto love Mondays```", "3 reasons\nto love Mondays"),
+        ("write 3 posts and use our slogan word for word: Stay cold", None),
+        ("Launch our bottle: 3 posts on X", None),
+    ],
+)
+def test_exact_words(text, words):
+    assert getattr(read_exact(text), "words", None) == words
+
+
+@given(st.text(min_size=1).map(str.strip).filter(lambda text: text and "```" not in text))
+def test_nothing_in_exact_words_changes_them(words):
+    assert read_exact(f"post this on X, word for word: {words}").words == words
+
+
+VOCABULARY = """post posts tweet on x linkedin and at in for over the next from until every each a an 0 1 3
+31 999 two dozen half minutes hours days week weeks month Mon friday Sundays may feb 18th 9am 12pm
+23:59 24:00 tomorrow today launch 2027-02-29 13/13 , . : - no add more 两 十 篇 点 晚上 号 月"""
+
+
+@given(st.lists(st.sampled_from(VOCABULARY.split()), max_size=14).map(" ".join))
+def test_any_request_is_read_or_refused_with_a_reason(text):
+    with suppress(Refused):
+        assert possible_intents(text, has_open_plan=False, has_posts=True)
+        assert len(changed_lineup(["x"], text).fill([], ["facebook"])) <= MAX_POSTS
+        read = request(text)
+        networks = read.lineup.fill([], ["facebook", "bluesky"])
+        assert len(expand(read.timing, networks, NOW)) == len(networks) <= MAX_POSTS
