@@ -80,6 +80,7 @@ async def submit(
             kind="rewrite",
             text=words,
             subject=post.id,
+            claimed=[post.id],
         )
         await ask(tx, turn)
     await save_post(tx, post)

@@ -17,10 +17,15 @@ class Arrival(Record):
     press: Press | None = None
     handled: bool = False
 
+    @property
+    def lane(self) -> str:
+        """Arrivals in one lane keep their order. A click never waits behind a message."""
+        return f"{self.thread}:{'clicks' if self.press else 'messages'}"
+
     def indexes(self) -> dict[str, float]:
         if self.handled:
             return {"handled": self.at.timestamp()}
-        return dict.fromkeys(("open", f"open:{self.thread}"), self.at.timestamp())
+        return dict.fromkeys(("open", f"open:{self.lane}"), self.at.timestamp())
 
 
 async def admit(tx: Transaction, arrival: Arrival) -> bool:

@@ -25,6 +25,7 @@ from copydesk.store import Store, Transaction
 
 ATTEMPTS = 8
 CONTEXT_CHARACTERS = 4000
+CONTEXT_SECONDS = 3
 NAMES_LOOKED_UP = 10
 HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
 • Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
@@ -52,13 +53,13 @@ class Reception:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            threads = KeyedTasks(group, self._drain)
+            lanes = KeyedTasks(group, self._drain)
             async for _ in self._store.changes(Arrival, every=2):
                 for arrival in await self._store.scan(Arrival, "open"):
-                    threads.start(arrival.thread)
+                    lanes.start(arrival.lane)
 
-    async def _drain(self, thread: str) -> None:
-        for arrival in await self._store.scan(Arrival, f"open:{thread}"):
+    async def _drain(self, lane: str) -> None:
+        for arrival in await self._store.scan(Arrival, f"open:{lane}"):
             if words := await self._refusal_of(arrival):
                 await self._store.run(_refuse, arrival, words)
 
@@ -101,9 +102,15 @@ class Reception:
         channel, ts = channel_and_ts(arrival.id)
         if channel.startswith("D"):
             return ""
+        try:
+            async with asyncio.timeout(CONTEXT_SECONDS):
+                messages = [message async for message in replies(self._client, arrival.thread)]
+        except Exception:
+            log.warning("going on without the thread's messages", thread=arrival.thread)
+            return ""
         said = {
             message["ts"]: as_typed(text, self._bot_user_id, {})
-            async for message in replies(self._client, arrival.thread)
+            for message in messages
             if (text := message.get("text"))
             and float(message["ts"]) < float(ts)
             and not message.get("bot_id")
@@ -121,11 +128,11 @@ async def _handle(tx: Transaction, arrival: Arrival, by: Member, turn: Turn | No
         return
     running = [plan for plan in await thread_plans(tx, turn.thread) if plan.state == "running"]
     if running and re.fullmatch(
-        r"\W*(?:please )?(?:stop|cancel|停止?)\b\W*(?:please|it|now)?\W*", turn.text, re.I
+        r"\W*+(?:please )?(?:stop|cancel|停止?)\b\W*+(?:please|it|now)?\W*+", turn.text, re.I
     ):
         # As a turn it would wait for the very work that it is meant to stop.
         await runs.stop(tx, running[0].id, by)
-    elif re.fullmatch(r"[\W_]*(?:help|帮助)?[\W_]*", turn.text, re.I):
+    elif re.fullmatch(r"[\W_]*+(?:help|帮助)?[\W_]*+", turn.text, re.I):
         await tell(tx, turn.thread, Notice(id=turn.id, text=HELP))
     else:
         await ask(tx, turn)

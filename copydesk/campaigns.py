@@ -18,7 +18,7 @@ class Campaign(Record):
     table = "campaign"
     asker: str
     brief: str = ""
-    # A request for exact words that named no network. The next message may supply one.
+    # The turn that gave exact words but no network. A later message may name one.
     incomplete_request: str = ""
     tokens: int = 0
 
@@ -36,6 +36,8 @@ class Turn(Record):
     context: str = ""
     # The plan or post whose button was used.
     subject: str = ""
+    # The posts that this attempt rewrites, fixed once so that a replay takes the same ones.
+    claimed: tuple[str, ...] = ()
     state: Literal["open", "done", "failed"] = "open"
     attempt: int = 1
 
@@ -78,7 +80,7 @@ async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Mem
     require_teammate(by, turn.by.id)
     if turn.state != "failed" or turn.attempt != seen_attempt:
         raise Refused("That has already been retried.")
-    await ask(tx, turn.but(state="open", attempt=turn.attempt + 1, at=tx.now))
+    await ask(tx, turn.but(state="open", attempt=turn.attempt + 1, claimed=(), at=tx.now))
 
 
 async def amend(tx: Transaction, thread: str, /, **changes: str) -> None:

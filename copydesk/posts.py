@@ -35,7 +35,7 @@ class Post(Record):
     zone: str
     # A post has a time, or else a wait that becomes a time when it is approved.
     at: datetime | None = None
-    minutes_after_approval: int = 0
+    minutes_after_approval: int | None = None
     card: str
     plan: str | None = None
     # Posts of a plan use the plan's brief.
@@ -65,7 +65,7 @@ class Post(Record):
     @property
     def when(self) -> str:
         if self.at is None:
-            return after_approval(self.minutes_after_approval)
+            return after_approval(self.minutes_after_approval or 0)
         return local_time(self.at, self.zone)
 
     @property
@@ -90,7 +90,7 @@ def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post
     _require_no_problem(post)
     if post.has_passed(now):
         raise Refused(f"The time for post {post.number} has passed. Choose Post now or Move.")
-    at = post.at or now + timedelta(minutes=post.minutes_after_approval)
+    at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
     return _log(post, "approved", by, now).but(
         state="scheduled", at=at, approved_by=by.id, rewriting=None
     )
@@ -119,8 +119,9 @@ def edit(post: Post, text: str, *, seen_version: int, by: Member, now: datetime)
 
 
 def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> Post:
+    """An approval stands until there are new words: the rewrite may yet fail."""
     require_current(post, seen_version=seen_version, by=by)
-    return _unapproved(post).but(rewriting=turn)
+    return post.but(rewriting=turn)
 
 
 def rewritten(post: Post, text: str, advice: list[str], *, by: Member, now: datetime) -> Post:
@@ -158,17 +159,20 @@ def require_current(post: Post, *, seen_version: int, by: Member) -> None:
 
 
 def _reword(post: Post, text: str, action: Action, by: Member, now: datetime) -> Post:
-    changed = _unapproved(_log(post, action, by, now, text_before=post.text))
-    return changed.but(text=text, text_version=changed.version, advice=(), rewriting=None)
+    return _log(post, action, by, now, text_before=post.text).but(
+        text=text, text_version=post.version + 1, advice=(), rewriting=None, **_unapproved(post)
+    )
 
 
-def _unapproved(post: Post) -> Post:
-    return post.but(state="draft", approved_by=None, version=post.version + 1)
+def _unapproved(post: Post) -> dict[str, object]:
+    # A wait that counted from the old approval counts afresh from the next.
+    at = post.at if post.minutes_after_approval is None else None
+    return {"state": "draft", "approved_by": None, "at": at, "version": post.version + 1}
 
 
 def _retime(post: Post, at: datetime) -> Post:
     state = "scheduled" if post.state == "due" else post.state
-    return post.but(at=at, state=state, version=post.version + 1)
+    return post.but(at=at, minutes_after_approval=None, state=state, version=post.version + 1)
 
 
 def _log(

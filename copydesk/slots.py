@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import count, islice
 from zoneinfo import ZoneInfo
 
+from pydantic import Field
+
 from copydesk.store import Value
 from copydesk.wording import counted, listed
 
@@ -23,7 +25,10 @@ class Timing(Value):
     weekdays: tuple[int, ...] = ()
     # Between `start` and `end`, only these.
     days: tuple[date, ...] = ()
+    not_weekdays: tuple[int, ...] = ()
     times: tuple[time, ...] = ()
+    # "Tue at 9 and Thu at 5": which of the times belong to a weekday.
+    own_times: dict[int, tuple[time, ...]] = Field(default_factory=dict)
     # A launch: every network's first post goes out on the first day.
     launch: bool = False
 
@@ -34,6 +39,12 @@ class Timing(Value):
     @property
     def is_open(self) -> bool:
         return not (self.names_days or self.times or self.minutes_after_approval is not None)
+
+    def allows(self, day: date) -> bool:
+        usual = self.weekdays or range(7)
+        # Ruling out every day that is left rules out nothing.
+        weekdays = set(usual) - set(self.not_weekdays) or usual
+        return day.weekday() in weekdays and (not self.days or day in self.days)
 
 
 def instant(day: date, at: time, zone: str) -> datetime:
@@ -53,9 +64,9 @@ def slots(timing: Timing, now: datetime) -> Iterator[datetime]:
     for day in (first + timedelta(days=offset) for offset in count()):
         if last and day > last:
             return
-        is_listed = not timing.days or day in timing.days
-        if is_listed and (not timing.weekdays or day.weekday() in timing.weekdays):
-            instants = {instant(day, at, timing.zone) for at in times}
+        if timing.allows(day):
+            own = timing.own_times.get(day.weekday(), times)
+            instants = {instant(day, at, timing.zone) for at in own}
             yield from sorted(at for at in instants if at > now)
 
 
@@ -118,10 +129,15 @@ def describe(timing: Timing) -> str:
     if timing.minutes_after_approval is not None:
         return after_approval(timing.minutes_after_approval)
     parts = []
-    if timing.weekdays:
+    if timing.own_times:
+        own = sorted(timing.own_times.items())
+        parts.append(listed(f"{WEEKDAYS[day]} at {times[0]:%H:%M}" for day, times in own))
+    elif timing.weekdays:
         every_day = len(timing.weekdays) == len(WEEKDAYS)
         parts.append("daily" if every_day else listed(WEEKDAYS[day] for day in timing.weekdays))
-    if timing.times:
+    if ruled_out := [d for d in timing.not_weekdays if d in (timing.weekdays or range(7))]:
+        parts.append("not on " + listed((WEEKDAYS[day] for day in ruled_out), "or"))
+    if timing.times and not timing.own_times:
         parts.append("at " + listed(f"{at:%H:%M}" for at in timing.times))
     if timing.days:
         return " ".join([*parts, f"on {listed(day_name(day) for day in timing.days)}"])

@@ -141,7 +141,7 @@ async def _write_post(job: Assignment, position: int) -> Post:
         angle=planned.angle,
         zone=zone,
         at=at,
-        minutes_after_approval=outline.timing.minutes_after_approval or 0,
+        minutes_after_approval=outline.timing.minutes_after_approval,
         **draft,
     )
 

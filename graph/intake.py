@@ -15,8 +15,15 @@ from graph.model.contracts import Contract, one_of
 from graph.model.failures import UnusableReply
 from graph.prompts import prompt
 from graph.reading.exact import read_exact
-from graph.reading.intents import APPROVES, WANTS_A_BUTTON, Intent, possible_intents, unsupported
-from graph.reading.lineup import read_networks
+from graph.reading.intents import (
+    APPROVES,
+    CANCELS,
+    WANTS_A_BUTTON,
+    Intent,
+    possible_intents,
+    unsupported,
+)
+from graph.reading.lineup import names_only_networks
 from graph.request import change_request, new_request
 from graph.state import Context, State
 
@@ -46,7 +53,7 @@ async def intake(state: State, runtime: Context) -> Command[Next]:
     if turn.kind == "rewrite":
         return Command(goto="revise")
     campaign = await store.get(Campaign, turn.thread)
-    completes = campaign.incomplete_request and len(turn.text) < 60 and read_networks(turn.text)[0]
+    completes = campaign.incomplete_request and names_only_networks(turn.text)
     if turn.kind == "message" and (completes or read_exact(turn.text)):
         return Command(goto="exact_words")
 
@@ -96,6 +103,8 @@ async def _classify(model: Model, turn: Turn, choices: list[Intent]) -> tuple[In
 def _refuse_what_words_cannot_do(text: str, *, has_plan: bool, has_posts: bool) -> None:
     if (has_plan or has_posts) and APPROVES.search(text):
         raise Refused("Approval takes a click, so that it is tied to what you saw. Use the card.")
+    if has_plan and CANCELS.search(text):
+        raise Refused("To drop the plan, click Cancel on its card.")
     if has_posts and not has_plan and WANTS_A_BUTTON.search(text):
         raise Refused("To move or skip a post, open the ⋯ menu on its card.")
     if what := unsupported(text):

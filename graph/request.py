@@ -7,7 +7,7 @@ from copydesk.plans import Plan
 from copydesk.slots import Timing, slots
 from copydesk.store import Value
 from graph.reading.intents import other_networks, wants_no_posts
-from graph.reading.lineup import Lineup, changed_lineup, read_lineup
+from graph.reading.lineup import Lineup, changed_lineup, read_change, read_lineup
 from graph.reading.timing import changed_timing, read_timing
 
 # Which weekdays suit so many posts a week.
@@ -42,7 +42,7 @@ def new_request(turn: Turn, earlier_brief: str, *, research_only: bool = False) 
 
 def change_request(turn: Turn, plan: Plan) -> Request:
     before = plan.outline
-    said = read_lineup(turn.text, bare_numbers=True)
+    said = read_change(turn.text)
     asked = read_timing(turn.text, before.timing.zone, turn.at, is_change=True)
     lineup = changed_lineup([post.network for post in before.posts], turn.text)
     lineup, timing = _counted_from_timing(lineup, changed_timing(before.timing, asked), turn)

@@ -1,5 +1,9 @@
 """Rewrites posts on a person's word: from the Rewrite button, or "post 3, less salesy"."""
 
+import asyncio
+
+from langgraph.func import task
+
 from copydesk import posts
 from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Turn
@@ -10,6 +14,7 @@ from copydesk.plans import Plan
 from copydesk.posts import Post
 from copydesk.store import Transaction
 from copydesk.wording import listed
+from graph.model.failures import ModelFailure
 from graph.reading.intents import EVERY_POST, post_numbers
 from graph.reading.lineup import read_networks
 from graph.state import Context, State
@@ -19,10 +24,13 @@ from graph.workers.creator import Commission, Draft, create
 async def revise(state: State, runtime: Context) -> None:
     store = runtime.context.store
     turn = await store.get(Turn, state["turn"])
-    chosen = await store.run(_claim, turn)
-    for post in chosen:
+
+    @task
+    async def rewrite(post_id: str) -> str:
+        """A failure is a value, so that the other rewrites finish."""
+        post = await store.get(Post, post_id)
         if post.rewriting != turn.id:
-            continue
+            return ""
         plan = await store.get(Plan, post.plan) if post.plan else None
         commission = Commission(
             runtime.context.model,
@@ -33,26 +41,38 @@ async def revise(state: State, runtime: Context) -> None:
             angle=post.angle,
             instruction=turn.text or "Say it in a fresh way.",
         )
-        await store.run(_finish, turn, post.id, await create(commission, post.text))
-    await store.run(_report, turn, [post.id for post in chosen])
+        try:
+            await store.run(_finish, turn, post.id, await create(commission, post.text))
+        except ModelFailure as failure:
+            return f"I could not rewrite post {post.number}. {failure}"
+        return ""
+
+    claimed = await store.run(_claim, turn.id)
+    if failure := next(filter(None, await asyncio.gather(*map(rewrite, claimed))), None):
+        raise ModelFailure(failure)
+    await store.run(_report, turn, claimed)
 
 
-async def _claim(tx: Transaction, turn: Turn) -> list[Post]:
-    if turn.kind == "rewrite" and turn.attempt == 1:
-        return [await tx.get(Post, turn.subject)]
-    everything = await thread_posts(tx, turn.thread)
-    named = [p for p in everything if p.id == turn.subject] or _named(turn.text, everything)
-    claimed = [posts.request_rewrite(p, turn.id, seen_version=p.version, by=turn.by) for p in named]
-    for post in claimed:
-        await save_post(tx, post)
-    return claimed
+async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
+    turn = await tx.get(Turn, turn_id)
+    if not turn.claimed:
+        everything = await thread_posts(tx, turn.thread)
+        named = [p for p in everything if p.id == turn.subject] or _named(turn.text, everything)
+        for post in named:
+            claimed = posts.request_rewrite(post, turn.id, seen_version=post.version, by=turn.by)
+            await save_post(tx, claimed)
+        tx.put(turn := turn.but(claimed=[post.id for post in named]))
+    return turn.claimed
 
 
 def _named(text: str, everything: list[Post]) -> list[Post]:
     if numbers := post_numbers(text):
         if unknown := set(numbers) - {post.number for post in everything}:
             raise Refused(f"There is no post {min(unknown)} in this thread.")
-        return [post for post in everything if post.number in numbers]
+        named = [post for post in everything if post.number in numbers]
+        if exact := [post.number for post in named if post.word_for_word]:
+            raise Refused(f"Post {exact[0]} is word for word. To change it, use Edit on its card.")
+        return named
     networks, _ = read_networks(text)
     changeable = [post for post in everything if not (post.is_closed or post.word_for_word)]
     fitting = [post for post in changeable if not networks or post.network in networks]
@@ -68,13 +88,15 @@ async def _finish(tx: Transaction, turn: Turn, post_id: str, draft: Draft) -> No
         await save_post(tx, posts.rewritten(post, **draft, by=turn.by, now=tx.now))
 
 
-async def _report(tx: Transaction, turn: Turn, post_ids: list[str]) -> None:
+async def _report(tx: Transaction, turn: Turn, post_ids: tuple[str, ...]) -> None:
     done: list[str] = []
     left: list[str] = []
     for post in [await tx.get(Post, post_id) for post_id in post_ids]:
         rewritten = any(c.action == "rewritten" and c.at >= turn.at for c in post.history)
         (done if rewritten else left).append(f"post {post.number}")
-    lines = [f"I rewrote {listed(done)}. The new words are above, to approve."] if done else []
+    lines = (
+        [f"I rewrote {listed(done)}. The new words are above, and need approval."] if done else []
+    )
     if left:
         lines.append(f"Someone changed {listed(left)} during my rewrite, so I left that as it is.")
     await tell(tx, turn.thread, Notice(id=turn.id, text=" ".join(lines)))

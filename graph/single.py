@@ -36,19 +36,19 @@ async def exact_words(state: State, runtime: Context) -> None:
     """No model sees these words, so none can change them."""
     store = runtime.context.store
     turn = await store.get(Turn, state["turn"])
-    earlier = (await store.get(Campaign, turn.thread)).incomplete_request
-    exact = read_exact(turn.text)
-    if exact is None and (exact := read_exact(earlier)):
-        exact = exact._replace(instruction=f"{exact.instruction} on {turn.text}")
-    if exact is None:
+    asked = turn
+    if not read_exact(turn.text):
+        incomplete = (await store.get(Campaign, turn.thread)).incomplete_request
+        asked = await store.get(Turn, incomplete or turn.id)
+    if not (exact := read_exact(asked.text)):
         return  # This turn stored its posts just before a crash.
     if not exact.words:
         raise Refused("I see no words to post. Put them after a colon: “word for word: Hello!”")
-    networks, _ = read_networks(exact.instruction)
+    networks, _ = read_networks(exact.instruction if asked is turn else turn.text)
     if not networks:
-        await store.run(amend, turn.thread, incomplete_request=turn.text)
+        await store.run(amend, turn.thread, incomplete_request=asked.id)
         raise Refused("Which network is that for? Mention me with its name, such as X or LinkedIn.")
-    timing = read_timing(exact.instruction, turn.by.zone, turn.at, is_change=True)
+    timing = read_timing(exact.instruction, asked.by.zone, asked.at, is_change=True)
     draft = Draft(text=exact.words, advice=[])
     await store.run(_add, turn, networks, draft, timing, exact.words, word_for_word=True)
 
@@ -78,7 +78,7 @@ async def _add(
             network=network,
             zone=timing.zone,
             at=at,
-            minutes_after_approval=timing.minutes_after_approval or 0,
+            minutes_after_approval=None if at else timing.minutes_after_approval or 0,
             brief=brief,
             word_for_word=word_for_word,
             **draft,

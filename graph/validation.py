@@ -11,7 +11,7 @@ from copydesk.networks import NETWORK_BY_NAME
 from copydesk.plans import Outline, PlannedPost, Role, Task
 from copydesk.wording import shortened
 from graph.manager import Proposal, ProposedTask
-from graph.reading.lineup import read_networks
+from graph.reading.lineup import names_only_networks, read_networks
 from graph.request import Request
 from graph.state import Context, State
 
@@ -66,7 +66,7 @@ def sound_outline(request: Request, proposal: Proposal | None) -> Outline:
     return Outline(
         title=request.title,
         goal=shortened(proposal.goal or request.title, _PHRASE),
-        audience=shortened(proposal.audience, _PHRASE),
+        audience="" if names_only_networks(proposal.audience) else _phrase(proposal.audience),
         posts=posts,
         timing=request.timing,
         timing_words=words,
@@ -79,6 +79,10 @@ def sound_outline(request: Request, proposal: Proposal | None) -> Outline:
         notes=notes,
         questions=list(dict.fromkeys(questions))[:3],
     )
+
+
+def _phrase(text: str) -> str:
+    return "" if re.search(r"[{}]", text) else shortened(text, _PHRASE)
 
 
 def _is_a_wish_about_days(words: str, request: Request) -> bool:
@@ -120,9 +124,9 @@ def _tasks(
         task = Task(
             id=f"t{len(tasks) + 1}",
             role=role,
-            goal=shortened(source.goal, _PHRASE) or _USUAL_GOALS[role],
+            goal=_phrase(source.goal) or _USUAL_GOALS[role],
             speciality=shortened(source.speciality, 60),
-            criterion=shortened(source.criterion, _PHRASE),
+            criterion=_phrase(source.criterion),
             depends_on=needs,
             posts=own,
         )

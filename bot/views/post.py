@@ -97,12 +97,12 @@ def reminder_message(reminder: Reminder, post: Post, now: datetime) -> Message:
 def _status(post: Post, now: datetime) -> str:
     if post.is_closed:
         return _OUTCOMES[post.state].format(post.history[-1].by).removesuffix(".")
+    if post.rewriting:
+        return "✍️ Being rewritten"
     if post.state == "due":
         return f"⏰ Due now. Approved by <@{post.approved_by}>"
     if post.state == "scheduled":
         return f"✅ Approved by <@{post.approved_by}>. A reminder will come"
-    if post.rewriting:
-        return "✍️ Being rewritten"
     if post.has_passed(now):
         return "⚠️ Its time has passed"
     edits = [change for change in post.history if change.text_before is not None]

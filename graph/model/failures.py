@@ -20,7 +20,7 @@ class UnusableReply(ModelFailure):
         self.fault = fault
 
 
-_NO_CREDIT = ("insufficient_quota", "credit_balance", "billing")
+_NO_CREDIT = ("insufficient_quota", "credit_balance", "billing_hard_limit", "billing_not_active")
 _TOO_LONG = ("context_length", "context length", "context window", "context size")
 
 

@@ -55,10 +55,10 @@ _PARTS_OF_DAY = {
     r"\b(?:evenings?|tonight|at night)\b|晚上|今晚|明晚": time(19),
 }
 _ZONES = {
-    r"E[SD]?T|(?i:eastern)": "America/New_York",
+    r"E[SD]?T|(?i:eastern time|(?<=[ap]m )eastern)": "America/New_York",
     r"C[D]?T|(?i:central time)": "America/Chicago",
     r"M[SD]?T|(?i:mountain time)": "America/Denver",
-    r"P[SD]?T|(?i:pacific|p[sd]t)": "America/Los_Angeles",
+    r"P[SD]?T|(?i:pacific time|(?<=[ap]m )pacific|p[sd]t)": "America/Los_Angeles",
     r"(?i:utc|gmt)(?![+-]\d)": "UTC",
     r"BST|(?i:uk time)": "Europe/London",
     r"CES?T": "Europe/Berlin",

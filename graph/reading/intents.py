@@ -14,7 +14,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 _ASKS = _pattern(
-    r"^\W*(?:(?:and|but|so|ok),? )?(?:why|what(?! about| if)|when|where|who|which|how(?! about)"
+    r"^\W*+(?:(?:and|but|so|ok),? )?(?:why|what(?! about| if)|when|where|who|which|how(?! about)"
     r"|is|are|does|did|will|do (?:you|we|i))\b|为什么|什么时候"
 )
 _SMALL_TALK = _pattern(
@@ -41,18 +41,30 @@ _OTHER_NETWORK = _pattern(
     r"\b(?:on|for|to|and|,) (YouTube|Pinterest|Reddit|Snapchat|WeChat|Telegram|WhatsApp|Tumblr)\b"
 )
 _POST_NUMBERS = _pattern(
-    rf"(?:\b(?:posts?|drafts?|number) #?|#)(?P<list>{NUMBER}(?:(?:, ?| and | & ){NUMBER})*)"
-    rf"(?! ?(?:[ap]m|more|times|posts|tweets|on|a day|a week)\b)|第(?P<zh>{NUMBER})[篇条]"
+    rf"(?:\b(?:posts?|drafts?|number) #?|#)(?P<list>{NUMBER}(?:(?:, ?| and | & |-|–"
+    rf"| to ){NUMBER})*)"
+    rf"(?! ?(?:[ap]m|times|a day|a week|(?:more )?{POSTS}|more (?:on|for|about))\b)"
+    rf"|第(?P<zh>{NUMBER})[篇条]"
 )
+_MORE_POSTS = _pattern(rf"\b(?:add|another|new|{NUMBER} more)\b (?:\w+ )?(?:{POSTS}|for|on|like)")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 EVERY_POST = _pattern(r"\b(?:all|every|each|them|both)\b|全部|所有")
 APPROVES = _pattern(
-    r"^\W*(?:(?:ok(?:ay)?|yes|yep|lgtm|approved?|go(?: ahead)?|looks? (?:good|great)|ship it|do it"
-    r"|sounds good|great|perfect|please|all|it|the plan|plan|post \d+|好的?|可以|批准)\b\W*)+$"
+    r"^\W*+(?:(?:ok(?:ay)?|yes|yep|lgtm|i|approved?|go(?: ahead)?|(?:looks?|is|are"
+    r"|sounds) (?:good|great"
+    r"|fine)|ship it|do it|great|perfect|please|thanks|all|it|(?:the )?plan|posts?|\d+|and|好的?"
+    r"|可以"
+    r"|批准)\b\W*+)++$"
+)
+CANCELS = _pattern(
+    r"^\W*+(?:please )?(?:cancel|stop|forget|scrap|never ?mind)(?: (?:it|that|this|the plan))?\W*+$"
 )
 WANTS_A_BUTTON = _pattern(
-    r"^\W*(?:please |can you )?(?:move|reschedule|postpone|delay|skip|delete|cancel|snooze)\b"
+    r"^\W*+(?:please |(?:can|could) (?:you|we) )?(?:(?:move|push|reschedule|postpone|delay|skip"
+    r"|delete"
+    r"|cancel|snooze|remove|drop) (?:it|them|everything|(?:the |all )?(?:\w+ )?(?:posts?|launch))\b"
+    r"(?!'s|’s))|\b(?:should|must|to) go out\b"
 )
 
 
@@ -66,8 +78,9 @@ def possible_intents(text: str, *, has_open_plan: bool, has_posts: bool) -> list
     maybe_question: list[Intent] = ["question"] if has_question_mark and not names_posts else []
     if has_open_plan:
         return ["change_plan", *maybe_question]
-    if has_posts and post_numbers(text):
-        return ["revise_posts"]
+    if has_posts and post_numbers(text) and not _MORE_POSTS.search(text):
+        wants_to_see = re.search(r"\b(?:show|tell|explain|remind) (?:me|us|why)\b", text, re.I)
+        return ["question"] if wants_to_see else ["revise_posts", *maybe_question]
     if wants_no_posts(text):
         return ["research"]
     if lineup.count == 1:
@@ -92,6 +105,8 @@ def wants_no_posts(text: str) -> bool:
 def post_numbers(text: str) -> list[int]:
     named = " ".join(match["list"] or match["zh"] for match in _POST_NUMBERS.finditer(text))
     numbers = [number(found) for found in re.findall(NUMBER, named, re.I)]
+    for first, last in re.findall(r"(\d\d?) ?(?:-|–|to) ?(\d\d?)\b", named):
+        numbers += range(int(first), int(last))
     for position, word in enumerate(_ORDINALS, 1):
         if re.search(rf"\b{word} (?:one|post|draft)\b", text, re.I):
             numbers.append(position)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 
 from copydesk.campaigns import require_posts_fit
@@ -55,10 +55,17 @@ _EACH = re.compile(
 )
 _RATE = re.compile(r"\s*(?:(?:on|for) [\w ,]{1,40}? )?(?:a|per|each|every) (day|week)\b", re.I)
 _ADDS = re.compile(
-    rf"\b(?:add|also|too|as well|plus|another|{NUMBER} more)\b|再[加来写]|加上", re.I
+    rf"\b(?:add|also(?! make)|too(?= ?(?:$|[.,!]|please))|as well|plus|another|{NUMBER} more)\b"
+    r"|再[加来写]|加上",
+    re.I,
 )
 _REMOVES = re.compile(
     rf"\b(?:(?:drop|remove|cut) {NUMBER} {POSTS}|{NUMBER} (?:fewer|less)\b)", re.I
+)
+_REPLACES = re.compile(
+    rf"\b(?:only|just|instead|rather|switch|swap|replace)\b|^(?:use|on|(?:post|put"
+    rf"|do) (?:\w+ )?on) {NETWORK}|改|只",
+    re.I,
 )
 _SWAPS = re.compile(r"\b(?:instead of|rather than|swap|replace)\b", re.I)
 _TIMES_A_WEEK = re.compile(
@@ -112,7 +119,7 @@ def read_networks(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def read_lineup(text: str, *, bare_numbers: bool = False) -> Lineup:
     """With `bare_numbers`, "make it six" is a count too, as it is in a reply to a plan."""
     networks, excluded = read_networks(text)
-    counts = list(_COUNT.finditer(text))
+    counts = [match for match in _COUNT.finditer(text) if _is_asked_for(match)]
     # "10 posts, starting with a teaser": an article counts only when no number does.
     counts = [match for match in counts if re.fullmatch(NUMBER, match["n"], re.I)] or counts
     match = counts[0] if counts else _BARE_COUNT.search(text) if bare_numbers else None
@@ -142,9 +149,19 @@ def read_lineup(text: str, *, bare_numbers: bool = False) -> Lineup:
     return Lineup(count or None, networks, dict(+shares), excluded)
 
 
+def read_change(text: str) -> Lineup:
+    """In a change, "more formal on LinkedIn" and "one post about pricing" only describe posts."""
+    asked = read_lineup(text, bare_numbers=True)
+    adds = _ADDS.search(text)
+    if asked.count == 1 and not adds and not re.search(r"\b(?:just|only|single)\b", text, re.I):
+        asked = Lineup(None, asked.networks, excluded=asked.excluded)
+    is_cue = asked.count or adds or _REPLACES.search(text) or names_only_networks(text)
+    return asked if is_cue else replace(asked, networks=())
+
+
 def changed_lineup(before: Sequence[str], text: str) -> Lineup:
     """What a change in words makes of the networks of a plan's posts."""
-    asked = read_lineup(text, bare_numbers=True)
+    asked = read_change(text)
     kept = [network for network in before if network not in asked.excluded]
     networks = tuple(dict.fromkeys(kept))
     if asked.count and _ADDS.search(text) and (asked.networks or networks):
@@ -169,6 +186,29 @@ def changed_lineup(before: Sequence[str], text: str) -> Lineup:
         networks = asked.networks
     count = None if asked.rate else asked.count or max(len(before), len(networks))
     return Lineup(count, networks, excluded=asked.excluded, rate=asked.rate)
+
+
+def names_only_networks(text: str) -> bool:
+    rest = re.sub(
+        rf"{NETWORK}|\b(?:on|for|and|please|pls|it|is|s|just|thanks|use)\b", "", text, flags=re.I
+    )
+    return bool(read_networks(text)[0]) and not re.search(r"\w", rest)
+
+
+def _is_asked_for(count: re.Match[str]) -> bool:
+    """Not "we published 100 posts", "iPhone 15 posts" or "an announcement campaign"."""
+    before = count.string[max(0, count.start() - 30) : count.start()]
+    return not (
+        re.search(
+            r"\b(?:we|i|they)(?:'ve| have)? (?:\w+ed|wrote|had|ran|did|made|sent) $", before, re.I
+        )
+        or (
+            count["n"].isdigit()
+            and re.search(r"\w (?!X )\w*[A-Z]\w* $|\b[a-z]+[A-Z]\w* $", before)
+            and not re.search(rf"{NETWORK} $", before, re.I)
+        )
+        or re.match(r" (?:campaign|series|plan)\b", count.string[count.end() :][:12], re.I)
+    )
 
 
 def _network(name: str) -> str:

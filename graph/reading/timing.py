@@ -15,13 +15,15 @@ from graph.reading.lineup import NETWORK, POSTS
 from graph.reading.numbers import NUMBER, number
 
 MAX_DAYS_AHEAD = 730
+_ENOUGH = 600
 
 _SENTENCE_END = re.compile(
     r"(?<![ap]\.m\.)(?<=[.!?])\s+(?!\d)"
     r"|(?<=[.!?])\s+(?=\d+ \w+s\b)|[\n。！？]"
 )
 _ABOUT_POSTING = re.compile(
-    rf"\b(?:{POSTS}|posting|publish|schedule|campaign|remind|spread|go out)"
+    rf"\b(?:{POSTS}|posting|publish|schedule|campaign|remind|spread|go out"
+    r"|timing|cadence|when(?=:)|(?:send|run|put) (?:them|it|these))"
     rf"|{NETWORK}|发布?|篇|笔记",
     re.I,
 )
@@ -32,6 +34,9 @@ _LAUNCH = re.compile(
 # What the post should say is not when it should go out.
 _CONTENT = re.compile(
     r"\b(?:saying|that says|(?<=announcing )that)\b.*|“[^”]*”|\"[^\"]*\""
+    r"|\b(?:we|i|they) (?:\w+ed|won|met|held|sold)\b[^,;:]*|\b(?:results|recap|numbers) (?:in"
+    r"|from|of|for) \w+"
+    r"|\b(?:ready|done|delivered|charges?|cooks?|set up|installs?) in \w+ (?:min|hour|day)\w*"
     r"|\b(?:which|that) (?!go|is|ends|starts|launches|ships)\w+s\b[^,;:]*"
     rf"|\b(?:our|my|its|their|your|black|cyber|good) (?:new )?(?:{WEEKDAY}|{MONTH}|morning|lunch"
     r"|afternoon|evening|daily|weekly|weekday|weekend)",
@@ -46,7 +51,7 @@ _TIMING_WORDS = re.compile(
     rf"{WEEKDAY}|{MONTH}|{NUMBER}|\d|\b(?:at|on|and|or|the|in|a|an|of|from|to|until|for|over|next|this"
     r"|every|each|please|only|start|starting|them|it|do|make|move|instead|time|times|today|tomorrow"
     r"|mornings?|afternoons?|evenings?|noon|daily|weekly|weekdays?|weekends?|days?|weeks?|months?"
-    r"|minutes?|hours?|(?-i:[A-Z]{2,4}))\b|(?<=[\d ])(?:[ap]m|st|nd|rd|th)\b|\w+ time\b"
+    r"|minutes?|hours?|(?-i:[A-Z]{2,4}))\b|(?<=[\d ])(?:[ap]m|st|nd|rd|th)\b|\b\w{1,20} time\b"
     r"|[每今明后天早晚上下午点半分周月日号和]",
     re.I,
 )
@@ -71,6 +76,13 @@ _FROM = re.compile(
     r"\b(?:from|between|start(?:ing|s)?|begin(?:ning)?)(?: on)?(?: \w+,?)? $|从$", re.I
 )
 _UNTIL = re.compile(r"\b(?:until|till|through|by|before|up to|ending)(?: on)?(?: \w+,?)? $", re.I)
+_AT = r"\d\d?(?::\d\d)? ?[ap]m\b|\d\d?:\d\d"
+_DAY_AT = re.compile(rf"(?P<day>{WEEKDAY}) (?:at )?(?:{_AT})", re.I)
+_RULED_OUT = re.compile(
+    r"\b(?:instead of|rather than|not|never|no|except|avoid|skip|drop)(?: (?:on|at|for))? "
+    rf"(?:{WEEKDAY}|{_AT})(?:(?: or| and|,) {WEEKDAY}(?! at))*",
+    re.I,
+)
 _THROUGH = re.compile(r"(?:\b(?:to|until|till|through)|[-–到至]) ?(?:\w+,? )?$", re.I)
 _RANGE = re.compile(rf"({WEEKDAY}) ?(?:-|–|to|through|到|至) ?({WEEKDAY})", re.I)
 
@@ -79,16 +91,28 @@ def read_timing(text: str, zone: str, now: datetime, *, is_change: bool = False)
     """Only sentences about posting count: a shop that opens at 7am does not post at 7am."""
     sentences = [_CONTENT.sub("", sentence) for sentence in _SENTENCE_END.split(text)]
     wish = ". ".join(s for s in sentences if _is_about_timing(s, is_change))
+    # Nobody needs more to say when, and a pasted document must not hold up the event loop.
+    wish = wish if len(wish) <= 2 * _ENOUGH else f"{wish[:_ENOUGH]}. {wish[-_ENOUGH:]}"
     zone = dates.read_zone(wish) or zone
     today = now.astimezone(ZoneInfo(zone)).date()
-    if delay := _DELAY.search(wish):
-        return _within_reach(Timing(zone=zone, minutes_after_approval=_minutes(delay)), today)
-
     events = " ".join(_EVENT.findall(wish))
-    wish = _EVENT.sub("", wish)
+    ruled_out = " ".join(_RULED_OUT.findall(wish))
+    wish = _RULED_OUT.sub(" ", _EVENT.sub("", wish))
     fields = _days(wish, today) | {"times": dates.read_times(wish)}
+    if (delay := _DELAY.search(wish)) and not (fields["times"] or fields["weekdays"]):
+        return _within_reach(Timing(zone=zone, minutes_after_approval=_minutes(delay)), today)
+    fields["not_weekdays"] = sorted(
+        {dates.weekday(d) for d in re.findall(WEEKDAY, ruled_out, re.I)}
+    )
+    own_times = {dates.weekday(m["day"]): dates.read_times(m[0]) for m in _DAY_AT.finditer(wish)}
+    if (
+        len(own_times) > 1
+        and set(own_times) == set(fields["weekdays"])
+        and len(fields["times"]) > 1
+    ):
+        fields["own_times"] = own_times
     if not any(fields.get(name) for name in ("start", "end", "span_days")):
-        launch = ". ".join(s for s in sentences if _LAUNCH.search(s))
+        launch = ". ".join(s for s in sentences if _LAUNCH.search(s))[:_ENOUGH]
         if event_day := _days(events, today).get("start"):
             fields["end"] = event_day
         elif launch_day := _days(launch, today).get("start"):
@@ -100,11 +124,22 @@ def read_timing(text: str, zone: str, now: datetime, *, is_change: bool = False)
 
 def changed_timing(before: Timing, asked: Timing) -> Timing:
     """A change replaces only what it names: "at 5pm instead" keeps the days."""
+    if asked.not_weekdays:
+        # "Wednesday instead of Tuesday" swaps one day of several.
+        kept = [day for day in before.weekdays if day not in asked.not_weekdays]
+        one_day = asked.start if asked.start == asked.end and before.weekdays else None
+        days = {*kept, *asked.weekdays, *([one_day.weekday()] if one_day else [])}
+        before = before.but(weekdays=sorted(days), not_weekdays=asked.not_weekdays, own_times={})
+        asked = asked.but(
+            weekdays=(), not_weekdays=(), **({"start": None, "end": None} if one_day else {})
+        )
     if asked.is_open:
         return before.but(zone=asked.zone)
     if asked.minutes_after_approval is not None or before.minutes_after_approval is not None:
         return asked
     timing = before.but(zone=asked.zone, times=asked.times or before.times)
+    if asked.times or asked.weekdays:
+        timing = timing.but(own_times=asked.own_times)
     on_given_days = before.days or (before.start is not None and before.start == before.end)
     if on_given_days and asked.names_days:
         timing = timing.but(start=None, end=None, days=())
@@ -135,6 +170,9 @@ def _minutes(delay: re.Match[str]) -> int:
 
 def _days(text: str, today: date) -> dict[str, Any]:
     fields: dict[str, Any] = {}
+    # "March 29-31" and "29-31 March" name their month once.
+    text = re.sub(rf"({MONTH}) (\d\d?) ?[-–] ?(\d\d?)\b", r"\1 \2 to \1 \3", text, flags=re.I)
+    text = re.sub(rf"\b(\d\d?) ?[-–] ?(\d\d?) ({MONTH})", r"\1 \3 to \2 \3", text, flags=re.I)
     found = dates.read_dates(text, today)
     names = list(re.finditer(WEEKDAY, text, re.I))
     # In "Monday 18 January", the weekday only describes the date.

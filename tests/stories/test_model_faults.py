@@ -22,7 +22,7 @@ ONE_POST = "one post on X about our smart bottle"
         Reply("buy it now " * 30),
         Reply("{}"),
         Refusal("No."),
-        HttpError(429, "rate_limit_exceeded", retry_after=0.01),
+        HttpError(429, "rate_limit_exceeded", "See /account/billing", retry_after=0.01),
         HttpError(503),
         Disconnect(after_chunks=3),
     ],

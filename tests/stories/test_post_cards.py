@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+
 from copydesk.calendar import thread_posts
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import LEAD, WRITER
@@ -249,3 +251,46 @@ async def test_a_reminder_missed_during_downtime_comes_once_and_says_that_it_is_
     await team.start()
     await team.quiet()
     assert len(card.thread.reminders()) == 1
+
+
+async def test_a_restart_during_several_rewrites_keeps_edits_and_swaps_nothing(team):
+    thread = await team.drafted()
+    team.model.script(slow := Hold(), when=asked_of("creator", "LinkedIn post"))
+    await thread.say("make them all shorter")
+    await slow.reached()
+    first, _, third = [await card.shows("rewritten") for card in thread.posts()]
+    first, third = await first.shows("Draft, rewritten"), await third.shows("Draft, rewritten")
+    await first.fill("Edit", copy0="My own careful words.")
+    await third.click("Skip")
+    await third.shows("Skipped")
+    await team.start()
+    await thread.card("I rewrote")
+    await team.quiet()
+    assert thread.posts()[0].copy == "My own careful words."
+    assert thread.posts()[1].copy.startswith("A word on why")
+
+
+async def test_a_failed_rewrite_leaves_the_approval_standing(team):
+    thread = await team.drafted()
+    await thread.posts()[0].click("Approve")
+    team.model.script(Reply(""), times=None, when=asked_of("creator"))
+    await thread.say("post 1, warmer")
+    await thread.card("I could not rewrite post 1", "Retry")
+    team.advance(days=5)
+    await thread.card("time to post")
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("post 1 looks good, thanks", "takes a click"),
+        ("could you move post 1 to Friday?", "menu on its card"),
+        ("post 1, punchier", "is word for word"),
+    ],
+)
+async def test_talking_about_an_approved_post_does_not_change_it(team, text, reply):
+    card = await team.approved()
+    await card.thread.say(text)
+    await card.thread.card(reply)
+    await team.quiet()
+    assert card.thread.posts()[0].text == card.text

@@ -13,7 +13,7 @@ from copydesk.errors import Refused
 from copydesk.members import Member
 from copydesk.slots import describe, expand
 from graph.reading.exact import read_exact
-from graph.reading.intents import possible_intents
+from graph.reading.intents import possible_intents, post_numbers
 from graph.reading.lineup import changed_lineup
 from graph.reading.timing import changed_timing, read_timing
 from graph.request import new_request
@@ -41,6 +41,9 @@ def request(text):
         ("Posts on LinkedIn, Mondays at 5pm for three weeks", {"linkedin": 3}),
         ("a 2-week LinkedIn campaign, twice a week", {"linkedin": 4}),
         ("a post a day on Threads until Jan 5", {"threads": 11}),
+        ("We published 100 posts last year. Write 3 posts on LinkedIn", {"linkedin": 3}),
+        ("Announce iPhone 15 launch posts on X", {"x": 1}),
+        ("an announcement campaign on X, Tue and Thu for 3 weeks", {"x": 6}),
         ("在微博和小红书各发两篇", {"weibo": 2, "xiaohongshu": 2}),
     ],
 )
@@ -66,6 +69,12 @@ def test_counts_and_networks(text, posts):
         ("a post on 25/1 at 7.30pm", "at 19:30 on Mon 25 Jan 2027"),
         ("a post in half an hour", "30 minutes after approval"),
         ("下周一晚上8点发一篇", "at 20:00 on Mon 28 Dec 2026"),
+        ("4 posts about dinners ready in 20 minutes, Tue and Thu", "Tue and Thu"),
+        ("6 posts on X. Send them Tue at 9am and Thu at 5pm", "Tue at 09:00 and Thu at 17:00"),
+        ("5 posts every day except Sunday", "daily not on Sun"),
+        ("posts on Tue and Thu, never on Mondays", "Tue and Thu"),
+        ("3 posts, March 29-31", "from Mon 29 Mar 2027 until Wed 31 Mar 2027"),
+        ("3 posts about what we shipped on 20 December", ""),
         ("We open at 7am every day. Write 4 posts.", ""),
         ("3 posts on our bottle, which keeps ice for 2 days and charges in 10 minutes", ""),
         ("2 posts about our Sunday brunch and our 1/2 price sale", ""),
@@ -109,6 +118,10 @@ def test_an_impossible_time_is_named(text, cause):
     ("change", "posts"),
     [
         ("make it funnier", {"x": 2, "linkedin": 2}),
+        ("make the LinkedIn posts more formal", {"x": 2, "linkedin": 2}),
+        ("don't use hashtags on X", {"x": 2, "linkedin": 2}),
+        ("make one post about pricing", {"x": 2, "linkedin": 2}),
+        ("also make it 2 posts", {"x": 1, "linkedin": 1}),
         ("make it six", {"x": 3, "linkedin": 3}),
         ("add two for Bluesky", {"x": 2, "linkedin": 2, "bluesky": 2}),
         ("only linkedin", {"linkedin": 4}),
@@ -125,6 +138,9 @@ def test_a_change_to_the_posts(change, posts):
     ("change", "timing"),
     [
         ("at 5pm instead", "Tue and Thu at 17:00"),
+        ("10am instead of 9am", "Tue and Thu at 10:00"),
+        ("Wednesday instead of Tuesday", "Wed and Thu at 09:00"),
+        ("not Tuesday", "Thu at 09:00"),
         ("Mondays please", "Mon at 09:00"),
         ("start on 11 January", "Tue and Thu at 09:00 from Mon 11 Jan 2027"),
         ("mention that we open at 7am", "Tue and Thu at 09:00"),
@@ -143,6 +159,10 @@ def test_a_change_to_the_timing(change, timing):
         ("Post this verbatim on LinkedIn at 9:30: Note: we moved", "Note: we moved"),
         ('post "We\'re live!" on X word for word at 5pm', "We're live!"),
         ("tweet this: ```3 reasons\nto love Mondays```", "3 reasons\nto love Mondays"),
+        ("Post this on X: Sold as is: no refunds", "Sold as is: no refunds"),
+        ('post this on X word for word "Big news: we launched"', "Big news: we launched"),
+        ("Write this on X word for word - Doors open: 9am", "Doors open: 9am"),
+        ("post this on our X, use these exact words: Hello", "Hello"),
         ("write 3 posts and use our slogan word for word: Stay cold", None),
         ("Launch our bottle: 3 posts on X", None),
     ],
@@ -169,3 +189,18 @@ def test_any_request_is_read_or_refused_with_a_reason(text):
         read = request(text)
         networks = read.lineup.fill([], ["facebook", "bluesky"])
         assert len(expand(read.timing, networks, NOW)) == len(networks) <= MAX_POSTS
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "numbers"),
+    [
+        ("make post 2 more casual", "revise_posts", [2]),
+        ("post 2 on X is too long", "revise_posts", [2]),
+        ("rewrite posts 1-3", "revise_posts", [1, 2, 3]),
+        ("can you show me post 2?", "question", [2]),
+        ("write another post like post 1", "one_post", [1]),
+    ],
+)
+def test_a_message_that_names_posts(text, intent, numbers):
+    assert possible_intents(text, has_open_plan=False, has_posts=True)[0] == intent
+    assert post_numbers(text) == numbers
