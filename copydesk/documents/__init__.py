@@ -1,0 +1,82 @@
+"""Dropped files as plain text: one fact a line, and headings as `# Heading`."""
+
+import re
+from pathlib import PurePath
+
+from copydesk.documents.decoding import cleaned, decode
+from copydesk.documents.delimited import is_delimited, read_delimited
+from copydesk.documents.markdown import is_markdown, read_markdown
+from copydesk.documents.pdf import is_pdf, read_pdf
+from copydesk.documents.prose import read_prose
+from copydesk.documents.refusals import (
+    MAX_CHARACTERS,
+    MAX_FILE_BYTES,
+    SEND_LESS,
+    Unreadable,
+    damaged,
+    too_much_text,
+)
+from copydesk.documents.word import read_word
+from copydesk.errors import Refused
+
+__all__ = ["MAX_CHARACTERS", "MAX_FILE_BYTES", "can_read", "read_document"]
+
+MARKDOWN = (".md", ".markdown")
+DELIMITED = (".csv", ".tsv")
+SUFFIXES = (".txt", ".text", ".pdf", ".docx", *MARKDOWN, *DELIMITED)
+# Bulk that holds no facts: pictures embedded in Markdown, and a spreadsheet's unused rows.
+PADDING = re.compile(r"(?<=;base64,)[\w+/=]+|^[,;]+$", re.MULTILINE)
+
+
+def can_read(name: str) -> bool:
+    return _suffix(name) in SUFFIXES
+
+
+def read_document(name: str, content: bytes) -> str:
+    """Blocking. The content decides the format, and the name only breaks ties."""
+    try:
+        if len(content) > MAX_FILE_BYTES:
+            raise Unreadable(f"is larger than {MAX_FILE_BYTES // 1_000_000} MB", SEND_LESS)
+        lines = cleaned(_read(_suffix(name), content)).split("\n")
+        text = re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(line.split()) for line in lines))
+        if not (text := text.strip()):
+            raise Unreadable("is empty", "Please check that it was saved with its text.")
+        if len(text) > MAX_CHARACTERS:
+            raise too_much_text()
+    except Unreadable as error:
+        raise Refused(f"{name} {error.cause}. {error.advice}") from error
+    return text
+
+
+def _suffix(name: str) -> str:
+    return PurePath(name.strip()).suffix.lower()
+
+
+def _read(suffix: str, content: bytes) -> str:
+    if is_pdf(content):
+        return read_pdf(content)
+    if content.startswith(b"PK\x03\x04"):
+        return read_word(content)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        if "EncryptedPackage".encode("utf-16-le") in content:
+            raise Unreadable("is protected by a password", "Please save a copy without one.")
+        raise Unreadable("is in an old Office format, such as .doc")
+    try:
+        text = decode(content)
+    except Unreadable as error:
+        raise damaged() if suffix in (".pdf", ".docx") else error from None
+    return _read_text(suffix, PADDING.sub("", cleaned(text)))
+
+
+def _read_text(suffix: str, text: str) -> str:
+    if len(text) > 5 * MAX_CHARACTERS:  # more than markup could account for, and slow to parse
+        raise too_much_text()
+    if text.startswith("{\\rtf"):
+        raise Unreadable("is in Rich Text Format")
+    if text.lstrip().lower().startswith(("<!doctype html", "<html")):
+        raise Unreadable("is a web page")
+    if suffix in MARKDOWN:
+        return read_markdown(text)
+    if suffix in DELIMITED or is_delimited(text):
+        return read_delimited(text)
+    return read_markdown(text) if is_markdown(text) else read_prose(text)
