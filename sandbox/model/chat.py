@@ -1,8 +1,21 @@
 """What the server and its back ends say to each other."""
 
 from collections.abc import AsyncGenerator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]  # a JSON schema
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: str  # raw text, which need not be valid JSON
 
 
 @dataclass(frozen=True)
@@ -15,6 +28,8 @@ class ChatRequest:
     max_tokens: int | None
     temperature: float | None
     body: dict[str, Any]  # the request as it came
+    tools: list[Tool] = field(default_factory=list)  # those that `tool_choice` leaves open
+    must_call: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,13 +41,23 @@ class Piece:
 
 
 @dataclass(frozen=True)
+class CallPiece:
+    """Part of a reply's tool call. The pieces of one call share its index and its name."""
+
+    index: int
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True)
 class Finished:
     reason: str
     prompt_tokens: int
     completion_tokens: int
 
 
-Generation = AsyncGenerator[Piece | Finished, None]
+Step = Piece | CallPiece | Finished
+Generation = AsyncGenerator[Step, None]
 
 
 class Backend(Protocol):

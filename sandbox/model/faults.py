@@ -5,8 +5,8 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from http.client import responses
 
-from sandbox.model.chat import ApiError, Backend, ChatRequest, Finished, Generation, Piece
-from sandbox.model.paced import prompt_tokens, split_tokens
+from sandbox.model.chat import ApiError, Backend, ChatRequest, Finished, Generation, Piece, ToolCall
+from sandbox.model.paced import prompt_tokens, split_reply, split_tokens
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,19 @@ class Reply:
 
     def play(self, request: ChatRequest, backend: Backend) -> Generation:
         return _recite(request, self.content, self.finish_reason, refusal=False)
+
+
+class Calls:
+    """Exactly these tool calls, whatever tools the request offers."""
+
+    def __init__(self, *tool_calls: ToolCall) -> None:
+        self.tool_calls = tool_calls
+
+    async def play(self, request: ChatRequest, backend: Backend) -> Generation:
+        pieces = split_reply(self.tool_calls)
+        for piece in pieces:
+            yield piece
+        yield Finished("tool_calls", prompt_tokens(request), len(pieces))
 
 
 @dataclass(frozen=True)
@@ -36,8 +49,11 @@ class HttpError:
     retry_after: float | None = None
 
     def play(self, request: ChatRequest, backend: Backend) -> Generation:
+        raise self.as_error()
+
+    def as_error(self) -> ApiError:
         message = self.message or responses.get(self.status, "Error")
-        raise ApiError(message, status=self.status, code=self.code, retry_after=self.retry_after)
+        return ApiError(message, status=self.status, code=self.code, retry_after=self.retry_after)
 
 
 @dataclass(frozen=True)
@@ -89,7 +105,7 @@ class Hold:
         await self._released.wait()
 
 
-Fault = Reply | Refusal | HttpError | Disconnect | Hold
+Fault = Reply | Calls | Refusal | HttpError | Disconnect | Hold
 
 
 async def _recite(request: ChatRequest, text: str, reason: str, *, refusal: bool) -> Generation:

@@ -1,21 +1,20 @@
 """The back end that runs a real model, in mistral.rs."""
 
 import asyncio
-import json
 import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
-from sandbox.model.chat import ApiError, ChatRequest, Finished, Generation, Piece
+from sandbox.model.chat import ApiError, ChatRequest, Finished, Generation, Piece, Step
+from sandbox.model.prompting import CALL_MARK, Messages, grammar, plain_turns, read_call
 
 SAMPLING = {"temperature": 0.5, "top_p": 0.9, "repetition_penalty": 1.1}
 MAX_TOKENS = 1024  # ends a reply that loops, when the request sets no limit
 PROMPT_STEP = 600  # characters: about four seconds of reading on two cores
 PROMPTS_CACHED = 6  # each holds about 100 MB with a 1.7B model
-
-Messages = list[dict[str, str]]
 
 
 class LocalBackend:
@@ -29,7 +28,7 @@ class LocalBackend:
 
     async def generate(self, request: ChatRequest) -> Generation:
         loop = asyncio.get_running_loop()
-        events: asyncio.Queue[Piece | Finished | BaseException] = asyncio.Queue()
+        events: asyncio.Queue[Step | BaseException] = asyncio.Queue()
         abandoned = threading.Event()
 
         def work() -> None:
@@ -56,12 +55,9 @@ class LocalBackend:
         finally:
             abandoned.set()
 
-    def _steps(self, request: ChatRequest) -> Iterator[Piece | Finished]:
+    def _steps(self, request: ChatRequest) -> Iterator[Step]:
         """Blocks. Dropping this drops the engine's stream, which is what stops the engine."""
-        messages = [
-            {"role": m["role"].replace("developer", "system"), "content": m["content"]}
-            for m in request.messages
-        ]
+        messages = plain_turns(request)
         prompt = _joined(messages)
         if len(self._runner.tokenize_text(prompt, False, None)) >= self._context_length():
             raise ValueError("Prompt sequence length is greater than the context")
@@ -73,7 +69,11 @@ class LocalBackend:
             list(self._send(opening, max_tokens=1))
             yield Piece("")
 
-        for chunk in self._send(messages, **_sampling(request), **_grammar(request)):
+        reply = self._reply(messages, request)
+        yield from _with_calls(reply) if request.tools else reply
+
+    def _reply(self, messages: Messages, request: ChatRequest) -> Iterator[Piece | Finished]:
+        for chunk in self._send(messages, **_sampling(request), **grammar(request)):
             choice = chunk.choices[0]
             text = choice.delta.content or ""
             if choice.finish_reason == "length":
@@ -129,16 +129,18 @@ def _sampling(request: ChatRequest) -> dict[str, Any]:
     return options
 
 
-def _grammar(request: ChatRequest) -> dict[str, str]:
-    if request.schema:
-        # Free whitespace spends tokens on blank lines. `lenient` passes over unknown formats.
-        layout = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
-        schema = {**request.schema, "x-guidance": {**layout, "lenient": True}}
-    elif request.json_object:
-        schema = {"type": "object"}
-    else:
-        return {}
-    return {"grammar_type": "json_schema", "grammar": json.dumps(schema)}
+def _with_calls(reply: Iterator[Piece | Finished]) -> Iterator[Step]:
+    """Let an answer through as it comes, but gather a call and hand it on whole."""
+    written = ""
+    for step in reply:
+        if isinstance(step, Piece):
+            written += step.text
+            yield Piece("") if written.startswith(CALL_MARK) else step
+        elif call := read_call(written):
+            yield call
+            yield replace(step, reason="tool_calls") if step.reason == "stop" else step
+        else:
+            yield step
 
 
 def _explain(error: BaseException) -> ApiError:
@@ -146,5 +148,7 @@ def _explain(error: BaseException) -> ApiError:
         message = "The messages are longer than this model's maximum context length."
         return ApiError(message, code="context_length_exceeded", param="messages")
     if str(error).startswith("Invalid grammar"):
-        return ApiError(f"Invalid schema for response_format: {error}", param="response_format")
+        return ApiError(
+            f"Invalid schema for response_format or a tool: {error}", param="response_format"
+        )
     return ApiError(f"The model failed: {error}", status=500)

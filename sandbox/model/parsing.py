@@ -1,25 +1,21 @@
 """Reads a chat completion request, and refuses what OpenAI refuses."""
 
-from collections.abc import Iterator
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
 from sandbox.model.chat import ApiError, ChatRequest
-
-NOT_IN_STRICT_SCHEMAS = ("allOf", "oneOf", "not", "if", "dependentRequired", "dependentSchemas")
-
-
-class _Shape(BaseModel):
-    model_config = ConfigDict(strict=True)
+from sandbox.model.schemas import schema_problem
+from sandbox.model.shapes import NAME, Shape
+from sandbox.model.tool_parsing import parse_tools
 
 
-class _TextPart(_Shape):
+class _TextPart(Shape):
     type: Literal["text"]
     text: str
 
 
-class _Message(_Shape):
+class _Message(Shape):
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: str | list[_TextPart] | None = None
 
@@ -30,22 +26,22 @@ class _Message(_Shape):
         return self.content or ""
 
 
-class _JsonSchema(_Shape):
-    name: str = Field(pattern=r"^[a-zA-Z0-9_-]{1,64}$")
+class _JsonSchema(Shape):
+    name: str = Field(pattern=NAME)
     definition: dict[str, Any] = Field(alias="schema")
     strict: bool | None = None
 
 
-class _ResponseFormat(_Shape):
+class _ResponseFormat(Shape):
     type: Literal["text", "json_object", "json_schema"]
     json_schema: _JsonSchema | None = None
 
 
-class _StreamOptions(_Shape):
+class _StreamOptions(Shape):
     include_usage: bool | None = None
 
 
-class _Body(_Shape):
+class _Body(Shape):
     model: str = Field(min_length=1)
     messages: list[_Message] = Field(min_length=1)
     response_format: _ResponseFormat | None = None
@@ -62,14 +58,8 @@ class _Body(_Shape):
 
 
 def parse_request(raw: Any) -> ChatRequest:
-    try:
-        body = _Body.model_validate(raw)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        param = ".".join(map(str, problem["loc"])) or None
-        raise ApiError(f"Invalid '{param or 'body'}': {problem['msg']}.", param=param) from None
-    if raw.get("tools") or raw.get("functions"):
-        raise ApiError("This server cannot call tools.", param="tools")
+    body = _Body.read(raw)
+    tools, must_call = parse_tools(raw)
     if body.stream_options and not body.stream:
         raise ApiError("'stream_options' needs 'stream' to be true.", param="stream_options")
 
@@ -93,57 +83,17 @@ def parse_request(raw: Any) -> ChatRequest:
         max_tokens=body.max_completion_tokens or body.max_tokens,
         temperature=body.temperature,
         body=raw,
+        tools=tools,
+        must_call=must_call,
     )
 
 
 def _checked(schema: _JsonSchema | None) -> _JsonSchema:
     if schema is None:
         raise ApiError("Missing 'response_format.json_schema'.", param="response_format")
-    problem = None
-    if schema.definition.get("type") != "object":
-        problem = "the root must have type 'object'"
-    elif schema.strict:
-        problem = next(_strict_problems(schema.definition, "#"), None)
-    if problem:
+    if problem := schema_problem(schema.definition, strict=bool(schema.strict)):
         raise ApiError(
             f"Invalid schema for response_format '{schema.name}': {problem}.",
             param="response_format",
         )
     return schema
-
-
-def _strict_problems(node: Any, path: str) -> Iterator[str]:
-    if not isinstance(node, dict):
-        yield f"{path} must be a schema"
-        return
-    for keyword in NOT_IN_STRICT_SCHEMAS:
-        if keyword in node:
-            yield f"at {path}, '{keyword}' is not permitted"
-    for keyword, shape in (
-        ("properties", dict),
-        ("$defs", dict),
-        ("definitions", dict),
-        ("anyOf", list),
-        ("required", list),
-    ):
-        if not isinstance(node.get(keyword, shape()), shape):
-            yield f"at {path}, '{keyword}' is malformed"
-            return
-    if not node.keys() & {"type", "$ref", "anyOf", "enum", "const"}:
-        yield f"at {path}, the schema must have a 'type' key"
-
-    kinds = node.get("type")
-    if "object" in (kinds if isinstance(kinds, list) else [kinds]):
-        if node.get("additionalProperties") is not False:
-            yield f"at {path}, 'additionalProperties' must be supplied and be false"
-        for name in node.get("properties", {}):
-            if name not in node.get("required", []):
-                yield f"at {path}, 'required' must name every property, and lacks '{name}'"
-
-    for keyword in ("properties", "$defs", "definitions"):
-        for name, child in node.get(keyword, {}).items():
-            yield from _strict_problems(child, f"{path}/{keyword}/{name}")
-    for index, child in enumerate(node.get("anyOf", [])):
-        yield from _strict_problems(child, f"{path}/anyOf/{index}")
-    if "items" in node:
-        yield from _strict_problems(node["items"], f"{path}/items")

@@ -1,16 +1,18 @@
-"""An OpenAI-compatible chat server on loopback, whose replies tests can script."""
+"""An OpenAI-compatible server on loopback, whose replies tests can script."""
 
 import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from sandbox.model.chat import ApiError, Backend, ChatRequest, Finished, Generation
-from sandbox.model.faults import Fault
+from sandbox.model.chat import ApiError, Backend, CallPiece, ChatRequest, Finished, Generation
+from sandbox.model.faults import Fault, HttpError
+from sandbox.model.images import ImageRequest, draw, parse_image_request
 from sandbox.model.parsing import parse_request
 from sandbox.model.responses import StreamWriter, WholeWriter, error_response
 
@@ -27,7 +29,7 @@ class _Cue:
 
 
 class ModelServer:
-    """`json_schema=False` and `json_object=False` refuse that format, as some servers do."""
+    """Setting `json_schema`, `json_object` or `tools` to False refuses it, as some servers do."""
 
     def __init__(
         self,
@@ -36,23 +38,28 @@ class ModelServer:
         json_schema: bool = True,
         json_object: bool = True,
         *,
+        tools: bool = True,
         name: str = "stand-in",
     ) -> None:
         self.backend = backend
         self.api_key = api_key
         self.json_schema = json_schema
         self.json_object = json_object
+        self.tools = tools
         self.name = name  # what /v1/models lists; a request may name any model
         self.url = ""
         self.requests: list[ChatRequest] = []
+        self.image_requests: list[ImageRequest] = []
         self.in_flight = 0
         self.peak_in_flight = 0
         self._cues: list[_Cue] = []
+        self._image_failures: list[HttpError] = []
         self._runner: web.AppRunner | None = None
 
     async def start(self, port: int = 0) -> None:
         app = web.Application(middlewares=[self._guard], client_max_size=16 * 2**20)
         app.router.add_post("/v1/chat/completions", self._complete)
+        app.router.add_post("/v1/images/generations", self._generate_images)
         app.router.add_get("/v1/models", self._list_models)
         self._runner = web.AppRunner(
             app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None
@@ -75,7 +82,11 @@ class ModelServer:
         """Answer the next matching requests with a fault. The earliest match is used first."""
         self._cues.append(_Cue(fault, times, when))
 
+    def fail_images(self, error: HttpError, times: int = 1) -> None:
+        self._image_failures += [error] * times
+
     def clear_script(self) -> None:
+        self._image_failures.clear()
         self._cues.clear()
 
     async def until(self, predicate: Callable[[], object], timeout: float = 10) -> None:  # noqa: ASYNC109
@@ -99,14 +110,21 @@ class ModelServer:
         model = {"id": self.name, "object": "model", "created": 0, "owned_by": "sandbox"}
         return web.json_response({"object": "list", "data": [model]})
 
+    async def _generate_images(self, http: web.Request) -> web.Response:
+        request = parse_image_request(await _json_body(http))
+        self.image_requests.append(request)
+        del self.image_requests[:-REQUESTS_KEPT]
+        if self._image_failures:
+            raise self._image_failures.pop(0).as_error()
+        return web.json_response(await asyncio.to_thread(draw, request))
+
     async def _complete(self, http: web.Request) -> web.StreamResponse:
-        try:
-            body = await http.json()
-        except (ValueError, RecursionError):
-            raise ApiError("The body of the request is not valid JSON.") from None
+        body = await _json_body(http)
         request = parse_request(body)
         self.requests.append(request)
         del self.requests[:-REQUESTS_KEPT]
+        if body.get("tools") and not self.tools:
+            raise ApiError(f"{request.model} does not support tools.", param="tools")
         if (request.schema and not self.json_schema) or (
             request.json_object and not self.json_object
         ):
@@ -132,6 +150,8 @@ class ModelServer:
                 async for event in events:
                     if isinstance(event, Finished):
                         await writer.finish(event)
+                    elif isinstance(event, CallPiece):
+                        await writer.call(event)
                     else:
                         await writer.piece(event)
         except ConnectionError:
@@ -153,3 +173,10 @@ class ModelServer:
                     cue.times -= 1
                 return cue.fault.play(request, self.backend)
         return self.backend.generate(request)
+
+
+async def _json_body(http: web.Request) -> Any:
+    try:
+        return await http.json()
+    except (ValueError, RecursionError):
+        raise ApiError("The body of the request is not valid JSON.") from None

@@ -119,6 +119,30 @@ class TestSmallModel:
             reply = await ask(client, question, temperature=0, max_tokens=10)
             assert capital in reply.choices[0].message.content
 
+    async def test_a_reply_is_one_call_or_an_answer(self, client):
+        class Weather(BaseModel):
+            """Get a city's weather."""
+
+            city: Literal["Paris"]
+
+        options = {"tools": [openai.pydantic_function_tool(Weather)], "temperature": 0}
+        reply = await ask(client, "Is it raining?", tool_choice="required", **options)
+        (call,) = reply.choices[0].message.tool_calls
+        assert (call.function.name, call.function.arguments) == ("Weather", '{"city": "Paris"}')
+
+        # Which of the two it picks is up to the model.
+        reply = await ask(
+            client,
+            'Use no tool. Repeat this JSON: {"a": "Hello"}',
+            response_format=only("Hi"),
+            **options,
+        )
+        message = reply.choices[0].message
+        assert message.tool_calls or message.content == '{"a": "Hi"}'
+        reply = await ask(client, "Say hello.", max_tokens=30, **options)
+        message = reply.choices[0].message
+        assert bool(message.tool_calls) != bool(message.content)
+
     async def test_leaving_frees_the_model(self, client):
         async with await ask(client, "Hi", response_format=only("💧" * 400), stream=True) as stream:
             while not (await anext(stream)).choices[0].delta.content:

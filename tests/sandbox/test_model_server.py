@@ -130,7 +130,7 @@ async def test_models_are_listed_only_with_the_key(client):
         ({"messages": []}, "Invalid 'messages'"),
         ({"messages": [{"role": "boss", "content": "Hi"}]}, "messages.0.role"),
         ({"max_tokens": 0}, "Invalid 'max_tokens'"),
-        ({"tools": [{"type": "function", "function": {"name": "f"}}]}, "cannot call tools"),
+        ({"tools": [{"type": "function", "function": {"name": "f g"}}]}, "function.name"),
         ({"stream_options": {"include_usage": True}}, "needs 'stream'"),
         ({"response_format": {"type": "json_schema"}}, "Missing"),
         ({"response_format": strict({"type": "array"})}, "root must"),
