@@ -3,6 +3,7 @@
 import { Composer } from "./composer.js";
 import { sentAt } from "./dates.js";
 import { $, h, patch } from "./dom.js";
+import { encode } from "./files.js";
 import { MessageList } from "./message-list.js";
 import { message } from "./message.js";
 import { renderModal } from "./modal.js";
@@ -31,15 +32,21 @@ const channelComposer = new Composer(
   say,
   menuButton("button.tool", {}, examples, "Examples"),
 );
-const threadComposer = new Composer($("#thread"), (text) => say(text, openThread().message.ts));
+const threadComposer = new Composer($("#thread"), (text, files) =>
+  say(text, files, openThread().message.ts),
+);
 // A message just sent may not have come back on the feed yet, so its thread takes focus when drawn.
 let threadToFocus;
 
 const conversationName = () => (inDm() ? botName() : `#${state.channel.name}`);
 const countOf = (replies) => (replies.length === 1 ? "1 reply" : `${replies.length} replies`);
 
-async function say(text, thread_ts) {
-  const { ts, problem } = await act({ do: "say", channel: channelId(), text, thread_ts });
+async function say(text, attached = [], thread_ts) {
+  const channel = channelId();
+  const { ts, problem } = await encode(attached).then(
+    (files) => act({ do: "say", channel, text, files, thread_ts }),
+    (error) => ({ problem: error.message }),
+  );
   if (problem) toast(problem);
   else if (thread_ts) threadList.toEnd();
   else {

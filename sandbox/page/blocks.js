@@ -2,6 +2,7 @@
 
 import { control, field } from "./controls.js";
 import { h } from "./dom.js";
+import { picture } from "./files.js";
 import { decode, mrkdwn } from "./mrkdwn.js";
 import { richText } from "./rich-text.js";
 
@@ -12,6 +13,8 @@ const paragraph = (text) => h("div.text", { dir: "auto" }, textOf(text));
 const BLOCKS = {
   header: ({ text }) => h("h3", textOf(text)),
   divider: () => h("hr"),
+  image: ({ slack_file, alt_text, title }) =>
+    h("figure", title && h("figcaption.quiet", textOf(title)), picture(slack_file.id, alt_text)),
   context: ({ elements }) => h("div.context", elements.map(paragraph)),
   rich_text: (block) => h("div.rich", richText(block)),
   actions: (block, shown) =>

@@ -2,18 +2,20 @@
 
 import { h } from "./dom.js";
 import { botName, inDm } from "./state.js";
+import { Tray } from "./tray.js";
 
 export class Composer {
   #box;
   #hint;
   #mention;
   #send;
+  #tray;
   #onSend;
   #place;
   #prefill = "";
   #drafts = new Map();
 
-  /** `onSend(text)` resolves to whether the text was sent. `tools` join the row of buttons. */
+  /** `onSend(text, files)` resolves to whether they were sent. `tools` join the row of buttons. */
   constructor(pane, onSend, ...tools) {
     this.#onSend = onSend;
     this.#box = h("textarea", {
@@ -25,21 +27,22 @@ export class Composer {
     this.#mention = h("button.tool", { type: "button", onclick: () => this.#addMention() });
     this.#hint = h("p.hint", { "aria-live": "polite" });
     this.#send = h("button.button.primary", "Send");
-    const row = h("div.tools", this.#mention, tools, this.#send);
+    this.#tray = new Tray(pane, () => this.#refresh());
+    const row = h("div.tools", this.#tray.button, this.#mention, tools, this.#send);
+    const well = h("div.well", this.#box, this.#tray.chips, row);
     const onsubmit = (event) => this.#submit(event);
-    pane.append(h("form.composer", { onsubmit }, this.#hint, h("div.well", this.#box, row)));
+    pane.append(h("form.composer", { onsubmit }, this.#hint, well));
   }
 
   show(place, label, { prefill = false } = {}) {
     if (place === this.#place) return;
-    this.#drafts.set(this.#place, this.#box.value);
+    this.#drafts.set(this.#place, { text: this.#box.value, files: this.#tray.files });
     this.#place = place;
     this.#prefill = prefill ? `${handle()} ` : "";
-    this.#box.value = this.#drafts.get(place) ?? this.#prefill;
+    this.#fill(this.#drafts.get(place) ?? { text: this.#prefill, files: [] });
     this.#box.placeholder = this.#box.ariaLabel = label;
     this.#mention.textContent = handle();
     this.#mention.ariaLabel = `Mention ${botName()}`;
-    this.#refresh();
   }
 
   focus() {
@@ -47,6 +50,11 @@ export class Composer {
     if (matchMedia("(pointer: coarse)").matches) return;
     this.#box.focus();
     this.#box.selectionStart = this.#box.value.length;
+  }
+
+  #fill({ text, files }) {
+    this.#box.value = text;
+    this.#tray.files = files;
   }
 
   #onKey(event) {
@@ -72,7 +80,8 @@ export class Composer {
 
   #refresh() {
     const text = this.#box.value.trim();
-    this.#send.disabled = handle().toLowerCase().startsWith(text.toLowerCase());
+    const saysNothing = handle().toLowerCase().startsWith(text.toLowerCase());
+    this.#send.disabled = saysNothing && !this.#tray.files.length;
     this.#mention.hidden = inDm() || text.toLowerCase().includes(handle().toLowerCase());
     const goesUnheard = !this.#send.disabled && !this.#mention.hidden;
     this.#hint.textContent = goesUnheard
@@ -83,12 +92,9 @@ export class Composer {
   async #submit(event) {
     event.preventDefault();
     if (this.#send.disabled) return;
-    const text = this.#box.value.trim();
-    this.#box.value = this.#prefill;
-    this.#refresh();
-    if (await this.#onSend(text)) return;
-    this.#box.value = text;
-    this.#refresh();
+    const [text, files] = [this.#box.value.trim(), this.#tray.files];
+    this.#fill({ text: this.#prefill, files: [] });
+    if (!(await this.#onSend(text, files))) this.#fill({ text, files });
   }
 }
 

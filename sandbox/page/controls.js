@@ -17,6 +17,7 @@ export function control(element, { block_id }, shown) {
       block_id,
       action_id: element.action_id,
       value,
+      typed: typedIn(source.closest("dialog")),
     });
     source.removeAttribute("aria-busy");
     if (problem) toast(problem);
@@ -51,7 +52,13 @@ export function control(element, { block_id }, shown) {
   });
 }
 
-/** The form field for a text input or a picker. */
+/** What a modal's inputs hold, by block id, apart from files. */
+export function typedIn(modal) {
+  const fields = modal?.querySelectorAll("[data-block]:not([type=file])") ?? [];
+  return Object.fromEntries([...fields].map((field) => [field.dataset.block, field.value]));
+}
+
+/** The form field for a text input, a file input or a picker. */
 export function field(element, attributes) {
   const placeholder = element.placeholder && decode(element.placeholder.text);
   const common = { ...attributes, placeholder, autofocus: element.focus_on_load };
@@ -66,6 +73,10 @@ export function field(element, attributes) {
       !chosen && h("option", { value: "" }, placeholder ?? "Choose"),
       options,
     );
+  }
+  if (element.type === "file_input") {
+    const accept = element.filetypes?.map((type) => `.${type}`).join(",");
+    return h("input.field", { ...common, type: "file", accept, multiple: element.max_files !== 1 });
   }
   if (element.multiline)
     return h("textarea.field", { ...common, dir: "auto" }, element.initial_value);

@@ -3,6 +3,7 @@
 import { blocks } from "./blocks.js";
 import { sentAt } from "./dates.js";
 import { h } from "./dom.js";
+import { attachments } from "./files.js";
 import { mrkdwn } from "./mrkdwn.js";
 import { state } from "./state.js";
 
@@ -31,6 +32,7 @@ export function message({ message, model_label, only_for }, { footer, isOpen = f
     isCard
       ? h("div.blocks", { "data-private": Boolean(only_for) }, blocks(message))
       : h("div.text", { dir: "auto" }, mrkdwn(message.text)),
+    message.files && attachments(message.files),
     footer && h("footer", footer),
   );
 }

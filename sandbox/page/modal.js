@@ -1,7 +1,9 @@
 // The view that the app has opened for the current member.
 
 import { blocks, textOf } from "./blocks.js";
+import { typedIn } from "./controls.js";
 import { $, h, patch } from "./dom.js";
+import { encode } from "./files.js";
 import { act, me } from "./state.js";
 
 let dialog;
@@ -16,7 +18,9 @@ export function renderModal() {
 
 function draw(view) {
   const isNew = !dialog;
-  dialog ??= h("dialog", { "aria-labelledby": "modal-title", oncancel: close });
+  // A file input's `cancel` bubbles up to here when its chooser is dismissed.
+  const oncancel = ({ target }) => target === dialog && close();
+  dialog ??= h("dialog", { "aria-labelledby": "modal-title", oncancel });
   patch(
     dialog,
     h(
@@ -55,15 +59,25 @@ function submitOnControlEnter(event) {
     event.currentTarget.requestSubmit();
 }
 
+async function answersIn(form) {
+  const answers = typedIn(form);
+  for (const field of form.querySelectorAll("[type=file]")) {
+    answers[field.dataset.block] = await encode(field.files);
+  }
+  return answers;
+}
+
 async function submit(event) {
   event.preventDefault();
   const form = event.currentTarget;
   const button = $("footer .primary", form);
   if (!button || button.hasAttribute("aria-busy")) return;
   const fields = [...form.querySelectorAll("[data-block]")];
-  const values = Object.fromEntries(fields.map((field) => [field.dataset.block, field.value]));
   button.setAttribute("aria-busy", "true");
-  const { errors = {}, problem = "" } = await act({ do: "submit", values });
+  const { errors = {}, problem = "" } = await answersIn(form).then(
+    (values) => act({ do: "submit", values }),
+    (error) => ({ problem: error.message }),
+  );
   button.removeAttribute("aria-busy");
   $(".problem", form).textContent = problem;
   for (const field of fields.filter((field) => field.isConnected)) {

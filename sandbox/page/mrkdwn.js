@@ -2,6 +2,7 @@
 
 import { formatDate } from "./dates.js";
 import { h } from "./dom.js";
+import { withEmoji } from "./emoji.js";
 import { me, state } from "./state.js";
 
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
@@ -46,7 +47,7 @@ function inline(text) {
     return `\0${aside.push(source ? h("code", code(source)) : token(body)) - 1}\0`;
   });
   const restore = (plain) =>
-    plain.split("\0").map((part, i) => (i % 2 ? aside[part] : decode(part)));
+    plain.split("\0").map((part, i) => (i % 2 ? aside[part] : withEmoji(decode(part))));
   return emphasis(marked, restore);
 }
 

@@ -2,6 +2,7 @@
 
 import { formatDate } from "./dates.js";
 import { $, h } from "./dom.js";
+import { withEmoji } from "./emoji.js";
 import { channelMention, link, mention } from "./mrkdwn.js";
 import { toast } from "./state.js";
 
@@ -17,7 +18,7 @@ const SPANS = {
   emoji: ({ name, unicode }) =>
     unicode
       ? String.fromCodePoint(...unicode.split("-").map((hex) => parseInt(hex, 16)))
-      : `:${name}:`,
+      : withEmoji(`:${name}:`),
 };
 
 const PARTS = {

@@ -71,6 +71,7 @@ export async function act(action) {
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ user: me().id, ...action }),
     });
+    if (response.status === 413) return { problem: "That is too large for the sandbox." };
     return response.ok ? await response.json() : { problem: "The sandbox refused that." };
   } catch {
     return { problem: "The sandbox is not running." };

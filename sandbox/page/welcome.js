@@ -13,6 +13,11 @@ export const EXAMPLES = [
     title: "Schedule exact words",
     brief: "post this on X in 1 minute, word for word: Offline mode has landed!",
   },
+  {
+    title: "Teach it your brand",
+    brief:
+      "remember: our smart bottle costs $49 and keeps drinks cold for 24 hours. Never say revolutionary.",
+  },
 ];
 
 export function welcome(send) {

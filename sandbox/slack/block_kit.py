@@ -112,6 +112,7 @@ _TEXT_INPUT = in_turn(
         "max_length must not be less than min_length or the length of initial_value",
     ),
 )
+_FILE_INPUT = record(action_id=_ID, filetypes=array(string(255)), max_files=integer(1, 10))
 
 _EMPHASIS = record(bold=boolean, italic=boolean, strike=boolean, code=boolean)
 _SPANS = array(
@@ -160,6 +161,13 @@ _BLOCK = by_type(
     ),
     header=record("text", block_id=_ID, text=_plain(150)),
     divider=record(block_id=_ID),
+    image=record(
+        *("slack_file", "alt_text"),
+        block_id=_ID,
+        slack_file=record("id", id=matching(r"F[A-Z0-9]{8,}")),
+        alt_text=string(2000),
+        title=_plain(2000),
+    ),
     context=record("elements", block_id=_ID, elements=array(_text(3000), 10)),
     actions=record(
         "elements", block_id=_ID, elements=in_turn(array(_CONTROL, 25), unique("action_id"))
@@ -171,7 +179,7 @@ _BLOCK = by_type(
         hint=_plain(2000),
         optional=boolean,
         dispatch_action=boolean,
-        element=by_type(plain_text_input=_TEXT_INPUT, **_PICKERS),
+        element=by_type(plain_text_input=_TEXT_INPUT, file_input=_FILE_INPUT, **_PICKERS),
     ),
     rich_text=record("elements", block_id=_ID, elements=array(_RICH_TEXT)),
 )
@@ -216,6 +224,8 @@ def accept_blocks(blocks: Any) -> list[Json]:
         raise SlackError("invalid_blocks_format")
     if complaints := list(_blocks(50)(blocks, "/blocks")):
         raise SlackError("invalid_blocks", *complaints)
+    if any(map(has_file_input, blocks)):
+        raise SlackError("invalid_blocks", "file_input is only for modals [json-pointer:/blocks]")
     texts = (node.get("text") for node in objects_in(blocks))
     characters = sum(len(text) for text in texts if isinstance(text, str))
     encoded = json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))
@@ -238,6 +248,10 @@ def controls_of(block: Json) -> list[Json]:
     if block["type"] == "actions":
         return list(block["elements"])
     return [block[key] for key in ("accessory", "element") if key in block]
+
+
+def has_file_input(block: Json) -> bool:
+    return any(control["type"] == "file_input" for control in controls_of(block))
 
 
 def _with_ids(blocks: list[Json]) -> list[Json]:

@@ -38,7 +38,8 @@ class Events:
         self._deliveries: set[asyncio.Task[None]] = set()
 
     def posted(self, entry: Entry) -> None:
-        self._announce(entry, _as_event(entry))
+        subtype = {"subtype": "file_share"} if "files" in entry.message else {}
+        self._announce(entry, _as_event(entry) | subtype)
 
     def edited(self, before: Entry, after: Entry) -> None:
         change = self._change(before, "message_changed") | {"message": after.message}

@@ -1,13 +1,23 @@
 """What Slack's client does with a form: fills it, checks it, and reports its state."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, time
 
+from sandbox.slack.file_types import extension_of
+from sandbox.slack.files import Attachment
 from sandbox.slack.protocol import Json
 
+Answers = Mapping[str, str | Sequence[Attachment]]  # by block id
 
-def fill(view: Json, typed: Mapping[str, str]) -> tuple[Json, dict[str, str]]:
-    """A view's `state.values`, and the errors that keep the client from sending them."""
+MAX_FILE_BYTES = 10 * 2**20
+REQUIRED = "Please complete this required field."
+
+
+def fill(view: Json, typed: Answers) -> tuple[Json, dict[str, str]]:
+    """A view's `state.values`, and the errors that keep the client from sending them.
+
+    File inputs are left empty: nothing is uploaded until the whole form is in order.
+    """
     inputs = {block["block_id"]: block for block in view["blocks"] if block["type"] == "input"}
     if unknown := typed.keys() - inputs.keys():
         raise LookupError(f"No input {sorted(unknown)}; the form has {list(inputs)}.")
@@ -15,8 +25,15 @@ def fill(view: Json, typed: Mapping[str, str]) -> tuple[Json, dict[str, str]]:
     for block_id, block in inputs.items():
         element = block["element"]
         value = typed.get(block_id, _initial(element))
-        values[block_id] = {element["action_id"]: state_of(element, value)}
-        if error := _error(block, value):
+        if element["type"] == "file_input" and not (value and isinstance(value, str)):
+            state = {"type": "file_input", "files": []}
+            error = _files_error(block, () if isinstance(value, str) else value)
+        elif element["type"] != "file_input" and isinstance(value, str):
+            state, error = state_of(element, value), _error(block, value)
+        else:
+            raise TypeError(f"{block_id!r} is a {element['type']}, which cannot hold that.")
+        values[block_id] = {element["action_id"]: state}
+        if error:
             errors[block_id] = error
     return values, errors
 
@@ -54,7 +71,7 @@ def _option(element: Json, chosen: str) -> Json:
 def _error(block: Json, value: str) -> str | None:
     element = block["element"]
     if not value.strip():
-        return None if block.get("optional") else "Please complete this required field."
+        return None if block.get("optional") else REQUIRED
     if len(value) > (longest := element.get("max_length", 3000)):
         return f"Please enter no more than {longest} characters."
     if len(value) < (shortest := element.get("min_length", 0)):
@@ -63,6 +80,21 @@ def _error(block: Json, value: str) -> str | None:
         return "Please enter a valid date."
     if element["type"] == "timepicker" and not _is_exactly(time, "%H:%M", value):
         return "Please enter a valid time."
+    return None
+
+
+def _files_error(block: Json, files: Sequence[Attachment]) -> str | None:
+    element = block["element"]
+    if not files:
+        return None if block.get("optional") else REQUIRED
+    if len(files) > (most := element.get("max_files", 10)):
+        return f"Please attach no more than {most} {'file' if most == 1 else 'files'}."
+    allowed = [kind.lower() for kind in element.get("filetypes", ())]
+    for name, content in files:
+        if allowed and extension_of(name) not in allowed:
+            return f"{name} is not one of these types: {', '.join(allowed)}."
+        if len(content) > MAX_FILE_BYTES:
+            return f"{name} is larger than 10 MB."
     return None
 
 

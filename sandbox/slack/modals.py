@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from sandbox.slack.block_kit import accept_view
 from sandbox.slack.directory import APP, BOT, TEAM
 from sandbox.slack.protocol import Json, SlackError, new_id
 
@@ -14,11 +13,12 @@ MAX_STACK = 3
 
 
 class Modals:
-    def __init__(self, on_change: Callable[[], None]) -> None:
+    def __init__(self, on_change: Callable[[], None], accept: Callable[[Any], Json]) -> None:
         self._stacks: defaultdict[str, list[Json]] = defaultdict(list)
         self._triggers: dict[str, tuple[str, float]] = {}
         self._exchanged: set[str] = set()
         self._on_change = on_change
+        self._accept = accept
 
     def new_trigger(self, user: str) -> str:
         trigger = new_id(f"{int(time.time())}.")
@@ -28,7 +28,7 @@ class Modals:
     def top(self, user: str) -> Json | None:
         return self._stacks[user][-1] if self._stacks[user] else None
 
-    def open(self, trigger: str, view: Any) -> Json:
+    def open(self, trigger: str, view: Any, *, on_top: bool = False) -> Json:
         if trigger not in self._triggers:
             raise SlackError("invalid_trigger_id")
         if trigger in self._exchanged:
@@ -36,11 +36,15 @@ class Modals:
         user, issued = self._triggers[trigger]
         if time.monotonic() - issued > TRIGGER_SECONDS:
             raise SlackError("expired_trigger_id")
-        opened = self._stored(view, new_id("V"))
+        if not on_top:
+            self._stacks[user] = [self._stored(view, new_id("V"))]
+            self._on_change()
+        elif self._stacks[user]:
+            self.push(user, view)
+        else:
+            raise SlackError("not_found")
         self._exchanged.add(trigger)
-        self._stacks[user] = [opened]
-        self._on_change()
-        return opened
+        return self._stacks[user][-1]
 
     def push(self, user: str, view: Any) -> None:
         if len(self._stacks[user]) >= MAX_STACK:
@@ -66,7 +70,7 @@ class Modals:
         self._on_change()
 
     def _stored(self, view: Any, view_id: str) -> Json:
-        accepted = accept_view(view)
+        accepted = self._accept(view)
         others = (v for stack in self._stacks.values() for v in stack if v["id"] != view_id)
         if (name := accepted.get("external_id")) and any(v["external_id"] == name for v in others):
             raise SlackError("duplicate_external_id")

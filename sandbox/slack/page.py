@@ -1,6 +1,7 @@
 """The web page's side of the server: its files, its live feed, and what its visitor does."""
 
 import asyncio
+import base64
 import contextlib
 from pathlib import Path
 
@@ -16,13 +17,16 @@ from sandbox.slack.directory import (
     WRITER,
     dm_channel,
 )
+from sandbox.slack.files import Attachment
 from sandbox.slack.people import People
 from sandbox.slack.protocol import AppDidNotRespond, Json, SlackError
+from sandbox.slack.shortcodes import characters_by_shortcode
 from sandbox.slack.site import Site
 from sandbox.slack.workspace import Entry
 
 FILES = Path(__file__).parent.parent / "page"
 PLAYABLE = (LEAD, WRITER)
+MAX_ACT_BYTES = 64 * 2**20  # attached files come inside it, as base64
 # Named here because some systems map .js to a type that browsers will not run as a module.
 _TYPES = {
     ".html": "text/html",
@@ -63,6 +67,7 @@ class Page:
         return [
             web.get("/", self._file),
             web.get("/page/{name}", self._file),
+            web.get("/emoji.json", self._emoji),
             web.get("/feed", self._feed),
             web.post("/act", self._act),
         ]
@@ -75,6 +80,9 @@ class Page:
             raise web.HTTPNotFound
         kind = {"Content-Type": f"{_TYPES[path.suffix]}; charset=utf-8"}
         return web.FileResponse(path, headers=_HEADERS | kind)
+
+    async def _emoji(self, request: web.Request) -> web.Response:
+        return web.json_response(await asyncio.to_thread(characters_by_shortcode))
 
     async def _feed(self, request: web.Request) -> web.WebSocketResponse:
         feed = web.WebSocketResponse(timeout=0.2, compress=False)
@@ -127,7 +135,8 @@ class Page:
         if request.content_type != "application/json":
             raise web.HTTPUnsupportedMediaType
         try:
-            return web.json_response(await self._do(await request.json()))
+            act = await request.clone(client_max_size=MAX_ACT_BYTES).json()
+            return web.json_response(await self._do(act))
         except (AppDidNotRespond, SlackError) as problem:
             return web.json_response({"problem": str(problem)})
         except LookupError:
@@ -140,14 +149,21 @@ class Page:
             raise web.HTTPBadRequest
         match act:
             case {"do": "say", "channel": str(channel), "text": str(text)}:
-                return {"ts": await self._people.say(user, channel, text, act.get("thread_ts"))}
+                thread_ts, files = act.get("thread_ts"), _decoded(act.get("files", []))
+                return {"ts": await self._people.say(user, channel, text, thread_ts, files)}
             case {"do": "use", "shown": dict(shown), "block_id": block, "action_id": action}:
                 # The page says what it showed, so a click keeps the version that the person saw.
-                await self._people.use(user, shown, block, action, act.get("value", ""))
+                value, typed = act.get("value", ""), act.get("typed")
+                await self._people.use(user, shown, block, action, value, typed)
             case {"do": "submit", "values": dict(values)}:
-                return {"errors": await self._people.submit(user, values)}
+                answers = {k: v if isinstance(v, str) else _decoded(v) for k, v in values.items()}
+                return {"errors": await self._people.submit(user, answers)}
             case {"do": "close"}:
                 await self._people.close_modal(user)
             case _:
                 raise web.HTTPBadRequest
         return {}
+
+
+def _decoded(files: list[Json]) -> list[Attachment]:
+    return [(str(file["name"]), base64.b64decode(file["base64"], validate=True)) for file in files]

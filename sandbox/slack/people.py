@@ -2,16 +2,19 @@
 
 import contextlib
 import uuid
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from sandbox.slack import forms, text
 from sandbox.slack.block_kit import controls_of
+from sandbox.slack.choosing import choose
 from sandbox.slack.directory import APP, CHANNEL_MEMBERS, CHANNEL_NAME, MEMBERS, TEAM, is_dm
+from sandbox.slack.files import Attachment
 from sandbox.slack.protocol import AppDidNotRespond, Json, SlackError
 from sandbox.slack.site import Site
 from sandbox.slack.workspace import Entry
 
 MAX_TYPED = 40_000
+MAX_FILES = 10
 
 
 class People:
@@ -20,9 +23,18 @@ class People:
         self._workspace = site.workspace
         self._modals = site.modals
 
-    async def say(self, user: str, channel: str, typed: str, thread_ts: str | None) -> str:
+    async def say(
+        self,
+        user: str,
+        channel: str,
+        typed: str,
+        thread_ts: str | None,
+        files: Sequence[Attachment] = (),
+    ) -> str:
         if user not in CHANNEL_MEMBERS.get(channel, ()):
             raise SlackError("channel_not_found")
+        if len(files) > MAX_FILES:
+            raise SlackError("too_many_files", f"a message holds at most {MAX_FILES}")
         team = MEMBERS[user].team
         message = {
             "type": "message",
@@ -32,9 +44,11 @@ class People:
             "source_team": team,
             "client_msg_id": str(uuid.uuid4()),
             "ts": self._workspace.next_ts(),
-            **_content(typed),
+            **({"text": ""} if files and not typed.strip() else _content(typed)),
             **self._workspace.reply_fields(channel, thread_ts),
         }
+        if files:
+            message |= {"files": self._upload(user, files), "upload": False}
         entry = self._workspace.add(Entry(channel, message))
         self._site.events.posted(entry)
         await self._workspace.save()
@@ -49,18 +63,18 @@ class People:
         self._site.events.edited(before, after)
         await self._workspace.save()
 
-    async def click(self, user: str, message: Json, label: str) -> Json:
-        found: dict[str, tuple[str, str, str]] = {}
-        for block in message.get("blocks", ()):
-            for control in controls_of(block):
-                for choice in control.get("options", [control] if "text" in control else []):
-                    use = (block["block_id"], control["action_id"], choice.get("value", ""))
-                    found.setdefault(choice["text"]["text"], use)
-        if label not in found:
-            raise LookupError(f"Nothing is labelled {label!r}; the message offers {list(found)}.")
-        return await self.use(user, message, *found[label])
+    async def click(self, user: str, shown: Json, label: str, near: str | None = None) -> Json:
+        return await self.use(user, shown, *choose(shown, label, near))
 
-    async def use(self, user: str, shown: Json, block_id: str, action_id: str, value: str) -> Json:
+    async def use(
+        self,
+        user: str,
+        shown: Json,
+        block_id: str,
+        action_id: str,
+        value: str,
+        typed: forms.Answers | None = None,
+    ) -> Json:
         """Use one control of a message or a view, as the person's screen shows it."""
         controls = {
             (block["block_id"], control["action_id"]): control
@@ -74,18 +88,26 @@ class People:
         else:
             state = forms.state_of(control, value)
         ids = {"block_id": block_id, "action_id": action_id, "action_ts": self._workspace.next_ts()}
-        payload = self._payload("block_actions", user) | self._container(shown)
-        payload |= {"state": {"values": {}}, "actions": [state | ids]}
+        payload = self._payload("block_actions", user) | {"actions": [state | ids]}
+        if shown["type"] == "modal":
+            payload |= self._in_view(user, shown, typed or {})
+        else:
+            payload |= self._in_message(shown) | {"state": {"values": {}}}
         await self._site.sockets.send("interactive", payload)
         return payload
 
-    async def submit(self, user: str, typed: Mapping[str, str]) -> dict[str, str]:
+    async def submit(self, user: str, typed: forms.Answers) -> dict[str, str]:
         view = self.open_view(user)
         if "submit" not in view:
             raise LookupError("This modal has no submit button.")
         values, errors = forms.fill(view, typed)
         if errors:
             return errors
+        for block_id, answer in typed.items():
+            if not isinstance(answer, str):
+                (state,) = values[block_id].values()
+                state["files"] = self._upload(user, answer)
+        await self._workspace.save()
         filled = {"view": view | {"state": {"values": values}}, "response_urls": []}
         payload = self._payload("view_submission", user) | filled
         ack = await self._site.sockets.send("interactive", payload)
@@ -140,9 +162,17 @@ class People:
             "trigger_id": self._modals.new_trigger(user),
         }
 
-    def _container(self, shown: Json) -> Json:
-        if shown["type"] == "modal":
-            return {"container": {"type": "view", "view_id": shown["id"]}, "view": shown}
+    def _upload(self, user: str, files: Sequence[Attachment]) -> list[Json]:
+        return [self._site.files.add(user, name, content) for name, content in files]
+
+    def _in_view(self, user: str, shown: Json, typed: forms.Answers) -> Json:
+        if self.open_view(user)["id"] != shown["id"]:
+            raise LookupError("That modal is no longer the one in front.")
+        values, _ = forms.fill(shown, typed)
+        view = shown | {"state": {"values": values}}
+        return {"container": {"type": "view", "view_id": shown["id"]}, "view": view}
+
+    def _in_message(self, shown: Json) -> Json:
         entry = self._workspace.entries[shown["ts"]]
         container = {
             "type": "message",

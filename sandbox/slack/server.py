@@ -2,7 +2,7 @@
 
 import asyncio
 import copy
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,11 +10,14 @@ from aiohttp import web
 
 from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER
 from sandbox.slack.faults import Failure, Hold, When
+from sandbox.slack.files import Attachment
+from sandbox.slack.forms import Answers
 from sandbox.slack.methods import METHODS
 from sandbox.slack.page import Page, same_origin_only
 from sandbox.slack.people import People
 from sandbox.slack.protocol import Json
 from sandbox.slack.site import ALL_SCOPES, Site
+from sandbox.slack.transfers import Transfers
 from sandbox.slack.web_api import Call, WebApi
 
 T = TypeVar("T")
@@ -49,6 +52,7 @@ class LocalSlack:
         app = web.Application(middlewares=[same_origin_only])
         app.router.add_route("*", "/api/{method}", self._api.serve)
         app.add_routes([web.get("/link", self._site.sockets.serve), *self._page.routes()])
+        app.add_routes(Transfers(self._site).routes())
         app.on_shutdown.append(self._hang_up)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()
@@ -59,6 +63,7 @@ class LocalSlack:
             raise
         self._runner = runner
         self._site.sockets.origin = f"127.0.0.1:{runner.addresses[0][1]}"
+        self._site.files.readdress()
         self._site.events.resume()
 
     async def stop(self) -> None:
@@ -88,18 +93,28 @@ class LocalSlack:
 
     # What people do
 
-    async def say(self, user: str, channel: str, text: str, thread_ts: str | None = None) -> str:
+    async def say(
+        self,
+        user: str,
+        channel: str,
+        text: str,
+        thread_ts: str | None = None,
+        files: Sequence[Attachment] = (),
+    ) -> str:
         """Send text as typed and return its `ts`. Its events are delivered in the background."""
-        return await self._people.say(user, channel, text, thread_ts)
+        return await self._people.say(user, channel, text, thread_ts, files)
 
     async def edit(self, user: str, channel: str, ts: str, text: str) -> None:
         await self._people.edit(user, channel, ts, text)
 
-    async def click(self, user: str, message: Json, label: str) -> Json:
-        """Use a button or menu option of this copy of a message, and return the payload sent."""
-        return await self._people.click(user, message, label)
+    async def click(self, user: str, message: Json, label: str, near: str | None = None) -> Json:
+        """Use a button or menu option of this copy of a message or modal; return the payload sent.
 
-    async def submit(self, user: str, values: Mapping[str, str]) -> dict[str, str]:
+        Where a label repeats, `near` is part of the text of the block that holds the right one.
+        """
+        return await self._people.click(user, message, label, near)
+
+    async def submit(self, user: str, values: Answers) -> dict[str, str]:
         """Submit the open modal with these inputs changed, and return the errors by block id."""
         return await self._people.submit(user, values)
 
@@ -122,6 +137,9 @@ class LocalSlack:
 
     def modal(self, user: str) -> Json | None:
         return copy.deepcopy(self._site.modals.top(user))
+
+    def file_content(self, file_id: str) -> bytes:
+        return self._site.files.content(file_id)
 
     @property
     def pings(self) -> list[tuple[str, str]]:

@@ -4,10 +4,12 @@ import html
 import re
 from collections.abc import Iterator
 
+import emoji
 from linkify_it import LinkifyIt
 
 from sandbox.slack.directory import CHANNEL, CHANNEL_NAME, MEMBERS
 from sandbox.slack.protocol import Json, new_id, objects_in
+from sandbox.slack.shortcodes import element_for, shortcode
 
 _NAMES: dict[str, Json] = {
     **{f"@{m.name.lower()}": {"type": "user", "user_id": user} for user, m in MEMBERS.items()},
@@ -66,14 +68,29 @@ def _bare_links(typed: str) -> Iterator[Json]:
 
 def _names(typed: str) -> Iterator[Json]:
     for index, part in enumerate(_NAME.split(typed)):
-        if part:
-            yield _NAMES[part.lower()] if index % 2 else {"type": "text", "text": part}
+        if index % 2:
+            yield _NAMES[part.lower()]
+        else:
+            yield from _emoji(part)
+
+
+def _emoji(typed: str) -> Iterator[Json]:
+    position = 0
+    for found in emoji.emoji_list(typed):
+        if before := typed[position : found["match_start"]]:
+            yield {"type": "text", "text": before}
+        yield element_for(found["emoji"])
+        position = found["match_end"]
+    if rest := typed[position:]:
+        yield {"type": "text", "text": rest}
 
 
 def _token(element: Json) -> str:
     match element:
         case {"user_id": user}:
             return f"<@{user}>"
+        case {"type": "emoji"}:
+            return shortcode(element)
         case {"range": who}:
             return f"<!{who}>"
         case {"channel_id": channel}:

@@ -16,8 +16,11 @@ from sandbox.slack.site import Site
 
 # The SDK adds team_id to every call of a client that knows its workspace.
 _ALWAYS_ALLOWED = {"token", "team_id"}
-_STRUCTURED = {"attachments", "blocks", "metadata", "view"}
-_STRINGS = {"channel", "cursor", "text", "thread_ts", "trigger_id", "ts", "user"}
+_STRUCTURED = {"attachments", "blocks", "files", "metadata", "view"}
+_STRINGS = {
+    *("alt_txt", "channel", "channel_id", "channels", "cursor", "file", "filename"),
+    *("initial_comment", "text", "thread_ts", "trigger_id", "ts", "user"),
+}
 
 
 class Call(NamedTuple):

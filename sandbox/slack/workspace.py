@@ -40,12 +40,14 @@ class Workspace:
     def __init__(self, path: Path | None) -> None:
         self.entries: dict[str, Entry] = {}
         self.unacked: dict[str, Json] = {}
+        self.files: dict[str, Json] = {}
+        self.contents: dict[str, bytes] = {}
         self.pings: list[tuple[str, str]] = []
         self._replies: dict[str, list[str]] = {}
         self._last_micros = 0
         self._change = asyncio.Event()
         self._path = path
-        self._saved: Json = {"entries": [], "unacked": {}}
+        self._saved: Json = {"entries": [], "unacked": {}, "files": {}}
         self._saving = asyncio.Lock()
 
     def next_ts(self) -> str:
@@ -109,6 +111,9 @@ class Workspace:
         for fields in state.get("entries", ()):
             self._last_micros = int(self.add(Entry(**fields)).ts.replace(".", ""))
         self.unacked = state.get("unacked", {})
+        files = state.get("files", {})
+        self.contents = await asyncio.to_thread(state_file.read_contents, self._path, files)
+        self.files = {file_id: files[file_id] for file_id in self.contents}
         self._saved = self._snapshot()
 
     async def save(self) -> None:
@@ -120,8 +125,13 @@ class Workspace:
     async def _write(self, path: Path) -> None:
         async with self._saving:
             if (state := self._snapshot()) != self._saved:
-                await asyncio.to_thread(state_file.write, path, state)
+                new = {key: self.contents[key] for key in self.files.keys() - self._saved["files"]}
+                await asyncio.to_thread(state_file.write, path, state, new)
                 self._saved = state
 
     def _snapshot(self) -> Json:
-        return {"entries": list(self.entries.values()), "unacked": dict(self.unacked)}
+        return {
+            "entries": list(self.entries.values()),
+            "unacked": dict(self.unacked),
+            "files": dict(self.files),
+        }

@@ -144,7 +144,7 @@ async def test_typed_text_arrives_escaped_and_with_tokens(slack):
         await slack.say(OUTSIDER, CHANNEL, typed)
         payload = (await wire.next()).payload
     assert payload["event"]["text"] == (
-        f"<@{slack.bot_user_id}> R&amp;D &lt;!here&gt; 🎉 <http://a.com|a.com>, "
+        f"<@{slack.bot_user_id}> R&amp;D &lt;!here&gt; :tada: <http://a.com|a.com>, "
         "<https://a.com/?x=1&amp;y=2> <https://a.com/@Lead|shop>"
     )
     assert payload["team_id"] == TEAM != payload["event"]["user_team"]

@@ -28,7 +28,7 @@ _ALIASES = {f"#{CHANNEL_NAME}": CHANNEL, **{user: dm_channel(user) for user in M
 
 def post_message(site: Site, args: Json) -> Json:
     channel = channel_of({"channel": _ALIASES.get(args["channel"], args["channel"])})
-    content = _content(args)
+    content = _content(site, args)
     metadata, warning = _metadata(args)
     reply = site.workspace.reply_fields(channel, args.get("thread_ts"))
     if reply and is_true(args.get("reply_broadcast")):
@@ -38,8 +38,8 @@ def post_message(site: Site, args: Json) -> Json:
     size = CUT_TEXT_AT if "blocks" in content else MAX_TEXT
     for start in range(0, len(text) or 1, size):
         part = content | {"text": text[start : start + size]}
-        entry = _add(site, channel, part | metadata | reply)
-        _record_pings(site, entry, args)
+        entry = add_message(site, channel, part | metadata | reply)
+        record_pings(site, entry, args)
         site.events.posted(entry)
     return {"channel": channel, "ts": entry.ts, "message": entry.message, **warning}
 
@@ -48,11 +48,11 @@ def post_ephemeral(site: Site, args: Json) -> Json:
     channel = channel_of(args)
     if args["user"] not in CHANNEL_MEMBERS[channel]:
         raise SlackError("user_not_in_channel")
-    content = _content(args)
+    content = _content(site, args)
     if len(content["text"]) > CUT_TEXT_AT:
         raise SlackError("msg_too_long")
     reply = site.workspace.reply_fields(channel, args.get("thread_ts"))
-    return {"message_ts": _add(site, channel, content | reply, only_for=args["user"]).ts}
+    return {"message_ts": add_message(site, channel, content | reply, only_for=args["user"]).ts}
 
 
 def update(site: Site, args: Json) -> Json:
@@ -65,7 +65,7 @@ def update(site: Site, args: Json) -> Json:
             raise SlackError("cant_broadcast_message")
         message = before.message | {"subtype": "thread_broadcast"}
     else:
-        content = _content(args)
+        content = _content(site, args)
         # Slack may count bytes or characters, and may drop an omitted field: assume the worse.
         if len(content["text"].encode(errors="replace")) > MAX_TEXT:
             raise SlackError("msg_too_long")
@@ -74,7 +74,7 @@ def update(site: Site, args: Json) -> Json:
         message.pop("metadata", None)
     edited = {"edited": {"user": BOT_USER, "ts": site.workspace.next_ts()}}
     after = site.workspace.revise(before, message=message | metadata | edited)
-    _record_pings(site, after, args)
+    record_pings(site, after, args)
     site.events.edited(before, after)
     updated = {"text": message["text"], "message": after.message}
     return {"channel": after.channel, "ts": after.ts, **updated, **warning}
@@ -94,19 +94,25 @@ def _own_message(site: Site, args: Json, or_else: str) -> Entry:
     return entry
 
 
-def _add(site: Site, channel: str, fields: Json, only_for: str | None = None) -> Entry:
+def add_message(site: Site, channel: str, fields: Json, only_for: str | None = None) -> Entry:
     author = {"user": BOT_USER, "bot_id": BOT, "app_id": APP, "team": TEAM}
     message = {"type": "message", "ts": site.workspace.next_ts(), **author, **fields}
     return site.workspace.add(Entry(channel, message, site.model_label, only_for))
 
 
-def _content(args: Json) -> Json:
+def checked_blocks(site: Site, blocks: object) -> list[Json]:
+    accepted = accept_blocks(blocks)
+    site.files.check_images(accepted, "/blocks", "invalid_blocks")
+    return accepted
+
+
+def _content(site: Site, args: Json) -> Json:
     if "markdown_text" in args and ("text" in args or "blocks" in args):
         raise SlackError("markdown_text_conflict")
     for name in ("markdown_text", "attachments", "file_ids"):
         if args.get(name):
             raise SlackError("not_implemented", f"the sandbox cannot show {name}")
-    text, blocks = args.get("text", ""), accept_blocks(args.get("blocks", []))
+    text, blocks = args.get("text", ""), checked_blocks(site, args.get("blocks", []))
     if not text.strip() and not blocks:
         raise SlackError("no_text")
     return {"text": text, "blocks": blocks} if blocks else {"text": text}
@@ -125,7 +131,7 @@ def _metadata(args: Json) -> tuple[Json, Json]:
     return {}, {"warning": name, "response_metadata": {"warnings": [name]}}
 
 
-def _record_pings(site: Site, entry: Entry, args: Json) -> None:
+def record_pings(site: Site, entry: Entry, args: Json) -> None:
     link_names = is_true(args.get("link_names")) or args.get("parse") == "full"
     for who in pinged_by(entry.message, link_names=link_names):
         if (entry.ts, who) not in site.workspace.pings:

@@ -10,6 +10,10 @@ def open_view(site: Site, args: Json) -> Json:
     return {"view": site.modals.open(args.get("trigger_id", ""), args["view"])}
 
 
+def push_view(site: Site, args: Json) -> Json:
+    return {"view": site.modals.open(args.get("trigger_id", ""), args["view"], on_top=True)}
+
+
 def update_view(site: Site, args: Json) -> Json:
     for key, argument in (("id", "view_id"), ("external_id", "external_id")):
         if args.get(argument):
@@ -19,5 +23,6 @@ def update_view(site: Site, args: Json) -> Json:
 
 METHODS = (
     Method("views.open", open_view, TIER_4, None, "view", "trigger_id interactivity_pointer"),
+    Method("views.push", push_view, TIER_4, None, "view", "trigger_id interactivity_pointer"),
     Method("views.update", update_view, TIER_4, None, "view", "view_id external_id hash"),
 )
