@@ -56,16 +56,16 @@ def one_of(*choices: str, default: str = "") -> Any:
     return Field(default, json_schema_extra={"enum": list(choices)})
 
 
-def at_most(items: int) -> Any:
+def at_most(items: int, *, at_least: int = 0) -> Any:
     """A bounded list: small models repeat themselves until they are cut off."""
-    return Field(default_factory=list, json_schema_extra={"maxItems": items})
+    return Field(default_factory=list, json_schema_extra={"minItems": at_least, "maxItems": items})
 
 
 def _strict(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     if "$ref" in schema:
         return _strict(definitions[schema["$ref"].rsplit("/", 1)[1]], definitions)
     plain: dict[str, Any] = {
-        key: schema[key] for key in ("type", "enum", "maxItems") if key in schema
+        key: schema[key] for key in ("type", "enum", "minItems", "maxItems") if key in schema
     }
     if "items" in schema:
         plain["items"] = _strict(schema["items"], definitions)

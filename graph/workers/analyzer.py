@@ -2,8 +2,6 @@
 
 import re
 
-from pydantic import field_validator
-
 from copydesk.lengths import links
 from copydesk.steps import Step
 from copydesk.wording import shortened
@@ -17,16 +15,7 @@ _CITATION = re.compile(
 
 
 class Analysis(Contract):
-    findings: list[str] = at_most(3)
-
-    @field_validator("findings")
-    @classmethod
-    def _drop_blanks(cls, findings: list[str]) -> list[str]:
-        return [finding for finding in dict.fromkeys(findings) if finding]
-
-    def model_post_init(self, _: object) -> None:
-        if not self.findings:
-            raise ValueError("no findings")
+    findings: list[str] = at_most(3, at_least=1)
 
 
 async def analyze(job: Assignment) -> Step:
@@ -41,7 +30,7 @@ async def analyze(job: Assignment) -> Step:
         criterion=task.criterion,
     )
     analysis = await job.services.model.ask(job.call(asked, max_tokens=300), Analysis)
-    kept = [finding for finding in analysis.findings if not _cites(finding, brief)]
+    kept = [finding for finding in analysis.findings if finding and not _cites(finding, brief)]
     return job.step.but(findings=[shortened(finding, 600) for finding in kept[:3]])
 
 

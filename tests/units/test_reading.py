@@ -176,7 +176,8 @@ def test_nothing_in_exact_words_changes_them(words):
     assert read_exact(f"post this on X, word for word: {words}").words == words
 
 
-VOCABULARY = """post posts tweet on x linkedin and at in for over the next from until every each a an 0 1 3
+VOCABULARY = """post posts tweet on x linkedin and at in for over the next from
+until every each a an 0 1 3
 31 999 two dozen half minutes hours days week weeks month Mon friday Sundays may feb 18th 9am 12pm
 23:59 24:00 tomorrow today launch 2027-02-29 13/13 , . : - no add more 两 十 篇 点 晚上 号 月"""
 
