@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from copydesk.documents.refusals import SEND_LESS, Unreadable
-from copydesk.documents.tables import table_lines
+from copydesk.documents.tables import COLUMN_NAME, table_lines
 
 SEPARATORS = "\t;|,；，"  # in a tie, the one that sentences use least wins
 ONE_COLUMN = "\x1f"
@@ -72,7 +72,7 @@ def _separator(text: str) -> str:
 
 def _is_punctuation(separator: str, sample: str, rows: list[list[str]]) -> bool:
     """Whether the separator only ever stands where a sentence or a number would put it."""
-    if separator in "\t|":
+    if separator in "\t|" or any(map(COLUMN_NAME.fullmatch, rows[0][1:])):
         return False
     if separator in ",;" and re.search(rf"{separator}(?! |(?<=\d,)\d{{3}}\b)", sample):
         return False

@@ -130,6 +130,7 @@ PLANS = ["Plan: Pro; Price: 4,50; Note: Two lines", "Plan: Free; Price: 0"]
         ("Has 12,000 users\nFast, and small", ["Has 12,000 users", "Fast, and small"]),
         ("Plan, Price, Seats\nPro, $49, 5", ["Plan: Pro; Price: $49; Seats: 5"]),
         ("Fact,Value\nPrice:,$49", ["Price: $49"]),
+        ("Fact, Value\nPrice, $49", ["Price: $49"]),
         ("Name,Acme\nPrice,$49", ["Name: Acme", "Price: $49"]),
         ("Pro,$49,yearly\nFree,$0,never", ["Pro: $49; yearly", "Free: $0; never"]),
         (
