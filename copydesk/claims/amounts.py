@@ -1,0 +1,167 @@
+"""Reads amounts: a number, its unit, and any hedge or period that goes with it."""
+
+import re
+from collections.abc import Iterator
+
+from copydesk.claims import numerals, units
+from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.text import before, blank, meaning, words
+
+_SAVING = frozenset({"#saving"})
+_SET_PHRASE = re.compile(
+    r"(?P<zhe>(?<![\d.])\d(?:\.?\d)?|[一二三四五六七八九]{1,2}) ?折(?![叠扇])"
+    r"|(?P<half>half[ -](?:the )?(?:price|off)|半价|对折)"
+    r"|\b(?P<hours>an|one|two|three)(?: hours? and a half| and a half hours)"
+    r"|(?P<hours_zh>[一两三四五])个半小时"
+    r"|(?P<double>twice (?:as|the)\b|double the\b|\bdoubled\b|翻倍|双倍)"
+    r"|(?P<always>24/7|24x7|7[x×*]24(?:小时)?|a?round[ -]the[ -]clock|全天候)"
+    r"|(?P<rating>(?<![\d.])\d\.\d\d?) ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
+    r"|\b(?P<share>\d|nine|eight|four|three) (?:out of|in) (?P<whole>10|ten|5|five|4|four)\b"
+    rf"|百分之(?P<percent>{numerals.CHINESE})|(?P<tenths>[二两三四五六七八九])成(?![熟新])"
+)
+_CURRENCY = re.compile(r"([$£€¥₹]|\b(?:usd|gbp|eur|rmb|cny)) ?$")
+_UNIT = re.compile(
+    r"(?:\+|多|余)?[ -]?(?:(?:full|whole|business|working|straight|free|fl\.?|fluid|extra) )?"
+    r"(?:(?P<word>per cent|km/h|degrees f\w{0,9}|°? ?[a-z]{1,12})|(?P<sign>[^\sa-z\d]{1,4}))"
+)
+_RANGE = re.compile(r" ?(?:-|~|to|or|到|至) ?[$£€¥]?")
+_HEDGE = re.compile(
+    "(?<![a-z])(?:"
+    + "|".join(f"(?P<{hedge}>{spellings})" for hedge, spellings in units.HEDGES_BEFORE.items())
+    + ") ?$"
+)
+_PERIOD = "|".join(units.PERIODS)
+_PER = re.compile(
+    rf"(?:(?: ?/ ?| per | an? |每)(?:user|seat|person|人))?"
+    rf"(?: ?/ ?| per | an? | each | every |每|一| (?=\w+ly\b))(?P<period>{_PERIOD})(?![a-z])"
+)
+_PER_BEFORE = re.compile(r"每个?(小时|天|周|月|年)[^\d，。]{0,4}$|(月|年)[费付卡][^\d，。]{0,3}$")
+_NOUNS = re.compile(r"\+?(?:[ -][a-z]{1,20}){1,3}")
+_NOUNS_ZH = re.compile(rf"[+多余]? ?(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)\w{{0,5}}")
+_PRICED_ZH = re.compile(r"(?:[满减省]|价格?|只要|仅需|到手)[: ]?$")
+
+
+def amounts(text: str) -> list[Figure]:
+    phrases = [_set_phrase(match) for match in _SET_PHRASE.finditer(text)]
+    rest = blank(text, ((figure.start, figure.end) for figure in phrases))
+    found = [figure for m in numerals.NUMERAL.finditer(rest) if (figure := _amount(rest, m))]
+    return [*phrases, *_sharing_units(rest, found)]
+
+
+def _set_phrase(match: re.Match[str]) -> Figure:
+    def number(group: str) -> float:
+        numeral = numerals.NUMERAL.match(match[group])
+        return numerals.value_of(numeral) if numeral else 0
+
+    if match["zhe"]:
+        digits = [numerals.chinese(char) for char in match["zhe"] if char != "."]
+        paid = digits[0] * 10 + sum(digits[1:])
+        return Figure(*match.span(), 100 - paid, "percent", about=_SAVING)
+    if match["half"]:
+        return Figure(*match.span(), 50, "percent", about=_SAVING)
+    if match["hours"] or match["hours_zh"]:
+        whole = number("hours") if match["hours"] else numerals.chinese(match["hours_zh"])
+        return Figure(*match.span(), (whole + 0.5) * 3600, "second", 3600)
+    if match["double"]:
+        return Figure(*match.span(), 2, "times", spelled=True)
+    if match["always"]:
+        return Figure(*match.span(), 1, "always")
+    if match["rating"]:
+        return Figure(*match.span(), number("rating"), "star")
+    if match["share"]:
+        return Figure(*match.span(), 100 * number("share") / number("whole"), "percent")
+    share = number("percent") if match["percent"] else 10 * number("tenths")
+    return Figure(*match.span(), share, "percent")
+
+
+def _amount(text: str, match: re.Match[str]) -> Figure | None:
+    start, end = match.span()
+    value = numerals.value_of(match)
+    unit, scale, unit_end = _unit_after(text, end)
+    if match["article"] and (unit != "second" or text.startswith(" second", end)):
+        return None
+    if match["article"] and value == 1 and re.search(r"[\d%]\w* (?:\w+ )?$", before(text, start)):
+        return None  # the "a month" of "$9 a month"
+    if currency := _CURRENCY.search(before(text, start, 5)):
+        start -= len(currency[0])
+        if re.match(r"m\b", text[end : end + 2]):
+            value, end = value * 1e6, end + 1
+        unit, scale = units.CURRENCY_CODES.get(currency[1], currency[1]), 1
+    elif unit == "metre" and re.match(r"m\+? (?:users|people|down|custom)", text[end : end + 12]):
+        value, unit, end = value * 1e6, "", end + 1
+    elif unit:
+        end = unit_end
+    if unit == "fahrenheit":
+        value, unit, scale = (value - 32) / 1.8 / 0.5, "degree", 0.5
+    nouns: frozenset[str] = frozenset()
+    if not unit:
+        nouns = _counted(text, end)
+        if nouns:
+            unit = "count"
+        elif _PRICED_ZH.search(before(text, start, 4)) and match["digits"]:
+            unit = "¥"
+        elif match["chinese"]:
+            return None
+    hedge = "many" if match["many"] else _hedge(text, start, match.end(), end)
+    per = _period(text, start, end)
+    return Figure(start, end, value * scale, unit, scale, hedge, per, not match["digits"], nouns)
+
+
+def _unit_after(text: str, index: int) -> tuple[str, float, int]:
+    if match := _UNIT.match(text, index):
+        if word := match["word"]:
+            name = "f" if word.startswith("degrees f") else word.replace(" ", "")
+            if name == "times" and re.match(r" (?:\w+er|more|as|less)\b", text[match.end() :][:20]):
+                name = "x"
+            singular = name.removesuffix("s") if len(name) > 2 else name
+            if known := units.UNITS.get(singular):
+                return *known, match.end()
+        elif match["sign"] == "个工作日":
+            return "second", units.DAY, match.end()
+        else:
+            for size in range(len(match["sign"]), 0, -1):
+                if known := units.UNITS.get(match["sign"][:size]):
+                    return *known, match.start("sign") + size
+    return "", 1, index
+
+
+def _counted(text: str, index: int) -> frozenset[str]:
+    if match := _NOUNS_ZH.match(text, index):
+        return words(match[0]) | {MEASURE_WORD}
+    nouns = set()
+    if match := _NOUNS.match(text, index):
+        for word in re.findall("[a-z]+", match[0].removeprefix(" of ")):
+            if noun := meaning(word):
+                nouns.add(noun)
+            elif word not in ("new", "great", "more", "big", "free", "full"):
+                break
+    return frozenset(nouns)
+
+
+def _hedge(text: str, start: int, numeral_end: int, end: int) -> str:
+    if match := _HEDGE.search(before(text, start, 16)):
+        return match.lastgroup or ""
+    if text.startswith(("+", "多", "余"), numeral_end) or text.startswith(("以上", "+"), end):
+        return "over"
+    if text.endswith(("上", "数"), 0, start) and text[start] in "百千万":
+        return "many"
+    if text.startswith(("以内", "内", "以下", " or less"), end):
+        return "under"
+    return "about" if text.startswith("左右", end) else ""
+
+
+def _period(text: str, start: int, end: int) -> str:
+    if match := _PER.match(text, end):
+        return units.PERIODS[match["period"]]
+    match = _PER_BEFORE.search(before(text, start, 8))
+    return units.PERIODS[match[1] or match[2]] if match else ""
+
+
+def _sharing_units(text: str, found: list[Figure]) -> Iterator[Figure]:
+    """The 3 of "3-5 days" is in days too."""
+    for figure, after in zip(found, [*found[1:], None], strict=False):
+        if after and not figure.unit and _RANGE.fullmatch(text, figure.end, after.start):
+            value = figure.value * after.scale
+            yield after._replace(start=figure.start, end=figure.end, value=value)
+        else:
+            yield figure

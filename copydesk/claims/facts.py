@@ -1,0 +1,113 @@
+"""What one source states, parsed once and kept, since cards are checked again and again."""
+
+import re
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from copydesk.claims import dates, voices
+from copydesk.claims.addresses import Address, addresses
+from copydesk.claims.boasts import Boast, boasts
+from copydesk.claims.figures import figures, topics
+from copydesk.claims.instructions import non_facts
+from copydesk.claims.records import Figure
+from copydesk.claims.text import DATE_MARK, Pieces, blank, excerpt, fold, is_denied, words
+
+# Names such as X200, B2B or SPF50, whose digits are no amount.
+CODE_NAME = re.compile(
+    r"(?<![a-z\d])(?!usd|rmb|gbp|eur|cny)[a-z]{1,12}\d[a-z\d]{0,12}(?:\.\d)?|\b[2-5]d\b"
+)
+_GRADE = re.compile(r"(?<![a-z])(spf|ipx?|upf|iso|soc|v) ?(?=\d)")
+_EVERY_DAY = re.compile(
+    r"(?:open|opens) (?:daily|every day)|(?:7|seven) days a week|每天营业|全年无休"
+)
+_FIRST_PERSON = re.compile(r"\bi\b|我(?!们)")
+
+
+class Stated(NamedTuple):
+    figure: Figure
+    nearby: frozenset[str]  # the words of its whole sentence
+    wording: str
+
+
+class Facts(NamedTuple):
+    text: str
+    letters: str
+    stated: list[Stated]
+    addresses: list[Address]
+    boasts: list[Boast]
+    weekdays: frozenset[int]
+    subject: frozenset[str]  # the product's name, which tells no figure from another
+    testimony: list[frozenset[str]]
+
+
+def without_names(text: str) -> str:
+    """Hide names with digits, but not the grade in SPF50 or IPX7, which is a claim."""
+    return blank(text, (m.span() for m in CODE_NAME.finditer(text) if not _GRADE.match(m[0])))
+
+
+@lru_cache(maxsize=4096)
+def facts_in(original: str, today: date | None) -> Facts:
+    folded = fold(original)
+    text = blank(folded, non_facts(folded))
+    found = [a for a in addresses(original) if text[a.start] == folded[a.start]]
+    prose = blank(text, ((address.start, address.end) for address in found))
+    read = [
+        figure for figure in figures(without_names(prose)) if not is_denied(prose, figure.start)
+    ]
+    undated = blank(prose, ((f.start, f.end) for f in read if f.unit == "date"), DATE_MARK)
+    sentences, clauses = Pieces(prose), Pieces(folded, clauses=True)
+    stated = [
+        Stated(
+            _labelled(figure, prose[sentences.around(figure.start, figure.end)[0] : figure.start]),
+            topics(prose[slice(*sentences.around(figure.start, figure.end))]),
+            excerpt(original[slice(*clauses.around(figure.start, figure.end))]),
+        )
+        for figure in [*read, *(dates.relative_dates(undated, today) if today else ())]
+    ]
+    opening = prose[: sentences.spans[0][1]]
+    title = re.split(r"\b(?:is|are|keeps|has|sells|makes)\b|是", opening)[0]
+    told = [*voices.experiences(prose), *voices.hearsay(prose)]
+    told += [match.span() for match in _FIRST_PERSON.finditer(prose)]
+    return Facts(
+        text=text,
+        letters=voices.letters(text),
+        stated=stated,
+        addresses=found,
+        boasts=list(boasts(prose)),
+        weekdays=_weekdays(prose),
+        subject=frozenset() if re.search(r"\d", title) else _plain(words(title)),
+        testimony=[words(prose[slice(*span)]) for span in {sentences.around(*s) for s in told}],
+    )
+
+
+def _labelled(figure: Figure, lead: str) -> Figure:
+    """In "Free plan: 5 users, 2 GB", the label belongs to every figure after it."""
+    label = re.match(r"([^\d:]{2,25}):", lead)
+    return figure._replace(about=figure.about | topics(label[1])) if label else figure
+
+
+def _plain(found: frozenset[str]) -> frozenset[str]:
+    return frozenset(word for word in found if not word.startswith("#"))
+
+
+def _weekdays(text: str) -> frozenset[int]:
+    days = set(range(7)) if _EVERY_DAY.search(text) else set()
+    if re.search(r"weekend|周末", text):
+        days |= {5, 6}
+    if re.search(r"weekday|工作日", text):
+        days |= set(range(5))
+    last_end, last_day = 0, None
+    for start, (end, day) in dates.weekdays(text).items():
+        if last_day is not None and text[last_end:start].strip() in (
+            "-",
+            "to",
+            "through",
+            "至",
+            "到",
+        ):
+            days |= {(last_day + step) % 7 for step in range((day - last_day) % 7)}
+        if not re.search(r"closed (?:on )?$", text[max(0, start - 10) : start]):
+            days.add(day)
+        last_end, last_day = end, day
+    return frozenset(days)

@@ -1,0 +1,87 @@
+"""Every figure in a text, each with the words that say what it is about."""
+
+import re
+from functools import lru_cache
+
+from copydesk.claims.amounts import amounts
+from copydesk.claims.dates import calendar, weekdays
+from copydesk.claims.records import Figure, Span
+from copydesk.claims.text import Pieces, before, blank, words
+from copydesk.claims.units import CURRENCIES
+
+_JOIN = re.compile(
+    r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
+)
+_AND = re.compile(r"\b(?:and|plus)\b|[和&]")
+_UNTIL = re.compile(r" ?(?:-|~|to|至|到) ?")
+# Phrases whose words mislead one by one. Each stand-in reads as its real topic.
+_MEANT = {
+    r"money[ -]back(?: guarantee)?": "refund",
+    r"(?:on|per|from) (?:a|one|every) (?:single |full )?charge|(?:per|between) charges?": "battery",
+    r"充一次电?|一次充电|单次充电": "续航",
+    r"set(?:s|ting)? (?:it |you )?up|up and running": "setup",
+    r"cash back|(?<=[%\d]) back": "cashback",
+    r"free (?:plan|tier|version)": "freeplan",
+    r"team (?:plan|tier)": "teamplan",
+    r"open (?:till|until)|营业[到至]": "close",
+    r"every(?= \d)": "interval",
+    r"kicks? off": "start",
+    r"savings? (?:account|pot|rate)|(?:on|your) savings|(?:show|day|time|pay)s? off|one-off": "",
+    r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|温和|温柔|cold[ -]brew": "",
+    r"instead of|down from": "was",
+    r"cheaper|less(?! than)|fewer|lower|\b(?:cut|reduc|slash)\w{0,4}|降低": "saving",
+}
+_MISLEADING = re.compile("|".join(f"({pattern})" for pattern in _MEANT))
+_STAND_INS = list(_MEANT.values())
+
+
+def figures(text: str) -> list[Figure]:
+    dated = calendar(text)
+    taken = [(figure.start, figure.end) for figure in dated]
+    taken += [(start, end) for start, (end, _) in weekdays(text).items()]
+    found = dated + [_as_year(figure, text) for figure in amounts(blank(text, taken))]
+    found.sort(key=lambda figure: figure.start)
+    clauses = Pieces(text, clauses=True)
+    return [f._replace(about=_about(text, found, n, clauses)) for n, f in enumerate(found)]
+
+
+@lru_cache(maxsize=4096)
+def topics(text: str) -> frozenset[str]:
+    return words(_MISLEADING.sub(lambda m: f" {_STAND_INS[(m.lastindex or 1) - 1]} ", text))
+
+
+def _as_year(figure: Figure, text: str) -> Figure:
+    written = re.fullmatch(r"((?:19|20)\d\d) ?年?", text[figure.start : figure.end])
+    dated = re.search(r"\b(?:in|since|of|for|the|our|your|est\.?) $", before(text, figure.start))
+    if written and (figure.unit != "count" or dated or int(written[1]) % 100):
+        return Figure(figure.start, figure.end, int(written[1]), "year")
+    return figure
+
+
+def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset[str]:
+    figure = found[n]
+    start, end = _own(text, found, n, clauses)
+    about = figure.about | topics(text[start:end])
+    if figure.unit in CURRENCIES:  # "10 kg for $89": the size says which price this is
+        beside = found[max(0, n - 1) : n + 2]
+        about |= {f"={f.value}" for f in beside if f.unit != figure.unit and start <= f.start < end}
+    ends_range = n and _UNTIL.fullmatch(text, found[n - 1].end, figure.start)
+    return about | {"#closing"} if ends_range and figure.unit in ("clock", "date") else about
+
+
+def _own(text: str, found: list[Figure], n: int, clauses: Pieces) -> Span:
+    """A figure's clause, less what belongs to a like figure in the same clause."""
+    figure = found[n]
+    start, end = clauses.around(figure.start, figure.end)
+    for other in found[max(0, n - 2) : n + 3]:
+        unlike = other.unit != figure.unit and other.unit and figure.unit
+        between = min(other.end, figure.end), max(other.start, figure.start)
+        if unlike and not _AND.search(text, *between):
+            continue
+        if start < other.end <= figure.start:
+            join = _JOIN.search(text, other.end, figure.start)
+            start = join.start() if join else other.end
+        elif figure.end <= other.start < end:
+            join = _JOIN.search(text, figure.end, other.start)
+            end = join.start() if join else other.start if figure.unit == "count" else figure.end
+    return start, end

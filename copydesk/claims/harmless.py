@@ -1,0 +1,142 @@
+"""Figures that promise nothing: numbering, list titles, idioms and scenes from a reader's day."""
+
+import re
+
+from copydesk.claims.ledger import Ledger
+from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.text import before
+from copydesk.claims.topics import COUNTABLE, EXCLUSIVE
+from copydesk.claims.units import CURRENCIES
+
+NOT_FIGURES = re.compile(
+    r"(?m:^[^\w\n$£€¥]{0,4}\d{1,2}(?:[.)、:](?!\d)|/\d{0,2}(?![\w/])| -(?= )))"
+    r"|(?<=[.!?:。;] )\d[.)](?= )|(?<![\d.])\d[)、]|\d\ufe0f?\u20e3"
+    r"|(?<!\bon )(?<!\bby )(?<!rated )(?<![\d./])\d/(?:1[0-2]|\d|n)(?=\)|\]|[^\w\n]{0,4}(?:\n|$))"
+    r"|\b(?:step|tip|part|day|week|reason|lesson|myth|rule|slide|mistake|episode|chapter|round"
+    r"|question|fact|option|habit|take|plan) (?:#|no\. ?)?(?:\d\d?|one|two|three|four|five)\b"
+    r"(?![%.,]\d|%| ?(?:min|hour|day|week|month|sec))"
+    r"|\b(?:9|nine)[ -]?(?:to|-)[ -]?(?:5|five)\b(?! ?pm)"
+    r"|\b(?:1|one)[ -]?(?:on|to|:)[ -]?(?:1|one)\b"
+    r"|\b(?:two|2) (?:cents|birds)|\b101\b(?! [a-z])|\b(?:high|cloud)[ -](?:five|nine)"
+    r"|\b[123], ?2, ?[13]\b"
+    r"|\b(?:one|some) (?:day|of those days)\b|\bone (?:\w+ )?at a time|a day (?:out|in|off|at|to)\b"
+    r"|\b(?:a|one) (?:million|thousand|hundred|dozen) (?:times|things|tabs|reasons|ways|words"
+    r"|bucks)"
+    r"|(?:thanks|one in) a million|\b(?:give|giving|gave) (?:it )?1[01]0%"
+    r"|\b100% (?:you|ready|worth|sure|yes|agree)"
+    r"|\b[a-z]-\d{1,2}s?\b|\b\d{4}s\b|\ba 24/7 (?:job|gig)"
+    r"|\b(?:one|two) (?:foot|feet) (?:in|on)\b"
+    r"|\b\d0'?s\b|\bzero (?!(?:\w+ )?(?:fee|sugar|cal|interest|commission|percent))"
+    r"|第[\d一二三四五六七八九十]{1,3}|十分(?!钟)|双1[12]|双十[一二]|618(?![元\d])|[一1]对[一1]"
+    r"|一年四季|一日三餐"
+    r"|一[整]?天(?=[的都从也])|[每这那新的]一[天年周]|三分钟热度|两三|三五|七八|一两|一块(?!钱)"
+    r"|一度|一[分米克刀]|一秒|这[\d三四五]点"
+)
+_LIST_TITLE = re.compile(
+    r"(?:[ -][\w']{1,15}){0,3}?[ -](?:reason|way|tip|thing|step|idea|lesson|mistake|sign|question"
+    r"|habit|trick|myth|rule|takeaway|word|thought|secret|fact|hack|truth|principle|point"
+    r"|favou?rite"
+    r"|pick|excuse|tab|essential|example|highlight|reminder|ritual|swap|move|tactic|trend|kind"
+    r"|type|problem|goal|resolution|cheer|check|benefit|perk|detail|number|line)s?\b"
+    r"|[个大条件点种招步句]?[^\W\d]{0,7}?(?:理由|原因|技巧|方法|建议|误区|步骤|事|问题|习惯|妙招"
+    r"|秘诀|亮点"
+    r"|心得|字|话|场景|细节|吃法|用法|喝法|穿法|思路|关键|重点|姿势|坑|贴士|真相)"
+)
+_READER = re.compile(
+    r"\b(?:your|that|those|another|the other|it's|got|take|spare|give (?:us|yourself|it)|imagine"
+    r"|picture"
+    r"|after|spend|spending|spent|wasting)(?: an?| the| next| last| first| just| about)? $"
+    r"|(?:花|抽|给自己|抽出|熬到|加班到|坐了|忙了|累了|又是|留)$"
+)
+_SCENE = re.compile(
+    r"\b(?:slump|meeting|alarm|commute|crash|craving|snack|stand-?up|inbox|scroll|shift|hike"
+    r"|flight|break|desk|wake|woke|read)|犯困|加班|熬夜|闹钟|起床|通勤|饿|嘴馋|开会|赶地铁"
+)
+_PROBLEM = re.compile(
+    r"^\W*(?:still|ever|tired|sick|got|have|do|did|are|who|how|what|why|can|is your|remember)\b"
+    r"|还在|是不是|有没有|你"
+)
+SCHEDULE = re.compile(
+    r"\b(?:open|clos|start|begin|launch|ship|end(?:s|ing)?\b|until|join|live\b|doors|drop|arriv"
+    r"|land"
+    r"|see you|kicks? off|deadline|release|webinar|available|book|register|sale|coming|serv|order)"
+    r"|开[始业门幕售抢场播课]|上[线市新架]|截止|结束|发[货售布]|营业|直播|见|打烊|报名|举[办行]"
+)
+_HISTORY = re.compile(
+    r"since|found|establish|\best\b|award|won\b|winner|named|voted|start|open|born|launch|ship"
+    r"|始于|创|成立|自|获|奖|上市"
+)
+
+
+_SPANNING = re.compile(
+    r"\b(?:for|in|within|just|only|to|than|under|over|lasts?|takes?|saves?|of|get|with|after|every)"
+    r"(?: \w+)? $|只[需要]|仅|长达|持[续久妆香]|坚持|短短"
+)
+_ADDRESSES_READER = re.compile(r"\byou|\bhabit|你|自己|睡前|时光")
+_OUTCOME = re.compile(r" of \w|[^，。]{0,3}(?:见效|就|搞定|不|告别|学会|即)")
+_HEADLINE = re.compile(
+    r"(?:^|[\n:.!?])\W*(?:(?:here are|here's|our|my|the|top|these|try) )*$|(?:分享|教你|盘点|这)$"
+)
+_HEADLINE_TAIL = re.compile(
+    r"(?: [\w-]{1,15}){1,3}?(?::| (?:to|you|worth|that|every|we|i|why)\b)|[个种条招]"
+)
+_CLUTTER = re.compile(
+    r" (?:\w+ )?(?:tabs|emails|messages|notifications|spreadsheets|meetings|passwords|alarms)\b"
+)
+
+
+def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> bool:
+    """Whether to let an unsupported figure pass."""
+    lead, unit, counted = before(text, figure.start), figure.unit, ledger.counted
+    contested = ledger.closest(figure, unit) is not None
+    if unit in CURRENCIES or unit in ("percent", "date", "day"):
+        return False
+    if unit == "year":
+        return not _HISTORY.search(sentence)
+    if unit == "month":
+        return not SCHEDULE.search(sentence)
+    asks = sentence.rstrip().endswith("?") and bool(_PROBLEM.search(sentence))
+    scene = asks or bool(_READER.search(lead))
+    if unit == "clock":
+        if SCHEDULE.search(sentence):
+            return lead.endswith(("your ", "that ", "it's "))
+        return scene or figure.spelled or bool(_SCENE.search(sentence)) or not ledger.has("clock")
+    if unit == "second":
+        return _harmless_duration(
+            figure, text, sentence, scene=scene, asks=asks, contested=contested
+        )
+    if unit == "always":
+        return asks
+    if unit not in ("count", ""):
+        return scene and not contested
+    if _LIST_TITLE.match(text, figure.end) and figure.value <= 30:
+        return figure.nouns.isdisjoint(counted & COUNTABLE)
+    foreign = not contested and figure.nouns.isdisjoint(COUNTABLE | counted)
+    headline = _HEADLINE.search(lead) and _HEADLINE_TAIL.match(text, figure.end)
+    if foreign and ((headline and figure.value <= 15) or _CLUTTER.match(text, figure.end)):
+        return True
+    if figure.hedge == "many" or (figure.value <= 4 and lead.endswith(" for ") and not unit):
+        return foreign and MEASURE_WORD not in figure.nouns
+    if scene or figure.value == 1:
+        return True
+    if figure.spelled and figure.value <= 10:
+        known = (COUNTABLE - {"#people", "#integration"}) | counted
+        pair = figure.value == 2 and "#people" in figure.nouns
+        echoes = not unit and not figure.about.isdisjoint(counted) and figure.value > 2
+        return pair or (figure.nouns.isdisjoint(known) and not echoes)
+    return False
+
+
+def _harmless_duration(
+    figure: Figure, text: str, sentence: str, *, scene: bool, asks: bool, contested: bool
+) -> bool:
+    lead = before(text, figure.start)
+    if figure.about & (EXCLUSIVE["second"] - ({"#cold", "#hot"} if scene else set())):
+        return asks or lead.endswith(("your ", "that ", "another "))
+    if scene or _SCENE.search(sentence) or re.search(r"n't (?:need|take|have) $", lead):
+        return True
+    if figure.spelled and figure.value <= figure.scale and not figure.hedge:
+        return not re.search(r"\blasts? (?:for )?$", lead)  # "a day" is mostly just speech
+    if contested or _SPANNING.search(lead[-16:]) or _OUTCOME.match(text, figure.end):
+        return False
+    return figure.spelled or bool(_ADDRESSES_READER.search(sentence))

@@ -1,0 +1,130 @@
+"""The figures of all the sources, indexed so that a long post against a large kit stays quick."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice, product
+from math import isclose
+
+from copydesk.claims.facts import Facts, Stated
+from copydesk.claims.matching import ROUNDINGS, affinity, same_amount, same_subject
+from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.units import CURRENCIES, DAY, family
+
+Entry = tuple[str, Stated]
+# A word beside more figures than this tells none of them apart.
+_COMMON = 12
+_MOST_CANDIDATES = 60
+
+
+class Ledger:
+    def __init__(self, sources: Sequence[tuple[str, Facts]]) -> None:
+        self.entries = [(name, stated) for name, facts in sources for stated in facts.stated]
+        self._subject = frozenset(word for _, facts in sources for word in facts.subject)
+        self._by_unit: dict[str, list[Entry]] = defaultdict(list)
+        self._by_word: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        self._by_numeral: dict[float, list[Entry]] = defaultdict(list)
+        counted: set[str] = set()
+        for entry in sorted(self.entries, key=_value):
+            figure = entry[1].figure
+            self._by_unit[figure.unit].append(entry)
+            for numeral in _numerals(figure):
+                self._by_numeral[numeral].append(entry)
+            for word in figure.about:
+                self._by_word[family(figure.unit), word].append(entry)
+            counted |= figure.nouns - {MEASURE_WORD}
+        self.counted = frozenset(counted)
+
+    def has(self, unit: str) -> bool:
+        return unit in self._by_unit
+
+    def backing(self, said: Figure) -> list[Entry]:
+        equal = [entry for entry in self._candidates(said) if same_amount(said, entry[1].figure)]
+        fitting = [entry for entry in equal if same_subject(said, entry[1])]
+        if not fitting:
+            return self._worked_out(said)
+        scores = [affinity(said, stated.figure, self._subject) for _, stated in fitting]
+        best = max(scores)
+        rival = self.closest(said, said.unit or fitting[0][1].figure.unit)
+        if rival and affinity(said, rival.figure, self._subject) > best:
+            return []
+        return [entry for entry, score in zip(fitting, scores, strict=True) if score or not best]
+
+    def closest(self, said: Figure, unit: str) -> Stated | None:
+        """A fact of another value that the words around this figure point to."""
+        groups = (self._by_word.get((family(unit), word), []) for word in sorted(said.about))
+        rivals = [
+            stated
+            for group in groups
+            if len(group) <= _COMMON
+            for _, stated in group
+            if not same_amount(said, stated.figure)
+            and affinity(said, stated.figure, self._subject)
+            and (
+                unit != "count"
+                or not said.nouns
+                or said.nouns & stated.figure.nouns - {MEASURE_WORD}
+            )
+        ]
+        return max(rivals, key=lambda s: affinity(said, s.figure, self._subject), default=None)
+
+    def hint(self, said: Figure) -> Stated | None:
+        """The fact that the writer most likely had in mind."""
+        alike = [s for _, s in self._candidates(said) if s.figure.unit == said.unit]
+        same_unit = self._by_unit.get(said.unit, [])
+        telling = said.unit not in ("count", "", "second")
+        lone = same_unit[0][1] if telling and len(same_unit) == 1 else None
+        equal = next((s for s in alike if s.figure.value == said.value), None)
+        return self.closest(said, said.unit) or equal or lone
+
+    def _candidates(self, said: Figure) -> list[Entry]:
+        low, high = ROUNDINGS.get(said.hedge, (1, 1))
+        found = []
+        kin = {"gram": "millilitre", "millilitre": "gram", "count": "", "": "count"}
+        for unit in (said.unit, kin.get(said.unit, "none")):
+            entries = self._by_unit.get(unit, [])
+            first = bisect_left(entries, said.value * low * 0.93, key=_value)
+            last = bisect_right(entries, said.value * high * 1.07, key=_value)
+            found += entries[first : min(last, first + _MOST_CANDIDATES)]
+        for numeral in _numerals(said):
+            found += self._by_numeral.get(numeral, [])[:_MOST_CANDIDATES]
+        # However many figures share a value, those that share a word are always looked at.
+        for word in said.about:
+            if len(group := self._by_word.get((family(said.unit), word), [])) <= _MOST_CANDIDATES:
+                found += group
+        return found
+
+    def _worked_out(self, said: Figure) -> list[Entry]:
+        """A saving that follows from an old price and a new one."""
+        if "#saving" not in said.about:
+            return []
+        prices = [
+            entry for unit in sorted(CURRENCIES) for entry in self._by_unit.get(unit, [])[:30]
+        ]
+        earlier = islice((entry for entry in prices if "#was" in entry[1].figure.about), 5)
+        for old, new in product(earlier, prices):
+            saved = _value(old) - _value(new)
+            if saved > 0 and (
+                (said.unit == old[1].figure.unit and isclose(said.value, saved))
+                or (said.unit == "percent" and abs(said.value - 100 * saved / _value(old)) < 1)
+            ):
+                return [old, new]
+        return []
+
+
+def _value(entry: Entry) -> float:
+    return entry[1].figure.value
+
+
+def _numerals(figure: Figure) -> set[float]:
+    """The bare numbers by which a figure may be repeated."""
+    match figure.unit:
+        case "date":
+            return {figure.value, *divmod(figure.value, 100), figure.year or figure.value}
+        case "month":
+            return {figure.value, figure.year or figure.value}
+        case "clock":
+            return {figure.value / 60 % 12 or 12}
+        case "always":
+            return {1, DAY / 3600}
+    return {round(figure.value / figure.scale, 6)}

@@ -1,0 +1,116 @@
+"""Whether a figure in a post says what a figure in a source says."""
+
+from math import isclose
+
+from copydesk.claims import units
+from copydesk.claims.facts import Stated
+from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.text import words
+from copydesk.claims.topics import COUNTABLE, EXCLUSIVE, PROMISES, VAGUE_NOUNS
+
+# The source's value over the post's, for a rounding that is both true and plausibly of that fact.
+ROUNDINGS = {
+    "over": (1, 2),
+    "under": (0.5, 1),
+    "nearly": (0.85, 1),
+    "about": (0.88, 1.12),
+    "many": (1, 1000),
+}
+CONVERSION_ERROR = 0.025
+_CARDINAL = ("count", "")
+_VAGUE = words(VAGUE_NOUNS)
+
+
+def same_amount(said: Figure, fact: Figure) -> bool:
+    if said.year and fact.year and said.year != fact.year:
+        return False
+    if said.unit in units.CALENDAR or fact.unit in units.CALENDAR:
+        return _same_moment(said, fact)
+    if said.per and fact.per and said.per != fact.per:
+        return False
+    if said.unit == fact.unit or (said.unit in _CARDINAL and fact.unit in _CARDINAL):
+        return _close(said, fact.value, converted=said.scale != fact.scale)
+    if not said.unit or not fact.unit:
+        return isclose(said.value / said.scale, fact.value / fact.scale)
+    ounce, pound = units.UNITS["oz"][1], units.UNITS["lb"][1]
+    for one, other in ((said, fact), (fact, said)):
+        if one.scale == ounce and other.unit == "millilitre":
+            fluid = one.value / ounce * units.MILLILITRES_IN_AN_OUNCE
+            return isclose(fluid, other.value, rel_tol=CONVERSION_ERROR)
+        if one.scale == pound and other.unit == "£":
+            return isclose(one.value / pound, other.value)
+        if one.unit == "always" and other.unit == "second":
+            return other.value == units.DAY and other.about.isdisjoint(EXCLUSIVE["second"])
+    # "49 gets you in" reads as a count, though the source's unit is merely left out.
+    unit_dropped = said.unit == "count" and said.nouns <= fact.about
+    return unit_dropped and isclose(said.value, fact.value / fact.scale)
+
+
+def same_subject(said: Figure, stated: Stated) -> bool:
+    fact, family = stated.figure, units.family(stated.figure.unit)
+    if said.unit == fact.unit == "count" and (said.nouns - {MEASURE_WORD}).isdisjoint(
+        stated.nearby
+    ):
+        return _may_be_alike(said, fact)
+    # A small bare number borrows a unit only from a fact that it visibly echoes.
+    borrows = not said.unit and said.value < 20 and fact.unit not in ("", "count", "clock", "¥")
+    if borrows and said.about and fact.about and said.about.isdisjoint(stated.nearby):
+        return False
+    exclusive = EXCLUSIVE.get(family, frozenset())
+    ours, theirs = said.about & exclusive, fact.about & exclusive
+    if ours & theirs:
+        return True
+    promised = ours & PROMISES.get(family, frozenset())
+    if promised and (family == "money" or not promised & stated.nearby):
+        return False
+    if family == "money" and theirs == {"#saving"}:
+        return said.about.isdisjoint({"#was"}) and not said.per
+    return not (ours and theirs)
+
+
+def affinity(said: Figure, fact: Figure, ignored: frozenset[str]) -> int:
+    """How much of what the post says around its figure belongs to this fact."""
+    shared = (said.about & fact.about) - ignored
+    if said.unit == "count":
+        return 3 * len((said.nouns & fact.nouns) - {MEASURE_WORD}) + len(shared)
+    return sum(2 if word.startswith("#") else 1 for word in shared - {"#people"})
+
+
+def _may_be_alike(said: Figure, fact: Figure) -> bool:
+    """Whether two counts that share no noun could still count the same things."""
+    ours, theirs = said.nouns & COUNTABLE, fact.nouns & COUNTABLE
+    if ours and theirs:
+        return False
+    # A noun with no topic may be a translation, or one of the endless names for people.
+    chinese = MEASURE_WORD in said.nouns, MEASURE_WORD in fact.nouns
+    if chinese[0] != chinese[1] or ours | theirs <= {"#people"}:
+        return True
+    return not ours and (chinese[0] or not said.nouns.isdisjoint(_VAGUE))
+
+
+def _close(said: Figure, value: float, *, converted: bool) -> bool:
+    if isclose(said.value, value, rel_tol=CONVERSION_ERROR if converted else 1e-9):
+        return True
+    if said.hedge and said.value:
+        low, high = ROUNDINGS[said.hedge]
+        return low <= value / said.value <= high
+    return False
+
+
+def _same_moment(said: Figure, fact: Figure) -> bool:
+    match said.unit, fact.unit:
+        case "clock", "clock":
+            period = 720 if said.either_half or fact.either_half else 1440
+            return said.value % period == fact.value % period
+        case ("", "clock") | ("clock", ""):
+            hour, clock = (fact, said) if said.unit else (said, fact)
+            return hour.value <= 24 and hour.value * 60 % 720 == clock.value % 720
+        case "month", "date":
+            return said.value == fact.value // 100
+        case "day", "date":
+            return said.value == fact.value % 100
+        case "year", "date" | "month":
+            return said.value == fact.year
+        case ("year", "count" | "") | ("count" | "", "year"):
+            return said.value == fact.value
+    return said.unit == fact.unit and said.value == fact.value

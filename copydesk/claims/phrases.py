@@ -1,0 +1,154 @@
+"""Vocabulary: superlatives and absolute claims. Spellings on one line support each other."""
+
+_PLACE = r"(?:world|planet|country|nation|industry|market|city|uk|america|europe|britain|china)"
+_FREE_OF = r"\b{0}s?[ -]free|\b(?:no|zero|without|free (?:of|from)) (?:\w+ )?{0}"
+
+# The first pattern to match a stretch of text takes it, so the narrow ones come first.
+ABSOLUTES = {
+    "best-selling": (
+        r"\b(?:best|top)[ -]?sell(?:ing|ers?)|\bmost[ -](?:popular|loved|ordered)",
+        r"销量(?:第一|冠军|王)|销冠|最畅销|最受欢迎|卖得最好|最热[卖销门]",
+    ),
+    "number one": (
+        r"(?<!\w)#1\b|\bno\. ?1\b|\bnumber[ -](?:one|1)\b|\branked first",
+        r"第一(?![次天步口眼时个件杯批期场周年反印站章节课篇款家位晚层缕片招点份条:，、,])"
+        r"|top ?1(?!\d)|no\.?1(?!\d)|榜首",
+    ),
+    "first": (
+        rf"\b{_PLACE}(?:'s|-| )(?:very )?first|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
+        r"|\bthe first (?:[\w-]+ ){1,3}(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
+        r"|in the world)",
+        r"首创|首[款个家](?!新)|第一[款家]|独创|史无前例",
+    ),
+    "only": (
+        rf"\b(?:the|{_PLACE}'s) only (?!thing|question|way|problem|catch|hard|rule|one|part|reason"
+        r"|dec|choice|down|limit|regret|time|diff)\w+",
+        r"唯一(?!的?(?:缺点|问题|烦恼|要做|需要))|独家|绝无仅有",
+    ),
+    "leading": (
+        rf"\b(?:{_PLACE}(?:'s |-| )|the |a )leading\b|\b(?:market|industry) leader|\bworld-class"
+        r"|\bbest[ -]in[ -]class|\bun(?:beat(?:able|en)|matched|rivall?ed|paralleled)"
+        r"|second to none"
+        r"|\bno(?:thing|body| one| other \w+)(?: else)? (?:beats (?:it|our|us)|comes close)"
+        r"|\bno other \w+"
+        r"|\b\w+er than (?:any|all|every)\b",
+        r"领先|领导品牌|顶级|顶尖|天花板|无敌|无与伦比|国家级|世界级|吊打|秒杀所有",
+    ),
+    "top": (rf"\b{_PLACE}'s (?:top|favou?rite|premier)\b", r"首选品牌"),
+    "sold out": (
+        r"\bsold out|\bsell(?:s|ing) (?:out|fast)|\bwent viral",
+        r"售罄|卖爆|卖断货|断货王",
+    ),
+    "error-free": (r"\b(?:error|bug)-free|\b(?:zero|no) errors|\balways accurate", r"[零0]差错"),
+    "top-rated": (r"\b(?:top|highest|best)[ -](?:rated|reviewed)", r"评分最高|零差评|0差评"),
+    "cheapest": (
+        r"\bcheapest|\b(?:lowest|best) (?:price|rate|fee)s?|\bmost affordable",
+        r"最低价|最便宜|(?:全网|史上|价格)最低|最划算|史低",
+    ),
+    "award": (
+        r"\b(?:award|prize)[ -]winn\w+|\bwon (?:\S+ ){0,6}(?:award|prize|medal|gold)|\bwinner of"
+        r"|\bawarded|\bvoted\b|\bawards? winner",
+        r"获奖|[荣斩]获|获得?[^，。]{0,12}奖",
+    ),
+    "guarantee": (
+        r"\bguarantee[ds]?\b|\brisk[ -]free|\b(?:no|zero) risk|\bmoney[ -]back",
+        r"保证(?!金)|保本|稳赚|[零无0]风险|包[过退治]|无效退款",
+    ),
+    "proven": (
+        r"\b(?:clinically|scientifically|lab)[ -](?:proven|shown|validated)|\bproven to"
+        r"|\b(?:studies|research|science) (?:shows?|proves?)|backed by science",
+        r"(?:临床|科学|实验|研究)(?:验证|证明|证实|表明)",
+    ),
+    "tested": (
+        r"\b(?:clinically|dermatologi\w+|lab)[ -]tested|tested by dermatologists",
+        r"(?:临床|皮肤科|皮肤学)测试",
+    ),
+    "endorsed": (
+        r"\b(?:doctor|dermatologist|dentist|vet|expert|nutritionist)s?[ -](?:recommend|approve)\w*"
+        r"|\b(?:recommended|approved|endorsed) by|\bas (?:seen|featured) (?:on|in)",
+        r"(?:医生|专家|皮肤科|明星|营养师)都?(?:推荐|同款|认可)",
+    ),
+    "FDA": (r"\bfda[ -](?:approved|cleared)", r"fda认证"),
+    "certified": (r"\bcertifi(?:ed|cation)|\baccredited|\bcompliant", r"认证"),
+    "patented": (r"\bpatented", r"专利"),
+    "cure": (
+        r"\bcures?\b(?! for)|\b(?:eliminates|erases|reverses) (?:\w+ )?(?:acne|wrinkles|pain"
+        r"|ag\w+)",
+        r"根治|根除|治愈(?=痘|敏|湿)|永不|永久|立竿见影|[零无0]副作用",
+    ),
+    "infallible": (
+        r"\bnever (?:fails|leaks|breaks|crashes|goes down|fades)|\b(?:unbreakable|indestructible"
+        r"|unhackable)|\b(?:zero|no) (?:downtime|side effects)"
+        r"|\b(?:completely|totally) s(?:afe|ecure)",
+        r"百分之?百|绝对(?:安全|有效|不)|万无一失",
+    ),
+    "lifetime": (r"\blifetime (?:warranty|access|guarantee|updates|support)", r"终[身生](?!难忘)"),
+    "free delivery": (
+        r"\bfree (?:[\w-]+ ){0,2}(?:shipping|delivery|postage)|\b(?:ships?|deliver\w*|shipping)"
+        r"(?: is| for|:)? free|(?:shipping|delivery)(?:'s| is) on us",
+        r"包邮|免运费|免邮|免费配?送(?:货|到)|免费配送",
+    ),
+    "free returns": (r"\bfree (?:[\w-]+ ){0,2}returns|returns (?:are )?free", r"免费退"),
+    "free trial": (
+        r"\bfree (?:[\w-]+ )?(?:trial|pass)|\btry (?:\w+ ){1,2}free|\bfree for (?=\d)",
+        r"免费试用",
+    ),
+    "two for one": (
+        r"\bbuy one,? get one|\bbogo\b|\b(?:two|2)[ -]for[ -](?:one|1)\b",
+        r"买[一1]送[一1]",
+    ),
+    "sugar-free": (
+        _FREE_OF.format("sugar") + r"|\b0 ?g (?:of )?sugar",
+        r"(?:[无零0]|不含|不加)[蔗添加]{0,2}糖",
+    ),
+    "gluten-free": (_FREE_OF.format("gluten"), r"(?:无|不含)麸质"),
+    "cruelty-free": (r"cruelty[ -]free|(?:not|never) tested on animals", r"零残忍|不做动物实验"),
+    "vegan": (r"\bvegan\b|\bplant-based", r"纯素|纯植物"),
+    "natural": (r"\ball-natural|\bchemical-free|\bnon-toxic", r"纯天然|[零无0]添加"),
+    "hypoallergenic": (r"\bhypoallergenic", r"不致敏|[零0]刺激"),
+    "reef-safe": (r"\breef[ -](?:safe|friendly)", r"珊瑚友好"),
+    "carbon neutral": (
+        r"\b(?:carbon|climate)[ -](?:neutral|negative)|\bnet[ -]zero",
+        r"碳中和|零碳",
+    ),
+    "fastest": (r"\b(?:fastest|quickest)\b", r"最快(?![乐\d当次明])"),
+    "largest": (r"\b(?:largest|biggest)\b", r"最大(?![\d化程限])"),
+    "lightest": (r"\blightest\b", r"最轻(?!松)"),
+    "best": (
+        r"\b(?:best|finest|greatest)\b",
+        r"最好(?:[用的喝吃看穿](?!时|自己|礼物)|(?!\w))|最[佳棒优]",
+    ),
+}
+# Any other superlative is supported by the same word only.
+SUPERLATIVE = (
+    r"(?:(?<=the )|(?<=our )|(?<='s ))(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
+    r"最(?![近后终初新多少好低高晚早迟长短爱怕想喜重关需适大快])\w|最[高低长](?=[的品端级效])"
+    r"|全网(?=[最第首独爆热疯])",
+)
+NOT_SUPERLATIVES = (
+    r"(?:l?at|inter|r|t|gu|requ|for|harv|cont|w|n|hon|mod|ch|qu|sugg|inv|prot|cr|z|v|f|p|dig|near"
+    r"|clos|hard|busi|dark|messi|slight|new|earli|manif|midw|southw|northw|b)est"
+)
+# Everyday speech that only looks like a boast.
+IDIOMS = (
+    r"\b(?:your|their|his|her|its|my|at|do our|doing our|did our|try our|all the|personal|works?|is"
+    r"|tastes?|suits? you|like|love|know|fits?) (?:very )?best\b(?![ -](?:sell|in\b|price|rated))"
+    r"|\b(?:the )?(?:best|biggest|greatest|\w+est|most \w+) (?:of (?:all|luck|both)|wishes"
+    r"|regards|friends?"
+    r"|parts?|bits?|practices?|before|served|enjoyed|with|for|when|paired|things?|days?|times?"
+    r"|ideas?"
+    r"|kind|moments?|self|life|mornings?|memories|conversations?|gifts?|plans|thanks?|challenges?"
+    r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry"
+    r"|step)\b"
+    r"|\byour (?:\w+est|most \w+|#1|number one)|\bthe most (?:of|out|from|important|common)\b"
+    r"|\b(?:tip|reason|rule|step|myth|lesson|mistake|question) (?:#1|number one|no\. ?1)"
+    r"|(?:#1|number one) (?:tip|reason|rule|mistake|question|priority|fan)|(?m:^#1[:.)])"
+    r"|\bbe (?:among )?the first|\b(?:what|which|where|who)(?:'s| is| was) the (?:most )?\w+"
+    r"|\b(?:smiles|fun|good times|compliments) guaranteed"
+    r"|你最\w|最\w{1,2}的(?:自己|事|人|时|一天|你|状态|样子)|(?:安全|健康|友谊|开心)第一"
+)
+# "Our best-seller" does not support "the world's best-seller".
+WIDE = (
+    rf"\b{_PLACE}(?:'s|-)|\b(?:in|on) (?:the )?(?:{_PLACE}|earth)"
+    r"|worldwide|全[球网国]|世界|史上|行业"
+)

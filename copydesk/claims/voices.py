@@ -1,0 +1,116 @@
+"""Finds words put in someone's mouth: quotations, hearsay and first-person experience."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from copydesk.claims.records import Span
+from copydesk.claims.text import before, fold, has_chinese
+
+_QUOTED = re.compile(
+    r'"([^"\n]{2,400})"|“([^“”]{2,400})”|「([^「」]{2,400})」'
+    r"|(?<!\w)'((?:[^'\n]|(?<=\w)'(?=\w)){8,300})'(?!\w)"
+)
+_SAYS = (
+    r"(?:says?|said|writes|wrote|tells? us|told us|puts? it|raves?|raved|calls? (?:it|us)"
+    r"|called (?:it|us)|adds|explains|according to|words|review(?:er)?s?|customers?|feedback)"
+)
+_SAID_BEFORE = re.compile(
+    rf"\b{_SAYS}\b[^.!?\n\"”]{{0,30}}\n{{0,2}}$"
+    rf"|(?:说|表示|评价|反馈|留言|称|感叹|直呼|夸|原话)[道:， ]{{0,2}}$"
+)
+_SAID_AFTER = re.compile(
+    rf"[, ]{{0,2}}(?:[\w.']{{1,20}} ){{0,4}}{_SAYS}\b|，?\w{{0,8}}(?:说|表示|评价)"
+)
+_SIGNED = re.compile(r"\s{0,2}(?:[-—―~]{1,2} ?(?:[A-Z]|an? |one |[^\x00-\x7f])|\([A-Z])")
+_NOT_A_WITNESS = re.compile(
+    r"\b(?:you|who|never|that|to|if|ever|nothing|they) (?:\w+ )?(?:says?|said)\W{0,3}$"
+    r"|(?:^|[.!?] )say\W{0,3}$|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再)说\W{0,2}$"
+)
+_NAME = re.compile(
+    r"[,\s]{0,2}(?:[-—―–~]{1,2} ?|says |said )(?:Dr\.? )?([A-Z][a-z]{2,20})\b"
+    r"|[, ]{1,2}([A-Z][a-z]{2,20})(?: [A-Z]\w{0,20})? (?:says|said)"
+)
+_HEARSAY = re.compile(
+    r"\b(?:customers|users|clients|reviewers|guests|critics|testers|members|experts|regulars)"
+    r" (?:\w+ )?(?:say|tell us|told us|telling us|rave|raving|swear|agree|call it)\b"
+    r"|(?:闺蜜|同事|朋友|老公|男友|室友|我妈)都?[说夸]"
+    r"|(?:用户|顾客|客户|粉丝|用过的|吃过的)\w{0,3}(?:都说|都夸|反馈|表示|一致好评)"
+)
+_USE = (
+    r"(?:us(?:ed|ing)|tri(?:ed)|test(?:ed|ing)|w(?:ore|orn|earing)|bought|order(?:ed|ing)|switched"
+    r"|tasted|dr(?:ank|unk|inking)|ate|eat(?:en|ing)|sav(?:ed|ing)|lost|noticed|slept|sleeping"
+    r"|attended|visited|booked|carr(?:ied|ying)|tak(?:en|ing)|took|appl(?:ied|ying)|signed up"
+    r"|joined"
+    r"|grew|doubled|earned|cut|ran|running|owned|had (?:mine|it|this|one|my)|got (?:mine|my)"
+    r"|started"
+    r"|swear by|use|wear|drink|(?:love|loving) (?:mine|my)|hooked|obsessed|live without|go back"
+    r"|went|imagine"
+    r"|rode|drove|brought|spent|found|felt|saw|woke|paid|gave|threw|kept|stayed|been \w+ing"
+    r"|(?!want|ask|wonder|need|excit|thrill|delight|pleas|honou?r|promis|tir"
+    r"|interest)\w{3,12}(?<!e)ed)"
+)
+_EXPERIENCE = re.compile(
+    rf"\bi(?:'ve|'m| have| am| had| was)?(?: (?:been|\w{{2,12}}ly|just|never|already|now"
+    rf"|can't)){{0,2}}"
+    rf" {_USE}\b(?! to\b(?<!switched to))"
+    r"|\bmy (?:\w+ )?(?:skin|hair|sleep|back|headaches?|acne|pores|energy|kids?|dog|cat|feet|bills?"
+    r"|team|savings|knees?|family|productivity) (?:\w+ )?(?:has|have|is|are|feels?|felt|looks?"
+    r"|\w+s|love|\w+ed)\b"
+    r"|\b(?:changed|saved|transformed|cleared|fixed|cured) (?:my|me)\b|\bin my experience"
+    r"|\bafter \w+ (?:days?|weeks?|months?) (?:with|of) [^.,]{1,30}, (?:i|my)\b|\bworks? for me"
+    r"|\bmy (?:new )?(?:go-to|holy grail)|\bmine (?:has|lasted|still|arrived)"
+    r"|\bwe(?:'ve| have) been (?:using|wearing|drinking)|\bwe (?:tried|tested) (?:it|this|them)"
+    r"|回购|亲测|实测|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
+    r"|[用吃喝穿敷戴涂试住](?:了|过)快?[\d一两二三四五六半几大]"
+    r"|我(?!们)[^，。!?\n你]{0,6}(?:[用吃喝穿敷戴涂试买去囤瘦省](?:了|过|完|上|着)|入手|一直"
+    r"|每天|在用)"
+    r"|我的?(?:皮肤|脸|痘|头发|毛孔|睡眠)|已经?入手|被(?:同事|闺蜜|朋友)\w{0,3}[问夸]"
+)
+
+
+class Quotation(NamedTuple):
+    start: int
+    end: int
+    attributed: bool
+    speaker: str
+
+
+def quotations(original: str) -> Iterator[Quotation]:
+    text = fold(original)
+    for match in _QUOTED.finditer(text):
+        start, end = match.span(match.lastindex or 0)
+        said, lead = text[start:end], before(text, match.start(), 60)
+        tail = original[match.end() : match.end() + 60]
+        length = len(said) // 2 if has_chinese(said) else len(said.split())
+        reported = _SAID_BEFORE.search(lead) and not _NOT_A_WITNESS.search(lead)
+        signed = _SIGNED.match(tail.replace("–", "-")) or _SAID_AFTER.match(fold(tail))
+        labelled = re.search(
+            r"(?:^|[\n.!] ?)[A-Z]\w+[^.\n]{0,30}, [^.\n]{2,30}: $",
+            before(original, match.start(), 70),
+        )
+        testimony = length >= 4 and "?" not in said and re.search(r"\b(?:my|our|me)\b|我", said)
+        alone = testimony and not lead.rpartition("\n")[2].strip(" ⭐★\ufe0f")
+        titled = length > 1 and original[start:end].istitle()
+        attributed = (reported or signed or labelled or alone) and not titled and length >= 1
+        name = _NAME.match(tail)
+        yield Quotation(start, end, bool(attributed), (name[1] or name[2]) if name else "")
+
+
+def hearsay(text: str) -> list[Span]:
+    return [match.span() for match in _HEARSAY.finditer(text)]
+
+
+def experiences(text: str) -> list[Span]:
+    return [
+        match.span()
+        for match in _EXPERIENCE.finditer(text)
+        if not re.search(
+            r"(?:你|欢迎|\b(?:if|should|can|do|how do) )\w{0,2}$", before(text, match.start(), 8)
+        )
+    ]
+
+
+def letters(text: str) -> str:
+    """A quotation without the spacing and punctuation that copy may change."""
+    return re.sub(r"[\W_]+", "", text)
