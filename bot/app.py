@@ -12,13 +12,17 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.jobs import run_turns
 from bot.listeners import build_app
 from bot.people import People
-from bot.reception import Reception
+from bot.reception.attachments import Attachments
+from bot.reception.drain import Reception
+from bot.research import search_service
 from bot.sending.budget import Pace
 from bot.sending.sender import Sender
+from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire
 from bot.startup import identify, socket_address, sole_use_of
 from bot.web import listening
 from copydesk.clock import Clock, system_clock
+from copydesk.files import Files
 from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
@@ -27,6 +31,7 @@ from graph.checkpoints import open_checkpoints
 from graph.model.client import Model
 from graph.state import Services
 from graph.turns import take_turns
+from graph.web import Fetcher
 from scheduler.timers import Timers
 
 SLACK_TIMEOUT_SECONDS = 15
@@ -38,6 +43,7 @@ async def run_bot(
     on_ready: Callable[[Store], None],
     clock: Clock = system_clock,
     pace: Pace = SLACKS_PACE,
+    fetcher: Fetcher | None = None,
 ) -> None:
     """Runs until it is cancelled."""
     bot_token, app_token = settings.slack_tokens()
@@ -66,12 +72,25 @@ async def run_bot(
         stack.push_async_callback(socket.close_async)
         socket.client.wss_uri = address
 
+        files = Files(folder)
+        services = Services(
+            store,
+            model,
+            files,
+            await enter(fetcher or Fetcher()),
+            search_service(settings, session),
+            settings.copydesk_language,
+        )
+        attachments = Attachments(session, bot_token, settings.slack_api_url, files)
+        wire = Wire(client, session, me.bot_id or "")
         async with asyncio.TaskGroup() as parts:
             for part in (
-                Reception(store, client, people, me.bot_user_id or "", pace.retry_seconds).run(),
-                run_turns(store, partial(take_turns, graph, Services(store, model))),
+                Reception(
+                    store, client, people, attachments, me.bot_user_id or "", pace.retry_seconds
+                ).run(),
+                run_turns(store, partial(take_turns, graph, services)),
                 Timers(store).run(),
-                Sender(store, Wire(client, me.bot_id or ""), pace).run(),
+                Sender(store, wire, Uploads(store, wire, files), pace).run(),
                 model.check_access(),
             ):
                 parts.create_task(part)

@@ -8,6 +8,8 @@ Verb = Literal[
     "approve_plan", "change_plan", "cancel_plan", "stop",
     "retry_tasks", "skip_tasks", "cancel_tasks", "retry_turn",
     "approve", "edit", "rewrite", "move", "post_now", "skip", "posted", "snooze", "approve_all",
+    "override", "picture", "versions", "remember", "pick",
+    "teach", "correct", "forget", "previous_page", "next_page",
 ]  # fmt: skip
 
 

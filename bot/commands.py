@@ -1,29 +1,26 @@
 """What each button does. A command is one transaction, and never waits for a model."""
 
-from datetime import date, time
-
 from bot.buttons import Press
-from bot.views.forms import edited_copy
-from copydesk import posts, runs
+from copydesk import post_changes, runs
 from copydesk.calendar import approve_all, save_post
-from copydesk.campaigns import Turn, ask, ask_again
-from copydesk.errors import Refused
-from copydesk.members import Member, require_teammate
-from copydesk.plans import Plan
+from copydesk.campaigns import ask_again
+from copydesk.kit.changes import amend_entry, show_card
+from copydesk.kit.records import KitCard
+from copydesk.members import Member, require_full_member
 from copydesk.posts import Post
-from copydesk.slots import instant
-from copydesk.store import Reader, Transaction
+from copydesk.singles import pick
+from copydesk.store import Transaction
 
 _POST_CHANGES = {
-    "approve": posts.approve,
-    "post_now": posts.post_now,
-    "skip": posts.skip,
-    "snooze": posts.snooze,
-    "posted": posts.mark_posted,
+    "approve": post_changes.approve,
+    "post_now": post_changes.post_now,
+    "skip": post_changes.skip,
+    "snooze": post_changes.snooze,
+    "posted": post_changes.mark_posted,
 }
 
 
-async def click(tx: Transaction, press: Press, by: Member) -> str:
+async def click(tx: Transaction, press: Press, thread: str, by: Member) -> list[str]:
     """Returns anything that the person should be told besides what the cards will show."""
     match press.verb:
         case "approve_plan":
@@ -41,53 +38,16 @@ async def click(tx: Transaction, press: Press, by: Member) -> str:
         case "retry_turn":
             await ask_again(tx, press.subject, seen_attempt=press.version, by=by)
         case "approve_all":
-            return " ".join(await approve_all(tx, press.subject, press.versions, by))
+            return await approve_all(tx, press.subject, press.versions, by)
+        case "pick":
+            await pick(tx, press.subject, int(press.seen), by)
+        case "forget":
+            return await amend_entry(tx, press.subject, "", thread, by)
+        case "previous_page" | "next_page":
+            require_full_member(by)
+            await show_card(tx, (await tx.get(KitCard, press.subject)).but(page=int(press.seen)))
         case verb:
             post = await tx.get(Post, press.subject)
             change = _POST_CHANGES[verb]
             await save_post(tx, change(post, seen_version=press.version, by=by, now=tx.now))
-    return ""
-
-
-async def submit(
-    tx: Transaction, form_id: str, press: Press, values: dict[str, str], by: Member
-) -> None:
-    words = values.get("words", "").strip()
-    if press.verb == "change_plan":
-        plan = await changeable_plan(tx, press, by)
-        if not words:
-            raise Refused("Say what should change.")
-        await ask(
-            tx, Turn(id=form_id, thread=plan.thread, by=by, at=tx.now, kind="change", text=words)
-        )
-        return
-    post = await tx.get(Post, press.subject)
-    if press.verb == "edit":
-        text = edited_copy(post.text, values)
-        post = posts.edit(post, text, seen_version=press.version, by=by, now=tx.now)
-    elif press.verb == "move":
-        at = instant(
-            date.fromisoformat(values["day"]), time.fromisoformat(values["time"]), post.zone
-        )
-        post = posts.move(post, at, seen_version=press.version, by=by, now=tx.now)
-    else:
-        post = posts.request_rewrite(post, form_id, seen_version=press.version, by=by)
-        turn = Turn(
-            id=form_id,
-            thread=post.thread,
-            by=by,
-            at=tx.now,
-            kind="rewrite",
-            text=words,
-            subject=post.id,
-            claimed=[post.id],
-        )
-        await ask(tx, turn)
-    await save_post(tx, post)
-
-
-async def changeable_plan(reader: Reader, press: Press, by: Member) -> Plan:
-    plan = await reader.get(Plan, press.subject)
-    require_teammate(by, plan.asker)
-    runs.require_state(plan, "proposed")
-    return plan
+    return []

@@ -7,6 +7,8 @@ SCOPES = (
     "app_mentions:read",
     "channels:history",
     "chat:write",
+    "files:read",
+    "files:write",
     "groups:history",
     "im:history",
     "mpim:history",

@@ -39,6 +39,8 @@ def with_emoji(text: str) -> str:
     """Slack sends an emoji as its :shortcode:, which no network would turn back."""
 
     def character(match: re.Match[str]) -> str:
+        if flag := re.fullmatch(r":flag-([a-z]{2}):", match[1]):
+            return "".join(chr(0x1F1E6 + ord(letter) - ord("a")) for letter in flag[1])
         found = emoji.emojize(match[1], language="alias")
         if found == match[1]:
             return match[0]

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal
 
-from copydesk import posts
+from copydesk import post_changes
 from copydesk.errors import Refused
+from copydesk.grounds import checked
 from copydesk.members import Member, require_approver
 from copydesk.outbox import refresh, show
-from copydesk.posts import Post
+from copydesk.posts import Draft, Post
 from copydesk.store import Reader, Record, Transaction
 
 
@@ -18,7 +19,7 @@ class Reminder(Record):
     table = "reminder"
     post: str
     version: int
-    text: str
+    approved: Draft
     due_at: datetime
     outcome: Literal["posted", "skipped", "snoozed", "moved", "withdrawn"] | None = None
     closed_by: str | None = None
@@ -37,6 +38,8 @@ async def plan_posts(reader: Reader, thread: str, plan_id: str) -> list[Post]:
 
 
 async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
+    if not post.is_checked:
+        post = await checked(tx, post)
     if post.reminder and post.state != "due":
         reminder = await tx.get(Reminder, post.reminder)
         if post.state == "draft":
@@ -63,8 +66,10 @@ async def approve_all(
         raise Refused("Those posts are already approved.")
     for post in waiting:
         try:
+            if post.concerns:
+                raise Refused(f"A reviewer has a concern about post {post.number}. See its card.")
             version = seen_versions[post.number]
-            await save_post(tx, posts.approve(post, seen_version=version, by=by, now=tx.now))
+            await save_post(tx, post_changes.approve(post, seen_version=version, by=by, now=tx.now))
         except Refused as refusal:
             left_out.append(str(refusal))
             await save_post(tx, post)  # Its card may not show yet that its time has passed.

@@ -1,11 +1,13 @@
 """A thread's campaign, and the turns that its graph takes one at a time."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from copydesk.errors import Refused
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
+from copydesk.posts import Picture
 from copydesk.store import Record, Transaction
 
 MAX_BRIEF_CHARACTERS = 20_000
@@ -17,6 +19,8 @@ class Campaign(Record):
 
     table = "campaign"
     asker: str
+    # The day that "this Thursday" in its brief counts from.
+    briefed_on: date
     brief: str = ""
     # The turn that gave exact words but no network. A later message may name one.
     incomplete_request: str = ""
@@ -30,10 +34,11 @@ class Turn(Record):
     thread: str
     by: Member
     at: datetime
-    kind: Literal["message", "change", "rewrite", "decision"]
+    kind: Literal["message", "change", "rewrite", "gloss", "decision"]
     text: str = ""
     # What other people said in the thread.
     context: str = ""
+    pictures: tuple[Picture, ...] = ()
     # The plan or post whose button was used.
     subject: str = ""
     # The posts that this attempt rewrites, fixed once so that a replay takes the same ones.
@@ -66,7 +71,9 @@ def require_posts_fit(count: int) -> None:
 async def ask(tx: Transaction, turn: Turn) -> None:
     """Queue a request in words, and acknowledge it in the thread."""
     require_brief_fits(turn.text)
-    campaign = await tx.find(Campaign, turn.thread) or Campaign(id=turn.thread, asker=turn.by.id)
+    today = turn.at.astimezone(ZoneInfo(turn.by.zone)).date()
+    new = Campaign(id=turn.thread, asker=turn.by.id, briefed_on=today)
+    campaign = await tx.find(Campaign, turn.thread) or new
     require_teammate(turn.by, campaign.asker)
     busy = await tx.scan(Turn, f"open:{turn.thread}")
     tx.put(campaign)

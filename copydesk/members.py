@@ -18,6 +18,11 @@ def require_approver(member: Member) -> None:
         raise Refused("Only an approver can approve posts, and you are not one here.")
 
 
+def require_full_member(member: Member) -> None:
+    if member.standing not in ("approver", "member"):
+        raise Refused("Only full members of this workspace can see or change the brand kit.")
+
+
 def require_owner_or_approver(member: Member, owner: str) -> None:
     if member.standing != "approver" and member.id != owner:
         raise Refused("Only the person who asked for this, or an approver, can decide that.")

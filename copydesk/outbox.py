@@ -5,7 +5,7 @@ from typing import Literal
 
 from copydesk.store import Record, Transaction, Value
 
-Shows = Literal["reminder", "notice", "stall", "plan", "calendar", "post", "run"]
+Shows = Literal["reminder", "notice", "stall", "plan", "calendar", "post", "pitches", "kit", "run"]
 
 
 class Page(Value):

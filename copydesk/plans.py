@@ -12,6 +12,7 @@ Role = Literal["analyzer", "planner", "creator", "reviewer"]
 class PlannedPost(Value):
     network: str
     angle: str
+    is_thread: bool = False
 
 
 class Task(Value):

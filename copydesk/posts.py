@@ -1,50 +1,71 @@
-"""A post's life. Each change is a pure function that says why it refuses."""
-
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
-from copydesk.checks import Problem, check
-from copydesk.errors import Refused
-from copydesk.members import Member, require_approver, require_owner_or_approver, require_teammate
-from copydesk.networks import NETWORKS
+from copydesk.checks import Copy, Problem
 from copydesk.slots import after_approval, local_time
 from copydesk.store import Record, Value
 
-SNOOZE = timedelta(hours=1)
-
 State = Literal["draft", "scheduled", "due", "posted", "skipped"]
-Action = Literal["edited", "rewritten", "approved", "moved", "snoozed", "posted", "skipped"]
+Action = Literal[
+    "edited", "rewritten", "restored", "illustrated",
+    "overrode", "approved", "moved", "snoozed", "posted", "skipped",
+]  # fmt: skip
 
 
 class Change(Value):
-    """A line of the audit trail."""
+    """A line of the audit trail. One that replaced words keeps them."""
 
     action: Action
     by: str
     at: datetime
-    text_before: str | None = None
+    text_before: str = ""
+    title_before: str = ""
+    note: str = ""
 
 
-class Post(Record):
+class Picture(Value):
+    file: str
+    alt: str
+
+
+class Draft(Value):
+    """What a creator hands in."""
+
+    text: str
+    title: str = ""
+    is_thread: bool = False
+    gloss: str = ""
+    # The picture to make, and its alt text.
+    shot: str = ""
+    alt: str = ""
+    pictures: tuple[Picture, ...] = ()
+    advice: tuple[str, ...] = ()
+    # Sensitive content, or the objection of a team's own reviewer: a person should look first.
+    concerns: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> Copy:
+        return Copy(self.text, self.title, self.is_thread, bool(self.pictures or self.shot))
+
+
+class Post(Record, Draft):
     table = "post"
     thread: str
     number: int
     owner: str
     network: str
-    text: str
     zone: str
     # A post has a time, or else a wait that becomes a time when it is approved.
     at: datetime | None = None
     minutes_after_approval: int | None = None
     card: str
     plan: str | None = None
-    # Posts of a plan use the plan's brief.
+    # What was asked of this post, beyond its plan's brief.
     brief: str = ""
     angle: str = ""
     word_for_word: bool = False
-    advice: tuple[str, ...] = ()
     state: State = "draft"
-    # Buttons carry the version that they showed. New words or a new time make a new one.
+    # Buttons carry the version that they showed. New words, media or time make a new one.
     version: int = 1
     text_version: int = 1
     approved_by: str | None = None
@@ -52,15 +73,28 @@ class Post(Record):
     rewriting: str | None = None
     reminder: str | None = None
     history: tuple[Change, ...] = ()
+    results: str = ""
+
+    # The outcome of the checks. Saving a post that is not checked runs them.
+    is_checked: bool = False
+    problems: tuple[Problem, ...] = ()
+    limit: int = 0
+    cites: tuple[str, ...] = ()
+    overridden: tuple[str, ...] = ()
+    # Facts that it rested on and that have changed, and words that a person fixed: (old, new).
+    corrections: tuple[tuple[str, str], ...] = ()
+    fixes: tuple[tuple[str, str], ...] = ()
+    # What the card offers to remember. Empty: it offers, with nothing to suggest.
+    lesson: str | None = None
 
     def indexes(self) -> dict[str, float]:
         at = self.at.timestamp() if self.at else 0
-        waiting = {"scheduled": at} if self.state == "scheduled" else {}
-        return {"all": at, f"thread:{self.thread}": self.number, **waiting}
+        states = [self.state] if self.is_closed else [self.state, "open"]
+        return {f"thread:{self.thread}": self.number, **dict.fromkeys(["all", *states], at)}
 
     @property
-    def problems(self) -> list[Problem]:
-        return check(NETWORKS[self.network], self.text)
+    def open_problems(self) -> list[Problem]:
+        return [p for p in self.problems if not (p.can_be_overridden and p.text in self.overridden)]
 
     @property
     def when(self) -> str:
@@ -78,134 +112,4 @@ class Post(Record):
     def is_ready(self, now: datetime) -> bool:
         """Whether `Approve all` may take it."""
         waiting = self.state == "draft" and not self.rewriting
-        return waiting and not self.has_passed(now) and not self.problems
-
-
-def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    """Schedule the version that the approver saw."""
-    require_approver(by)
-    if post.state in ("scheduled", "due"):
-        raise Refused(f"Post {post.number} is already approved.")
-    _require_seen(post, seen_version)
-    _require_no_problem(post)
-    if post.has_passed(now):
-        raise Refused(f"The time for post {post.number} has passed. Choose Post now or Move.")
-    at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
-    return _log(post, "approved", by, now).but(
-        state="scheduled", at=at, approved_by=by.id, rewriting=None
-    )
-
-
-def post_now(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    require_approver(by)
-    if post.state == "due":
-        raise Refused(f"Post {post.number} is already due.")
-    moved = _retime(_require_seen(post, seen_version), now)
-    if post.state == "scheduled":
-        return _log(moved, "moved", by, now)
-    return approve(moved, seen_version=moved.version, by=by, now=now)
-
-
-def edit(post: Post, text: str, *, seen_version: int, by: Member, now: datetime) -> Post:
-    require_teammate(by, post.owner)
-    _require_open(post)
-    if post.text_version > seen_version:
-        raise Refused(
-            "The words changed while you were editing. Copy yours, close this, and read the card."
-        )
-    if not text.strip():
-        raise Refused("A post cannot be empty. To drop it, choose Skip.")
-    return post if text == post.text else _reword(post, text, "edited", by, now)
-
-
-def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> Post:
-    """An approval stands until there are new words: the rewrite may yet fail."""
-    require_current(post, seen_version=seen_version, by=by)
-    return post.but(rewriting=turn)
-
-
-def rewritten(post: Post, text: str, advice: list[str], *, by: Member, now: datetime) -> Post:
-    return _reword(post, text, "rewritten", by, now).but(advice=advice, word_for_word=False)
-
-
-def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: datetime) -> Post:
-    """The words stay the same, so an approval stands."""
-    _require_control(post, by)
-    _require_seen(post, seen_version)
-    if at <= now:
-        raise Refused(f"{local_time(at, post.zone)} has passed. Pick a later time.")
-    return _log(_retime(post, at), "moved", by, now)
-
-
-def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    _require_control(post, by)
-    _require_seen(post, seen_version)
-    return _log(post, "skipped", by, now).but(state="skipped", rewriting=None)
-
-
-def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    _require_due(post, seen_version, by)
-    return _log(_retime(post, now + SNOOZE), "snoozed", by, now)
-
-
-def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    _require_due(post, seen_version, by)
-    return _log(post, "posted", by, now).but(state="posted")
-
-
-def require_current(post: Post, *, seen_version: int, by: Member) -> None:
-    require_teammate(by, post.owner)
-    _require_seen(post, seen_version)
-
-
-def _reword(post: Post, text: str, action: Action, by: Member, now: datetime) -> Post:
-    return _log(post, action, by, now, text_before=post.text).but(
-        text=text, text_version=post.version + 1, advice=(), rewriting=None, **_unapproved(post)
-    )
-
-
-def _unapproved(post: Post) -> dict[str, object]:
-    # A wait that counted from the old approval counts afresh from the next.
-    at = post.at if post.minutes_after_approval is None else None
-    return {"state": "draft", "approved_by": None, "at": at, "version": post.version + 1}
-
-
-def _retime(post: Post, at: datetime) -> Post:
-    state = "scheduled" if post.state == "due" else post.state
-    return post.but(at=at, minutes_after_approval=None, state=state, version=post.version + 1)
-
-
-def _log(
-    post: Post, action: Action, by: Member, now: datetime, text_before: str | None = None
-) -> Post:
-    change = Change(action=action, by=by.id, at=now, text_before=text_before)
-    return post.but(history=(*post.history, change))
-
-
-def _require_open(post: Post) -> None:
-    if post.is_closed:
-        raise Refused(f"Post {post.number} was already {post.state}.")
-
-
-def _require_seen(post: Post, seen_version: int) -> Post:
-    _require_open(post)
-    if post.version != seen_version:
-        raise Refused(f"Post {post.number} changed after you saw it. Please read its card again.")
-    return post
-
-
-def _require_no_problem(post: Post) -> None:
-    if problems := post.problems:
-        raise Refused(f"Post {post.number} cannot be approved. {problems[0].message}")
-
-
-def _require_control(post: Post, by: Member) -> None:
-    require_teammate(by, post.owner)
-    if post.approved_by:
-        require_owner_or_approver(by, post.owner)
-
-
-def _require_due(post: Post, seen_version: int, by: Member) -> None:
-    require_current(post, seen_version=seen_version, by=by)
-    if post.state != "due":
-        raise Refused(f"Post {post.number} is not due yet.")
+        return waiting and not self.has_passed(now) and not (self.open_problems or self.concerns)

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
@@ -11,9 +11,13 @@ from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_va
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from copydesk.errors import SetupError
+from copydesk.languages import LANGUAGES
 
 STRONG_MODEL = "gpt-6.2-sol"
 CHEAP_MODEL = "gpt-6-luna"
+
+Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer"]
+Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
 class Settings(BaseSettings):
@@ -34,6 +38,14 @@ class Settings(BaseSettings):
     openai_base_url: str | None = None
     copydesk_model: str | None = None
     copydesk_worker_model: str | None = None
+    copydesk_role_models: Annotated[dict[Role, str], NoDecode] = {}
+    copydesk_role_temperatures: Annotated[dict[Role, Temperature], NoDecode] = {}
+    copydesk_image_model: str | None = None
+    copydesk_search: Literal["tavily", "searxng", "ddgs", "off"] | None = None
+    tavily_api_key: SecretStr | None = None
+    tavily_api_url: str = "https://api.tavily.com"
+    searxng_url: str | None = None
+    copydesk_language: str = "English"
     copydesk_model_concurrency: int = Field(8, ge=1)
     copydesk_model_timeout: float = Field(120, gt=0)
     copydesk_token_budget: int = Field(500_000, ge=1)
@@ -48,9 +60,17 @@ class Settings(BaseSettings):
     def strong_model(self) -> str:
         return self.copydesk_model or STRONG_MODEL
 
+    def model_for(self, role: Role) -> str:
+        workers = self.copydesk_worker_model or self.copydesk_model or CHEAP_MODEL
+        return self.copydesk_role_models.get(
+            role, self.strong_model if role == "manager" else workers
+        )
+
     @property
-    def worker_model(self) -> str:
-        return self.copydesk_worker_model or self.copydesk_model or CHEAP_MODEL
+    def search(self) -> str:
+        if self.copydesk_search:
+            return self.copydesk_search
+        return "tavily" if self.tavily_api_key else "searxng" if self.searxng_url else "ddgs"
 
     @property
     def has_model_server(self) -> bool:
@@ -66,6 +86,10 @@ class Settings(BaseSettings):
     def sandbox_dir(self) -> Path:
         """Apart from real data: the sandbox's channels do not exist in a real workspace."""
         return self.copydesk_data_dir / "sandbox"
+
+    def or_local_model(self) -> Self:
+        is_set = self.copydesk_model or self.has_model_server
+        return self if is_set else self.model_copy(update={"copydesk_model": "local"})
 
     def slack_tokens(self) -> tuple[str, str]:
         if not (self.slack_bot_token and self.slack_app_token):
@@ -83,6 +107,12 @@ class Settings(BaseSettings):
             ),
             "No model is set. Set OPENAI_API_KEY, or OPENAI_BASE_URL and COPYDESK_MODEL, "
             "or COPYDESK_MODEL=local.": self.has_model_server or self.embedded_model,
+            "TAVILY_API_KEY is not set, and COPYDESK_SEARCH is tavily.": (
+                self.tavily_api_key or self.search != "tavily"
+            ),
+            "SEARXNG_URL is not set, and COPYDESK_SEARCH is searxng.": (
+                self.searxng_url or self.search != "searxng"
+            ),
         }
         if missing := [words for words, met in needs.items() if not met]:
             raise SetupError("\n".join(missing))
@@ -95,12 +125,29 @@ class Settings(BaseSettings):
             raise ValueError(f"should start with {prefix}")
         return token
 
-    @field_validator("slack_api_url", "openai_base_url")
+    @field_validator("slack_api_url", "openai_base_url", "tavily_api_url", "searxng_url")
     @classmethod
     def _is_a_web_address(cls, url: str | None) -> str | None:
         if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
             raise ValueError("should be an address that starts with http:// or https://")
         return url and url.rstrip("/") + "/"
+
+    @field_validator("copydesk_role_models", "copydesk_role_temperatures", mode="before")
+    @classmethod
+    def _are_pairs(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        pairs = [pair.partition("=") for pair in value.split(",") if pair.strip()]
+        if not all(setting.strip() for _, _, setting in pairs):
+            raise ValueError("should be pairs such as creator=VALUE,reviewer=VALUE")
+        return {role.strip().lower(): setting.strip() for role, _, setting in pairs}
+
+    @field_validator("copydesk_language")
+    @classmethod
+    def _is_a_known_language(cls, language: str) -> str:
+        if language.title() not in LANGUAGES:
+            raise ValueError(f"should be one of {', '.join(LANGUAGES)}")
+        return language.title()
 
     @field_validator("copydesk_data_dir")
     @classmethod

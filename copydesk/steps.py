@@ -4,9 +4,15 @@ from datetime import datetime
 from typing import Literal
 
 from copydesk.plans import Plan, Task
-from copydesk.store import Reader, Record
+from copydesk.store import Reader, Record, Value
 
 StepState = Literal["waiting", "running", "done", "failed", "blocked", "skipped"]
+
+
+class Finding(Value):
+    text: str
+    # The fetched page that says so. Without one, it is the model's own thought.
+    url: str = ""
 
 
 class Step(Record):
@@ -18,7 +24,9 @@ class Step(Record):
     position: int | None = None
     needs: tuple[str, ...] = ()
     state: StepState = "waiting"
-    findings: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # What the analyzer could not do: no search, or too little found.
+    shortfalls: tuple[str, ...] = ()
     times: tuple[datetime, ...] = ()
     error: str = ""
 

@@ -6,7 +6,9 @@ from copydesk.networks import NETWORKS
 from copydesk.outbox import Notice, tell
 from copydesk.plans import Plan, thread_plans
 from copydesk.slots import describe
+from copydesk.steps import plan_steps
 from copydesk.wording import shortened
+from graph.briefing import briefing_for
 from graph.model.client import Call
 from graph.model.prose import plain_words
 from graph.prompts import prompt
@@ -22,16 +24,19 @@ async def answer(state: State, runtime: Context) -> State:
     plans = await thread_plans(store, turn.thread)
     posts = await thread_posts(store, turn.thread)
     conversation = state.get("conversation", [])
+    brief = (await store.get(Campaign, turn.thread)).brief
+    steps = await plan_steps(store, plans[-1].id) if plans else []
     asked = prompt(
         "answer",
-        brief=(await store.get(Campaign, turn.thread)).brief,
+        brief=brief,
+        facts=(await briefing_for(store, turn.thread, brief, turn.text)).facts,
+        findings=" ".join(finding.text for step in steps for finding in step.findings),
         plan=_in_words(plans[-1]) if plans else "",
         posts="".join(
-            f"\n{post.number}. {NETWORKS[post.network].name}, {post.state}, {post.when}: "
-            + shortened(post.text, _POST_CHARACTERS // len(posts))
+            f"\n{post.number}. {NETWORKS[post.network].name}, {post.state}, {post.when}, angle: "
+            f"{post.angle or 'none'}: " + shortened(post.text, _POST_CHARACTERS // len(posts))
             for post in posts
         ),
-        context=turn.context,
         conversation=" ".join(conversation),
         question=turn.text,
     )

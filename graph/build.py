@@ -11,8 +11,9 @@ from graph.coordinator import coordinator, wrap_up
 from graph.decisions import resume, settle, wait_for_a_person
 from graph.intake import intake
 from graph.manager import manager
+from graph.pitching import alternatives
 from graph.revision import revise
-from graph.single import exact_words, one_post
+from graph.single import exact_words, gloss, one_post
 from graph.state import Services, State
 from graph.validation import validate
 
@@ -24,7 +25,7 @@ def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
     graph.add_node(intake).add_edge(START, "intake")
     graph.add_sequence([manager, validate]).add_edge("validate", "settle")
     graph.add_sequence([coordinator, wrap_up]).add_edge("wrap_up", "settle")
-    for node in (one_post, exact_words, revise, answer):
+    for node in (one_post, exact_words, alternatives, revise, gloss, answer):
         graph.add_node(node).add_edge(node.__name__, "settle")
     graph.add_node(settle).add_node(resume)
     for name in ("approval", "failed_task"):

@@ -2,17 +2,18 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 import structlog
 from langgraph.func import task
 
 from copydesk import runs
 from copydesk.calendar import save_post
-from copydesk.networks import NETWORKS
 from copydesk.outbox import refresh
 from copydesk.plans import Plan, Role
 from copydesk.posts import Post
-from copydesk.slots import local_time
+from copydesk.slots import day_name
 from copydesk.steps import Step, StepState, plan_steps
 from copydesk.store import Store, Transaction
 from graph.live import LiveFeed
@@ -20,7 +21,8 @@ from graph.model.failures import ModelFailure
 from graph.state import Context, Services, State
 from graph.workers.analyzer import analyze
 from graph.workers.assignment import Assignment
-from graph.workers.creator import Commission, create
+from graph.workers.commission import Commission
+from graph.workers.creator import create
 from graph.workers.planner import plan_times, post_times
 from graph.workers.reviewer import review_set
 
@@ -115,18 +117,18 @@ async def _write_post(job: Assignment, position: int) -> Post:
     planned_times = next((step.times for step in job.inputs if step.times), None)
     times = planned_times or post_times(outline, plan.started_at or job.services.store.clock())
     at = times[position] if times else None
+    commission = await Commission.new(
+        job.services, plan.thread, planned.network, plan.brief, planned.angle
+    )
     draft = await create(
-        Commission(
-            model=job.services.model,
-            thread=plan.thread,
-            network=NETWORKS[planned.network],
-            brief=plan.brief,
-            angle=planned.angle,
-            audience=outline.audience,
+        replace(
+            commission,
+            is_thread=planned.is_thread,
+            audience=outline.audience or commission.audience,
             findings=job.findings,
             speciality=job.step.task.speciality,
             criterion=job.step.task.criterion,
-            when=local_time(at, zone) if at else "",
+            when=day_name(at.astimezone(ZoneInfo(zone))) if at else "",
             on_text=job.on_text,
         )
     )
@@ -142,7 +144,7 @@ async def _write_post(job: Assignment, position: int) -> Post:
         zone=zone,
         at=at,
         minutes_after_approval=outline.timing.minutes_after_approval,
-        **draft,
+        **draft.model_dump(),
     )
 
 

@@ -1,5 +1,6 @@
 """Decides what a turn asks for."""
 
+import asyncio
 from typing import Literal
 
 from langgraph.types import Command
@@ -10,6 +11,7 @@ from copydesk.errors import Refused
 from copydesk.networks import NETWORKS
 from copydesk.plans import unstarted_plan
 from copydesk.wording import listed, shortened
+from graph.material import read_links, read_thread
 from graph.model.client import Call, Model
 from graph.model.contracts import Contract, one_of
 from graph.model.failures import UnusableReply
@@ -20,14 +22,18 @@ from graph.reading.intents import (
     CANCELS,
     WANTS_A_BUTTON,
     Intent,
+    alternatives_wanted,
     possible_intents,
+    post_numbers,
     unsupported,
 )
 from graph.reading.lineup import names_only_networks
 from graph.request import change_request, new_request
-from graph.state import Context, State
+from graph.state import Context, Services, State
 
-Next = Literal["manager", "one_post", "exact_words", "revise", "answer", "resume"]
+Next = Literal[
+    "manager", "one_post", "exact_words", "alternatives", "revise", "gloss", "answer", "resume"
+]
 
 _MEANINGS: dict[Intent, str] = {
     "campaign": "write new posts",
@@ -52,41 +58,58 @@ async def intake(state: State, runtime: Context) -> Command[Next]:
         return Command(goto="resume", update={"plan": turn.subject})
     if turn.kind == "rewrite":
         return Command(goto="revise")
+    if turn.kind == "gloss":
+        return Command(goto="gloss")
     campaign = await store.get(Campaign, turn.thread)
     completes = campaign.incomplete_request and names_only_networks(turn.text)
     if turn.kind == "message" and (completes or read_exact(turn.text)):
         return Command(goto="exact_words")
 
-    plan = await unstarted_plan(store, turn.thread)
-    has_posts = bool(await thread_posts(store, turn.thread))
+    return await _route(runtime.context, turn, campaign)
+
+
+async def _route(services: Services, turn: Turn, campaign: Campaign) -> Command[Next]:
+    plan = await unstarted_plan(services.store, turn.thread)
+    posts = await thread_posts(services.store, turn.thread)
     if turn.kind == "change" and not plan:
         raise Refused("That plan was decided before I got to your change. Ask me for a new one.")
     choices: list[Intent] = ["change_plan"]
-    if turn.kind == "message":
-        _refuse_what_words_cannot_do(turn.text, has_plan=bool(plan), has_posts=has_posts)
-        choices = possible_intents(turn.text, has_open_plan=bool(plan), has_posts=has_posts)
+    alternatives = 0 if plan else alternatives_wanted(turn.text)
+    if alternatives:
+        choices = ["one_post"]
+    elif turn.kind == "message":
+        _refuse_what_words_cannot_do(turn.text, has_plan=bool(plan), has_posts=bool(posts))
+        choices = possible_intents(turn.text, has_open_plan=bool(plan), has_posts=bool(posts))
     # Read first: a request past a limit is refused before any model is waited for.
     request = None
     if choices[0] not in ("question", "revise_posts"):
         request = change_request(turn, plan) if plan else new_request(turn, campaign.brief)
 
-    intent, subject = await _classify(runtime.context.model, turn, choices)
-    if intent == "question":
-        return Command(goto="answer")
-    if intent == "revise_posts":
-        return Command(goto="revise")
+    (intent, subject), unread, _ = await asyncio.gather(
+        _classify(services.model, turn, choices),
+        read_links(services, turn),
+        read_thread(services, turn),
+    )
+    if intent in ("question", "revise_posts"):
+        return Command(goto="answer" if intent == "question" else "revise")
     request = request or new_request(turn, campaign.brief)
     request = request.but(
         title=request.title or shortened(subject or turn.text, 60),
         research_only=request.research_only or intent == "research",
+        alternatives=alternatives,
+        about_post=next((p.id for p in posts if p.number in post_numbers(turn.text)), ""),
+        notes=[*request.notes, *unread],
     )
-    update = {"request": request.model_dump(mode="json")}
     needs_no_plan = request.lineup.count == 1 and not (plan or request.research_only)
-    return Command(goto="one_post" if needs_no_plan else "manager", update=update)
+    if turn.pictures and (alternatives or not needs_no_plan):
+        note = "Pictures go on single posts. Attach yours with Picture, in a post's menu."
+        request = request.but(notes=[*request.notes, note])
+    goto: Next = "alternatives" if alternatives else "one_post" if needs_no_plan else "manager"
+    return Command(goto=goto, update={"request": request.model_dump(mode="json")})
 
 
 async def _classify(model: Model, turn: Turn, choices: list[Intent]) -> tuple[Intent, str]:
-    if choices in (["question"], ["change_plan"], ["revise_posts"]):
+    if choices in (["question"], ["change_plan"], ["revise_posts"], ["one_post"]):
         return choices[0], ""
     asked = prompt(
         "intake",

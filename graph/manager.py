@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from copydesk.campaigns import MAX_POSTS
 from copydesk.networks import NETWORKS
+from graph.briefing import briefing_for
 from graph.live import LiveFeed
 from graph.model.client import Call
 from graph.model.contracts import Contract, at_most, one_of
@@ -47,16 +48,19 @@ class Proposal(Contract):
 async def manager(state: State, runtime: Context) -> State:
     request = Request.model_validate(state["request"])
     lineup = request.lineup
+    briefing = await briefing_for(runtime.context.store, state["thread"], request.brief)
     asked = prompt(
         "manager",
         brief=request.brief,
+        facts=briefing.facts,
+        audience=briefing.audience,
         earlier="; ".join(request.earlier_angles),
         networks=", ".join(lineup.shares or lineup.networks),
         count="0, research only" if request.research_only else lineup.count or "3 to 6",
     )
     max_tokens = 700 + 40 * (lineup.count or 6)
     async with LiveFeed(runtime.context.store, state["turn"]) as live:
-        call = Call(state["thread"], asked, max_tokens, strong=True, on_text=live.writer("manager"))
+        call = Call(state["thread"], asked, max_tokens, on_text=live.writer("manager"))
         try:
             return {"proposal": (await runtime.context.model.ask(call, Proposal)).model_dump()}
         except UnusableReply:

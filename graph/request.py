@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from copydesk.campaigns import Turn, require_posts_fit
+from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Turn, require_posts_fit
 from copydesk.plans import Plan
 from copydesk.slots import Timing, slots
 from copydesk.store import Value
-from graph.reading.intents import other_networks, wants_no_posts
+from graph.reading.intents import other_networks, wants_no_posts, wants_threads
 from graph.reading.lineup import Lineup, changed_lineup, read_change, read_lineup
 from graph.reading.timing import changed_timing, read_timing
 
+_RECENT = 2000
 # Which weekdays suit so many posts a week.
 _SPREAD = {1: (1,), 2: (1, 3), 3: (0, 2, 4), 4: (0, 1, 2, 3), 5: (0, 1, 2, 3, 4)}
 
@@ -20,13 +21,17 @@ class Request(Value):
     lineup: Lineup
     timing: Timing
     research_only: bool = False
+    wants_threads: bool = False
+    alternatives: int = 0
+    # The post that the alternatives are for, if it exists already.
+    about_post: str = ""
     # Of the plan that this request changes.
     earlier_angles: tuple[str, ...] = ()
     still_assumed: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
 
-def new_request(turn: Turn, earlier_brief: str, *, research_only: bool = False) -> Request:
+def new_request(turn: Turn, earlier_brief: str) -> Request:
     timing = read_timing(turn.text, turn.by.zone, turn.at)
     lineup = read_lineup(turn.text, bare_numbers=bool(earlier_brief))
     lineup, timing = _counted_from_timing(lineup, timing, turn)
@@ -35,7 +40,7 @@ def new_request(turn: Turn, earlier_brief: str, *, research_only: bool = False) 
         brief=_joined(earlier_brief, "Now asked", turn),
         lineup=lineup,
         timing=timing,
-        research_only=research_only,
+        wants_threads=wants_threads(turn.text),
         notes=_notes(turn),
     )
 
@@ -54,6 +59,7 @@ def change_request(turn: Turn, plan: Plan) -> Request:
         lineup=lineup,
         timing=timing,
         research_only=wants_no_posts(turn.text) or not wants_posts,
+        wants_threads=wants_threads(turn.text) or any(post.is_thread for post in before.posts),
         earlier_angles=tuple(post.angle for post in before.posts),
         still_assumed=tuple(a for a in before.assumed if a in settled and not settled[a]),
         notes=_notes(turn),
@@ -78,9 +84,10 @@ def _counted_from_timing(lineup: Lineup, timing: Timing, turn: Turn) -> tuple[Li
 
 
 def _joined(earlier: str, label: str, turn: Turn) -> str:
-    brief = f"{earlier}\n{label}: {turn.text}" if earlier else turn.text
-    news = [line for line in turn.context.splitlines() if line not in brief]
-    return "\n".join([brief, "Said in the thread:", *news]) if news else brief
+    if len(earlier) > MAX_BRIEF_CHARACTERS:
+        # After many changes, the opening request and the latest ones matter most.
+        earlier = f"{earlier[: MAX_BRIEF_CHARACTERS - _RECENT]} … {earlier[-_RECENT:]}"
+    return f"{earlier}\n{label}: {turn.text}" if earlier else turn.text
 
 
 def _notes(turn: Turn) -> tuple[str, ...]:

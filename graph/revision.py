@@ -4,21 +4,20 @@ import asyncio
 
 from langgraph.func import task
 
-from copydesk import posts
+from copydesk import post_changes
 from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Turn
 from copydesk.errors import Refused
-from copydesk.networks import NETWORKS
 from copydesk.outbox import Notice, tell
-from copydesk.plans import Plan
-from copydesk.posts import Post
+from copydesk.posts import Draft, Post
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
-from graph.reading.intents import EVERY_POST, post_numbers
+from graph.reading.intents import EVERY_POST, post_numbers, without_post_numbers
 from graph.reading.lineup import read_networks
 from graph.state import Context, State
-from graph.workers.creator import Commission, Draft, create
+from graph.workers.commission import Commission
+from graph.workers.creator import create
 
 
 async def revise(state: State, runtime: Context) -> None:
@@ -31,18 +30,9 @@ async def revise(state: State, runtime: Context) -> None:
         post = await store.get(Post, post_id)
         if post.rewriting != turn.id:
             return ""
-        plan = await store.get(Plan, post.plan) if post.plan else None
-        commission = Commission(
-            runtime.context.model,
-            turn.thread,
-            NETWORKS[post.network],
-            brief=plan.brief if plan else post.brief,
-            audience=plan.outline.audience if plan else "",
-            angle=post.angle,
-            instruction=turn.text or "Say it in a fresh way.",
-        )
+        job = await Commission.to_rewrite(runtime.context, post, turn.text)
         try:
-            await store.run(_finish, turn, post.id, await create(commission, post.text))
+            await store.run(_finish, turn, post.id, await create(job))
         except ModelFailure as failure:
             return f"I could not rewrite post {post.number}. {failure}"
         return ""
@@ -59,7 +49,9 @@ async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
         everything = await thread_posts(tx, turn.thread)
         named = [p for p in everything if p.id == turn.subject] or _named(turn.text, everything)
         for post in named:
-            claimed = posts.request_rewrite(post, turn.id, seen_version=post.version, by=turn.by)
+            claimed = post_changes.request_rewrite(
+                post, turn.id, seen_version=post.version, by=turn.by
+            )
             await save_post(tx, claimed)
         tx.put(turn := turn.but(claimed=[post.id for post in named]))
     return turn.claimed
@@ -85,7 +77,12 @@ async def _finish(tx: Transaction, turn: Turn, post_id: str, draft: Draft) -> No
     post = await tx.get(Post, post_id)
     # A person who edited, approved or skipped it meanwhile has the last word.
     if post.rewriting == turn.id:
-        await save_post(tx, posts.rewritten(post, **draft, by=turn.by, now=tx.now))
+        await save_post(
+            tx,
+            post_changes.rewritten(
+                post, draft, without_post_numbers(turn.text), by=turn.by, now=tx.now
+            ),
+        )
 
 
 async def _report(tx: Transaction, turn: Turn, post_ids: tuple[str, ...]) -> None:

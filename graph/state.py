@@ -5,8 +5,10 @@ from typing import Any, TypedDict
 
 from langgraph.runtime import Runtime
 
+from copydesk.files import Files
 from copydesk.store import Store
 from graph.model.client import Model
+from graph.web import Fetcher, Search
 
 
 class State(TypedDict, total=False):
@@ -26,6 +28,11 @@ class State(TypedDict, total=False):
 class Services:
     store: Store
     model: Model
+    files: Files
+    fetcher: Fetcher
+    search: Search | None
+    # What approvers read.
+    language: str
 
 
 Context = Runtime[Services]

@@ -7,7 +7,7 @@ from itertools import cycle
 from copydesk import runs
 from copydesk.campaigns import MAX_POSTS, Turn
 from copydesk.errors import Refused
-from copydesk.networks import NETWORK_BY_NAME
+from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.plans import Outline, PlannedPost, Role, Task
 from copydesk.wording import shortened
 from graph.manager import Proposal, ProposedTask
@@ -109,7 +109,13 @@ def _posts(request: Request, proposal: Proposal) -> tuple[PlannedPost, ...]:
     for network in networks:
         angle = next((a for a in unused if unused[a] == network), None) or next(iter(unused), None)
         unused.pop(angle or "", None)
-        posts.append(PlannedPost(network=network, angle=angle or next(spare)))
+        posts.append(
+            PlannedPost(
+                network=network,
+                angle=angle or next(spare),
+                is_thread=request.wants_threads and NETWORKS[network].has_threads,
+            )
+        )
     return tuple(posts)
 
 

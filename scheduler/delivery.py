@@ -15,7 +15,7 @@ async def deliver(tx: Transaction, post_id: str) -> None:
         id=f"{post.id}:reminder{post.version}",
         post=post.id,
         version=post.version,
-        text=post.text,
+        approved=post.model_dump(include={"text", "title", "is_thread", "shot", "pictures"}),
         due_at=post.at,
     )
     tx.put(reminder)

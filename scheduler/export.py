@@ -17,6 +17,8 @@ async def export_json(store: Store) -> str:
             "at": post.at and f"{post.at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
             "timezone": post.zone,
             "state": post.state,
+            **({"title": post.title} if post.title else {}),
+            **({"parts": post.words.parts} if post.is_thread else {}),
         }
         for post in await store.scan(Post, "all")
     ]

@@ -10,6 +10,7 @@ from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
 from sandbox.slack import LocalSlack
 from tests.team import Team
+from tests.web import LocalWeb
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -25,7 +26,10 @@ SAMPLES = ROOT.parent / "shared" / "data"
 @pytest.fixture(autouse=True)
 def no_real_services(monkeypatch):
     for name in list(os.environ):
-        if name.startswith(("SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_")) or name == "PORT":
+        if (
+            name.startswith(("SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_", "TAVILY_", "SEARXNG_"))
+            or name == "PORT"
+        ):
             monkeypatch.delenv(name)
 
 
@@ -53,11 +57,14 @@ async def idle_team(tmp_path):
     model = ModelServer(PacedBackend(standin.reply))
     await slack.start()
     await model.start()
-    team = Team(slack, model, tmp_path / "data")
+    web = LocalWeb()
+    await web.start()
+    team = Team(slack, model, web, tmp_path / "data")
     yield team
     try:
         await team.stop()
     finally:
+        await web.stop()
         await model.stop()
         await slack.stop()
 

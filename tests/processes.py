@@ -10,23 +10,23 @@ from pathlib import Path
 COPYDESK = Path(sys.executable).with_name("copydesk")
 
 
-async def start(*arguments, cwd, env, command=COPYDESK):
+async def start(*arguments, cwd, env, command=COPYDESK, stdin=asyncio.subprocess.DEVNULL):
     pipe = asyncio.subprocess.PIPE
     return await asyncio.create_subprocess_exec(
         command,
         *arguments,
         cwd=cwd,
         env=os.environ | {"COPYDESK_DATA_DIR": str(cwd / "data")} | env,
-        stdin=asyncio.subprocess.DEVNULL,
+        stdin=stdin,
         stdout=pipe,
         stderr=pipe,
     )
 
 
-async def finished(*arguments, cwd, env=None, command=COPYDESK):
+async def finished(*arguments, cwd, env=None, typed=b""):
     """The exit code, the output and the errors."""
-    process = await start(*arguments, cwd=cwd, env=env or {}, command=command)
-    output, errors = await process.communicate()
+    process = await start(*arguments, cwd=cwd, env=env or {}, stdin=asyncio.subprocess.PIPE)
+    output, errors = await process.communicate(typed)
     return process.returncode, output.decode(), errors.decode()
 
 

@@ -1,6 +1,8 @@
 """A team in the local Slack, with the real bot and the stand-in model behind real sockets."""
 
 import asyncio
+import json
+import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -67,15 +69,29 @@ class Card:
             for text in texts_in(part)
         )
 
+    @property
+    def marked(self):
+        return re.findall(
+            r'"text": "([^"]*)", "style": {"bold": true, "code"',
+            json.dumps(self.message, ensure_ascii=False),
+        )
+
+    @property
+    def pictures(self):
+        images = [block for block in self.message["blocks"] if block["type"] == "image"]
+        return [
+            (self.thread.slack.file_content(i["slack_file"]["id"]), i["alt_text"]) for i in images
+        ]
+
     def __repr__(self):
         return f"{self.text!r} {self.buttons}"
 
-    async def click(self, label, by=LEAD):
-        return await self.thread.slack.click(by, self.message, label)
+    async def click(self, label, by=LEAD, near=None):
+        return await self.thread.slack.click(by, self.message, label, near=near)
 
-    async def fill(self, label, by=LEAD, **values):
+    async def fill(self, label, by=LEAD, near=None, **values):
         """Returns the form's errors."""
-        await self.click(label, by)
+        await self.click(label, by, near)
         await self.thread.until(lambda: self.thread.slack.modal(by))
         return await self.thread.slack.submit(by, values)
 
@@ -128,13 +144,13 @@ class Thread:
     async def plan(self, words=""):
         return await self.card(words, "Approve plan")
 
-    async def say(self, text, by=LEAD):
-        return await self.slack.say(by, self.channel, f"@Copydesk {text}", self.ts)
+    async def say(self, text, by=LEAD, files=()):
+        return await self.slack.say(by, self.channel, f"@Copydesk {text}", self.ts, files)
 
 
 class Team:
-    def __init__(self, slack, model, folder):
-        self.slack, self.model, self.folder = slack, model, folder
+    def __init__(self, slack, model, web, folder):
+        self.slack, self.model, self.web, self.folder = slack, model, web, folder
         self.clock = Clock()
         self.store = self._bot = None
 
@@ -144,6 +160,7 @@ class Team:
             "SLACK_APP_TOKEN": self.slack.app_token,
             "SLACK_API_URL": self.slack.api_url,
             "OPENAI_BASE_URL": self.model.url,
+            "COPYDESK_SEARCH": "off",
             "COPYDESK_MODEL": "test-model",
             "COPYDESK_DATA_DIR": str(self.folder),
         }
@@ -153,7 +170,13 @@ class Team:
         await self.stop()
         values = {name.lower(): value for name, value in self.environment().items()} | settings
         ready = asyncio.get_running_loop().create_future()
-        bot = run_bot(Settings(_env_file=None, **values), ready.set_result, self.clock, pace)
+        bot = run_bot(
+            Settings(_env_file=None, **values),
+            ready.set_result,
+            self.clock,
+            pace,
+            self.web.fetcher(),
+        )
         self._bot = asyncio.create_task(bot)
         await asyncio.wait([ready, self._bot], return_when=asyncio.FIRST_COMPLETED)
         if not ready.done():
@@ -173,8 +196,17 @@ class Team:
     def advance(self, **span):
         self.clock.now += timedelta(**span)
 
-    async def mention(self, text, by=LEAD):
-        return Thread(self.slack, CHANNEL, await self.slack.say(by, CHANNEL, f"@Copydesk {text}"))
+    async def mention(self, text, by=LEAD, files=()):
+        ts = await self.slack.say(by, CHANNEL, f"@Copydesk {text}", files=files)
+        return Thread(self.slack, CHANNEL, ts)
+
+    async def teach(self, text, **options):
+        return await (await self.mention(text, **options)).card("*Remembered")
+
+    async def written(self, request="one post on X about our smart bottle"):
+        card = await (await self.mention(request)).card("*Post 1")
+        await self.quiet()
+        return card
 
     async def running(self, brief=BRIEF):
         thread = await self.mention(brief)
@@ -212,6 +244,6 @@ async def settled(store):
         )
 
     async with asyncio.timeout(PATIENCE):
-        async for _ in store.changes(View, every=0.02):
+        async for _ in store.changes(View, every=0.1):
             if not await store.run(work_left):
                 return

@@ -3,11 +3,12 @@
 import json
 import sys
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from copydesk.errors import SetupError
+from copydesk.errors import Refused, SetupError
 
 app = typer.Typer(
     help="A content team in a Slack thread.",
@@ -80,6 +81,26 @@ def export(
 
 
 @app.command()
+def check(
+    network: Annotated[str, typer.Option(help="Such as x, linkedin or xiaohongshu.")],
+    facts: Annotated[Path | None, typer.Option(help="A file that claims must trace to.")] = None,
+    title: Annotated[str, typer.Option(help="The post's title.")] = "",
+    thread: Annotated[bool, typer.Option("--thread", help="A line of --- ends each part.")] = False,
+    media: Annotated[bool, typer.Option(help="Whether it has a picture or video.")] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Check the post on standard input. Exits 0 if it is clean, and 1 if not."""
+    from bot.cli.checking import MAX_POST_BYTES, decoded, report, rules_from
+    from copydesk.checks import Copy
+
+    rules = rules_from(network, facts)
+    text = decoded(sys.stdin.buffer.read(MAX_POST_BYTES + 1))
+    outcome, is_clean = report(Copy(text, title, thread, media), rules, as_json=as_json)
+    sys.stdout.buffer.write(outcome.encode(errors="replace") + b"\n")
+    raise typer.Exit(0 if is_clean else 1)
+
+
+@app.command()
 def graph() -> None:
     """Print the campaign graph as Mermaid."""
     from graph.build import build_graph
@@ -90,6 +111,6 @@ def graph() -> None:
 def main() -> None:
     try:
         app()
-    except SetupError as error:
+    except (SetupError, Refused) as error:
         print(error, file=sys.stderr)
         sys.exit(2)

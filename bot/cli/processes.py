@@ -43,7 +43,7 @@ def until_signalled(work: Coroutine[Any, Any, None]) -> None:
 
 async def run_serve(settings: Settings) -> None:
     settings.require(slack=True)
-    async with _model(settings, fall_back=False) as model:
+    async with chosen_model(settings, fall_back=False) as model:
         from bot.app import run_bot
 
         def ready(_: Store) -> None:
@@ -55,13 +55,16 @@ async def run_serve(settings: Settings) -> None:
 async def run_demo(settings: Settings, port: int | None, open_page: bool) -> None:
     from bot.startup import sole_use_of
 
-    if not (settings.copydesk_model or settings.has_model_server):
-        settings = settings.model_copy(update={"copydesk_model": "local"})
+    settings = settings.or_local_model()
+    has_search = settings.copydesk_search or settings.search != "ddgs"
+    if settings.embedded_model and not has_search:
+        # A tour on this machine's own model sends nothing to a search service unasked.
+        settings = settings.model_copy(update={"copydesk_search": "off"})
     settings.require(slack=False)
     folder = settings.sandbox_dir
     async with AsyncExitStack() as stack:
         stack.enter_context(sole_use_of(folder / "slack"))
-        model = await stack.enter_async_context(_model(settings, fall_back=True))
+        model = await stack.enter_async_context(chosen_model(settings, fall_back=True))
         from bot.app import run_bot
 
         slack = LocalSlack(
@@ -104,7 +107,7 @@ async def _listen(slack: LocalSlack, port: int | None) -> None:
 
 
 @asynccontextmanager
-async def _model(settings: Settings, *, fall_back: bool) -> AsyncIterator[ChosenModel]:
+async def chosen_model(settings: Settings, *, fall_back: bool) -> AsyncIterator[ChosenModel]:
     """The bot reaches the local server as it would any other, and is not told which it is."""
     kind = settings.embedded_model
     if kind is None:

@@ -7,19 +7,28 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.addresses import address
 from bot.buttons import Press
-from bot.commands import changeable_plan
 from bot.inbox import Arrival, admit
 from bot.people import People
 from bot.sending.wire import error_name
-from bot.views import forms
+from bot.submissions import changeable_plan
+from bot.views import forms, kit
 from bot.views.blocks import Block
 from copydesk.errors import Refused
-from copydesk.members import Member
+from copydesk.kit.changes import find_entry
+from copydesk.members import Member, require_approver, require_full_member
 from copydesk.outbox import Notice, tell
-from copydesk.posts import Post, require_current
+from copydesk.post_changes import require_current
+from copydesk.posts import Post
 from copydesk.store import Store
 
-_OPEN_A_FORM = ("change_plan", "edit", "rewrite", "move")
+_POST_FORMS = {
+    "edit": forms.edit_form,
+    "rewrite": forms.rewrite_form,
+    "override": forms.override_form,
+    "picture": forms.picture_form,
+    "versions": forms.versions_form,
+}
+_OPEN_A_FORM = (*_POST_FORMS, "move", "change_plan", "remember", "teach", "correct")
 
 log = structlog.get_logger()
 
@@ -50,7 +59,7 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
     async def open_form(client: AsyncWebClient, trigger: str, press: Press, click: Arrival) -> str:
         """A trigger lasts three seconds, so a form cannot wait in the inbox."""
         try:
-            form = await _form(store, press, await people.get(click.user))
+            form = await _form(store, press, click.thread, await people.get(click.user))
             await client.views_open(trigger_id=trigger, view=form)
         except Refused as refusal:
             return str(refusal)
@@ -61,12 +70,23 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
         return ""
 
 
-async def _form(store: Store, press: Press, by: Member) -> Block:
+async def _form(store: Store, press: Press, thread: str, by: Member) -> Block:
     """Refuses now what the submission would refuse, so that nobody types in vain."""
-    if press.verb == "change_plan":
-        return forms.change_plan_form(press, await changeable_plan(store, press, by))
+    match press.verb:
+        case "change_plan":
+            return forms.change_plan_form(press, await changeable_plan(store, press, by))
+        case "correct":
+            return kit.correct_form(press, thread, (await find_entry(store, press.subject, by))[1])
+        case "teach":
+            require_full_member(by)
+            return kit.teach_form(press, thread)
+        case "remember":
+            require_full_member(by)
+            return kit.lesson_form(press, await store.get(Post, press.subject))
+        case "override":
+            require_approver(by)
     post = await store.get(Post, press.subject)
     require_current(post, seen_version=press.version, by=by)
     if press.verb == "move":
         return forms.move_form(press, post, store.clock())
-    return (forms.edit_form if press.verb == "edit" else forms.rewrite_form)(press, post)
+    return _POST_FORMS[press.verb](press, post)

@@ -4,7 +4,7 @@ from typing import Any
 from slack_bolt.async_app import AsyncApp
 
 from bot.addresses import address
-from bot.inbox import Arrival, admit
+from bot.inbox import Arrival, SlackFile, admit
 from copydesk.store import Store
 from copydesk.wording import well_formed
 
@@ -25,6 +25,6 @@ def register(app: AsyncApp, store: Store) -> None:
                 user=event["user"],
                 at=store.clock(),
                 text=well_formed(event.get("text") or ""),
-                has_files=bool(event.get("files")),
+                files=[SlackFile.of(file) for file in event.get("files") or []],
             )
             await store.run(admit, arrival)

@@ -3,11 +3,12 @@ from typing import Any
 import structlog
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot import commands
-from bot.inbox import Arrival, admit
+from bot.inbox import Arrival, SlackFile, admit
 from bot.people import People
+from bot.reception.attachments import Attached
 from bot.slack_text import with_emoji
-from bot.views import forms
+from bot.submissions import submit
+from bot.views import fields
 from copydesk.errors import Refused
 from copydesk.members import Member
 from copydesk.store import Store, Transaction
@@ -16,16 +17,27 @@ log = structlog.get_logger()
 
 
 def register(app: AsyncApp, store: Store, people: People) -> None:
-    @app.view(forms.CALLBACK)
+    @app.view(fields.CALLBACK)
     async def on_submit(ack: AsyncAck, body: dict[str, Any], view: dict[str, Any]) -> None:
         """Commit before the ack: on a refusal the form stays open, with its text."""
-        press, thread, typed = forms.submitted(view)
+        press, thread, typed, files = fields.submitted(view)
         values = {name: with_emoji(value) for name, value in typed.items()}
+        form = Arrival(
+            id=view["id"],
+            thread=thread,
+            user=body["user"]["id"],
+            at=store.clock(),
+            press=press,
+            values=values,
+            files=[SlackFile.of(file) for file in files],
+        )
 
         async def commit(tx: Transaction, by: Member) -> None:
-            seen = Arrival(id=view["id"], thread=thread, user=by.id, at=tx.now, handled=True)
-            if await admit(tx, seen):
-                await commands.submit(tx, seen.id, press, values, by)
+            if form.files:
+                # A download may outlast the ack's three seconds, so this form waits in the inbox.
+                await admit(tx, form)
+            elif await admit(tx, form.but(values={}, handled=True)):
+                await submit(tx, form, press, Attached(), by)
 
         try:
             await store.run(commit, await people.get(body["user"]["id"]))
@@ -33,6 +45,9 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
             if not isinstance(error, Refused):
                 log.exception("could not save a form", form=view["id"])
             words = str(error) if isinstance(error, Refused) else "That was not saved. Try again."
-            await ack(response_action="errors", errors={next(iter(values)): words})
+            await ack(
+                response_action="errors",
+                errors={next(b["block_id"] for b in view["blocks"] if b["type"] == "input"): words},
+            )
         else:
             await ack()

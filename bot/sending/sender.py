@@ -7,7 +7,8 @@ that it sent. A post is recorded before it is tried, and looked for before it is
 import asyncio
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from typing import Literal
@@ -18,9 +19,11 @@ from bot.addresses import channel_and_ts
 from bot.keyed_tasks import KeyedTasks
 from bot.sending.budget import Budget, Pace
 from bot.sending.render import render
+from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
 from bot.views.blocks import Message, section
 from copydesk.outbox import Page, Shows, View
+from copydesk.posts import Picture
 from copydesk.store import Store, Transaction
 
 Method = Literal["find", "post", "update", "delete", "whisper"]
@@ -28,19 +31,22 @@ Method = Literal["find", "post", "update", "delete", "whisper"]
 MAX_RETRY_SECONDS = 300
 _URGENT: tuple[Shows, ...] = ("reminder", "notice")
 _UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
+_TRIES_WITH_PICTURES = 3
 _APOLOGY = "Slack refused to show this message. Whoever hosts me will find the cause in the log."
 
 log = structlog.get_logger()
 
 
 class Sender:
-    def __init__(self, store: Store, wire: Wire, pace: Pace) -> None:
+    def __init__(self, store: Store, wire: Wire, uploads: Uploads, pace: Pace) -> None:
         self._store = store
         self._wire = wire
+        self._uploads = uploads
         self._pace = pace
         self._budgets: dict[str, Budget] = {}
         self._posting: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._unshowable: dict[str, int] = {}
+        # How often Slack has refused the blocks of a view at a revision.
+        self._refusals: Counter[tuple[str, int]] = Counter()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
@@ -138,16 +144,23 @@ class Sender:
             # Someone deleted it. It is posted again, or its buttons would be gone for good.
             await self._note(view, pages=view.pages[:page] + view.pages[page + 1 :])
             return True
-        if name in _UNSHOWABLE and self._unshowable.get(view.id) != view.revision:
+        if name in _UNSHOWABLE:
             log.error("Slack refused a view", view=view.id, reason=str(error))
-            self._unshowable[view.id] = view.revision
-            return True
+            self._refusals[view.id, view.revision] += 1
         return False
 
     async def _render(self, view: View) -> list[Message]:
-        if self._unshowable.get(view.id) == view.revision:
+        """Slack refuses a picture that it is still processing, so we try again first."""
+        refusals = self._refusals[view.id, view.revision]
+        if refusals > _TRIES_WITH_PICTURES:
             return [Message(_APOLOGY, [section(_APOLOGY)])]
-        return await render(self._store, view)
+
+        async def picture_ids(pictures: Sequence[Picture]) -> dict[str, str]:
+            return await self._uploads.slack_ids(
+                pictures if refusals < _TRIES_WITH_PICTURES else ()
+            )
+
+        return await render(self._store, view, picture_ids)
 
     async def _rest_after_live_text(self, view_id: str) -> None:
         """Leave room in the budget for clicks, but wake for anything other than live text."""

@@ -1,8 +1,10 @@
 """The Web API calls that show a view."""
 
 from collections.abc import AsyncIterator
+from io import BytesIO
 from typing import Any
 
+import aiohttp
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -14,7 +16,8 @@ _MAY_HAVE_WORKED = ("internal_error", "fatal_error", "request_timeout", "service
 
 
 class Wire:
-    def __init__(self, client: AsyncWebClient, bot_id: str) -> None:
+    def __init__(self, client: AsyncWebClient, session: aiohttp.ClientSession, bot_id: str) -> None:
+        self._session = session
         self._client = client
         self._bot_id = bot_id
 
@@ -51,6 +54,16 @@ class Wire:
 
     async def delete(self, thread: str, ts: str) -> None:
         await self._client.chat_delete(channel=channel_and_ts(thread)[0], ts=ts)
+
+    async def upload(self, name: str, content: bytes) -> str:
+        """Privately: it shows only where a card names it."""
+        place = await self._client.files_getUploadURLExternal(filename=name, length=len(content))
+        async with self._session.post(place["upload_url"], data=BytesIO(content)) as response:
+            response.raise_for_status()
+        await self._client.files_completeUploadExternal(
+            files=[{"id": place["file_id"], "title": name}]
+        )
+        return str(place["file_id"])
 
     async def find(self, thread: str, key: str) -> str | None:
         """Slack has no idempotency key, so each message carries its own in its metadata."""

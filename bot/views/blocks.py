@@ -5,10 +5,13 @@ Words from a person or a model go only into rich text, which Slack shows as it i
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from bot.buttons import Press
+from copydesk.posts import Picture
+from copydesk.wording import shortened
 
 Block = dict[str, Any]
 
@@ -43,7 +46,7 @@ def note(*parts: str) -> Block:
     return {"type": "context", "elements": [{"type": "mrkdwn", "text": text, "verbatim": True}]}
 
 
-def words(text: str, *styles: Literal["bold", "italic"]) -> Block:
+def words(text: str, *styles: Literal["bold", "italic", "code"]) -> Block:
     styled = {"style": dict.fromkeys(styles, True)} if styles else {}
     return {"type": "text", "text": text, **styled}
 
@@ -69,9 +72,42 @@ def rows(lines: list[Block]) -> list[Block]:
     return [rich(*group) for group in _packed(lines, _PIECE_SIZE)]
 
 
-def passage(text: str, look: Literal["section", "quote", "preformatted"]) -> list[Block]:
-    """Text of any length, whole. Its pieces joined give the text back exactly."""
-    return [rich({"type": f"rich_text_{look}", "elements": [words(p)]}) for p in _pieces(text)]
+def passage(
+    text: str,
+    look: Literal["section", "quote", "preformatted"],
+    marks: Sequence[tuple[int, int]] = (),
+    *,
+    bold: bool = False,
+) -> list[Block]:
+    """Text of any length, whole, with the spans in `marks` standing out."""
+    blocks, start = [], 0
+    for piece in _pieces(text):
+        end = start + len(piece)
+        cuts = sorted({start, end, *(at for mark in marks for at in mark if start < at < end)})
+        runs = [
+            words(text[a:b], "bold", "code")
+            if any(first <= a < last for first, last in marks)
+            else words(text[a:b], "bold")
+            if bold
+            else words(text[a:b])
+            for a, b in pairwise(cuts)
+        ]
+        blocks.append(rich({"type": f"rich_text_{look}", "elements": runs}))
+        start = end
+    return blocks
+
+
+def pictures(shown: Sequence[Picture], uploads: Mapping[str, str]) -> list[Block]:
+    return [
+        {
+            "type": "image",
+            "slack_file": {"id": uploads[picture.file]},
+            "alt_text": picture.alt[:1000],
+        }
+        if picture.file in uploads
+        else rich(labelled("📷 Slack would not show this picture", picture.alt[:1000]))
+        for picture in shown
+    ]
 
 
 def button(label: str, press: Press, style: Literal["primary", "danger"] | None = None) -> Block:
@@ -83,6 +119,10 @@ def button(label: str, press: Press, style: Literal["primary", "danger"] | None 
         "value": press.pack(),
         **styled,
     }
+
+
+def link(url: str) -> Block:
+    return {"type": "link", "url": url, "text": shortened(url.partition("://")[2], 60)}
 
 
 def link_button(label: str, url: str) -> Block:

@@ -6,7 +6,18 @@ from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from bot.buttons import Press
-from bot.views.blocks import Message, actions, button, line, note, rows, section, words
+from bot.views.blocks import (
+    Block,
+    Message,
+    actions,
+    button,
+    labelled,
+    line,
+    note,
+    rows,
+    section,
+    words,
+)
 from copydesk.networks import NETWORKS
 from copydesk.posts import Post
 from copydesk.slots import day_name
@@ -33,10 +44,10 @@ def calendar_card(posts: Sequence[Post], now: datetime) -> Message:
             )
             lines.append(line(words(name), words(shortened(post.text, 40), "italic")))
     heading = f"*Calendar*  ·  {counted(len(posts), 'post')}  ·  {zone.key}"
-    blocks = [section(heading), *rows(lines)]
+    blocks = [section(heading), *rows(lines), *_shot_list(by_time)]
     ready = [post for post in posts if post.is_ready(now)]
     if left_out := sum(post.state == "draft" for post in posts) - len(ready):
-        blocks.append(note(f"{counted(left_out, 'draft')} cannot be approved yet: see the cards."))
+        blocks.append(note(f"{counted(left_out, 'draft')} left out of Approve all: see the cards."))
     if ready:
         seen = ",".join(f"{post.number}.{post.version}" for post in ready)
         press = Press(verb="approve_all", subject=posts[0].thread, seen=seen)
@@ -44,9 +55,22 @@ def calendar_card(posts: Sequence[Post], now: datetime) -> Message:
     return Message(f"Calendar: {counted(len(posts), 'post')}", blocks)
 
 
+def _shot_list(posts: Sequence[Post]) -> list[Block]:
+    shots = [
+        labelled(
+            f"Post {post.number}, {post.when}", f"{post.shot} Alt text: {post.alt or 'none yet'}"
+        )
+        for post in posts
+        if post.shot and not post.pictures and not post.is_closed
+    ]
+    return [section("*Shot list*"), *rows(shots)] if shots else []
+
+
 def _state(post: Post, now: datetime) -> str:
     if post.state != "draft":
         return _STATES[post.state]
-    if post.problems:
+    if post.open_problems:
         return "⛔ has a problem"
+    if post.concerns:
+        return "⚠️ look first"
     return "⚠️ time passed" if post.has_passed(now) else "draft"

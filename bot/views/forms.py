@@ -1,52 +1,96 @@
-"""Modals, and the values that come back from them."""
+"""The forms of a plan and of a post."""
 
-import json
 from datetime import datetime, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.buttons import Press
-from bot.views.blocks import Block, note, plain
+from bot.views.blocks import Block, labelled, note, passage, rows
+from bot.views.fields import FIELD_LIMIT, choice_field, field, file_field, form, text_field
 from copydesk.networks import NETWORKS
 from copydesk.plans import Plan
 from copydesk.posts import Post
+from copydesk.slots import local_time
+from copydesk.wording import shortened
 
-CALLBACK = "form"
-FIELD_LIMIT = 3000
+VERSIONS_SHOWN = 10
 
 
 def change_plan_form(press: Press, plan: Plan) -> Block:
-    field = _text_field("words", "What should change?", hint="Six posts, and no discount")
-    return _form(press, plan.thread, "Change plan", "Send", [field])
+    words = text_field("words", "What should change?", hint="Six posts, and no discount")
+    return form(press, plan.thread, "Change plan", "Send", [words])
 
 
 def rewrite_form(press: Press, post: Post) -> Block:
-    field = _text_field("words", "What should change?", hint="Less salesy", optional=True)
-    return _form(press, post.thread, f"Rewrite post {post.number}", "Rewrite", [field])
+    words = text_field("words", "What should change?", hint="Less salesy", optional=True)
+    return form(press, post.thread, f"Rewrite post {post.number}", "Rewrite", [words])
 
 
 def edit_form(press: Press, post: Post) -> Block:
     network = NETWORKS[post.network]
     parts = copy_parts(post.text)
     fields = [
-        _text_field(f"copy{i}", "Copy, continued" if i else "Copy", part.strip(), optional=i > 0)
+        text_field(f"copy{i}", "Copy, continued" if i else "Copy", part.strip(), optional=i > 0)
         for i, part in enumerate(parts)
     ]
+    if network.title_limit:
+        fields.insert(
+            0, text_field("title", "Title", post.title[: FIELD_LIMIT // 2], optional=True)
+        )
+    if post.is_thread:
+        fields.append(note("A line of --- ends each part of the thread."))
     voids = "Saving a change withdraws its approval." if post.approved_by else ""
-    limit = note(f"{network.name} allows {network.limit:,} characters. {voids}".strip())
-    return _form(press, post.thread, f"Edit post {post.number}", "Save", [*fields, limit])
+    limit = note(f"{network.name} allows {post.limit:,} characters. {voids}".strip())
+    return form(press, post.thread, f"Edit post {post.number}", "Save", [*fields, limit])
 
 
 def move_form(press: Press, post: Post, now: datetime) -> Block:
     start = post.at if post.at and post.at > now else now + timedelta(hours=1)
     local = start.astimezone(ZoneInfo(post.zone))
     fields = [
-        _field("day", "Day", {"type": "datepicker", "initial_date": f"{local:%Y-%m-%d}"}),
-        _field(
+        field("day", "Day", {"type": "datepicker", "initial_date": f"{local:%Y-%m-%d}"}),
+        field(
             "time", f"Time ({post.zone})", {"type": "timepicker", "initial_time": f"{local:%H:%M}"}
         ),
     ]
-    return _form(press, post.thread, f"Move post {post.number}", "Move", fields)
+    return form(press, post.thread, f"Move post {post.number}", "Move", fields)
+
+
+def override_form(press: Press, post: Post) -> Block:
+    claims = rows(
+        [labelled("⛔", shortened(str(problem), 300)) for problem in post.open_problems[:40]]
+    )
+    reason = text_field(
+        "words", "How do you know that this is right?", hint="It goes on the record"
+    )
+    return form(
+        press, post.thread, f"Approve post {post.number}", "Approve anyway", [*claims, reason]
+    )
+
+
+def picture_form(press: Press, post: Post) -> Block:
+    keep = choice_field("keep", "Its present pictures", {"keep": "Keep", "remove": "Remove"})
+    alt = post.pictures[0].alt if post.pictures else post.alt
+    fields = [
+        text_field("words", "The picture or video to make", post.shot, optional=True),
+        file_field("Attach pictures", "png", "jpg", "jpeg", "gif"),
+        text_field("alt", "Alt text", alt, optional=True),
+        *([keep] if post.pictures else []),
+    ]
+    return form(press, post.thread, f"Picture for post {post.number}", "Save", fields)
+
+
+def versions_form(press: Press, post: Post) -> Block:
+    earlier = [(at, change) for at, change in enumerate(post.history) if change.text_before]
+    blocks, choices = [], {}
+    for number, (position, change) in list(enumerate(earlier, 1))[::-1][:VERSIONS_SHOWN]:
+        ended = f"{change.action} by <@{change.by}>, {local_time(change.at, post.zone)}"
+        text = f"{change.title_before}\n{change.text_before}".strip()
+        blocks += [note(f"*Version {number}*", ended), *passage(text[:1500], "quote")]
+        choices[str(position)] = f"Version {number}"
+    restore = choice_field("version", "Go back to", choices)
+    return form(
+        press, post.thread, f"Versions of post {post.number}", "Restore", [*blocks, restore]
+    )
 
 
 def copy_parts(text: str) -> list[str]:
@@ -67,46 +111,9 @@ def edited_copy(before: str, values: dict[str, str]) -> str:
     """Joins the fields with the white space that stood between them, which Slack trims."""
     joined = ""
     parts = copy_parts(before)
-    for i, value in enumerate(values[key] for key in sorted(values, key=lambda k: int(k[4:]))):
+    for i in range(sum(name.startswith("copy") for name in values)):
+        value = values[f"copy{i}"]
         part = parts[i] if i < len(parts) else " "
         lead = part[: len(part) - len(part.lstrip())] if part.strip() else ""
         joined += lead + value.strip() + part[len(part.rstrip()) :]
     return joined.strip()
-
-
-def submitted(view: dict[str, Any]) -> tuple[Press, str, dict[str, str]]:
-    """The button that opened the form, its thread, and each field's value."""
-    packed, thread = json.loads(view["private_metadata"])
-    values = {}
-    for name, field in view["state"]["values"].items():
-        state = field["value"]
-        values[name] = (
-            state.get("value") or state.get("selected_date") or state.get("selected_time") or ""
-        )
-    return Press.unpack(packed), thread, values
-
-
-def _form(press: Press, thread: str, title: str, submit: str, blocks: list[Block]) -> Block:
-    return {
-        "type": "modal",
-        "callback_id": CALLBACK,
-        "private_metadata": json.dumps([press.pack(), thread]),
-        "title": plain(title),
-        "submit": plain(submit),
-        "close": plain("Cancel"),
-        "blocks": blocks,
-    }
-
-
-def _text_field(
-    name: str, label: str, value: str = "", *, hint: str = "", optional: bool = False
-) -> Block:
-    element: Block = {"type": "plain_text_input", "multiline": True, "max_length": FIELD_LIMIT}
-    element |= {"initial_value": value} if value else {}
-    element |= {"placeholder": plain(hint)} if hint else {}
-    return _field(name, label, element) | {"optional": optional}
-
-
-def _field(name: str, label: str, element: Block) -> Block:
-    element = element | {"action_id": "value"}
-    return {"type": "input", "block_id": name, "label": plain(label), "element": element}

@@ -40,7 +40,7 @@ def plan_card(plan: Plan) -> Message:
     else:
         facts |= {"Posts": "None. This plan ends in a report."}
     angles = [
-        labelled(f"{number}. {NETWORKS[post.network].name}", post.angle)
+        labelled(f"{number}. {NETWORKS[post.network].name}{' thread' * post.is_thread}", post.angle)
         for number, post in enumerate(outline.posts, plan.first_number)
     ]
     assumed = (

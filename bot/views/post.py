@@ -1,6 +1,7 @@
-"""A post's card, and its reminder."""
+"""A post's card."""
 
-from datetime import datetime, timedelta
+from collections.abc import Mapping
+from datetime import datetime
 
 from bot.buttons import Press, Verb
 from bot.views.blocks import (
@@ -10,93 +11,59 @@ from bot.views.blocks import (
     button,
     escape,
     labelled,
-    link_button,
     menu,
     note,
-    passage,
+    pictures,
     rows,
     section,
 )
-from copydesk.calendar import Reminder
+from bot.views.marks import marked_copy
+from bot.views.reminder import OUTCOMES
 from copydesk.networks import NETWORKS
 from copydesk.posts import Post
-from copydesk.slots import local_time
 from copydesk.wording import shortened
 
-MAX_BUTTON_URL = 3000
-LATE_AFTER = timedelta(minutes=2)
-_OUTCOMES = {
-    "posted": "✅ Posted by <@{}>.",
-    "skipped": "⏭️ Skipped by <@{}>.",
-    "snoozed": "💤 Snoozed for an hour by <@{}>.",
-    "moved": "Moved by <@{}>.",
-    "withdrawn": "Do not post this: it is being changed, and needs approval again.",
-}
 
-
-def post_card(post: Post, now: datetime) -> Message:
+def post_card(post: Post, now: datetime, uploads: Mapping[str, str]) -> Message:
     network = NETWORKS[post.network]
     title = f"Post {post.number}  ·  {network.name}"
-    remarks = [labelled("⛔ Cannot be approved", problem.message) for problem in post.problems]
-    if post.state == "draft":
-        remarks += [labelled("💬 Reviewer", advice) for advice in post.advice]
+    is_draft = post.state == "draft"
+    shown = post if is_draft else post.but(advice=(), concerns=())
+    lengths = ", ".join(f"{network.length(part):,}" for part in post.words.parts)
     blocks = [
         section(f"*{title}*\n{post.when[0].upper()}{post.when[1:]}"),
-        *passage(post.text, "quote"),
-        *rows(remarks),
+        *marked_copy(shown, post.open_problems if is_draft else []),
+        *pictures(post.pictures, uploads),
+        *rows(_details(post)),
         note(
             _status(post, now),
-            f"{network.length(post.text):,} / {network.limit:,}",
+            f"{lengths} / {post.limit:,}",
             "Word for word" if post.word_for_word else "",
-            "Needs a picture or video" if network.needs_media else "",
         ),
     ]
     if not post.is_closed:
         blocks.append(_choices(post, now))
+    if post.lesson is not None:
+        offer = section("Shall I learn from this for later campaigns?")
+        blocks.append(offer | {"accessory": button("Remember", _press(post, "remember"))})
     return Message(f"{title}: {escape(shortened(post.text, 150))}", blocks)
 
 
-def reminder_message(reminder: Reminder, post: Post, now: datetime) -> Message:
-    network = NETWORKS[post.network]
-    due = local_time(reminder.due_at, post.zone)
-    if reminder.outcome:
-        title = f"Reminder for post {post.number} on {network.name}"
-        copy = passage(reminder.text, "preformatted") if reminder.outcome == "posted" else []
-        outcome = _OUTCOMES[reminder.outcome].format(reminder.closed_by)
-        return Message(title, [section(f"*{title}*"), *copy, note(outcome, f"Was due {due}")])
-
-    def press(verb: Verb) -> Press:
-        return Press(verb=verb, subject=post.id, seen=str(reminder.version))
-
-    heading = f"<@{post.owner}> time to post on {network.name}"
-    link = network.compose_link(reminder.text)
-    compose = (
-        [link_button(f"Open in {network.name}", link)]
-        if link and len(link) <= MAX_BUTTON_URL
-        else []
-    )
-    is_late = now - reminder.due_at > LATE_AFTER
-    blocks = [
-        section(f"⏰ {heading}"),
-        *passage(reminder.text, "preformatted"),
-        note(
-            f"Post {post.number}",
-            f"*Late:* it was due {due}" if is_late else due,
-            "Add a picture or video" if network.needs_media else "",
-        ),
-        actions(
-            *compose,
-            button("Posted", press("posted"), "primary"),
-            button("Snooze", press("snooze")),
-            button("Skip", press("skip")),
-        ),
-    ]
-    return Message(heading, blocks, in_channel_too=True)
+def _details(post: Post) -> list[Block]:
+    details = [labelled("Source", shortened(url, 500)) for url in post.cites[:5]]
+    if post.shot and not post.pictures:
+        details.append(labelled("📷 Picture to come", post.shot))
+    if post.overridden:
+        last = next(change for change in reversed(post.history) if change.action == "overrode")
+        details.append(labelled("Approved in spite of", shortened(last.note, 600)))
+    if post.results:
+        details.append(labelled("Results", post.results))
+    return details
 
 
 def _status(post: Post, now: datetime) -> str:
     if post.is_closed:
-        return _OUTCOMES[post.state].format(post.history[-1].by).removesuffix(".")
+        return OUTCOMES[post.state].format(post.history[-1].by).removesuffix(".")
     if post.rewriting:
         return "✍️ Being rewritten"
     if post.state == "due":
@@ -105,24 +72,43 @@ def _status(post: Post, now: datetime) -> str:
         return f"✅ Approved by <@{post.approved_by}>. A reminder will come"
     if post.has_passed(now):
         return "⚠️ Its time has passed"
-    edits = [change for change in post.history if change.text_before is not None]
-    if edits and edits[-1].action == "edited":
-        return f"Draft, edited by <@{edits[-1].by}>"
+    edits = [change for change in post.history if change.text_before]
+    if edits and edits[-1].action != "rewritten":
+        return f"Draft, {edits[-1].action} by <@{edits[-1].by}>"
     return "Draft, rewritten" if edits else "Draft"
 
 
 def _choices(post: Post, now: datetime) -> Block:
-    def press(verb: Verb) -> Press:
-        return Press(verb=verb, subject=post.id, seen=str(post.version))
-
-    can_go_out = not post.problems and post.state != "due"
-    more = {"Move": press("move"), "Post now": press("post_now"), "Skip": press("skip")}
-    if not can_go_out:
+    problems = post.open_problems
+    more: dict[str, Verb] = {
+        "Move": "move",
+        "Post now": "post_now",
+        "Picture": "picture",
+        "Versions": "versions",
+        "Skip": "skip",
+    }
+    if problems or post.state == "due":
         del more["Post now"]
-    first = []
-    if post.state == "draft" and can_go_out and post.has_passed(now):
-        first = [button("Post now", press("post_now"), "primary"), button("Move", press("move"))]
-    elif post.state == "draft" and can_go_out:
-        first = [button("Approve", press("approve"), "primary")]
-    rewrite = [button("Rewrite", press("rewrite"))] if post.state == "draft" else []
-    return actions(*first, button("Edit", press("edit")), *rewrite, menu(more))
+    if post.text_version == 1:
+        del more["Versions"]
+    first: dict[str, Verb] = {}
+    if post.state == "draft" and post.has_passed(now):
+        first = {"Move": "move"} if problems else {"Post now": "post_now", "Move": "move"}
+    elif post.state == "draft" and not problems:
+        first = {"Approve": "approve"}
+    elif post.state == "draft" and all(problem.can_be_overridden for problem in problems):
+        first = {"Approve anyway": "override"}
+    elif any(problem.kind == "media" for problem in problems):
+        first = {"Picture": "picture"}
+    labels: dict[str, Verb] = first | {"Edit": "edit"}
+    if post.state == "draft":
+        labels["Rewrite"] = "rewrite"
+    buttons = [
+        button(label, _press(post, verb), "primary" if verb in ("approve", "post_now") else None)
+        for label, verb in labels.items()
+    ]
+    return actions(*buttons, menu({label: _press(post, verb) for label, verb in more.items()}))
+
+
+def _press(post: Post, verb: Verb) -> Press:
+    return Press(verb=verb, subject=post.id, seen=str(post.version))

@@ -11,6 +11,7 @@ from bot.views.blocks import (
     button,
     labelled,
     line,
+    link,
     note,
     passage,
     rich,
@@ -20,7 +21,7 @@ from bot.views.blocks import (
 )
 from copydesk.networks import NETWORKS
 from copydesk.plans import Plan
-from copydesk.steps import Stall, Step
+from copydesk.steps import Finding, Stall, Step
 from copydesk.wording import counted, shortened
 
 TEXTS_SHOWN = 3
@@ -93,6 +94,11 @@ def _name(plan: Plan, step: Step) -> str:
     return f"Post {plan.first_number + step.position} ({network.name})"
 
 
+def _cited(finding: Finding) -> Block:
+    source = link(finding.url) if 0 < len(finding.url) <= 2000 else words("(no source)", "italic")
+    return line(words(f"{finding.text} "), source)
+
+
 def _summary(plan: Plan, steps: Sequence[Step]) -> Message:
     wanted = len(plan.outline.posts)
     written = sum(step.state == "done" for step in steps if step.position is not None)
@@ -102,12 +108,10 @@ def _summary(plan: Plan, steps: Sequence[Step]) -> Message:
     else:
         heading = f"*Done.* Wrote {drafts}." if wanted else "*Done.* Here is the report."
     blocks = [section(heading)]
-    for step in steps:
-        if step.findings:
-            found = bullets(line(words(finding)) for finding in step.findings)
-            blocks.append(rich(line(words("Findings", "bold")), found))
-    if any(step.task.role == "analyzer" and step.state == "done" for step in steps):
-        blocks.append(note("Sources: none. No search is set up, so findings are the model's own."))
+    if findings := [finding for step in steps for finding in step.findings]:
+        blocks += rows([line(words("Findings", "bold")), *(bullets([_cited(f)]) for f in findings)])
+    shortfalls = dict.fromkeys(shortfall for step in steps for shortfall in step.shortfalls)
+    blocks += rows([line(words(shortfall, "italic")) for shortfall in shortfalls])
     skipped = ", ".join(_name(plan, step) for step in steps if step.state == "skipped")
     seconds = (
         (plan.ended_at - plan.started_at).total_seconds()

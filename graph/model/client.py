@@ -1,25 +1,25 @@
-"""One way to call the model: streamed, limited, budgeted, retried and checked."""
+"""The one way to call a model: limited, budgeted, retried and checked."""
 
 import asyncio
-import json
 import random
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self, TypeVar
-from urllib.parse import urlsplit
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Self, TypeVar, get_args
 
 import openai
 import structlog
-from langchain_openai import ChatOpenAI
-from pydantic import SecretStr
+from langchain_core.messages.tool import ToolCallChunk
 
 from copydesk.campaigns import Campaign, spend
 from copydesk.settings import Settings
 from copydesk.store import Store
-from copydesk.wording import well_formed
 from graph.model.contracts import Contract
 from graph.model.failures import ModelFailure, UnusableReply, explain
-from graph.prompts import Prompt
+from graph.model.server import THINKING_TOKENS, Call, Format, Reply, Server
+
+__all__ = ["Call", "Model"]
 
 C = TypeVar("C", bound=Contract)
 T = TypeVar("T")
@@ -27,26 +27,9 @@ T = TypeVar("T")
 REQUEST_ATTEMPTS = 4
 REPLY_ATTEMPTS = 3
 MAX_WAIT_SECONDS = 60
-# Reasoning models spend their output allowance on thought before the first word.
-THINKING_TOKENS = 4000
-_FORMATS = ("json_schema", "json_object", "prompt only")
+_FORMATS: tuple[Format, ...] = get_args(Format)
 
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class Call:
-    thread: str
-    prompt: Prompt
-    max_tokens: int
-    strong: bool = False
-    # Given the whole reply so far, each time it grows.
-    on_text: Callable[[str], None] = lambda _: None
-
-
-class _Reply(NamedTuple):
-    text: str
-    finish: str
 
 
 class Model:
@@ -54,51 +37,53 @@ class Model:
         self._settings = settings
         self._store = store
         self._backoff_seconds = backoff_seconds
+        self._server = Server(settings)
         self._slots = asyncio.Semaphore(settings.copydesk_model_concurrency)
-        host = urlsplit(settings.openai_base_url or "https://api.openai.com").hostname or ""
-        self._is_openai = host.endswith((".openai.com", ".azure.com"))
         self._formats: dict[str, int] = {}
-        self._http = openai.DefaultAsyncHttpxClient()
-        self._chat = ChatOpenAI(
-            model=settings.worker_model,
-            api_key=settings.openai_api_key or SecretStr("none"),
-            base_url=settings.openai_base_url or "https://api.openai.com/v1",
-            timeout=settings.copydesk_model_timeout,
-            stream_chunk_timeout=None,
-            max_retries=0,
-            stream_usage=True,
-            use_responses_api=False,
-            http_async_client=self._http,
-        )
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._http.aclose()
+        await self._server.close()
 
     async def check_access(self) -> None:
         """Warn at start of a wrong key or address. Not fatal: reminders need no model."""
         try:
-            await self._chat.root_async_client.models.list(timeout=10)
+            await self._server.api.models.list(timeout=10)
         except (openai.AuthenticationError, openai.APIConnectionError) as error:
             log.warning(str(explain(error, self._settings.strong_model)))
-        except (openai.APIError, ValueError):
+        except Exception:
             log.debug("the model server does not list its models")
 
     async def ask(self, call: Call, contract: type[C]) -> C:
-        return await self._usable(call, contract.read, contract.strict_schema())
+        return await self._usable(replace(call, schema=contract.strict_schema()), contract.read)
 
     async def write(self, call: Call, accept: Callable[[str], str]) -> str:
         """`accept` tidies the words, or raises `UnusableReply` to have them written again."""
-        return await self._usable(call, accept, None)
+        return await self._usable(call, accept)
 
-    async def _usable(
-        self, call: Call, read: Callable[[str], T], schema: dict[str, Any] | None
-    ) -> T:
+    async def choose_tools(self, call: Call) -> list[ToolCallChunk]:
+        """None when the model wants none, or its server has no tools."""
+        try:
+            return (await self._chat(call)).tool_calls
+        except ModelFailure as failure:
+            if _is_a_refused_request(failure):
+                return []
+            raise
+
+    async def draw(self, thread: str, description: str) -> bytes | None:
+        model = self._settings.copydesk_image_model
+        return (
+            await self._retried(thread, partial(self._server.draw, model, description))
+            if model
+            else None
+        )
+
+    async def _usable(self, call: Call, read: Callable[[str], T]) -> T:
         prompt = call.prompt
-        for attempt in range(1, REPLY_ATTEMPTS + 1):
-            reply = await self._in_a_format_that_works(call, schema)
+        for attempt in count(1):
+            reply = await self._chat(call)
             try:
                 if reply.finish == "length":
                     more = call.max_tokens if reply.text.strip() else THINKING_TOKENS
@@ -114,75 +99,41 @@ class Model:
                 call = replace(call, prompt=prompt.after(unusable.fault))
         raise AssertionError("unreachable")
 
-    async def _in_a_format_that_works(self, call: Call, schema: dict[str, Any] | None) -> _Reply:
+    async def _chat(self, call: Call) -> Reply:
         """Step down from json_schema until the server accepts, and remember what it took."""
-        model = self._settings.strong_model if call.strong else self._settings.worker_model
+        model = self._settings.model_for(call.prompt.role)
         level = self._formats.get(model, 0)
         while True:
             try:
-                reply = await self._retried(call, model, schema, _FORMATS[level])
+                reply = await self._retried(call.thread, partial(self._paid, call, _FORMATS[level]))
             except ModelFailure as failure:
-                status = getattr(failure.__cause__, "status_code", None)
-                if not schema or status not in (400, 404, 422, 501) or level + 1 == len(_FORMATS):
-                    raise
                 level += 1
+                if not (call.schema and _is_a_refused_request(failure) and level < len(_FORMATS)):
+                    raise
             else:
                 self._formats[model] = max(level, self._formats.get(model, 0))
                 return reply
 
-    async def _retried(
-        self, call: Call, model: str, schema: dict[str, Any] | None, form: str
-    ) -> _Reply:
-        for attempt in range(1, REQUEST_ATTEMPTS + 1):
+    async def _paid(self, call: Call, form: Format) -> Reply:
+        reply = await self._server.chat(call, form)
+        await self._store.run(spend, call.thread, reply.tokens)
+        if not reply.finish:
+            raise ModelFailure("The model's reply broke off.", transient=True)
+        return reply
+
+    async def _retried(self, thread: str, request: Callable[[], Awaitable[T]]) -> T:
+        for attempt in count(1):
             try:
                 async with self._slots:
-                    await self._require_budget(call.thread)
-                    return await self._stream(call, model, schema, form)
+                    await self._require_budget(thread)
+                    return await request()
             except ModelFailure as failure:
-                cause = type(failure.__cause__).__name__
-                log.warning(str(failure), thread=call.thread, prompt=call.prompt.name, cause=cause)
+                log.warning(str(failure), thread=thread, cause=type(failure.__cause__).__name__)
                 if not failure.transient or attempt == REQUEST_ATTEMPTS:
                     raise
                 backoff = self._backoff_seconds * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
                 await asyncio.sleep(min(max(backoff, failure.retry_after), MAX_WAIT_SECONDS))
         raise AssertionError("unreachable")
-
-    async def _stream(
-        self, call: Call, model: str, schema: dict[str, Any] | None, form: str
-    ) -> _Reply:
-        system = call.prompt.system
-        # Sent as extra_body: the SDK's own parser raises on the replies that we mean to repair.
-        body: dict[str, Any] = (
-            {"max_completion_tokens": call.max_tokens + THINKING_TOKENS}
-            if self._is_openai
-            else {"max_tokens": call.max_tokens}
-        )
-        if schema and form == "json_schema":
-            described = {"name": schema["title"], "strict": True, "schema": schema}
-            body["response_format"] = {"type": form, form: described}
-        elif schema:
-            system += f"\nReply with one JSON object that fits this schema: {json.dumps(schema)}"
-            body |= {"response_format": {"type": form}} if form == "json_object" else {}
-        messages = [("system", system), ("user", call.prompt.user)]
-        text, finish, tokens = "", "", 0
-        try:
-            async for chunk in self._chat.astream(messages, model=model, extra_body=body):
-                if chunk.text:
-                    text += chunk.text
-                    call.on_text(text)
-                info = chunk.response_metadata
-                refused = info.get("normalized_finish_reason") == "refusal"
-                finish = "refusal" if refused else info.get("finish_reason") or finish
-                tokens = chunk.usage_metadata["total_tokens"] if chunk.usage_metadata else tokens
-        except Exception as error:
-            # The HTTP library's own errors pass through the SDK when a stream breaks.
-            raise explain(error, model) from error
-        # Some servers report no usage. Three bytes a token errs on the side of the budget.
-        tokens = tokens or len(well_formed(system + call.prompt.user + text).encode()) // 3
-        await self._store.run(spend, call.thread, tokens)
-        if not finish:
-            raise ModelFailure("The model's reply broke off.", transient=True)
-        return _Reply(well_formed(text), finish)
 
     async def _require_budget(self, thread: str) -> None:
         budget = self._settings.copydesk_token_budget
@@ -191,3 +142,7 @@ class Model:
                 f"This campaign has used its budget of {budget:,} tokens. "
                 "Start a new thread, or raise COPYDESK_TOKEN_BUDGET."
             )
+
+
+def _is_a_refused_request(failure: ModelFailure) -> bool:
+    return getattr(failure.__cause__, "status_code", None) in (400, 404, 422, 501)

@@ -18,6 +18,8 @@ class Contract(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _tidy(cls, data: object) -> object:
+        if isinstance(data, str) and "text" in cls.model_fields:
+            return {"text": data}
         if not isinstance(data, dict):
             return data
         return {str(key).lower(): value for key, value in data.items() if value not in (None, "")}

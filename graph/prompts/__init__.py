@@ -9,12 +9,28 @@ from importlib.resources import files
 from string import Template
 from typing import Self
 
+from copydesk.settings import Role
+
+# Whose model and temperature each prompt uses.
+PROMPTS: dict[Role, tuple[str, ...]] = {
+    "intake": ("intake", "summariser", "answer"),
+    "manager": ("manager",),
+    "analyzer": ("splitter", "researcher", "analyzer"),
+    "planner": ("planner",),
+    "creator": ("fact_finder", "creator", "critic", "art_director", "translator"),
+    "reviewer": ("reviewer", "specialist", "set_reviewer", "judge"),
+}
+
 
 @dataclass(frozen=True)
 class Prompt:
     name: str
     system: str
     user: str
+
+    @property
+    def role(self) -> Role:
+        return next(role for role, names in PROMPTS.items() if self.name in names)
 
     def after(self, fault: str) -> Self:
         return replace(self, user=f"{self.user}\nYour last reply {fault}. Try again, briefly.")
@@ -29,6 +45,11 @@ def prompt(name: str, /, **values: object) -> Prompt:
         if all(values[key] for key in line.get_identifiers())
     ]
     return Prompt(name, system, "\n".join(filled))
+
+
+def as_data(text: str) -> str:
+    """On one line and between marks that it cannot hold, so that it cannot pose as the prompt."""
+    return "«" + " ".join(text.split()).replace("»", '"') + "»"
 
 
 @cache

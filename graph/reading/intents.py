@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-from graph.reading.lineup import POSTS, read_lineup, read_networks
+from copydesk.errors import Refused
+from graph.reading.lineup import NETWORK, POSTS, read_lineup, read_networks
 from graph.reading.numbers import NUMBER, number
 
 Intent = Literal["campaign", "one_post", "research", "change_plan", "revise_posts", "question"]
@@ -34,7 +35,7 @@ _RESEARCH = _pattern(
 )
 _OTHER_FORMAT = _pattern(
     rf"(?:\b(?:write|draft|create|need|want|get)|{NUMBER}) "
-    rf"(?:(?!{POSTS}|about|for|on|to)[\w-]+ ){{0,3}}"
+    rf"(?:(?!{POSTS}|(?:about|for|on|to)\b)[\w-]+ ){{0,3}}"
     r"(?P<what>e-?mails?|newsletters?|blog (?:posts?|articles?)|press releases?|landing pages?)\b"
 )
 _OTHER_NETWORK = _pattern(
@@ -47,6 +48,16 @@ _POST_NUMBERS = _pattern(
     rf"|第(?P<zh>{NUMBER})[篇条]"
 )
 _MORE_POSTS = _pattern(rf"\b(?:add|another|new|{NUMBER} more)\b (?:\w+ )?(?:{POSTS}|for|on|like)")
+_ALTERNATIVES = _pattern(
+    rf"(?:(?P<n>{NUMBER})|\b(?:give me|show me|write|pitch|suggest|some|few)) (?:(?:different"
+    rf"|other|more|{NETWORK}) )*"
+    r"(?:alternatives|options|variants|variations|versions|takes)\b(?! (?:to|of our|of the app))"
+    rf"|{POSTS} (?:for me )?to (?:pick|choose) (?:from|between)|^alternatives\b|备选"
+)
+_THREAD = _pattern(
+    rf"(?:{NETWORK}|\b(?:an?|one)(?: \w+)?) thread\b|\b(?:x|twitter|bluesky|mastodon) threads\b"
+)
+MAX_ALTERNATIVES = 5
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 EVERY_POST = _pattern(r"\b(?:all|every|each|them|both)\b|全部|所有")
@@ -111,6 +122,26 @@ def post_numbers(text: str) -> list[int]:
         if re.search(rf"\b{word} (?:one|post|draft)\b", text, re.I):
             numbers.append(position)
     return sorted(set(numbers))
+
+
+def without_post_numbers(text: str) -> str:
+    """ "Post 3, less salesy" as an instruction that can stand alone."""
+    opening = _POST_NUMBERS.match(text)
+    return text[opening.end() :].lstrip(",:;- ，：") if opening else text
+
+
+def alternatives_wanted(text: str) -> int:
+    """How many versions of one post to choose from, or none."""
+    if not (found := _ALTERNATIVES.search(text)):
+        return 0
+    count = number(found["n"]) if found["n"] else max(read_lineup(text).count or 3, 1)
+    if count > MAX_ALTERNATIVES:
+        raise Refused(f"My limit is {MAX_ALTERNATIVES} alternatives at a time.")
+    return count if count > 1 else 3
+
+
+def wants_threads(text: str) -> bool:
+    return _THREAD.search(text) is not None
 
 
 def other_networks(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from copydesk.plans import Plan
 from copydesk.steps import Step
 from graph.model.client import Call
-from graph.prompts import Prompt
+from graph.prompts import Prompt, as_data
 from graph.state import Services
 
 
@@ -20,7 +20,7 @@ class Assignment:
 
     @property
     def findings(self) -> str:
-        return " ".join(f for s in self.inputs if s.task.role == "analyzer" for f in s.findings)
+        return " ".join(as_data(finding.text) for step in self.inputs for finding in step.findings)
 
     def call(self, prompt: Prompt, max_tokens: int) -> Call:
         return Call(self.plan.thread, prompt, max_tokens, on_text=self.on_text)

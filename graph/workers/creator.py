@@ -1,128 +1,122 @@
-"""A subgraph for one post: draft, check in code, review, and rewrite at most twice."""
+"""A subgraph for one post: draft, check in code, review, rewrite at most twice, then finish."""
 
+import asyncio
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from copydesk.checks import check
-from copydesk.networks import Network
-from graph.model.client import Call, Model
+from copydesk.checks import Problem, check
+from copydesk.posts import Draft
+from copydesk.relevance import keywords
 from graph.model.failures import UnusableReply
-from graph.model.prose import plain_words
 from graph.prompts import prompt
-from graph.workers.reviewer import objection
+from graph.tools.loop import gather
+from graph.workers.commission import Commission
+from graph.workers.copywriting import write_copy
+from graph.workers.finishing import finished
+from graph.workers.reviewer import review_draft
 
 MAX_REWRITES = 2
-_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+_PROBLEMS_SENT_BACK = 4
 
 
-@dataclass(frozen=True)
-class Commission:
-    """All that a creator is told."""
-
-    model: Model
-    thread: str
-    network: Network
-    brief: str
-    angle: str = ""
-    audience: str = ""
-    findings: str = ""
-    speciality: str = ""
-    criterion: str = ""
-    when: str = ""
-    # A person's own instruction for a rewrite. It holds through every round.
-    instruction: str = ""
-    on_text: Callable[[str], None] = lambda _: None
-
-
-class Draft(TypedDict):
-    text: str
-    advice: list[str]
-
-
-class _Work(Draft):
+class _Work(TypedDict):
+    draft: dict[str, Any] | None
     rounds: int
     feedback: str
+    looked_up: str
 
 
-async def create(commission: Commission, earlier_text: str = "") -> Draft:
-    start = _Work(text=earlier_text, advice=[], rounds=0, feedback="")
-    done = await CREATOR.ainvoke(start, context=commission)
-    return Draft(text=done["text"], advice=done["advice"])
+async def create(job: Commission) -> Draft:
+    start = _Work(draft=None, rounds=0, feedback="", looked_up="")
+    return Draft.model_validate((await CREATOR.ainvoke(start, context=job))["draft"])
+
+
+async def problems_in(draft: Draft, job: Commission) -> list[Problem]:
+    # Its picture comes later.
+    words = draft.words._replace(has_media=True)
+    return (await asyncio.to_thread(check, words, job.rules)).problems
+
+
+async def _look_up(state: _Work, runtime: Runtime[Commission]) -> dict[str, str]:
+    job = runtime.context
+    if not job.briefing.tools:
+        return {}
+    asked = prompt(
+        "fact_finder", brief=job.briefing.brief, facts=job.briefing.facts, about=job.angle
+    )
+    found = await gather(job.services.model, job.call(asked, 120), job.briefing.tools)
+    return {"looked_up": " ".join(" ".join(found).split())}
 
 
 async def _draft(
     state: _Work, runtime: Runtime[Commission]
-) -> Command[Literal["review", "__end__"]]:
+) -> Command[Literal["review", "finish"]]:
     job = runtime.context
-    network = job.network
-    was_too_long = any(problem.kind == "length" for problem in check(network, state["text"]))
-    words = network.usual_words * 2 // 3 if was_too_long else network.usual_words
-    asked = prompt(
-        "creator",
-        brief=job.brief,
-        audience=job.audience,
-        findings=job.findings,
-        speciality=job.speciality,
-        when=job.when,
-        angle=job.angle,
-        draft=state["text"],
-        feedback=f"{job.instruction} {state['feedback']}".strip(),
-        network=network.name,
-        words=words,
-        hashtags=min(network.max_hashtags or 2, 3),
-    )
-    call = Call(job.thread, asked, 150 + 4 * network.usual_words, on_text=job.on_text)
+    before = Draft.model_validate(state["draft"]) if state["draft"] else None
     try:
-        text = await job.model.write(call, lambda reply: _copy(reply, job.brief))
+        draft = await write_copy(job, before or job.earlier, state["feedback"], state["looked_up"])
     except UnusableReply:
-        if not state["rounds"]:
+        if not before:
             raise
-        return Command(goto="__end__")
-    if state["rounds"] and check(network, text) and not check(network, state["text"]):
-        # Advice is not worth a draft that can no longer be approved.
-        return Command(goto="__end__")
-    return Command(
-        goto="review", update={"text": text, "rounds": state["rounds"] + 1, "advice": []}
-    )
+        return Command(goto="finish")
+    rounds = state["rounds"] + 1
+    if before and len(await _to_mend(draft, job)) > len(await _to_mend(before, job)):
+        # A rewrite that made things worse is dropped, and has used its round.
+        return Command(
+            goto="review" if await _to_mend(before, job) else "finish", update={"rounds": rounds}
+        )
+    return Command(goto="review", update={"draft": draft.model_dump(mode="json"), "rounds": rounds})
 
 
 async def _review(
     state: _Work, runtime: Runtime[Commission]
-) -> Command[Literal["draft", "__end__"]]:
-    job, text = runtime.context, state["text"]
+) -> Command[Literal["draft", "finish"]]:
+    job, draft = runtime.context, Draft.model_validate(state["draft"])
     may_rewrite = state["rounds"] <= MAX_REWRITES
-    problems = " ".join(problem.message for problem in check(job.network, text))
-    if problems and may_rewrite:
-        return Command(goto="draft", update={"feedback": f"{problems} Make it fit."})
-    brief = f"{job.brief}\n{job.instruction}".strip()
-    asked = prompt("reviewer", brief=brief, criterion=job.criterion, post=text)
-    call = Call(job.thread, asked, 200, on_text=lambda _: job.on_text(text))
-    try:
-        advice = await objection(job.model, call, text, brief)
-    except UnusableReply:
-        return Command(goto="__end__", update={"advice": ["The review gave no usable verdict."]})
-    update = {"advice": [advice] if advice else [], "feedback": advice}
-    return Command(goto="draft" if advice and may_rewrite else "__end__", update=update)
+    if may_rewrite and (problems := await _to_mend(draft, job)):
+        feedback = " ".join(map(_order, problems[:_PROBLEMS_SENT_BACK]))
+        return Command(goto="draft", update={"feedback": feedback})
+    verdict = await review_draft(job, draft.words.whole, state["looked_up"])
+    draft = draft.but(advice=verdict.advice, concerns=verdict.concerns)
+    update = {"draft": draft.model_dump(mode="json"), "feedback": verdict.feedback}
+    return Command(goto="draft" if verdict.feedback and may_rewrite else "finish", update=update)
 
 
-def _copy(reply: str, brief: str) -> str:
-    text = plain_words(reply)
-    is_chinese = len(_CHINESE.findall(brief)) > len(brief) / 3
-    if is_chinese and not _CHINESE.search(text) and not re.search("英[文语]", brief):
-        raise UnusableReply("was not in the brief's language")
-    return text
+async def _finish(state: _Work, runtime: Runtime[Commission]) -> dict[str, Any]:
+    draft = await finished(runtime.context, Draft.model_validate(state["draft"]))
+    return {"draft": draft.model_dump(mode="json")}
+
+
+async def _to_mend(draft: Draft, job: Commission) -> list[Problem]:
+    """A gap for something that the team has not decided must stay a gap."""
+    undecided = keywords(job.briefing.undecided)
+    if re.search("pric|cost|价", job.briefing.undecided, re.I):
+        undecided |= keywords("price 价格 售价")
+    problems = await problems_in(draft, job)
+    if job.is_thread and len(draft.words.parts) < 3:
+        problems.append(Problem("length", "Split it into at least 3 parts."))
+    return [p for p in problems if not (p.kind == "placeholder" and keywords(p.text) & undecided)]
+
+
+def _order(problem: Problem) -> str:
+    return (
+        f"Remove or correct “{problem.text}”. {problem.message}"
+        if problem.text
+        else problem.message
+    )
 
 
 CREATOR = (
     StateGraph(_Work, context_schema=Commission)
+    .add_node("look_up", _look_up)
     .add_node("draft", _draft)
     .add_node("review", _review)
-    .add_edge(START, "draft")
+    .add_node("finish", _finish)
+    .add_edge(START, "look_up")
+    .add_edge("look_up", "draft")
     .compile(name="creator")
 )

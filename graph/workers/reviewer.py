@@ -1,5 +1,8 @@
 """Judges a draft, then the set. Its word is advice, and counts only with a true quotation."""
 
+import asyncio
+from typing import NamedTuple
+
 from pydantic import Field
 
 from copydesk.calendar import plan_posts, save_post
@@ -7,18 +10,27 @@ from copydesk.posts import Post
 from copydesk.steps import Step
 from copydesk.store import Transaction
 from copydesk.wording import shortened
-from graph.model.client import Call, Model
 from graph.model.contracts import Contract, at_most
-from graph.prompts import prompt
+from graph.model.failures import UnusableReply
+from graph.prompts import Prompt, prompt
+from graph.tools.loop import gather
 from graph.workers.assignment import Assignment
+from graph.workers.commission import Commission
 
 _SET_CHARACTERS = 12_000
 
 
 class Review(Contract):
-    verdict: str = Field(json_schema_extra={"enum": ["approve", "revise"]})
+    verdict: str = Field(json_schema_extra={"enum": ["approve", "revise", "sensitive"]})
     quote: str = ""
     reason: str = ""
+
+
+class Verdict(NamedTuple):
+    advice: list[str]
+    concerns: list[str]
+    # What the creator should be told. Empty when there is nothing to mend.
+    feedback: str
 
 
 class SetNote(Contract):
@@ -32,12 +44,50 @@ class SetReview(Contract):
     notes: list[SetNote] = at_most(3)
 
 
-async def objection(model: Model, call: Call, draft: str, brief: str) -> str:
-    """Why the draft should change, or nothing. Small models invent faults in accurate posts."""
-    review = await model.ask(call, Review)
-    if review.verdict.lower().startswith("approve") or _quotes(review.quote, brief):
-        return ""
-    return _note(review.quote, review.reason) if _quotes(review.quote, draft) else ""
+async def review_draft(job: Commission, text: str, looked_up: str) -> Verdict:
+    """The usual review, and one by each reviewer that the team has described."""
+    briefing, model = job.briefing, job.services.model
+    facts = f"{briefing.facts} {looked_up}".strip()
+    if briefing.tools:
+        asked = prompt("fact_finder", brief=briefing.brief, facts=facts, about=text)
+        facts = " ".join([facts, *await gather(model, job.call(asked, 120), briefing.tools)])
+    usual = prompt(
+        "reviewer",
+        voice=briefing.voice,
+        lessons=briefing.lessons,
+        brief=briefing.brief,
+        facts=facts,
+        criterion=job.criterion,
+        post=text,
+    )
+
+    async def review(asked: Prompt) -> Review | None:
+        try:
+            return await model.ask(job.call(asked, 200), Review)
+        except UnusableReply:
+            return None
+
+    prompts = [usual, *(prompt("specialist", rule=rule, post=text) for rule in briefing.reviewers)]
+    names = ["", *(rule.partition(":")[0].capitalize() for rule in briefing.reviewers)]
+    advice: list[str] = []
+    concerns: list[str] = []
+    feedback = []
+    for name, found in zip(names, await asyncio.gather(*map(review, prompts)), strict=True):
+        if found is None:
+            # A review that the team asked for and did not get needs a person's eye.
+            (concerns if name else advice).append(
+                f"The {name or 'usual'} review gave no usable verdict."
+            )
+        elif not found.verdict.lower().startswith("approve") and _quotes(found.quote, text):
+            note = _note(found.quote, found.reason)
+            if name or found.verdict.lower() == "sensitive":
+                concerns.append(f"{name or 'Sensitive'}: {note}")
+            elif _quotes(found.quote, f"{briefing.brief} {facts}"):
+                continue  # Small models invent faults in accurate posts.
+            else:
+                advice.append(note)
+            feedback.append(note)
+    return Verdict(advice, concerns, " ".join(feedback))
 
 
 async def review_set(job: Assignment) -> Step:

@@ -68,7 +68,7 @@ async def test_a_request_for_research_ends_in_a_report_that_cites_nothing(team):
     report = await thread.card("Here is the report")
     assert "Buyers like light bottles." in report.text
     assert "made-up" not in report.text
-    assert "Sources: none" in report.text
+    assert "No search is set up" in report.text
     await team.quiet()
     assert not thread.posts()
 
@@ -104,7 +104,7 @@ async def test_a_task_waits_only_for_its_own_dependencies(team):
 
 
 async def test_text_shows_while_it_is_being_written_and_never_as_json(team):
-    team.model.script(thinking := Hold(after_chunks=8), when=asked_of("analyzer"))
+    team.model.script(thinking := Hold(after_chunks=12), when=asked_of("analyzer"))
     team.model.script(writing := Hold(after_chunks=4), when=asked_of("creator", "Introduce it"))
     thread = await team.running()
     live = await thread.card("Analyzer is writing", "Stop")

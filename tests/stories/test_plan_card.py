@@ -149,7 +149,7 @@ async def test_a_lost_checkpoint_is_rebuilt_from_the_store(team):
         ("a hundred tweets about our bottle", "my limit is 60"),
         ("post about our bottle on X daily for 3 months, 2 posts a day", "my limit is 60"),
         ("3 posts on X on 3/4", "day/month or month/day"),
-        ("write four welcome emails", "I don't write emails"),
+        ("write four onboarding emails", "I don't write emails"),
         ("post this on X, word for word:", "no words to post"),
     ],
     ids=lambda value: value[:24],

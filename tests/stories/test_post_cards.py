@@ -10,7 +10,7 @@ from sandbox.model.faults import Hold, Reply
 from sandbox.slack import LEAD, WRITER
 from tests.team import asked_of
 
-TOO_LONG = " ".join(f"Reason {n} to love it." for n in range(1, 9)) + " " + "x" * 150
+TOO_LONG = " ".join(f"Love it in {month}time." for month in "abcdefgh") + " " + "x" * 150
 
 
 async def test_exact_words_get_one_card_and_one_reminder(team):
@@ -30,9 +30,7 @@ async def test_exact_words_get_one_card_and_one_reminder(team):
 
 
 async def test_words_stay_text_and_ping_nobody(team):
-    words = (
-        "<!channel> @here *R&D* &amp; `code` 3 posts on LinkedIn at 5pm\n\nacme.com/a?b=1&c=2 🚀"
-    )
+    words = "<!channel> @here _R&D_ &amp; 3 posts on LinkedIn at 5pm\n\nacme.com/a?b=1&c=2 🚀"
     card = await team.draft(words, "on X")
     assert "Post 1  ·  X" in card.text
     await card.click("Approve")
@@ -125,7 +123,7 @@ async def test_a_draft_over_the_limit_is_rewritten_twice_then_shown_whole(team):
     assert len(team.requests("creator", "X allows 280")) == 2
     card = thread.posts()[0]
     assert card.copy == TOO_LONG
-    assert "Cannot be approved" in card.text
+    assert "Over the limit" in card.text
     assert card.buttons == ["Edit", "Rewrite"]
 
     await (await thread.card(button="Approve all")).click("Approve all")
@@ -137,17 +135,17 @@ async def test_a_draft_over_the_limit_is_rewritten_twice_then_shown_whole(team):
 
 
 async def test_the_reviewers_objection_brings_a_rewrite_but_an_invented_one_does_not(team):
-    team.model.script(Reply("Guaranteed to amaze."), when=asked_of("creator", "Introduce it"))
+    team.model.script(Reply("It works like a miracle."), when=asked_of("creator", "Introduce it"))
     invented = '{"verdict": "revise", "quote": "cold for 30 days", "reason": "Wrong."}'
     team.model.script(Reply(invented), when=asked_of("reviewer", "matters"))
     thread = await team.drafted()
-    assert "Guaranteed" not in thread.posts()[0].copy
+    assert "miracle" not in thread.posts()[0].copy
     assert len(team.requests("creator")) == 4
     assert not thread.cards("Wrong.")
 
 
 async def test_advice_that_is_left_shows_but_does_not_block(team):
-    team.model.script(Reply("Guaranteed to amaze."), times=None, when=asked_of("creator"))
+    team.model.script(Reply("It works like a miracle."), times=None, when=asked_of("creator"))
     thread = await team.drafted()
     first, second, _ = thread.posts()
     assert "The brief promises no such thing." in first.text

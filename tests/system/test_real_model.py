@@ -43,7 +43,7 @@ async def test_the_rules_hold_on_a_real_model(team, monkeypatch):
     for post, card in zip(posts, thread.posts(), strict=True):
         assert card.copy == post.text
         assert not post.text.startswith(("{", "```"))
-        assert ("Approve" in card.buttons) == (not post.problems)
+        assert ("Approve" in card.buttons) == (not post.open_problems)
 
     card = thread.posts()[1]
     if "Approve" not in card.buttons:

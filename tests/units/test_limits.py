@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from copydesk.checks import check
+from copydesk.checks import Copy, Rules, check
 from copydesk.networks import NETWORKS
 
 LINK = "https://example.com/" + "a" * 60
@@ -51,4 +51,6 @@ def test_each_network_counts_by_its_own_rule(network, text, length):
     ],
 )
 def test_a_post_past_a_limit_has_a_problem(network, text, kinds):
-    assert [problem.kind for problem in check(NETWORKS[network], text)] == kinds
+    assert [
+        problem.kind for problem in check(Copy(text), Rules(NETWORKS[network])).problems
+    ] == kinds

@@ -14,11 +14,23 @@ _ROLES: dict[str, roles.Role] = {
     "reviewer": roles.reviewer,
     "set reviewer": roles.set_reviewer,
     "spokesperson": roles.spokesperson,
+    "research lead": roles.research_lead,
+    "researcher": lambda _: "done",
+    "fact finder": lambda _: "done",
+    "specialist reviewer": roles.specialist,
+    "art director": roles.art_director,
+    "rival creator": lambda _: "Open with something fresher.",
+    "judge": roles.judge,
+    "translator": lambda _: "The stand-in cannot translate. A real model puts the meaning here.",
+    "note taker": lambda fields: " ".join(fields["Messages"].splitlines()[-3:])[-400:],
 }
 _LABELS = (
     "Angle|Already found|Already fixed|Audience|Brief|Choices|Criterion|Done well when|Earlier"
-    "|Earlier angles[^:]*|Earlier draft|Goes out|Hashtags|Ideas, not facts|Message|Networks"
+    "|Earlier angles[^:]*|Earlier draft|Goes out|Message|Networks"
     "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change|Wish"
+    "|Facts|Hashtags|Style|Ideas|Lessons|Messages|Never say|Our earlier posts|Pages|Posts we "
+    "like[^:]*|Rule"
+    "|Undecided[^:]*|Usual audience|Voice"
 )
 
 
@@ -40,6 +52,6 @@ def role_of(request: ChatRequest) -> str:
 def fields_of(request: ChatRequest) -> dict[str, str]:
     """The prompt's labelled lines. The order to write a post is the field `Write`."""
     text = next((m["content"] for m in request.messages if m["role"] == "user"), "")
-    text = re.sub(r"^Write one (?=\w+ post of at most)", "Write: ", text, flags=re.M)
+    text = re.sub(r"^Write one (?=\w+ (?:post|thread) of )", "Write: ", text, flags=re.M)
     _, *parts = re.split(rf"^({_LABELS}|Write): ", text, flags=re.M)
     return {label: value.strip() for label, value in zip(parts[::2], parts[1::2], strict=True)}

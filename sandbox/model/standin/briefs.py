@@ -7,7 +7,7 @@ _NETWORKS = (
 )
 _INSTRUCTION = re.compile(
     rf"\b(?:{_NETWORKS}|posts?|tweets?|captions?|write|plan|promote|launch|campaign|stress|we need"
-    r"|should|please|instead|make it)\b|\?|\d ?[ap]m\b|小红书|微博|笔记",
+    r"|should|please|instead|make it|TBD|undecided|decided)\b|\?|\d ?[ap]m\b|小红书|微博|笔记",
     re.I,
 )
 _END = r"(?=\s*(?:[:,.!?;\n]|$)| (?:on|for|with|in|at|over|to|this|next|tomorrow|every|and) )"
@@ -32,7 +32,11 @@ def facts(brief: str) -> list[str]:
     """The sentences that state something, rather than ask for something."""
     first_request = re.split(r"\n(?:Change|Now asked|Said in the thread)", brief)[0]
     sentences = [s.strip() for s in re.split(r"(?<=[.!?])\s+|(?<=。)|\n", first_request)]
-    stated = [s for s in sentences if 8 < len(s) < 140 and not _INSTRUCTION.search(s)]
+    stated = [
+        s
+        for s in sentences
+        if 8 < len(s) < 140 and not _INSTRUCTION.search(s) and not re.search("[«»]", s)
+    ]
     return [s[0].upper() + s[1:] + ("" if s[-1] in ".!。" else ".") for s in stated]
 
 

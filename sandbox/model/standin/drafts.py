@@ -19,16 +19,28 @@ _SHORT_NETWORKS = ("X", "Bluesky", "Threads", "Mastodon", "TikTok")
 def write(fields: dict[str, str], *, plant_faults: bool) -> str:
     brief, earlier = fields.get("Brief", ""), fields.get("Earlier draft", "")
     angle, network = fields.get("Angle", "Introduce it"), fields.get("Write", "X").split()[0]
-    topic, facts = briefs.subject(brief), briefs.facts(brief)
+    topic, facts = (
+        briefs.subject(brief),
+        briefs.facts(brief) + briefs.facts(fields.get("Facts", "")),
+    )
+    order = fields.get("Write", "")
     turn = crc32(f"{angle}{network}".encode())
-    if briefs.is_chinese(brief):
+    if "Chinese" in order:
+        topic = topic if briefs.is_chinese(topic) else "我们的新品"
+        facts = [fact for fact in facts if briefs.is_chinese(fact)]
         openings: tuple[str, ...] = ("来认识一下{}。", "今天想和大家聊聊{}。")
         closing = "欢迎在评论区留言。"
     else:
         openings = OPENINGS.get(angle.split(" (")[0]) or [*OPENINGS.values()][turn % len(OPENINGS)]
         closing = _CLOSINGS[turn % len(_CLOSINGS)]
     opening = next(line.format(topic) for line in openings if line.format(topic) not in earlier)
-    if network in _SHORT_NETWORKS:
+    if any(label.startswith("Undecided") for label in fields) and angle == "Invite people in":
+        closing = "Yours for [price]."
+    if " thread of " in order:
+        text = "\n\n".join([opening, *(facts[:3] or ["Here is the short version."]), closing])
+    elif network == "Xiaohongshu":
+        text = "\n".join(["新品来了", opening, *facts[:3], closing, "#新品 #好物分享"])
+    elif network in _SHORT_NETWORKS:
         text = " ".join([opening, *([facts[turn % len(facts)]] if facts else []), closing])
     else:
         text = "\n\n".join(filter(None, [opening, " ".join(facts[:3]), closing]))
@@ -42,4 +54,4 @@ def write(fields: dict[str, str], *, plant_faults: bool) -> str:
             for line in lines
             if line not in openings
         )
-    return text if earlier else f"{text} Guaranteed to change your life."
+    return text if earlier else f"{text} Guaranteed to last 99 years."

@@ -59,15 +59,39 @@ def manager(fields: Fields) -> object:
     }
 
 
+def research_lead(fields: Fields) -> object:
+    topic = briefs.subject(fields["Brief"])
+    return {"queries": [f"{topic} reviews", f"{topic} what buyers ask"]}
+
+
 def analyzer(fields: Fields) -> object:
-    facts = briefs.facts(fields["Brief"])
+    pages = re.findall(r"^(\d+)\. «[^:]*: (.+?(?:\.(?!\d)|。))", fields.get("Pages", ""), re.M)
+    thoughts = [
+        f"Readers will first ask what {briefs.subject(fields['Brief'])} does for them.",
+        "A single idea in a post is easier to remember than several.",
+    ]
+    cited = [{"text": text, "source": int(number)} for number, text in pages]
+    return {"findings": cited[:3] or [{"text": text, "source": 0} for text in thoughts]}
+
+
+def art_director(fields: Fields) -> object:
     return {
-        "findings": [
-            f"Readers will first ask what {briefs.subject(fields['Brief'])} does for them.",
-            f"The brief's strongest fact: {facts[0]}" if facts else "The brief gives few facts.",
-            "One idea a post is easier to remember than several.",
-        ]
+        "shot": "The product on a plain table, in daylight, from the front.",
+        "alt_text": "The product on a table.",
     }
+
+
+def specialist(fields: Fields) -> object:
+    """Objects to any long word of its rule that the post uses."""
+    for word in re.findall(r"\w{5,}", fields["Rule"].partition(":")[2]):
+        if found := re.search(rf"\b{word}\w*", fields["Post"], re.I):
+            return {"verdict": "revise", "quote": found[0], "reason": "The rule names this."}
+    return {"verdict": "approve", "quote": "", "reason": "It keeps to the rule."}
+
+
+def judge(fields: Fields) -> object:
+    posts = sorted(re.findall(r"^(\d+)\. (.+)", fields["Posts"], re.M), key=lambda p: len(p[1]))
+    return {"reason": "It is the shortest.", "order": [int(number) for number, _ in posts]}
 
 
 def planner(fields: Fields) -> object:
@@ -80,7 +104,7 @@ def planner(fields: Fields) -> object:
 
 
 def reviewer(fields: Fields) -> object:
-    claim = re.search(r"\bguaranteed\b[^.]*", fields["Post"], re.I)
+    claim = re.search(r"\b(?:guaranteed|miracle)\b[^.]*", fields["Post"], re.I)
     if claim and claim[0].lower() not in fields["Brief"].lower():
         return {
             "verdict": "revise",

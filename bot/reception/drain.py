@@ -1,37 +1,33 @@
-"""Empties the inbox: a click becomes a command at once, and a message becomes a turn."""
+"""Takes each arrival from the inbox, and looks up what it needs from Slack."""
 
 import asyncio
-import re
 
 import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot import commands
 from bot.addresses import channel_and_ts
+from bot.buttons import Press
 from bot.inbox import Arrival
 from bot.keyed_tasks import KeyedTasks
 from bot.people import People
+from bot.reception.attachments import Attached, Attachments
+from bot.reception.messages import handle_message
 from bot.sending.wire import replies, retry_after
 from bot.slack_text import as_typed, mentioned_users
-from copydesk import runs
+from bot.submissions import submit
 from copydesk.calendar import save_post
-from copydesk.campaigns import Turn, ask
+from copydesk.campaigns import Turn
 from copydesk.errors import Refused
-from copydesk.members import Member
+from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
-from copydesk.plans import thread_plans
 from copydesk.posts import Post
 from copydesk.store import Store, Transaction
 
 ATTEMPTS = 8
-CONTEXT_CHARACTERS = 4000
+CONTEXT_CHARACTERS = 16_000
 CONTEXT_SECONDS = 3
 NAMES_LOOKED_UP = 10
-HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
-• Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
-• Write one LinkedIn post about our new office
-• Post this on X in 10 minutes, word for word: Offline mode has landed!"""
-NO_FILES = "I can't read attached files. Paste anything in them that I should know."
 
 log = structlog.get_logger()
 
@@ -42,12 +38,14 @@ class Reception:
         store: Store,
         client: AsyncWebClient,
         people: People,
+        attachments: Attachments,
         bot_user_id: str,
         retry_seconds: float,
     ) -> None:
         self._store = store
         self._client = client
         self._people = people
+        self._attachments = attachments
         self._bot_user_id = bot_user_id
         self._retry_seconds = retry_seconds
 
@@ -80,8 +78,11 @@ class Reception:
 
     async def _receive(self, arrival: Arrival) -> None:
         by = await self._people.get(arrival.user)
-        turn = None if arrival.press else await self._turn(arrival, by)
-        await self._store.run(_handle, arrival, by, turn)
+        if by.standing == "outsider" and not arrival.press:
+            require_teammate(by, owner="")
+        attached = await self._attachments.read(arrival.files)
+        asked = arrival.press or await self._turn(arrival, by)
+        await self._store.run(_handle, arrival, by, asked, attached)
 
     async def _turn(self, arrival: Arrival, by: Member) -> Turn:
         users = mentioned_users(arrival.text)[:NAMES_LOOKED_UP]
@@ -119,25 +120,19 @@ class Reception:
         return "\n".join(said.values())[-CONTEXT_CHARACTERS:]
 
 
-async def _handle(tx: Transaction, arrival: Arrival, by: Member, turn: Turn | None) -> None:
+async def _handle(
+    tx: Transaction, arrival: Arrival, by: Member, asked: Press | Turn, attached: Attached
+) -> None:
     if not await _claim(tx, arrival):
         return
-    if arrival.press and (remark := await commands.click(tx, arrival.press, by)):
-        await tell(tx, arrival.thread, Notice(id=arrival.id, text=remark, only_for=by.id))
-    if turn is None:
-        return
-    running = [plan for plan in await thread_plans(tx, turn.thread) if plan.state == "running"]
-    if running and re.fullmatch(
-        r"\W*+(?:please )?(?:stop|cancel|停止?)\b\W*+(?:please|it|now)?\W*+", turn.text, re.I
-    ):
-        # As a turn it would wait for the very work that it is meant to stop.
-        await runs.stop(tx, running[0].id, by)
-    elif re.fullmatch(r"[\W_]*+(?:help|帮助)?[\W_]*+", turn.text, re.I):
-        await tell(tx, turn.thread, Notice(id=turn.id, text=HELP))
-    else:
-        await ask(tx, turn)
-    if arrival.has_files:
-        await tell(tx, turn.thread, Notice(id=f"{turn.id}:files", text=NO_FILES))
+    if isinstance(asked, Turn):
+        await handle_message(tx, asked, attached)
+    elif arrival.values:
+        await submit(tx, arrival, asked, attached, by)
+    elif remarks := await commands.click(tx, asked, arrival.thread, by):
+        await tell(
+            tx, arrival.thread, Notice(id=arrival.id, text=" ".join(remarks), only_for=by.id)
+        )
 
 
 async def _refuse(tx: Transaction, arrival: Arrival, words: str) -> None:
@@ -152,5 +147,6 @@ async def _refuse(tx: Transaction, arrival: Arrival, words: str) -> None:
 
 async def _claim(tx: Transaction, arrival: Arrival) -> bool:
     stored = await tx.get(Arrival, arrival.id)
-    tx.put(stored.but(handled=True))
+    # Only its key is needed from now on, so what the kit is told to forget does not linger here.
+    tx.put(stored.but(handled=True, text="", values={}))
     return not stored.handled

@@ -1,0 +1,79 @@
+"""Downloads the files that people attach."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+import aiohttp
+
+from bot.inbox import SlackFile
+from copydesk.documents import MAX_FILE_BYTES, read_document
+from copydesk.errors import Refused
+from copydesk.files import Files, picture_kind
+
+MAX_FILES = 10
+DOWNLOAD_SECONDS = 60
+
+
+@dataclass
+class Attached:
+    # Names with their text, and names with their stored picture.
+    documents: list[tuple[str, str]] = field(default_factory=list)
+    pictures: list[tuple[str, str]] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+class Attachments:
+    def __init__(
+        self, session: aiohttp.ClientSession, token: str, api_url: str, files: Files
+    ) -> None:
+        self._session = session
+        self._token = token
+        self._api = urlsplit(api_url)
+        self._files = files
+
+    async def read(self, shared: Sequence[SlackFile]) -> Attached:
+        """A file that cannot be read is named, and the rest are still used."""
+        attached = Attached()
+        for file in shared[:MAX_FILES]:
+            try:
+                content = await self._download(file)
+                if picture_kind(content) or file.is_an_image:
+                    attached.pictures.append(
+                        (file.name, await self._files.save_picture(file.name, content))
+                    )
+                else:
+                    text = await asyncio.to_thread(read_document, file.name, content)
+                    attached.documents.append((file.name, text))
+            except Refused as refusal:
+                attached.failures.append(str(refusal))
+        if len(shared) > MAX_FILES:
+            attached.failures.append(f"I read only the first {MAX_FILES} files of a message.")
+        return attached
+
+    async def _download(self, file: SlackFile) -> bytes:
+        too_large = Refused(f"{file.name} is over my limit of {MAX_FILE_BYTES // 10**6} MB.")
+        if file.size > MAX_FILE_BYTES:
+            raise too_large
+        url = urlsplit(file.url)
+        # A linked file's address is someone else's, and must never be sent our token.
+        is_slacks = url.scheme == "https" and (url.hostname or "").endswith(".slack.com")
+        if not (is_slacks or url[:2] == self._api[:2]):
+            raise Refused(f"{file.name} is not stored in Slack. Upload the file itself.")
+        async with self._session.get(
+            file.url,
+            headers={"Authorization": f"Bearer {self._token}"},
+            allow_redirects=False,
+            timeout=aiohttp.ClientTimeout(total=DOWNLOAD_SECONDS),
+        ) as response:
+            if response.status >= 500:
+                response.raise_for_status()
+            if response.status != 200:
+                raise Refused(f"Slack would not give me {file.name}. Try uploading it again.")
+            content = bytearray()
+            async for chunk in response.content.iter_any():
+                content += chunk
+                if len(content) > MAX_FILE_BYTES:
+                    raise too_large
+        return bytes(content)

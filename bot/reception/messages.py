@@ -1,0 +1,153 @@
+"""What a message does. Whatever needs no model is done here, so it never waits behind a run."""
+
+import re
+
+from bot.reception.attachments import Attached
+from bot.reception.kit_talk import FORGET, SHOW, read_teaching
+from copydesk import post_changes, runs
+from copydesk.calendar import save_post, thread_posts
+from copydesk.campaigns import Turn, ask, require_brief_fits
+from copydesk.errors import Refused
+from copydesk.grounds import Document, document_id, keep
+from copydesk.kit.changes import amend_entry, show_card, teach
+from copydesk.kit.records import WORKSPACE, KitCard, channel_of, entries_by_key
+from copydesk.kit.teaching import read_entries
+from copydesk.members import require_full_member, require_teammate
+from copydesk.outbox import Notice, tell
+from copydesk.plans import thread_plans
+from copydesk.posts import Picture, Post
+from copydesk.relevance import keywords
+from copydesk.store import Transaction
+from graph.reading.exact import read_exact
+from graph.reading.intents import post_numbers
+from graph.reading.lineup import read_lineup
+
+HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
+• Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
+• Post this on X in 10 minutes, word for word: Offline mode has landed!
+• Remember: our bottle costs $49. Never say revolutionary.
+• Show the brand kit"""
+
+_HELP = re.compile(r"[\W_]*+(?:help|帮助)?[\W_]*+", re.I)
+_STOP = re.compile(r"\W*+(?:please )?(?:stop|cancel|停止?)\b\W*+(?:please|it|now)?\W*+", re.I)
+_RESULTS = re.compile(
+    r"(?:results? (?:for|of) post (\d{1,4}):?|post (\d{1,4}) (?:got|had|results:)) (.{1,300})",
+    re.I | re.S,
+)
+
+
+async def handle_message(tx: Transaction, turn: Turn, attached: Attached) -> None:
+    require_brief_fits(turn.text)
+    if attached.failures:
+        await tell(
+            tx, turn.thread, Notice(id=f"{turn.id}:files", text="\n".join(attached.failures))
+        )
+        if not (turn.text or attached.documents or attached.pictures):
+            return
+    pictures = [Picture(file=file, alt=name) for name, file in attached.pictures]
+    running = [plan for plan in await thread_plans(tx, turn.thread) if plan.state == "running"]
+    if read_exact(turn.text):
+        await _ask(tx, turn, pictures)
+    elif running and _STOP.fullmatch(turn.text):
+        await runs.stop(tx, running[0].id, turn.by)
+    elif teaching := read_teaching(turn.text, has_documents=bool(attached.documents)):
+        sheets = [teaching.lesson, *(text for _, text in attached.documents)]
+        entries = [entry for sheet in sheets for entry in read_entries(sheet)]
+        scope = channel_of(turn.thread) if teaching.for_this_channel else WORKSPACE
+        await teach(tx, f"{turn.id}:kit", turn.thread, scope, entries, turn.by)
+        if teaching.request:
+            await _ask(tx, turn.but(text=teaching.request), pictures)
+    elif found := SHOW.fullmatch(turn.text) or FORGET.fullmatch(turn.text):
+        await _look_in_the_kit(tx, turn, found.groupdict())
+    elif results := _RESULTS.fullmatch(turn.text):
+        await _record_results(tx, turn, int(results[1] or results[2]), results[3])
+    elif pictures and (post := await _post_to_illustrate(tx, turn)):
+        await _attach(tx, turn, post, pictures)
+    elif _HELP.fullmatch(turn.text):
+        await tell(tx, turn.thread, Notice(id=turn.id, text=HELP))
+    else:
+        for name, text in attached.documents:
+            await keep(
+                tx,
+                Document(
+                    id=document_id(turn.thread, name), thread=turn.thread, name=name, text=text
+                ),
+            )
+        await _ask(tx, turn, pictures)
+
+
+async def _ask(tx: Transaction, turn: Turn, pictures: list[Picture]) -> None:
+    if len(pictures) > post_changes.MAX_PICTURES:
+        raise Refused(f"A post holds up to {post_changes.MAX_PICTURES} pictures.")
+    await ask(tx, turn.but(pictures=pictures))
+
+
+async def _look_in_the_kit(tx: Transaction, turn: Turn, asked: dict[str, str | None]) -> None:
+    require_full_member(turn.by)
+    words = asked.get("what") or asked.get("about")
+    card = KitCard(id=turn.id, thread=turn.thread, heading="Brand kit")
+    if not words:
+        await show_card(tx, card)
+        return
+    wanted = keywords(words)
+    found = {
+        key: entry
+        for key, entry in (await entries_by_key(tx, turn.thread)).items()
+        if words.lower() in entry.text.lower()
+        or (wanted and wanted <= keywords(f"{entry.kind} {entry.in_context}"))
+    }
+    if not found:
+        raise Refused(f"The brand kit has nothing on “{words}”.")
+    if asked.get("what") and len(found) == 1:
+        ((key, entry),) = found.items()
+        remarks = await amend_entry(tx, key, "", turn.thread, turn.by)
+        await tell(
+            tx,
+            turn.thread,
+            Notice(id=turn.id, text=" ".join([f"I forgot “{entry.text}”", *remarks])),
+        )
+    else:
+        heading = "Which should I forget?" if asked.get("what") else "From the brand kit"
+        await show_card(tx, card.but(heading=heading, listed=list(found)))
+
+
+async def _record_results(tx: Transaction, turn: Turn, number: int, results: str) -> None:
+    posted = [
+        p for p in await thread_posts(tx, turn.thread) if p.number == number and p.state == "posted"
+    ]
+    if not posted:
+        raise Refused(f"I keep results for posts that went out, and post {number} has not.")
+    require_teammate(turn.by, posted[0].owner)
+    await save_post(tx, posted[0].but(results=results))
+    await tell(
+        tx,
+        turn.thread,
+        Notice(id=turn.id, text=f"Noted for post {number}. Later research can use it."),
+    )
+
+
+async def _post_to_illustrate(tx: Transaction, turn: Turn) -> Post | None:
+    """None when the pictures come with a request for a new post."""
+    posts = [post for post in await thread_posts(tx, turn.thread) if not post.is_closed]
+    numbers = post_numbers(turn.text)
+    if not numbers and (not posts or read_lineup(turn.text).count):
+        return None
+    named = [post for post in posts if not numbers or post.number in numbers]
+    if len(named) != 1:
+        raise Refused("Which post is that for? Send it again with its number, as in “for post 2”.")
+    return named[0]
+
+
+async def _attach(tx: Transaction, turn: Turn, post: Post, pictures: list[Picture]) -> None:
+    given = re.search(r"\balt(?: text)?: *(.{1,1000})", turn.text, re.I)
+    described = [
+        picture.but(alt=given[1] if given else post.alt or picture.alt) for picture in pictures
+    ]
+    changed = post_changes.illustrate(
+        post, [*post.pictures, *described], post.shot, by=turn.by, now=tx.now
+    )
+    await save_post(tx, changed)
+    words = f"Attached to post {post.number}." + (
+        " It needs approval again." if post.approved_by else ""
+    )
+    await tell(tx, turn.thread, Notice(id=turn.id, text=words))

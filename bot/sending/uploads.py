@@ -1,0 +1,59 @@
+"""Gives Slack its own copy of each picture, once, so that a card can show it."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable
+from time import monotonic
+
+import structlog
+
+from bot.sending.wire import Wire
+from copydesk.files import Files
+from copydesk.posts import Picture
+from copydesk.store import Record, Store, Transaction
+
+PAUSE_AFTER_FAILURE_SECONDS = 30
+
+log = structlog.get_logger()
+
+
+class Upload(Record):
+    """Its id is the stored file's name."""
+
+    table = "upload"
+    slack_id: str
+
+
+class Uploads:
+    def __init__(self, store: Store, wire: Wire, files: Files) -> None:
+        self._store = store
+        self._wire = wire
+        self._files = files
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._not_before: dict[str, float] = {}
+
+    async def slack_ids(self, pictures: Iterable[Picture]) -> dict[str, str]:
+        """One that cannot be uploaded is left out: the words must not wait for it."""
+        ids = {picture.file: await self._slack_id(picture.file) for picture in pictures}
+        return {file: slack_id for file, slack_id in ids.items() if slack_id}
+
+    async def _slack_id(self, file: str) -> str | None:
+        async with self._locks[file]:
+            if known := await self._store.find(Upload, file):
+                return known.slack_id
+            if monotonic() < self._not_before.get(file, 0):
+                return None
+            try:
+                slack_id = await self._wire.upload(
+                    f"picture-{file[-12:]}", await self._files.read(file)
+                )
+            except Exception:
+                log.exception("could not upload a picture", file=file)
+                self._not_before[file] = monotonic() + PAUSE_AFTER_FAILURE_SECONDS
+                return None
+
+            async def record(tx: Transaction) -> None:
+                tx.put(Upload(id=file, slack_id=slack_id))
+
+            await self._store.run(record)
+            return slack_id

@@ -1,0 +1,106 @@
+"""What each form does."""
+
+from datetime import date, time
+
+from bot.buttons import Press
+from bot.inbox import Arrival
+from bot.reception.attachments import Attached
+from bot.views.forms import edited_copy
+from copydesk import post_changes, runs
+from copydesk.calendar import save_post
+from copydesk.campaigns import Turn, ask
+from copydesk.errors import Refused
+from copydesk.kit.changes import amend_entry, teach
+from copydesk.kit.entries import KINDS, Entry
+from copydesk.kit.records import WORKSPACE, channel_of
+from copydesk.kit.teaching import read_entries
+from copydesk.members import Member, require_teammate
+from copydesk.outbox import Notice, tell
+from copydesk.plans import Plan
+from copydesk.posts import Picture, Post
+from copydesk.slots import instant
+from copydesk.store import Reader, Transaction
+
+
+async def submit(
+    tx: Transaction, form: Arrival, press: Press, attached: Attached, by: Member
+) -> None:
+    values = form.values
+    words = values.get("words", "").strip()
+    turn = Turn(id=form.id, thread=form.thread, by=by, at=tx.now, kind="change", text=words)
+    scope = channel_of(form.thread) if values.get("scope") == "channel" else WORKSPACE
+    remarks = list(attached.failures)
+    match press.verb:
+        case "change_plan":
+            await changeable_plan(tx, press, by)
+            await ask(tx, turn.but(text=_required(words)))
+        case "teach":
+            kind = next(kind for kind in KINDS if kind == values["kind"])
+            sheets = [words, *(text for _, text in attached.documents)]
+            entries = [entry for sheet in sheets for entry in read_entries(sheet, kind)]
+            if entries or not remarks:
+                await teach(tx, f"{form.id}:kit", form.thread, scope, entries, by)
+        case "correct":
+            remarks += await amend_entry(tx, press.subject, _required(words), form.thread, by)
+        case "remember":
+            await teach(
+                tx, f"{form.id}:kit", form.thread, scope, [Entry("lesson", _required(words))], by
+            )
+            await save_post(tx, (await tx.get(Post, press.subject)).but(lesson=None))
+        case _:
+            await _change_post(tx, turn, press, values, attached)
+    if remarks:
+        await tell(tx, form.thread, Notice(id=f"{form.id}:remarks", text="\n".join(remarks)))
+
+
+async def _change_post(
+    tx: Transaction, turn: Turn, press: Press, values: dict[str, str], attached: Attached
+) -> None:
+    before = post = await tx.get(Post, press.subject)
+    seen, by, now = press.version, turn.by, tx.now
+    match press.verb:
+        case "edit":
+            text, title = edited_copy(post.text, values), values.get("title", post.title).strip()
+            post = post_changes.edit(post, text, title, seen_version=seen, by=by, now=now)
+        case "versions":
+            post = post_changes.restore(
+                post, int(values["version"]), seen_version=seen, by=by, now=now
+            )
+        case "override":
+            post = post_changes.override(post, turn.text, seen_version=seen, by=by, now=now)
+        case "move":
+            at = instant(
+                date.fromisoformat(values["day"]), time.fromisoformat(values["time"]), post.zone
+            )
+            post = post_changes.move(post, at, seen_version=seen, by=by, now=now)
+        case "picture":
+            post_changes.require_current(post, seen_version=seen, by=by)
+            pictures = _pictures(post, values, attached)
+            post = post_changes.illustrate(post, pictures, turn.text, by=by, now=now)
+        case _:
+            post = post_changes.request_rewrite(post, turn.id, seen_version=seen, by=by)
+            await ask(tx, turn.but(kind="rewrite", subject=post.id, claimed=[post.id]))
+    await save_post(tx, post)
+    if post.text_version != before.text_version:
+        tx.put(turn.but(kind="gloss", subject=post.id))
+
+
+def _pictures(post: Post, values: dict[str, str], attached: Attached) -> list[Picture]:
+    alt = values.get("alt", "").strip()
+    kept = [] if values.get("keep") == "remove" else list(post.pictures)
+    if alt and len(kept) == 1 and not attached.pictures:
+        kept = [kept[0].but(alt=alt)]
+    return kept + [Picture(file=file, alt=alt or name) for name, file in attached.pictures]
+
+
+def _required(words: str) -> str:
+    if not words:
+        raise Refused("This needs some words.")
+    return words
+
+
+async def changeable_plan(reader: Reader, press: Press, by: Member) -> Plan:
+    plan = await reader.get(Plan, press.subject)
+    require_teammate(by, plan.asker)
+    runs.require_state(plan, "proposed")
+    return plan

@@ -1,0 +1,76 @@
+"""The parts of a modal, and the values that come back from them."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from bot.buttons import Press
+from bot.views.blocks import Block, plain
+
+CALLBACK = "form"
+FIELD_LIMIT = 3000
+
+
+def form(press: Press, thread: str, title: str, submit: str, blocks: list[Block]) -> Block:
+    return {
+        "type": "modal",
+        "callback_id": CALLBACK,
+        "private_metadata": json.dumps([press.pack(), thread]),
+        "title": plain(title),
+        "submit": plain(submit),
+        "close": plain("Cancel"),
+        "blocks": blocks,
+    }
+
+
+def field(name: str, label: str, element: Block, *, optional: bool = False) -> Block:
+    element = element | {"action_id": "value"}
+    return {
+        "type": "input",
+        "block_id": name,
+        "label": plain(label),
+        "element": element,
+        "optional": optional,
+    }
+
+
+def text_field(
+    name: str, label: str, value: str = "", *, hint: str = "", optional: bool = False
+) -> Block:
+    element: Block = {
+        "type": "plain_text_input",
+        "multiline": name != "title",
+        "max_length": FIELD_LIMIT,
+    }
+    element |= {"initial_value": value} if value else {}
+    element |= {"placeholder": plain(hint)} if hint else {}
+    return field(name, label, element, optional=optional)
+
+
+def choice_field(name: str, label: str, choices: Mapping[str, str]) -> Block:
+    options = [{"text": plain(text), "value": value} for value, text in choices.items()]
+    return field(
+        name, label, {"type": "static_select", "options": options, "initial_option": options[0]}
+    )
+
+
+def file_field(label: str, *filetypes: str) -> Block:
+    element: Block = {"type": "file_input", "max_files": 4} | (
+        {"filetypes": filetypes} if filetypes else {}
+    )
+    return field("files", label, element, optional=True)
+
+
+def submitted(view: dict[str, Any]) -> tuple[Press, str, dict[str, str], list[dict[str, Any]]]:
+    """The button that opened the form, its thread, each field's value, and any files."""
+    packed, thread = json.loads(view["private_metadata"])
+    values = {}
+    files: list[dict[str, Any]] = []
+    for name, inputs in view["state"]["values"].items():
+        state = inputs["value"]
+        files += state.get("files") or []
+        chosen = state.get("selected_option") or state
+        values[name] = (
+            chosen.get("value") or state.get("selected_date") or state.get("selected_time") or ""
+        )
+    return Press.unpack(packed), thread, values, files

@@ -1,0 +1,37 @@
+"""A draft's words with what is wrong marked in them."""
+
+from collections.abc import Sequence
+
+from bot.views.blocks import Block, labelled, passage, rows
+from copydesk.checks import Problem
+from copydesk.posts import Draft
+from copydesk.wording import shortened
+
+PROBLEMS_SHOWN = 12
+_LABELS = {
+    "claim": "Unsupported",
+    "placeholder": "Gap",
+    "banned": "Banned",
+    "markdown": "Markdown",
+    "media": "No picture",
+}
+
+
+def marked_copy(draft: Draft, problems: Sequence[Problem]) -> list[Block]:
+    shown = problems[:PROBLEMS_SHOWN]
+    marks = [(problem.start, problem.end) for problem in shown if problem.text]
+    body_at = len(draft.words.whole) - len(draft.text)
+    remarks = [
+        labelled(f"⛔ {_LABELS.get(p.kind, 'Over the limit')}", shortened(str(p), 500))
+        for p in shown
+    ]
+    if len(problems) > len(shown):
+        remarks.append(labelled("⛔ And", f"{len(problems) - len(shown)} more"))
+    remarks += [labelled("⚠️ Look first", concern) for concern in draft.concerns]
+    remarks += [labelled("💬 Reviewer", advice) for advice in draft.advice]
+    return [
+        *passage(draft.title, "section", marks, bold=True),
+        *passage(draft.text, "quote", [(start - body_at, end - body_at) for start, end in marks]),
+        *passage(draft.gloss and f"Machine translation: {draft.gloss}", "section"),
+        *rows(remarks),
+    ]

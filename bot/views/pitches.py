@@ -1,0 +1,23 @@
+"""Alternatives to pick from."""
+
+from bot.buttons import Press
+from bot.views.blocks import Message, actions, button, labelled, note, rows, section
+from bot.views.marks import marked_copy
+from copydesk.networks import NETWORKS
+from copydesk.singles import Pitches
+
+
+def pitches_card(pitches: Pitches) -> Message:
+    heading = f"{len(pitches.options)} options for {NETWORKS[pitches.order.network].name}"
+    blocks = [section(f"*{heading}*, best first")]
+    for position, option in enumerate(pitches.options):
+        blocks.append(section(f"*Option {position + 1}*  ·  {option.approach}"))
+        blocks += marked_copy(option.draft, option.problems)
+        if position == 0 and pitches.reason:
+            blocks += rows([labelled("Why it leads", pitches.reason)])
+        if pitches.picked is None:
+            press = Press(verb="pick", subject=pitches.id, seen=str(position))
+            blocks.append(actions(button(f"Pick {position + 1}", press)))
+    if pitches.picked is not None:
+        blocks.append(note(f"<@{pitches.picked_by}> picked option {pitches.picked + 1}."))
+    return Message(heading, blocks)

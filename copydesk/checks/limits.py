@@ -1,0 +1,37 @@
+"""A network's limits. Nobody can approve past them."""
+
+from collections.abc import Iterator
+
+import regex
+
+from copydesk.checks.problems import Copy, Kind, Problem
+from copydesk.lengths import links
+from copydesk.networks import Network
+
+_HASHTAG = regex.compile(r"(?<![A-Za-z0-9&/])[#＃](?!\d+\b)\w+")
+
+
+def over_limits(copy: Copy, network: Network) -> Iterator[Problem]:
+    parts = copy.parts
+    if not "".join(parts).strip():
+        yield Problem("empty", "The post is empty.")
+    measures: list[tuple[Kind, str, str, int, int | None]] = [
+        ("title", "The title", "characters", network.title_length(copy.title), network.title_limit)
+    ]
+    for number, text in enumerate(parts, 1):
+        it = f"Part {number}" if len(parts) > 1 else "It"
+        measures += [
+            ("length", it, "characters", network.length(text), network.limit),
+            ("length", it, "bytes", len(text.encode()), network.max_bytes),
+            ("hashtags", it, "hashtags", len(_HASHTAG.findall(text)), network.max_hashtags),
+            ("links", it, "links", len(links(text)) if network.max_links else 0, network.max_links),
+        ]
+    for kind, subject, unit, found, limit in measures:
+        if limit is not None and found > limit:
+            yield Problem(
+                kind, f"{subject} has {found:,} {unit}, and {network.name} allows {limit:,}."
+            )
+    if copy.title and network.title_limit is None:
+        yield Problem("title", f"{network.name} posts have no title.")
+    if network.needs_media and not copy.has_media:
+        yield Problem("media", f"{network.name} needs a picture or video. Attach or describe one.")

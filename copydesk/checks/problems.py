@@ -1,0 +1,71 @@
+"""What goes into a check, and what comes out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, NamedTuple, Self
+
+from copydesk.claims import Source
+from copydesk.networks import Network
+
+PART_BREAK = "\n\n---\n\n"
+
+Kind = Literal[
+    "empty", "length", "title", "hashtags", "links", "media",
+    "claim", "placeholder", "banned", "markdown",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: Kind
+    message: str
+    # The words at fault, and where they start in `Copy.whole`. A limit has none.
+    text: str = ""
+    start: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def can_be_overridden(self) -> bool:
+        """Where code may have misread the words, an approver can know better."""
+        return self.kind in ("claim", "markdown")
+
+    def overlaps(self, other: Self) -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def __str__(self) -> str:
+        return f"“{self.text}”: {self.message}" if self.text else self.message
+
+
+class Copy(NamedTuple):
+    text: str
+    title: str = ""
+    # In a thread, a line of three dashes ends each part.
+    is_thread: bool = False
+    # Whether it has a picture or a described one to come.
+    has_media: bool = True
+
+    @property
+    def whole(self) -> str:
+        return f"{self.title}\n{self.text}" if self.title else self.text
+
+    @property
+    def parts(self) -> list[str]:
+        if not self.is_thread:
+            return [self.text]
+        return [part.strip() for part in re.split(r"(?m)^ *-{3,} *$", self.text) if part.strip()]
+
+
+@dataclass(frozen=True)
+class Rules:
+    network: Network
+    # With none at all, as opposed to an empty list, claims are not checked.
+    sources: Sequence[Source] | None = None
+    banned: Sequence[str] = ()
+    # Facts that have changed, as (old, new).
+    corrections: Sequence[tuple[str, str]] = ()
+    today: date | None = None

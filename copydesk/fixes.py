@@ -1,0 +1,69 @@
+"""What a person's edit teaches."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from copydesk.relevance import STOP_WORDS
+from copydesk.wording import shortened
+
+Fix = tuple[str, str]
+
+_TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+(?:['’-]\w+)*|\s+|.")
+_LESSON = re.compile(r"Write “([^”]+)”, not “([^”]+)”")
+_SHORT = 30
+_MOST_FIXES = 3
+_COMPARED = 4000
+
+
+def fixes_between(before: str, after: str) -> list[Fix]:
+    """Words swapped for others throughout, as (old, new). None if it was a rewrite."""
+    swaps = [(old, new) for old, new in _differences(before, after) if old and new]
+    if len(swaps) > _MOST_FIXES:
+        return []
+    return [
+        (old, new)
+        for old, new in dict.fromkeys(swaps)
+        if max(len(old), len(new)) <= _SHORT
+        and re.search(r"[^\W\d]{2}", old)
+        and old.lower() not in STOP_WORDS
+        and not _word(old).search(after)
+    ]
+
+
+def lesson_from_edit(before: str, after: str) -> str:
+    if fixes := fixes_between(before, after):
+        return " ".join(f"Write “{new}”, not “{old}”." for old, new in fixes)
+    changes = _differences(before, after)
+    if len(changes) == 1 and not changes[0][1]:
+        return f"Leave out lines like “{shortened(changes[0][0], 120)}”"
+    return f"Write more like “{shortened(after, 140)}” than “{shortened(before, 140)}”"
+
+
+def fixes_in(lessons: Iterable[str]) -> list[Fix]:
+    return [(old, new) for lesson in lessons for new, old in _LESSON.findall(lesson)]
+
+
+def with_fixes(text: str, fixes: Iterable[Fix]) -> str:
+    """A model forgets, so code makes the swap again."""
+    for old, new in fixes:
+        text = new.join(_word(old).split(text))
+    return text
+
+
+def _word(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![A-Za-z0-9/.@#]){re.escape(words)}(?![A-Za-z0-9])")
+
+
+def _differences(before: str, after: str) -> list[Fix]:
+    old, new = _TOKEN.findall(before[:_COMPARED]), _TOKEN.findall(after[:_COMPARED])
+    spans: list[list[int]] = []
+    for tag, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
+        if tag == "equal":
+            continue
+        if spans and not "".join(old[spans[-1][1] : a]).strip():
+            # Two changed words with only a space between them are one phrase.
+            spans[-1][1], spans[-1][3] = b, d
+        else:
+            spans.append([a, b, c, d])
+    return [("".join(old[a:b]).strip(), "".join(new[c:d]).strip()) for a, b, c, d in spans]

@@ -1,0 +1,1 @@
+"""The brand kit: what a team has taught Copydesk."""

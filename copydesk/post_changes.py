@@ -1,0 +1,200 @@
+"""A post's life. Each change is a pure function that says why it refuses."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from copydesk.errors import Refused
+from copydesk.fixes import fixes_between, lesson_from_edit
+from copydesk.members import Member, require_approver, require_owner_or_approver, require_teammate
+from copydesk.posts import Action, Change, Draft, Picture, Post
+from copydesk.slots import local_time
+
+SNOOZE = timedelta(hours=1)
+MAX_PICTURES = 4
+
+
+def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Schedule the version that the approver saw."""
+    require_approver(by)
+    if post.state in ("scheduled", "due"):
+        raise Refused(f"Post {post.number} is already approved.")
+    _require_seen(post, seen_version)
+    _require_no_problem(post)
+    if post.has_passed(now):
+        raise Refused(f"The time for post {post.number} has passed. Choose Post now or Move.")
+    at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
+    return _log(post, "approved", by, now).but(
+        state="scheduled", at=at, approved_by=by.id, rewriting=None
+    )
+
+
+def post_now(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    require_approver(by)
+    if post.state == "due":
+        raise Refused(f"Post {post.number} is already due.")
+    moved = _retime(_require_seen(post, seen_version), now)
+    if post.state == "scheduled":
+        return _log(moved, "moved", by, now)
+    return approve(moved, seen_version=moved.version, by=by, now=now)
+
+
+def override(post: Post, reason: str, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Approve in spite of its marked claims, on the record."""
+    require_approver(by)
+    claims = [
+        p.text for p in _require_seen(post, seen_version).open_problems if p.can_be_overridden
+    ]
+    if not reason.strip():
+        raise Refused("Say how you know that this is right.")
+    logged = _log(post, "overrode", by, now, note=f"{'; '.join(claims)}: {reason.strip()}")
+    vouched = logged.but(overridden=[*post.overridden, *claims])
+    return approve(vouched, seen_version=seen_version, by=by, now=now)
+
+
+def edit(
+    post: Post, text: str, title: str, *, seen_version: int, by: Member, now: datetime
+) -> Post:
+    require_teammate(by, post.owner)
+    _require_open(post)
+    if post.text_version > seen_version:
+        raise Refused(
+            "The words changed while you were editing. Copy yours, close this, and read the card."
+        )
+    if not text.strip():
+        raise Refused("A post cannot be empty. To drop it, choose Skip.")
+    if (text, title) == (post.text, post.title):
+        return post
+    edited = _reword(post, Draft(text=text, title=title), "edited", by, now)
+    before, after = post.words.whole, edited.words.whole
+    fixes = [fix for fix in post.fixes if fix[0] not in after] + fixes_between(before, after)
+    lesson = None if post.word_for_word else lesson_from_edit(before, after)
+    return edited.but(fixes=fixes, lesson=lesson)
+
+
+def restore(post: Post, position: int, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Go back to the words that a change in its history replaced."""
+    require_current(post, seen_version=seen_version, by=by)
+    earlier = post.history[position]
+    return _reword(
+        post, Draft(text=earlier.text_before, title=earlier.title_before), "restored", by, now
+    )
+
+
+def illustrate(
+    post: Post, pictures: Sequence[Picture], shot: str, *, by: Member, now: datetime
+) -> Post:
+    """What a post shows is approved with its words. What it is meant to show is only a note."""
+    require_teammate(by, post.owner)
+    _require_open(post)
+    if len(pictures) > MAX_PICTURES:
+        raise Refused(f"A post holds up to {MAX_PICTURES} pictures.")
+    changed = post.but(pictures=pictures, shot=shot, is_checked=False)
+    if changed.pictures == post.pictures and changed.words.has_media:
+        return changed
+    return withdrawn(_log(changed, "illustrated", by, now))
+
+
+def withdrawn(post: Post) -> Post:
+    """A draft again, in a new version."""
+    # A wait that counted from the old approval counts afresh from the next.
+    at = post.at if post.minutes_after_approval is None else None
+    return post.but(state="draft", approved_by=None, at=at, version=post.version + 1)
+
+
+def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> Post:
+    """An approval stands until there are new words: the rewrite may yet fail."""
+    require_current(post, seen_version=seen_version, by=by)
+    return post.but(rewriting=turn)
+
+
+def rewritten(post: Post, draft: Draft, instruction: str, *, by: Member, now: datetime) -> Post:
+    return _reword(post, draft, "rewritten", by, now).but(
+        word_for_word=False,
+        # What the person asked for is part of the brief from now on.
+        brief=f"{post.brief}\n{instruction}".strip(),
+        lesson=instruction or None,
+    )
+
+
+def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """The words stay the same, so an approval stands."""
+    _require_control(post, by)
+    _require_seen(post, seen_version)
+    if at <= now:
+        raise Refused(f"{local_time(at, post.zone)} has passed. Pick a later time.")
+    return _log(_retime(post, at), "moved", by, now)
+
+
+def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    _require_control(post, by)
+    _require_seen(post, seen_version)
+    return _log(post, "skipped", by, now).but(
+        state="skipped", rewriting=None, lesson=None if post.word_for_word else ""
+    )
+
+
+def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    _require_due(post, seen_version, by)
+    return _log(_retime(post, now + SNOOZE), "snoozed", by, now)
+
+
+def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    _require_due(post, seen_version, by)
+    return _log(post, "posted", by, now).but(state="posted")
+
+
+def require_current(post: Post, *, seen_version: int, by: Member) -> None:
+    require_teammate(by, post.owner)
+    _require_seen(post, seen_version)
+
+
+def _reword(post: Post, draft: Draft, action: Action, by: Member, now: datetime) -> Post:
+    logged = _log(post, action, by, now, text_before=post.text, title_before=post.title)
+    words = draft.model_dump(include={"text", "title", "gloss", "advice", "concerns"})
+    return withdrawn(logged).but(
+        **words,
+        text_version=post.version + 1,
+        overridden=(),
+        rewriting=None,
+        lesson=None,
+        is_checked=False,
+    )
+
+
+def _retime(post: Post, at: datetime) -> Post:
+    state = "scheduled" if post.state == "due" else post.state
+    return post.but(at=at, minutes_after_approval=None, state=state, version=post.version + 1)
+
+
+def _log(post: Post, action: Action, by: Member, now: datetime, **details: str) -> Post:
+    change = Change.model_validate({"action": action, "by": by.id, "at": now, **details})
+    return post.but(history=(*post.history, change))
+
+
+def _require_open(post: Post) -> None:
+    if post.is_closed:
+        raise Refused(f"Post {post.number} was already {post.state}.")
+
+
+def _require_seen(post: Post, seen_version: int) -> Post:
+    _require_open(post)
+    if post.version != seen_version:
+        raise Refused(f"Post {post.number} changed after you saw it. Please read its card again.")
+    return post
+
+
+def _require_no_problem(post: Post) -> None:
+    if problems := post.open_problems:
+        raise Refused(f"Post {post.number} cannot be approved. {problems[0]}")
+
+
+def _require_control(post: Post, by: Member) -> None:
+    require_teammate(by, post.owner)
+    if post.approved_by:
+        require_owner_or_approver(by, post.owner)
+
+
+def _require_due(post: Post, seen_version: int, by: Member) -> None:
+    require_current(post, seen_version=seen_version, by=by)
+    if post.state != "due":
+        raise Refused(f"Post {post.number} is not due yet.")

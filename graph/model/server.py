@@ -1,0 +1,125 @@
+"""One request to an OpenAI-compatible server."""
+
+import json
+from base64 import b64decode
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+import openai
+from langchain_core.messages import AIMessageChunk, BaseMessage, HumanMessage, SystemMessage
+from langchain_core.messages.tool import ToolCallChunk
+from langchain_openai import ChatOpenAI
+from pydantic import SecretStr
+
+from copydesk.settings import Settings
+from copydesk.wording import well_formed
+from graph.model.failures import explain
+from graph.prompts import Prompt
+
+Format = Literal["json_schema", "json_object", "prompt only"]
+
+# Reasoning models spend their output allowance on thought before the first word.
+THINKING_TOKENS = 4000
+
+
+@dataclass(frozen=True)
+class Call:
+    thread: str
+    prompt: Prompt
+    max_tokens: int
+    # Given the whole reply so far, each time it grows.
+    on_text: Callable[[str], None] = lambda _: None
+    schema: dict[str, Any] | None = None
+    tools: Sequence[dict[str, Any]] = ()
+    # Earlier tool calls and their results.
+    history: Sequence[BaseMessage] = ()
+
+
+class Reply(NamedTuple):
+    text: str
+    # Empty when the stream broke off.
+    finish: str
+    tokens: int
+    tool_calls: list[ToolCallChunk]
+
+
+class Server:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        base_url = settings.openai_base_url or "https://api.openai.com/v1"
+        self._is_openai = (urlsplit(base_url).hostname or "").endswith(
+            (".openai.com", ".azure.com")
+        )
+        self._http = openai.DefaultAsyncHttpxClient()
+        self._chat = ChatOpenAI(
+            model=settings.strong_model,
+            api_key=settings.openai_api_key or SecretStr("none"),
+            base_url=base_url,
+            timeout=settings.copydesk_model_timeout,
+            stream_chunk_timeout=None,
+            max_retries=0,
+            stream_usage=True,
+            use_responses_api=False,
+            http_async_client=self._http,
+        )
+        self.api: openai.AsyncOpenAI = self._chat.root_async_client
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def chat(self, call: Call, form: Format) -> Reply:
+        model = self._settings.model_for(call.prompt.role)
+        system = call.prompt.system
+        if call.schema and form != "json_schema":
+            system += (
+                f"\nReply with one JSON object that fits this schema: {json.dumps(call.schema)}"
+            )
+        messages = [SystemMessage(system), HumanMessage(call.prompt.user), *call.history]
+        text, finish, tokens, calls = "", "", 0, AIMessageChunk(content="")
+        try:
+            async for chunk in self._chat.astream(
+                messages, model=model, extra_body=self._body(call, form)
+            ):
+                if chunk.text:
+                    text += chunk.text
+                    call.on_text(text)
+                if chunk.tool_call_chunks:
+                    calls += chunk
+                info = chunk.response_metadata
+                refused = info.get("normalized_finish_reason") == "refusal"
+                finish = "refusal" if refused else info.get("finish_reason") or finish
+                tokens = chunk.usage_metadata["total_tokens"] if chunk.usage_metadata else tokens
+        except Exception as error:
+            # The HTTP library's own errors pass through the SDK when a stream breaks.
+            raise explain(error, model) from error
+        text = well_formed(text)
+        # Some servers report no usage. Three bytes a token errs on the side of the budget.
+        tokens = tokens or len("".join([*(m.text for m in messages), text]).encode()) // 3
+        return Reply(text, finish, tokens, calls.tool_call_chunks)
+
+    async def draw(self, model: str, description: str) -> bytes:
+        try:
+            drawn = await self.api.images.generate(model=model, prompt=description)
+        except openai.APIError as error:
+            raise explain(error, model) from error
+        return b64decode(drawn.data[0].b64_json or "") if drawn.data else b""
+
+    def _body(self, call: Call, form: Format) -> dict[str, Any]:
+        """Sent as extra_body: the SDK's own parser raises on the replies that we mean to repair."""
+        body: dict[str, Any] = (
+            {"max_completion_tokens": call.max_tokens + THINKING_TOKENS}
+            if self._is_openai
+            else {"max_tokens": call.max_tokens}
+        )
+        if call.schema and form == "json_schema":
+            described = {"name": call.schema["title"], "strict": True, "schema": call.schema}
+            body["response_format"] = {"type": form, form: described}
+        elif call.schema and form == "json_object":
+            body["response_format"] = {"type": form}
+        if call.tools:
+            body["tools"] = list(call.tools)
+        if (heat := self._settings.copydesk_role_temperatures.get(call.prompt.role)) is not None:
+            body["temperature"] = heat
+        return body

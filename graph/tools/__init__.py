@@ -1,0 +1,1 @@
+"""What workers may look up. No tool approves, schedules or publishes."""

@@ -1,0 +1,88 @@
+"""All that a creator and its reviewers are told about one post."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from copydesk.checks import Rules
+from copydesk.fixes import Fix
+from copydesk.grounds import brief_of, rules_for
+from copydesk.languages import LANGUAGES, language_of
+from copydesk.plans import Plan
+from copydesk.posts import Draft, Post
+from graph.briefing import Briefing, briefing_for
+from graph.model.client import Call
+from graph.prompts import Prompt
+from graph.state import Services
+
+_NAMED_LANGUAGE = re.compile(rf"\b(?:in|into|to) ({'|'.join(LANGUAGES)})\b|(英[文语])", re.I)
+_WANTS_PICTURES = re.compile(
+    r"\b(?:with (?:an? )?(?:images?|pictures?|photos?)|carousel|shot list)\b|配图", re.I
+)
+
+
+@dataclass(frozen=True)
+class Commission:
+    services: Services
+    thread: str
+    briefing: Briefing
+    rules: Rules
+    angle: str = ""
+    is_thread: bool = False
+    audience: str = ""
+    findings: str = ""
+    speciality: str = ""
+    criterion: str = ""
+    when: str = ""
+    # For a rewrite: the words so far, and what to do with them. It holds through every round.
+    earlier: Draft | None = None
+    instruction: str = ""
+    fixes: Sequence[Fix] = ()
+    on_text: Callable[[str], None] = lambda _: None
+
+    @classmethod
+    async def new(
+        cls, services: Services, thread: str, network: str, brief: str, angle: str = ""
+    ) -> Self:
+        briefing = await briefing_for(services.store, thread, brief, angle)
+        rules = await rules_for(services.store, thread, network, brief)
+        return cls(
+            services,
+            thread,
+            briefing,
+            rules,
+            angle,
+            audience=briefing.audience,
+            fixes=briefing.fixes,
+        )
+
+    @classmethod
+    async def to_rewrite(cls, services: Services, post: Post, instruction: str) -> Self:
+        store = services.store
+        brief = f"{await brief_of(store, post)}\n{instruction}".strip()
+        job = await cls.new(services, post.thread, post.network, brief, post.angle)
+        planned = (await store.get(Plan, post.plan)).outline.audience if post.plan else ""
+        return replace(
+            job,
+            rules=replace(job.rules, corrections=post.corrections),
+            is_thread=post.is_thread,
+            audience=planned or job.audience,
+            earlier=post,
+            instruction=instruction or "Say it in a fresh way.",
+            fixes=[*job.fixes, *post.fixes],
+        )
+
+    @property
+    def language(self) -> str:
+        if named := _NAMED_LANGUAGE.findall(self.briefing.brief):
+            return str(named[-1][0]).title() or "English"
+        return self.rules.network.language or language_of(self.briefing.brief)
+
+    @property
+    def needs_a_picture(self) -> bool:
+        return self.rules.network.needs_media or bool(_WANTS_PICTURES.search(self.briefing.brief))
+
+    def call(self, prompt: Prompt, max_tokens: int) -> Call:
+        """A call whose reply is not the copy, and so is not shown live."""
+        return Call(self.thread, prompt, max_tokens)

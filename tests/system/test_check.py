@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+from tests.processes import finished
+
+
+async def check(folder, post, *options):
+    code, output, errors = await finished("check", "--json", *options, cwd=folder, typed=post)
+    return code, json.loads(output) if output else errors
+
+
+async def test_a_clean_post_exits_0_however_it_was_saved(tmp_path):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        result = await check(tmp_path, "Hi\r\n世界\r\n".encode(encoding), "--network", "Twitter")
+        assert result == (0, {"length": 7, "limit": 280, "problems": []})
+
+
+async def test_problems_exit_1_and_name_their_words(tmp_path):
+    (tmp_path / "facts.md").write_text("- Cold for 24 hours\n\nBanned words: epic\n\nX limit: 500")
+    post = b"**Epic** news: cold for 48 hours. [link]"
+    code, result = await check(tmp_path, post, "--network", "x", "--facts", "facts.md")
+    assert (code, result["limit"]) == (1, 500)
+    assert {(problem["kind"], problem["text"]) for problem in result["problems"]} == {
+        ("markdown", "**Epic**"),
+        ("banned", "Epic"),
+        ("claim", "48 hours"),
+        ("placeholder", "[link]"),
+    }
+
+
+async def test_titles_and_media_are_checked(tmp_path):
+    options = ("--network", "小红书", "--title", "水" * 21, "--no-media")
+    _, result = await check(tmp_path, "你好".encode(), *options)
+    assert [problem["kind"] for problem in result["problems"]] == ["title", "media"]
+
+
+@pytest.mark.parametrize(
+    ("post", "options", "cause"),
+    [
+        (b"Hi", ["--network", "myspace"], "myspace"),
+        (b"Hi", ["--network", "x", "--facts", "gone.txt"], "gone.txt"),
+        (b"\xe9\xff\x00", ["--network", "x"], "UTF-8"),
+    ],
+)
+async def test_bad_usage_exits_2_and_names_the_cause(tmp_path, post, options, cause):
+    code, errors = await check(tmp_path, post, *options)
+    assert code == 2
+    assert cause in errors
