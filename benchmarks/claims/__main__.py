@@ -1,0 +1,29 @@
+"""Scores the claim checks on the held-out posts. Tuning on them would make the score worthless."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from copydesk.claims import Source, trace
+
+HERE = Path(__file__).parent
+
+
+def main():
+    sheets = json.loads((HERE / "facts.json").read_text("utf-8"))
+    total, marked = Counter(), Counter()
+    for case in map(json.loads, (HERE / "posts.jsonl").read_text("utf-8").splitlines()):
+        claims = trace(case["post"], [Source("facts", sheets[case["facts"]])]).unsupported
+        groups = ["clean posts"]
+        if case["flag"]:
+            # A mark elsewhere in the post does not count.
+            start = case["post"].index(case["flag"])
+            claims = [c for c in claims if c.start < start + len(case["flag"]) and start < c.end]
+            groups = ["unsupported claims", f"unsupported claims: {case['kind']}"]
+        total.update(groups)
+        marked.update(groups if claims else [])
+    for group in sorted(total):
+        print(f"{group:36} {marked[group]:3} of {total[group]:3} marked")
+
+
+main()
