@@ -17,11 +17,9 @@ _REMEMBER = re.compile(
     re.I,
 )
 _SAYS_IT_FOR_GOOD = re.compile(
-    r"(?:never (?:say|use the word)|ban\b|(?:our )?banned words|our (?:brand )?(?:voice|tone"
-    r"|audience) is"
-    r"|add (?:an? )?(?:\w+ ){0,2}reviewer|(?:the |our )?(?:\w+ ){1,3}(?:is now|has changed to"
-    r"|changed to) "
-    r"|.{0,6}(?:价格|售价)(?:改[为成]|现在是))",
+    r"never (?:say|use the word)|ban\b|(?:our )?banned words|add (?:an? )?(?:\w+ ){0,2}reviewer"
+    r"|our (?:brand )?(?:voice|tone|audience) is|.{0,6}(?:价格|售价)(?:改[为成]|现在是)"
+    r"|(?:[\w']+ ){0,3}(?:price (?:is now|(?:has )?changed to)|now costs) \S+$",
     re.I,
 )
 _SPEC_SHEET = re.compile(r"^(?:here(?: is|'s) )?(?:our |the )?spec sheet:?\s*$", re.I | re.M)

@@ -17,7 +17,8 @@ _VALUE = re.compile(rf"(?P<money>{_MONEY})|\d[\d,]*(?:\.\d+)? ?(?P<unit>%|[^\W\d
 _PRICE = re.compile(r"\b(?:pric\w+|costs?)\b|价格|售价|定价", re.I)
 _LABEL = re.compile(r"([^:：\d]{1,30})[:：](?!//)")
 _CHANGE = re.compile(r"\b(?:now|changed?|new|instead|updated?|actually)\b|现在|改[为成]", re.I)
-_CHANGE_WORDS = keywords("changed instead updated actually")
+# Words that do not say what a fact is about.
+_FILLER = keywords("changed instead updated actually stays keeps lasts holds comes")
 
 
 def correction(new: Entry, known: Sequence[Entry], *, alone: bool) -> tuple[Entry, Entry] | None:
@@ -41,7 +42,7 @@ def _corrected(old: Entry, new: str) -> str | None:
     if labels[0] and labels[0] == labels[1]:
         return new
     values, old_values = list(_VALUE.finditer(new)), list(_VALUE.finditer(old.text))
-    says_the_same = values and old_values and keywords(old.text) == keywords(new) - _CHANGE_WORDS
+    says_the_same = values and old_values and keywords(old.text) ^ keywords(new) <= _FILLER
     swapped = _with_value(old, old_values, new, values[0]) if len(values) == 1 else None
     return swapped or (new if says_the_same else None)
 
@@ -51,7 +52,7 @@ def _with_value(
 ) -> str | None:
     """The old fact with one figure changed, so that the rest of what it says is kept."""
     # Every word of the new fact must belong to the old one, or it is about something else.
-    subject = _subject(_VALUE.sub(" ", new)) - _CHANGE_WORDS
+    subject = _subject(_VALUE.sub(" ", new)) - _FILLER
     if not subject or not subject <= _subject(old.in_context):
         return None
     if UNDECIDED.search(old.text):

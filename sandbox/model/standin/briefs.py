@@ -7,7 +7,8 @@ _NETWORKS = (
 )
 _INSTRUCTION = re.compile(
     rf"\b(?:{_NETWORKS}|posts?|tweets?|captions?|write|plan|promote|launch|campaign|stress|we need"
-    r"|should|please|instead|make it|TBD|undecided|decided)\b|\?|\d ?[ap]m\b|小红书|微博|笔记",
+    r"|should|please|instead|make it|TBD|want|spend|budget|help us|undecided|decided)\b|\?"
+    r"|\d ?[ap]m\b|小红书|微博|笔记",
     re.I,
 )
 _END = r"(?=\s*(?:[:,.!?;\n]|$)| (?:on|for|with|in|at|over|to|this|next|tomorrow|every|and) )"
