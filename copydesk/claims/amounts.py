@@ -14,15 +14,20 @@ _SET_PHRASE = re.compile(
     r"|\b(?P<hours>an|one|two|three)(?: hours? and a half| and a half hours)"
     r"|(?P<hours_zh>[一两三四五])个半小时"
     r"|(?P<double>twice (?:as|the)\b|double the\b|\bdoubled\b|翻倍|双倍)"
+    r"|(?:(?<=\bby )|(?=[a-z -]{4,14} (?:of (?:all|our|the|\w+s\b)|off|less|more|faster)\b))"
+    r"\b(?P<fraction>half|(?:a|one|two|three)[ -](?:third|quarter|fifth)s?)\b(?! an? )"
+    r"|(?<![\d.])(?P<kuai>\d{1,4}块\d)(?![\d\u4e00-\u9fff](?<![就的起包到呀啦]))"
     r"|(?P<always>24/7|24x7|7[x×*]24(?:小时)?|a?round[ -]the[ -]clock|全天候)"
     r"|(?P<rating>(?<![\d.])\d\.\d\d?) ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
     r"|\b(?P<share>\d|nine|eight|four|three) (?:out of|in) (?P<whole>10|ten|5|five|4|four)\b"
     rf"|百分之(?P<percent>{numerals.CHINESE})|(?P<tenths>[二两三四五六七八九])成(?![熟新])"
 )
+_FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
 _CURRENCY = re.compile(r"([$£€¥₹]|\b(?:usd|gbp|eur|rmb|cny)) ?$")
 _UNIT = re.compile(
     r"(?:\+|多|余)?[ -]?(?:(?:full|whole|business|working|straight|free|fl\.?|fluid|extra) )?"
-    r"(?:(?P<word>per cent|km/h|degrees f\w{0,9}|°? ?[a-z]{1,12})|(?P<sign>[^\sa-z\d]{1,4}))"
+    r"(?:(?P<word>per cent|km/h|degrees f\w{0,9}|m[²2]|sq(?:uare|\.)?[ -]?[fm][a-z]{0,6}"
+    r"|°? ?[a-z]{1,12})|(?P<sign>[^\sa-z\d]{1,4}))"
 )
 _RANGE = re.compile(r" ?(?:-|~|to|or|到|至) ?[$£€¥]?")
 _HEDGE = re.compile(
@@ -36,13 +41,17 @@ _PER = re.compile(
     rf"(?: ?/ ?| per | an? | each | every |每|一| (?=\w+ly\b))(?P<period>{_PERIOD})(?![a-z])"
 )
 _PER_BEFORE = re.compile(r"每个?(小时|天|周|月|年)[^\d，。]{0,4}$|(月|年)[费付卡][^\d，。]{0,3}$")
+_ZONE = re.compile(r" (?:[ecmp][sd]?t|gmt|utc|bst|ces?t|sharp)\b")
 _NOUNS = re.compile(r"\+?(?:[ -][a-z]{1,20}){1,3}")
-_NOUNS_ZH = re.compile(rf"[+多余]? ?(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)\w{{0,5}}")
+_NOUNS_ZH = re.compile(
+    rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)\w{{0,5}}"
+)
 _PRICED_ZH = re.compile(r"(?:[满减省]|价格?|只要|仅需|到手)[: ]?$")
 
 
 def amounts(text: str) -> list[Figure]:
     phrases = [_set_phrase(match) for match in _SET_PHRASE.finditer(text)]
+    phrases = [f._replace(hedge=_hedge(text, f.start, f.end, f.end) or f.hedge) for f in phrases]
     rest = blank(text, ((figure.start, figure.end) for figure in phrases))
     found = [figure for m in numerals.NUMERAL.finditer(rest) if (figure := _amount(rest, m))]
     return [*phrases, *_sharing_units(rest, found)]
@@ -64,6 +73,12 @@ def _set_phrase(match: re.Match[str]) -> Figure:
         return Figure(*match.span(), (whole + 0.5) * 3600, "second", 3600)
     if match["double"]:
         return Figure(*match.span(), 2, "times", spelled=True)
+    if fraction := match["fraction"]:
+        parts = next(n for name, n in _FRACTIONS.items() if name in fraction)
+        share = 100 * max(1, number("fraction") if parts > 2 else 1) / parts
+        return Figure(*match.span(), share, "percent", hedge="about")
+    if match["kuai"]:
+        return Figure(*match.span(), float(re.sub("[块元]", ".", match["kuai"])), "¥")
     if match["always"]:
         return Figure(*match.span(), 1, "always")
     if match["rating"]:
@@ -92,11 +107,11 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
     elif unit:
         end = unit_end
     if unit == "fahrenheit":
-        value, unit, scale = (value - 32) / 1.8 / 0.5, "degree", 0.5
+        unit, scale = "degree", ((value - 32) / 1.8 / value if value else 1) or 1e-9
     nouns: frozenset[str] = frozenset()
     if not unit:
         nouns = _counted(text, end)
-        if nouns:
+        if nouns and not _ZONE.match(text, end):
             unit = "count"
         elif _PRICED_ZH.search(before(text, start, 4)) and match["digits"]:
             unit = "¥"
@@ -111,6 +126,8 @@ def _unit_after(text: str, index: int) -> tuple[str, float, int]:
     if match := _UNIT.match(text, index):
         if word := match["word"]:
             name = "f" if word.startswith("degrees f") else word.replace(" ", "")
+            if re.match(r"sq(?:uare|\.)?-?[fm]|m[²2]", name):
+                name = "sqft" if "f" in name else "sqm"
             if name == "times" and re.match(r" (?:\w+er|more|as|less)\b", text[match.end() :][:20]):
                 name = "x"
             singular = name.removesuffix("s") if len(name) > 2 else name
@@ -131,6 +148,8 @@ def _counted(text: str, index: int) -> frozenset[str]:
     nouns = set()
     if match := _NOUNS.match(text, index):
         for word in re.findall("[a-z]+", match[0].removeprefix(" of ")):
+            if word in ("till", "until"):
+                break
             if noun := meaning(word):
                 nouns.add(noun)
             elif word not in ("new", "great", "more", "big", "free", "full"):

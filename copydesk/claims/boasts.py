@@ -30,3 +30,10 @@ def boasts(text: str) -> Iterator[Boast]:
                 yield Boast(start, end, name or match[0].replace("-", " "), bool(wide))
             if matches:
                 rest = blank(rest, (match.span() for match in matches))
+
+
+def implied(text: str) -> Iterator[Boast]:
+    for name, pattern in phrases.IMPLIED.items():
+        match = re.search(pattern, text)
+        if match and not is_denied(text, match.start()):
+            yield Boast(*match.span(), name, wide=False)

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from copydesk.claims import dates, voices
 from copydesk.claims.addresses import Address, addresses
-from copydesk.claims.boasts import Boast, boasts
+from copydesk.claims.boasts import Boast, boasts, implied
 from copydesk.claims.figures import figures, topics
+from copydesk.claims.implied import implied_figures
 from copydesk.claims.instructions import non_facts
-from copydesk.claims.records import Figure
+from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import DATE_MARK, Pieces, blank, excerpt, fold, is_denied, words
+from copydesk.claims.topics import COUNTABLE
 
 # Names such as X200, B2B or SPF50, whose digits are no amount.
 CODE_NAME = re.compile(
@@ -57,13 +59,14 @@ def facts_in(original: str, today: date | None) -> Facts:
     ]
     undated = blank(prose, ((f.start, f.end) for f in read if f.unit == "date"), DATE_MARK)
     sentences, clauses = Pieces(prose), Pieces(folded, clauses=True)
+    relative = dates.relative_dates(undated, today) if today else ()
     stated = [
         Stated(
             _labelled(figure, prose[sentences.around(figure.start, figure.end)[0] : figure.start]),
             topics(prose[slice(*sentences.around(figure.start, figure.end))]),
             excerpt(original[slice(*clauses.around(figure.start, figure.end))]),
         )
-        for figure in [*read, *(dates.relative_dates(undated, today) if today else ())]
+        for figure in [*read, *implied_figures(prose, read, today), *relative]
     ]
     opening = prose[: sentences.spans[0][1]]
     title = re.split(r"\b(?:is|are|keeps|has|sells|makes)\b|是", opening)[0]
@@ -74,7 +77,7 @@ def facts_in(original: str, today: date | None) -> Facts:
         letters=voices.letters(text),
         stated=stated,
         addresses=found,
-        boasts=list(boasts(prose)),
+        boasts=[*boasts(prose), *implied(prose)],
         weekdays=_weekdays(prose),
         subject=frozenset() if re.search(r"\d", title) else _plain(words(title)),
         testimony=[words(prose[slice(*span)]) for span in {sentences.around(*s) for s in told}],
@@ -84,7 +87,12 @@ def facts_in(original: str, today: date | None) -> Facts:
 def _labelled(figure: Figure, lead: str) -> Figure:
     """In "Free plan: 5 users, 2 GB", the label belongs to every figure after it."""
     label = re.match(r"([^\d:]{2,25}):", lead)
-    return figure._replace(about=figure.about | topics(label[1])) if label else figure
+    if label:
+        figure = figure._replace(about=figure.about | topics(label[1]))
+    if figure.unit in ("", "count") and figure.nouns <= {MEASURE_WORD}:  # "Colours: 3"
+        counted = figure.about & COUNTABLE
+        return figure._replace(unit="count", nouns=figure.nouns | counted) if counted else figure
+    return figure
 
 
 def _plain(found: frozenset[str]) -> frozenset[str]:

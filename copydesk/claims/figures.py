@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from copydesk.claims.amounts import amounts
 from copydesk.claims.dates import calendar, weekdays
@@ -13,7 +14,7 @@ _JOIN = re.compile(
     r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
 )
 _AND = re.compile(r"\b(?:and|plus)\b|[和&]")
-_UNTIL = re.compile(r" ?(?:-|~|to|至|到) ?")
+_UNTIL = re.compile(r" ?(?:-|~|to|till?|until|至|到) ?")
 # Phrases whose words mislead one by one. Each stand-in reads as its real topic.
 _MEANT = {
     r"money[ -]back(?: guarantee)?": "refund",
@@ -25,11 +26,14 @@ _MEANT = {
     r"team (?:plan|tier)": "teamplan",
     r"open (?:till|until)|营业[到至]": "close",
     r"every(?= \d)": "interval",
+    r"free (?:day )?pass": "trial",
     r"kicks? off": "start",
+    r"\bplus(?= (?:is|plan|tier|costs|for|at)\b|:)|^ ?plus(?= [$£€])": "plusplan",
     r"savings? (?:account|pot|rate)|(?:on|your) savings|(?:show|day|time|pay)s? off|one-off": "",
     r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|温和|温柔|cold[ -]brew": "",
     r"instead of|down from": "was",
-    r"cheaper|less(?! than)|fewer|lower|\b(?:cut|reduc|slash)\w{0,4}|降低": "saving",
+    r"cheaper|less(?! than)|fewer|lower|\b(?:cut|reduc|slash)\w{0,4}|降低|减少": "saving lessening",
+    r"\bdown by": "saving lessening",
 }
 _MISLEADING = re.compile("|".join(f"({pattern})" for pattern in _MEANT))
 _STAND_INS = list(_MEANT.values())
@@ -42,7 +46,14 @@ def figures(text: str) -> list[Figure]:
     found = dated + [_as_year(figure, text) for figure in amounts(blank(text, taken))]
     found.sort(key=lambda figure: figure.start)
     clauses = Pieces(text, clauses=True)
-    return [f._replace(about=_about(text, found, n, clauses)) for n, f in enumerate(found)]
+    undated = blank(text, ((f.start, f.end) for f in dated))  # a month's name is no subject
+    found = [f._replace(about=_about(undated, found, n, clauses)) for n, f in enumerate(found)]
+    for n, (first, last) in enumerate(pairwise(found)):
+        if last.unit in ("clock", "date", "") and _UNTIL.fullmatch(text, first.end, last.start):
+            shared = first.about - {"#opening", "#closing"}
+            found[n] = first._replace(about=first.about - {"#closing"})
+            found[n + 1] = last._replace(about=last.about | shared | {"#closing"})
+    return found
 
 
 @lru_cache(maxsize=4096)
@@ -62,11 +73,20 @@ def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset
     figure = found[n]
     start, end = _own(text, found, n, clauses)
     about = figure.about | topics(text[start:end])
+    if not about:  # "Loaves prove overnight and cost £5": the subject came earlier in the clause
+        opening = clauses.around(figure.start, figure.end)[0]
+        earlier = [f for f in found[max(0, n - 3) : n] if f.start >= opening]
+        if earlier and all(f.unit != figure.unit for f in earlier):
+            about = topics(text[opening : earlier[0].start])
     if figure.unit in CURRENCIES:  # "10 kg for $89": the size says which price this is
         beside = found[max(0, n - 1) : n + 2]
         about |= {f"={f.value}" for f in beside if f.unit != figure.unit and start <= f.start < end}
-    ends_range = n and _UNTIL.fullmatch(text, found[n - 1].end, figure.start)
-    return about | {"#closing"} if ends_range and figure.unit in ("clock", "date") else about
+    return about
+
+
+def _join(text: str, start: int, end: int) -> re.Match[str] | None:
+    """An "and" parts two figures more surely than "from" or "with" does."""
+    return _AND.search(text, start, end) or _JOIN.search(text, start, end)
 
 
 def _own(text: str, found: list[Figure], n: int, clauses: Pieces) -> Span:
@@ -74,14 +94,14 @@ def _own(text: str, found: list[Figure], n: int, clauses: Pieces) -> Span:
     figure = found[n]
     start, end = clauses.around(figure.start, figure.end)
     for other in found[max(0, n - 2) : n + 3]:
-        unlike = other.unit != figure.unit and other.unit and figure.unit
+        unlike = other.unit != figure.unit and figure.unit
         between = min(other.end, figure.end), max(other.start, figure.start)
         if unlike and not _AND.search(text, *between):
             continue
         if start < other.end <= figure.start:
-            join = _JOIN.search(text, other.end, figure.start)
-            start = join.start() if join else other.end
+            join = _join(text, other.end, figure.start)
+            start = join.end() if join else other.end
         elif figure.end <= other.start < end:
-            join = _JOIN.search(text, figure.end, other.start)
+            join = _join(text, figure.end, other.start)
             end = join.start() if join else other.start if figure.unit == "count" else figure.end
     return start, end

@@ -3,10 +3,11 @@
 import re
 
 from copydesk.claims.ledger import Ledger
+from copydesk.claims.matching import are_people
 from copydesk.claims.records import MEASURE_WORD, Figure
-from copydesk.claims.text import before
+from copydesk.claims.text import before, words
 from copydesk.claims.topics import COUNTABLE, EXCLUSIVE
-from copydesk.claims.units import CURRENCIES
+from copydesk.claims.units import CURRENCIES, UNITS
 
 NOT_FIGURES = re.compile(
     r"(?m:^[^\w\n$£€¥]{0,4}\d{1,2}(?:[.)、:](?!\d)|/\d{0,2}(?![\w/])| -(?= )))"
@@ -44,7 +45,7 @@ _LIST_TITLE = re.compile(
 )
 _READER = re.compile(
     r"\b(?:your|that|those|another|the other|it's|got|take|spare|give (?:us|yourself|it)|imagine"
-    r"|picture"
+    r"|picture|you have"
     r"|after|spend|spending|spent|wasting)(?: an?| the| next| last| first| just| about)? $"
     r"|(?:花|抽|给自己|抽出|熬到|加班到|坐了|忙了|累了|又是|留)$"
 )
@@ -59,7 +60,8 @@ _PROBLEM = re.compile(
 SCHEDULE = re.compile(
     r"\b(?:open|clos|start|begin|launch|ship|end(?:s|ing)?\b|until|join|live\b|doors|drop|arriv"
     r"|land"
-    r"|see you|kicks? off|deadline|release|webinar|available|book|register|sale|coming|serv|order)"
+    r"|see you|kicks? off|deadline|release|webinar|available|book|register|sale|coming|serv|order"
+    r"|deliver)"
     r"|开[始业门幕售抢场播课]|上[线市新架]|截止|结束|发[货售布]|营业|直播|见|打烊|报名|举[办行]"
 )
 _HISTORY = re.compile(
@@ -80,8 +82,15 @@ _HEADLINE = re.compile(
 _HEADLINE_TAIL = re.compile(
     r"(?: [\w-]{1,15}){1,3}?(?::| (?:to|you|worth|that|every|we|i|why)\b)|[个种条招]"
 )
+# "Mile 20" and "shop no. 2" name a thing and measure nothing.
+_LABEL = re.compile(r"\b(?!only|just|from|rated|over|with|ages?\b)[a-z]{4,12} (?:no\. )?$")
+_FEATURE = re.compile(
+    r"(?:\b(?:with|from|has|includes?|features?|contains?|across|offers?|of) |含有?"
+    r"|采用|添加|配有|内置)$"
+)
 _CLUTTER = re.compile(
-    r" (?:\w+ )?(?:tabs|emails|messages|notifications|spreadsheets|meetings|passwords|alarms)\b"
+    r" (?:\w+ )?(?:unread|tabs|emails|messages|notifications|spreadsheets|meetings"
+    r"|passwords|alarms)\b"
 )
 
 
@@ -89,7 +98,9 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     """Whether to let an unsupported figure pass."""
     lead, unit, counted = before(text, figure.start), figure.unit, ledger.counted
     contested = ledger.closest(figure, unit) is not None
-    if unit in CURRENCIES or unit in ("percent", "date", "day"):
+    if unit == "percent":
+        return text.startswith((" battery", "的电"), figure.end) and figure.value <= 20
+    if unit in CURRENCIES or unit in ("date", "day"):
         return False
     if unit == "year":
         return not _HISTORY.search(sentence)
@@ -115,15 +126,20 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     headline = _HEADLINE.search(lead) and _HEADLINE_TAIL.match(text, figure.end)
     if foreign and ((headline and figure.value <= 15) or _CLUTTER.match(text, figure.end)):
         return True
+    if foreign and sentence.rstrip().endswith("?"):
+        return True
     if figure.hedge == "many" or (figure.value <= 4 and lead.endswith(" for ") and not unit):
-        return foreign and MEASURE_WORD not in figure.nouns
+        return foreign and MEASURE_WORD not in figure.nouns and not are_people(figure)
+    if not unit and figure.end - figure.start <= 2 and not figure.hedge and _LABEL.search(lead):
+        return not ledger.mentions(words(lead[-12:])) or lead.endswith(("no. ", "number "))
     if scene or figure.value == 1:
         return True
     if figure.spelled and figure.value <= 10:
         known = (COUNTABLE - {"#people", "#integration"}) | counted
         pair = figure.value == 2 and "#people" in figure.nouns
         echoes = not unit and not figure.about.isdisjoint(counted) and figure.value > 2
-        return pair or (figure.nouns.isdisjoint(known) and not echoes)
+        feature = figure.value > 2 and bool(figure.nouns) and _FEATURE.search(lead)
+        return pair or (figure.nouns.isdisjoint(known) and not echoes and not feature)
     return False
 
 
@@ -131,6 +147,8 @@ def _harmless_duration(
     figure: Figure, text: str, sentence: str, *, scene: bool, asks: bool, contested: bool
 ) -> bool:
     lead = before(text, figure.start)
+    if re.match(r" (?:free|on us|half)|免费", text[figure.end : figure.end + 6]):
+        return False
     if figure.about & (EXCLUSIVE["second"] - ({"#cold", "#hot"} if scene else set())):
         return asks or lead.endswith(("your ", "that ", "another "))
     if scene or _SCENE.search(sentence) or re.search(r"n't (?:need|take|have) $", lead):
@@ -139,4 +157,6 @@ def _harmless_duration(
         return not re.search(r"\blasts? (?:for )?$", lead)  # "a day" is mostly just speech
     if contested or _SPANNING.search(lead[-16:]) or _OUTCOME.match(text, figure.end):
         return False
+    if figure.value >= 2 * UNITS["year"][1]:  # a history, which only the facts can tell
+        return text.startswith((" in,", " later", " from now", "后"), figure.end)
     return figure.spelled or bool(_ADDRESSES_READER.search(sentence))

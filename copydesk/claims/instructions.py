@@ -24,7 +24,8 @@ _UNDECIDED = re.compile(
 _GOAL = re.compile(
     r"\b(?:our|the|my|campaign|ad|media|with an?|have an?) (?:\S{1,12} )?budget\b"
     r"|\bbudget(?::| is| of)"
-    r"|\bto spend\b|\bad spend|\b(?:goal|target|objective|aim|kpi)s?(?::| is| are| of)|\bkpi"
+    r"|\bto spend\b|\bad spend|\b(?:goal|target|objective|aim|kpi)s?(?::| is| are"
+    r"| of)(?! to raise [$£€])|\bkpi"
     r"|\b(?:aim|aiming|hope|hoping|want|need|like) (?:to (?:get|reach|hit|sell|gain|grow|lift"
     r"|add)\b"
     r"|(?=[\d$£€]))|预算|目标|希望(?:达到|提升|涨|卖|增)|涨粉"

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice, product
+from itertools import permutations, product
 from math import isclose
 
 from copydesk.claims.facts import Facts, Stated
@@ -15,6 +15,7 @@ Entry = tuple[str, Stated]
 # A word beside more figures than this tells none of them apart.
 _COMMON = 12
 _MOST_CANDIDATES = 60
+_REDUCED = frozenset({"#was", "#early", "#student"})
 
 
 class Ledger:
@@ -37,6 +38,12 @@ class Ledger:
 
     def has(self, unit: str) -> bool:
         return unit in self._by_unit
+
+    def mentions(self, found: frozenset[str]) -> bool:
+        """Whether any figure is said of one of these words."""
+        return any(
+            (family(unit), word) in self._by_word for unit in self._by_unit for word in found
+        )
 
     def backing(self, said: Figure) -> list[Entry]:
         equal = [entry for entry in self._candidates(said) if same_amount(said, entry[1].figure)]
@@ -81,7 +88,7 @@ class Ledger:
         low, high = ROUNDINGS.get(said.hedge, (1, 1))
         found = []
         kin = {"gram": "millilitre", "millilitre": "gram", "count": "", "": "count"}
-        for unit in (said.unit, kin.get(said.unit, "none")):
+        for unit in dict.fromkeys((said.unit, kin.get(said.unit, said.unit), "metre")):
             entries = self._by_unit.get(unit, [])
             first = bisect_left(entries, said.value * low * 0.93, key=_value)
             last = bisect_right(entries, said.value * high * 1.07, key=_value)
@@ -95,20 +102,31 @@ class Ledger:
         return found
 
     def _worked_out(self, said: Figure) -> list[Entry]:
-        """A saving that follows from an old price and a new one."""
-        if "#saving" not in said.about:
-            return []
+        """A saving that follows from two prices, or a price that follows from a saving."""
         prices = [
             entry for unit in sorted(CURRENCIES) for entry in self._by_unit.get(unit, [])[:30]
         ]
-        earlier = islice((entry for entry in prices if "#was" in entry[1].figure.about), 5)
-        for old, new in product(earlier, prices):
-            saved = _value(old) - _value(new)
-            if saved > 0 and (
-                (said.unit == old[1].figure.unit and isclose(said.value, saved))
-                or (said.unit == "percent" and abs(said.value - 100 * saved / _value(old)) < 1)
-            ):
-                return [old, new]
+        if "#saving" in said.about:
+            for old, new in permutations(prices, 2):
+                saved, about = _value(old) - _value(new), old[1].figure.about | new[1].figure.about
+                if saved <= 0 or about.isdisjoint(_REDUCED):
+                    continue
+                if (said.unit == old[1].figure.unit and isclose(said.value, saved)) or (
+                    said.unit == "percent"
+                    and abs(said.value - 100 * saved / _value(old)) < 1
+                    and "#was" in old[1].figure.about
+                ):
+                    return [old, new]
+        elif said.unit in CURRENCIES:
+            cuts = self._by_word.get(("money", "#saving"), [])[:3]
+            cuts += self._by_word.get(("percent", "#saving"), [])[:3]
+            for price, cut in product(prices, cuts):
+                saved = _value(cut) * (
+                    _value(price) / 100 if cut[1].figure.unit == "percent" else 1
+                )
+                left = _value(price) - saved
+                if price[1].figure.unit == said.unit and abs(said.value - left) < 0.01 < left:
+                    return [price, cut]
         return []
 
 

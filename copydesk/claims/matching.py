@@ -18,6 +18,9 @@ ROUNDINGS = {
 }
 CONVERSION_ERROR = 0.025
 _CARDINAL = ("count", "")
+_AGENTS = ("er", "or", "ist", "ent", "ant", "ian", "#student", "#child", "#adult")
+_SPENDING = words("pay spend bill money prices costs")
+_CHANGES = frozenset({"#lessening", "#rising"})
 _VAGUE = words(VAGUE_NOUNS)
 
 
@@ -26,17 +29,25 @@ def same_amount(said: Figure, fact: Figure) -> bool:
         return False
     if said.unit in units.CALENDAR or fact.unit in units.CALENDAR:
         return _same_moment(said, fact)
+    if fact.unit == "list":
+        return said.value == fact.value and not said.nouns.isdisjoint(fact.nouns)
     if said.per and fact.per and said.per != fact.per:
         return False
     if said.unit == fact.unit or (said.unit in _CARDINAL and fact.unit in _CARDINAL):
         return _close(said, fact.value, converted=said.scale != fact.scale)
-    if not said.unit or not fact.unit:
+    if {said.unit, fact.unit} in ({"", "metre"}, {"count", "metre"}) and (
+        said.value == fact.value >= 1000
+    ):
+        return True  # a race of "5K"
+    if not said.unit or not fact.unit or {said.unit, fact.unit} == {"degree", "degrees"}:
         return isclose(said.value / said.scale, fact.value / fact.scale)
     ounce, pound = units.UNITS["oz"][1], units.UNITS["lb"][1]
     for one, other in ((said, fact), (fact, said)):
         if one.scale == ounce and other.unit == "millilitre":
             fluid = one.value / ounce * units.MILLILITRES_IN_AN_OUNCE
             return isclose(fluid, other.value, rel_tol=CONVERSION_ERROR)
+        if one.unit == "gram" and other.unit == "byte":  # "64G"
+            return one.value == other.value and one.scale == 1
         if one.scale == pound and other.unit == "£":
             return isclose(one.value / pound, other.value)
         if one.unit == "always" and other.unit == "second":
@@ -48,6 +59,10 @@ def same_amount(said: Figure, fact: Figure) -> bool:
 
 def same_subject(said: Figure, stated: Stated) -> bool:
     fact, family = stated.figure, units.family(stated.figure.unit)
+    if said.hedge == "many" and said.unit in _CARDINAL:  # so loose that only its noun can tie it
+        return not (said.nouns - {MEASURE_WORD}).isdisjoint(fact.nouns) or (
+            are_people(said) and are_people(fact)
+        )
     if said.unit == fact.unit == "count" and (said.nouns - {MEASURE_WORD}).isdisjoint(
         stated.nearby
     ):
@@ -56,8 +71,17 @@ def same_subject(said: Figure, stated: Stated) -> bool:
     borrows = not said.unit and said.value < 20 and fact.unit not in ("", "count", "clock", "¥")
     if borrows and said.about and fact.about and said.about.isdisjoint(stated.nearby):
         return False
+    # Nor does a bare number lend itself to any unit: "groups of 14" is no "14 days".
+    lends = not fact.unit and said.unit not in (*_CARDINAL, "clock", "year", *units.CURRENCIES)
+    if lends and fact.about and said.about.isdisjoint(stated.nearby):
+        return False
     exclusive = EXCLUSIVE.get(family, frozenset())
     ours, theirs = said.about & exclusive, fact.about & exclusive
+    if family == "percent" and not _CHANGES.isdisjoint(said.about - fact.about):
+        # "40% less waste" is no "40% off": a change must name the fact's own thing, or none.
+        things = {word for word in said.about if not word.startswith("#")} - _SPENDING
+        if things and things.isdisjoint(stated.nearby):
+            return False
     if ours & theirs:
         return True
     promised = ours & PROMISES.get(family, frozenset())
@@ -72,8 +96,12 @@ def affinity(said: Figure, fact: Figure, ignored: frozenset[str]) -> int:
     """How much of what the post says around its figure belongs to this fact."""
     shared = (said.about & fact.about) - ignored
     if said.unit == "count":
-        return 3 * len((said.nouns & fact.nouns) - {MEASURE_WORD}) + len(shared)
+        return 3 * bool((said.nouns & fact.nouns) - {MEASURE_WORD}) + len(shared)
     return sum(2 if word.startswith("#") else 1 for word in shared - {"#people"})
+
+
+def are_people(figure: Figure) -> bool:
+    return any(noun == "#people" or noun.endswith(_AGENTS) for noun in figure.nouns)
 
 
 def _may_be_alike(said: Figure, fact: Figure) -> bool:

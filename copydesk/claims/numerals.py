@@ -19,6 +19,7 @@ _WORD, _SIZE = "|".join(_WORDS), "|".join(_SIZES)
 CHINESE = "[零一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]{0,9}"
 NUMERAL = re.compile(
     r"(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,4})?|\d{1,15}(?:\.\d{1,6})?)(?!\d)"
+    r"(?P<part> ?[¼½¾]| and a half)?"
     rf"(?: ?(?P<suffix>(?:{_SIZE}|k|bn)(?![a-z])|[万亿]|千(?![克米卡])))?"
     rf"|\b(?P<english>(?:{_WORD}|(?:half )?a(?= (?:{_SIZE})))"
     rf"(?:(?:[ -]|(?<=hundred) and )(?:{_WORD}|{_SIZE})\b){{0,5}})\b"
@@ -31,7 +32,8 @@ NUMERAL = re.compile(
 
 def value_of(match: re.Match[str]) -> float:
     if match["digits"]:
-        return float(match["digits"].replace(",", "")) * _SUFFIXES.get(match["suffix"], 1)
+        part = {"": 0, "¼": 0.25, "¾": 0.75}.get((match["part"] or "").strip(), 0.5)
+        return (float(match["digits"].replace(",", "")) + part) * _SUFFIXES.get(match["suffix"], 1)
     if match["many"]:
         return _SIZES[match["many"]]
     if match["chinese"]:

@@ -11,7 +11,8 @@ ABSOLUTES = {
     ),
     "number one": (
         r"(?<!\w)#1\b|\bno\. ?1\b|\bnumber[ -](?:one|1)\b|\branked first",
-        r"第一(?![次天步口眼时个件杯批期场周年反印站章节课篇款家位晚层缕片招点份条:，、,])"
+        r"(?:排名|位[居列]|稳居|全[网国球]|行业|品类|榜|口碑)\w{0,4}第一|第一(?=名|品牌"
+        r"|的|梯队|[^\w:，、,]|$)"
         r"|top ?1(?!\d)|no\.?1(?!\d)|榜首",
     ),
     "first": (
@@ -46,13 +47,19 @@ ABSOLUTES = {
         r"最低价|最便宜|(?:全网|史上|价格)最低|最划算|史低",
     ),
     "award": (
-        r"\b(?:award|prize)[ -]winn\w+|\bwon (?:\S+ ){0,6}(?:award|prize|medal|gold)|\bwinner of"
+        r"\b(?!game|match|race)\w{3,12}-(?:winning|nominated|starred)|\b(?:award|prize)[ -]winn\w+"
+        r"|\bwon (?:\S+ ){0,6}(?:award|prize|medal|gold)|\bwinner of"
         r"|\bawarded|\bvoted\b|\bawards? winner",
-        r"获奖|[荣斩]获|获得?[^，。]{0,12}奖",
+        r"[荣斩]?获得?[^，。]{0,12}奖|[荣斩]获|[金银]奖",
     ),
+    "warranty": (r"\bguaranteed for\b|(?<=year |onth )guarantee\b", r"保固"),
     "guarantee": (
         r"\bguarantee[ds]?\b|\brisk[ -]free|\b(?:no|zero) risk|\bmoney[ -]back",
         r"保证(?!金)|保本|稳赚|[零无0]风险|包[过退治]|无效退款",
+    ),
+    "one to one": (
+        r"\b(?:1|one)[ -]?(?:on|to|:)[ -]?(?:1|one) (?=coach|lesson|tu[ti]|mentor|class|train)",
+        r"[一1][对v][一1]",
     ),
     "proven": (
         r"\b(?:clinically|scientifically|lab)[ -](?:proven|shown|validated)|\bproven to"
@@ -77,7 +84,9 @@ ABSOLUTES = {
         r"根治|根除|治愈(?=痘|敏|湿)|永不|永久|立竿见影|[零无0]副作用",
     ),
     "infallible": (
-        r"\bnever (?:fails|leaks|breaks|crashes|goes down|fades)|\b(?:unbreakable|indestructible"
+        r"\bnever (?:fails|leaks|breaks|crashes|goes down|fades)"
+        r"|\bnever (?:once )?(?:been (?:hack|breach|recall)ed|had an? (?:breach|outage))"
+        r"|\b(?:unbreakable|indestructible"
         r"|unhackable)|\b(?:zero|no) (?:downtime|side effects)"
         r"|\b(?:completely|totally) s(?:afe|ecure)",
         r"百分之?百|绝对(?:安全|有效|不)|万无一失",
@@ -87,6 +96,11 @@ ABSOLUTES = {
         r"\bfree (?:[\w-]+ ){0,2}(?:shipping|delivery|postage)|\b(?:ships?|deliver\w*|shipping)"
         r"(?: is| for|:)? free|(?:shipping|delivery)(?:'s| is) on us",
         r"包邮|免运费|免邮|免费配?送(?:货|到)|免费配送",
+    ),
+    "same day": (r"\bsame[ -]day\b", r"当[日天](?:送?达|发)"),
+    "next day": (
+        r"\bnext[ -]day (?:deliver|ship|dispatch)|\bovernight (?:deliv|ship)",
+        r"[次隔]日达",
     ),
     "free returns": (r"\bfree (?:[\w-]+ ){0,2}returns|returns (?:are )?free", r"免费退"),
     "free trial": (
@@ -119,6 +133,18 @@ ABSOLUTES = {
         r"最好(?:[用的喝吃看穿](?!时|自己|礼物)|(?!\w))|最[佳棒优]",
     ),
 }
+# Anything else given away needs only some gift in the facts, since gifts go by many names.
+ABSOLUTES["free gift"] = (
+    r"(?<![\w-])(?<!feel )(?<!you're )(?<!break )(?<!hands )(?<!stress )(?:free|complimentary) "
+    r"(?!(?:up|to|from|of|your|time|and|or|for|in|on|at|this|with|the|spirit|hands?|range"
+    r"|plan|tier|version|weekends?|evenings?|afternoons?)\b)[a-z]{3,20}",
+    r"免费(?:领|送|停|体验|安装|接送)|赠送|[加附]赠",
+)
+# Plain statements in a source that back a boast, though they are no boast in a post.
+IMPLIED = {
+    "warranty": r"warrant|guarantee|保修|质保",
+    "free gift": r"(?<!-)\bfree\b|complimentary|no (?:extra )?(?:c|fee)|on us|[$£€]0|免|[赠送]",
+}
 # Any other superlative is supported by the same word only.
 SUPERLATIVE = (
     r"(?:(?<=the )|(?<=our )|(?<='s ))(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
@@ -139,7 +165,12 @@ IDIOMS = (
     r"|ideas?"
     r"|kind|moments?|self|life|mornings?|memories|conversations?|gifts?|plans|thanks?|challenges?"
     r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry"
-    r"|step)\b"
+    r"|step|nights?|evenings?|weekends?|months?|season|version|company|adventures?|stories|feeling"
+    r"|way (?:possible|to (?:enjoy|start|spend|end|celebrate|kick|unwind|relax|say|show|treat)))\b"
+    r"|latest and greatest|(?<!the )\bbest (?!rated|priced|reviewed|loved)\w{3,12}ed\b"
+    r"|\bbest (?:is )?yet|\bbring(?:s|ing)? out the best|\bdeserves? (?:only )?the (?:very )?best"
+    r"|\beven the (?:most \w+|\w+est)|最\w{1,5}(?:留|献|送)给"
+    r"|\b(?!the |our |is |are |at |to |still |now |\w+ed )(?<!')[a-z]{3,12} number one(?=[.,!?])"
     r"|\byour (?:\w+est|most \w+|#1|number one)|\bthe most (?:of|out|from|important|common)\b"
     r"|\b(?:tip|reason|rule|step|myth|lesson|mistake|question) (?:#1|number one|no\. ?1)"
     r"|(?:#1|number one) (?:tip|reason|rule|mistake|question|priority|fan)|(?m:^#1[:.)])"

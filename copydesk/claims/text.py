@@ -79,7 +79,10 @@ class Pieces:
 
 def words(text: str) -> frozenset[str]:
     """The words that carry meaning. Known ones become a "#topic" that both languages share."""
-    found = {meaning(word) for word in _WORD.findall(text)}
+    english = _WORD.findall(text)
+    found = {meaning(word) for word in english}
+    # "Family" and "business" both count people, yet they tell one plan from another.
+    found |= {_stem(word) for word in english if word.startswith(("famil", "business", "member"))}
     for run in _HAN.findall(text):
         found |= _chinese_words(run)
     return frozenset(found - {""})
@@ -94,7 +97,11 @@ def meaning(word: str) -> str:
         return topic
     if len(word) < 2 or "'" in word or not FILLER.isdisjoint(stems[:2]):
         return ""
-    return re.sub(r"(?<=...)(?:ies|ing|ed|es|e|s|y)$", "", word)
+    return _stem(word)
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=...)(?:ies|ing|ed|es|e|s|ys?)$", "", word)
 
 
 def _chinese_words(run: str) -> set[str]:

@@ -13,14 +13,21 @@ _MEASURED = {
     "setup": "setup install installation onboarding assemble assembly 安装 部署 上手",
     "reply": "reply respond response 响应 回复",
     "moisture": "hydration hydrate moisture moisturise moisturize 保湿 补水 锁水",
+    "walk": "walk foot stroll 步行 走",
+    "drive": "drive car taxi 车程 开车 自驾",
+    "station": "station train metro subway tube 地铁 车站",
     "shelf": "shelf 保质期",
     "saving": "save saving off discount coupon voucher 省 减 优惠 折扣 券 便宜 直降",
+    "lessening": "lessening",
+    "rising": "boost increase improve lift grow higher 提升 提高 增长 增加",
     "was": "was were regular regularly usually normally originally rrp 原价 日常价 门市价",
     "cashback": "cashback 返现",
+    "bonus": "bonus reward referral refer 奖励 红包",
     "interest": "interest apy apr aer yield 利率 年化 收益 利息",
     "fee": "fee commission 手续费 费率 管理费 年费 佣金",
     "deposit": "deposit 定金 押金 起存 起投",
     "revenue": "revenue mrr arr turnover 营收 销售额",
+    "funding": "raised funding funded investment series 融资 筹得",
     "profit": "profit 利润",
     "uptime": "uptime availability sla 可用性",
     "speed": "faster quicker speed 提速 更快 速度",
@@ -63,6 +70,7 @@ _COUNTED = {
     "speaker": "speaker expert 嘉宾 讲师",
     "staff": "staff employee trainer coach instructor teacher 员工 教练 老师",
     "review": "review rating 评价 好评 评论",
+    "sold": "sold copy 销量 售出 卖出",
     "download": "download 下载",
     "store": "store shop location branch outlet studio 门店 分店 店",
     "country": "country market 国家",
@@ -98,14 +106,15 @@ COUNTABLE = _topics(" ".join(_COUNTED))
 # One figure is about only one of its unit's topics: a 30-day trial is no 30-day warranty.
 EXCLUSIVE = {
     "second": _topics(
-        "cold hot battery charge trial warranty refund delivery setup reply moisture shelf saving"
+        "cold hot battery charge trial warranty refund delivery setup reply moisture shelf saving "
+        "walk drive"
     ),
     "gram": _topics("protein sugar fibre fat carbs caffeine weight load"),
     "percent": _topics(
         "saving cashback interest fee uptime speed accuracy recycled organic cotton wool "
         "niacinamide revenue profit moisture sugar job recommend repurchase satisfied"
     ),
-    "money": _topics("saving cashback delivery fee deposit revenue profit"),
+    "money": _topics("saving cashback delivery fee deposit revenue profit funding bonus"),
     "date": _topics("opening closing"),
     "clock": _topics("opening closing"),
 }
@@ -114,7 +123,7 @@ PROMISES = {
     "second": _topics("trial warranty refund"),
     "gram": _topics("protein sugar fibre caffeine"),
     "percent": _topics("saving cashback job recommend repurchase revenue uptime"),
-    "money": _topics("saving cashback"),
+    "money": _topics("saving cashback funding bonus"),
 }
 # Nouns that can stand for whatever a source counts.
 VAGUE_NOUNS = "options choices pieces varieties versions styles kinds types ways items units picks"

@@ -15,6 +15,7 @@ from copydesk.claims.text import Pieces, blank, excerpt, fold, words
 
 Sources = Sequence[tuple[str, Facts]]
 _TAG = re.compile(r"(?<![a-z\d&])[#@](?!\d+(?![a-z\d]))\w{1,40}")
+_WORDED = re.compile(r"\b(?:one|zero)\b|(?<![\d.])[01](?![\d.])|[一零百万]")
 
 
 def trace(text: str, sources: Sequence[Source], *, today: date | None = None) -> Trace:
@@ -28,8 +29,8 @@ def trace(text: str, sources: Sequence[Source], *, today: date | None = None) ->
     rest = blank(rest, _spans(quoted))
     boasted = list(_check_boasts(text, rest, known))
     findings += [*quoted, *boasted, *_check_testimony(rest, known)]
-    # The "one" of "number one" is no amount, but "free 30-day trial" holds one.
-    worded = [(a, b) for a, b in _spans(boasted) if not re.search(r"[2-9]|\d\d", rest[a:b])]
+    # The "one" of "number one" is no amount, but "free shipping" says what a price beside it is.
+    worded = [(a, b) for a, b in _spans(boasted) if _WORDED.search(rest[a:b])]
     findings += check_figures(text, blank(rest, worded), known, today)
     unsupported = {finding for finding in findings if isinstance(finding, Claim)}
     return Trace(
@@ -89,6 +90,9 @@ def _check_boasts(original: str, text: str, sources: Sources) -> Iterator[Findin
             holders[boast.name, boast.wide].add(name)
     for start, end, name, wide in boasts(text):
         said = excerpt(original[start:end])
+        if name == "free gift":  # "breakfast included" backs "free breakfast"
+            gift = text[start:end].split()[-1]
+            holders[name, False] |= {n for n, facts in sources if gift in facts.text}
         message = f"Nothing in the facts backs “{said}”."
         if holders[name, False]:
             message = f"The facts back “{said}”, but not so widely."

@@ -38,11 +38,13 @@ _UNITS: dict[str, dict[str, float]] = {
         "km kilometre kilometer 公里 千米": 1000,
         "mile mi 英里": 1609,
     },
+    "area": {"㎡ sqm 平 平米 平方米 平方": 1, "sqft": 0.0929, "acre": 4047, "亩": 666.7},
     "speed": {"km/h kph": 1, "mph": 1.609},
     "percent": {"% percent pct": 1},
-    "degree": {"°c ℃ ° c degree 度 摄氏度": 1},
+    "degree": {"°c ℃ c 摄氏度": 1},
+    "degrees": {"° degree 度": 1},  # on whichever scale the facts use
     "fahrenheit": {"°f ℉ f": 1},
-    "byte": {"mb": 0.001, "gb gigabyte": 1, "tb terabyte": 1000},
+    "byte": {"mb": 0.001, "gb gig gigabyte": 1, "tb terabyte": 1000},
     "watt": {"w watt 瓦": 1, "kw": 1000},
     "mah": {"mah 毫安 毫安时": 1},
     "decibel": {"db decibel 分贝": 1},
@@ -89,4 +91,4 @@ HEDGES_BEFORE = {
 
 
 def family(unit: str) -> str:
-    return "money" if unit in CURRENCIES else unit
+    return "money" if unit in CURRENCIES else unit.replace("degrees", "degree")

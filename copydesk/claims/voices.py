@@ -13,26 +13,29 @@ _QUOTED = re.compile(
 )
 _SAYS = (
     r"(?:says?|said|writes|wrote|tells? us|told us|puts? it|raves?|raved|calls? (?:it|us)"
-    r"|called (?:it|us)|adds|explains|according to|words|review(?:er)?s?|customers?|feedback)"
+    r"|call(?:ed|ing) (?:it|us)|describ\w+|dubbed|hailed|saying|adds|explains"
+    r"|according to|words|review(?:er)?s?|customers?|feedback)"
 )
 _SAID_BEFORE = re.compile(
     rf"\b{_SAYS}\b[^.!?\n\"”]{{0,30}}\n{{0,2}}$"
     rf"|(?:说|表示|评价|反馈|留言|称|感叹|直呼|夸|原话)[道:， ]{{0,2}}$"
 )
 _SAID_AFTER = re.compile(
-    rf"[, ]{{0,2}}(?:[\w.']{{1,20}} ){{0,4}}{_SAYS}\b|，?\w{{0,8}}(?:说|表示|评价)"
+    rf"(?![, ]{{0,2}}you)[, ]{{0,2}}(?:[\w.']{{1,20}} ){{0,4}}{_SAYS}\b"
+    rf"|，?\w{{0,8}}(?:说|表示|评价)"
 )
 _SIGNED = re.compile(r"\s{0,2}(?:[-—―~]{1,2} ?(?:[A-Z]|an? |one |[^\x00-\x7f])|\([A-Z])")
 _NOT_A_WITNESS = re.compile(
     r"\b(?:you|who|never|that|to|if|ever|nothing|they) (?:\w+ )?(?:says?|said)\W{0,3}$"
-    r"|(?:^|[.!?] )say\W{0,3}$|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再)说\W{0,2}$"
+    r"|(?:^|[.!?] )say\b[^.!?]*$|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再)说\W{0,2}$"
 )
 _NAME = re.compile(
     r"[,\s]{0,2}(?:[-—―–~]{1,2} ?|says |said )(?:Dr\.? )?([A-Z][a-z]{2,20})\b"
     r"|[, ]{1,2}([A-Z][a-z]{2,20})(?: [A-Z]\w{0,20})? (?:says|said)"
 )
 _HEARSAY = re.compile(
-    r"\b(?:customers|users|clients|reviewers|guests|critics|testers|members|experts|regulars)"
+    r"\b(?:customers|users|parents|students|patients|players|readers|clients|reviewers"
+    r"|guests|critics|testers|members|experts|regulars)"
     r" (?:\w+ )?(?:say|tell us|told us|telling us|rave|raving|swear|agree|call it)\b"
     r"|(?:闺蜜|同事|朋友|老公|男友|室友|我妈)都?[说夸]"
     r"|(?:用户|顾客|客户|粉丝|用过的|吃过的)\w{0,3}(?:都说|都夸|反馈|表示|一致好评)"
@@ -47,6 +50,8 @@ _USE = (
     r"|swear by|use|wear|drink|(?:love|loving) (?:mine|my)|hooked|obsessed|live without|go back"
     r"|went|imagine"
     r"|rode|drove|brought|spent|found|felt|saw|woke|paid|gave|threw|kept|stayed|been \w+ing"
+    r"|met|came|made (?:it|my|\d)|left|did|slept|flew|swam|sat|built|sold|won|fell|put"
+    r"|read|done|seen"
     r"|(?!want|ask|wonder|need|excit|thrill|delight|pleas|honou?r|promis|tir"
     r"|interest)\w{3,12}(?<!e)ed)"
 )
@@ -60,9 +65,21 @@ _EXPERIENCE = re.compile(
     r"|\b(?:changed|saved|transformed|cleared|fixed|cured) (?:my|me)\b|\bin my experience"
     r"|\bafter \w+ (?:days?|weeks?|months?) (?:with|of) [^.,]{1,30}, (?:i|my)\b|\bworks? for me"
     r"|\bmy (?:new )?(?:go-to|holy grail)|\bmine (?:has|lasted|still|arrived)"
-    r"|\bwe(?:'ve| have) been (?:using|wearing|drinking)|\bwe (?:tried|tested) (?:it|this|them)"
+    r"|\bwe(?:'ve| have) been (?:using|wearing|drinking)|\bwe tested (?:it|this|them)"
+    r"|\bwe(?:'ve| have)? (?:tried(?! to| (?:our|some|hard))|bought|stayed|switched to|got ours)\b"
+    r"|\bsince we (?:had|got|switched|joined|moved in|signed up)\b|\bour (?:kids?"
+    r"|bills?) (?:ha|\w+ed)"
+    r"|我(?!们)[^，。!?\n你]{0,6}了快?[\d一两二三四五六半几]{1,3}个?[天周月年次]"
+    # Diary style drops the "I": "Took these out last weekend".
+    r"|(?:^|(?<=[\n.!?] )|(?<=\n))(?:just |finally )?(?:took|tried|wore|bought|got|made|used|tested"
+    r"|had|ran|rode|spent|stayed|ordered|picked|switched|been \w{2,12}ing) "
+    r"(?=(?:to |up )?(?:my|mine|these|this|it|them|one)\b)(?![^.!\n]{0,80}\?)"
+    r"|\b(?:my|our) (?:\w+ ){1,2}(?:has|have) been (?:on|using|eating|wearing"
+    r"|taking) (?:it|th[ie]s)"
+    r"|我家?(?:表?[姐妹哥弟]|[爸妈娃]|老[公婆]|朋友|同事)[^，。!?\n]{0,10}[了过]"
     r"|回购|亲测|实测|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
-    r"|[用吃喝穿敷戴涂试住](?:了|过)快?[\d一两二三四五六半几大]"
+    r"|(?:[用吃喝穿敷戴涂试住玩练学跑骑睡看戒](?:了|过)|入手|到手|买回来)快?"
+    r"(?:[\d一两二三四五六半几]{1,3}个?多?[天周月年次晚瓶盒片杯支包袋]|大半)"
     r"|我(?!们)[^，。!?\n你]{0,6}(?:[用吃喝穿敷戴涂试买去囤瘦省](?:了|过|完|上|着)|入手|一直"
     r"|每天|在用)"
     r"|我的?(?:皮肤|脸|痘|头发|毛孔|睡眠)|已经?入手|被(?:同事|闺蜜|朋友)\w{0,3}[问夸]"

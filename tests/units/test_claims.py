@@ -60,6 +60,23 @@ def test_a_post_relies_only_on_the_sources_that_back_it():
     assert trace("Stay thirsty.", BOTTLE) == ([], frozenset())
 
 
+@pytest.mark.parametrize(
+    ("post", "marked"),
+    [
+        ("Luma is the perfect way to enjoy a book. Get yours today for $79!", []),
+        ("Our newest lamp comes in four colours, and lands this Thursday.", []),
+        ("Five brightness levels, 60 days to send it back.", []),
+        ("Luma comes in 5 colours.", ["5"]),
+        ("Save $79 on Luma.", ["$79"]),
+    ],
+)
+def test_facts_may_come_one_to_a_source(post, marked):
+    lines = ["Price: $79", "Colours: 4", "Brightness levels: 5", "Returns: 60 days", "Out Thursday"]
+    sources = [Source(line, f"Luma lamp. {line}") for line in lines]
+    claims = trace(post, sources, today=TODAY).unsupported
+    assert [post[claim.start : claim.end] for claim in claims] == marked
+
+
 def test_each_kind_of_claim_is_named():
     post = 'I tried it. The best, $9, 3 L, out May 4 at a.com. "So very good," says Al.'
     kinds = [claim.kind for claim in trace(post, []).unsupported]
@@ -72,7 +89,9 @@ def test_a_relative_day_needs_the_day_of_the_brief():
     assert trace("Opening 26 December.", brief).unsupported
 
 
-@pytest.mark.parametrize("piece", ["1", "1 ", "a.", '"', "一", "$5 off ", " ", "最", "may 1 "])
+@pytest.mark.parametrize(
+    "piece", ["1", "1 ", "a.", '"', "一", "$5 off ", " ", "最", "may 1 ", "a: b, ", "no fee "]
+)
 def test_long_repetitive_text_stays_quick(piece):
     text = piece * (2000 // len(piece))
     began = time.process_time()

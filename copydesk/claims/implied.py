@@ -1,0 +1,59 @@
+"""Figures that a source gives without writing them down."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import pairwise
+
+from copydesk.claims.records import Figure
+from copydesk.claims.text import before, words
+from copydesk.claims.units import CURRENCIES, DAY, UNITS
+
+_LIST = re.compile(
+    r"(\b(?:comes?|available|sold) in|\w{1,12}(?=:| are | include))(?::| are| includes?)?"
+    r"([^.;:。\n\d]{3,90})(?=[.;。\n]|$)"
+)
+_VARIANTS = words("colours flavours sizes languages cities")
+_NO_CHARGE = re.compile(
+    r"\b(?:no|zero) (?:\w{1,12} )?(?:fees?|deposit|commission|interest)|免\w{0,3}费"
+)
+_FIRST_PERIOD = re.compile(r"\bfirst (week|month|year)\b")
+_FOUNDED = re.compile(r"since|founded|established|\best\b|opened|started|始于|创[立办建]|成立")
+
+
+def implied_figures(text: str, read: Sequence[Figure], today: date | None) -> Iterator[Figure]:
+    yield from _lists(text)
+    yield from _lengths(read)
+    for match in _NO_CHARGE.finditer(text):
+        for unit in (*sorted(CURRENCIES), "percent"):
+            yield Figure(*match.span(), 0, unit, about=words(match[0]))
+    for match in _FIRST_PERIOD.finditer(text):
+        length = UNITS[match[1]][1]
+        yield Figure(*match.span(), length, "second", length)
+    year = UNITS["year"][1]
+    for figure in read:
+        if today and figure.unit == "year" and _FOUNDED.search(before(text, figure.start)):
+            yield Figure(
+                figure.start, figure.end, (today.year - figure.value) * year, "second", year
+            )
+
+
+def _lists(text: str) -> Iterator[Figure]:
+    """A list such as "Colours: black, sand, moss" states that there are three colours."""
+    for match in _LIST.finditer(text):
+        items = [item for item in re.split(r",|、|\band\b|\bor\b|和", match[2]) if item.strip()]
+        if len(items) > 1:
+            nouns = words(match[1]) | (_VARIANTS if match[1].endswith(" in") else frozenset())
+            yield Figure(*match.span(), len(items), "list", nouns=nouns)
+
+
+def _lengths(read: Sequence[Figure]) -> Iterator[Figure]:
+    """An event on 18-20 June lasts three days."""
+    for first, last in pairwise(read):
+        if first.unit == last.unit == "date" and last.start - first.end <= len(" through "):
+            with suppress(ValueError):  # 30 February
+                start, end = (date(2001, *divmod(int(f.value), 100)) for f in (first, last))
+                yield Figure(
+                    first.start, last.end, ((end - start).days % 365 + 1) * DAY, "second", DAY
+                )
