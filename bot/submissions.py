@@ -77,6 +77,7 @@ async def _change_post(
             post_changes.require_current(post, seen_version=seen, by=by)
             pictures = _pictures(post, values, attached)
             post = post_changes.illustrate(post, pictures, turn.text, by=by, now=now)
+            post = post.but(alt=values.get("alt", "").strip())
         case _:
             post = post_changes.request_rewrite(post, turn.id, seen_version=seen, by=by)
             await ask(tx, turn.but(kind="rewrite", subject=post.id, claimed=[post.id]))

@@ -10,6 +10,7 @@ from copydesk.wording import shortened
 Fix = tuple[str, str]
 
 _TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+(?:['’-]\w+)*|\s+|.")
+_HAN = re.compile(r"[\u4e00-\u9fff]")
 _LESSON = re.compile(r"Write “([^”]+)”, not “([^”]+)”")
 _SHORT = 30
 _MOST_FIXES = 3
@@ -48,6 +49,8 @@ def with_fixes(text: str, fixes: Iterable[Fix]) -> str:
     """A model forgets, so code makes the swap again."""
     for old, new in fixes:
         text = new.join(_word(old).split(text))
+        if old.islower() and old.lower() != new.lower():
+            text = (new[:1].upper() + new[1:]).join(_word(old.capitalize()).split(text))
     return text
 
 
@@ -66,4 +69,12 @@ def _differences(before: str, after: str) -> list[Fix]:
             spans[-1][1], spans[-1][3] = b, d
         else:
             spans.append([a, b, c, d])
+    for span in spans:
+        # One Chinese character is rarely a word, so it takes its neighbour along.
+        a, b, c, d = span
+        if b - a == 1 and d > c and _HAN.fullmatch(old[a]):
+            if a and _HAN.fullmatch(old[a - 1]):
+                span[0], span[2] = a - 1, c - 1
+            elif _HAN.fullmatch("".join(old[b : b + 1])):
+                span[1], span[3] = b + 1, d + 1
     return [("".join(old[a:b]).strip(), "".join(new[c:d]).strip()) for a, b, c, d in spans]

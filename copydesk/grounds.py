@@ -14,6 +14,9 @@ from copydesk.plans import Plan
 from copydesk.posts import Post
 from copydesk.store import Reader, Record, Transaction
 
+# Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
+THE_THREAD = "the thread"
+
 
 class Document(Record):
     """A dropped file, a linked page, a passage that research cited, or the thread's own talk."""
@@ -59,6 +62,7 @@ async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Ru
         *(
             Source(d.url or "document", f"{d.text}\n{d.url}")
             for d in await thread_documents(reader, thread)
+            if d.name != THE_THREAD
         ),
     ]
     return Rules(

@@ -1,5 +1,6 @@
 """A post's life. Each change is a pure function that says why it refuses."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -8,6 +9,7 @@ from copydesk.fixes import fixes_between, lesson_from_edit
 from copydesk.members import Member, require_approver, require_owner_or_approver, require_teammate
 from copydesk.posts import Action, Change, Draft, Picture, Post
 from copydesk.slots import local_time
+from copydesk.wording import quotes
 
 SNOOZE = timedelta(hours=1)
 MAX_PICTURES = 4
@@ -83,13 +85,13 @@ def restore(post: Post, position: int, *, seen_version: int, by: Member, now: da
 def illustrate(
     post: Post, pictures: Sequence[Picture], shot: str, *, by: Member, now: datetime
 ) -> Post:
-    """What a post shows is approved with its words. What it is meant to show is only a note."""
+    """What a post shows, or is to show, is approved with its words."""
     require_teammate(by, post.owner)
     _require_open(post)
     if len(pictures) > MAX_PICTURES:
         raise Refused(f"A post holds up to {MAX_PICTURES} pictures.")
     changed = post.but(pictures=pictures, shot=shot, is_checked=False)
-    if changed.pictures == post.pictures and changed.words.has_media:
+    if (changed.pictures, shot) == (post.pictures, post.shot):
         return changed
     return withdrawn(_log(changed, "illustrated", by, now))
 
@@ -110,10 +112,17 @@ def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> 
 def rewritten(post: Post, draft: Draft, instruction: str, *, by: Member, now: datetime) -> Post:
     return _reword(post, draft, "rewritten", by, now).but(
         word_for_word=False,
-        # What the person asked for is part of the brief from now on.
-        brief=f"{post.brief}\n{instruction}".strip(),
+        brief=f"{post.brief}\n{as_brief(instruction, post)}".strip(),
         lesson=instruction or None,
     )
+
+
+def as_brief(instruction: str, post: Post) -> str:
+    """An instruction joins the brief, but "drop the 48 hours" must not vouch for 48 hours."""
+    for claim in (problem.text for problem in post.problems if problem.kind == "claim"):
+        for words in [claim, *re.findall(r"\d[\d.,]*\d|\d", claim)]:
+            instruction = re.sub(rf"(?i)(?<!\d){re.escape(words)}(?!\d)", "…", instruction)
+    return instruction
 
 
 def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -150,15 +159,22 @@ def require_current(post: Post, *, seen_version: int, by: Member) -> None:
 
 def _reword(post: Post, draft: Draft, action: Action, by: Member, now: datetime) -> Post:
     logged = _log(post, action, by, now, text_before=post.text, title_before=post.title)
-    words = draft.model_dump(include={"text", "title", "gloss", "advice", "concerns"})
+    # A person's change is not reviewed, so a concern stands while the words that it quotes do.
+    standing = [c for c in post.concerns if action != "rewritten" and _applies(c, draft)]
     return withdrawn(logged).but(
-        **words,
+        **draft.model_dump(include={"text", "title", "gloss", "advice"}),
+        concerns=[*standing, *draft.concerns],
         text_version=post.version + 1,
         overridden=(),
         rewriting=None,
         lesson=None,
         is_checked=False,
     )
+
+
+def _applies(concern: str, draft: Draft) -> bool:
+    quoted = re.search(r"“(.+?)…?”", concern)
+    return not quoted or quotes(quoted[1], draft.words.whole)
 
 
 def _retime(post: Post, at: datetime) -> Post:

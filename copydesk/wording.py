@@ -21,3 +21,8 @@ def shortened(text: str, limit: int) -> str:
 def well_formed(text: str) -> str:
     """JSON can carry NULs and halves of surrogate pairs, which cannot be stored or sent on."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
+
+
+def quotes(quote: str, text: str) -> bool:
+    words = " ".join(quote.strip("\"“”'.!").lower().split())
+    return len(words) > 1 and words in " ".join(text.lower().split())

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from copydesk.campaigns import Turn
-from copydesk.grounds import Document, document_id, keep
+from copydesk.grounds import THE_THREAD, Document, document_id, keep
 from copydesk.lengths import links
 from copydesk.wording import shortened
 from graph.model.client import Call
@@ -16,7 +16,6 @@ from graph.web import WebFailure
 
 MAX_LINKS = 3
 SUMMARISE_OVER = 2000
-THE_THREAD = "the thread"
 
 
 async def read_links(services: Services, turn: Turn) -> list[str]:

@@ -45,7 +45,7 @@ async def alternatives(state: State, runtime: Context) -> None:
     order = order_for(turn, request)
     post = await services.store.get(Post, request.about_post) if request.about_post else None
     if post:
-        base = await Commission.to_rewrite(services, post, "")
+        base = await Commission.to_rewrite(services, post, turn.text)
     else:
         base = await Commission.new(services, turn.thread, order.network, request.brief)
 

@@ -28,7 +28,7 @@ def check(copy: Copy, rules: Rules) -> Checked:
         for claim in traced.unsupported
     ]
     for claim in [*_outdated(whole, rules), *claims]:
-        if not any(claim.overlaps(problem) for problem in problems):
+        if not any(claim.overlaps(other) for other in problems if other.kind != "markdown"):
             problems.append(claim)
     return Checked(problems, traced.relied_on)
 

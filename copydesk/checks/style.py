@@ -14,7 +14,7 @@ _GAP_WORDS = (
 _GAP = re.compile(
     rf"\[[^\[\]\n]{{0,40}}?(?<![A-Za-z])(?:{_GAP_WORDS})(?![A-Za-z])[^\[\]\n]{{0,40}}\](?!\()"
     r"|\[(?-i:[a-z]+(?:[ _-][a-z]+){0,4}|X+)\](?!\()|\{\{[^{}\n]{1,60}\}\}|\{\w[\w ]{0,40}\}"
-    rf"|<(?:{_GAP_WORDS})[\w ]{{0,30}}>|【(?:{_GAP_WORDS})】|\b(?-i:TB[DC]|TODO)\b|lorem ipsum"
+    rf"|<(?:{_GAP_WORDS})[\w ]{{0,30}}>|【(?:{_GAP_WORDS})】|\b(?-i:TB[DC]|TODO)\b|lorem ipsum|待定"
     r"|[$£€¥](?-i:X+)\b|(?<![A-Za-z])(?-i:XX+)(?=%|元|\.\d)|\b(?-i:X)%|_{3,}|[@#]your(?:brand|company|handle|shop)\w*",
     re.I,
 )

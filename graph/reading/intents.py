@@ -49,8 +49,9 @@ _POST_NUMBERS = _pattern(
 )
 _MORE_POSTS = _pattern(rf"\b(?:add|another|new|{NUMBER} more)\b (?:\w+ )?(?:{POSTS}|for|on|like)")
 _ALTERNATIVES = _pattern(
-    rf"(?:(?P<n>{NUMBER})|\b(?:give me|show me|write|pitch|suggest|some|few)) (?:(?:different"
-    rf"|other|more|{NETWORK}) )*"
+    r"(?<!\bin )(?<!\bhas )(?<!\bhave )(?<!\bwith )(?<!\bour )(?<!\bthe )(?<!\boffers )"
+    rf"(?<![A-Za-z0-9])(?:(?P<n>{NUMBER})|\b(?:give me|show me|write|pitch|suggest|some|few))"
+    rf" (?:(?:different|other|more|{NETWORK}) )*"
     r"(?:alternatives|options|variants|variations|versions|takes)\b(?! (?:to|of our|of the app))"
     rf"|{POSTS} (?:for me )?to (?:pick|choose) (?:from|between)|^alternatives\b|备选"
 )
@@ -134,6 +135,8 @@ def alternatives_wanted(text: str) -> int:
     """How many versions of one post to choose from, or none."""
     if not (found := _ALTERNATIVES.search(text)):
         return 0
+    if (read_lineup(text.replace(found[0], "")).count or 1) > 1:
+        return 0  # "Six posts about two versions" is a campaign.
     count = number(found["n"]) if found["n"] else max(read_lineup(text).count or 3, 1)
     if count > MAX_ALTERNATIVES:
         raise Refused(f"My limit is {MAX_ALTERNATIVES} alternatives at a time.")

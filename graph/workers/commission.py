@@ -8,15 +8,16 @@ from typing import Self
 from copydesk.checks import Rules
 from copydesk.fixes import Fix
 from copydesk.grounds import brief_of, rules_for
-from copydesk.languages import LANGUAGES, language_of
+from copydesk.languages import language_of
 from copydesk.plans import Plan
+from copydesk.post_changes import as_brief
 from copydesk.posts import Draft, Post
 from graph.briefing import Briefing, briefing_for
 from graph.model.client import Call
 from graph.prompts import Prompt
+from graph.reading.language import named_language
 from graph.state import Services
 
-_NAMED_LANGUAGE = re.compile(rf"\b(?:in|into|to) ({'|'.join(LANGUAGES)})\b|(英[文语])", re.I)
 _WANTS_PICTURES = re.compile(
     r"\b(?:with (?:an? )?(?:images?|pictures?|photos?)|carousel|shot list)\b|配图", re.I
 )
@@ -28,6 +29,7 @@ class Commission:
     thread: str
     briefing: Briefing
     rules: Rules
+    language: str
     angle: str = ""
     is_thread: bool = False
     audience: str = ""
@@ -52,6 +54,7 @@ class Commission:
             thread,
             briefing,
             rules,
+            named_language(brief, network) or rules.network.language or language_of(brief),
             angle,
             audience=briefing.audience,
             fixes=briefing.fixes,
@@ -60,24 +63,19 @@ class Commission:
     @classmethod
     async def to_rewrite(cls, services: Services, post: Post, instruction: str) -> Self:
         store = services.store
-        brief = f"{await brief_of(store, post)}\n{instruction}".strip()
+        brief = f"{await brief_of(store, post)}\n{as_brief(instruction, post)}".strip()
         job = await cls.new(services, post.thread, post.network, brief, post.angle)
         planned = (await store.get(Plan, post.plan)).outline.audience if post.plan else ""
         return replace(
             job,
             rules=replace(job.rules, corrections=post.corrections),
+            language=named_language(instruction, post.network) or language_of(post.words.whole),
             is_thread=post.is_thread,
             audience=planned or job.audience,
             earlier=post,
             instruction=instruction or "Say it in a fresh way.",
             fixes=[*job.fixes, *post.fixes],
         )
-
-    @property
-    def language(self) -> str:
-        if named := _NAMED_LANGUAGE.findall(self.briefing.brief):
-            return str(named[-1][0]).title() or "English"
-        return self.rules.network.language or language_of(self.briefing.brief)
 
     @property
     def needs_a_picture(self) -> bool:

@@ -1,4 +1,4 @@
-"""Judges a draft, then the set. Its word is advice, and counts only with a true quotation."""
+"""Judges a draft, then the set. Its word is advice: the checks in code are the gate."""
 
 import asyncio
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from copydesk.calendar import plan_posts, save_post
 from copydesk.posts import Post
 from copydesk.steps import Step
 from copydesk.store import Transaction
-from copydesk.wording import shortened
+from copydesk.wording import quotes, shortened
 from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.prompts import Prompt, prompt
@@ -78,15 +78,17 @@ async def review_draft(job: Commission, text: str, looked_up: str) -> Verdict:
             (concerns if name else advice).append(
                 f"The {name or 'usual'} review gave no usable verdict."
             )
-        elif not found.verdict.lower().startswith("approve") and _quotes(found.quote, text):
-            note = _note(found.quote, found.reason)
-            if name or found.verdict.lower() == "sensitive":
-                concerns.append(f"{name or 'Sensitive'}: {note}")
-            elif _quotes(found.quote, f"{briefing.brief} {facts}"):
-                continue  # Small models invent faults in accurate posts.
-            else:
-                advice.append(note)
+        elif found.verdict.lower().startswith("approve"):
+            continue
+        elif name or found.verdict.lower() == "sensitive":
+            # Too serious to drop for a misquotation.
+            note = _note(found.quote if quotes(found.quote, text) else "", found.reason)
+            concerns.append(f"{name or 'Sensitive'}: {note or 'no reason was given.'}")
             feedback.append(note)
+        # Small models invent faults in accurate posts.
+        elif quotes(found.quote, text) and not quotes(found.quote, f"{briefing.brief} {facts}"):
+            advice.append(_note(found.quote, found.reason))
+            feedback.append(advice[-1])
     return Verdict(advice, concerns, " ".join(feedback))
 
 
@@ -112,16 +114,11 @@ async def _add_advice(tx: Transaction, post_ids: list[str], review: SetReview) -
         notes = [
             _note(note.quote, note.reason)
             for note in review.notes
-            if note.post_number == post.number and _quotes(note.quote, post.text)
+            if note.post_number == post.number and quotes(note.quote, post.text)
         ]
         if notes:
             await save_post(tx, post.but(advice=list(dict.fromkeys([*post.advice, notes[0]]))))
 
 
-def _quotes(quote: str, text: str) -> bool:
-    words = " ".join(quote.strip("\"“”'.!").lower().split())
-    return len(words) > 1 and words in " ".join(text.lower().split())
-
-
 def _note(quote: str, reason: str) -> str:
-    return f"“{shortened(quote, 80)}”: {shortened(reason, 300)}".removesuffix(": ")
+    return ": ".join(filter(None, [quote and f"“{shortened(quote, 80)}”", shortened(reason, 300)]))

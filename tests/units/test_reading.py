@@ -13,7 +13,8 @@ from copydesk.errors import Refused
 from copydesk.members import Member
 from copydesk.slots import describe, expand
 from graph.reading.exact import read_exact
-from graph.reading.intents import possible_intents, post_numbers
+from graph.reading.intents import alternatives_wanted, possible_intents, post_numbers
+from graph.reading.language import named_language
 from graph.reading.lineup import changed_lineup
 from graph.reading.timing import changed_timing, read_timing
 from graph.request import new_request
@@ -205,3 +206,30 @@ def test_any_request_is_read_or_refused_with_a_reason(text):
 def test_a_message_that_names_posts(text, intent, numbers):
     assert possible_intents(text, has_open_plan=False, has_posts=True)[0] == intent
     assert post_numbers(text) == numbers
+
+
+@pytest.mark.parametrize(
+    ("brief", "network", "language"),
+    [
+        ("two posts in German", "x", "German"),
+        ("pitch it to German retailers in French cities", "x", None),
+        ("in German on LinkedIn, and in French on Bluesky", "linkedin", "German"),
+        ("Posts on Bluesky. In German for LinkedIn.", "bluesky", None),
+        ("two French posts about our bakery", "x", "French"),
+        ("用英文写", "xiaohongshu", "English"),
+    ],
+)
+def test_a_language_is_read_for_its_own_network(brief, network, language):
+    assert named_language(brief, network) == language
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("two options for post 1", 2),
+        ("one post: the bottle comes in two versions", 0),
+        ("6 posts comparing two versions", 0),
+    ],
+)
+def test_a_products_versions_are_not_alternatives(text, count):
+    assert alternatives_wanted(text) == count
