@@ -11,9 +11,11 @@ _SAVING = frozenset({"#saving"})
 _SET_PHRASE = re.compile(
     r"(?P<zhe>(?<![\d.])\d(?:\.?\d)?|[一二三四五六七八九]{1,2}) ?折(?![叠扇])"
     r"|(?P<half>half[ -](?:the )?(?:price|off)|半价|对折)"
+    r"|(?P<halved>\bin half\b(?! an? )|\bhalve[sd]?\b|\bhalf the (?:time|cost|weight)|减半)"
+    r"|\bfirst (?P<first>week|month|year)(?=(?: is|'s)? (?:free|on us))"
     r"|\b(?P<hours>an|one|two|three)(?: hours? and a half| and a half hours)"
     r"|(?P<hours_zh>[一两三四五])个半小时"
-    r"|(?P<double>twice (?:as|the)\b|double the\b|\bdoubled\b|翻倍|双倍)"
+    r"|(?P<multiple>\btwice (?:as|the)\b|\b(?:doub|trip)le(?:[ds]\b| (?:the|your)\b)|翻倍|双倍)"
     r"|(?:(?<=\bby )|(?=[a-z -]{4,14} (?:of (?:all|our|the|\w+s\b)|off|less|more|faster)\b))"
     r"\b(?P<fraction>half|(?:a|one|two|three)[ -](?:third|quarter|fifth)s?)\b(?! an? )"
     r"|(?<![\d.])(?P<kuai>\d{1,4}块\d)(?![\d\u4e00-\u9fff](?<![就的起包到呀啦]))"
@@ -43,9 +45,11 @@ _PER = re.compile(
 _PER_BEFORE = re.compile(r"每个?(小时|天|周|月|年)[^\d，。]{0,4}$|(月|年)[费付卡][^\d，。]{0,3}$")
 _ZONE = re.compile(r" (?:[ecmp][sd]?t|gmt|utc|bst|ces?t|sharp)\b")
 _NOUNS = re.compile(r"\+?(?:[ -][a-z]{1,20}){1,3}")
+_NOUN = re.compile(r" [a-z]{1,20}")
 _NOUNS_ZH = re.compile(
     rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)\w{{0,5}}"
 )
+_RATED = re.compile(r"(?:\brated|rating(?: of)?|评分):? ?$")
 _PRICED_ZH = re.compile(r"(?:[满减省]|价格?|只要|仅需|到手)[: ]?$")
 
 
@@ -71,8 +75,13 @@ def _set_phrase(match: re.Match[str]) -> Figure:
     if match["hours"] or match["hours_zh"]:
         whole = number("hours") if match["hours"] else numerals.chinese(match["hours_zh"])
         return Figure(*match.span(), (whole + 0.5) * 3600, "second", 3600)
-    if match["double"]:
-        return Figure(*match.span(), 2, "times", spelled=True)
+    if match["halved"]:
+        return Figure(*match.span(), 50, "percent", hedge="about")
+    if match["first"]:
+        length = units.UNITS[match["first"]][1]
+        return Figure(*match.span(), length, "second", length)
+    if match["multiple"]:
+        return Figure(*match.span(), 3 if "trip" in match[0] else 2, "times", spelled=True)
     if fraction := match["fraction"]:
         parts = next(n for name, n in _FRACTIONS.items() if name in fraction)
         share = 100 * max(1, number("fraction") if parts > 2 else 1) / parts
@@ -108,6 +117,8 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
         end = unit_end
     if unit == "fahrenheit":
         unit, scale = "degree", ((value - 32) / 1.8 / value if value else 1) or 1e-9
+    if not unit and value <= 10 and _RATED.search(before(text, start, 10)):
+        unit = "star"
     nouns: frozenset[str] = frozenset()
     if not unit:
         nouns = _counted(text, end)
@@ -118,7 +129,8 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
         elif match["chinese"]:
             return None
     hedge = "many" if match["many"] else _hedge(text, start, match.end(), end)
-    per = _period(text, start, end)
+    noun = _NOUN.match(text, end) if unit in ("count", "") else None
+    per = _period(text, start, end) or (_period(text, start, noun.end()) if noun else "")
     return Figure(start, end, value * scale, unit, scale, hedge, per, not match["digits"], nouns)
 
 

@@ -33,6 +33,8 @@ def boasts(text: str) -> Iterator[Boast]:
 
 
 def implied(text: str) -> Iterator[Boast]:
+    for pattern in phrases.ABSOLUTES["free delivery"]:  # which makes nothing else free
+        text = blank(text, (match.span() for match in re.finditer(pattern, text)))
     for name, pattern in phrases.IMPLIED.items():
         match = re.search(pattern, text)
         if match and not is_denied(text, match.start()):

@@ -14,7 +14,7 @@ _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
-_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?![\d%:]|[.,]\d\d\d\b| ?[ap]m\b)"
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?![\d%]|:\d|[.,]\d\d\d\b| ?[ap]m\b)"
 _TH = r"(?:st|nd|rd|th)?\b"
 _TO = r" ?(?:-|~|to|and|&|through|until|到|至) ?"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
@@ -30,7 +30,7 @@ _DATES = [
     r"(?<![\d.])(?P<month>1[0-2]|[1-9])\.(?P<day>\d\d?)(?:[日号]"
     r"|(?= ?\(?(?:周[一二三四五六日]|开[售业抢]|上[线新市]|截止)))",
     r"(?:(?<=\bon )|(?<=\bby )|(?<=until )|(?<=ends )|(?<=ships )|(?<=day )|(?=\d\d?/\d\d?/20)"
-    r"|(?=\d\d?/(?:1[3-9]|[23]\d)\b))(?<![\d/])"
+    r"|(?=\d\d?/(?:1[3-9]|[23]\d)\b)|(?=\d\d?/\d\d? ?[开上截发见起至到正日号]))(?<![\d/])"
     r"(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>20\d\d))?(?!\d)",
 ]
 _MONTH_ALONE = re.compile(
@@ -45,6 +45,7 @@ _CLOCKS = [
     rf"(?P<part>[上中下]午|[早晚]上?|凌晨|傍晚)?(?(part) ?)(?P<hour>{_ZH})"
     r"(?:点(?![点一二三四五六七八九建心理])(?P<minute>半|[0-5]\d)?分?|:(?P<exact>[0-5]\d))",
     rf"{_HOUR} o'clock",
+    rf"(?<=\bat ){_HOUR}\.(?P<minute>[03]0|[14]5)(?![\d%]| ?[a-z]{{1,2}}\b(?<!on|or))",
     r"\b(?P<noon>noon|midday|midnight)\b",
 ]
 _WEEKDAY = re.compile(
@@ -136,7 +137,8 @@ def _with_weekday(figure: Figure, named: dict[int, tuple[int, int]], text: str) 
             gap = text[end : figure.start] if start < figure.start else text[figure.end : start]
             abbreviated = end - start == 3 and gap == ". "
             if abbreviated or re.fullmatch(r"[ ,(]*(?:the )?", gap):
-                return figure._replace(weekday=weekday)
+                start, end = min(start, figure.start), max(end, figure.end)
+                return figure._replace(start=start, end=end, weekday=weekday)
     return figure
 
 

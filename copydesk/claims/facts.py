@@ -8,8 +8,8 @@ from typing import NamedTuple
 from copydesk.claims import dates, voices
 from copydesk.claims.addresses import Address, addresses
 from copydesk.claims.boasts import Boast, boasts, implied
-from copydesk.claims.figures import figures, topics
-from copydesk.claims.implied import implied_figures
+from copydesk.claims.figures import figures, in_sentence, topics
+from copydesk.claims.implied import implied_figures, open_days
 from copydesk.claims.instructions import non_facts
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import DATE_MARK, Pieces, blank, excerpt, fold, is_denied, words
@@ -20,15 +20,11 @@ CODE_NAME = re.compile(
     r"(?<![a-z\d])(?!usd|rmb|gbp|eur|cny)[a-z]{1,12}\d[a-z\d]{0,12}(?:\.\d)?|\b[2-5]d\b"
 )
 _GRADE = re.compile(r"(?<![a-z])(spf|ipx?|upf|iso|soc|v) ?(?=\d)")
-_EVERY_DAY = re.compile(
-    r"(?:open|opens) (?:daily|every day)|(?:7|seven) days a week|每天营业|全年无休"
-)
 _FIRST_PERSON = re.compile(r"\bi\b|我(?!们)")
 
 
 class Stated(NamedTuple):
     figure: Figure
-    nearby: frozenset[str]  # the words of its whole sentence
     wording: str
 
 
@@ -62,8 +58,7 @@ def facts_in(original: str, today: date | None) -> Facts:
     relative = dates.relative_dates(undated, today) if today else ()
     stated = [
         Stated(
-            _labelled(figure, prose[sentences.around(figure.start, figure.end)[0] : figure.start]),
-            topics(prose[slice(*sentences.around(figure.start, figure.end))]),
+            _labelled(in_sentence(figure, prose, sentences), prose, sentences),
             excerpt(original[slice(*clauses.around(figure.start, figure.end))]),
         )
         for figure in [*read, *implied_figures(prose, read, today), *relative]
@@ -71,6 +66,7 @@ def facts_in(original: str, today: date | None) -> Facts:
     opening = prose[: sentences.spans[0][1]]
     title = re.split(r"\b(?:is|are|keeps|has|sells|makes)\b|是", opening)[0]
     told = [*voices.experiences(prose), *voices.hearsay(prose)]
+    told += [(quotation.start, quotation.end) for quotation in voices.quotations(prose)]
     told += [match.span() for match in _FIRST_PERSON.finditer(prose)]
     return Facts(
         text=text,
@@ -78,14 +74,15 @@ def facts_in(original: str, today: date | None) -> Facts:
         stated=stated,
         addresses=found,
         boasts=[*boasts(prose), *implied(prose)],
-        weekdays=_weekdays(prose),
+        weekdays=open_days(prose),
         subject=frozenset() if re.search(r"\d", title) else _plain(words(title)),
         testimony=[words(prose[slice(*span)]) for span in {sentences.around(*s) for s in told}],
     )
 
 
-def _labelled(figure: Figure, lead: str) -> Figure:
+def _labelled(figure: Figure, text: str, sentences: Pieces) -> Figure:
     """In "Free plan: 5 users, 2 GB", the label belongs to every figure after it."""
+    lead = text[sentences.around(figure.start, figure.end)[0] : figure.start]
     label = re.match(r"([^\d:]{2,25}):", lead)
     if label:
         figure = figure._replace(about=figure.about | topics(label[1]))
@@ -97,25 +94,3 @@ def _labelled(figure: Figure, lead: str) -> Figure:
 
 def _plain(found: frozenset[str]) -> frozenset[str]:
     return frozenset(word for word in found if not word.startswith("#"))
-
-
-def _weekdays(text: str) -> frozenset[int]:
-    days = set(range(7)) if _EVERY_DAY.search(text) else set()
-    if re.search(r"weekend|周末", text):
-        days |= {5, 6}
-    if re.search(r"weekday|工作日", text):
-        days |= set(range(5))
-    last_end, last_day = 0, None
-    for start, (end, day) in dates.weekdays(text).items():
-        if last_day is not None and text[last_end:start].strip() in (
-            "-",
-            "to",
-            "through",
-            "至",
-            "到",
-        ):
-            days |= {(last_day + step) % 7 for step in range((day - last_day) % 7)}
-        if not re.search(r"closed (?:on )?$", text[max(0, start - 10) : start]):
-            days.add(day)
-        last_end, last_day = end, day
-    return frozenset(days)

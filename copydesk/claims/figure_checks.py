@@ -5,15 +5,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from copydesk.claims import dates
+from copydesk.claims.day_checks import check_days
 from copydesk.claims.facts import Facts, without_names
-from copydesk.claims.figures import figures
-from copydesk.claims.harmless import NOT_FIGURES, SCHEDULE, is_harmless
+from copydesk.claims.figures import figures, in_sentence
+from copydesk.claims.harmless import NOT_FIGURES, is_harmless
 from copydesk.claims.ledger import Entry, Ledger
 from copydesk.claims.records import Backed, Claim, Figure, Finding, Kind
 from copydesk.claims.text import DATE_MARK, Pieces, before, blank, excerpt
 from copydesk.claims.units import CALENDAR, CURRENCIES
-
-_SMALL_TALK = re.compile(r"\b(?:happy|your|black|cyber|it's|a|that|lazy|slow|good) $")
 
 
 def check_figures(
@@ -21,7 +20,7 @@ def check_figures(
 ) -> Iterator[Finding]:
     ledger, sentences = Ledger(sources), Pieces(text)
     prose = without_names(blank(text, (match.span() for match in NOT_FIGURES.finditer(text))))
-    found = figures(prose)
+    found = [in_sentence(figure, prose, sentences) for figure in figures(prose)]
     known: dict[Figure, list[Entry]] = {}
     for figure in found:
         start, end = figure.start, figure.end
@@ -43,7 +42,7 @@ def check_figures(
             )
             yield Claim(_kind(figure), start, end, message)
     undated = blank(text, ((f.start, f.end) for f in found if f.unit == "date"), DATE_MARK)
-    yield from _check_weekdays(undated, sentences, sources, ledger, today)
+    yield from check_days(undated, sources, today)
 
 
 def _kind(figure: Figure) -> Kind:
@@ -79,31 +78,3 @@ def _wrong_weekday(figure: Figure, backing: list[Entry], today: date | None) -> 
         return None
     message = f"That date is a {dates.WEEKDAYS[days[0]].title()}."
     return Claim("date", figure.start, figure.end, message)
-
-
-def _check_weekdays(
-    text: str,
-    sentences: Pieces,
-    sources: Sequence[tuple[str, Facts]],
-    ledger: Ledger,
-    today: date | None,
-) -> Iterator[Finding]:
-    """A weekday with no date beside it, where the post says that something happens then."""
-    sourced = {(name, day) for name, facts in sources for day in facts.weekdays}
-    dated = {
-        (name, dates.weekday_of(stated.figure, today))
-        for name, stated in ledger.entries
-        if stated.figure.unit == "date"
-    }
-    by_day = [frozenset(name for name, day in sourced | dated if day == n) for n in range(7)]
-    cannot_tell = any(day is None for _, day in dated)
-    for start, (end, day) in dates.weekdays(text).items():
-        beside_date = DATE_MARK in before(text, start, 2) + text[end : end + 3]
-        scheduled = SCHEDULE.search(text, *sentences.around(start, end))
-        if beside_date or not scheduled or _SMALL_TALK.search(before(text, start)):
-            continue
-        if by_day[day]:
-            yield Backed(start, end, by_day[day])
-        elif not cannot_tell and not text.endswith("closed ", 0, start):
-            name = dates.WEEKDAYS[day].title()
-            yield Claim("date", start, end, f"Nothing in the facts happens on a {name}.")

@@ -6,14 +6,16 @@ from itertools import pairwise
 
 from copydesk.claims.amounts import amounts
 from copydesk.claims.dates import calendar, weekdays
+from copydesk.claims.numerals import NUMBER_WORDS
 from copydesk.claims.records import Figure, Span
 from copydesk.claims.text import Pieces, before, blank, words
-from copydesk.claims.units import CURRENCIES
+from copydesk.claims.units import CURRENCIES, UNITS
 
 _JOIN = re.compile(
-    r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
+    r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|: |[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
 )
 _AND = re.compile(r"\b(?:and|plus)\b|[和&]")
+_RATIO = re.compile(r" (?:of|in|for) (?:every|each) ")
 _UNTIL = re.compile(r" ?(?:-|~|to|till?|until|至|到) ?")
 # Phrases whose words mislead one by one. Each stand-in reads as its real topic.
 _MEANT = {
@@ -27,16 +29,21 @@ _MEANT = {
     r"open (?:till|until)|营业[到至]": "close",
     r"every(?= \d)": "interval",
     r"free (?:day )?pass": "trial",
-    r"kicks? off": "start",
+    r"(?:kicks?|sets?) off|under ?way": "start",
+    r"(?:[\d%]|cent|half|third|quarter|dollars|pounds|quid|bucks|euros)[ -]off\b": "saving",
     r"\bplus(?= (?:is|plan|tier|costs|for|at)\b|:)|^ ?plus(?= [$£€])": "plusplan",
-    r"savings? (?:account|pot|rate)|(?:on|your) savings|(?:show|day|time|pay)s? off|one-off": "",
+    r"savings? (?:account|pot|rate)|(?:on|your) savings|cut-off": "",
     r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|温和|温柔|cold[ -]brew": "",
+    r"(?<![满\d])\d{1,6}[元块]?包邮": "",
+    r"in your (?:pocket|wallet)": "saving",
     r"instead of|down from": "was",
-    r"cheaper|less(?! than)|fewer|lower|\b(?:cut|reduc|slash)\w{0,4}|降低|减少": "saving lessening",
-    r"\bdown by": "saving lessening",
+    r"cheaper|(?<!or )\bless(?! than)|fewer|lower|降低|减少": "saving lessening",
+    r"\b(?:cut|reduc|slash)\w{0,4}|\bdown by": "saving lessening",
 }
 _MISLEADING = re.compile("|".join(f"({pattern})" for pattern in _MEANT))
 _STAND_INS = list(_MEANT.values())
+# Two figures in kilometres are not about the same thing for that.
+_MEASURING = frozenset(w for w in words(" ".join([*UNITS, *NUMBER_WORDS])) if w[0] != "#")
 
 
 def figures(text: str) -> list[Figure]:
@@ -56,9 +63,14 @@ def figures(text: str) -> list[Figure]:
     return found
 
 
+def in_sentence(figure: Figure, text: str, sentences: Pieces) -> Figure:
+    return figure._replace(nearby=topics(text[slice(*sentences.around(figure.start, figure.end))]))
+
+
 @lru_cache(maxsize=4096)
 def topics(text: str) -> frozenset[str]:
-    return words(_MISLEADING.sub(lambda m: f" {_STAND_INS[(m.lastindex or 1) - 1]} ", text))
+    meant = _MISLEADING.sub(lambda m: f" {_STAND_INS[(m.lastindex or 1) - 1]} ", text)
+    return words(meant) - _MEASURING
 
 
 def _as_year(figure: Figure, text: str) -> Figure:
@@ -78,6 +90,10 @@ def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset
         earlier = [f for f in found[max(0, n - 3) : n] if f.start >= opening]
         if earlier and all(f.unit != figure.unit for f in earlier):
             about = topics(text[opening : earlier[0].start])
+        elif not earlier and text[opening - 1 : opening] in (",", "，"):  # "rack extra, £60"
+            lead = max(clauses.around(opening - 1, opening)[0], text.rfind("(", 0, opening))
+            if not n or found[n - 1].end <= lead:
+                about = topics(text[lead:opening])
     if figure.unit in CURRENCIES:  # "10 kg for $89": the size says which price this is
         beside = found[max(0, n - 1) : n + 2]
         about |= {f"={f.value}" for f in beside if f.unit != figure.unit and start <= f.start < end}
@@ -93,10 +109,10 @@ def _own(text: str, found: list[Figure], n: int, clauses: Pieces) -> Span:
     """A figure's clause, less what belongs to a like figure in the same clause."""
     figure = found[n]
     start, end = clauses.around(figure.start, figure.end)
-    for other in found[max(0, n - 2) : n + 3]:
+    for other in found[max(0, n - 3) : n + 4]:
         unlike = other.unit != figure.unit and figure.unit
         between = min(other.end, figure.end), max(other.start, figure.start)
-        if unlike and not _AND.search(text, *between):
+        if (unlike and not _AND.search(text, *between)) or _RATIO.fullmatch(text, *between):
             continue
         if start < other.end <= figure.start:
             join = _join(text, other.end, figure.start)

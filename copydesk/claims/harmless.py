@@ -41,17 +41,17 @@ _LIST_TITLE = re.compile(
     r"|type|problem|goal|resolution|cheer|check|benefit|perk|detail|number|line)s?\b"
     r"|[个大条件点种招步句]?[^\W\d]{0,7}?(?:理由|原因|技巧|方法|建议|误区|步骤|事|问题|习惯|妙招"
     r"|秘诀|亮点"
-    r"|心得|字|话|场景|细节|吃法|用法|喝法|穿法|思路|关键|重点|姿势|坑|贴士|真相)"
+    r"|心得|字|话|场景|细节|吃法|用法|喝法|穿法|思路|关键|重点|姿势|坑|贴士|真相)|[步招]"
 )
 _READER = re.compile(
     r"\b(?:your|that|those|another|the other|it's|got|take|spare|give (?:us|yourself|it)|imagine"
     r"|picture|you have"
-    r"|after|spend|spending|spent|wasting)(?: an?| the| next| last| first| just| about)? $"
+    r"|(?<!\w )after|spend|spending|spent|wasting)(?: an?| the| next| last| first| just| about)? $"
     r"|(?:花|抽|给自己|抽出|熬到|加班到|坐了|忙了|累了|又是|留)$"
 )
 _SCENE = re.compile(
     r"\b(?:slump|meeting|alarm|commute|crash|craving|snack|stand-?up|inbox|scroll|shift|hike"
-    r"|flight|break|desk|wake|woke|read)|犯困|加班|熬夜|闹钟|起床|通勤|饿|嘴馋|开会|赶地铁"
+    r"|flight|break|desk|wake|woke|read)(?:e?s|ing)?\b|犯困|加班|熬夜|闹钟|起床|通勤|饿|嘴馋|开会|赶地铁"
 )
 _PROBLEM = re.compile(
     r"^\W*(?:still|ever|tired|sick|got|have|do|did|are|who|how|what|why|can|is your|remember)\b"
@@ -76,9 +76,8 @@ _SPANNING = re.compile(
 )
 _ADDRESSES_READER = re.compile(r"\byou|\bhabit|你|自己|睡前|时光")
 _OUTCOME = re.compile(r" of \w|[^，。]{0,3}(?:见效|就|搞定|不|告别|学会|即)")
-_HEADLINE = re.compile(
-    r"(?:^|[\n:.!?])\W*(?:(?:here are|here's|our|my|the|top|these|try) )*$|(?:分享|教你|盘点|这)$"
-)
+_HEADLINE = re.compile(r"(?:^|[\n:.!?])\W*(?:(?:here are|here's|our|my|the|top|these|try) )*$|这$")
+_GUIDE = re.compile(r"分享|教你|盘点|攻略|指南|清单|必看|收好|收藏|避雷|干货")
 _HEADLINE_TAIL = re.compile(
     r"(?: [\w-]{1,15}){1,3}?(?::| (?:to|you|worth|that|every|we|i|why)\b)|[个种条招]"
 )
@@ -111,6 +110,7 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     if unit == "clock":
         if SCHEDULE.search(sentence):
             return lead.endswith(("your ", "that ", "it's "))
+        scene = scene or (not contested and bool(_ADDRESSES_READER.search(sentence)))
         return scene or figure.spelled or bool(_SCENE.search(sentence)) or not ledger.has("clock")
     if unit == "second":
         return _harmless_duration(
@@ -120,14 +120,20 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return asks
     if unit not in ("count", ""):
         return scene and not contested
+    if lead.endswith("top ") and _HEADLINE.search(lead) and figure.value <= 10:
+        return True
     if _LIST_TITLE.match(text, figure.end) and figure.value <= 30:
         return figure.nouns.isdisjoint(counted & COUNTABLE)
     foreign = not contested and figure.nouns.isdisjoint(COUNTABLE | counted)
-    headline = _HEADLINE.search(lead) and _HEADLINE_TAIL.match(text, figure.end)
+    headline = _GUIDE.search(sentence) or (
+        _HEADLINE.search(lead) and _HEADLINE_TAIL.match(text, figure.end)
+    )
     if foreign and ((headline and figure.value <= 15) or _CLUTTER.match(text, figure.end)):
         return True
     if foreign and sentence.rstrip().endswith("?"):
         return True
+    if figure.hedge == "many" and re.search(r"\b(?:by|join|to) $", lead):  # always a following
+        return False
     if figure.hedge == "many" or (figure.value <= 4 and lead.endswith(" for ") and not unit):
         return foreign and MEASURE_WORD not in figure.nouns and not are_people(figure)
     if not unit and figure.end - figure.start <= 2 and not figure.hedge and _LABEL.search(lead):
@@ -147,12 +153,14 @@ def _harmless_duration(
     figure: Figure, text: str, sentence: str, *, scene: bool, asks: bool, contested: bool
 ) -> bool:
     lead = before(text, figure.start)
-    if re.match(r" (?:free|on us|half)|免费", text[figure.end : figure.end + 6]):
+    if re.match(r"(?: is|'s)? (?:free|on us|half)|免费", text[figure.end : figure.end + 9]):
         return False
     if figure.about & (EXCLUSIVE["second"] - ({"#cold", "#hot"} if scene else set())):
         return asks or lead.endswith(("your ", "that ", "another "))
     if scene or _SCENE.search(sentence) or re.search(r"n't (?:need|take|have) $", lead):
         return True
+    if figure.per == "week" and figure.scale == UNITS["day"][1]:  # opening days
+        return False
     if figure.spelled and figure.value <= figure.scale and not figure.hedge:
         return not re.search(r"\blasts? (?:for )?$", lead)  # "a day" is mostly just speech
     if contested or _SPANNING.search(lead[-16:]) or _OUTCOME.match(text, figure.end):

@@ -6,8 +6,9 @@ from contextlib import suppress
 from datetime import date
 from itertools import pairwise
 
+from copydesk.claims.dates import weekdays
 from copydesk.claims.records import Figure
-from copydesk.claims.text import before, words
+from copydesk.claims.text import before, blank, words
 from copydesk.claims.units import CURRENCIES, DAY, UNITS
 
 _LIST = re.compile(
@@ -18,11 +19,18 @@ _VARIANTS = words("colours flavours sizes languages cities")
 _NO_CHARGE = re.compile(
     r"\b(?:no|zero) (?:\w{1,12} )?(?:fees?|deposit|commission|interest)|免\w{0,3}费"
 )
+_EVERY_DAY = re.compile(
+    r"(?:open|opens) (?:daily|every day)|(?:7|seven) days a week|每天营业|全年无休"
+)
+_THROUGH = re.compile(r" ?(?:-|to|through|至|到) ?")
 _FIRST_PERIOD = re.compile(r"\bfirst (week|month|year)\b")
 _FOUNDED = re.compile(r"since|founded|established|\best\b|opened|started|始于|创[立办建]|成立")
 
 
 def implied_figures(text: str, read: Sequence[Figure], today: date | None) -> Iterator[Figure]:
+    if len(days := open_days(text)) > 1:
+        start, (end, _) = min(weekdays(text).items(), default=(0, (len(text), 0)))
+        yield Figure(start, end, len(days) * DAY, "second", DAY, per="week")
     yield from _lists(text)
     yield from _lengths(read)
     for match in _NO_CHARGE.finditer(text):
@@ -39,9 +47,26 @@ def implied_figures(text: str, read: Sequence[Figure], today: date | None) -> It
             )
 
 
+def open_days(text: str) -> frozenset[int]:
+    days = set(range(7)) if _EVERY_DAY.search(text) else set()
+    if re.search(r"weekend|周末", text):
+        days |= {5, 6}
+    if re.search(r"weekday|工作日", text):
+        days |= set(range(5))
+    last_end, last_day = 0, None
+    for start, (end, day) in weekdays(text).items():
+        if last_day is not None and _THROUGH.fullmatch(text, last_end, start):
+            days |= {(last_day + step) % 7 for step in range((day - last_day) % 7)}
+        if not re.search(r"closed (?:on )?$", text[max(0, start - 10) : start]):
+            days.add(day)
+        last_end, last_day = end, day
+    return frozenset(days)
+
+
 def _lists(text: str) -> Iterator[Figure]:
     """A list such as "Colours: black, sand, moss" states that there are three colours."""
-    for match in _LIST.finditer(text):
+    asides = (match.span() for match in re.finditer(r"\([^()]{1,60}\)", text))
+    for match in _LIST.finditer(blank(text, asides)):
         items = [item for item in re.split(r",|、|\band\b|\bor\b|和", match[2]) if item.strip()]
         if len(items) > 1:
             nouns = words(match[1]) | (_VARIANTS if match[1].endswith(" in") else frozenset())

@@ -47,15 +47,28 @@ class Ledger:
 
     def backing(self, said: Figure) -> list[Entry]:
         equal = [entry for entry in self._candidates(said) if same_amount(said, entry[1].figure)]
-        fitting = [entry for entry in equal if same_subject(said, entry[1])]
+        fitting = [entry for entry in equal if same_subject(said, entry[1].figure)]
         if not fitting:
             return self._worked_out(said)
         scores = [affinity(said, stated.figure, self._subject) for _, stated in fitting]
         best = max(scores)
         rival = self.closest(said, said.unit or fitting[0][1].figure.unit)
         if rival and affinity(said, rival.figure, self._subject) > best:
+            return self._worked_out(said)
+        if not best and self._belongs_elsewhere(said, fitting):
             return []
         return [entry for entry, score in zip(fitting, scores, strict=True) if score or not best]
+
+    def _belongs_elsewhere(self, said: Figure, fitting: list[Entry]) -> bool:
+        """Whether the post echoes another fact's sentence, and nothing of this value's own."""
+        own = [stated.figure for _, stated in fitting]
+        echo = said.nearby - self._subject
+        if said.unit in ("count", "") or any(not f.about or echo & f.nearby for f in own):
+            return False
+        others = self._by_unit.get(said.unit, [])
+        return len(others) <= _COMMON and any(
+            echo & said.about & s.figure.nearby for _, s in others
+        )
 
     def closest(self, said: Figure, unit: str) -> Stated | None:
         """A fact of another value that the words around this figure point to."""
@@ -87,7 +100,13 @@ class Ledger:
     def _candidates(self, said: Figure) -> list[Entry]:
         low, high = ROUNDINGS.get(said.hedge, (1, 1))
         found = []
-        kin = {"gram": "millilitre", "millilitre": "gram", "count": "", "": "count"}
+        kin = {
+            "gram": "millilitre",
+            "millilitre": "gram",
+            "count": "",
+            "": "count",
+            "metre": "count",
+        }
         for unit in dict.fromkeys((said.unit, kin.get(said.unit, said.unit), "metre")):
             entries = self._by_unit.get(unit, [])
             first = bisect_left(entries, said.value * low * 0.93, key=_value)
@@ -103,21 +122,23 @@ class Ledger:
 
     def _worked_out(self, said: Figure) -> list[Entry]:
         """A saving that follows from two prices, or a price that follows from a saving."""
+        if family(said.unit) not in ("money", "percent"):
+            return []
         prices = [
             entry for unit in sorted(CURRENCIES) for entry in self._by_unit.get(unit, [])[:30]
         ]
-        if "#saving" in said.about:
-            for old, new in permutations(prices, 2):
-                saved, about = _value(old) - _value(new), old[1].figure.about | new[1].figure.about
-                if saved <= 0 or about.isdisjoint(_REDUCED):
-                    continue
-                if (said.unit == old[1].figure.unit and isclose(said.value, saved)) or (
-                    said.unit == "percent"
-                    and abs(said.value - 100 * saved / _value(old)) < 1
-                    and "#was" in old[1].figure.about
-                ):
+        saving = "#saving" in said.about
+        for old, new in permutations(prices if saving else [], 2):
+            saved, about = _value(old) - _value(new), old[1].figure.about | new[1].figure.about
+            if saved <= 0:
+                continue
+            reduced = not about.isdisjoint(_REDUCED)
+            if said.unit == "percent":
+                if reduced and abs(said.value - 100 * saved / _value(old)) < 1:
                     return [old, new]
-        elif said.unit in CURRENCIES:
+            elif said.unit == old[1].figure.unit and isclose(said.value, saved):
+                return [old, new]
+        if said.unit in CURRENCIES and not saving:
             cuts = self._by_word.get(("money", "#saving"), [])[:3]
             cuts += self._by_word.get(("percent", "#saving"), [])[:3]
             for price, cut in product(prices, cuts):

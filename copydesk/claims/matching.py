@@ -3,7 +3,6 @@
 from math import isclose
 
 from copydesk.claims import units
-from copydesk.claims.facts import Stated
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import words
 from copydesk.claims.topics import COUNTABLE, EXCLUSIVE, PROMISES, VAGUE_NOUNS
@@ -20,6 +19,7 @@ CONVERSION_ERROR = 0.025
 _CARDINAL = ("count", "")
 _AGENTS = ("er", "or", "ist", "ent", "ant", "ian", "#student", "#child", "#adult")
 _SPENDING = words("pay spend bill money prices costs")
+_PAYING = words("pay")
 _CHANGES = frozenset({"#lessening", "#rising"})
 _VAGUE = words(VAGUE_NOUNS)
 
@@ -57,35 +57,38 @@ def same_amount(said: Figure, fact: Figure) -> bool:
     return unit_dropped and isclose(said.value, fact.value / fact.scale)
 
 
-def same_subject(said: Figure, stated: Stated) -> bool:
-    fact, family = stated.figure, units.family(stated.figure.unit)
+def same_subject(said: Figure, fact: Figure) -> bool:
+    family = units.family(fact.unit)
     if said.hedge == "many" and said.unit in _CARDINAL:  # so loose that only its noun can tie it
         return not (said.nouns - {MEASURE_WORD}).isdisjoint(fact.nouns) or (
             are_people(said) and are_people(fact)
         )
-    if said.unit == fact.unit == "count" and (said.nouns - {MEASURE_WORD}).isdisjoint(
-        stated.nearby
-    ):
+    if said.unit == fact.unit == "count" and (said.nouns - {MEASURE_WORD}).isdisjoint(fact.nearby):
         return _may_be_alike(said, fact)
     # A small bare number borrows a unit only from a fact that it visibly echoes.
     borrows = not said.unit and said.value < 20 and fact.unit not in ("", "count", "clock", "¥")
-    if borrows and said.about and fact.about and said.about.isdisjoint(stated.nearby):
+    if borrows and said.about and fact.about and said.about.isdisjoint(fact.nearby):
         return False
     # Nor does a bare number lend itself to any unit: "groups of 14" is no "14 days".
     lends = not fact.unit and said.unit not in (*_CARDINAL, "clock", "year", *units.CURRENCIES)
-    if lends and fact.about and said.about.isdisjoint(stated.nearby):
+    if lends and fact.about and said.about.isdisjoint(fact.nearby):
         return False
     exclusive = EXCLUSIVE.get(family, frozenset())
     ours, theirs = said.about & exclusive, fact.about & exclusive
     if family == "percent" and not _CHANGES.isdisjoint(said.about - fact.about):
         # "40% less waste" is no "40% off": a change must name the fact's own thing, or none.
         things = {word for word in said.about if not word.startswith("#")} - _SPENDING
-        if things and things.isdisjoint(stated.nearby):
+        cheaper = "#saving" in fact.about and not _PAYING.isdisjoint(said.about)
+        if things and not cheaper and things.isdisjoint(fact.nearby):
             return False
     if ours & theirs:
         return True
+    no_price = family == "money" and theirs - {"#deposit"}
+    crowd = family == "percent" and "#people" in said.about
+    if (crowd or no_price) and _unrelated(said, fact):
+        return False
     promised = ours & PROMISES.get(family, frozenset())
-    if promised and (family == "money" or not promised & stated.nearby):
+    if promised and (family == "money" or not promised & fact.nearby):
         return False
     if family == "money" and theirs == {"#saving"}:
         return said.about.isdisjoint({"#was"}) and not said.per
@@ -97,11 +100,20 @@ def affinity(said: Figure, fact: Figure, ignored: frozenset[str]) -> int:
     shared = (said.about & fact.about) - ignored
     if said.unit == "count":
         return 3 * bool((said.nouns & fact.nouns) - {MEASURE_WORD}) + len(shared)
-    return sum(2 if word.startswith("#") else 1 for word in shared - {"#people"})
+    # Nearly every date and time is the start of something, so that word tells little.
+    return sum(1 + (word[0] == "#" and word != "#opening") for word in shared - {"#people"})
 
 
 def are_people(figure: Figure) -> bool:
     return any(noun == "#people" or noun.endswith(_AGENTS) for noun in figure.nouns)
+
+
+def _unrelated(said: Figure, fact: Figure) -> bool:
+    """Whether both figures are plainly said of something, and their sentences share nothing."""
+    ours, theirs = said.nearby - {"#people"}, fact.nearby - {"#people"}
+    # Unknown words cannot be compared across languages.
+    english = all(word.isascii() for word in ours | theirs)
+    return english and len(said.about) > 1 and bool(fact.about) and ours.isdisjoint(theirs)
 
 
 def _may_be_alike(said: Figure, fact: Figure) -> bool:

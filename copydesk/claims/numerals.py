@@ -2,28 +2,31 @@
 
 import re
 
+from copydesk.claims.units import MEASURE_WORDS
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
+NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
     word: 20 + 10 * n for n, word in enumerate(_TENS.split())
 }
 _SIZES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-_SUFFIXES = _SIZES | {"k": 1e3, "bn": 1e9, "千": 1e3, "万": 1e4, "亿": 1e8}
+_SUFFIXES = _SIZES | {"k": 1e3, "bn": 1e9, "千": 1e3, "万": 1e4, "w": 1e4, "亿": 1e8}
 _DIGITS_ZH = {char: n for n, char in enumerate("零一二三四五六七八九")} | {"两": 2}
 _SIZES_ZH = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 
-_WORD, _SIZE = "|".join(_WORDS), "|".join(_SIZES)
+_WORD, _SIZE = "|".join(NUMBER_WORDS), "|".join(_SIZES)
 CHINESE = "[零一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]{0,9}"
 NUMERAL = re.compile(
     r"(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,4})?|\d{1,15}(?:\.\d{1,6})?)(?!\d)"
     r"(?P<part> ?[¼½¾]| and a half)?"
-    rf"(?: ?(?P<suffix>(?:{_SIZE}|k|bn)(?![a-z])|[万亿]|千(?![克米卡])))?"
-    rf"|\b(?P<english>(?:{_WORD}|(?:half )?a(?= (?:{_SIZE})))"
+    rf"(?: ?(?P<suffix>(?:{_SIZE}|k|bn)(?![a-z])|[万亿]|千(?![克米卡])"
+    rf"|w(?=[+粉用{MEASURE_WORDS}])))?"
+    rf"|\b(?P<english>(?:{_WORD}|(?:half |(?:a )?quarter of )?a(?= (?:{_SIZE})))"
     rf"(?:(?:[ -]|(?<=hundred) and )(?:{_WORD}|{_SIZE})\b){{0,5}})\b"
-    r"|\b(?P<article>half an?|an? (?:full|whole|entire)|an?)\b"
+    r"|\b(?P<article>(?:half|(?:a )?quarter of) an?|an? (?:full|whole|entire)|an?)\b"
     r"|\b(?P<many>dozen|hundred|thousand|million)s(?= of\b)"
     rf"|(?P<chinese>{CHINESE}(?:点[一二三四五六七八九](?![点起]))?|半"
     rf"|(?<=[上数近超])[百千]?[百千万])"
@@ -62,11 +65,11 @@ def chinese(numeral: str) -> float:
 
 def _english(numeral: str) -> float:
     total = group = 0.0
-    for word in re.split("[ -]", numeral):
+    for word in re.split("[ -]", numeral.removeprefix("a quarter")):
         if word in ("dozen", "hundred"):
             group = (group or 1) * _SIZES[word]
         elif word in _SIZES:
             total, group = total + (group or 1) * _SIZES[word], 0
         else:
-            group += _WORDS.get(word, int(word in ("a", "an")))
-    return (total + group) / (2 if numeral.startswith("half") else 1)
+            group += NUMBER_WORDS.get(word, int(word in ("a", "an")))
+    return (total + group) / (4 if "quarter" in numeral else 2 if "half" in numeral else 1)

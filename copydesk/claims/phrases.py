@@ -10,7 +10,7 @@ ABSOLUTES = {
         r"销量(?:第一|冠军|王)|销冠|最畅销|最受欢迎|卖得最好|最热[卖销门]",
     ),
     "number one": (
-        r"(?<!\w)#1\b|\bno\. ?1\b|\bnumber[ -](?:one|1)\b|\branked first",
+        r"(?<!\w)#1\b|\bno\. ?1\b|\bnumber[ -](?:one|1)\b|\branked (?:first|top)",
         r"(?:排名|位[居列]|稳居|全[网国球]|行业|品类|榜|口碑)\w{0,4}第一|第一(?=名|品牌"
         r"|的|梯队|[^\w:，、,]|$)"
         r"|top ?1(?!\d)|no\.?1(?!\d)|榜首",
@@ -32,10 +32,10 @@ ABSOLUTES = {
         r"|second to none"
         r"|\bno(?:thing|body| one| other \w+)(?: else)? (?:beats (?:it|our|us)|comes close)"
         r"|\bno other \w+"
-        r"|\b\w+er than (?:any|all|every)\b",
+        r"|\b(?:\w+er|more \w+) than (?:any|all|every)\b",
         r"领先|领导品牌|顶级|顶尖|天花板|无敌|无与伦比|国家级|世界级|吊打|秒杀所有",
     ),
-    "top": (rf"\b{_PLACE}'s (?:top|favou?rite|premier)\b", r"首选品牌"),
+    "top": (rf"\b(?:{_PLACE}|the \w+)'s (?:top|favou?rite)\b|\bpremier\b(?! league)", r"首选品牌"),
     "sold out": (
         r"\bsold out|\bsell(?:s|ing) (?:out|fast)|\bwent viral",
         r"售罄|卖爆|卖断货|断货王",
@@ -51,6 +51,11 @@ ABSOLUTES = {
         r"|\bwon (?:\S+ ){0,6}(?:award|prize|medal|gold)|\bwinner of"
         r"|\bawarded|\bvoted\b|\bawards? winner",
         r"[荣斩]?获得?[^，。]{0,12}奖|[荣斩]获|[金银]奖",
+    ),
+    "lifetime": (
+        r"(?<!of a )(?<!in a )(?<!-)\blifetime\b(?! of)(?: guarantee)?"
+        r"|\b(?:guaranteed|covered|free|warranty) for(?: life|ever)\b",
+        r"终[身生](?!难忘)",
     ),
     "warranty": (r"\bguaranteed for\b|(?<=year |onth )guarantee\b", r"保固"),
     "guarantee": (
@@ -91,9 +96,8 @@ ABSOLUTES = {
         r"|\b(?:completely|totally) s(?:afe|ecure)",
         r"百分之?百|绝对(?:安全|有效|不)|万无一失",
     ),
-    "lifetime": (r"\blifetime (?:warranty|access|guarantee|updates|support)", r"终[身生](?!难忘)"),
     "free delivery": (
-        r"\bfree (?:[\w-]+ ){0,2}(?:shipping|delivery|postage)|\b(?:ships?|deliver\w*|shipping)"
+        r"\bfree (?:[\w-]+ ){0,2}(?:shipping|delivery|postage)|\b(?:ship\w*|deliver\w*)"
         r"(?: is| for|:)? free|(?:shipping|delivery)(?:'s| is) on us",
         r"包邮|免运费|免邮|免费配?送(?:货|到)|免费配送",
     ),
@@ -136,19 +140,22 @@ ABSOLUTES = {
 # Anything else given away needs only some gift in the facts, since gifts go by many names.
 ABSOLUTES["free gift"] = (
     r"(?<![\w-])(?<!feel )(?<!you're )(?<!break )(?<!hands )(?<!stress )(?:free|complimentary) "
-    r"(?!(?:up|to|from|of|your|time|and|or|for|in|on|at|this|with|the|spirit|hands?|range"
-    r"|plan|tier|version|weekends?|evenings?|afternoons?)\b)[a-z]{3,20}",
-    r"免费(?:领|送|停|体验|安装|接送)|赠送|[加附]赠",
+    r"(?!(?:up|to|from|of|your|time|and|or|for|in|on|at|this|with|the|across|when|if|until|spirit|hands?|range"
+    r"|plan|tier|version|weekends?|evenings?|afternoons?)\b)[a-z]{3,20}"
+    r"|\b(?:is|are|go|get in) (?:free|on us)\b(?! (?:of|from|to)\b)|\bfree of charge"
+    r"|\bat no (?:extra )?(?:cost|charge)",
+    r"免费|赠送|[加附]赠|(?:下单|就|还|即)送(?![给你他她到])",
 )
 # Plain statements in a source that back a boast, though they are no boast in a post.
 IMPLIED = {
     "warranty": r"warrant|guarantee|保修|质保",
-    "free gift": r"(?<!-)\bfree\b|complimentary|no (?:extra )?(?:c|fee)|on us|[$£€]0|免|[赠送]",
+    "free gift": r"(?<!-)\bfree\b|complimentary|no (?:extra )?(?:c|fee)|on us|[$£€]0"
+    r"|[免赠送]|不收费",
 }
 # Any other superlative is supported by the same word only.
 SUPERLATIVE = (
     r"(?:(?<=the )|(?<=our )|(?<='s ))(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
-    r"最(?![近后终初新多少好低高晚早迟长短爱怕想喜重关需适大快])\w|最[高低长](?=[的品端级效])"
+    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快])\w|最[高低长](?=[的品端级效])"
     r"|全网(?=[最第首独爆热疯])",
 )
 NOT_SUPERLATIVES = (
@@ -167,6 +174,9 @@ IDIOMS = (
     r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry"
     r"|step|nights?|evenings?|weekends?|months?|season|version|company|adventures?|stories|feeling"
     r"|way (?:possible|to (?:enjoy|start|spend|end|celebrate|kick|unwind|relax|say|show|treat)))\b"
+    # A proverb: "the best views deserve a climb".
+    r"|(?:^|(?<=[.,!?] )|(?<=\n)|(?<=because ))the (?:\w+est|most \w+) \w+s "
+    r"(?!(?:in|on|of|for|at|from|you|we|around|ever|money|are here|just)\b)(?=[a-z])"
     r"|latest and greatest|(?<!the )\bbest (?!rated|priced|reviewed|loved)\w{3,12}ed\b"
     r"|\bbest (?:is )?yet|\bbring(?:s|ing)? out the best|\bdeserves? (?:only )?the (?:very )?best"
     r"|\beven the (?:most \w+|\w+est)|最\w{1,5}(?:留|献|送)给"

@@ -51,6 +51,7 @@ class Figure(NamedTuple):
     spelled: bool = False
     nouns: frozenset[str] = frozenset()  # what a count counts
     about: frozenset[str] = frozenset()  # the words that belong to this figure and no other
+    nearby: frozenset[str] = frozenset()  # the words of its whole sentence
     year: int | None = None
     weekday: int | None = None
     either_half: bool = False  # a time with no am or pm

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from copydesk.claims.records import Span
-from copydesk.claims.topics import FILLER, FILLER_ZH, TOPIC_OF
+from copydesk.claims.topics import COUNTABLE, FILLER, FILLER_ZH, TOPIC_OF
 
 BLANK = "\x00"
 DATE_MARK = "\x01"  # stands where a date was, so that a weekday beside it is not read alone
@@ -83,6 +83,8 @@ def words(text: str) -> frozenset[str]:
     found = {meaning(word) for word in english}
     # "Family" and "business" both count people, yet they tell one plan from another.
     found |= {_stem(word) for word in english if word.startswith(("famil", "business", "member"))}
+    # So it is with talks and workshops, or apps and tools.
+    found |= {_stem(word) for word in english if meaning(word) in COUNTABLE - {"#people"}}
     for run in _HAN.findall(text):
         found |= _chinese_words(run)
     return frozenset(found - {""})

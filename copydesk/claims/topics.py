@@ -17,7 +17,7 @@ _MEASURED = {
     "drive": "drive car taxi 车程 开车 自驾",
     "station": "station train metro subway tube 地铁 车站",
     "shelf": "shelf 保质期",
-    "saving": "save saving off discount coupon voucher 省 减 优惠 折扣 券 便宜 直降",
+    "saving": "save saving discount coupon voucher 省 减 优惠 折扣 券 便宜 直降",
     "lessening": "lessening",
     "rising": "boost increase improve lift grow higher 提升 提高 增长 增加",
     "was": "was were regular regularly usually normally originally rrp 原价 日常价 门市价",
@@ -46,8 +46,8 @@ _MEASURED = {
     "weight": "weigh weight 重量 净重 机身重 仅重",
     "load": "load 承重",
     "opening": "open start begin launch kick doors 开始 开业 开门 开幕 上线 上市 开售 发布 开场",
-    "closing": "close end until till deadline expire 结束 截止 打烊 关门 闭店",
-    "early": "early earlybird 早鸟",
+    "closing": "close end until till due deadline expire 结束 截止 打烊 关门 闭店",
+    "early": "early earlybird intro introductory 早鸟 首发",
     "student": "student 学生 学员",
     "child": "child children kid 儿童 孩子",
     "adult": "adult 成人",
@@ -133,9 +133,9 @@ FILLER = _each(
     ever every few find for free from full fully get give go goes going good got grab great had has
     have he here hold hour how if in include including inside into is it its just keep know last
     less let like little long look love made make many may me meet minute month more most much my
-    near nearly need new next no not now of on once one only onto or our out over own pack per pick
-    plan plus price priced ready right run same see she should single so some stay still such take
-    than that the their them then there these they this those through time to today too total
+    near nearly need new next no not now of off on once one only onto or our out over own pack per
+    pick plan plus price priced ready right run same see she should single so some stay still such
+    take than that the their them then there these they this those through time to today too total
     under up us use very via want way we week what when where which while who whole why will with
     within without would year yes yet you your yours"""
 )

@@ -109,6 +109,11 @@ def _check_testimony(text: str, sources: Sources) -> Iterator[Finding]:
     ]
     for kind, spans, message in checks:
         for start, end in spans:
-            said = words(text[slice(*sentences.around(start, end))])
+            first, last = sentences.around(start, end)
+            if kind == "quotation":
+                if re.search('["“「]\x00', text[first:last]):  # the quoted words have been checked
+                    continue
+                end = first + len(text[first:last].rstrip(".!?。\n "))
+            said = words(text[first:last])
             names = {name for name, story in told if 3 * len(said & story) >= max(1, len(said))}
             yield _finding(kind, start, end, names, message)

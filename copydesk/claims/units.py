@@ -69,7 +69,7 @@ CALENDAR = frozenset({"date", "month", "day", "clock", "year"})
 MILLILITRES_IN_AN_OUNCE = 29.57
 MEASURE_WORDS = (
     "个片种款位名家人件只支瓶盒包袋杯颗粒张台次场节档层色"
-    "套份条门座间枚罐项城国重双道期册本组份束盏台辆箱罐套"
+    "套份条门座间枚罐项城国重双道期册本组份束盏辆箱碗"
 )
 PERIODS = {
     word: period

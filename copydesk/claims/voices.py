@@ -12,13 +12,13 @@ _QUOTED = re.compile(
     r"|(?<!\w)'((?:[^'\n]|(?<=\w)'(?=\w)){8,300})'(?!\w)"
 )
 _SAYS = (
-    r"(?:says?|said|writes|wrote|tells? us|told us|puts? it|raves?|raved|calls? (?:it|us)"
-    r"|call(?:ed|ing) (?:it|us)|describ\w+|dubbed|hailed|saying|adds|explains"
+    r"(?:says?|said|writes|wrote|tells? us|told us|puts? it|raves?|raved"
+    r"|call(?:s|ed|ing)? (?:it|us|them|this|the)|describ\w+|dubbed|hailed|saying|adds|explains"
     r"|according to|words|review(?:er)?s?|customers?|feedback)"
 )
 _SAID_BEFORE = re.compile(
     rf"\b{_SAYS}\b[^.!?\n\"”]{{0,30}}\n{{0,2}}$"
-    rf"|(?:说|表示|评价|反馈|留言|称|感叹|直呼|夸|原话)[道:， ]{{0,2}}$"
+    rf"|(?:说|表示|评价|反馈|留言|称|感叹|直呼|夸|原话|誉为)[它其这道是为:， ]{{0,3}}$"
 )
 _SAID_AFTER = re.compile(
     rf"(?![, ]{{0,2}}you)[, ]{{0,2}}(?:[\w.']{{1,20}} ){{0,4}}{_SAYS}\b"
@@ -29,6 +29,10 @@ _NOT_A_WITNESS = re.compile(
     r"\b(?:you|who|never|that|to|if|ever|nothing|they) (?:\w+ )?(?:says?|said)\W{0,3}$"
     r"|(?:^|[.!?] )say\b[^.!?]*$|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再)说\W{0,2}$"
 )
+_FAMILIAR = re.compile(
+    r"we've all|familiar|\bever\b|\bno (?:one|more)\b|nobody|last words|\bmyth|yourself"
+    r"|\byou(?:'ve)? (?:sa|th[io]|hear)|是不是|你也|别再"
+)
 _NAME = re.compile(
     r"[,\s]{0,2}(?:[-—―–~]{1,2} ?|says |said )(?:Dr\.? )?([A-Z][a-z]{2,20})\b"
     r"|[, ]{1,2}([A-Z][a-z]{2,20})(?: [A-Z]\w{0,20})? (?:says|said)"
@@ -37,51 +41,51 @@ _HEARSAY = re.compile(
     r"\b(?:customers|users|parents|students|patients|players|readers|clients|reviewers"
     r"|guests|critics|testers|members|experts|regulars)"
     r" (?:\w+ )?(?:say|tell us|told us|telling us|rave|raving|swear|agree|call it)\b"
+    r"|\b(?:calls|(?<!we )called|describe[sd]|hail(?:s|ed)|dubbed) (?:it|us|them) (?=an?\b|as|the)"
+    r"(?!a (?:day|night))|(?<!\byou )\b(?:told|tells) (?:us|me)\b"
     r"|(?:闺蜜|同事|朋友|老公|男友|室友|我妈)都?[说夸]"
     r"|(?:用户|顾客|客户|粉丝|用过的|吃过的)\w{0,3}(?:都说|都夸|反馈|表示|一致好评)"
 )
-_USE = (
-    r"(?:us(?:ed|ing)|tri(?:ed)|test(?:ed|ing)|w(?:ore|orn|earing)|bought|order(?:ed|ing)|switched"
-    r"|tasted|dr(?:ank|unk|inking)|ate|eat(?:en|ing)|sav(?:ed|ing)|lost|noticed|slept|sleeping"
-    r"|attended|visited|booked|carr(?:ied|ying)|tak(?:en|ing)|took|appl(?:ied|ying)|signed up"
-    r"|joined"
-    r"|grew|doubled|earned|cut|ran|running|owned|had (?:mine|it|this|one|my)|got (?:mine|my)"
-    r"|started"
-    r"|swear by|use|wear|drink|(?:love|loving) (?:mine|my)|hooked|obsessed|live without|go back"
-    r"|went|imagine"
-    r"|rode|drove|brought|spent|found|felt|saw|woke|paid|gave|threw|kept|stayed|been \w+ing"
-    r"|met|came|made (?:it|my|\d)|left|did|slept|flew|swam|sat|built|sold|won|fell|put"
-    r"|read|done|seen"
-    r"|(?!want|ask|wonder|need|excit|thrill|delight|pleas|honou?r|promis|tir"
-    r"|interest)\w{3,12}(?<!e)ed)"
+# Whatever else "I" does is taken for experience, since no list of doings is ever complete.
+_DISCOURSE = (
+    r"(?:think|thought|believe|hope|want|wish|wonder|know|mean|guess|bet|promise|say|said|ask|tell"
+    r"|see\b|like\b|recommend|agree|hear|share|sharing|wr[io]te|writing|announc|invit"
+    r"|suggest|need|learn|get (?:it|asked)\b"
+    r"|can't wait|couldn't be|will|would|can\b(?!')|could\b|should|might|must|going|look|speak|host"
+    r"|hiring|join(?:ing)?\b|excit|thrill|delight|pleas|honou?r|proud|happy|glad|grateful|thank"
+    r"|curious|sorry|sure|here|tired|interest|keep (?:hear|see)|love (?:how|that|this|see|hear)"
+    r"|an?\b|some\b|the\b|in\b|\w+ to\b(?<!switched to)(?<!used to)(?<!went to))"
+)
+_ADVERBS = (
+    r"(?: (?:been|\w{2,12}ly|just|never|already|now|so|still|also|often|always|don't)\b){0,3}+"
 )
 _EXPERIENCE = re.compile(
-    rf"\bi(?:'ve|'m| have| am| had| was)?(?: (?:been|\w{{2,12}}ly|just|never|already|now"
-    rf"|can't)){{0,2}}"
-    rf" {_USE}\b(?! to\b(?<!switched to))"
-    r"|\bmy (?:\w+ )?(?:skin|hair|sleep|back|headaches?|acne|pores|energy|kids?|dog|cat|feet|bills?"
-    r"|team|savings|knees?|family|productivity) (?:\w+ )?(?:has|have|is|are|feels?|felt|looks?"
-    r"|\w+s|love|\w+ed)\b"
+    rf"\bi(?:'ve|'m| have(?:n't)?\b| am\b| had\b| was\b)?+{_ADVERBS} (?!{_DISCOURSE})[a-z']{{2,15}}"
+    r"|\bmy (?!(?:\w+ )?(?:advice|take|tip|question|point|guess|view|opinion|answer|rule|name|dm"
+    r"|team (?:and|is|has been)|inbox|door|thank|colleague|co-?founder|talk|session"
+    r"|favou?rite|top|goal|pick|lesson))"
+    r"(?:[\w-]+ ){1,2}(?:has|have|is|are|was|were|feel|felt|look|love|went|can't|won't|\w+ed"
+    r"|(?!this|us\b|as\b)\w+s(?= (?!(?:to|for|of|on|why)\b)\w))\b"
+    r"|\b(?:mine|ours) (?:has|was|lasted|still|arrived)|\bi(?:'ll| will|'d| would)(?: never|n't)"
     r"|\b(?:changed|saved|transformed|cleared|fixed|cured) (?:my|me)\b|\bin my experience"
     r"|\bafter \w+ (?:days?|weeks?|months?) (?:with|of) [^.,]{1,30}, (?:i|my)\b|\bworks? for me"
-    r"|\bmy (?:new )?(?:go-to|holy grail)|\bmine (?:has|lasted|still|arrived)"
+    r"|\bmy (?:new )?(?:go-to|holy grail)"
     r"|\bwe(?:'ve| have) been (?:using|wearing|drinking)|\bwe tested (?:it|this|them)"
     r"|\bwe(?:'ve| have)? (?:tried(?! to| (?:our|some|hard))|bought|stayed|switched to|got ours)\b"
     r"|\bsince we (?:had|got|switched|joined|moved in|signed up)\b|\bour (?:kids?"
     r"|bills?) (?:ha|\w+ed)"
-    r"|我(?!们)[^，。!?\n你]{0,6}了快?[\d一两二三四五六半几]{1,3}个?[天周月年次]"
     # Diary style drops the "I": "Took these out last weekend".
     r"|(?:^|(?<=[\n.!?] )|(?<=\n))(?:just |finally )?(?:took|tried|wore|bought|got|made|used|tested"
     r"|had|ran|rode|spent|stayed|ordered|picked|switched|been \w{2,12}ing) "
     r"(?=(?:to |up )?(?:my|mine|these|this|it|them|one)\b)(?![^.!\n]{0,80}\?)"
     r"|\b(?:my|our) (?:\w+ ){1,2}(?:has|have) been (?:on|using|eating|wearing"
     r"|taking) (?:it|th[ie]s)"
-    r"|我家?(?:表?[姐妹哥弟]|[爸妈娃]|老[公婆]|朋友|同事)[^，。!?\n]{0,10}[了过]"
+    r"|(?:上周末?|上个月|昨[天晚]|前[几两]天|那天)刚?(?:带\w{1,3})?(?:[买入去试吃喝住用]|收到)"
     r"|回购|亲测|实测|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
     r"|(?:[用吃喝穿敷戴涂试住玩练学跑骑睡看戒](?:了|过)|入手|到手|买回来)快?"
     r"(?:[\d一两二三四五六半几]{1,3}个?多?[天周月年次晚瓶盒片杯支包袋]|大半)"
-    r"|我(?!们)[^，。!?\n你]{0,6}(?:[用吃喝穿敷戴涂试买去囤瘦省](?:了|过|完|上|着)|入手|一直"
-    r"|每天|在用)"
+    r"|(?<![自给诉信])我(?!们|[想来要会懂问])[^，。!?\n你太]{0,12}?"
+    r"(?:(?<![为除])了(?!解)|(?<![不错超通难])过|[用吃喝穿戴][完上着]|入手|一直|每天|在用|已经)"
     r"|我的?(?:皮肤|脸|痘|头发|毛孔|睡眠)|已经?入手|被(?:同事|闺蜜|朋友)\w{0,3}[问夸]"
 )
 
@@ -108,6 +112,9 @@ def quotations(original: str) -> Iterator[Quotation]:
         )
         testimony = length >= 4 and "?" not in said and re.search(r"\b(?:my|our|me)\b|我", said)
         alone = testimony and not lead.rpartition("\n")[2].strip(" ⭐★\ufe0f")
+        # A whole sentence in quotation marks reads as a testimonial, unless it is the reader's.
+        whole = length >= 4 and "?" not in said and re.search(r"[.!。]$", said)
+        alone = (alone or whole) and not _FAMILIAR.search(fold(lead[-30:] + tail))
         titled = length > 1 and original[start:end].istitle()
         attributed = (reported or signed or labelled or alone) and not titled and length >= 1
         name = _NAME.match(tail)
@@ -124,6 +131,10 @@ def experiences(text: str) -> list[Span]:
         for match in _EXPERIENCE.finditer(text)
         if not re.search(
             r"(?:你|欢迎|\b(?:if|should|can|do|how do) )\w{0,2}$", before(text, match.start(), 8)
+        )
+        and not (
+            text.endswith(('"', "“"), 0, match.start())
+            and _FAMILIAR.search(text, match.end(), match.end() + 60)
         )
     ]
 
