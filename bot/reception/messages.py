@@ -3,10 +3,10 @@
 import re
 
 from bot.reception.attachments import Attached
-from bot.reception.kit_talk import FORGET, SHOW, read_teaching
+from bot.reception.kit_talk import FORGET, SHOW, means_the_kit, read_teaching
 from copydesk import post_changes, runs
 from copydesk.calendar import save_post, thread_posts
-from copydesk.campaigns import Turn, ask, require_brief_fits
+from copydesk.campaigns import Campaign, Turn, ask, require_brief_fits
 from copydesk.errors import Refused
 from copydesk.grounds import Document, document_id, keep
 from copydesk.kit.changes import amend_entry, show_card, teach
@@ -14,7 +14,7 @@ from copydesk.kit.records import WORKSPACE, KitCard, channel_of, entries_by_key
 from copydesk.kit.teaching import read_entries
 from copydesk.members import require_full_member, require_teammate
 from copydesk.outbox import Notice, tell
-from copydesk.plans import thread_plans
+from copydesk.plans import thread_plans, unstarted_plan
 from copydesk.posts import Picture, Post
 from copydesk.relevance import keywords
 from copydesk.store import Transaction
@@ -57,8 +57,14 @@ async def handle_message(tx: Transaction, turn: Turn, attached: Attached) -> Non
         await teach(tx, f"{turn.id}:kit", turn.thread, scope, entries, turn.by)
         if teaching.request:
             await _ask(tx, turn.but(text=teaching.request), pictures)
-    elif found := SHOW.fullmatch(turn.text) or FORGET.fullmatch(turn.text):
+    elif found := SHOW.fullmatch(turn.text):
         await _look_in_the_kit(tx, turn, found.groupdict())
+    elif (found := FORGET.fullmatch(turn.text)) and (
+        means_the_kit(found) or not await unstarted_plan(tx, turn.thread)
+    ):
+        # In a campaign's thread, "forget the discount" may be about the campaign.
+        is_plain = means_the_kit(found) or not await tx.find(Campaign, turn.thread)
+        await _look_in_the_kit(tx, turn, found.groupdict(), may_forget=is_plain)
     elif results := _RESULTS.fullmatch(turn.text):
         await _record_results(tx, turn, int(results[1] or results[2]), results[3])
     elif pictures and (post := await _post_to_illustrate(tx, turn)):
@@ -82,7 +88,9 @@ async def _ask(tx: Transaction, turn: Turn, pictures: list[Picture]) -> None:
     await ask(tx, turn.but(pictures=pictures))
 
 
-async def _look_in_the_kit(tx: Transaction, turn: Turn, asked: dict[str, str | None]) -> None:
+async def _look_in_the_kit(
+    tx: Transaction, turn: Turn, asked: dict[str, str | None], *, may_forget: bool = False
+) -> None:
     require_full_member(turn.by)
     words = asked.get("what") or asked.get("about")
     card = KitCard(id=turn.id, thread=turn.thread, heading="Brand kit")
@@ -98,7 +106,7 @@ async def _look_in_the_kit(tx: Transaction, turn: Turn, asked: dict[str, str | N
     }
     if not found:
         raise Refused(f"The brand kit has nothing on “{words}”.")
-    if asked.get("what") and len(found) == 1:
+    if may_forget and len(found) == 1:
         ((key, entry),) = found.items()
         remarks = await amend_entry(tx, key, "", turn.thread, turn.by)
         await tell(

@@ -1,79 +1,157 @@
-"""Tells when a newly taught fact replaces one that the kit already has."""
+"""Tells what a newly taught fact replaces. Keeping two facts is better than losing one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
+from copydesk.checks import resting_on
 from copydesk.kit.entries import Entry
-from copydesk.relevance import keywords
+from copydesk.kit.statements import (
+    FIGURE,
+    PARTS,
+    WORDED,
+    Clause,
+    clauses,
+    noun_of,
+    terms,
+    unit_of,
+    without_attributes,
+)
+from copydesk.relevance import keywords, sentences
 
 UNDECIDED = re.compile(
     r"\bTB[ADC]\b|\bundecided\b|\b(?:not|n't|to be) (?:yet |been )?(?:decided|set|confirmed"
     r"|final)|待定|未定",
     re.I,
 )
-_MONEY = r"[$£€¥] ?\d[\d,]*(?:\.\d+)?|\d[\d,]*(?:\.\d+)? ?(?:元|dollars|euros|pounds)"
-_VALUE = re.compile(rf"(?P<money>{_MONEY})|\d[\d,]*(?:\.\d+)? ?(?P<unit>%|[^\W\d]{{0,12}})")
-_PRICE = re.compile(r"\b(?:pric\w+|costs?)\b|价格|售价|定价", re.I)
-_LABEL = re.compile(r"([^:：\d]{1,30})[:：](?!//)")
-_CHANGE = re.compile(r"\b(?:now|changed?|new|instead|updated?|actually)\b|现在|改[为成]", re.I)
-# Words that do not say what a fact is about.
-_FILLER = keywords("changed instead updated actually stays keeps lasts holds comes")
+_CHANGE = re.compile(
+    r"\b(?:(?:is|are|it['’]?s) now|now (?:[a-z]+s|made|cost)|changed|new price|instead|actually)\b"
+    r"(?! also| available)|现在|改[为成]",
+    re.I,
+)
+_FORMER_VALUE = re.compile(
+    r",? \(?(?:instead of|not|was|(?:up |down )?from(?=.* to )) [$£€¥]?\d[\d,.]*\b"
+    r"(?: (?!to\b)[a-z]+)?\)?",
+    re.I,
+)
+
+
+def announces_a_change(text: str) -> bool:
+    return _CHANGE.search(text) is not None
 
 
 def correction(new: Entry, known: Sequence[Entry], *, alone: bool) -> tuple[Entry, Entry] | None:
     """The one entry that `new` corrects, and what it should say. If in doubt, none.
 
-    A fact taught `alone` may correct any product's; one from a sheet, only that sheet's.
+    Unless a fact is taught `alone`, its "it" may be a product that its message has just named.
     """
-    facts = [old for old in known if old.kind == "fact" and (alone or old.topic == new.topic)]
-    found = [(old, text) for old in facts if (text := _corrected(old, new.text))]
-    if len(found) > 1:
-        named = [len(keywords(old.in_context) & keywords(new.text)) for old, _ in found]
-        found = [pair for pair, score in zip(found, named, strict=True) if score == max(named)]
+    text, is_a_change = _FORMER_VALUE.sub("", new.text), announces_a_change(new.text)
+    said = clauses(text)
+    if not (alone or is_a_change or new.topic or said[0].owner):
+        return None
+    # A long sheet meets every known fact, so most are ruled out at a glance.
+    facts = [
+        old for old in known if old.kind == "fact" and said[0].about <= _about(old.text, old.topic)
+    ]
+    found = [(old, to) for old in facts if (to := _corrected(old, text, new.topic, is_a_change))]
+    if len(found) > 1 and said[0].owner:
+        found = [pair for pair in found if clauses(pair[0].text)[0].owner <= said[0].owner]
     if len(found) != 1:
         return None
-    old, text = found[0]
-    return old, replace(new, text=text, topic=old.topic)
+    old, corrected = found[0]
+    return old, replace(new, text=corrected, topic=old.topic or new.topic)
 
 
-def _corrected(old: Entry, new: str) -> str | None:
-    labels = [match and match[1].strip().lower() for match in map(_LABEL.match, (old.text, new))]
-    if labels[0] and labels[0] == labels[1]:
-        return new
-    values, old_values = list(_VALUE.finditer(new)), list(_VALUE.finditer(old.text))
-    says_the_same = values and old_values and keywords(old.text) ^ keywords(new) <= _FILLER
-    swapped = _with_value(old, old_values, new, values[0]) if len(values) == 1 else None
-    return swapped or (new if says_the_same else None)
+def outdated_by(new: Entry, brief: str) -> Iterator[str]:
+    """The new fact with each value that a brief gives instead.
+
+    A brief is looser prose than a fact, and a wrong guess here costs only a second approval.
+    """
+    text = _FORMER_VALUE.sub("", new.text)
+    for said in clauses(text):
+        noun = said.noun or noun_of(new.topic)
+        if not said.owner | noun <= terms(brief):
+            continue
+        for sentence in sentences(brief):
+            for stated in clauses(sentence):
+                words = stated.about | terms(sentence[stated.start : stated.end])
+                if (
+                    not said.about - said.owner <= words
+                    or (words & PARTS) - said.about
+                    or (said.owner and stated.owner and not said.owner <= words)
+                ):
+                    continue
+                values = [sentence[stated.value]] if said.about & WORDED else []
+                values += [
+                    found[0]
+                    for found in FIGURE.finditer(sentence, stated.start, stated.end)
+                    if unit_of(found) == said.unit
+                ]
+                for value in values:
+                    yield text[: said.value.start] + value + text[said.value.stop :]
 
 
-def _with_value(
-    old: Entry, old_values: list[re.Match[str]], new: str, value: re.Match[str]
-) -> str | None:
-    """The old fact with one figure changed, so that the rest of what it says is kept."""
-    # Every word of the new fact must belong to the old one, or it is about something else.
-    subject = _subject(_VALUE.sub(" ", new)) - _FILLER
-    if not subject or not subject <= _subject(old.in_context):
-        return None
-    if UNDECIDED.search(old.text):
-        return new
-    alike = [found for found in old_values if _unit(found) == _unit(value)]
-    if len(alike) > 1:
-        starts = [0, *(found.end() for found in alike)]
-        leads = [
-            _subject(old.text[at : found.start()]) for at, found in zip(starts, alike, strict=False)
+def relies_on(text: str, old: str, new: str) -> bool:
+    if resting_on(text, old, new):
+        return True
+    # What is not a figure, such as a material, shows in the words that the fact has lost.
+    lost = keywords(without_attributes(old)) - keywords(new)
+    if new:
+        return bool(lost & keywords(text))
+    lost -= clauses(old)[0].owner
+    return len(lost & keywords(text)) * 2 >= len(lost) > 0
+
+
+@lru_cache(maxsize=8192)
+def _about(text: str, topic: str) -> frozenset[str]:
+    return terms(topic).union(*(clause.about for clause in clauses(text)))
+
+
+def _corrected(old: Entry, new: str, topic: str, is_a_change: bool) -> str | None:
+    """The old fact with its values changed, so that the rest of what it says is kept."""
+    swaps = {}
+    is_undecided = UNDECIDED.search(old.text) is not None
+    for said in clauses(new):
+        if topic != old.topic:
+            said = said._replace(about=said.about | terms(topic), owner=said.owner | terms(topic))
+        alike = [
+            stated
+            for stated in clauses(old.text)
+            if _same_subject(stated, old.topic, said, is_a_change)
+            and (is_undecided or UNDECIDED.search(new) or _contradicts(stated, said, is_a_change))
         ]
-        alike = [found for found, lead in zip(alike, leads, strict=True) if lead & subject]
-    if len(alike) != 1 or not (_CHANGE.search(new) or "price" in subject):
+        if len(alike) != 1:
+            return None
+        swaps[alike[0].value.start, alike[0].value.stop] = new[said.value]
+    if len(swaps) != len(clauses(new)):
         return None
-    return old.text[: alike[0].start()] + value[0] + old.text[alike[0].end() :]
+    if is_undecided and len(clauses(old.text)) == 1:
+        return new
+    text = old.text
+    for (start, end), value in sorted(swaps.items(), reverse=True):
+        text = text[:start] + value + text[end:]
+    return text
 
 
-def _subject(text: str) -> frozenset[str]:
-    is_price = _PRICE.search(text) or re.search(_MONEY, text)
-    words = keywords(_PRICE.sub(" ", re.sub("现在|改[为成]|[是的]", " ", text)))
-    return words | {"price"} if is_price else words
+def _same_subject(old: Clause, topic: str, new: Clause, is_a_change: bool) -> bool:
+    added = new.about - old.about
+    if not new.about or (added and not added <= terms(topic)):
+        return False
+    if added and not noun_of(topic) <= new.about:
+        return False
+    omitted = old.about - new.about - terms(topic)
+    if not omitted:
+        return bool(new.owner) or not noun_of(topic) & PARTS
+    # Only news of a change may shorten "our smart bottle" to "the bottle", or to "it".
+    if not is_a_change or not omitted <= old.owner or omitted & PARTS:
+        return False
+    return old.noun <= new.about if new.owner else not topic
 
 
-def _unit(value: re.Match[str]) -> str:
-    return "money" if value["money"] else value["unit"].lower().removesuffix("s")
+def _contradicts(old: Clause, new: Clause, is_a_change: bool) -> bool:
+    if old.unit is None or new.unit is None:
+        return bool(old.about & new.about & WORDED)
+    if old.unit == new.unit:
+        return is_a_change or bool(new.attributes)
+    return is_a_change and bool(new.attributes)

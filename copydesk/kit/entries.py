@@ -31,12 +31,16 @@ class Entry:
     # Unique in its kit. A correction takes a new one, so that old buttons miss it.
     number: int = 0
     by: str = ""
-    # In a channel's kit, the workspace's fact that this one stands in for.
+    # The fact as it was first taught. By this, a channel's fact stands in for the workspace's.
     replaces: str = ""
 
     @property
     def in_context(self) -> str:
         return f"{self.topic}. {self.text}" if self.topic else self.text
+
+    @property
+    def origin(self) -> str:
+        return self.replaces or self.in_context
 
 
 def require_sound(entry: Entry) -> None:

@@ -47,4 +47,4 @@ async def entries_for(reader: Reader, thread: str) -> list[Entry]:
     own = (await load_kit(reader, channel_of(thread))).entries
     replaced = {entry.kind for entry in own} & {"voice", "audience"}
     outranked = {entry.replaces for entry in own}
-    return [*(e for e in shared if e.kind not in replaced and e.in_context not in outranked), *own]
+    return [*(e for e in shared if e.kind not in replaced and e.origin not in outranked), *own]

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from copydesk.kit.banning import read_ban
 from copydesk.kit.entries import LIMIT, Entry, Kind
 from copydesk.relevance import sentences
 
+SPECS = r"spec(?:ification)?(?: ?sheet|s)?|product (?:details|info\w*)|产品信息|规格|参数"
 _HEADINGS: dict[Kind, str] = {
-    "fact": r"facts?|specs?|spec sheet|specifications?|product "
-    r"(?:details|info\w*)|事实|产品信息|规格|参数",
+    "fact": rf"facts?|事实|(?:here(?: is|['’]?s| are) (?:[\w'’]+ ){{1,4}})?(?:{SPECS})"
+    r"(?: (?:for|of) (?:our |the )?(?P<product>[^:：.?]{1,60}))?\.?",
     "voice": r"(?:brand )?voice|tone(?: of voice)?|语气|风格",
     "audience": r"(?:target )?audience|受众|目标(?:用户|人群)",
     "banned": r"(?:banned|forbidden)(?: words?| phrases)?|words (?:to avoid|we (?:never "
@@ -25,26 +27,48 @@ _HEADING = re.compile(
     r"\s*(?:[:：]\s*(?P<rest>.*))?",
     re.I,
 )
+_BAN = (
+    r"(?:(?:and|also|please|we),? )*(?:(?:never|don['’]?t|do not) (?:ever )?"
+    r"(?:say|use the (?:word|phrase|term)s?|use(?= [\"“]))|ban(?: the words?)?"
+    r"|(?:our )?banned words are)\b"
+    r"|请?(?:不要|别|禁止)(?:说|使?用)(?![得太]|那么|表情|emoji|感叹号)"
+)
+# "Never use emoji" is about writing, and "Never leaks" is about the product.
+_OF_WRITING = (
+    r"(?:write|sound|say|speak|talk|mention|address|call|refer|be|sign|joke|swear|shout|promise"
+    r"|claim|compare|exaggerate|oversell|being|sounding|saying|mentioning|(?:end|start|open) with"
+    r"|keep (?:it|things))\b|.*\b(?:emoji|hashtag|jargon|exclamation|tone|slang|pun|sentence|post"
+    r"|word|buzzword|caps|capital|(?:lower|upper) ?case|voice|person|spelling|english|clich[eé]"
+    r"|humou?r|hype|superlative|competitor|call to action|cta|link|question|comma|dash|language"
+    r"|politic|reader|salesy|formal)(?:e?s)?\b"
+)
 _STATEMENTS: list[tuple[Kind, str]] = [
-    (
-        "banned",
-        r"(?:and )?(?:we )?(?:(?:never|don['’]?t|do not) (?:ever )?(?:say|use the words?)"
-        r"|ban(?: the words?)?|(?:our )?banned words are|不要说|禁止使用):? ?(?<![a-z])(.+)",
-    ),
     ("voice", r"our (?:brand )?(?:voice|tone)(?: of voice)? is (.+)"),
-    ("voice", r"((?:we (?:sound|write)|always|never|avoid|don['’]?t|do not|no emoji\w*)\b.*)"),
+    (
+        "voice",
+        r"((?:please )?(?:we (?:sound|write)\b|no emoji|(?:always|never|avoid|don['’]?t|do not) "
+        rf"(?:{_OF_WRITING})|(?:不要|别)(?:说|使?用)(?:[得太]|那么|表情|emoji|感叹号)).*)",
+    ),
     ("audience", r"our (?:target )?(?:audience|customers|readers) (?:is|are) (.+)"),
 ]
 _NAMED_REVIEWER = re.compile(
     r"add (?:an? )?(\w+(?: \w+)?) reviewer[:,]? (?:who |that |to )?(.+)", re.I
 )
 _BULLET = re.compile(r"^(?:[-*•◦>]|\d{1,2}[.)])\s+")
-_QUOTES = "\"'“”‘’「」 "
+_BOLD = re.compile(r"^([ \t]*(?:[-•] )?)([*_]{1,2})(\w[^*_\n]*)\2(?=[\s:：]|$)", re.M)
+# People who type in lower case start a ban without a capital.
+_BEFORE_A_BAN = re.compile(rf"(?:(?<=[.!?;])\s+|，)(?={_BAN})", re.I)
 
 
-def has_a_heading(line: str, *kinds: Kind) -> bool:
+def without_bold(text: str) -> str:
+    """Slack sends a bold heading or label between asterisks."""
+    return _BOLD.sub(r"\1\3", text)
+
+
+def heading_of(line: str) -> tuple[Kind, str] | None:
+    """Its kind, and what follows it on its line."""
     found = _HEADING.fullmatch(line.strip())
-    return bool(found and any(found[kind] for kind in kinds))
+    return found and (next(kind for kind in _HEADINGS if found[kind]), found["rest"] or "")
 
 
 def read_entries(text: str, kind: Kind = "fact") -> list[Entry]:
@@ -66,9 +90,10 @@ def read_entries(text: str, kind: Kind = "fact") -> list[Entry]:
 
 def _sorted_lines(text: str, usual: Kind) -> Iterator[tuple[Kind, str, str]]:
     kind, topic, has_content = usual, "", False
-    for line in map(str.strip, text.splitlines()):
+    for line in map(str.strip, without_bold(text).splitlines()):
         if heading := _HEADING.fullmatch(line):
             named: Kind = next(name for name in _HEADINGS if heading[name])
+            topic = heading["product"] or topic
             if heading["rest"]:
                 yield named, topic if named == "fact" else "", heading["rest"]
             # "Voice: warm" covers its own line; "Voice:" covers what follows.
@@ -85,27 +110,37 @@ def _sorted_lines(text: str, usual: Kind) -> Iterator[tuple[Kind, str, str]]:
 
 def _entries_in(kind: Kind, line: str) -> Iterator[Entry]:
     if kind == "banned":
-        for word in re.split(r"[,;，、；]|\bor\b|(?<=[\"”]) and\b", line.rstrip(".。!")):
-            yield Entry("banned", re.sub(r"^and ", "", word.strip()).strip(_QUOTES))
+        yield from _banned(line, is_a_list=True)
     elif kind != "fact":
         yield Entry(kind, line)
     elif reviewer := _NAMED_REVIEWER.fullmatch(line):
         yield Entry("reviewer", f"{reviewer[1]}: {reviewer[2]}")
     else:
         for sentence in sentences(line):
-            yield from _statement(sentence)
+            for part in _BEFORE_A_BAN.split(sentence):
+                yield from _statement(part)
+
+
+def _banned(text: str, *, is_a_list: bool) -> list[Entry]:
+    words, rest = read_ban(text, is_a_list=is_a_list)
+    return [*(Entry("banned", word) for word in words), *_entries_in("fact", rest)]
 
 
 def _statement(sentence: str) -> Iterator[Entry]:
     if LIMIT.fullmatch(sentence):
         yield Entry("limit", sentence.rstrip("."))
         return
-    if (heading := _HEADING.fullmatch(sentence)) and heading["rest"]:
-        yield from _entries_in(next(kind for kind in _HEADINGS if heading[kind]), heading["rest"])
+    if (heading := heading_of(sentence)) and heading[1]:
+        yield from _entries_in(*heading)
+        return
+    ban = re.fullmatch(rf"(?:{_BAN})[:：]? ?(.+)", sentence, re.I)
+    # "不要用洗碗机清洗" tells how to treat the product.
+    if ban and not re.fullmatch(r"请?不要使?用[^\W词和或]{5,}。?", sentence):
+        yield from _banned(ban[1], is_a_list=False)
         return
     for kind, pattern in _STATEMENTS:
         if found := re.fullmatch(pattern, sentence, re.I):
-            yield from _entries_in(kind, found[1])
+            yield Entry(kind, found[1])
             return
     yield Entry("fact", sentence)
 

@@ -122,6 +122,63 @@ async def test_a_changed_fact_lists_and_unapproves_the_posts_that_rely_on_it(tea
     assert [reminder.copy for reminder in thread.reminders()] == ["Cold for 24 hours."]
 
 
+async def test_a_change_reaches_what_only_a_brief_or_a_channels_kit_said(team):
+    await team.teach("remember for this channel: the bottle is made of steel")
+    cards = []
+    for copy, brief in (("Just $49.", "It costs $49."), ("Solid steel.", "")):
+        team.model.script(Reply(copy), when=asked_of("creator"))
+        card = await team.written(f"one post on X about our bottle. {brief}")
+        await card.click("Approve")
+        cards.append(await card.shows("Approved by"))
+
+    change = await team.teach("the price is now $59")
+    assert "replaced nothing" in change.text
+    assert "1 post to check" in change.text
+    assert (await cards[0].shows("now says")).marked == ["$49"]
+    change = await team.teach("the bottle is now made of glass")
+    assert "This replaces “the bottle is made of steel”" in change.text
+    assert "1 post to check" in change.text
+    for card in cards:
+        assert [post.state for post in await thread_posts(team.store, card.thread.id)] == ["draft"]
+
+
+async def test_a_channels_fact_still_outranks_a_corrected_one_of_the_workspace(team):
+    await team.teach(SHEET)
+    await team.teach("remember for this channel: Price: $39")
+    await team.teach("remember: Price: $59")
+    change = await team.teach("remember for this channel: the price is now $35")
+    assert "This replaces “Price: $39”" in change.text
+    team.model.script(Reply("Yours for $59."), times=None, when=asked_of("creator"))
+    assert (await team.written()).marked == ["$59"]
+
+
+async def test_a_fact_that_is_forgotten_and_taught_again_leaves_no_mark(team):
+    await team.teach(SHEET)
+    team.model.script(Reply("Just $49."), when=asked_of("creator"))
+    card = await team.written()
+    await team.mention("forget the price")
+    await card.shows("no longer says")
+    await team.teach("remember: our bottle costs $49")
+    (post,) = await thread_posts(team.store, card.thread.id)
+    assert (post.corrections, post.problems) == ((), ())
+
+
+async def test_forget_changes_a_waiting_plan_and_not_the_kit(team):
+    await team.teach("remember: the discount is 10%")
+    thread = await team.mention("3 posts on X about our bottle and its discount")
+    await thread.plan()
+    await thread.say("forget the discount")
+    await thread.until(lambda: team.requests("manager", "forget the discount"))
+    await thread.say("forget the discount from the brand kit")
+    await thread.card("I forgot “the discount is 10%”")
+
+
+async def test_only_a_change_that_could_matter_checks_a_post_again(team, monkeypatch):
+    await team.approved()
+    monkeypatch.delattr("copydesk.kit.rechecking.checked")
+    await team.teach("remember: it is red. Never say epic.\nVoice: dry")
+
+
 async def test_a_newly_banned_word_unapproves_a_post_that_uses_it(team):
     card = await team.approved("A Game Changer has landed")
     await team.teach("never say game-changer")

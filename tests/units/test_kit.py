@@ -2,10 +2,10 @@ from importlib.resources import files
 
 import pytest
 
-from bot.reception.kit_talk import read_teaching
+from bot.reception.kit_talk import FORGET, read_teaching
 from copydesk.checks import Copy, Rules, check
 from copydesk.fixes import fixes_between
-from copydesk.kit.corrections import correction
+from copydesk.kit.corrections import correction, outdated_by, relies_on
 from copydesk.kit.entries import Entry
 from copydesk.kit.teaching import read_entries
 from copydesk.networks import NETWORKS
@@ -21,6 +21,24 @@ from graph.prompts import PROMPTS
             "Banned words:\n• epic\n• hack\n\nShips in May",
             [("banned", "epic"), ("banned", "hack"), ("fact", "Ships in May")],
         ),
+        ("never say cheap. it holds 1 L", [("banned", "cheap"), ("fact", "it holds 1 L")]),
+        ("it is red. never say cheap", [("fact", "it is red."), ("banned", "cheap")]),
+        ("Banned words: epic. it is red", [("banned", "epic"), ("fact", "it is red")]),
+        ('never say "cheap" when you mean good value', [("banned", "cheap")]),
+        ('never say "cheap", say "affordable" instead', [("banned", "cheap")]),
+        ("never say 'rock and roll', it's dated", [("banned", "rock and roll")]),
+        ('Banned words: "top tier", epic', [("banned", "top tier"), ("banned", "epic")]),
+        ("please don't use the word epic in our posts", [("banned", "epic")]),
+        ("不要用最佳 第一、顶级", [("banned", "最佳"), ("banned", "第一"), ("banned", "顶级")]),
+        ("售价89元，不要说“最好”这个词", [("fact", "售价89元"), ("banned", "最好")]),
+        ("不要用洗碗机清洗", [("fact", "不要用洗碗机清洗")]),
+        ("Always cold for 24 hours", [("fact", "Always cold for 24 hours")]),
+        (
+            "Never leaks. Never use emoji.",
+            [("fact", "Never leaks."), ("voice", "Never use emoji.")],
+        ),
+        ("*Voice:* dry\n*Banned words*\nepic", [("voice", "dry"), ("banned", "epic")]),
+        ("Here's the spec sheet for our bottle: holds 1 L", [("fact", "holds 1 L")]),
         ("Bananas are free", [("fact", "Bananas are free")]),
         (
             "Examples:\nOne line.\nTwo lines.\n\nAnother.",
@@ -46,6 +64,36 @@ def test_pasted_text_is_sorted_into_entries(text, entries):
             "Now write 3 posts on X",
         ),
         ("the price is now $59", "the price is now $59", ""),
+        ("Learn about our new bottle: 3 posts on X", None, None),
+        ("Learning is fun, promote our course", None, None),
+        ("Remember summer: 3 posts on X", None, None),
+        ("Remember our sale? Write 3 posts on X", None, None),
+        ("Ban plastic: 3 posts on X", None, None),
+        ("post 2 shorter\nexample: Water. Cold.", None, None),
+        ("make it shorter\nexample: Water. Cold.", None, None),
+        ("don't use the word epic in post 2", None, None),
+        ("不要说得太夸张", None, None),
+        ("learn this: it is red", "it is red", ""),
+        ("请记住：售价89元，发3篇小红书", "售价89元", "发3篇小红书"),
+        ("规格：\n售价89元\n发3篇小红书\n下周二", "规格：\n售价89元", "发3篇小红书\n下周二"),
+        (
+            "Specs:\nIt is red\n\nLaunch our mug\n3 posts on X\nTue at 9am\nTone: playful",
+            "Specs:\nIt is red",
+            "Launch our mug\n3 posts on X\nTue at 9am\nTone: playful",
+        ),
+        ("3 posts on X\nat 9am\nSpec sheet:\nRed", "Spec sheet:\nRed", "3 posts on X\nat 9am"),
+        ("*Specs*\nIt is red", "Specs\nIt is red", ""),
+        *(
+            (text, text, "")
+            for text in (
+                "Here's the spec sheet for our bottle: it holds 1 L",
+                "Specs: 750 ml, steel",
+                "please never say epic",
+                "don't use the word epic",
+                "不要说最好",
+                "the bottle is now made of glass",
+            )
+        ),
         ("remember to mention the price", None, None),
         ("3 posts on X. Facts: it is red.\nTone: playful", None, None),
         ("our app is now faster, write 2 posts on X", None, None),
@@ -54,6 +102,25 @@ def test_pasted_text_is_sorted_into_entries(text, entries):
 def test_only_what_is_meant_for_good_is_remembered(text, lesson, request_left):
     teaching = read_teaching(text, has_documents=False)
     assert (teaching[:2] if teaching else (None, None)) == (lesson, request_left)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_taught"),
+    [
+        ("here is our brand guide", True),
+        ("fyi", True),
+        ("here is the brief", False),
+        ("brief attached", False),
+        ("use the spec for post 2", False),
+        ("our kitchen special", False),
+    ],
+)
+def test_a_file_is_taught_only_when_it_is_introduced_as_knowledge(text, is_taught):
+    assert bool(read_teaching(text, has_documents=True)) == is_taught
+
+
+def test_forget_is_a_whole_word():
+    assert not FORGET.fullmatch("forgettable openings, fix them")
 
 
 KNOWN = [
@@ -77,6 +144,61 @@ KNOWN = [
 def test_a_fact_is_replaced_only_when_it_is_plain_which(taught, becomes):
     found = correction(Entry("fact", taught), KNOWN, alone=True)
     assert (found and found[1].text) == becomes
+
+
+@pytest.mark.parametrize(
+    ("old", "taught", "becomes"),
+    [
+        ("shipping is $5", "the price is $49", None),
+        ("shipping costs $5", "the price is now $49", None),
+        ("the bottle's lid weighs 20 g", "the bottle now weighs 300 g", None),
+        ("the bottle handle is made of cork", "the bottle is now made of glass", None),
+        ("the 500 ml bottle costs $29", "the 750 ml bottle now costs $39", None),
+        ("the bottle costs $29 for 500 ml", "the bottle costs $39 for 750 ml", None),
+        ("Model 1 costs $29", "Model 2 costs $39", None),
+        ("Model S weighs 2 kg", "Model X weighs 3 kg", None),
+        ("Feature: leakproof", "Feature: new lid", None),
+        ("Size: 500 ml", "Size: 750 ml", None),
+        ("Price: $49", "Price: $19 for the mug", None),
+        ("Colour: red", "Colour: blue for the mug", None),
+        ("it costs $39 for students", "it now costs $59", None),
+        ("the bottle is dishwasher safe", "the bottle is now blue", None),
+        ("Gift cards are $25", "the price is now $59", None),
+        ("运费5元", "价格改为59元", None),
+        ("售价89元", "价格改为59元", "售价59元"),
+        ("our bottle costs $49.", "the price is now $59", "our bottle costs $59."),
+        ("Price: $49", "the price changed from $49 to $59", "Price: $59"),
+        ("Model 1 costs $29", "Model 1 now costs $39", "Model 1 costs $39"),
+        ("Our smart bottle holds 1 L", "the bottle now holds 2 L", "Our smart bottle holds 2 L"),
+        ("Made of steel and holds 1 L", "it is now made of glass", "Made of glass and holds 1 L"),
+        ("Launch date: May 3", "Launch date: June 5", "Launch date: June 5"),
+        ("the price is not decided yet", "the price is $59", "the price is $59"),
+    ],
+)
+def test_only_a_fact_on_the_same_subject_is_replaced(old, taught, becomes):
+    found = correction(Entry("fact", taught), [Entry("fact", old)], alone=True)
+    assert (found and found[1].text) == becomes
+
+
+def test_another_products_sheet_replaces_nothing():
+    assert not correction(Entry("fact", "Price: $19", "Brookle flask"), KNOWN[:2], alone=True)
+    assert not correction(Entry("fact", "It costs $19"), KNOWN[:2], alone=False)
+
+
+@pytest.mark.parametrize(
+    ("brief", "taught", "post", "is_outdated"),
+    [
+        ("3 posts on our bottle. It costs $49.", "the price is now $59", "Just $49.", True),
+        ("Launch our $49 bottle: 3 posts on X", "the bottle now costs $59", "Just $49.", True),
+        ("3 posts on our mug. It costs $19.", "the bottle now costs $59", "Just $19.", False),
+        ("It costs $49, and shipping is $5.", "the price is now $59", "Ships for $5.", False),
+        ("It is made of 18/8 steel.", "it is now made of glass", "Solid steel.", True),
+        ("It is made of steel.", "it is now made of glass", "Made for you.", False),
+    ],
+)
+def test_a_change_outdates_what_a_brief_says(brief, taught, post, is_outdated):
+    olds = outdated_by(Entry("fact", taught), brief)
+    assert any(relies_on(post, old, taught) for old in olds) == is_outdated
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,45 @@
+"""Reads the words out of a ban."""
+
+import re
+
+_QUOTED = re.compile(r"[\"“「『`]([^\"“”」』`]+)[\"”」』`]|(?<!\w)['‘](.+?)['’](?!\w)")
+_END = re.compile(
+    r"(?<!\.\w)[.!?](?:\s+(?=[^\d\s])|$)|[。！？]"
+    r"|(?<=[.!?][\"”’'])\s+(?=(?!or\b|and\b)\w)"
+)
+# A reason, or the word to use in its place.
+_ASIDE = re.compile(
+    r"(?:[,;]| but| and) (?:say|use|write|prefer|we|it|it['’]s|they|that)\b(?= )|\s[-–—(]"
+    r"|\b(?:because|since|instead)\b|[，；](?:要|请|改|应该?)[用说成]|因为",
+    re.I,
+)
+_SEPARATOR = re.compile(
+    r"[,;，、；]|\b(?:n?or|and)\b|(?<=[一-鿿])\s+|\s+(?=[一-鿿])"
+    r"|(?<=[一-鿿]{2})(?:或者?|和)(?=[一-鿿]{2})"
+)
+_PADDING = re.compile(
+    r"^(?:the (?:words?|phrases?) |please$|thanks$|ever$)"
+    r"|(?: (?:again|ever|please|anywhere|in (?:our |any |a )?(?:posts?|copy)))+$"
+    r"|(?:这[个些种类]|等)[词字]语?$",
+    re.I,
+)
+
+
+def read_ban(text: str, *, is_a_list: bool) -> tuple[list[str], str]:
+    """The banned words, and what follows their sentence."""
+    # Punctuation inside a quotation neither ends nor splits the list.
+    masked = _QUOTED.sub(lambda found: f'"{"_" * (len(found[0]) - 3)}{found[0][-2]}"', text)
+    end = _END.search(masked)
+    stop, rest = (end.start(), text[end.end() :]) if end else (len(text), "")
+    if aside := _ASIDE.search(masked, 0, stop):
+        stop = aside.start()
+    listed = text[:stop]
+    quoted = [(double or single).strip(" ,.") for double, single in _QUOTED.findall(listed)]
+    bare = [
+        _PADDING.sub("", word.strip()).strip("\"'“”‘’*_ ")
+        for word in _SEPARATOR.split(_QUOTED.sub(" \0 ", listed))
+        if "\0" not in word
+    ]
+    if quoted:  # Under a heading, only the phrases may have been given quotes.
+        bare = [word for word in bare if is_a_list and " " not in word]
+    return [*quoted, *filter(None, bare)], rest
