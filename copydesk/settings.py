@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from copydesk.accounts import Accounts, half_given
 from copydesk.errors import SetupError
 from copydesk.languages import LANGUAGES
 
@@ -20,7 +21,7 @@ Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer"
 Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
-class Settings(BaseSettings):
+class Settings(Accounts, BaseSettings):
     model_config = SettingsConfigDict(
         env_file=".env",
         env_file_encoding="utf-8-sig",
@@ -114,7 +115,7 @@ class Settings(BaseSettings):
                 self.searxng_url or self.search != "searxng"
             ),
         }
-        if missing := [words for words, met in needs.items() if not met]:
+        if missing := [words for words, met in needs.items() if not met] + half_given(self):
             raise SetupError("\n".join(missing))
 
     @field_validator("slack_bot_token", "slack_app_token")

@@ -19,6 +19,10 @@ settings.load_profile("seeded")
 
 # Payloads that the local Slack refuses only when the product has built them wrongly.
 OUR_MISTAKES = ("invalid_", "msg_", "missing_", "no_text", "unknown_")
+SERVICES = (
+    "SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_", "TAVILY_", "SEARXNG_",
+    "BLUESKY_", "MASTODON_", "POSTIZ_",
+)  # fmt: skip
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT.parent / "shared" / "data"
 
@@ -26,10 +30,7 @@ SAMPLES = ROOT.parent / "shared" / "data"
 @pytest.fixture(autouse=True)
 def no_real_services(monkeypatch):
     for name in list(os.environ):
-        if (
-            name.startswith(("SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_", "TAVILY_", "SEARXNG_"))
-            or name == "PORT"
-        ):
+        if name.startswith(SERVICES) or name == "PORT":
             monkeypatch.delenv(name)
 
 

@@ -1,0 +1,128 @@
+"""Mastodon. It remembers an idempotency key for an hour, and after that only a look can tell."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+import aiohttp
+from pydantic import AwareDatetime, BaseModel
+
+from copydesk.accounts import Accounts
+from scheduler.publishers.api import (
+    Api,
+    Declined,
+    before_posting,
+    revealed,
+    upload_form,
+    while_looking,
+)
+from scheduler.publishers.contract import Failed, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.pictures import fitted
+
+# The rest of the hour is for the next try's uploads.
+KEY_LASTS = timedelta(minutes=45)
+MAX_PICTURE_BYTES = 16_000_000
+MAX_ALT = 1500
+
+
+class Account(BaseModel):
+    id: str
+    acct: str
+
+
+class Attachment(BaseModel):
+    id: str
+    url: str | None = None
+
+
+class Status(BaseModel):
+    id: str
+    created_at: AwareDatetime
+    url: str | None = None
+    in_reply_to_id: str | None = None
+
+
+class Source(BaseModel):
+    text: str
+
+
+class Mastodon:
+    name = "Mastodon"
+
+    def __init__(self, settings: Accounts, session: aiohttp.ClientSession, network: str) -> None:
+        self._api = Api(
+            session, settings.copydesk_publish_timeout, self.name, f"{settings.mastodon_url}/api/",
+            "MASTODON_URL", "MASTODON_TOKEN",
+            {"Authorization": f"Bearer {revealed(settings.mastodon_token)}"},
+        )  # fmt: skip
+
+    def steps(self, post: Outgoing) -> int:
+        return len(post.parts)
+
+    async def send(self, post: Outgoing, done: Sequence[Receipt]) -> Receipt:
+        fields: dict[str, Any] = {"status": post.parts[len(done)]}
+        if done:
+            fields["in_reply_to_id"] = done[-1].id
+        else:
+            with before_posting():
+                pictures = await fitted(post, MAX_PICTURE_BYTES)
+                fields["media_ids"] = [await self._upload(each.media) for each in pictures]
+        key = {"Idempotency-Key": post.step_key(len(done))}
+        try:
+            status = await self._api.ask(Status, "POST", "v1/statuses", headers=key, json=fields)
+        except Declined as error:
+            if done and error.status == 404:
+                raise Failed("Mastodon no longer has the part that this one follows.") from None
+            raise
+        return Receipt(id=status.id, url=status.url or "")
+
+    async def look_up(
+        self,
+        post: Outgoing,
+        done: Sequence[Receipt],
+        *,
+        tried_at: datetime,
+        now: datetime,
+        queued: Receipt | None,
+    ) -> Receipt | None:
+        # Look first even within the hour: some versions answer a repeated key with 500.
+        parent = done[-1].id if done else None
+        since = tried_at - timedelta(milliseconds=1)  # its times are rounded down
+        with while_looking():
+            for status in await self._recent(await self._account()):
+                if status.created_at > since and status.in_reply_to_id == parent:
+                    source = await self._api.ask(Source, "GET", f"v1/statuses/{status.id}/source")
+                    if source.text.split() == post.parts[len(done)].split():
+                        return Receipt(id=status.id, url=status.url or "")
+        if now - tried_at < KEY_LASTS:
+            return None
+        raise Unknown("Mastodon does not show this post, and it is too late to retry it safely.")
+
+    async def check(self) -> str:
+        with before_posting():
+            account = await self._account()
+            # A token that cannot read posts could never settle a lost answer.
+            await self._recent(account)
+        return f"@{account.acct}"
+
+    async def _account(self) -> Account:
+        return await self._api.ask(Account, "GET", "v1/accounts/verify_credentials")
+
+    async def _recent(self, account: Account) -> list[Status]:
+        path = f"v1/accounts/{account.id}/statuses?limit=40&exclude_reblogs=true"
+        return await self._api.ask(list[Status], "GET", path)
+
+    async def _upload(self, media: Media) -> str:
+        form = upload_form(media, description=media.alt[:MAX_ALT])
+        attachment = await self._api.ask(Attachment, "POST", "v2/media", data=form)
+        pause = 0.05
+        try:
+            async with asyncio.timeout(self._api.seconds):
+                # After a 202, it has no address until the server has processed it.
+                while not attachment.url:
+                    await asyncio.sleep(pause := min(pause * 2, 5))
+                    attachment = await self._api.ask(Attachment, "GET", f"v1/media/{attachment.id}")
+        except TimeoutError:
+            raise Failed("Mastodon took too long to process the picture.") from None
+        return attachment.id

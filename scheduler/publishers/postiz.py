@@ -1,0 +1,152 @@
+"""Postiz, a bridge to other networks. It has no idempotency key, so no look allows a resend."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+import aiohttp
+from pydantic import AwareDatetime, BaseModel, Field
+
+from copydesk.accounts import Accounts
+from copydesk.networks import NETWORKS
+from scheduler.publishers.api import Api, before_posting, revealed, upload_form, while_looking
+from scheduler.publishers.contract import Failed, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.postiz_content import as_html, network_settings, words_of
+
+
+class Channel(BaseModel):
+    id: str
+    name: str = ""
+    identifier: str = ""
+    disabled: bool = False
+
+
+class Uploaded(BaseModel):
+    id: str
+    path: str
+
+
+class Accepted(BaseModel):
+    id: str = Field(alias="postId")
+
+
+class Listed(BaseModel):
+    id: str
+    content: str
+    state: str
+    integration: Channel
+    at: AwareDatetime = Field(alias="publishDate")
+    url: str | None = Field(None, alias="releaseURL")
+
+
+class Listing(BaseModel):
+    posts: list[Listed]
+
+
+class Postiz:
+    name = "Postiz"
+
+    def __init__(self, settings: Accounts, session: aiohttp.ClientSession, network: str) -> None:
+        self._api = Api(
+            session, settings.copydesk_publish_timeout, self.name,
+            f"{settings.postiz_url.removesuffix('/public/v1')}/public/v1/",
+            "POSTIZ_URL", "POSTIZ_API_KEY", {"Authorization": revealed(settings.postiz_api_key)},
+        )  # fmt: skip
+        self._network = NETWORKS[network]
+        self._channel_id = settings.postiz_networks[network]
+        # Postiz dates a post only to the minute, so this tells twins within one minute apart.
+        self._key_of: dict[str, str] = {}
+
+    def steps(self, post: Outgoing) -> int:
+        return 1
+
+    async def send(self, post: Outgoing, done: Sequence[Receipt]) -> Receipt:
+        contents = [as_html(part) for part in post.parts]
+        with before_posting():
+            channel = await self._channel()
+            images = [await self._upload(media) for media in post.media]
+        entry = {
+            "integration": {"id": channel.id},
+            "value": [
+                {"content": content, "image": [] if position else images}
+                for position, content in enumerate(contents)
+            ],
+            "settings": network_settings(post, channel.identifier),
+        }
+        date = _iso(post.started_at)
+        body = {"type": "now", "date": date, "shortLink": False, "tags": [], "posts": [entry]}
+        accepted = await self._api.ask(list[Accepted], "POST", "posts", json=body)
+        if not accepted:
+            raise Unknown("Postiz did not say whether it took the post.")
+        self._key_of[accepted[0].id] = post.key
+        return Receipt(id=accepted[0].id, is_queued=True)
+
+    async def look_up(
+        self,
+        post: Outgoing,
+        done: Sequence[Receipt],
+        *,
+        tried_at: datetime,
+        now: datetime,
+        queued: Receipt | None,
+    ) -> Receipt | None:
+        day = timedelta(days=1)
+        dates = {"startDate": _iso(tried_at - day), "endDate": _iso(now + day)}
+        with while_looking():
+            posts = (await self._api.ask(Listing, "GET", "posts", params=dates)).posts
+            if queued:
+                matches = [each for each in posts if each.id == queued.id]
+            else:
+                since = tried_at.replace(second=0, microsecond=0)
+                matches = await self._like(post, [p for p in posts if since <= p.at <= now])
+        if len(matches) != 1:
+            raise Unknown("Postiz does not show whether it has this post. Look in its calendar.")
+        [found] = matches
+        if found.state in ("PUBLISHED", "QUEUE"):
+            return Receipt(id=found.id, url=found.url or "", is_queued=found.state == "QUEUE")
+        # An error with an address is partly live, and one found by its words may be an older try.
+        if found.state == "ERROR" and queued and not found.url:
+            raise Failed(f"Postiz could not post to {self._network.name}. Its calendar says why.")
+        raise Unknown(
+            "Postiz did not finish this post, and some may be live. Look in its calendar."
+        )
+
+    async def check(self) -> str:
+        with before_posting():
+            return (await self._channel()).name
+
+    async def _like(self, post: Outgoing, posts: list[Listed]) -> list[Listed]:
+        channel = await self._channel()
+        return [
+            each
+            for each in posts
+            if each.integration.id == channel.id
+            and words_of(each.content) == post.parts[0].split()
+            and self._key_of.get(each.id, post.key) == post.key
+        ]
+
+    async def _channel(self) -> Channel:
+        channels = [
+            channel
+            for channel in await self._api.ask(list[Channel], "GET", "integrations")
+            # Such as linkedin-page and instagram-standalone.
+            if channel.identifier.partition("-")[0] == self._network.id
+            and self._channel_id in ("", channel.id)
+            and not channel.disabled
+        ]
+        if len(channels) == 1:
+            return channels[0]
+        network = self._network
+        if channels:
+            raise Failed(
+                f"Postiz has several {network.name} accounts. "
+                f"Choose one in POSTIZ_NETWORKS, as {network.id}=INTEGRATION_ID."
+            )
+        raise Failed(f"Postiz has no such {network.name} account in use. Check POSTIZ_NETWORKS.")
+
+    async def _upload(self, media: Media) -> dict[str, str]:
+        uploaded = await self._api.ask(Uploaded, "POST", "upload", data=upload_form(media))
+        return uploaded.model_dump() | {"alt": media.alt}
+
+
+def _iso(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

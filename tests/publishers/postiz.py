@@ -1,0 +1,127 @@
+"""Postiz's public API, after its docs and source."""
+
+import html
+import re
+from datetime import datetime
+
+from aiohttp import web
+
+from tests.publishers.server import Live, Picture, Server, require
+
+KEY = "postiz-secret"
+REQUIRED = {
+    "x": {"who_can_reply_post"},
+    "instagram": {"post_type"},
+    "tiktok": {
+        "privacy_level", "duet", "stitch", "comment", "autoAddMusic", "brand_content_toggle",
+        "brand_organic_toggle", "content_posting_method",
+    },
+}  # fmt: skip
+
+
+class PostizServer(Server):
+    network = "x"
+    posting_path = "/public/v1/posts"
+
+    def __init__(self, *args, **options):
+        super().__init__(*args, **options)
+        self.channels = {
+            "x-1": "x",
+            "linkedin-1": "linkedin-page",
+            "instagram-1": "instagram-standalone",
+            "tiktok-1": "tiktok",
+        }
+        # While this is set, a post stays in the queue until `work`.
+        self.is_paused = False
+        self.posts = []
+        self._files, self._values = {}, {}
+
+    @property
+    def settings(self):
+        networks = "x,linkedin,instagram,tiktok"
+        return {"POSTIZ_URL": self.url, "POSTIZ_API_KEY": KEY, "POSTIZ_NETWORKS": networks}
+
+    def routes(self):
+        return [
+            web.get("/public/v1/integrations", self._integrations),
+            web.post("/public/v1/upload", self._upload),
+            web.post("/public/v1/posts", self._create),
+            web.get("/public/v1/posts", self._list),
+        ]
+
+    def work(self, state="PUBLISHED"):
+        """Publishes the queue, or with ERROR fails it."""
+        for post in self.posts:
+            if post["state"] == "QUEUE":
+                post["state"] = state
+                if state == "PUBLISHED":
+                    self._publish(post)
+
+    def _publish(self, post):
+        post["releaseURL"] = f"{self.url}/live/{post['id']}"
+        network, parent = post["integration"]["providerIdentifier"].split("-")[0], None
+        for position, value in enumerate(self._values[post["id"]]):
+            media = tuple(Picture(self._files[i["path"]], i.get("alt", "")) for i in value["image"])
+            name = f"{post['id']}.{position}"
+            self.published.append(Live(name, network, _as_text(value["content"]), parent, media))
+            parent = name
+
+    def _authorize(self, request):
+        is_right = request.headers.get("Authorization") == KEY
+        require(is_right and not self.is_expired, 401, "Invalid API key")
+
+    async def _integrations(self, request):
+        self._authorize(request)
+        return web.json_response(
+            [
+                {"id": name, "name": "Acme", "identifier": provider, "disabled": False}
+                for name, provider in self.channels.items()
+            ]
+        )
+
+    async def _upload(self, request):
+        self._authorize(request)
+        upload = (await request.post())["file"]
+        path = f"{self.url}/uploads/{len(self._files)}-{upload.filename}"
+        with upload.file as file:
+            self._files[path] = file.read()
+        return web.json_response({"id": str(len(self._files)), "path": path}, status=201)
+
+    async def _create(self, request):
+        self._authorize(request)
+        body = await request.json()
+        require({"type", "date", "shortLink", "tags", "posts"} <= set(body), 400, "Bad Request")
+        assert (body["type"], body["shortLink"]) == ("now", False)
+        [entry] = body["posts"]
+        channel, settings = entry["integration"]["id"], entry["settings"]
+        require(settings["__type"] == self.channels.get(channel), 400, "Bad Request")
+        needs = REQUIRED.get(settings["__type"].split("-")[0], set())
+        require(needs <= set(settings), 400, "Bad Request")
+        self._values[name := f"post{len(self._values)}"] = entry["value"]
+        self.posts.append(
+            {
+                "id": name,
+                "content": entry["value"][0]["content"],
+                "publishDate": self.clock().replace(second=0, microsecond=0).isoformat(),
+                "releaseURL": None,
+                "state": "QUEUE",
+                "settings": settings,
+                "integration": {"id": channel, "providerIdentifier": settings["__type"]},
+            }
+        )
+        if not self.is_paused:
+            self.work()
+        return web.json_response([{"postId": name, "integration": channel}], status=201)
+
+    async def _list(self, request):
+        self._authorize(request)
+        start, end = (datetime.fromisoformat(request.query[k]) for k in ("startDate", "endDate"))
+        posts = [p for p in self.posts if start <= datetime.fromisoformat(p["publishDate"]) <= end]
+        return web.json_response({"posts": posts})
+
+
+def _as_text(content):
+    if "<p>" not in content:
+        return html.escape(content, quote=False)
+    lines = re.findall(r"(?s)<p>(.*?)</p>", content.replace("&amp;", "&"))
+    return re.sub(r"<[^>]*>", "", "\n".join(lines)).replace("&lt;", "<").replace("&gt;", ">")
