@@ -1,12 +1,14 @@
 """Commands that read the store beside a running bot."""
 
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
+from copydesk.posts import Post
 from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
-from scheduler.export import export_json
+from scheduler.export import export
 
 
 async def exported(settings: Settings, sandbox: bool) -> str:
@@ -14,7 +16,8 @@ async def exported(settings: Settings, sandbox: bool) -> str:
     if folder is None:
         return "[]"
     async with open_sqlite(folder) as backend:
-        return await export_json(Store(backend))
+        posts = await Store(backend).scan(Post, "all")
+    return export(posts, "json", datetime.now(UTC)).decode()
 
 
 def _folder_with_data(settings: Settings, sandbox: bool) -> Path | None:

@@ -10,7 +10,7 @@ from copydesk.documents.tables import COLUMN_NAME, table_lines
 
 SEPARATORS = "\t;|,；，"  # in a tie, the one that sentences use least wins
 ONE_COLUMN = "\x1f"
-SEP_LINE = re.compile(r'\s*"?sep=([^"\n])"?[,;\t]*\n', re.IGNORECASE)
+SEP_LINE = re.compile(r'\s*"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 SAMPLE = 50_000
 
 

@@ -1,0 +1,60 @@
+"""What reading a calendar gives."""
+
+import hashlib
+import json
+from datetime import datetime
+from typing import Literal
+
+from copydesk.errors import Refused
+from copydesk.store import Value
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+class Row(Value):
+    # As a spreadsheet shows it. A cell that names several networks gives rows with one number.
+    number: int
+    network: str
+    text: str
+    title: str = ""
+    is_thread: bool = False
+    at: datetime | None
+    zone: str
+    # Only from Copydesk's own CSV. Anyone can edit that, so a state is no proof of approval.
+    id: str | None = None
+    state: str | None = None
+    key: str
+
+
+class BadRow(Value):
+    number: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"Row {self.number}: {self.reason}"
+
+
+class Sheet(Value):
+    rows: tuple[Row, ...]
+    bad: tuple[BadRow, ...]
+    notes: tuple[str, ...]
+
+
+class AmbiguousDates(Refused):
+    def __init__(self, cell: str, row: int) -> None:
+        super().__init__(
+            f"“{cell}” in row {row} is ambiguous: it could be day/month or month/day, and no "
+            "date in the file settles which. Please give the date order, dmy or mdy."
+        )
+        self.cell = cell
+        self.row = row
+
+
+class BadCell(Exception):
+    """Costs its row, not the file. The message says why."""
+
+
+def post_key(network: str, title: str, text: str, at: datetime | None) -> str:
+    """The same for the same post, however a program has saved its spaces and line ends."""
+    parts = [network, " ".join(f"{title} {text}".split()), at and int(at.timestamp())]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
