@@ -2,6 +2,7 @@
 
 import copy
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from sandbox.slack.protocol import Json, SlackError, new_id, objects_in
@@ -39,6 +40,7 @@ def _text(longest: int) -> Shape:
 
 _ID = string(255)
 _URL = matching(r"[a-zA-Z][a-zA-Z0-9+.-]*:\S+")
+_USER = matching(r"[UW][A-Z0-9]{2,}")
 _STYLE = one_of("primary", "danger")
 _CONFIRM = record(
     *("title", "text", "confirm", "deny"),
@@ -65,6 +67,7 @@ _PICKERS = {
             "initial_option must be one of the options",
         ),
     ),
+    "users_select": record(initial_user=_USER, confirm=_CONFIRM, **_FIELD),
     "datepicker": record(
         initial_date=matching(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"),
         confirm=_CONFIRM,
@@ -112,6 +115,7 @@ _TEXT_INPUT = in_turn(
         "max_length must not be less than min_length or the length of initial_value",
     ),
 )
+_URL_INPUT = record(initial_value=_URL, **_FIELD)
 _FILE_INPUT = record(action_id=_ID, filetypes=array(string(255)), max_files=integer(1, 10))
 
 _EMPHASIS = record(bold=boolean, italic=boolean, strike=boolean, code=boolean)
@@ -119,7 +123,7 @@ _SPANS = array(
     by_type(
         text=record("text", text=string(), style=_EMPHASIS),
         link=record("url", url=_URL, text=string(), unsafe=boolean, style=_EMPHASIS),
-        user=record("user_id", user_id=matching(r"[UW][A-Z0-9]{2,}"), style=_EMPHASIS),
+        user=record("user_id", user_id=_USER, style=_EMPHASIS),
         channel=record("channel_id", channel_id=_ID, style=_EMPHASIS),
         broadcast=record("range", range=one_of("here", "channel", "everyone")),
         emoji=record("name", name=string(), unicode=matching(r"[0-9a-f]{2,5}(-[0-9a-f]{2,5})*")),
@@ -179,7 +183,12 @@ _BLOCK = by_type(
         hint=_plain(2000),
         optional=boolean,
         dispatch_action=boolean,
-        element=by_type(plain_text_input=_TEXT_INPUT, file_input=_FILE_INPUT, **_PICKERS),
+        element=by_type(
+            plain_text_input=_TEXT_INPUT,
+            url_text_input=_URL_INPUT,
+            file_input=_FILE_INPUT,
+            **_PICKERS,
+        ),
     ),
     rich_text=record("elements", block_id=_ID, elements=array(_RICH_TEXT)),
 )
@@ -196,7 +205,19 @@ def _blocks(most: int) -> Shape:
     )
 
 
-_VIEW = by_type(
+def _none_for_modals(blocks: list[Json], at: str) -> Iterator[str]:
+    for index, block in enumerate(blocks):
+        if (kind := block.get("element", {}).get("type")) in ("file_input", "url_text_input"):
+            yield f"{kind} is only for modals [json-pointer:{at}/{index}/element]"
+
+
+_VIEW_NAMES = {
+    "private_metadata": string(3000, shortest=0),
+    "callback_id": string(255, shortest=0),
+    "external_id": string(255, shortest=0),
+}
+HOME = by_type(home=record("blocks", blocks=in_turn(_blocks(100), _none_for_modals), **_VIEW_NAMES))
+MODAL = by_type(
     modal=in_turn(
         record(
             *("title", "blocks"),
@@ -204,11 +225,9 @@ _VIEW = by_type(
             submit=_plain(24),
             close=_plain(24),
             blocks=_blocks(100),
-            private_metadata=string(3000, shortest=0),
-            callback_id=string(255, shortest=0),
-            external_id=string(255, shortest=0),
             clear_on_close=boolean,
             notify_on_close=boolean,
+            **_VIEW_NAMES,
         ),
         rule(
             lambda view: "submit" in view or all(b["type"] != "input" for b in view["blocks"]),
@@ -222,10 +241,8 @@ def accept_blocks(blocks: Any) -> list[Json]:
     """A message's blocks as Slack stores them, or its refusal."""
     if not isinstance(blocks, list):
         raise SlackError("invalid_blocks_format")
-    if complaints := list(_blocks(50)(blocks, "/blocks")):
+    if complaints := list(in_turn(_blocks(50), _none_for_modals)(blocks, "/blocks")):
         raise SlackError("invalid_blocks", *complaints)
-    if any(map(has_file_input, blocks)):
-        raise SlackError("invalid_blocks", "file_input is only for modals [json-pointer:/blocks]")
     texts = (node.get("text") for node in objects_in(blocks))
     characters = sum(len(text) for text in texts if isinstance(text, str))
     encoded = json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))
@@ -234,9 +251,9 @@ def accept_blocks(blocks: Any) -> list[Json]:
     return _with_ids(blocks)
 
 
-def accept_view(view: Any) -> Json:
+def accept_view(shape: Shape, view: Any) -> Json:
     """A view as Slack stores it, or its refusal."""
-    if complaints := list(_VIEW(view, "/view")):
+    if complaints := list(shape(view, "/view")):
         raise SlackError("invalid_arguments", *complaints)
     if len(json.dumps(view)) > MAX_VIEW_BYTES:
         raise SlackError("view_too_large")

@@ -16,6 +16,8 @@ LEAD = "U0LEAD"
 WRITER = "U0WRITER"
 GUEST = "U0GUEST"
 OUTSIDER = "U0OUTSIDER"
+FORMER = "U0FORMER"
+SLACKBOT = "USLACKBOT"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Member:
     tz: str
     team: str = TEAM
     is_restricted: bool = False
+    deleted: bool = False
 
 
 MEMBERS = {
@@ -32,7 +35,12 @@ MEMBERS = {
     GUEST: Member("Guest", "Europe/Berlin", is_restricted=True),
     OUTSIDER: Member("Outsider", "Asia/Tokyo", team="T0ELSEWHERE"),
     BOT_USER: Member("Copydesk", "America/Los_Angeles"),
+    FORMER: Member("Former", "Europe/London", deleted=True),
+    SLACKBOT: Member("Slackbot", "America/Los_Angeles"),
 }
+PEOPLE = (LEAD, WRITER, GUEST, OUTSIDER)
+# Whom a menu of users offers.
+PICKABLE = (*PEOPLE, BOT_USER)
 
 
 def dm_channel(user: str) -> str:
@@ -44,7 +52,11 @@ def is_dm(channel: str) -> bool:
     return channel.startswith("D")
 
 
+def name_of(channel: str) -> str:
+    return "directmessage" if is_dm(channel) else CHANNEL_NAME
+
+
 CHANNEL_MEMBERS = {
-    CHANNEL: set(MEMBERS),
-    **{dm_channel(user): {user, BOT_USER} for user in MEMBERS if user != BOT_USER},
+    CHANNEL: {*PEOPLE, BOT_USER},
+    **{dm_channel(user): {user, BOT_USER} for user in PEOPLE},
 }

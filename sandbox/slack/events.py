@@ -5,7 +5,7 @@ import contextlib
 import time
 from collections.abc import Collection
 
-from sandbox.slack.directory import APP, BOT_USER, MEMBERS, TEAM, is_dm
+from sandbox.slack.directory import APP, BOT_USER, MEMBERS, TEAM, dm_channel, is_dm
 from sandbox.slack.protocol import AppDidNotRespond, Json, new_id
 from sandbox.slack.socket_mode import SocketMode
 from sandbox.slack.workspace import Entry, Workspace
@@ -13,6 +13,7 @@ from sandbox.slack.workspace import Entry, Workspace
 # The wait before the first try and before each of the three retries.
 DELAYS = (0, 0, 60, 300)
 SCOPE_FOR_EVENT = {
+    "app_home_opened": None,
     "app_mention": "app_mentions:read",
     "message.channels": "channels:history",
     "message.im": "im:history",
@@ -32,7 +33,7 @@ class Events:
         self._subscribed = {
             name
             for name, scope in SCOPE_FOR_EVENT.items()
-            if name in subscribed and scope in scopes
+            if name in subscribed and (scope is None or scope in scopes)
         }
         self._raised_by: dict[str, list[Json]] = {}
         self._deliveries: set[asyncio.Task[None]] = set()
@@ -47,6 +48,20 @@ class Events:
 
     def deleted(self, entry: Entry) -> None:
         self._announce(entry, self._change(entry, "message_deleted") | {"deleted_ts": entry.ts})
+
+    def home_opened(self, user: str, tab: str) -> None:
+        if "app_home_opened" not in self._subscribed:
+            return
+        event: Json = {
+            "type": "app_home_opened",
+            "user": user,
+            "channel": dm_channel(user),
+            "tab": tab,
+            "event_ts": self._workspace.next_ts(),
+        }
+        if tab == "home" and (view := self._workspace.homes.get(user)):
+            event["view"] = view
+        self._start(_callback(event), first_attempt=0)
 
     def repeat(self, entry: Entry) -> None:
         """Deliver the latest events of a person's message again, as a retry."""
@@ -79,6 +94,8 @@ class Events:
         }
 
     def _announce(self, entry: Entry, message_event: Json) -> None:
+        if entry.channel in self._workspace.bot_removed_from:
+            return
         by_person = entry.message["user"] != BOT_USER
         if is_dm(entry.channel):
             events = {"message.im": message_event | {"channel_type": "im"}}

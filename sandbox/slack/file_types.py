@@ -15,6 +15,7 @@ _BY_EXTENSION = {
     "docx": ("docx", f"{_OFFICE}.wordprocessingml.document"),
     "heic": ("heic", "image/heic"),
     "html": ("html", "text/html"),
+    "ics": ("ics", "text/calendar"),
     "json": ("json", "text/plain"),
     "md": ("markdown", "text/plain"),
     "mp4": ("mp4", "video/mp4"),

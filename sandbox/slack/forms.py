@@ -1,8 +1,10 @@
 """What Slack's client does with a form: fills it, checks it, and reports its state."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date, time
 
+from sandbox.slack.directory import MEMBERS, PICKABLE
 from sandbox.slack.file_types import extension_of
 from sandbox.slack.files import Attachment
 from sandbox.slack.protocol import Json
@@ -49,13 +51,15 @@ def state_of(element: Json, value: str) -> Json:
             state |= {"timezone": element["timezone"]} if "timezone" in element else {}
         case "static_select" | "overflow":
             state = {"selected_option": _option(element, value) if value else None}
+        case "users_select":
+            state = {"selected_user": _user(element, value) if value else None}
         case _:
             state = {"value": value or None}
     return {"type": element["type"], **state}
 
 
 def _initial(element: Json) -> str:
-    given = (element.get(f"initial_{kind}") for kind in ("value", "date", "time"))
+    given = (element.get(f"initial_{kind}") for kind in ("value", "date", "time", "user"))
     return str(next(filter(None, given), element.get("initial_option", {}).get("value", "")))
 
 
@@ -68,6 +72,13 @@ def _option(element: Json, chosen: str) -> Json:
     return known[chosen]
 
 
+def _user(element: Json, chosen: str) -> str:
+    by_name = {MEMBERS[user].name: user for user in PICKABLE}
+    if (user := by_name.get(chosen, chosen)) not in (*PICKABLE, element.get("initial_user")):
+        raise LookupError(f"No user {chosen!r}; the menu has {list(by_name)}.")
+    return user
+
+
 def _error(block: Json, value: str) -> str | None:
     element = block["element"]
     if not value.strip():
@@ -76,6 +87,8 @@ def _error(block: Json, value: str) -> str | None:
         return f"Please enter no more than {longest} characters."
     if len(value) < (shortest := element.get("min_length", 0)):
         return f"Please enter at least {shortest} characters."
+    if element["type"] == "url_text_input" and not re.fullmatch(r"(?i)https?://[^\s/]\S*", value):
+        return "Please enter a valid URL."
     if element["type"] == "datepicker" and not _is_exactly(date, "%Y-%m-%d", value):
         return "Please enter a valid date."
     if element["type"] == "timepicker" and not _is_exactly(time, "%H:%M", value):

@@ -74,16 +74,20 @@ class Modals:
         others = (v for stack in self._stacks.values() for v in stack if v["id"] != view_id)
         if (name := accepted.get("external_id")) and any(v["external_id"] == name for v in others):
             raise SlackError("duplicate_external_id")
-        return {
-            "id": view_id,
-            "team_id": TEAM,
-            "app_id": APP,
-            "app_installed_team_id": TEAM,
-            "bot_id": BOT,
-            "hash": new_id(f"{int(time.time())}."),
-            "state": {"values": {}},
-            "private_metadata": "",
-            "callback_id": "",
-            "external_id": "",
-            **accepted,
-        }
+        return as_stored(accepted, view_id)
+
+
+def as_stored(accepted: Json, view_id: str) -> Json:
+    return {
+        "id": view_id,
+        "team_id": TEAM,
+        "app_id": APP,
+        "app_installed_team_id": TEAM,
+        "bot_id": BOT,
+        "hash": new_id(f"{int(time.time())}."),
+        "state": {"values": {}},
+        "private_metadata": "",
+        "callback_id": "",
+        "external_id": "",
+        **accepted,
+    }

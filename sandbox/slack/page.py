@@ -8,12 +8,14 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from sandbox.slack import commands
 from sandbox.slack.directory import (
     BOT_USER,
     CHANNEL,
     CHANNEL_NAME,
     LEAD,
     MEMBERS,
+    PICKABLE,
     WRITER,
     dm_channel,
 )
@@ -66,6 +68,7 @@ class Page:
     def routes(self) -> list[web.RouteDef]:
         return [
             web.get("/", self._file),
+            web.get("/archives/{channel}/{message}", self._file),
             web.get("/page/{name}", self._file),
             web.get("/emoji.json", self._emoji),
             web.get("/feed", self._feed),
@@ -120,12 +123,16 @@ class Page:
             "bot": {"id": BOT_USER, "online": bool(self._site.sockets.connections)},
             "channel": {"id": CHANNEL, "name": CHANNEL_NAME},
             "names": {user: member.name for user, member in MEMBERS.items()},
+            "pickable": PICKABLE,
+            "has_home": self._site.homes.enabled,
+            "commands": list(self._site.commands.values()),
             "members": [
                 {
                     "id": user,
                     "tz": MEMBERS[user].tz,
                     "dm": dm_channel(user),
                     "modal": self._site.modals.top(user),
+                    "home": self._site.homes.of(user),
                 }
                 for user in PLAYABLE
             ],
@@ -150,7 +157,11 @@ class Page:
         match act:
             case {"do": "say", "channel": str(channel), "text": str(text)}:
                 thread_ts, files = act.get("thread_ts"), _decoded(act.get("files", []))
-                return {"ts": await self._people.say(user, channel, text, thread_ts, files)}
+                if files or not commands.COMMAND.fullmatch(text):
+                    return {"ts": await self._people.say(user, channel, text, thread_ts, files)}
+                await commands.run(self._site, user, channel, text, thread_ts)
+            case {"do": "open", "tab": str(tab)}:
+                await self._people.open_app(user, tab)
             case {"do": "use", "shown": dict(shown), "block_id": block, "action_id": action}:
                 # The page says what it showed, so a click keeps the version that the person saw.
                 value, typed = act.get("value", ""), act.get("typed")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sandbox.slack import forms, text
 from sandbox.slack.block_kit import controls_of
 from sandbox.slack.choosing import choose
-from sandbox.slack.directory import APP, CHANNEL_MEMBERS, CHANNEL_NAME, MEMBERS, TEAM, is_dm
+from sandbox.slack.directory import APP, CHANNEL_MEMBERS, MEMBERS, TEAM, name_of
 from sandbox.slack.files import Attachment
 from sandbox.slack.protocol import AppDidNotRespond, Json, SlackError
 from sandbox.slack.site import Site
@@ -63,6 +63,12 @@ class People:
         self._site.events.edited(before, after)
         await self._workspace.save()
 
+    async def open_app(self, user: str, tab: str) -> None:
+        if tab != "messages" and not (tab == "home" and self._site.homes.enabled):
+            raise LookupError(f"The app has no {tab} tab.")
+        self._site.events.home_opened(user, tab)
+        await self._workspace.save()
+
     async def click(self, user: str, shown: Json, label: str, near: str | None = None) -> Json:
         return await self.use(user, shown, *choose(shown, label, near))
 
@@ -89,7 +95,7 @@ class People:
             state = forms.state_of(control, value)
         ids = {"block_id": block_id, "action_id": action_id, "action_ts": self._workspace.next_ts()}
         payload = self._payload("block_actions", user) | {"actions": [state | ids]}
-        if shown["type"] == "modal":
+        if shown["type"] in ("modal", "home"):
             payload |= self._in_view(user, shown, typed or {})
         else:
             payload |= self._in_message(shown) | {"state": {"values": {}}}
@@ -166,8 +172,9 @@ class People:
         return [self._site.files.add(user, name, content) for name, content in files]
 
     def _in_view(self, user: str, shown: Json, typed: forms.Answers) -> Json:
-        if self.open_view(user)["id"] != shown["id"]:
-            raise LookupError("That modal is no longer the one in front.")
+        front = self._site.homes.of(user) if shown["type"] == "home" else self.open_view(user)
+        if front is None or front["id"] != shown["id"]:
+            raise LookupError(f"That view is not the one in front of {MEMBERS[user].name}.")
         values, _ = forms.fill(shown, typed)
         view = shown | {"state": {"values": values}}
         return {"container": {"type": "view", "view_id": shown["id"]}, "view": view}
@@ -181,8 +188,8 @@ class People:
             "is_ephemeral": entry.only_for is not None,
             **({"thread_ts": shown["thread_ts"]} if "thread_ts" in shown else {}),
         }
-        name = "directmessage" if is_dm(entry.channel) else CHANNEL_NAME
-        where = {"container": container, "channel": {"id": entry.channel, "name": name}}
+        channel = {"id": entry.channel, "name": name_of(entry.channel)}
+        where = {"container": container, "channel": channel}
         # Slack keeps no ephemeral message, so it cannot send one back.
         return where if entry.only_for else where | {"message": shown}
 

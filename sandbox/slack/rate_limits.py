@@ -12,6 +12,7 @@ class Limit:
     per_channel: bool = False
 
 
+TIER_2 = Limit(per_minute=20, burst=20)
 TIER_3 = Limit(per_minute=50, burst=50)
 TIER_4 = Limit(per_minute=100, burst=100)
 GENEROUS = Limit(per_minute=600, burst=600)

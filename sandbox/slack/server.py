@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from aiohttp import web
 
-from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER
+from sandbox.slack import commands
+from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER, CHANNEL
 from sandbox.slack.faults import Failure, Hold, When
 from sandbox.slack.files import Attachment
 from sandbox.slack.forms import Answers
@@ -37,8 +38,11 @@ class LocalSlack:
         scopes: Collection[str] | None = None,
         bot_events: Collection[str] = ("app_mention", "message.im"),
         rate_limits: bool = False,
+        features: Json | None = None,
     ) -> None:
-        self._site = Site(state_file, ALL_SCOPES if scopes is None else scopes, bot_events)
+        """`scopes`, `bot_events` and `features` are those of the app's manifest."""
+        scopes = ALL_SCOPES if scopes is None else scopes
+        self._site = Site(state_file, scopes, bot_events, features or {})
         self._workspace = self._site.workspace
         calls_kept = CALLS_KEPT_WHEN_LONG_LIVED if state_file else None
         self._api = WebApi(self._site, rate_limits=rate_limits, calls_kept=calls_kept)
@@ -107,8 +111,18 @@ class LocalSlack:
     async def edit(self, user: str, channel: str, ts: str, text: str) -> None:
         await self._people.edit(user, channel, ts, text)
 
+    async def command(
+        self, user: str, channel: str, text: str, thread_ts: str | None = None
+    ) -> Json | None:
+        """Type a slash command, and return the ephemeral message that its ack carried, if any."""
+        return copy.deepcopy(await commands.run(self._site, user, channel, text, thread_ts))
+
+    async def open_home(self, user: str, tab: str = "home") -> None:
+        """Open the app's `home` or `messages` tab. The event is delivered in the background."""
+        await self._people.open_app(user, tab)
+
     async def click(self, user: str, message: Json, label: str, near: str | None = None) -> Json:
-        """Use a button or menu option of this copy of a message or modal; return the payload sent.
+        """Use a button or menu option of this copy of a message or view; return the payload sent.
 
         Where a label repeats, `near` is part of the text of the block that holds the right one.
         """
@@ -120,6 +134,12 @@ class LocalSlack:
 
     async def close_modal(self, user: str) -> None:
         await self._people.close_modal(user)
+
+    def remove_bot(self, channel: str = CHANNEL) -> None:
+        self._workspace.bot_removed_from.add(channel)
+
+    def invite_bot(self, channel: str = CHANNEL) -> None:
+        self._workspace.bot_removed_from.discard(channel)
 
     # What happened
 
@@ -137,6 +157,9 @@ class LocalSlack:
 
     def modal(self, user: str) -> Json | None:
         return copy.deepcopy(self._site.modals.top(user))
+
+    def home(self, user: str) -> Json | None:
+        return copy.deepcopy(self._site.homes.of(user))
 
     def file_content(self, file_id: str) -> bytes:
         return self._site.files.content(file_id)

@@ -65,11 +65,12 @@ class SocketMode:
         self._sent += 1
         socket, waiting = list(self.connections.items())[self._sent % len(self.connections)]
         envelope_id = str(uuid.uuid4())
+        takes_answer = kind == "slash_commands" or payload["type"] == "view_submission"
         envelope = {
             "envelope_id": envelope_id,
             "type": kind,
             "payload": payload,
-            "accepts_response_payload": payload["type"] == "view_submission",
+            "accepts_response_payload": takes_answer,
             **fields,
         }
         answer = waiting[envelope_id] = asyncio.Future[Json | None]()

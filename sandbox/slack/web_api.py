@@ -19,7 +19,8 @@ _ALWAYS_ALLOWED = {"token", "team_id"}
 _STRUCTURED = {"attachments", "blocks", "files", "metadata", "view"}
 _STRINGS = {
     *("alt_txt", "channel", "channel_id", "channels", "cursor", "file", "filename"),
-    *("initial_comment", "text", "thread_ts", "trigger_id", "ts", "user"),
+    *("initial_comment", "message_ts", "text", "thread_ts", "trigger_id", "ts"),
+    *("user", "user_id", "users"),
 }
 
 

@@ -41,13 +41,15 @@ class Workspace:
         self.entries: dict[str, Entry] = {}
         self.unacked: dict[str, Json] = {}
         self.files: dict[str, Json] = {}
+        self.homes: dict[str, Json] = {}
+        self.bot_removed_from: set[str] = set()
         self.contents: dict[str, bytes] = {}
         self.pings: list[tuple[str, str]] = []
         self._replies: dict[str, list[str]] = {}
         self._last_micros = 0
         self._change = asyncio.Event()
         self._path = path
-        self._saved: Json = {"entries": [], "unacked": {}, "files": {}}
+        self._saved: Json = self._snapshot()
         self._saving = asyncio.Lock()
 
     def next_ts(self) -> str:
@@ -111,6 +113,7 @@ class Workspace:
         for fields in state.get("entries", ()):
             self._last_micros = int(self.add(Entry(**fields)).ts.replace(".", ""))
         self.unacked = state.get("unacked", {})
+        self.homes = state.get("homes", {})
         files = state.get("files", {})
         self.contents = await asyncio.to_thread(state_file.read_contents, self._path, files)
         self.files = {file_id: files[file_id] for file_id in self.contents}
@@ -134,4 +137,5 @@ class Workspace:
             "entries": list(self.entries.values()),
             "unacked": dict(self.unacked),
             "files": dict(self.files),
+            "homes": dict(self.homes),
         }

@@ -14,9 +14,9 @@ from sandbox.slack.directory import (
     TEAM,
     dm_channel,
 )
-from sandbox.slack.methods.method import Method, channel_of
+from sandbox.slack.methods.method import Method, channel_of, joined
 from sandbox.slack.protocol import Json, SlackError, is_true
-from sandbox.slack.rate_limits import ONE_A_SECOND, TIER_3, TIER_4
+from sandbox.slack.rate_limits import GENEROUS, ONE_A_SECOND, TIER_3, TIER_4
 from sandbox.slack.site import Site
 from sandbox.slack.text import pinged_by
 from sandbox.slack.workspace import Entry
@@ -27,8 +27,8 @@ _ALIASES = {f"#{CHANNEL_NAME}": CHANNEL, **{user: dm_channel(user) for user in M
 
 
 def post_message(site: Site, args: Json) -> Json:
-    channel = channel_of({"channel": _ALIASES.get(args["channel"], args["channel"])})
-    content = _content(site, args)
+    channel = joined(site, _ALIASES.get(args["channel"]) or args["channel"])
+    content = content_of(site, args)
     metadata, warning = _metadata(args)
     reply = site.workspace.reply_fields(channel, args.get("thread_ts"))
     if reply and is_true(args.get("reply_broadcast")):
@@ -45,10 +45,10 @@ def post_message(site: Site, args: Json) -> Json:
 
 
 def post_ephemeral(site: Site, args: Json) -> Json:
-    channel = channel_of(args)
+    channel = joined(site, args["channel"])
     if args["user"] not in CHANNEL_MEMBERS[channel]:
         raise SlackError("user_not_in_channel")
-    content = _content(site, args)
+    content = content_of(site, args)
     if len(content["text"]) > CUT_TEXT_AT:
         raise SlackError("msg_too_long")
     reply = site.workspace.reply_fields(channel, args.get("thread_ts"))
@@ -65,7 +65,7 @@ def update(site: Site, args: Json) -> Json:
             raise SlackError("cant_broadcast_message")
         message = before.message | {"subtype": "thread_broadcast"}
     else:
-        content = _content(site, args)
+        content = content_of(site, args)
         # Slack may count bytes or characters, and may drop an omitted field: assume the worse.
         if len(content["text"].encode(errors="replace")) > MAX_TEXT:
             raise SlackError("msg_too_long")
@@ -87,6 +87,14 @@ def delete(site: Site, args: Json) -> Json:
     return {"channel": entry.channel, "ts": entry.ts}
 
 
+def get_permalink(site: Site, args: Json) -> Json:
+    entry = site.workspace.find(channel_of(args), args["message_ts"])
+    link = f"http://{site.sockets.origin}/archives/{entry.channel}/p{entry.ts.replace('.', '')}"
+    if root := entry.message.get("thread_ts"):
+        link += f"?thread_ts={root}&cid={entry.channel}"
+    return {"channel": entry.channel, "permalink": link}
+
+
 def _own_message(site: Site, args: Json, or_else: str) -> Entry:
     entry = site.workspace.find(channel_of(args), args["ts"])
     if entry.message["user"] != BOT_USER:
@@ -106,7 +114,7 @@ def checked_blocks(site: Site, blocks: object) -> list[Json]:
     return accepted
 
 
-def _content(site: Site, args: Json) -> Json:
+def content_of(site: Site, args: Json) -> Json:
     if "markdown_text" in args and ("text" in args or "blocks" in args):
         raise SlackError("markdown_text_conflict")
     for name in ("markdown_text", "attachments", "file_ids"):
@@ -148,4 +156,5 @@ METHODS = (
     Method("chat.postEphemeral", post_ephemeral, TIER_4, "chat:write", "channel user", _NEW),
     Method("chat.update", update, TIER_3, "chat:write", "channel ts", _UPDATE),
     Method("chat.delete", delete, TIER_3, "chat:write", "channel ts", "as_user"),
+    Method("chat.getPermalink", get_permalink, GENEROUS, None, "channel message_ts"),
 )

@@ -3,7 +3,7 @@
 from sandbox.slack.directory import BOT_USER, is_dm
 from sandbox.slack.files import Upload
 from sandbox.slack.methods.chat import add_message, checked_blocks, record_pings
-from sandbox.slack.methods.method import Method, channel_of
+from sandbox.slack.methods.method import Method, joined
 from sandbox.slack.protocol import Json, SlackError, new_id
 from sandbox.slack.rate_limits import TIER_4
 from sandbox.slack.shapes import array, in_turn, record, string, unique
@@ -66,7 +66,7 @@ def complete_upload(site: Site, args: Json) -> Json:
 def _places(site: Site, args: Json) -> dict[str, Json]:
     """Each channel to share in, with its reply fields. With none, the file stays private."""
     named = filter(None, [args.get("channel_id"), *args.get("channels", "").split(",")])
-    channels = {channel_of({"channel": channel}) for channel in named}
+    channels = {joined(site, channel) for channel in named}
     if args.get("thread_ts") and len(channels) != 1:
         raise SlackError("invalid_arguments", "thread_ts needs exactly one channel")
     return {c: site.workspace.reply_fields(c, args.get("thread_ts")) for c in sorted(channels)}

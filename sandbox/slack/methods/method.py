@@ -25,3 +25,16 @@ def channel_of(args: Json) -> str:
     if args["channel"] not in CHANNEL_MEMBERS:
         raise SlackError("channel_not_found")
     return str(args["channel"])
+
+
+def joined(site: Site, channel: str) -> str:
+    """A channel that the bot must be a member of."""
+    if channel_of({"channel": channel}) in site.workspace.bot_removed_from:
+        raise SlackError("not_in_channel")
+    return channel
+
+
+def page_size(args: Json, default: int, most: int) -> int:
+    if not (limit := str(args.get("limit", 0))).isdecimal():
+        raise SlackError("invalid_arguments", "limit must be a whole number")
+    return min(int(limit) or default, most)
