@@ -1,13 +1,16 @@
-// The two panes, drawn from the state after every change.
+// The panes, drawn from the state after every change.
 
 import { Composer } from "./composer.js";
 import { sentAt } from "./dates.js";
 import { $, h, patch } from "./dom.js";
 import { encode } from "./files.js";
+import { renderHome } from "./home.js";
 import { MessageList } from "./message-list.js";
 import { message } from "./message.js";
 import { renderModal } from "./modal.js";
+import { markRead } from "./news.js";
 import { menuButton } from "./overlays.js";
+import { arriveByPermalink } from "./permalinks.js";
 import { renderSidebar } from "./sidebar.js";
 import {
   act,
@@ -16,6 +19,8 @@ import {
   follow,
   go,
   inDm,
+  inHome,
+  linkedTs,
   me,
   openThread,
   state,
@@ -37,6 +42,7 @@ const threadComposer = new Composer($("#thread"), (text, files) =>
 );
 // A message just sent may not have come back on the feed yet, so its thread takes focus when drawn.
 let threadToFocus;
+let announced;
 
 const conversationName = () => (inDm() ? botName() : `#${state.channel.name}`);
 const countOf = (replies) => (replies.length === 1 ? "1 reply" : `${replies.length} replies`);
@@ -50,7 +56,7 @@ async function say(text, attached = [], thread_ts) {
   if (problem) toast(problem);
   else if (thread_ts) threadList.toEnd();
   else {
-    enterThread(ts);
+    if (ts) enterThread(ts); // a slash command leaves no message
     channelList.toEnd();
   }
   return !problem;
@@ -113,12 +119,12 @@ function renderThread(root, replies) {
   );
   const item = (entry) => ({
     key: entry.message.ts,
-    inputs: [entry, me().id],
-    draw: () => message(entry),
+    inputs: [entry, me().id, linkedTs()],
+    draw: () => message(entry, { isOpen: entry !== root && entry.message.ts === linkedTs() }),
   });
   const count = replies.length ? countOf(replies) : "No replies yet";
   const rule = { key: "rule", inputs: [count], draw: () => h("p.rule", count) };
-  threadList.show(root.message.ts, [item(root), rule, ...replies.map(item)]);
+  threadList.show(root.message.ts, [item(root), rule, ...replies.map(item)], linkedTs());
   threadComposer.show(root.message.ts, "Reply", { prefill: !inDm() });
   if (threadToFocus === root.message.ts) {
     threadToFocus = undefined;
@@ -126,12 +132,27 @@ function renderThread(root, replies) {
   }
 }
 
+// Slack tells the app each time that someone enters one of its tabs.
+function announceTab() {
+  const tab = inHome() ? "home" : inDm() && "messages";
+  const place = `${me().id} ${tab}`;
+  if (tab && place !== announced) act({ do: "open", tab });
+  announced = place;
+}
+
 follow(() => {
+  arriveByPermalink();
+  announceTab();
+  if (inDm()) markRead(me());
   const [entries, root] = [visibleEntries(), openThread()];
   const threads = Map.groupBy(entries, ({ message }) => message.thread_ts);
   $("#thread").hidden = !root;
+  $("#channel").hidden = inHome();
+  $("#home").hidden = !inHome();
   renderSidebar();
-  renderChannel(threads, entries, root);
+  if (inHome()) renderHome();
+  else renderChannel(threads, entries, root);
   if (root) renderThread(root, threads.get(root.message.ts) ?? []);
+  else threadList.show(null, []);
   renderModal();
 });

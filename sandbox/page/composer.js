@@ -1,7 +1,7 @@
 // The box to write in. It keeps one draft for each place.
 
 import { h } from "./dom.js";
-import { botName, inDm } from "./state.js";
+import { botName, inDm, state } from "./state.js";
 import { Tray } from "./tray.js";
 
 export class Composer {
@@ -60,15 +60,17 @@ export class Composer {
   #onKey(event) {
     if (event.isComposing || event.shiftKey) return;
     if (event.key === "Enter") this.#submit(event);
-    if (event.key === "Tab") this.#completeMention(event);
+    if (event.key === "Tab") this.#complete(event);
   }
 
-  #completeMention(event) {
+  #complete(event) {
     const end = this.#box.selectionStart;
-    const [typed] = this.#box.value.slice(0, end).match(/(?<!\S)@\w*$/) ?? [];
-    if (!typed || !handle().toLowerCase().startsWith(typed.toLowerCase())) return;
+    const [typed] = this.#box.value.slice(0, end).match(/(?<!\S)@\w*$|^\/[\w-]*$/) ?? [];
+    const names = [handle(), ...state.commands.map(({ command }) => command)];
+    const name = typed && names.find((name) => name.toLowerCase().startsWith(typed.toLowerCase()));
+    if (!name) return;
     event.preventDefault();
-    this.#box.setRangeText(`${handle()} `, end - typed.length, end, "end");
+    this.#box.setRangeText(`${name} `, end - typed.length, end, "end");
     this.#refresh();
   }
 
@@ -82,11 +84,13 @@ export class Composer {
     const text = this.#box.value.trim();
     const saysNothing = handle().toLowerCase().startsWith(text.toLowerCase());
     this.#send.disabled = saysNothing && !this.#tray.files.length;
-    this.#mention.hidden = inDm() || text.toLowerCase().includes(handle().toLowerCase());
+    const commands = commandsFor(text);
+    const mentions = text.toLowerCase().includes(handle().toLowerCase());
+    this.#mention.hidden = inDm() || mentions || commands.length > 0;
     const goesUnheard = !this.#send.disabled && !this.#mention.hidden;
     this.#hint.textContent = goesUnheard
       ? `In a channel, mention ${handle()} to get an answer.`
-      : "";
+      : commands.map(usage).join("\n");
   }
 
   async #submit(event) {
@@ -99,3 +103,11 @@ export class Composer {
 }
 
 const handle = () => `@${botName()}`;
+
+function commandsFor(text) {
+  const [typed] = text.toLowerCase().split(/\s/);
+  return typed ? state.commands.filter(({ command }) => command.startsWith(typed)) : [];
+}
+
+const usage = ({ command, usage_hint, description }) =>
+  [command, usage_hint, description && `· ${description}`].filter(Boolean).join(" ");

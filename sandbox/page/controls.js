@@ -3,13 +3,18 @@
 import { h } from "./dom.js";
 import { decode, isWebAddress } from "./mrkdwn.js";
 import { ask, menuButton } from "./overlays.js";
-import { act, toast } from "./state.js";
+import { followPermalink } from "./permalinks.js";
+import { act, state, toast } from "./state.js";
+
+const INPUT_TYPES = { datepicker: "date", timepicker: "time", url_text_input: "url" };
 
 /** A button, menu or picker that tells the app when it is used. */
 export function control(element, { block_id }, shown) {
   async function use(source, value, url) {
     if (element.confirm && !(await ask(element.confirm))) return;
-    if (url && isWebAddress(url)) open(url, "_blank", "noopener,noreferrer");
+    if (url && isWebAddress(url) && !followPermalink(url)) {
+      open(url, "_blank", "noopener,noreferrer");
+    }
     source.setAttribute("aria-busy", "true");
     const { problem } = await act({
       do: "use",
@@ -17,7 +22,7 @@ export function control(element, { block_id }, shown) {
       block_id,
       action_id: element.action_id,
       value,
-      typed: typedIn(source.closest("dialog")),
+      typed: typedIn(source.closest("dialog, #home")),
     });
     source.removeAttribute("aria-busy");
     if (problem) toast(problem);
@@ -52,20 +57,26 @@ export function control(element, { block_id }, shown) {
   });
 }
 
-/** What a modal's inputs hold, by block id, apart from files. */
-export function typedIn(modal) {
-  const fields = modal?.querySelectorAll("[data-block]:not([type=file])") ?? [];
+/** What a view's inputs hold, by block id, apart from files. */
+export function typedIn(view) {
+  const fields = view?.querySelectorAll("[data-block]:not([type=file])") ?? [];
   return Object.fromEntries([...fields].map((field) => [field.dataset.block, field.value]));
+}
+
+function choicesOf({ options, initial_user }) {
+  if (options) return options.map(({ text, value }) => [value, decode(text.text)]);
+  const users = new Set([...state.pickable, initial_user].filter(Boolean));
+  return [...users].map((id) => [id, state.names[id] ?? id]);
 }
 
 /** The form field for a text input, a file input or a picker. */
 export function field(element, attributes) {
   const placeholder = element.placeholder && decode(element.placeholder.text);
   const common = { ...attributes, placeholder, autofocus: element.focus_on_load };
-  if (element.type === "static_select") {
-    const chosen = element.initial_option?.value;
-    const options = element.options.map(({ text, value }) =>
-      h("option", { value, selected: value === chosen }, decode(text.text)),
+  if (element.type.endsWith("_select")) {
+    const chosen = element.initial_option?.value ?? element.initial_user;
+    const options = choicesOf(element).map(([value, label]) =>
+      h("option", { value, selected: value === chosen }, label),
     );
     return h(
       "select.field",
@@ -80,7 +91,7 @@ export function field(element, attributes) {
   }
   if (element.multiline)
     return h("textarea.field", { ...common, dir: "auto" }, element.initial_value);
-  const type = { datepicker: "date", timepicker: "time" }[element.type] ?? "text";
+  const type = INPUT_TYPES[element.type] ?? "text";
   const value = element.initial_value ?? element.initial_date ?? element.initial_time;
   return h("input.field", { ...common, type, value });
 }

@@ -10,6 +10,8 @@ export class MessageList {
   #list;
   #newer;
   #place;
+  #linked;
+  #wasAtEnd = true;
   #drawn = new Map();
 
   constructor(pane) {
@@ -18,16 +20,18 @@ export class MessageList {
     const onclick = () => this.toEnd();
     this.#newer = h("button.newer", { type: "button", hidden: true, onclick }, "New messages ↓");
     this.#scroller.after(h("div.newer-anchor", this.#newer));
-    let wasAtEnd = true;
     this.#scroller.onscroll = () => {
-      wasAtEnd = this.#isAtEnd();
-      this.#newer.hidden ||= wasAtEnd;
+      this.#wasAtEnd = this.#isAtEnd();
+      this.#newer.hidden ||= this.#wasAtEnd;
     };
-    new ResizeObserver(() => wasAtEnd && this.toEnd()).observe(this.#scroller);
+    new ResizeObserver(() => this.#wasAtEnd && this.toEnd()).observe(this.#scroller);
   }
 
-  /** Show `{key, inputs, draw}` items. One is drawn again only when its inputs have changed. */
-  show(place, items) {
+  /**
+   * Show `{key, inputs, draw}` items. One is drawn again only when its inputs have changed.
+   * `linked` is the key of one to scroll to.
+   */
+  show(place, items, linked) {
     const moved = place !== this.#place;
     const follows = moved || (this.#isAtEnd() && !this.#isInUse());
     const before = moved ? new Map() : this.#drawn;
@@ -37,7 +41,12 @@ export class MessageList {
       this.#list,
       [...this.#drawn.values()].map(({ element }) => element),
     );
-    if (follows) this.toEnd();
+    const target = linked !== this.#linked && this.#drawn.get(linked);
+    this.#linked = linked;
+    if (target) {
+      target.element.scrollIntoView();
+      this.#wasAtEnd = false;
+    } else if (follows) this.toEnd();
     else if (this.#drawn.size > before.size) this.#newer.hidden = this.#isAtEnd();
   }
 

@@ -3,6 +3,7 @@
 import { formatDate } from "./dates.js";
 import { h } from "./dom.js";
 import { withEmoji } from "./emoji.js";
+import { followPermalink } from "./permalinks.js";
 import { me, state } from "./state.js";
 
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
@@ -16,7 +17,11 @@ export const isWebAddress = (url) => /^https?:\/\//i.test(url);
 
 export function link(url, label) {
   if (!isWebAddress(url)) return label;
-  return h("a", { href: url, title: url, target: "_blank", rel: "noopener noreferrer" }, label);
+  const onclick = (event) => {
+    if (followPermalink(url)) event.preventDefault();
+  };
+  const away = { target: "_blank", rel: "noopener noreferrer" };
+  return h("a", { href: url, title: url, onclick, ...away }, label);
 }
 
 export function mention(id) {

@@ -3,7 +3,8 @@
 import { cityOf } from "./dates.js";
 import { $, h, patch } from "./dom.js";
 import { avatar } from "./message.js";
-import { botName, go, inDm, me, state } from "./state.js";
+import { unread } from "./news.js";
+import { botName, go, inDm, inHome, me, state } from "./state.js";
 
 const roomy = matchMedia("(min-width: 761px)");
 roomy.onchange = () => ($("#about").open = roomy.matches);
@@ -14,12 +15,14 @@ export function renderSidebar() {
   patch(
     $("#conversations"),
     h("p.caption", "Channel"),
-    conversation(false, `#${state.channel.name}`),
-    h("p.caption", "Direct message"),
-    conversation(
-      true,
+    destination(null, `#${state.channel.name}`),
+    h("p.caption", "App"),
+    state.has_home && destination("home", "Home"),
+    destination(
+      "dm",
       botName(),
       h(`span.presence.${presence}`, { title: presence, "aria-hidden": "true" }),
+      news(me()),
     ),
   );
   patch($("#members"), state.members.map(member));
@@ -31,12 +34,19 @@ export function renderSidebar() {
   );
 }
 
-function conversation(isDm, ...label) {
-  const onclick = () => go({ dm: isDm && "1", thread: null });
-  return h("button", { type: "button", "aria-current": isDm === inDm() && "page", onclick }, label);
+function destination(name, ...label) {
+  const onclick = () =>
+    go({ dm: name === "dm" && "1", home: name === "home" && "1", thread: null });
+  const isOpen = name === (inHome() ? "home" : inDm() ? "dm" : null);
+  return h("button", { type: "button", "aria-current": isOpen && "page", onclick }, label);
 }
 
-function member({ id, tz }) {
+function news(whose) {
+  const count = unread(whose);
+  return count > 0 && h("span.news", { role: "img", "aria-label": `${count} unread` }, count);
+}
+
+function member({ id, tz, dm }) {
   return h(
     "button",
     {
@@ -47,6 +57,7 @@ function member({ id, tz }) {
     },
     avatar(id),
     h("strong", state.names[id]),
+    id !== me().id && news({ dm }),
     h("span.quiet", cityOf(tz)),
   );
 }

@@ -36,6 +36,8 @@ const address = () => new URLSearchParams(location.hash.slice(1));
 
 export const me = () =>
   state.members.find(({ id }) => id === address().get("as")) ?? state.members[0];
+export const inHome = () => state.has_home && address().has("home");
+export const linkedTs = () => address().get("at");
 export const inDm = () => address().has("dm");
 export const channelId = () => (inDm() ? me().dm : state.channel.id);
 export const botName = () => state.names[state.bot.id];
@@ -45,13 +47,18 @@ export function openThread() {
   return root?.channel === channelId() && !root.deleted ? root : undefined;
 }
 
-export function go(changes) {
+export function addressWith(changes) {
   const next = address();
+  next.delete("at");
   for (const [name, value] of Object.entries(changes)) {
     if (value) next.set(name, value);
     else next.delete(name);
   }
-  history.pushState(null, "", `#${next}`);
+  return `#${next}`;
+}
+
+export function go(changes) {
+  history.pushState(null, "", addressWith(changes));
   render();
 }
 

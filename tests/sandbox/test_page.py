@@ -36,6 +36,10 @@ def card(copy):
     return [{"type": "rich_text", "elements": [sheet]}, {"type": "actions", "elements": controls}]
 
 
+def home(*blocks):
+    return {"type": "home", "blocks": list(blocks)}
+
+
 def form(copy):
     element = {"type": "plain_text_input", "action_id": "value", "initial_value": copy}
     field = {"type": "input", "block_id": "copy", "label": plain("Words"), "element": element}
@@ -45,7 +49,16 @@ def form(copy):
 
 @pytest.fixture
 async def slack(tmp_path):
-    slack = LocalSlack(tmp_path / "slack.json", "stand-in", "Replies follow simple rules.")
+    slack = LocalSlack(
+        tmp_path / "slack.json",
+        "stand-in",
+        "Replies follow simple rules.",
+        bot_events=["app_mention", "app_home_opened"],
+        features={
+            "app_home": {"home_tab_enabled": True},
+            "slash_commands": [{"command": "/desk", "description": "What is due"}],
+        },
+    )
     await slack.start()
     yield slack
     await slack.stop()
@@ -64,6 +77,19 @@ async def used(slack, client):
     @app.event("app_mention")
     async def answer(event, say):
         await say("A post", blocks=card("Cold for a day."), thread_ts=event["ts"])
+
+    @app.event("app_home_opened")
+    async def opened(event):
+        if event["tab"] == "home":
+            await client.views_publish(user_id=event["user"], view=home(*card(event["user"])))
+
+    @app.command("/desk")
+    async def command(ack, command):
+        await ack("Due", blocks=card(f"Due {command['text']}"))
+
+    @app.action("Open")
+    async def ignore(ack):
+        await ack()
 
     @app.action("Edit")
     async def edit(ack, body, action):
@@ -245,7 +271,7 @@ async def test_files_are_picked_or_dropped_and_then_shown(slack, client):
         dragged = await page.evaluate_handle(
             """() => {
               const dragged = new DataTransfer();
-              dragged.items.add(new File(["$49"], "prices.txt"));
+              dragged.items.add(new File(["$49"], "prices.xlsx"));
               return dragged;
             }"""
         )
@@ -255,7 +281,7 @@ async def test_files_are_picked_or_dropped_and_then_shown(slack, client):
         await named(channel, "button", "Send").click()
 
         await expect(named(channel, "img", "a.png")).to_have_js_property("naturalWidth", 300)
-        await expect(channel.get_by_role("link", name="prices.txt")).to_be_visible()
+        await expect(channel.get_by_role("link", name="prices.xlsx")).to_be_visible()
         await expect(channel.get_by_role("article")).to_contain_text("Ours 👍🏽 ❤️")
         (sent,) = slack.messages(CHANNEL)
         assert [slack.file_content(file["id"]) for file in sent["files"]] == [png, b"$49"]
@@ -286,6 +312,8 @@ async def test_a_modal_takes_files_choices_and_clicks(used, slack, client):
     inputs = {
         "Tone": {"type": "static_select", "options": [warm, dry], "initial_option": dry},
         "Notes": {"type": "file_input", "filetypes": ["txt"]},
+        "Owner": {"type": "users_select", "initial_user": LEAD},
+        "Link": {"type": "url_text_input"},
     }
     menu = {"type": "overflow", "action_id": "menu", "options": [warm]}
     blocks = [
@@ -310,6 +338,9 @@ async def test_a_modal_takes_files_choices_and_clicks(used, slack, client):
         dialog = page.get_by_role("dialog")
         await expect(dialog.get_by_label("Tone")).to_have_value("Dry")
         await dialog.get_by_label("Tone").select_option("Warm")
+        await expect(dialog.get_by_label("Owner")).to_have_value(LEAD)
+        await dialog.get_by_label("Owner").select_option(label="Writer")
+        await dialog.get_by_label("Link").fill("https://example.com/1")
         await named(dialog, "button", "Forget").click()
         assert await used.get() == (LEAD, "Forget")
         await named(dialog, "button", "More actions").click()
@@ -325,4 +356,67 @@ async def test_a_modal_takes_files_choices_and_clicks(used, slack, client):
         await named(dialog, "button", "Save").click()
         values = await used.get()
     assert values["Tone"]["value"]["selected_option"] == warm
+    assert values["Owner"]["value"]["selected_user"] == WRITER
+    assert values["Link"]["value"]["value"] == "https://example.com/1"
     assert slack.file_content(values["Notes"]["value"]["files"][0]["id"]) == b"$49"
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+async def test_home_is_each_members_own_and_its_links_open_threads(used, slack, client, width):
+    root = await slack.say(LEAD, CHANNEL, "Hello")
+    post = await client.chat_postMessage(channel=CHANNEL, thread_ts=root, text="The post")
+    await slack.say(LEAD, CHANNEL, "filler\n" * 80, root)
+    link = (await client.chat_getPermalink(channel=CHANNEL, message_ts=post["ts"]))["permalink"]
+    words = {"type": "mrkdwn", "text": f"<{link}|Due today>"}
+    row = {"type": "section", "text": words, "accessory": button("Open", url=link)}
+    async with open_page(slack.url, width=width) as page:
+        tab, thread = named(page, "region", "Home"), named(page, "region", "Thread")
+        await named(page, "button", "Home").click()
+        await expect(tab).to_contain_text(LEAD)
+        await named(page, "button", "Writer").click()
+        await expect(tab).to_contain_text(WRITER)
+        await named(tab, "button", "Edit").click()
+        await named(page, "button", "Save").click()
+        assert await used.get() == (WRITER, WRITER)
+
+        for role, name in (("link", "Due today"), ("button", "Open")):
+            await client.views_publish(user_id=WRITER, view=home(row))
+            await named(tab, role, name).click()
+            await expect(thread.get_by_text("The post")).to_be_in_viewport()
+            await expect(thread).to_contain_text("as Writer")
+            await page.go_back()
+            await expect(tab).to_contain_text(WRITER)
+        await page.goto(link)
+        await expect(thread.get_by_text("The post")).to_be_in_viewport()
+
+
+async def test_a_slash_command_is_answered_privately_but_not_in_a_thread(used, slack):
+    async with open_page(slack.url) as page:
+        box = named(page, "textbox", "Message #marketing")
+        await box.fill("/d")
+        await expect(page.get_by_text("What is due")).to_be_visible()
+        await box.press("Tab")
+        await box.press_sequentially("today\n")
+        await expect(page.get_by_role("article")).to_contain_text("Only visible to you")
+        await named(page, "button", "Edit").click()
+        await named(page, "button", "Save").click()
+        assert await used.get() == (LEAD, "Due today")
+        assert slack.messages(CHANNEL) == []
+
+        await box.fill("Hello")
+        await box.press("Enter")
+        await named(page, "textbox", "Reply").fill("/desk")
+        await named(page, "textbox", "Reply").press("Enter")
+        await expect(page.get_by_role("status")).to_contain_text("not supported in threads")
+
+
+async def test_a_dm_shows_news_until_its_member_reads_it(slack, client):
+    async with open_page(slack.url) as page:
+        await client.chat_postMessage(channel=WRITER, text="Your turn")
+        await expect(named(page, "button", "Writer")).to_contain_text("1")
+        await named(page, "button", "Writer").click()
+        await named(page, "button", "Copydesk 1 unread").click()
+        await expect(page.get_by_text("Your turn")).to_be_visible()
+        await named(page, "button", "#marketing").click()
+        await page.reload()
+        await expect(named(page, "button", "Copydesk")).to_be_visible()
