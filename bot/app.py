@@ -11,6 +11,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.jobs import run_turns
 from bot.listeners import build_app
+from bot.overviews import Overviews
 from bot.people import People
 from bot.reception.attachments import Attachments
 from bot.reception.drain import Reception
@@ -21,6 +22,8 @@ from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire
 from bot.startup import identify, socket_address, sole_use_of
 from bot.web import listening
+from copydesk.accounts import routes
+from copydesk.calendar import set_routes
 from copydesk.clock import Clock, system_clock
 from copydesk.files import Files
 from copydesk.settings import Settings
@@ -32,6 +35,9 @@ from graph.model.client import Model
 from graph.state import Services
 from graph.turns import take_turns
 from graph.web import Fetcher
+from scheduler.digests import Mornings
+from scheduler.publishers import connect
+from scheduler.publishing import Publishing
 from scheduler.timers import Timers
 
 SLACK_TIMEOUT_SECONDS = 15
@@ -68,7 +74,9 @@ async def run_bot(
         address = await socket_address(client, app_token)
         if settings.port:
             await enter(listening(settings.port))
-        socket = AsyncSocketModeHandler(build_app(client, me, store, people), app_token)
+        await store.run(set_routes, routes(settings))
+        overviews = Overviews(store, client, people, me.url or "", pace)
+        socket = AsyncSocketModeHandler(build_app(client, me, store, people, overviews), app_token)
         stack.push_async_callback(socket.close_async)
         socket.client.wss_uri = address
 
@@ -83,14 +91,17 @@ async def run_bot(
         )
         attachments = Attachments(session, bot_token, settings.slack_api_url, files)
         wire = Wire(client, session, me.bot_id or "")
+        mornings = Mornings(settings.copydesk_digest_time, settings.copydesk_timezone)
         async with asyncio.TaskGroup() as parts:
             for part in (
                 Reception(
                     store, client, people, attachments, me.bot_user_id or "", pace.retry_seconds
                 ).run(),
                 run_turns(store, partial(take_turns, graph, services)),
-                Timers(store).run(),
-                Sender(store, wire, Uploads(store, wire, files), pace).run(),
+                Timers(store, mornings, pace.sweep_seconds).run(),
+                Publishing(store, files, connect(settings, session), pace.sweep_seconds).run(),
+                overviews.run(),
+                Sender(store, wire, Uploads(store, wire, files), pace, me.url or "").run(),
                 model.check_access(),
             ):
                 parts.create_task(part)

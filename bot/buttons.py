@@ -2,6 +2,7 @@
 
 from typing import Literal, Self
 
+from copydesk.posts import Post
 from copydesk.store import Value
 
 Verb = Literal[
@@ -9,7 +10,9 @@ Verb = Literal[
     "retry_tasks", "skip_tasks", "cancel_tasks", "retry_turn",
     "approve", "edit", "rewrite", "move", "post_now", "skip", "posted", "snooze", "approve_all",
     "override", "picture", "versions", "remember", "pick",
-    "teach", "correct", "forget", "previous_page", "next_page",
+    "teach", "correct", "forget", "previous_page", "next_page", "show_kit",
+    "assign", "copy", "add_link", "not_live", "space_out", "skip_all", "apply_move", "drop_move",
+    "pause", "resume", "date_order", "import", "drop_import", "more_cards",
 ]  # fmt: skip
 
 
@@ -35,3 +38,7 @@ class Press(Value):
     def unpack(cls, value: str) -> Self:
         verb, subject, seen = value.split("|")
         return cls(verb=verb, subject=subject, seen=seen)
+
+
+def press_on(post: Post, verb: Verb) -> Press:
+    return Press(verb=verb, subject=post.id, seen=str(post.version))

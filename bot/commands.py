@@ -10,6 +10,7 @@ from copydesk.members import Member, require_full_member
 from copydesk.posts import Post
 from copydesk.singles import pick
 from copydesk.store import Transaction
+from scheduler import backlog, imports, pausing, shifts
 
 _POST_CHANGES = {
     "approve": post_changes.approve,
@@ -17,10 +18,11 @@ _POST_CHANGES = {
     "skip": post_changes.skip,
     "snooze": post_changes.snooze,
     "posted": post_changes.mark_posted,
+    "not_live": post_changes.not_live,
 }
 
 
-async def click(tx: Transaction, press: Press, thread: str, by: Member) -> list[str]:
+async def click(tx: Transaction, id: str, press: Press, thread: str, by: Member) -> list[str]:
     """Returns anything that the person should be told besides what the cards will show."""
     match press.verb:
         case "approve_plan":
@@ -46,7 +48,30 @@ async def click(tx: Transaction, press: Press, thread: str, by: Member) -> list[
         case "previous_page" | "next_page":
             require_full_member(by)
             await show_card(tx, (await tx.get(KitCard, press.subject)).but(page=int(press.seen)))
+        case "show_kit":
+            require_full_member(by)
+            await show_card(tx, KitCard(id=id, thread=thread, heading="Brand kit"))
+        case "space_out" | "skip_all":
+            await backlog.answer(tx, press.subject, press.verb, by)
+        case "apply_move" | "drop_move":
+            await shifts.decide(tx, press.subject, by, apply=press.verb == "apply_move")
+        case "pause":
+            await pausing.pause(tx, id, thread, by)
+        case "resume":
+            await pausing.resume(tx, by, press.subject or None)
+            return [] if press.subject else ["Resumed."]
+        case "date_order":
+            await imports.choose_order(
+                tx, press.subject, "dmy" if press.seen == "dmy" else "mdy", by
+            )
+        case "import" | "drop_import":
+            await imports.decide(tx, press.subject, by, accept=press.verb == "import")
+        case "more_cards":
+            require_full_member(by, "import a calendar")
+            await imports.show_batch(tx, press.subject)
         case verb:
+            if verb == "post_now":
+                await pausing.require_unpaused(tx)
             post = await tx.get(Post, press.subject)
             change = _POST_CHANGES[verb]
             await save_post(tx, change(post, seen_version=press.version, by=by, now=tx.now))

@@ -1,5 +1,6 @@
 """What each form does."""
 
+from collections.abc import Sequence
 from datetime import date, time
 
 from bot.buttons import Press
@@ -12,10 +13,11 @@ from copydesk.campaigns import Turn, ask
 from copydesk.errors import Refused
 from copydesk.kit.changes import amend_entry, teach
 from copydesk.kit.entries import KINDS, Entry
-from copydesk.kit.records import WORKSPACE, channel_of
+from copydesk.kit.records import WORKSPACE
 from copydesk.kit.teaching import read_entries
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
+from copydesk.places import channel_of
 from copydesk.plans import Plan
 from copydesk.posts import Picture, Post
 from copydesk.slots import instant
@@ -23,7 +25,12 @@ from copydesk.store import Reader, Transaction
 
 
 async def submit(
-    tx: Transaction, form: Arrival, press: Press, attached: Attached, by: Member
+    tx: Transaction,
+    form: Arrival,
+    press: Press,
+    attached: Attached,
+    by: Member,
+    named: Sequence[Member] = (),
 ) -> None:
     values = form.values
     words = values.get("words", "").strip()
@@ -48,17 +55,28 @@ async def submit(
             )
             await save_post(tx, (await tx.get(Post, press.subject)).but(lesson=None))
         case _:
-            await _change_post(tx, turn, press, values, attached)
+            await _change_post(tx, turn, press, values, attached, named)
     if remarks:
         await tell(tx, form.thread, Notice(id=f"{form.id}:remarks", text="\n".join(remarks)))
 
 
 async def _change_post(
-    tx: Transaction, turn: Turn, press: Press, values: dict[str, str], attached: Attached
+    tx: Transaction,
+    turn: Turn,
+    press: Press,
+    values: dict[str, str],
+    attached: Attached,
+    named: Sequence[Member],
 ) -> None:
     before = post = await tx.get(Post, press.subject)
     seen, by, now = press.version, turn.by, tx.now
     match press.verb:
+        case "assign":
+            post = post_changes.assign(post, named[0], by=by, now=now)
+        case "copy" | "add_link":
+            if press.verb == "copy":
+                post = post_changes.mark_posted(post, seen_version=seen, by=by, now=now)
+            post = post_changes.with_link(post, values["link"].strip() or post.link, by=by)
         case "edit":
             text, title = edited_copy(post.text, values), values.get("title", post.title).strip()
             post = post_changes.edit(post, text, title, seen_version=seen, by=by, now=now)

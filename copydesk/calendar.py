@@ -1,7 +1,7 @@
 """Stores posts, and keeps every message that shows them in step."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from copydesk import post_changes
@@ -9,8 +9,13 @@ from copydesk.errors import Refused
 from copydesk.grounds import checked
 from copydesk.members import Member, require_approver
 from copydesk.outbox import refresh, show
-from copydesk.posts import Draft, Post
+from copydesk.plans import thread_plans
+from copydesk.posts import Action, Draft, Post
 from copydesk.store import Reader, Record, Transaction
+
+WARNING = timedelta(days=1)
+# A draft that has only just been shown needs no warning that it is unapproved.
+TIME_TO_APPROVE = timedelta(hours=1)
 
 
 class Reminder(Record):
@@ -21,37 +26,99 @@ class Reminder(Record):
     version: int
     approved: Draft
     due_at: datetime
-    outcome: Literal["posted", "skipped", "snoozed", "moved", "withdrawn"] | None = None
+    nudged: bool = False
+    outcome: Action | Literal["withdrawn"] | None = None
     closed_by: str | None = None
 
 
-def calendar_view(plan_id: str) -> str:
-    return f"{plan_id}:calendar"
+class Routes(Record):
+    """The service that publishes to each network, as the settings had it at the last start."""
+
+    table = "routes"
+    id: str = "routes"
+    via: dict[str, str]
+
+
+def calendar_view(calendar_id: str) -> str:
+    return f"{calendar_id}:calendar"
+
+
+def reminder_id(post: Post) -> str:
+    return f"{post.id}:reminder{post.version}"
 
 
 async def thread_posts(reader: Reader, thread: str) -> list[Post]:
     return await reader.scan(Post, f"thread:{thread}")
 
 
-async def plan_posts(reader: Reader, thread: str, plan_id: str) -> list[Post]:
-    return [post for post in await thread_posts(reader, thread) if post.plan == plan_id]
+async def calendar_posts(reader: Reader, calendar_id: str) -> list[Post]:
+    return await reader.scan(Post, f"calendar:{calendar_id}")
 
 
 async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
+    before = await tx.find(Post, post.id)
+    post = _with_warning(post, before, tx.now)
+    if not post.card:
+        tx.put(post)
+        return
     if not post.is_checked:
         post = await checked(tx, post)
+    if not post.approved_by:
+        post = post.but(via=await _route(tx, post))
     if post.reminder and post.state != "due":
-        reminder = await tx.get(Reminder, post.reminder)
-        if post.state == "draft":
-            tx.put(reminder.but(outcome="withdrawn"))
-        else:
-            tx.put(reminder.but(outcome=post.history[-1].action, closed_by=post.history[-1].by))
-        await refresh(tx, reminder.id)
-        post = post.but(reminder=None)
+        await _close_reminder(tx, post, post.reminder)
+        post = post.but(reminder=None, chase_at=None)
     tx.put(post)
     await show(tx, post.card, post.thread, "post", post.id, order)
-    if post.plan:
-        await refresh(tx, calendar_view(post.plan))
+    for view in (post.calendar and calendar_view(post.calendar), post.backlog):
+        if view:
+            await refresh(tx, view)
+    if post.state == "posted":
+        await refresh(tx, reminder_id(post))
+    await wrap_up_if_over(tx, post.thread, may_be_over=post.is_closed or post.state == "missed")
+
+
+async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = True) -> None:
+    view = f"{thread}:wrap-up"
+    await refresh(tx, view)
+    plans = await thread_plans(tx, thread) if may_be_over else []
+    if not plans or any(plan.is_working or plan.state == "stalled" for plan in plans):
+        return
+    posts = await thread_posts(tx, thread)
+    # An approved post that was held back is still waiting for its new time.
+    if posts and all(p.is_closed or (p.state == "missed" and not p.approved_by) for p in posts):
+        await show(tx, view, thread, "wrap_up", thread)
+
+
+async def set_routes(tx: Transaction, via: Mapping[str, str]) -> None:
+    """A draft whose card said otherwise gets a new version. An approved post keeps its route."""
+    known = await tx.find(Routes, "routes")
+    if via == (known.via if known else {}):
+        return
+    tx.put(Routes(via=via))
+    for post in await tx.scan(Post, "open"):
+        if not post.approved_by and post.via != await _route(tx, post):
+            await save_post(tx, post.but(version=post.version + 1))
+
+
+async def _route(reader: Reader, post: Post) -> str:
+    routes = await reader.find(Routes, "routes")
+    needs_a_person = post.lacks_media or post.parts_live
+    return routes.via.get(post.network, "") if routes and not needs_a_person else ""
+
+
+def _with_warning(post: Post, before: Post | None, now: datetime) -> Post:
+    lost_approval = before and before.approved_by and not post.approved_by
+    if post.at and (before is None or before.at != post.at or not before.thread or lost_approval):
+        return post.but(warn_at=max(post.at - WARNING, now + TIME_TO_APPROVE))
+    return post
+
+
+async def _close_reminder(tx: Transaction, post: Post, id: str) -> None:
+    last = post.history[-1]
+    outcome = last.action if post.approved_by else "withdrawn"
+    tx.put((await tx.get(Reminder, id)).but(outcome=outcome, closed_by=last.by))
+    await refresh(tx, id)
 
 
 async def approve_all(
@@ -61,7 +128,7 @@ async def approve_all(
     require_approver(by)
     left_out = []
     seen = [post for post in await thread_posts(tx, thread) if post.number in seen_versions]
-    waiting = [post for post in seen if post.state not in ("scheduled", "due", "posted")]
+    waiting = [post for post in seen if post.state in ("draft", "missed", "skipped")]
     if not waiting:
         raise Refused("Those posts are already approved.")
     for post in waiting:

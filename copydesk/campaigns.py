@@ -68,15 +68,20 @@ def require_posts_fit(count: int) -> None:
         )
 
 
+async def open_campaign(tx: Transaction, thread: str, by: Member, at: datetime) -> None:
+    if campaign := await tx.find(Campaign, thread):
+        require_teammate(by, campaign.asker)
+    else:
+        require_teammate(by, by.id)
+        today = at.astimezone(ZoneInfo(by.zone)).date()
+        tx.put(Campaign(id=thread, asker=by.id, briefed_on=today))
+
+
 async def ask(tx: Transaction, turn: Turn) -> None:
     """Queue a request in words, and acknowledge it in the thread."""
     require_brief_fits(turn.text)
-    today = turn.at.astimezone(ZoneInfo(turn.by.zone)).date()
-    new = Campaign(id=turn.thread, asker=turn.by.id, briefed_on=today)
-    campaign = await tx.find(Campaign, turn.thread) or new
-    require_teammate(turn.by, campaign.asker)
+    await open_campaign(tx, turn.thread, turn.by, turn.at)
     busy = await tx.scan(Turn, f"open:{turn.thread}")
-    tx.put(campaign)
     tx.put(turn)
     words = "Got it. I'll take this next, once the work above is done." if busy else "On it…"
     await tell(tx, turn.thread, Notice(id=turn.id, text=words, shows_live_text=True))

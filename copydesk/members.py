@@ -12,15 +12,19 @@ class Member(Value):
     zone: str
     standing: Literal["approver", "member", "guest", "outsider"]
 
+    @property
+    def is_full(self) -> bool:
+        return self.standing in ("approver", "member")
+
 
 def require_approver(member: Member) -> None:
     if member.standing != "approver":
         raise Refused("Only an approver can approve posts, and you are not one here.")
 
 
-def require_full_member(member: Member) -> None:
-    if member.standing not in ("approver", "member"):
-        raise Refused("Only full members of this workspace can see or change the brand kit.")
+def require_full_member(member: Member, to: str = "see or change the brand kit") -> None:
+    if not member.is_full:
+        raise Refused(f"Only full members of this workspace can {to}.")
 
 
 def require_owner_or_approver(member: Member, owner: str) -> None:

@@ -5,7 +5,10 @@ from typing import Literal
 
 from copydesk.store import Record, Transaction, Value
 
-Shows = Literal["reminder", "notice", "stall", "plan", "calendar", "post", "pitches", "kit", "run"]
+Shows = Literal[
+    "reminder", "notice", "stall", "plan", "calendar", "post", "pitches", "kit", "run",
+    "backlog", "shift", "pause", "digest", "wrap_up", "import", "export",
+]  # fmt: skip
 
 
 class Page(Value):
@@ -21,6 +24,8 @@ class View(Record):
     shows: Shows
     subject: str
     order: float
+    # Who gets it directly if the bot can no longer post in that channel.
+    or_else_to: str = ""
     revision: int = 1
     sent_revision: int = 0
     # Whether all that is unsent is live text, which gives way to everything else.
@@ -43,6 +48,9 @@ class Notice(Record):
     table = "notice"
     text: str
     only_for: str | None = None
+    mentions: tuple[str, ...] = ()
+    # The view that it links to.
+    about: str = ""
     # The Retry button takes up this attempt of the turn that has the notice's id.
     failed_attempt: int | None = None
     shows_live_text: bool = False
@@ -57,7 +65,14 @@ class LiveText(Record):
 
 
 async def show(
-    tx: Transaction, view_id: str, thread: str, shows: Shows, subject: str, order: float = 0
+    tx: Transaction,
+    view_id: str,
+    thread: str,
+    shows: Shows,
+    subject: str,
+    order: float = 0,
+    *,
+    or_else_to: str = "",
 ) -> None:
     """Add a message to the thread, or make an existing one show this subject as it is now."""
     if view := await tx.find(View, view_id):
@@ -66,7 +81,16 @@ async def show(
         )
     else:
         order = order or tx.now.timestamp()
-        tx.put(View(id=view_id, thread=thread, shows=shows, subject=subject, order=order))
+        tx.put(
+            View(
+                id=view_id,
+                thread=thread,
+                shows=shows,
+                subject=subject,
+                order=order,
+                or_else_to=or_else_to,
+            )
+        )
 
 
 async def refresh(tx: Transaction, view_id: str, *, live_text: bool = False) -> None:
@@ -79,4 +103,4 @@ async def tell(tx: Transaction, thread: str, notice: Notice) -> None:
     """Say something. A second notice with the same id replaces the first, in place."""
     await tx.find(Notice, notice.id)
     tx.put(notice)
-    await show(tx, notice.id, thread, "notice", notice.id)
+    await show(tx, notice.id, thread, "notice", notice.id, or_else_to="".join(notice.mentions[:1]))

@@ -66,7 +66,8 @@ class Plan(Record):
     tokens_used: int = 0
 
     def indexes(self) -> dict[str, float]:
-        return {f"thread:{self.thread}": self.version}
+        waits = {"waiting": 0.0} if self.state in ("proposed", "stalled") else {}
+        return {f"thread:{self.thread}": self.version, **waits}
 
     @property
     def is_working(self) -> bool:

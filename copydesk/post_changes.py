@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Literal
 
 from copydesk.errors import Refused
 from copydesk.fixes import fixes_between, lesson_from_edit
 from copydesk.members import Member, require_approver, require_owner_or_approver, require_teammate
+from copydesk.places import is_private_talk
 from copydesk.posts import Action, Change, Draft, Picture, Post
 from copydesk.slots import local_time
 from copydesk.wording import quotes
@@ -18,11 +20,11 @@ MAX_PICTURES = 4
 def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     """Schedule the version that the approver saw."""
     require_approver(by)
-    if post.state in ("scheduled", "due"):
+    if post.state in ("scheduled", "due", "unknown"):
         raise Refused(f"Post {post.number} is already approved.")
     _require_seen(post, seen_version)
     _require_no_problem(post)
-    if post.has_passed(now):
+    if post.has_passed(now) or post.state == "missed":
         raise Refused(f"The time for post {post.number} has passed. Choose Post now or Move.")
     at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
     return _log(post, "approved", by, now).but(
@@ -35,7 +37,7 @@ def post_now(post: Post, *, seen_version: int, by: Member, now: datetime) -> Pos
     if post.state == "due":
         raise Refused(f"Post {post.number} is already due.")
     moved = _retime(_require_seen(post, seen_version), now)
-    if post.state == "scheduled":
+    if moved.state == "scheduled":
         return _log(moved, "moved", by, now)
     return approve(moved, seen_version=moved.version, by=by, now=now)
 
@@ -100,7 +102,8 @@ def withdrawn(post: Post) -> Post:
     """A draft again, in a new version."""
     # A wait that counted from the old approval counts afresh from the next.
     at = post.at if post.minutes_after_approval is None else None
-    return post.but(state="draft", approved_by=None, at=at, version=post.version + 1)
+    state = "missed" if post.state == "missed" and at else "draft"
+    return post.but(state=state, approved_by=None, at=at, trouble="", version=post.version + 1)
 
 
 def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> Post:
@@ -136,24 +139,72 @@ def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: dateti
 
 def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     _require_control(post, by)
-    _require_seen(post, seen_version)
+    post = _out_of_doubt(post, seen_version)
     return _log(post, "skipped", by, now).but(
         state="skipped", rewriting=None, lesson=None if post.word_for_word else ""
     )
 
 
+def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
+    require_teammate(by, post.owner)
+    _require_open(post)
+    if to.standing == "outsider":
+        raise Refused(f"{to.name} is not a person in this workspace.")
+    if is_private_talk(post.thread) and to.id != post.owner:
+        raise Refused("Nobody else can see this conversation. Start the campaign in a channel.")
+    if post.state == "due" and to.id != post.poster:
+        # The old reminder closes, and a new one mentions the new person.
+        post = _retime(post, now)
+    return _log(post, "assigned", by, now, note=to.id).but(assignee=to.id)
+
+
 def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    _require_due(post, seen_version, by)
+    require_poster(post, by)
+    if _require_seen(post, seen_version).state != "due":
+        raise Refused(f"Post {post.number} is not due yet.")
     return _log(_retime(post, now + SNOOZE), "snoozed", by, now)
 
 
 def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    _require_due(post, seen_version, by)
+    require_poster(post, by)
+    post = _out_of_doubt(post, seen_version)
+    if not post.approved_by or post.state == "scheduled":
+        raise Refused(f"Post {post.number} is not due yet.")
     return _log(post, "posted", by, now).but(state="posted")
 
 
+def with_link(post: Post, link: str, *, by: Member) -> Post:
+    require_poster(post, by)
+    if link and not re.fullmatch(r"https?://[^\s/<>|]+\.[^\s<>|]{1,1000}", link):
+        raise Refused("That is not a link. Paste the post's address, which starts with https://")
+    return post.but(link=link)
+
+
+def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """A person looked, and it is not there. From here a person posts it."""
+    _require_control(post, by)
+    if post.state != "unknown":
+        raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")
+    again = _log(_retime(_out_of_doubt(post, seen_version), now), "moved", by, now)
+    return again.but(via="", trouble=f"{by.name} found that {post.via} did not publish it.")
+
+
+def held_back(post: Post, why: Literal["missed", "paused"], now: datetime) -> Post:
+    """It did not go out at its time. An approval stands, but it needs a new time."""
+    return post.but(
+        state="missed",
+        publication=None,
+        version=post.version + (post.state == "due"),
+        history=(*post.history, Change(action=why, by="", at=now)),
+    )
+
+
+def require_poster(post: Post, by: Member) -> None:
+    require_teammate(by, by.id if by.id == post.assignee else post.owner)
+
+
 def require_current(post: Post, *, seen_version: int, by: Member) -> None:
-    require_teammate(by, post.owner)
+    require_poster(post, by)
     _require_seen(post, seen_version)
 
 
@@ -178,7 +229,7 @@ def _applies(concern: str, draft: Draft) -> bool:
 
 
 def _retime(post: Post, at: datetime) -> Post:
-    state = "scheduled" if post.state == "due" else post.state
+    state = "scheduled" if post.approved_by else "draft"
     return post.but(at=at, minutes_after_approval=None, state=state, version=post.version + 1)
 
 
@@ -190,6 +241,14 @@ def _log(post: Post, action: Action, by: Member, now: datetime, **details: str) 
 def _require_open(post: Post) -> None:
     if post.is_closed:
         raise Refused(f"Post {post.number} was already {post.state}.")
+    if post.publication:
+        raise Refused(f"Post {post.number} has gone to {post.via}, so it cannot be changed now.")
+
+
+def _out_of_doubt(post: Post, seen_version: int) -> Post:
+    """A person may settle a publication once Copydesk has stopped trying and has asked."""
+    was_asked = post.state == "unknown" and post.trouble
+    return _require_seen(post.but(publication=None) if was_asked else post, seen_version)
 
 
 def _require_seen(post: Post, seen_version: int) -> Post:
@@ -205,12 +264,6 @@ def _require_no_problem(post: Post) -> None:
 
 
 def _require_control(post: Post, by: Member) -> None:
-    require_teammate(by, post.owner)
-    if post.approved_by:
+    require_poster(post, by)
+    if post.approved_by and by.id != post.assignee:
         require_owner_or_approver(by, post.owner)
-
-
-def _require_due(post: Post, seen_version: int, by: Member) -> None:
-    require_current(post, seen_version=seen_version, by=by)
-    if post.state != "due":
-        raise Refused(f"Post {post.number} is not due yet.")

@@ -2,13 +2,16 @@ from datetime import datetime
 from typing import Literal
 
 from copydesk.checks import Copy, Problem
+from copydesk.networks import NETWORKS
+from copydesk.places import channel_of
 from copydesk.slots import after_approval, local_time
 from copydesk.store import Record, Value
 
-State = Literal["draft", "scheduled", "due", "posted", "skipped"]
+State = Literal["draft", "scheduled", "due", "posted", "skipped", "missed", "unknown"]
 Action = Literal[
     "edited", "rewritten", "restored", "illustrated",
     "overrode", "approved", "moved", "snoozed", "posted", "skipped",
+    "assigned", "missed", "paused",
 ]  # fmt: skip
 
 
@@ -16,6 +19,7 @@ class Change(Value):
     """A line of the audit trail. One that replaced words keeps them."""
 
     action: Action
+    # Empty when it was Copydesk itself.
     by: str
     at: datetime
     text_before: str = ""
@@ -52,14 +56,18 @@ class Post(Record, Draft):
     table = "post"
     thread: str
     number: int
+    # Who asked for it, and who posts it if that is someone else.
     owner: str
+    assignee: str | None = None
     network: str
     zone: str
     # A post has a time, or else a wait that becomes a time when it is approved.
     at: datetime | None = None
     minutes_after_approval: int | None = None
+    # Empty while an imported post waits for its card. It then joins a batch, which has a calendar.
     card: str
     plan: str | None = None
+    batch: str | None = None
     # What was asked of this post, beyond its plan's brief.
     brief: str = ""
     angle: str = ""
@@ -71,8 +79,20 @@ class Post(Record, Draft):
     approved_by: str | None = None
     # The turn whose rewrite is awaited. Anything that a person decides meanwhile cancels it.
     rewriting: str | None = None
-    reminder: str | None = None
     history: tuple[Change, ...] = ()
+
+    # The service that will publish it, which is approved with its words. Empty: a reminder.
+    via: str = ""
+    warn_at: datetime | None = None
+    reminder: str | None = None
+    chase_at: datetime | None = None
+    publication: str | None = None
+    # Why publishing gave way to a reminder, or why a person must say whether it is live.
+    trouble: str = ""
+    parts_live: int = 0
+    # The question that lists it, once it has been held back.
+    backlog: str | None = None
+    link: str = ""
     results: str = ""
 
     # The outcome of the checks. Saving a post that is not checked runs them.
@@ -88,9 +108,56 @@ class Post(Record, Draft):
     lesson: str | None = None
 
     def indexes(self) -> dict[str, float]:
-        at = self.at.timestamp() if self.at else 0
-        states = [self.state] if self.is_closed else [self.state, "open"]
-        return {f"thread:{self.thread}": self.number, **dict.fromkeys(["all", *states], at)}
+        names = ["all", self.state, f"channel:{channel_of(self.thread)}"]
+        if self.card and not (self.is_closed or self.publication):
+            names += ["open"]
+        if self.state == "draft" and not self.card:
+            names += [f"without a card:{self.thread}"]
+        if self.at and self.state not in ("skipped", "missed"):
+            names += [f"booked:{self.network}"]
+        if self.card and self.state in ("draft", "missed", "unknown"):
+            names += [f"waits for:{self.owner}"]
+        if self.card and self.state == "draft":
+            names += ["waits for approval"]
+        if self.reminder or self.state == "unknown":
+            names += [f"waits for:{self.poster}"]
+        scores = dict.fromkeys(names, self.at.timestamp() if self.at else 0.0)
+        scores[f"thread:{self.thread}"] = self.number
+        if self.calendar:
+            scores[f"calendar:{self.calendar}"] = self.number
+        if self.alarm:
+            scores["alarm"] = self.alarm.timestamp()
+        return scores
+
+    @property
+    def alarm(self) -> datetime | None:
+        """When a timer should next look at it."""
+        if self.state == "due":
+            return self.chase_at
+        if self.state not in ("draft", "scheduled") or not (self.at and self.thread):
+            return None
+        is_unready = self.state == "draft" or self.lacks_media
+        return min(self.warn_at, self.at) if self.warn_at and is_unready else self.at
+
+    @property
+    def name(self) -> str:
+        return f"Post {self.number} on {NETWORKS[self.network].name}"
+
+    @property
+    def poster(self) -> str:
+        return self.assignee or self.owner
+
+    @property
+    def calendar(self) -> str | None:
+        return self.plan or self.batch
+
+    @property
+    def lacks_media(self) -> bool:
+        return not self.pictures and (bool(self.shot) or NETWORKS[self.network].needs_media)
+
+    @property
+    def approved_words(self) -> Draft:
+        return Draft(**self.model_dump(include={"text", "title", "is_thread", "shot", "pictures"}))
 
     @property
     def open_problems(self) -> list[Problem]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from copydesk.calendar import calendar_view, plan_posts, thread_posts
+from copydesk.calendar import calendar_posts, calendar_view, thread_posts, wrap_up_if_over
 from copydesk.campaigns import Campaign, Turn, amend, require_posts_fit
 from copydesk.errors import Refused
 from copydesk.members import Member, require_owner_or_approver, require_teammate
@@ -23,14 +23,20 @@ _NOW = {
 }
 
 
-async def reserve_numbers(tx: Transaction, thread: str, count: int) -> int:
-    """The first of `count` post numbers that nothing in this thread has or is about to use."""
-    posts = await thread_posts(tx, thread)
-    taken = {post.number for post in posts}
+async def taken_numbers(tx: Transaction, thread: str) -> set[int]:
+    """The post numbers that this thread has or is about to use."""
+    taken = {post.number for post in await thread_posts(tx, thread)}
     for plan in await thread_plans(tx, thread):
         if plan.is_working or plan.state in ("proposed", "stalled"):
             taken.update(range(plan.first_number, plan.first_number + len(plan.outline.posts)))
-    require_posts_fit(len(taken) - sum(post.state == "skipped" for post in posts) + count)
+    return taken
+
+
+async def reserve_numbers(tx: Transaction, thread: str, count: int) -> int:
+    """The first of `count` free numbers."""
+    taken = await taken_numbers(tx, thread)
+    skipped = sum(post.state == "skipped" for post in await thread_posts(tx, thread))
+    require_posts_fit(len(taken) - skipped + count)
     return max(taken, default=0) + 1
 
 
@@ -141,8 +147,9 @@ async def conclude(tx: Transaction, plan_id: str, error: str) -> None:
 async def _end(tx: Transaction, plan: Plan) -> None:
     tokens = (await tx.get(Campaign, plan.thread)).tokens - plan.tokens_at_start
     await _save(tx, plan.but(ended_at=tx.now, tokens_used=tokens))
-    if await plan_posts(tx, plan.thread, plan.id):
+    if await calendar_posts(tx, plan.id):
         await show(tx, calendar_view(plan.id), plan.thread, "calendar", plan.id)
+        await wrap_up_if_over(tx, plan.thread)
 
 
 async def _save(tx: Transaction, plan: Plan) -> None:

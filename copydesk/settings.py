@@ -1,6 +1,7 @@
 """Settings, from the environment or a `.env` file."""
 
 import re
+from datetime import time
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -55,6 +56,7 @@ class Settings(Accounts, BaseSettings):
     copydesk_stand_in_faults: bool = False
     copydesk_data_dir: Path = Field(default_factory=lambda: user_data_path("copydesk"))
     copydesk_timezone: str | None = None
+    copydesk_digest_time: time | None = time(8)
     copydesk_approvers: Annotated[tuple[str, ...], NoDecode] = ()
 
     @property
@@ -161,6 +163,15 @@ class Settings(Accounts, BaseSettings):
         if zone and zone not in available_timezones():
             raise ValueError(f"{zone!r} is not a time zone; use a name such as Europe/London")
         return zone
+
+    @field_validator("copydesk_digest_time", mode="before")
+    @classmethod
+    def _is_a_time_of_day(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if not re.fullmatch(r"off|([01]?\d|2[0-3]):[0-5]\d", value := value.strip().lower()):
+            raise ValueError("should be a time such as 08:00, or off")
+        return None if value == "off" else value.zfill(5)
 
     @field_validator("copydesk_approvers", mode="before")
     @classmethod

@@ -12,6 +12,7 @@ from copydesk.wording import counted, listed
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 USUAL_TIME = time(9)
+WAKING_HOURS = range(7, 22)
 
 
 class Timing(Value):
@@ -45,6 +46,18 @@ class Timing(Value):
         # Ruling out every day that is left rules out nothing.
         weekdays = set(usual) - set(self.not_weekdays) or usual
         return day.weekday() in weekdays and (not self.days or day in self.days)
+
+
+class Move(Value):
+    """A change of time: by some days and minutes, or to a day or a time of day."""
+
+    days: int = 0
+    minutes: int = 0
+    to_day: date | None = None
+    to_time: time | None = None
+    # None: each post's own.
+    zone: str | None = None
+    of_launch: bool = False
 
 
 def instant(day: date, at: time, zone: str) -> datetime:

@@ -24,7 +24,6 @@ _ROOM: dict[Kind, int] = {
     "lesson": 700,
 }
 _DOCUMENT_ROOM = 2500
-MAX_REVIEWERS = 5
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ async def briefing_for(reader: Reader, thread: str, brief: str, focus: str = "")
         examples=part("example", " | "),
         lessons=part("lesson"),
         fixes=fixes_in(texts(entries, "lesson")),
-        reviewers=texts(entries, "reviewer")[-MAX_REVIEWERS:],
+        reviewers=texts(entries, "reviewer"),
         tools=[search] if len(shown) < len(set(every_fact)) else [],
     )
 

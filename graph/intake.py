@@ -129,7 +129,7 @@ def _refuse_what_words_cannot_do(text: str, *, has_plan: bool, has_posts: bool) 
     if has_plan and CANCELS.search(text):
         raise Refused("To drop the plan, click Cancel on its card.")
     if has_posts and not has_plan and WANTS_A_BUTTON.search(text):
-        raise Refused("To move or skip a post, open the ⋯ menu on its card.")
+        raise Refused("To skip a post, open the ⋯ menu on its card.")
     if what := unsupported(text):
         names = listed(network.name for network in NETWORKS.values())
         raise Refused(f"I don't write {what}. I write posts for {names}.")

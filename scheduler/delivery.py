@@ -1,23 +1,51 @@
-"""What happens at a post's time."""
+"""What happens when a post's alarm rings. It is only a hint, so the post is read again."""
 
-from copydesk.calendar import Reminder, save_post
+from datetime import timedelta
+
+from copydesk.calendar import Reminder, reminder_id, save_post
 from copydesk.outbox import show
 from copydesk.posts import Post
 from copydesk.store import Transaction
+from scheduler import chasing
+from scheduler.backlog import hold_overdue
+from scheduler.pausing import current_pause, hold_for_pause
+from scheduler.publications import Publication
+
+# Later than this, a person is asked before a post goes out.
+STILL_FRESH = timedelta(minutes=30)
 
 
-async def deliver(tx: Transaction, post_id: str) -> None:
-    """Queue the reminder. A timer is only a hint: the post may have moved or lost its approval."""
+async def attend(tx: Transaction, post_id: str) -> None:
     post = await tx.get(Post, post_id)
-    if post.state != "scheduled" or post.at is None or post.at > tx.now:
+    if post.alarm is None or post.at is None or post.alarm > tx.now:
         return
+    if post.state == "due":
+        await chasing.chase(tx, post)
+    elif post.at > tx.now:
+        await chasing.warn(tx, post)
+    elif post.state == "draft":
+        await chasing.miss(tx, post)
+    elif pause := await current_pause(tx):
+        await hold_for_pause(tx, pause, [post])
+    elif post.at < tx.now - STILL_FRESH:
+        await hold_overdue(tx, tx.now - STILL_FRESH)
+    elif post.via:
+        publication = Publication.of(post, tx.now)
+        tx.put(publication)
+        await save_post(tx, post.but(state="due", publication=publication.id))
+    else:
+        await remind(tx, post)
+
+
+async def remind(tx: Transaction, post: Post) -> None:
     reminder = Reminder(
-        id=f"{post.id}:reminder{post.version}",
+        id=reminder_id(post),
         post=post.id,
         version=post.version,
-        approved=post.model_dump(include={"text", "title", "is_thread", "shot", "pictures"}),
+        approved=post.approved_words,
         due_at=post.at,
     )
     tx.put(reminder)
-    await save_post(tx, post.but(state="due", reminder=reminder.id))
-    await show(tx, reminder.id, post.thread, "reminder", reminder.id)
+    chase_at = tx.now + chasing.PATIENCE
+    await save_post(tx, post.but(state="due", reminder=reminder.id, chase_at=chase_at))
+    await show(tx, reminder.id, post.thread, "reminder", reminder.id, or_else_to=post.poster)

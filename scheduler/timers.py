@@ -7,41 +7,53 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from copydesk.clock import system_clock
 from copydesk.posts import Post
 from copydesk.store import Store
-from scheduler.delivery import deliver
+from scheduler.delivery import attend
+from scheduler.digests import Mornings
 
 HORIZON = timedelta(minutes=5)
-SWEEP_SECONDS = 2
+ARMED_AT_ONCE = 200
 
 
 class Timers:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, mornings: Mornings, sweep_seconds: float) -> None:
         self._store = store
+        self._mornings = mornings
+        self._sweep_seconds = sweep_seconds
         # By default a job that is one second late is dropped.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._armed: dict[str, datetime] = {}
+        self._ringing: set[str] = set()
 
     async def run(self) -> None:
         self._scheduler.start()
         try:
-            async for _ in self._store.changes(Post, every=SWEEP_SECONDS):
-                await self.arm()
+            async for _ in self._store.changes(Post, every=self._sweep_seconds):
+                await self._arm()
+                await self._mornings.look(self._store)
         finally:
             self._scheduler.shutdown(wait=False)
 
-    async def arm(self) -> None:
+    async def _arm(self) -> None:
         soon = (self._store.clock() + HORIZON).timestamp()
-        posts = await self._store.scan(Post, "scheduled", up_to=soon)
-        wanted = {post.id: post.at for post in posts if post.at}
+        posts = await self._store.scan(Post, "alarm", up_to=soon, limit=ARMED_AT_ONCE)
+        wanted = {post.id: post.alarm for post in posts if post.alarm}
         now = self._store.clock()
         for post_id, at in wanted.items():
             # An overdue post is armed again: its timer failed, or the machine was asleep.
-            if self._armed.get(post_id) != at or at <= now:
+            if post_id not in self._ringing and (self._armed.get(post_id) != at or at <= now):
                 self._scheduler.add_job(
-                    self._store.run,
+                    self._ring,
                     "date",
                     run_date=system_clock() + (at - now),
-                    args=(deliver, post_id),
+                    args=(post_id,),
                     id=post_id,
                     replace_existing=True,
                 )
-        self._armed = wanted
+        self._armed = {id: at for id, at in wanted.items() if id not in self._ringing}
+
+    async def _ring(self, post_id: str) -> None:
+        self._ringing.add(post_id)
+        try:
+            await self._store.run(attend, post_id)
+        finally:
+            self._ringing.discard(post_id)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from bot.manifest import EVENTS, SCOPES
+from bot.manifest import EVENTS, FEATURES, SCOPES
 from sandbox.model import standin
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
@@ -54,7 +54,7 @@ def samples():
 @pytest.fixture
 async def idle_team(tmp_path):
     """The far sides of the sockets, with no bot yet."""
-    slack = LocalSlack(scopes=SCOPES, bot_events=EVENTS, model_label="stand-in")
+    slack = LocalSlack(scopes=SCOPES, bot_events=EVENTS, features=FEATURES, model_label="stand-in")
     model = ModelServer(PacedBackend(standin.reply))
     await slack.start()
     await model.start()

@@ -14,7 +14,8 @@ from copydesk.outbox import View
 from copydesk.posts import Post
 from copydesk.settings import Settings
 from sandbox.model import standin
-from sandbox.slack import CHANNEL, LEAD
+from sandbox.slack import CHANNEL, LEAD, dm_channel
+from scheduler.publications import Publication
 
 BRIEF = (
     "Launch our smart bottle: 3 posts on X and LinkedIn, Tue and Thu at 9am. "
@@ -23,7 +24,15 @@ BRIEF = (
 # A Friday, two days before the clocks go forward in London.
 START = datetime(2027, 3, 26, 12, tzinfo=UTC)
 UNLIMITED = Rate(per_second=1000, burst=1000)
-QUICK = Pace(UNLIMITED, UNLIMITED, UNLIMITED, 0.02, settle_seconds=0.02, retry_seconds=0.01)
+QUICK = Pace(
+    UNLIMITED,
+    UNLIMITED,
+    UNLIMITED,
+    0.02,
+    settle_seconds=0.02,
+    retry_seconds=0.01,
+    sweep_seconds=0.1,
+)
 PATIENCE = 20
 
 
@@ -125,7 +134,8 @@ class Thread:
         return sorted(cards, key=lambda card: int(card.text.split()[1]))
 
     def reminders(self):
-        return [card for card in self.cards() if card.message.get("subtype") == "thread_broadcast"]
+        in_channel = [c for c in self.cards() if c.message.get("subtype") == "thread_broadcast"]
+        return [card for card in in_channel if re.search("time to post|Reminder for", card.text)]
 
     async def until(self, condition):
         try:
@@ -190,6 +200,18 @@ class Team:
             with suppress(asyncio.CancelledError):
                 await bot
 
+    def top_level(self, channel=CHANNEL, words=""):
+        """What the bot said outside any thread."""
+        said = [m for m in self.slack.messages(channel) if m.get("bot_id") and "thread_ts" not in m]
+        return [c for m in said if words in (c := Card(Thread(self.slack, channel, None), m)).text]
+
+    def direct(self, member, words=""):
+        return self.top_level(dm_channel(member), words)
+
+    async def pass_time(self, **span):
+        self.advance(**span)
+        await self.quiet()
+
     def requests(self, role, containing=""):
         return list(filter(asked_of(role, containing), self.model.requests))
 
@@ -239,7 +261,8 @@ async def settled(store):
         return (
             await tx.scan(Arrival, "open")
             or await tx.scan(Turn, "open")
-            or await tx.scan(Post, "scheduled", up_to=tx.now.timestamp())
+            or await tx.scan(Post, "alarm", up_to=tx.now.timestamp())
+            or await tx.scan(Publication, "open", up_to=tx.now.timestamp())
             or await tx.scan(View, "changed")
         )
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 from benchmarks.golden.scoring import Shown
-from bot.manifest import EVENTS, SCOPES
+from bot.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.calendar import thread_posts
 from copydesk.checks import Copy
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
@@ -63,7 +63,7 @@ async def plain_prompt(case, settings):
 
 async def copydesk(case, settings):
     """Through the real bot and the local Slack. The person clicks on, and changes nothing."""
-    slack = LocalSlack(scopes=SCOPES, bot_events=EVENTS)
+    slack = LocalSlack(scopes=SCOPES, bot_events=EVENTS, features=FEATURES)
     await slack.start()
     chosen = {name: value for name, value in settings if name.startswith(MODEL_SETTINGS)}
     with TemporaryDirectory() as folder:

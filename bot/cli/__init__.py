@@ -2,9 +2,8 @@
 
 import json
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,8 +17,9 @@ app = typer.Typer(
 )
 
 
-class Format(StrEnum):
-    json = "json"
+Network = Annotated[str | None, typer.Option(help="Such as x or linkedin.")]
+InSandbox = Annotated[bool, typer.Option("--sandbox", help="Use the sandbox's data.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @app.command()
@@ -68,8 +68,11 @@ def manifest() -> None:
 
 @app.command()
 def export(
-    format: Annotated[Format, typer.Option(help="The file format.")] = Format.json,
-    sandbox: Annotated[bool, typer.Option("--sandbox", help="Export the sandbox's posts.")] = False,
+    format: Annotated[
+        Literal["json", "ics", "csv", "buffer"], typer.Option(help="The file format.")
+    ] = "json",
+    network: Network = None,
+    sandbox: InSandbox = False,
 ) -> None:
     """Print every post with its time and state."""
     import asyncio
@@ -77,7 +80,40 @@ def export(
     from bot.cli.data import exported
     from copydesk.settings import load_settings
 
-    sys.stdout.buffer.write(asyncio.run(exported(load_settings(), sandbox)).encode() + b"\n")
+    sys.stdout.buffer.write(asyncio.run(exported(load_settings(), format, network, sandbox)))
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help="A CSV or xlsx calendar.")],
+    timezone: Annotated[str | None, typer.Option(help="For times that name no zone.")] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, typer.Option(help="For dates such as 3/4.")
+    ] = None,
+    network: Network = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only preview.")] = False,
+    as_json: AsJson = False,
+    sandbox: InSandbox = False,
+) -> None:
+    """Turn a calendar into drafts. Exits 1 if a row was bad."""
+    import asyncio
+
+    from bot.cli.data import imported, read_sheet
+    from copydesk.clock import system_clock
+    from copydesk.settings import load_settings
+    from scheduler.export import export
+
+    def go_on() -> bool:
+        is_watched = sys.stdin.isatty() and sys.stderr.isatty()
+        return not dry_run and (not is_watched or typer.confirm("Import them?", err=True))
+
+    settings = load_settings()
+    sheet = read_sheet(file, timezone or settings.copydesk_timezone or "UTC", date_order, network)
+    folder = settings.sandbox_dir if sandbox else settings.copydesk_data_dir
+    posts = asyncio.run(imported(folder, sheet, go_on=go_on))
+    if as_json:
+        sys.stdout.buffer.write(export(posts, "json", system_clock()) + b"\n")
+    raise typer.Exit(1 if sheet.bad else 0)
 
 
 @app.command()
@@ -87,7 +123,7 @@ def check(
     title: Annotated[str, typer.Option(help="The post's title.")] = "",
     thread: Annotated[bool, typer.Option("--thread", help="A line of --- ends each part.")] = False,
     media: Annotated[bool, typer.Option(help="Whether it has a picture or video.")] = True,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Check the post on standard input. Exits 0 if it is clean, and 1 if not."""
     from bot.cli.checking import MAX_POST_BYTES, decoded, report, rules_from

@@ -1,23 +1,96 @@
-"""Commands that read the store beside a running bot."""
+"""Calendars in and out. These commands work beside a running bot."""
 
 import sys
-from datetime import UTC, datetime
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
+from copydesk.clock import system_clock
+from copydesk.documents import MAX_FILE_BYTES
+from copydesk.errors import Refused
+from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.posts import Post
 from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
-from scheduler.export import export
+from copydesk.wording import counted, shortened
+from scheduler.export import Format, export, export_notes
+from scheduler.importing import AmbiguousDates, DateOrder, Sheet, read_calendar
+from scheduler.imports import import_rows, new_posts
+
+_ROWS_PREVIEWED = 20
 
 
-async def exported(settings: Settings, sandbox: bool) -> str:
-    folder = _folder_with_data(settings, sandbox)
-    if folder is None:
-        return "[]"
+def say(words: object) -> None:
+    print(words, file=sys.stderr)
+
+
+async def exported(settings: Settings, format: Format, network: str | None, sandbox: bool) -> bytes:
+    if network and network.lower() not in NETWORK_BY_NAME:
+        raise Refused(f"--network: “{network}” is not one of {', '.join(NETWORKS)}.")
+    posts: list[Post] = []
+    if folder := _folder_with_data(settings, sandbox):
+        async with open_sqlite(folder) as backend:
+            posts = await Store(backend).scan(Post, "all")
+    if network:
+        posts = [post for post in posts if post.network == NETWORK_BY_NAME[network.lower()].id]
+    content = export(posts, format, system_clock())
+    for note in export_notes(posts, format, system_clock()):
+        say(note)
+    return content + b"\n" * (format == "json")
+
+
+def read_sheet(file: Path, zone: str, order: DateOrder | None, network: str | None) -> Sheet:
+    try:
+        with file.open("rb") as opened:
+            content = opened.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"Cannot read {file}: {error.strerror}.") from None
+    try:
+        today = datetime.now(ZoneInfo(zone)).date()
+    except (LookupError, ValueError, OSError):
+        raise Refused(f"--timezone: “{zone}” is not a zone such as Europe/London.") from None
+    try:
+        return read_calendar(
+            content, file.name, zone=zone, date_order=order, today=today, network=network
+        )
+    except AmbiguousDates as doubt:
+        raise Refused(f"{doubt} Use --date-order dmy or --date-order mdy.") from None
+
+
+async def imported(folder: Path, sheet: Sheet, *, go_on: Callable[[], bool]) -> list[Post]:
+    """Previews on standard error. Returns the new posts, whether or not they were then stored."""
+    found = await new_posts(None, sheet.rows)
+    if (folder / FILE_NAME).exists():
+        async with open_sqlite(folder) as backend:
+            found = await new_posts(Store(backend), sheet.rows)
+    _preview(found, sheet)
+    if not (found and go_on()):
+        say("Nothing was imported.")
+        return found
     async with open_sqlite(folder) as backend:
-        posts = await Store(backend).scan(Post, "all")
-    return export(posts, "json", datetime.now(UTC)).decode()
+        found = await Store(backend).run(import_rows, sheet.rows)
+    say(
+        f"Imported {counted(len(found), 'post')}. Each draft needs approval: "
+        "mention the bot in a channel with “review the import”."
+    )
+    return found
+
+
+def _preview(found: Sequence[Post], sheet: Sheet) -> None:
+    for post in found[:_ROWS_PREVIEWED]:
+        words = "".join(filter(str.isprintable, shortened(post.text, 50)))
+        when = post.when if post.at else "no date"
+        say(f"Row {post.number}: {NETWORKS[post.network].name}, {when}: {words}")
+    if more := len(found[_ROWS_PREVIEWED:]):
+        say(f"And {more:,} more.")
+    for remark in (*sheet.bad, *sheet.notes):
+        say(remark)
+    if passed := sum(not post.is_closed and post.has_passed(system_clock()) for post in found):
+        say(f"The time of {counted(passed, 'draft')} has passed.")
+    known, bad = len(sheet.rows) - len(found), counted(len(sheet.bad), "bad row")
+    say(f"{len(found):,} new, {known:,} already here, {bad}.")
 
 
 def _folder_with_data(settings: Settings, sandbox: bool) -> Path | None:
@@ -25,7 +98,7 @@ def _folder_with_data(settings: Settings, sandbox: bool) -> Path | None:
         return settings.copydesk_data_dir
     if (settings.sandbox_dir / FILE_NAME).exists():
         if not sandbox:
-            print("Only the sandbox has run here, so these are its posts.", file=sys.stderr)
+            say("Only the sandbox has run here, so these are its posts.")
         return settings.sandbox_dir
-    print(f"Nothing is stored in {settings.copydesk_data_dir} yet.", file=sys.stderr)
+    say(f"Nothing is stored in {settings.copydesk_data_dir} yet.")
     return None

@@ -11,7 +11,8 @@ from pydantic import SecretStr
 from rich.console import Console
 
 from bot.logs import configure_logs
-from bot.manifest import EVENTS, SCOPES
+from bot.manifest import EVENTS, FEATURES, SCOPES
+from copydesk.accounts import Accounts
 from copydesk.errors import SetupError
 from copydesk.settings import Settings
 from copydesk.store import Store
@@ -74,6 +75,7 @@ async def run_demo(settings: Settings, port: int | None, open_page: bool) -> Non
             SCOPES,
             EVENTS,
             rate_limits=True,
+            features=FEATURES,
         )
         await _listen(slack, port)
         stack.push_async_callback(slack.stop)
@@ -86,6 +88,8 @@ async def run_demo(settings: Settings, port: int | None, open_page: bool) -> Non
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, slack.url)
 
         local = {
+            # Playing in the sandbox must never publish to a real account.
+            **{name: field.default for name, field in Accounts.model_fields.items()},
             "slack_bot_token": SecretStr(slack.bot_token),
             "slack_app_token": SecretStr(slack.app_token),
             "slack_api_url": slack.api_url,

@@ -4,13 +4,18 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.listeners import clicks, messages, submissions
+from bot.listeners import clicks, messages, slash, submissions
+from bot.overviews import Overviews
 from bot.people import People
 from copydesk.store import Store
 
 
 def build_app(
-    client: AsyncWebClient, identity: AuthorizeResult, store: Store, people: People
+    client: AsyncWebClient,
+    identity: AuthorizeResult,
+    store: Store,
+    people: People,
+    overviews: Overviews,
 ) -> AsyncApp:
     # Bolt's own first auth.test would ack and drop an event if it failed.
     async def authorize() -> AuthorizeResult:
@@ -22,7 +27,8 @@ def build_app(
         process_before_response=True,
         request_verification_enabled=False,
     )
-    messages.register(app, store)
-    clicks.register(app, store, people)
+    messages.register(app, store, overviews)
+    slash.register(app, store, overviews)
+    clicks.register(app, store, people, overviews)
     submissions.register(app, store, people)
     return app

@@ -8,6 +8,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.addresses import address
 from bot.buttons import Press
 from bot.inbox import Arrival, admit
+from bot.overviews import Overviews
 from bot.people import People
 from bot.sending.wire import error_name
 from bot.submissions import changeable_plan
@@ -17,7 +18,8 @@ from copydesk.errors import Refused
 from copydesk.kit.changes import find_entry
 from copydesk.members import Member, require_approver, require_full_member
 from copydesk.outbox import Notice, tell
-from copydesk.post_changes import require_current
+from copydesk.places import direct_to, is_private_talk, top_of
+from copydesk.post_changes import require_current, require_poster
 from copydesk.posts import Post
 from copydesk.store import Store
 
@@ -27,23 +29,27 @@ _POST_FORMS = {
     "override": forms.override_form,
     "picture": forms.picture_form,
     "versions": forms.versions_form,
+    "assign": forms.assign_form,
+    "copy": forms.copy_form,
 }
-_OPEN_A_FORM = (*_POST_FORMS, "move", "change_plan", "remember", "teach", "correct")
+_OPEN_A_FORM = (*_POST_FORMS, "move", "change_plan", "remember", "teach", "correct", "add_link")
 
 log = structlog.get_logger()
 
 
-def register(app: AsyncApp, store: Store, people: People) -> None:
+def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) -> None:
     @app.action(re.compile(".*"))
     async def on_click(
         ack: AsyncAck, body: dict[str, Any], action: dict[str, Any], client: AsyncWebClient
     ) -> None:
+        if body["container"]["type"] == "view":
+            overviews.opened(body["user"]["id"])
         # A link button has no value, and needs only the ack.
         if value := action.get("value") or action.get("selected_option", {}).get("value"):
-            press, user, message = Press.unpack(value), body["user"]["id"], body["message"]
+            press, user = Press.unpack(value), body["user"]["id"]
             click = Arrival(
-                id=f"{user}:{message['ts']}:{action['action_ts']}",
-                thread=address(body["channel"]["id"], message.get("thread_ts") or message["ts"]),
+                id=f"{user}:{body['container'].get('message_ts', 'home')}:{action['action_ts']}",
+                thread=_place_of(body),
                 user=user,
                 at=store.clock(),
                 press=press,
@@ -70,6 +76,18 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
         return ""
 
 
+def _place_of(body: dict[str, Any]) -> str:
+    """Where an answer to the click belongs."""
+    channel = (body.get("channel") or {}).get("id", "")
+    if parent := (body.get("message") or {}).get("thread_ts") or body["container"].get("thread_ts"):
+        return address(channel, parent)
+    return (
+        top_of(channel)
+        if channel and not is_private_talk(channel)
+        else direct_to(body["user"]["id"])
+    )
+
+
 async def _form(store: Store, press: Press, thread: str, by: Member) -> Block:
     """Refuses now what the submission would refuse, so that nobody types in vain."""
     match press.verb:
@@ -86,6 +104,9 @@ async def _form(store: Store, press: Press, thread: str, by: Member) -> Block:
         case "override":
             require_approver(by)
     post = await store.get(Post, press.subject)
+    if press.verb == "add_link":
+        require_poster(post, by)
+        return forms.link_form(press, post)
     require_current(post, seen_version=press.version, by=by)
     if press.verb == "move":
         return forms.move_form(press, post, store.clock())

@@ -5,13 +5,19 @@ from slack_bolt.async_app import AsyncApp
 
 from bot.addresses import address
 from bot.inbox import Arrival, SlackFile, admit
+from bot.overviews import Overviews
 from copydesk.store import Store
 from copydesk.wording import well_formed
 
 _PEOPLE_TALKING = (None, "file_share", "thread_broadcast")
 
 
-def register(app: AsyncApp, store: Store) -> None:
+def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
+    @app.event("app_home_opened")
+    async def on_home(event: dict[str, Any]) -> None:
+        if event.get("tab") == "home":
+            overviews.opened(event["user"])
+
     # Every event matches, because Slack resends one that no listener takes.
     @app.event(re.compile(".*"))
     async def on_event(event: dict[str, Any]) -> None:

@@ -32,22 +32,23 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
             files=[SlackFile.of(file) for file in files],
         )
 
-        async def commit(tx: Transaction, by: Member) -> None:
+        async def commit(tx: Transaction, by: Member, named: list[Member]) -> None:
             if form.files:
                 # A download may outlast the ack's three seconds, so this form waits in the inbox.
                 await admit(tx, form)
             elif await admit(tx, form.but(values={}, handled=True)):
-                await submit(tx, form, press, Attached(), by)
+                await submit(tx, form, press, Attached(), by, named)
 
         try:
-            await store.run(commit, await people.get(body["user"]["id"]))
+            named = [await people.get(values["member"])] if "member" in values else []
+            await store.run(commit, await people.get(body["user"]["id"]), named)
         except Exception as error:
             if not isinstance(error, Refused):
                 log.exception("could not save a form", form=view["id"])
             words = str(error) if isinstance(error, Refused) else "That was not saved. Try again."
+            inputs = [block["block_id"] for block in view["blocks"] if block["type"] == "input"]
             await ack(
-                response_action="errors",
-                errors={next(b["block_id"] for b in view["blocks"] if b["type"] == "input"): words},
+                response_action="errors", errors={"link" if "link" in inputs else inputs[0]: words}
             )
         else:
             await ack()

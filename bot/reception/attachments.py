@@ -8,9 +8,12 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from bot.inbox import SlackFile
+from bot.reception.calendar_files import read_dropped
+from copydesk.campaigns import Turn
 from copydesk.documents import MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
 from copydesk.files import Files, picture_kind
+from scheduler.imports import Import
 
 MAX_FILES = 10
 DOWNLOAD_SECONDS = 60
@@ -21,6 +24,7 @@ class Attached:
     # Names with their text, and names with their stored picture.
     documents: list[tuple[str, str]] = field(default_factory=list)
     pictures: list[tuple[str, str]] = field(default_factory=list)
+    calendars: list[Import] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
@@ -33,7 +37,7 @@ class Attachments:
         self._api = urlsplit(api_url)
         self._files = files
 
-    async def read(self, shared: Sequence[SlackFile]) -> Attached:
+    async def read(self, shared: Sequence[SlackFile], message: Turn | None) -> Attached:
         """A file that cannot be read is named, and the rest are still used."""
         attached = Attached()
         for file in shared[:MAX_FILES]:
@@ -43,6 +47,10 @@ class Attachments:
                     attached.pictures.append(
                         (file.name, await self._files.save_picture(file.name, content))
                     )
+                elif message and (
+                    calendar := await asyncio.to_thread(read_dropped, message, file.name, content)
+                ):
+                    attached.calendars.append(calendar)
                 else:
                     text = await asyncio.to_thread(read_document, file.name, content)
                     attached.documents.append((file.name, text))

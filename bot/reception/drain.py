@@ -9,7 +9,6 @@ from bot import commands
 from bot.addresses import channel_and_ts
 from bot.buttons import Press
 from bot.inbox import Arrival
-from bot.keyed_tasks import KeyedTasks
 from bot.people import People
 from bot.reception.attachments import Attached, Attachments
 from bot.reception.messages import handle_message
@@ -19,6 +18,7 @@ from bot.submissions import submit
 from copydesk.calendar import save_post
 from copydesk.campaigns import Turn
 from copydesk.errors import Refused
+from copydesk.keyed_tasks import KeyedTasks
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.posts import Post
@@ -80,14 +80,15 @@ class Reception:
         by = await self._people.get(arrival.user)
         if by.standing == "outsider" and not arrival.press:
             require_teammate(by, owner="")
-        attached = await self._attachments.read(arrival.files)
-        asked = arrival.press or await self._turn(arrival, by)
-        await self._store.run(_handle, arrival, by, asked, attached)
-
-    async def _turn(self, arrival: Arrival, by: Member) -> Turn:
         users = mentioned_users(arrival.text)[:NAMES_LOOKED_UP]
-        others = [await self._people.get(user) for user in users if user != self._bot_user_id]
-        names = {self._bot_user_id: "Copydesk"} | {person.id: person.name for person in others}
+        named = [await self._people.get(user) for user in users if user != self._bot_user_id]
+        asked = arrival.press or await self._turn(arrival, by, named)
+        message = asked if isinstance(asked, Turn) else None
+        attached = await self._attachments.read(arrival.files, message)
+        await self._store.run(_handle, arrival, by, asked, attached, named)
+
+    async def _turn(self, arrival: Arrival, by: Member, named: list[Member]) -> Turn:
+        names = {self._bot_user_id: "Copydesk"} | {person.id: person.name for person in named}
         return Turn(
             id=arrival.id,
             thread=arrival.thread,
@@ -121,15 +122,20 @@ class Reception:
 
 
 async def _handle(
-    tx: Transaction, arrival: Arrival, by: Member, asked: Press | Turn, attached: Attached
+    tx: Transaction,
+    arrival: Arrival,
+    by: Member,
+    asked: Press | Turn,
+    attached: Attached,
+    named: list[Member],
 ) -> None:
     if not await _claim(tx, arrival):
         return
     if isinstance(asked, Turn):
-        await handle_message(tx, asked, attached)
+        await handle_message(tx, asked, attached, named)
     elif arrival.values:
         await submit(tx, arrival, asked, attached, by)
-    elif remarks := await commands.click(tx, asked, arrival.thread, by):
+    elif remarks := await commands.click(tx, arrival.id, asked, arrival.thread, by):
         await tell(
             tx, arrival.thread, Notice(id=arrival.id, text=" ".join(remarks), only_for=by.id)
         )

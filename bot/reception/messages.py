@@ -3,6 +3,8 @@
 import re
 
 from bot.reception.attachments import Attached
+from bot.reception.calendar_files import ASKS_TO_IMPORT
+from bot.reception.calendar_talk import handle_calendar_talk
 from bot.reception.kit_talk import FORGET, SHOW, means_the_kit, read_teaching
 from copydesk import post_changes, runs
 from copydesk.calendar import save_post, thread_posts
@@ -10,10 +12,11 @@ from copydesk.campaigns import Campaign, Turn, ask, require_brief_fits
 from copydesk.errors import Refused
 from copydesk.grounds import Document, document_id, keep
 from copydesk.kit.changes import amend_entry, show_card, teach
-from copydesk.kit.records import WORKSPACE, KitCard, channel_of, entries_by_key
+from copydesk.kit.records import WORKSPACE, KitCard, entries_by_key
 from copydesk.kit.teaching import read_entries
-from copydesk.members import require_full_member, require_teammate
+from copydesk.members import Member, require_full_member
 from copydesk.outbox import Notice, tell
+from copydesk.places import channel_of
 from copydesk.plans import thread_plans, unstarted_plan
 from copydesk.posts import Picture, Post
 from copydesk.relevance import keywords
@@ -21,35 +24,43 @@ from copydesk.store import Transaction
 from graph.reading.exact import read_exact
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import read_lineup
+from scheduler import imports
 
 HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
 • Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
 • Post this on X in 10 minutes, word for word: Offline mode has landed!
 • Remember: our bottle costs $49. Never say revolutionary.
-• Show the brand kit"""
+• Show the brand kit
+• In a campaign's thread: move the launch two days, or export ics
+• Pause everything"""
 
 _HELP = re.compile(r"[\W_]*+(?:help|帮助)?[\W_]*+", re.I)
 _STOP = re.compile(r"\W*+(?:please )?(?:stop|cancel|停止?)\b\W*+(?:please|it|now)?\W*+", re.I)
-_RESULTS = re.compile(
-    r"(?:results? (?:for|of) post (\d{1,4}):?|post (\d{1,4}) (?:got|had|results:)) (.{1,300})",
-    re.I | re.S,
-)
 
 
-async def handle_message(tx: Transaction, turn: Turn, attached: Attached) -> None:
+async def handle_message(
+    tx: Transaction, turn: Turn, attached: Attached, named: list[Member]
+) -> None:
     require_brief_fits(turn.text)
     if attached.failures:
         await tell(
             tx, turn.thread, Notice(id=f"{turn.id}:files", text="\n".join(attached.failures))
         )
-        if not (turn.text or attached.documents or attached.pictures):
-            return
+    for position, calendar in enumerate(attached.calendars):
+        await imports.offer(tx, calendar.but(id=f"{turn.id}:import{position}"), turn.by)
+    is_only_files = not turn.text or ASKS_TO_IMPORT.search(turn.text)
+    if attached.calendars or (
+        attached.failures and is_only_files and not (attached.documents or attached.pictures)
+    ):
+        return
     pictures = [Picture(file=file, alt=name) for name, file in attached.pictures]
     running = [plan for plan in await thread_plans(tx, turn.thread) if plan.state == "running"]
     if read_exact(turn.text):
         await _ask(tx, turn, pictures)
     elif running and _STOP.fullmatch(turn.text):
         await runs.stop(tx, running[0].id, turn.by)
+    elif await handle_calendar_talk(tx, turn, named):
+        return
     elif teaching := read_teaching(turn.text, has_documents=bool(attached.documents)):
         sheets = [teaching.lesson, *(text for _, text in attached.documents)]
         entries = [entry for sheet in sheets for entry in read_entries(sheet)]
@@ -65,8 +76,6 @@ async def handle_message(tx: Transaction, turn: Turn, attached: Attached) -> Non
         # In a campaign's thread, "forget the discount" may be about the campaign.
         is_plain = means_the_kit(found) or not await tx.find(Campaign, turn.thread)
         await _look_in_the_kit(tx, turn, found.groupdict(), may_forget=is_plain)
-    elif results := _RESULTS.fullmatch(turn.text):
-        await _record_results(tx, turn, int(results[1] or results[2]), results[3])
     elif pictures and (post := await _post_to_illustrate(tx, turn)):
         await _attach(tx, turn, post, pictures)
     elif _HELP.fullmatch(turn.text):
@@ -117,21 +126,6 @@ async def _look_in_the_kit(
     else:
         heading = "Which should I forget?" if asked.get("what") else "From the brand kit"
         await show_card(tx, card.but(heading=heading, listed=list(found)))
-
-
-async def _record_results(tx: Transaction, turn: Turn, number: int, results: str) -> None:
-    posted = [
-        p for p in await thread_posts(tx, turn.thread) if p.number == number and p.state == "posted"
-    ]
-    if not posted:
-        raise Refused(f"I keep results for posts that went out, and post {number} has not.")
-    require_teammate(turn.by, posted[0].owner)
-    await save_post(tx, posted[0].but(results=results))
-    await tell(
-        tx,
-        turn.thread,
-        Notice(id=turn.id, text=f"Noted for post {number}. Later research can use it."),
-    )
 
 
 async def _post_to_illustrate(tx: Transaction, turn: Turn) -> Post | None:

@@ -21,6 +21,8 @@ class Pace(NamedTuple):
     # How long a post whose answer was lost is given to show up, before it is looked for.
     settle_seconds: float = 2
     retry_seconds: float = 1
+    # How soon timers notice what another process wrote.
+    sweep_seconds: float = 2
 
 
 class Budget:

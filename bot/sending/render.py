@@ -2,69 +2,147 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from bot.views.blocks import Message, pages
+from bot.sending.links import Links
+from bot.views.backlog import backlog_card
+from bot.views.blocks import Message, escape, pages
 from bot.views.calendar import calendar_card
+from bot.views.digest import digest_message
+from bot.views.importing import import_card
 from bot.views.kit import kit_card
+from bot.views.listing import Listed
 from bot.views.notice import notice_message
+from bot.views.pause import pause_card
 from bot.views.pitches import pitches_card
 from bot.views.plan import plan_card
 from bot.views.post import post_card
 from bot.views.reminder import reminder_message
 from bot.views.run import run_message, stall_card
-from copydesk.calendar import Reminder, plan_posts
+from bot.views.shift import shift_card
+from bot.views.wrap_up import wrap_up_message
+from copydesk.calendar import Reminder, calendar_posts, thread_posts
+from copydesk.campaigns import Campaign
+from copydesk.collisions import collisions
 from copydesk.kit.records import KitCard, entries_by_key
-from copydesk.outbox import LiveText, Notice, View
+from copydesk.outbox import LiveText, Notice, Shows, View
 from copydesk.plans import Plan
 from copydesk.posts import Picture, Post
 from copydesk.singles import Pitches
 from copydesk.steps import Stall, plan_steps
 from copydesk.store import Store
+from scheduler.backlog import Backlog, backlog_posts
+from scheduler.digests import Digest
+from scheduler.export.sharing import Export
+from scheduler.imports import Import
+from scheduler.pausing import Pause
+from scheduler.shifts import Shift
 
 PictureIds = Callable[[Sequence[Picture]], Awaitable[dict[str, str]]]
 
 
-async def render(store: Store, view: View, picture_ids: PictureIds) -> list[Message]:
-    message = await _message(store, view, picture_ids)
-    return pages(message) if message else []
+class Renderer:
+    def __init__(self, store: Store, workspace_url: str, picture_ids: PictureIds) -> None:
+        self._store = store
+        self._links = Links(store, workspace_url)
+        self._picture_ids = picture_ids
 
+    async def pages(self, view: View) -> list[Message]:
+        loaders: dict[Shows, Callable[[View], Awaitable[Message | None]]] = {
+            "notice": self._notice,
+            "plan": self._plan,
+            "run": self._run,
+            "stall": self._stall,
+            "post": self._post,
+            "pitches": self._pitches,
+            "kit": self._kit,
+            "calendar": self._calendar,
+            "reminder": self._reminder,
+            "backlog": self._backlog,
+            "shift": self._shift,
+            "pause": self._pause,
+            "digest": self._digest,
+            "wrap_up": self._wrap_up,
+            "import": self._import,
+            "export": self._export,
+        }
+        message = await loaders[view.shows](view)
+        return pages(message) if message else []
 
-async def _message(store: Store, view: View, picture_ids: PictureIds) -> Message | None:
-    match view.shows:
-        case "notice":
-            notice = await store.get(Notice, view.subject)
-            texts = await _live_texts(store, view) if notice.shows_live_text else {}
-            return notice_message(notice, texts.values())
-        case "plan":
-            return plan_card(await store.get(Plan, view.subject))
-        case "run":
-            plan = await store.get(Plan, view.subject)
-            return run_message(
-                plan, await plan_steps(store, plan.id), await _live_texts(store, view)
-            )
-        case "stall":
-            stall = await store.get(Stall, view.subject)
-            return stall_card(stall, await store.get(Plan, stall.plan))
-        case "post":
-            post = await store.get(Post, view.subject)
-            return post_card(post, store.clock(), await picture_ids(post.pictures))
-        case "pitches":
-            return pitches_card(await store.get(Pitches, view.subject))
-        case "kit":
-            return kit_card(
-                await store.get(KitCard, view.subject), await entries_by_key(store, view.thread)
-            )
-        case "calendar":
-            return calendar_card(await plan_posts(store, view.thread, view.subject), store.clock())
-        case "reminder":
-            reminder = await store.get(Reminder, view.subject)
-            if reminder.outcome and not view.pages:
-                return None  # It was overtaken while it waited to be sent.
-            uploads = await picture_ids(reminder.approved.pictures)
-            return reminder_message(
-                reminder, await store.get(Post, reminder.post), store.clock(), uploads
-            )
+    async def _notice(self, view: View) -> Message:
+        notice = await self._store.get(Notice, view.subject)
+        texts = await self._live_texts(view) if notice.shows_live_text else {}
+        link = await self._links.to_view(notice.about) if notice.about else ""
+        return notice_message(notice, texts.values(), link)
 
+    async def _plan(self, view: View) -> Message:
+        return plan_card(await self._store.get(Plan, view.subject))
 
-async def _live_texts(store: Store, view: View) -> dict[str, str]:
-    live = await store.find(LiveText, view.id)
-    return live.texts if live else {}
+    async def _run(self, view: View) -> Message:
+        plan = await self._store.get(Plan, view.subject)
+        steps = await plan_steps(self._store, plan.id)
+        return run_message(plan, steps, await self._live_texts(view))
+
+    async def _stall(self, view: View) -> Message:
+        stall = await self._store.get(Stall, view.subject)
+        return stall_card(stall, await self._store.get(Plan, stall.plan))
+
+    async def _post(self, view: View) -> Message:
+        post, now = await self._store.get(Post, view.subject), self._store.clock()
+        clashes = await self._links.listed((await collisions(self._store, [post], now)).values())
+        return post_card(post, now, await self._picture_ids(post.pictures), clashes)
+
+    async def _pitches(self, view: View) -> Message:
+        return pitches_card(await self._store.get(Pitches, view.subject))
+
+    async def _kit(self, view: View) -> Message:
+        card = await self._store.get(KitCard, view.subject)
+        return kit_card(card, await entries_by_key(self._store, view.thread))
+
+    async def _calendar(self, view: View) -> Message:
+        posts, now = await calendar_posts(self._store, view.subject), self._store.clock()
+        return calendar_card(posts, now, await collisions(self._store, posts, now))
+
+    async def _reminder(self, view: View) -> Message | None:
+        reminder = await self._store.get(Reminder, view.subject)
+        if reminder.outcome and not view.pages:
+            return None  # It was overtaken while it waited to be sent.
+        post = await self._store.get(Post, reminder.post)
+        uploads = await self._picture_ids(reminder.approved.pictures)
+        return reminder_message(reminder, post, self._store.clock(), uploads)
+
+    async def _backlog(self, view: View) -> Message:
+        backlog = await self._store.get(Backlog, view.subject)
+        posts = await backlog_posts(self._store, backlog)
+        return backlog_card(backlog, await self._links.listed(posts))
+
+    async def _shift(self, view: View) -> Message:
+        shift = await self._store.get(Shift, view.subject)
+        posts = [await self._store.get(Post, step.post) for step in shift.steps]
+        moved = [post.but(at=step.after) for post, step in zip(posts, shift.steps, strict=True)]
+        return shift_card(shift, posts, await collisions(self._store, moved, self._store.clock()))
+
+    async def _pause(self, view: View) -> Message:
+        return pause_card(await self._store.get(Pause, view.subject))
+
+    async def _digest(self, view: View) -> Message:
+        digest = await self._store.get(Digest, view.subject)
+        groups: dict[str, list[Listed]] = {}
+        for heading, ids in digest.listed.items():
+            posts = [await self._store.get(Post, id) for id in ids]
+            groups[heading] = await self._links.listed(posts)
+        return digest_message(groups, digest.totals)
+
+    async def _wrap_up(self, view: View) -> Message:
+        campaign = await self._store.get(Campaign, view.subject)
+        return wrap_up_message(await thread_posts(self._store, campaign.id), campaign.tokens)
+
+    async def _import(self, view: View) -> Message:
+        without_cards = await self._store.count(Post, f"without a card:{view.thread}")
+        return import_card(await self._store.get(Import, view.subject), without_cards)
+
+    async def _export(self, view: View) -> Message:
+        export = await self._store.get(Export, view.subject)
+        return Message(escape(export.comment), [], file=(export.name, export.content.encode()))
+
+    async def _live_texts(self, view: View) -> dict[str, str]:
+        live = await self._store.find(LiveText, view.id)
+        return live.texts if live else {}

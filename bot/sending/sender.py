@@ -16,21 +16,23 @@ from typing import Literal
 import structlog
 
 from bot.addresses import channel_and_ts
-from bot.keyed_tasks import KeyedTasks
 from bot.sending.budget import Budget, Pace
-from bot.sending.render import render
+from bot.sending.render import Renderer
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
 from bot.views.blocks import Message, section
+from copydesk.keyed_tasks import KeyedTasks
 from copydesk.outbox import Page, Shows, View
+from copydesk.places import direct_to
 from copydesk.posts import Picture
 from copydesk.store import Store, Transaction
 
 Method = Literal["find", "post", "update", "delete", "whisper"]
 
 MAX_RETRY_SECONDS = 300
-_URGENT: tuple[Shows, ...] = ("reminder", "notice")
+_URGENT: tuple[Shows, ...] = ("pause", "reminder", "notice")
 _UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
+_SHUT_OUT = ("not_in_channel", "channel_not_found", "is_archived")
 _TRIES_WITH_PICTURES = 3
 _APOLOGY = "Slack refused to show this message. Whoever hosts me will find the cause in the log."
 
@@ -38,11 +40,14 @@ log = structlog.get_logger()
 
 
 class Sender:
-    def __init__(self, store: Store, wire: Wire, uploads: Uploads, pace: Pace) -> None:
+    def __init__(
+        self, store: Store, wire: Wire, uploads: Uploads, pace: Pace, workspace_url: str
+    ) -> None:
         self._store = store
         self._wire = wire
         self._uploads = uploads
         self._pace = pace
+        self._workspace_url = workspace_url
         self._budgets: dict[str, Budget] = {}
         self._posting: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         # How often Slack has refused the blocks of a view at a revision.
@@ -115,8 +120,9 @@ class Sender:
             await self._wire.whisper(view.thread, messages[0].only_for or "", messages[0])
             return
         if method == "find":
-            ts = await self._wire.find(view.thread, key)
-            pages += [Page(ts=ts, digest="")] if ts else []
+            file = messages[0].file if messages else None
+            ts = await self._wire.find(view.thread, key, file[0] if file else None)
+            pages += [Page(ts=ts, digest=_digest(messages[0]) if file else "")] if ts else []
         elif method == "post":
             await self._note(view, posting_since=self._store.clock())
             ts = await self._wire.post(view.thread, key, messages[page])
@@ -144,6 +150,11 @@ class Sender:
             # Someone deleted it. It is posted again, or its buttons would be gone for good.
             await self._note(view, pages=view.pages[:page] + view.pages[page + 1 :])
             return True
+        if name in _SHUT_OUT and view.or_else_to and not view.pages:
+            await self._note(
+                view, thread=direct_to(view.or_else_to), or_else_to="", posting_since=None
+            )
+            return True
         if name in _UNSHOWABLE:
             log.error("Slack refused a view", view=view.id, reason=str(error))
             self._refusals[view.id, view.revision] += 1
@@ -160,7 +171,7 @@ class Sender:
                 pictures if refusals < _TRIES_WITH_PICTURES else ()
             )
 
-        return await render(self._store, view, picture_ids)
+        return await Renderer(self._store, self._workspace_url, picture_ids).pages(view)
 
     async def _rest_after_live_text(self, view_id: str) -> None:
         """Leave room in the budget for clicks, but wake for anything other than live text."""

@@ -20,15 +20,24 @@ class Wire:
         self._session = session
         self._client = client
         self._bot_id = bot_id
+        self._direct: dict[str, str] = {}
 
     async def post(self, thread: str, key: str, message: Message) -> str:
-        channel, thread_ts = channel_and_ts(thread)
+        channel, thread_ts = await self._place(thread)
+        if message.file:
+            await self.upload(
+                *message.file,
+                channel_id=channel,
+                thread_ts=thread_ts,
+                initial_comment=message.summary,
+            )
+            return ""
         response = await self._client.chat_postMessage(
             channel=channel,
             thread_ts=thread_ts,
             text=message.summary,
             blocks=message.blocks,
-            reply_broadcast=message.in_channel_too or None,
+            reply_broadcast=bool(thread_ts and message.in_channel_too) or None,
             metadata={"event_type": EVENT_TYPE, "event_payload": {"key": key}},
             # A preview makes Slack fetch whatever address a model wrote.
             unfurl_links=False,
@@ -37,7 +46,7 @@ class Wire:
         return str(response["ts"])
 
     async def whisper(self, thread: str, user: str, message: Message) -> None:
-        channel, thread_ts = channel_and_ts(thread)
+        channel, thread_ts = await self._place(thread)
         await self._client.chat_postEphemeral(
             channel=channel,
             thread_ts=thread_ts,
@@ -47,35 +56,59 @@ class Wire:
         )
 
     async def update(self, thread: str, ts: str, message: Message) -> None:
-        channel, _ = channel_and_ts(thread)
+        channel, _ = await self._place(thread)
         await self._client.chat_update(
             channel=channel, ts=ts, text=message.summary, blocks=message.blocks
         )
 
     async def delete(self, thread: str, ts: str) -> None:
-        await self._client.chat_delete(channel=channel_and_ts(thread)[0], ts=ts)
+        await self._client.chat_delete(channel=(await self._place(thread))[0], ts=ts)
 
-    async def upload(self, name: str, content: bytes) -> str:
-        """Privately: it shows only where a card names it."""
+    async def upload(self, name: str, content: bytes, **sharing: Any) -> str:
+        """Unless it is shared, it shows only where a card names it."""
         place = await self._client.files_getUploadURLExternal(filename=name, length=len(content))
         async with self._session.post(place["upload_url"], data=BytesIO(content)) as response:
             response.raise_for_status()
         await self._client.files_completeUploadExternal(
-            files=[{"id": place["file_id"], "title": name}]
+            files=[{"id": place["file_id"], "title": name}], **sharing
         )
         return str(place["file_id"])
 
-    async def find(self, thread: str, key: str) -> str | None:
-        """Slack has no idempotency key, so each message carries its own in its metadata."""
+    async def find(self, thread: str, key: str, file_name: str | None) -> str | None:
+        """Slack has no idempotency key, so a message carries its own, and a file has its name."""
         try:
-            async for message in replies(self._client, thread):
+            async for message in self._messages(thread):
                 payload = message.get("metadata", {}).get("event_payload", {})
-                if message.get("bot_id") == self._bot_id and payload.get("key") == key:
+                names = [file.get("title") for file in message.get("files", [])]
+                is_ours = message.get("bot_id") == self._bot_id and payload.get("key") == key
+                if is_ours or (file_name and file_name in names):
                     return str(message["ts"])
         except SlackApiError as error:
             if error_name(error) != "thread_not_found":
                 raise
         return None
+
+    async def _messages(self, thread: str) -> AsyncIterator[dict[str, Any]]:
+        channel, thread_ts = await self._place(thread)
+        if thread_ts:
+            async for message in replies(self._client, thread):
+                yield message
+            return
+        # The newest come first.
+        page = await self._client.conversations_history(
+            channel=channel, limit=999, include_all_metadata=True
+        )
+        for message in page["messages"]:
+            yield message
+
+    async def _place(self, thread: str) -> tuple[str, str | None]:
+        channel, ts = channel_and_ts(thread)
+        if channel.startswith(("U", "W")):
+            if channel not in self._direct:
+                opened = await self._client.conversations_open(users=channel)
+                self._direct[channel] = opened["channel"]["id"]
+            channel = self._direct[channel]
+        return channel, ts or None
 
 
 async def replies(client: AsyncWebClient, thread: str) -> AsyncIterator[dict[str, Any]]:

@@ -27,6 +27,8 @@ class Message(NamedTuple):
     blocks: list[Block]
     in_channel_too: bool = False
     only_for: str | None = None
+    # A name and its bytes, sent in place of blocks.
+    file: tuple[str, bytes] | None = None
 
 
 def escape(text: str) -> str:
@@ -52,7 +54,7 @@ def words(text: str, *styles: Literal["bold", "italic", "code"]) -> Block:
 
 
 def line(*elements: Block) -> Block:
-    return {"type": "rich_text_section", "elements": [e for e in elements if e["text"]]}
+    return {"type": "rich_text_section", "elements": [e for e in elements if e.get("text") != ""]}
 
 
 def labelled(label: str, text: str) -> Block:
@@ -121,8 +123,14 @@ def button(label: str, press: Press, style: Literal["primary", "danger"] | None 
     }
 
 
-def link(url: str) -> Block:
-    return {"type": "link", "url": url, "text": shortened(url.partition("://")[2], 60)}
+def link(url: str, label: str = "") -> Block:
+    if not url:
+        return words(label)
+    return {"type": "link", "url": url, "text": label or shortened(url.partition("://")[2], 60)}
+
+
+def person(member_id: str) -> Block:
+    return {"type": "user", "user_id": member_id}
 
 
 def link_button(label: str, url: str) -> Block:
@@ -139,7 +147,7 @@ def actions(*elements: Block) -> Block:
 
 
 def pages(message: Message) -> list[Message]:
-    first, *rest = _packed(message.blocks, PAGE_SIZE)
+    first, *rest = list(_packed(message.blocks, PAGE_SIZE)) or [[]]
     return [message._replace(blocks=first), *(Message("Continued", blocks) for blocks in rest)]
 
 

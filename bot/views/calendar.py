@@ -1,6 +1,6 @@
 """The calendar card."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime
 from itertools import groupby
 from zoneinfo import ZoneInfo
@@ -18,20 +18,14 @@ from bot.views.blocks import (
     section,
     words,
 )
+from bot.views.listing import state_of
 from copydesk.networks import NETWORKS
 from copydesk.posts import Post
 from copydesk.slots import day_name
 from copydesk.wording import counted, shortened
 
-_STATES = {
-    "scheduled": "✅ approved",
-    "due": "⏰ due",
-    "posted": "📣 posted",
-    "skipped": "⏭️ skipped",
-}
 
-
-def calendar_card(posts: Sequence[Post], now: datetime) -> Message:
+def calendar_card(posts: Sequence[Post], now: datetime, colliding: Container[str]) -> Message:
     zone = ZoneInfo(posts[0].zone)
     by_time = sorted(posts, key=lambda post: (post.at.timestamp() if post.at else 0, post.number))
     lines = []
@@ -39,9 +33,8 @@ def calendar_card(posts: Sequence[Post], now: datetime) -> Message:
         lines.append(line(words(day_name(day) if day else "Counted from approval", "bold")))
         for post in group:
             clock = f"{post.at.astimezone(zone):%H:%M}  " if post.at else ""
-            name = (
-                f"{clock}Post {post.number} · {NETWORKS[post.network].name} · {_state(post, now)}  "
-            )
+            state = state_of(post, now) + " · ⚠️ collides" * (post.id in colliding)
+            name = f"{clock}Post {post.number} · {NETWORKS[post.network].name} · {state}  "
             lines.append(line(words(name), words(shortened(post.text, 40), "italic")))
     heading = f"*Calendar*  ·  {counted(len(posts), 'post')}  ·  {zone.key}"
     blocks = [section(heading), *rows(lines), *_shot_list(by_time)]
@@ -64,13 +57,3 @@ def _shot_list(posts: Sequence[Post]) -> list[Block]:
         if post.shot and not post.pictures and not post.is_closed
     ]
     return [section("*Shot list*"), *rows(shots)] if shots else []
-
-
-def _state(post: Post, now: datetime) -> str:
-    if post.state != "draft":
-        return _STATES[post.state]
-    if post.open_problems:
-        return "⛔ has a problem"
-    if post.concerns:
-        return "⚠️ look first"
-    return "⚠️ time passed" if post.has_passed(now) else "draft"

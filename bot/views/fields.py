@@ -70,7 +70,6 @@ def submitted(view: dict[str, Any]) -> tuple[Press, str, dict[str, str], list[di
         state = inputs["value"]
         files += state.get("files") or []
         chosen = state.get("selected_option") or state
-        values[name] = (
-            chosen.get("value") or state.get("selected_date") or state.get("selected_time") or ""
-        )
+        kinds = ("value", "selected_date", "selected_time", "selected_user")
+        values[name] = next(filter(None, map(chosen.get, kinds)), "")
     return Press.unpack(packed), thread, values, files

@@ -55,6 +55,37 @@ def move_form(press: Press, post: Post, now: datetime) -> Block:
     return form(press, post.thread, f"Move post {post.number}", "Move", fields)
 
 
+def assign_form(press: Press, post: Post) -> Block:
+    who = field("member", "Who posts it?", {"type": "users_select", "initial_user": post.poster})
+    return form(press, post.thread, f"Assign post {post.number}", "Assign", [who])
+
+
+def link_form(press: Press, post: Post) -> Block:
+    return form(press, post.thread, f"Link to post {post.number}", "Save", [_link_field()])
+
+
+def copy_form(press: Press, post: Post) -> Block:
+    """A phone copies a message only whole, but copies a field alone."""
+    parts = list(enumerate(post.words.parts, 1))[post.parts_live :]
+    texts = [("Title", post.title)] if post.title else []
+    texts += [
+        (f"Part {number}" if post.is_thread else "Copy", piece.strip())
+        for number, part in parts
+        for piece in copy_parts(part)
+    ]
+    fields = [
+        text_field(f"paste{i}", label, text, optional=True)
+        for i, (label, text) in enumerate(texts[:90])
+    ]
+    hint = note("Select all in a field, and copy it. A change here is not kept.")
+    blocks = [hint, *fields, _link_field()]
+    return form(press, post.thread, f"Copy post {post.number}", "Posted", blocks)
+
+
+def _link_field() -> Block:
+    return field("link", "Live link", {"type": "url_text_input"}, optional=True)
+
+
 def override_form(press: Press, post: Post) -> Block:
     claims = rows(
         [labelled("⛔", shortened(str(problem), 300)) for problem in post.open_problems[:40]]

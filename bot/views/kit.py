@@ -20,11 +20,12 @@ from bot.views.blocks import (
 from bot.views.fields import choice_field, file_field, form, text_field
 from copydesk.kit.entries import KINDS, Entry, Kind
 from copydesk.kit.records import WORKSPACE, KitCard
+from copydesk.places import is_private_talk
 from copydesk.posts import Post
 from copydesk.wording import shortened
 
 PAGE = 12
-_NAMES: dict[Kind, str] = {
+KIND_NAMES: dict[Kind, str] = {
     "fact": "Facts",
     "voice": "Voice",
     "audience": "Audience",
@@ -41,12 +42,12 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
     keys = [key for key in (kit if card.listed is None else card.listed) if key in kit]
     keys.sort(key=lambda key: KINDS.index(kit[key].kind))
     kinds = groupby(kit[key].kind for key in keys)
-    tally = [f"{_NAMES[kind]}: {len(list(group)):,}" for kind, group in kinds]
+    tally = [f"{KIND_NAMES[kind]}: {len(list(group)):,}" for kind, group in kinds]
     last_page = max(0, len(keys) - 1) // PAGE
     page = min(card.page, last_page)
     blocks = [section(f"*{card.heading}*"), note(*tally or ["Nothing is here."])]
     for kind, group in groupby(keys[page * PAGE :][:PAGE], lambda key: kit[key].kind):
-        blocks += [note(f"*{_NAMES[kind]}*"), *(_row(key, kit[key]) for key in group)]
+        blocks += [note(f"*{KIND_NAMES[kind]}*"), *(_row(key, kit[key]) for key in group)]
     blocks += rows([line(words(shortened(remark, 2000))) for remark in card.remarks])
     choices = [button("Add", Press(verb="teach", subject=card.id))]
     if page:
@@ -76,8 +77,8 @@ def teach_form(press: Press, thread: str) -> Block:
     fields = [
         text_field("words", "What should I remember?", hint="One on each line", optional=True),
         file_field("Or a file: text, Markdown, PDF, Word or CSV"),
-        choice_field("kind", "These are", {str(kind): name for kind, name in _NAMES.items()}),
-        choice_field("scope", "For", _SCOPES),
+        choice_field("kind", "These are", {str(kind): name for kind, name in KIND_NAMES.items()}),
+        *([choice_field("scope", "For", _SCOPES)] if not is_private_talk(thread) else []),
     ]
     return form(press, thread, "Add to the brand kit", "Remember", fields)
 
@@ -85,7 +86,7 @@ def teach_form(press: Press, thread: str) -> Block:
 def correct_form(press: Press, thread: str, entry: Entry) -> Block:
     warning = note("Posts that rely on a changed fact will need approval again.")
     fields = [
-        text_field("words", _NAMES[entry.kind], entry.text),
+        text_field("words", KIND_NAMES[entry.kind], entry.text),
         *([warning] if entry.kind == "fact" else []),
     ]
     return form(press, thread, "Correct", "Save", fields)

@@ -1,9 +1,9 @@
 """A post's card."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from bot.buttons import Press, Verb
+from bot.buttons import Verb, press_on
 from bot.views.blocks import (
     Block,
     Message,
@@ -11,41 +11,53 @@ from bot.views.blocks import (
     button,
     escape,
     labelled,
+    line,
+    link,
     menu,
     note,
     pictures,
     rows,
     section,
+    words,
 )
+from bot.views.listing import Listed
 from bot.views.marks import marked_copy
-from bot.views.reminder import OUTCOMES
+from bot.views.reminder import live_link, outcome_in_words
 from copydesk.networks import NETWORKS
 from copydesk.posts import Post
 from copydesk.wording import shortened
 
+_SETTLE_A_DOUBT: dict[str, Verb] = {"It is live": "posted", "It is not": "not_live", "Skip": "skip"}
 
-def post_card(post: Post, now: datetime, uploads: Mapping[str, str]) -> Message:
+
+def post_card(
+    post: Post, now: datetime, uploads: Mapping[str, str], clashes: Sequence[Listed]
+) -> Message:
     network = NETWORKS[post.network]
     title = f"Post {post.number}  ·  {network.name}"
-    is_draft = post.state == "draft"
+    is_draft = not (post.approved_by or post.is_closed)
     shown = post if is_draft else post.but(advice=(), concerns=())
     lengths = ", ".join(f"{network.length(part):,}" for part in post.words.parts)
     blocks = [
         section(f"*{title}*\n{post.when[0].upper()}{post.when[1:]}"),
         *marked_copy(shown, post.open_problems if is_draft else []),
         *pictures(post.pictures, uploads),
-        *rows(_details(post)),
+        *rows([*_details(post), *map(_clash, clashes)]),
+        *live_link(post),
         note(
             _status(post, now),
+            _route(post),
             f"{lengths} / {post.limit:,}",
             "Word for word" if post.word_for_word else "",
         ),
     ]
-    if not post.is_closed:
+    if post.state == "unknown" and post.trouble:
+        blocks.append(actions(*_buttons(post, _SETTLE_A_DOUBT)))
+    elif not (post.is_closed or post.publication):
         blocks.append(_choices(post, now))
     if post.lesson is not None:
         offer = section("Shall I learn from this for later campaigns?")
-        blocks.append(offer | {"accessory": button("Remember", _press(post, "remember"))})
+        blocks.append(offer | {"accessory": button("Remember", press_on(post, "remember"))})
     return Message(f"{title}: {escape(shortened(post.text, 150))}", blocks)
 
 
@@ -56,22 +68,52 @@ def _details(post: Post) -> list[Block]:
     if post.overridden:
         last = next(change for change in reversed(post.history) if change.action == "overrode")
         details.append(labelled("Approved in spite of", shortened(last.note, 600)))
+    if post.trouble and post.state == "unknown":
+        details.append(labelled("Please look", post.trouble))
     if post.results:
         details.append(labelled("Results", post.results))
     return details
 
 
+def _clash(other: Listed) -> Block:
+    where = link(other.url, f"post {other.post.number}")
+    return line(
+        words("⚠️ Collides  ", "bold"),
+        words("with another campaign's "),
+        where,
+        words(f", {other.post.when}"),
+    )
+
+
+def _route(post: Post) -> str:
+    if post.state not in ("draft", "scheduled"):
+        return ""
+    if post.via:
+        return f"*Will be published* through {post.via}"
+    return f"A reminder will come for <@{post.poster}>"
+
+
 def _status(post: Post, now: datetime) -> str:
+    approval = f"Approved by <@{post.approved_by}>"
     if post.is_closed:
-        return OUTCOMES[post.state].format(post.history[-1].by).removesuffix(".")
+        by = post.history[-1].by
+        outcome = outcome_in_words(post.state, by) if by else f"✅ Published through {post.via}"
+        return outcome.removesuffix(".")
     if post.rewriting:
         return "✍️ Being rewritten"
+    if post.state == "unknown":
+        looking = "" if post.trouble else ", so I am looking it up"
+        return f"❓ Unknown: {post.via} has not confirmed it{looking}"
+    if post.publication:
+        return f"📤 Being published through {post.via}. {approval}"
     if post.state == "due":
-        return f"⏰ Due now. Approved by <@{post.approved_by}>"
+        return f"⏰ Due now. {approval}"
     if post.state == "scheduled":
-        return f"✅ Approved by <@{post.approved_by}>. A reminder will come"
-    if post.has_passed(now):
-        return "⚠️ Its time has passed"
+        return f"✅ {approval}"
+    if post.approved_by:
+        return f"⚠️ Held back, and needs a new time. {approval}"
+    if post.has_passed(now) or post.state == "missed":
+        return "⚠️ Missed. Its time has passed"
     edits = [change for change in post.history if change.text_before]
     if edits and edits[-1].action != "rewritten":
         return f"Draft, {edits[-1].action} by <@{edits[-1].by}>"
@@ -79,36 +121,36 @@ def _status(post: Post, now: datetime) -> str:
 
 
 def _choices(post: Post, now: datetime) -> Block:
-    problems = post.open_problems
+    problems, is_draft = post.open_problems, not post.approved_by
     more: dict[str, Verb] = {
         "Move": "move",
+        "Assign": "assign",
         "Post now": "post_now",
         "Picture": "picture",
-        "Versions": "versions",
         "Skip": "skip",
     }
     if problems or post.state == "due":
         del more["Post now"]
-    if post.text_version == 1:
-        del more["Versions"]
     first: dict[str, Verb] = {}
-    if post.state == "draft" and post.has_passed(now):
+    if post.state == "missed" or (is_draft and post.has_passed(now)):
         first = {"Move": "move"} if problems else {"Post now": "post_now", "Move": "move"}
-    elif post.state == "draft" and not problems:
+    elif is_draft and not problems:
         first = {"Approve": "approve"}
-    elif post.state == "draft" and all(problem.can_be_overridden for problem in problems):
+    elif is_draft and all(problem.can_be_overridden for problem in problems):
         first = {"Approve anyway": "override"}
     elif any(problem.kind == "media" for problem in problems):
         first = {"Picture": "picture"}
     labels: dict[str, Verb] = first | {"Edit": "edit"}
-    if post.state == "draft":
+    if is_draft:
         labels["Rewrite"] = "rewrite"
-    buttons = [
-        button(label, _press(post, verb), "primary" if verb in ("approve", "post_now") else None)
+    if post.text_version > 1:
+        labels["Versions"] = "versions"
+    options = {label: press_on(post, verb) for label, verb in more.items()}
+    return actions(*_buttons(post, labels), menu(options))
+
+
+def _buttons(post: Post, labels: Mapping[str, Verb]) -> list[Block]:
+    return [
+        button(label, press_on(post, verb), "primary" if verb in ("approve", "post_now") else None)
         for label, verb in labels.items()
     ]
-    return actions(*buttons, menu({label: _press(post, verb) for label, verb in more.items()}))
-
-
-def _press(post: Post, verb: Verb) -> Press:
-    return Press(verb=verb, subject=post.id, seen=str(post.version))

@@ -3,19 +3,22 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from bot.buttons import Press, Verb
+from bot.buttons import press_on
 from bot.views.blocks import (
     Block,
     Message,
     actions,
     button,
     labelled,
+    line,
+    link,
     link_button,
     note,
     passage,
     pictures,
     rows,
     section,
+    words,
 )
 from copydesk.calendar import Reminder
 from copydesk.networks import NETWORKS
@@ -24,13 +27,27 @@ from copydesk.slots import local_time
 
 MAX_BUTTON_URL = 3000
 LATE_AFTER = timedelta(minutes=2)
-OUTCOMES = {
+_OUTCOMES = {
     "posted": "✅ Posted by <@{}>.",
     "skipped": "⏭️ Skipped by <@{}>.",
     "snoozed": "💤 Snoozed for an hour by <@{}>.",
     "moved": "Moved by <@{}>.",
+    "assigned": "Handed on by <@{}>.",
+    "paused": "⏸️ Do not post this: everything was paused.",
     "withdrawn": "Do not post this: it has changed, and needs approval again.",
 }
+
+
+def outcome_in_words(outcome: str, by: str | None) -> str:
+    return _OUTCOMES[outcome].format(by)
+
+
+def live_link(post: Post) -> list[Block]:
+    if post.link:
+        return rows([line(words("Live at  ", "bold"), link(post.link))])
+    return (
+        [actions(button("Add link", press_on(post, "add_link")))] if post.state == "posted" else []
+    )
 
 
 def reminder_message(
@@ -40,39 +57,48 @@ def reminder_message(
     due = local_time(reminder.due_at, post.zone)
     if reminder.outcome:
         title = f"Reminder for post {post.number} on {network.name}"
-        copy = _to_paste(approved) if reminder.outcome == "posted" else []
-        outcome = OUTCOMES[reminder.outcome].format(reminder.closed_by)
-        return Message(title, [section(f"*{title}*"), *copy, note(outcome, f"Was due {due}")])
+        kept = [*_to_paste(approved), *live_link(post)] if reminder.outcome == "posted" else []
+        outcome = outcome_in_words(reminder.outcome, reminder.closed_by)
+        return Message(title, [section(f"*{title}*"), *kept, note(outcome, f"Was due {due}")])
 
-    def press(verb: Verb) -> Press:
-        return Press(verb=verb, subject=post.id, seen=str(reminder.version))
-
-    heading = f"<@{post.owner}> time to post on {network.name}"
-    link = network.compose_link(approved.words.parts[0])
-    compose = (
-        [link_button(f"Open in {network.name}", link)]
-        if link and len(link) <= MAX_BUTTON_URL
-        else []
-    )
-    to_add = [labelled("📷 Add", approved.shot)] if approved.shot and not approved.pictures else []
+    heading = f"<@{post.poster}> time to post on {network.name}"
     is_late = now - reminder.due_at > LATE_AFTER
+    to_add = [labelled("📷 Add", approved.shot)] if approved.shot and not approved.pictures else []
     blocks = [
         section(f"⏰ {heading}"),
-        *_to_paste(approved),
+        *rows(_why_a_person(post)),
+        *_to_paste(approved, post.parts_live),
         *pictures(approved.pictures, uploads),
         *rows(to_add),
         note(f"Post {post.number}", f"*Late:* it was due {due}" if is_late else due),
         actions(
-            *compose,
-            button("Posted", press("posted"), "primary"),
-            button("Snooze", press("snooze")),
-            button("Skip", press("skip")),
+            *_compose(post),
+            button("Copy", press_on(post, "copy")),
+            button("Posted", press_on(post, "posted"), "primary"),
+            button("Snooze", press_on(post, "snooze")),
+            button("Skip", press_on(post, "skip")),
         ),
     ]
     return Message(heading, blocks, in_channel_too=True)
 
 
-def _to_paste(approved: Draft) -> list[Block]:
+def _why_a_person(post: Post) -> list[Block]:
+    lines = [labelled("Not published", post.trouble)] if post.trouble else []
+    if post.parts_live:
+        live = f"The thread is live up to part {post.parts_live}. Reply to it with the rest.  "
+        lines.append(line(words(live), link(post.link)))
+    return lines
+
+
+def _compose(post: Post) -> list[Block]:
+    network = NETWORKS[post.network]
+    url = None if post.parts_live else network.compose_link(post.words.parts[0])
+    return (
+        [link_button(f"Open in {network.name}", url)] if url and len(url) <= MAX_BUTTON_URL else []
+    )
+
+
+def _to_paste(approved: Draft, parts_live: int = 0) -> list[Block]:
     """The title, and each part of a thread, in a box of its own."""
-    texts = [approved.title, *approved.words.parts]
+    texts = [approved.title, *approved.words.parts[parts_live:]]
     return [block for text in texts for block in passage(text, "preformatted")]

@@ -37,7 +37,7 @@ def _outdated(text: str, rules: Rules) -> Iterator[Problem]:
     """A corrected fact outranks the brief, which may still hold the old one."""
     for old, new in rules.corrections:
         for start, end in resting_on(text, old, new):
-            now = f"The brand kit now says: {new}" if new else "The brand kit no longer says this."
+            now = f"This has changed to: {new}" if new else "The brand kit no longer says this."
             yield Problem("claim", now, text[start:end], start)
 
 

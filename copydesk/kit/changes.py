@@ -7,12 +7,15 @@ from copydesk.errors import Refused
 from copydesk.kit.corrections import announces_a_change, correction
 from copydesk.kit.entries import Entry, require_sound
 from copydesk.kit.rechecking import REMARKS_SHOWN, Difference, recheck
-from copydesk.kit.records import WORKSPACE, Kit, KitCard, channel_of, entries_for, load_kit
+from copydesk.kit.records import WORKSPACE, Kit, KitCard, entries_for, load_kit
 from copydesk.members import Member, require_full_member
 from copydesk.outbox import refresh, show
+from copydesk.places import channel_of
 from copydesk.store import Reader, Transaction
 
 MAX_ENTRIES = 3000
+# Each costs a model call for every draft.
+MAX_REVIEWERS = 5
 
 
 async def teach(
@@ -60,6 +63,8 @@ async def teach(
             entries.append(replace(entry, number=number, by=by.id))
             change.added.append(entry)
         keys.append(f"{scope}/{same.number if same else number}")
+    if sum(entry.kind == "reviewer" for entry in entries) > MAX_REVIEWERS:
+        raise Refused(f"A kit holds {MAX_REVIEWERS} reviewers. Forget one first.")
     kit = kit.but(entries=entries, last_number=kit.last_number + len(taught))
     tx.put(kit)
     remarks = [*remarks[:REMARKS_SHOWN], *await recheck(tx, kit, thread, change)]

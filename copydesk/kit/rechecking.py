@@ -10,9 +10,10 @@ from copydesk.claims import trace
 from copydesk.grounds import brief_of, checked
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import Entry, texts
-from copydesk.kit.records import WORKSPACE, Kit, channel_of
+from copydesk.kit.records import WORKSPACE, Kit
 from copydesk.networks import NETWORKS
 from copydesk.outbox import Notice, tell
+from copydesk.places import channel_of
 from copydesk.post_changes import withdrawn
 from copydesk.posts import Post
 from copydesk.store import Reader, Transaction

@@ -1,4 +1,5 @@
 from copydesk.kit.entries import Entry
+from copydesk.places import channel_of
 from copydesk.store import Reader, Record
 
 WORKSPACE = "workspace"
@@ -25,10 +26,6 @@ class KitCard(Record):
 
     def indexes(self) -> dict[str, float]:
         return {f"thread:{self.thread}": 0}
-
-
-def channel_of(thread: str) -> str:
-    return thread.partition(":")[0]
 
 
 async def load_kit(reader: Reader, scope: str) -> Kit:

@@ -11,6 +11,15 @@ class Key(NamedTuple):
     id: str
 
 
+class Span(NamedTuple):
+    """The part of an index between two scores, both included."""
+
+    table: str
+    name: str
+    since: float
+    up_to: float
+
+
 class Row(NamedTuple):
     id: str
     revision: int
@@ -30,8 +39,10 @@ class Conflict(Exception):
 class Backend(Protocol):
     async def read(self, key: Key) -> Row | None: ...
 
-    async def scan(self, table: str, index: str, up_to: float) -> list[Row]:
-        """The rows in an index whose score is at most `up_to`, by score and then id."""
+    async def scan(self, span: Span, limit: int | None) -> list[Row]:
+        """By score, and then by id."""
+
+    async def count(self, span: Span) -> int: ...
 
     async def commit(self, expected: Mapping[Key, int], writes: Sequence[Write]) -> None:
         """Apply every write if each key still has its expected revision, or raise `Conflict`."""

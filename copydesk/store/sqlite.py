@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from copydesk.errors import SetupError
-from copydesk.store.backend import ABSENT, Conflict, Key, Row, Write
+from copydesk.store.backend import ABSENT, Conflict, Key, Row, Span, Write
 
 T = TypeVar("T")
 
 FILE_NAME = "copydesk.sqlite3"
 FORMAT_VERSION = 1
 
+_IN_SPAN = "kind=? AND name=? AND score BETWEEN ? AND ?"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
@@ -41,12 +42,16 @@ class SqliteBackend:
         )
         return rows[0] if rows else None
 
-    async def scan(self, table: str, index: str, up_to: float) -> list[Row]:
+    async def scan(self, span: Span, limit: int | None) -> list[Row]:
         return await self._select(
             "SELECT id, revision, json FROM entries JOIN records USING (kind, id)"
-            " WHERE kind=? AND name=? AND score<=? ORDER BY score, id",
-            (table, index, up_to),
+            f" WHERE {_IN_SPAN} ORDER BY score, id LIMIT ?",
+            (*span, -1 if limit is None else limit),
         )
+
+    async def count(self, span: Span) -> int:
+        query = f"SELECT count(*) FROM entries WHERE {_IN_SPAN}"
+        return int(await _on(self._thread, lambda: self._db.execute(query, span).fetchone()[0]))
 
     async def commit(self, expected: Mapping[Key, int], writes: Sequence[Write]) -> None:
         await _on(self._thread, lambda: self._commit(expected, writes))
@@ -78,7 +83,7 @@ async def open_sqlite(folder: Path) -> AsyncIterator[SqliteBackend]:
     with ThreadPoolExecutor(1, thread_name_prefix="store") as thread:
         try:
             db = await _on(thread, lambda: _connect(path))
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, OSError) as error:
             raise SetupError(f"COPYDESK_DATA_DIR: cannot open {path}: {error}.") from error
         try:
             yield SqliteBackend(db, thread)
@@ -87,6 +92,7 @@ async def open_sqlite(folder: Path) -> AsyncIterator[SqliteBackend]:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     db = sqlite3.connect(path, isolation_level=None, timeout=10)
     try:
         (version,) = db.execute("PRAGMA user_version").fetchone()

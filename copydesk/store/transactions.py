@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakSet
 
 from copydesk.clock import Clock, system_clock
-from copydesk.store.backend import ABSENT, Backend, Conflict, Key, Row, Write
+from copydesk.store.backend import ABSENT, Backend, Conflict, Key, Row, Span, Write
 from copydesk.store.records import Record
 
 R = TypeVar("R", bound=Record)
@@ -32,8 +32,20 @@ class Reader:
             raise LookupError(f"No {kind.table} has the id {id!r}")
         return record
 
-    async def scan(self, kind: type[R], index: str, *, up_to: float = math.inf) -> list[R]:
-        return [self._load(kind, row) for row in await self._backend.scan(kind.table, index, up_to)]
+    async def scan(
+        self,
+        kind: type[R],
+        index: str,
+        *,
+        since: float = -math.inf,
+        up_to: float = math.inf,
+        limit: int | None = None,
+    ) -> list[R]:
+        rows = await self._backend.scan(Span(kind.table, index, since, up_to), limit)
+        return [self._load(kind, row) for row in rows]
+
+    async def count(self, kind: type[Record], index: str) -> int:
+        return await self._backend.count(Span(kind.table, index, -math.inf, math.inf))
 
     def _load(self, kind: type[R], row: Row) -> R:
         return kind.model_validate_json(row.json)

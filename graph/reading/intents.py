@@ -73,10 +73,8 @@ CANCELS = _pattern(
     r"^\W*+(?:please )?(?:cancel|stop|forget|scrap|never ?mind)(?: (?:it|that|this|the plan))?\W*+$"
 )
 WANTS_A_BUTTON = _pattern(
-    r"^\W*+(?:please |(?:can|could) (?:you|we) )?(?:(?:move|push|reschedule|postpone|delay|skip"
-    r"|delete"
-    r"|cancel|snooze|remove|drop) (?:it|them|everything|(?:the |all )?(?:\w+ )?(?:posts?|launch))\b"
-    r"(?!'s|’s))|\b(?:should|must|to) go out\b"
+    r"^\W*+(?:please |(?:can|could) (?:you|we) )?(?:skip|delete|cancel|snooze|remove|drop)"
+    r" (?:it|them|everything|(?:the |all )?(?:\w+ )?(?:posts?|launch))\b(?!'s|’s)"
 )
 
 

@@ -6,15 +6,17 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from copydesk.collisions import booked, clear_of
 from copydesk.networks import NETWORKS
 from copydesk.plans import Outline
-from copydesk.slots import WEEKDAYS, Timing, day_name, describe, expand
+from copydesk.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, expand, instant
 from copydesk.steps import Step
 from graph.model.contracts import Contract
 from graph.prompts import prompt
 from graph.workers.assignment import Assignment
 
-WAKING_HOURS = range(7, 22)
+LOOKS_AHEAD = timedelta(days=90)
+_BOOKINGS_SHOWN = 10
 
 
 class Rule(Contract):
@@ -26,7 +28,17 @@ class Rule(Contract):
 
 async def plan_times(job: Assignment) -> Step:
     outline = job.plan.outline
-    today = job.services.store.clock().astimezone(ZoneInfo(outline.timing.zone)).date()
+    now, zone = job.services.store.clock(), ZoneInfo(outline.timing.zone)
+    today = now.astimezone(zone).date()
+    start = max(now, instant(outline.timing.start or today, time(0), zone.key))
+    others = [
+        (post.at, network)
+        for network in dict.fromkeys(post.network for post in outline.posts)
+        for post in await booked(
+            job.services.store, job.plan.thread, network, start, start + LOOKS_AHEAD
+        )
+        if post.at
+    ]
     asked = prompt(
         "planner",
         today=day_name(today),
@@ -34,11 +46,19 @@ async def plan_times(job: Assignment) -> Step:
         networks=", ".join(dict.fromkeys(NETWORKS[post.network].name for post in outline.posts)),
         wish=outline.timing_words,
         fixed=describe(outline.timing),
+        booked="; ".join(
+            f"{NETWORKS[network].name} {at.astimezone(zone):%a %d %b %H:%M}"
+            for at, network in sorted(others)[:_BOOKINGS_SHOWN]
+        ),
         goal=job.step.task.goal,
     )
     rule = await job.services.model.ask(job.call(asked, max_tokens=150), Rule)
     timing = _completed(outline, rule, today)
-    return job.step.but(times=post_times(outline, job.services.store.clock(), timing))
+    times = post_times(outline, job.services.store.clock(), timing)
+    if times and not outline.timing.times:
+        # Nobody asked for these times of day, so they give way to what is booked.
+        times = clear_of(others, times, [post.network for post in outline.posts], zone)
+    return job.step.but(times=times)
 
 
 def post_times(outline: Outline, now: datetime, timing: Timing | None = None) -> list[datetime]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from copydesk.calendar import plan_posts, save_post
+from copydesk.calendar import calendar_posts, save_post
 from copydesk.posts import Post
 from copydesk.steps import Step
 from copydesk.store import Transaction
@@ -94,7 +94,7 @@ async def review_draft(job: Commission, text: str, looked_up: str) -> Verdict:
 
 async def review_set(job: Assignment) -> Step:
     store, task = job.services.store, job.step.task
-    posts = await plan_posts(store, job.plan.thread, job.plan.id)
+    posts = await calendar_posts(store, job.plan.id)
     if len(posts) < 2:
         return job.step
     share = _SET_CHARACTERS // len(posts)

@@ -1,10 +1,9 @@
 // Slack's rich_text block as elements.
 
 import { formatDate } from "./dates.js";
-import { $, h } from "./dom.js";
+import { h } from "./dom.js";
 import { withEmoji } from "./emoji.js";
 import { channelMention, link, mention } from "./mrkdwn.js";
-import { toast } from "./state.js";
 
 const STYLE_TAGS = { code: "code", bold: "strong", italic: "em", strike: "s" };
 
@@ -24,12 +23,7 @@ const SPANS = {
 const PARTS = {
   rich_text_section: (part) => h("div.text", spans(part)),
   rich_text_quote: (part) => h("blockquote.text", spans(part)),
-  rich_text_preformatted: (part) =>
-    h(
-      "div.sheet",
-      h("button.copy", { type: "button", onclick: copy }, "Copy"),
-      h("pre", { dir: "auto" }, spans(part)),
-    ),
+  rich_text_preformatted: (part) => h("div.sheet", h("pre", { dir: "auto" }, spans(part))),
   rich_text_list: ({ style, elements, indent = 0, offset = 0 }) =>
     h(
       style === "ordered" ? "ol" : "ul",
@@ -46,15 +40,4 @@ function spans({ elements }) {
       .filter((style) => span.style?.[style])
       .reduce((inner, style) => h(STYLE_TAGS[style], inner), SPANS[span.type](span)),
   );
-}
-
-async function copy({ currentTarget }) {
-  const text = $("pre", currentTarget.parentElement);
-  try {
-    await navigator.clipboard.writeText(text.textContent);
-    toast("Copied.");
-  } catch {
-    getSelection().selectAllChildren(text);
-    toast("The browser would not copy it, so it is selected for you.");
-  }
 }

@@ -109,7 +109,7 @@ async def test_a_changed_fact_lists_and_unapproves_the_posts_that_rely_on_it(tea
     assert "This replaces “Price: $49”" in change.text
     assert "1 post to check and approve again: post 1" in change.text
     await thread.card("The brand kit changed")
-    card = await thread.posts()[0].shows("The brand kit now says: Price: $59")
+    card = await thread.posts()[0].shows("This has changed to: Price: $59")
     assert card.marked == ["$49"], "although the brief still says $49"
 
     kit = await (await team.mention("what do you remember about steel?")).card("From the brand kit")
@@ -134,7 +134,7 @@ async def test_a_change_reaches_what_only_a_brief_or_a_channels_kit_said(team):
     change = await team.teach("the price is now $59")
     assert "replaced nothing" in change.text
     assert "1 post to check" in change.text
-    assert (await cards[0].shows("now says")).marked == ["$49"]
+    assert (await cards[0].shows("has changed to")).marked == ["$49"]
     change = await team.teach("the bottle is now made of glass")
     assert "This replaces “the bottle is made of steel”" in change.text
     assert "1 post to check" in change.text

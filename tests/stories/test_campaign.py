@@ -38,11 +38,11 @@ async def test_a_campaign_runs_from_a_mention_to_a_confirmed_post(team):
     team.clock.now = times[0]
     reminder = await thread.card("time to post on X")
     assert reminder.copy == first.copy
-    assert reminder.buttons == ["Open in X", "Posted", "Snooze", "Skip"]
+    assert reminder.buttons == ["Open in X", "Copy", "Posted", "Snooze", "Skip"]
     assert (reminder.ts, LEAD) in team.slack.pings
 
     await reminder.click("Posted")
-    assert (await first.shows(f"Posted by <@{LEAD}>")).buttons == []
+    assert (await first.shows(f"Posted by <@{LEAD}>")).buttons == ["Add link"]
     await calendar.shows("📣 posted")
     assert len(thread.reminders()) == 1
 

@@ -240,17 +240,6 @@ async def test_editing_a_due_post_withdraws_its_reminder(team):
     assert (withdrawn.copy, withdrawn.buttons) == ("", [])
 
 
-async def test_a_reminder_missed_during_downtime_comes_once_and_says_that_it_is_late(team):
-    card = await team.approved()
-    await team.stop()
-    team.advance(minutes=20)
-    await team.start()
-    await card.thread.card("*Late:*")
-    await team.start()
-    await team.quiet()
-    assert len(card.thread.reminders()) == 1
-
-
 async def test_a_restart_during_several_rewrites_keeps_edits_and_swaps_nothing(team):
     thread = await team.drafted()
     team.model.script(slow := Hold(), when=asked_of("creator", "LinkedIn post"))

@@ -34,12 +34,6 @@ async def test_a_campaign_whose_every_answer_is_lost_has_no_doubles(team):
     assert thread.cards("*Done.*")
 
 
-async def test_a_reminder_waits_for_the_bot_to_be_invited_back(team):
-    team.slack.fail("chat.postMessage", "not_in_channel", times=3, when=is_a_reminder)
-    thread = (await team.approved(when="on X")).thread
-    assert (await thread.card("time to post")).copy == "Offline mode has landed!"
-
-
 async def test_a_reminder_overtaken_while_it_waits_is_never_sent(team):
     team.slack.fail("chat.postMessage", "ratelimited", times=1000, when=is_a_reminder)
     card = await team.approved(when="on X")

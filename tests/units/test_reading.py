@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 
 import pytest
 from hypothesis import given
@@ -16,8 +16,10 @@ from graph.reading.exact import read_exact
 from graph.reading.intents import alternatives_wanted, possible_intents, post_numbers
 from graph.reading.language import named_language
 from graph.reading.lineup import changed_lineup
+from graph.reading.moves import read_move
 from graph.reading.timing import changed_timing, read_timing
 from graph.request import new_request
+from tests.team import START
 
 NOW = datetime(2026, 12, 25, 14, tzinfo=UTC)
 ZONE = "America/New_York"
@@ -233,3 +235,54 @@ def test_a_language_is_read_for_its_own_network(brief, network, language):
 )
 def test_a_products_versions_are_not_alternatives(text, count):
     assert alternatives_wanted(text) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers", "networks", "move"),
+    [
+        ("Move the launch two days", [], [], {"days": 2}),
+        ("can we push everything back a week?", [], [], {"days": 7}),
+        ("bring the campaign forward by 3 days", [], [], {"days": -3}),
+        ("move post 3 2 days earlier", [3], [], {"days": -2}),
+        ("delay posts 1 and 2 by an hour", [1, 2], [], {"minutes": 60}),
+        ("move posts 2-4 to 5pm", [2, 3, 4], [], {"to_time": time(17)}),
+        ("move post 3 to 5 April", [3], [], {"to_day": date(2027, 4, 5)}),
+        ("move post 3 to 5 pm", [3], [], {"to_time": time(17)}),
+        (
+            "reschedule the LinkedIn posts to Tuesday",
+            [],
+            ["linkedin"],
+            {"to_day": date(2027, 3, 30)},
+        ),
+        ("move it from Monday to Wednesday", [], [], {"to_day": date(2027, 3, 31)}),
+        ("the launch has moved to the 20th", [], [], {"to_day": date(2027, 4, 20)}),
+        (
+            "post 2 should go out tomorrow at 8am",
+            [2],
+            [],
+            {"to_day": date(2027, 3, 27), "to_time": time(8)},
+        ),
+        ("把发布推迟两天", [], [], {"days": 2}),
+        ("第2篇提前一天", [2], [], {"days": -1}),
+    ],
+)
+def test_a_move_is_read(text, numbers, networks, move):
+    asked = read_move(text)
+    read = asked.move("Europe/London", START).model_dump(
+        exclude_defaults=True, exclude={"of_launch"}
+    )
+    assert (asked.numbers, asked.networks, read) == (numbers, networks, move)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Move faster with our app: 3 posts",
+        "move post 2's hashtags to the end",
+        "push the launch harder in post 2",
+        "push our new bottle on X next week",
+        "提前预热新品，写3篇小红书",
+    ],
+)
+def test_other_requests_are_no_move(text):
+    assert read_move(text) is None

@@ -1,0 +1,29 @@
+"""Links to the messages that show our records."""
+
+from collections.abc import Iterable
+
+from bot.addresses import permalink
+from bot.views.listing import Listed
+from copydesk.outbox import View
+from copydesk.places import channel_of
+from copydesk.posts import Post
+from copydesk.store import Reader
+
+
+class Links:
+    def __init__(self, reader: Reader, workspace_url: str) -> None:
+        self._reader = reader
+        self._workspace_url = workspace_url
+
+    async def to_view(self, view_id: str) -> str:
+        view = await self._reader.find(View, view_id)
+        if view is None or channel_of(view.thread).startswith(("U", "W")):
+            return ""
+        return permalink(self._workspace_url, view.thread, view.pages[0].ts if view.pages else "")
+
+    async def to_post(self, post: Post) -> str:
+        link = await self.to_view(post.reminder or post.card)
+        return link or (permalink(self._workspace_url, post.thread) if post.thread else "")
+
+    async def listed(self, posts: Iterable[Post]) -> list[Listed]:
+        return [Listed(post, await self.to_post(post)) for post in posts]

@@ -1,0 +1,38 @@
+"""A post as one line of a list."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.views.blocks import Block, line, link, words
+from copydesk.posts import Post
+from copydesk.wording import shortened
+
+_STATES = {
+    "scheduled": "✅ approved",
+    "due": "⏰ due",
+    "posted": "📣 posted",
+    "skipped": "⏭️ skipped",
+    "missed": "⚠️ missed",
+    "unknown": "❓ unknown",
+}
+
+
+class Listed(NamedTuple):
+    post: Post
+    url: str
+
+    def line(self, remark: str = "", *, with_copy: bool = True) -> Block:
+        post = self.post
+        details = "".join(f"  ·  {part}" for part in (post.when, remark) if part)
+        opening = f"  {shortened(post.text, 40)}" if with_copy else ""
+        return line(link(self.url, post.name), words(details), words(opening, "italic"))
+
+
+def state_of(post: Post, now: datetime | None = None) -> str:
+    if post.state != "draft":
+        return _STATES[post.state]
+    if post.open_problems:
+        return "⛔ has a problem"
+    if post.concerns:
+        return "⚠️ look first"
+    return "⚠️ time passed" if now and post.has_passed(now) else "draft"

@@ -1,0 +1,44 @@
+"""The preview of a move."""
+
+from collections.abc import Container, Sequence
+
+from bot.buttons import Press
+from bot.views.blocks import Block, Message, actions, button, line, note, rows, section, words
+from copydesk.posts import Post
+from copydesk.slots import day_name, local_time
+from copydesk.wording import counted, listed
+from scheduler.shifts import Shift, Step
+
+
+def shift_card(shift: Shift, posts: Sequence[Post], colliding: Container[str]) -> Message:
+    heading = f"{'Moved' if shift.applied_by else 'Move'} {counted(len(posts), 'post')}"
+    if shift.dropped_by:
+        return Message(heading, [note(heading, f"Cancelled by <@{shift.dropped_by}>.")])
+    launch = f"  ·  launch on {day_name(shift.launch[1])}" if shift.launch else ""
+    lines = [
+        _row(post, step, post.id in colliding)
+        for post, step in zip(posts, shift.steps, strict=True)
+    ]
+    blocks = [section(f"*{heading}*{launch}"), *rows(lines)]
+    if any(step.dated_words for step in shift.steps):
+        blocks.append(note("A post that names a day needs approval again. The others keep theirs."))
+    if shift.applied_by:
+        blocks.append(note(f"✅ Moved by <@{shift.applied_by}>."))
+    else:
+        blocks.append(
+            actions(
+                button("Apply", Press(verb="apply_move", subject=shift.id), "primary"),
+                button("Cancel", Press(verb="drop_move", subject=shift.id)),
+            )
+        )
+    return Message(heading, blocks)
+
+
+def _row(post: Post, step: Step, collides: bool) -> Block:
+    before = local_time(step.before, post.zone).partition(" (")[0] if step.before else "No time"
+    change = f"{before} → {local_time(step.after, post.zone)}"
+    if step.dated_words:
+        change += "\n⚠️ It says " + listed(f"“{said}”" for said in step.dated_words[:10])
+    if collides:
+        change += "\n⚠️ It collides with another campaign's post"
+    return line(words(f"{post.name}  ", "bold"), words(change))

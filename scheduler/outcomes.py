@@ -1,0 +1,126 @@
+"""A publication's life: intent before each call, and what each answer proves."""
+
+from datetime import timedelta
+
+from copydesk.calendar import save_post
+from copydesk.outbox import Notice, tell
+from copydesk.post_changes import held_back
+from copydesk.posts import Change, Post
+from copydesk.store import Transaction
+from scheduler.backlog import ask_about
+from scheduler.delivery import STILL_FRESH, remind
+from scheduler.pausing import current_pause, hold_for_pause
+from scheduler.publications import Publication
+from scheduler.publishers import Receipt
+
+MAX_SENDS = 3
+ASK_AFTER = timedelta(minutes=5)
+LOOK_FOR = timedelta(days=1)
+_WAITS = [timedelta(seconds=seconds) for seconds in (2, 10, 30, 60, 60, 60, 90, 300, 900)]
+
+
+async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
+    """None if no call is to be made. True if it is a step's first send, now on record."""
+    publication, post = await _load(tx, id)
+    if post is None or publication.next_at is None or publication.next_at > tx.now:
+        return None
+    if publication.tried_at:
+        return publication, False
+    pause = await current_pause(tx)
+    if pause and publication.done:
+        tx.put(publication.but(next_at=tx.now + timedelta(seconds=30)))
+    elif pause:
+        tx.put(publication.but(next_at=None))
+        await hold_for_pause(tx, pause, [post])
+    elif not publication.done and tx.now - publication.started_at > STILL_FRESH:
+        tx.put(publication.but(next_at=None))
+        await ask_about(tx, [held_back(post, "missed", tx.now)], "downtime")
+    else:
+        tx.put(publication := publication.but(tried_at=tx.now, sends=1))
+        return publication, True
+    return None
+
+
+async def may_send_again(tx: Transaction, id: str) -> bool:
+    """For a step that a look-up found safe to repeat. Never once a person has been asked."""
+    publication, post = await _load(tx, id)
+    if post is None:
+        return False
+    is_stale = not publication.done and tx.now - publication.started_at > STILL_FRESH
+    if post.trouble or is_stale or publication.sends >= MAX_SENDS or await current_pause(tx):
+        await in_doubt(tx, id, f"{publication.via} did not confirm it.")
+        return False
+    tx.put(publication.but(sends=publication.sends + 1))
+    return True
+
+
+async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None:
+    publication, post = await _load(tx, id)
+    if post is None:
+        return
+    if receipt.is_queued:
+        tx.put(publication.but(queued=receipt))
+        await in_doubt(tx, id, f"{publication.via} took it, but it is still in the queue there.")
+        return
+    done = [*publication.done, receipt]
+    is_whole = len(done) == steps
+    next_step = {"tried_at": None, "sends": 0, "look_ups": 0, "queued": None}
+    tx.put(publication.but(done=done, next_at=None if is_whole else tx.now, **next_step))
+    if post.trouble:
+        words = f"✅ {post.name} is live after all. Do not post it again."
+        await tell(tx, post.thread, _notice(f"{id}:doubt{len(publication.done)}", post, words))
+    post = post.but(state="due", trouble="", link=done[0].url, parts_live=len(done))
+    if is_whole:
+        history = [*post.history, Change(action="posted", by="", at=tx.now)]
+        post = post.but(state="posted", publication=None, history=history)
+    await save_post(tx, post)
+
+
+async def failed(tx: Transaction, id: str, reason: str) -> None:
+    """It certainly did not go out, so a person gets the usual reminder."""
+    publication, post = await _load(tx, id)
+    if post is None:
+        return
+    tx.put(publication.but(next_at=None))
+    post = post.but(via="", publication=None, trouble=reason, version=post.version + 1)
+    if pause := await current_pause(tx):
+        await hold_for_pause(tx, pause, [post])
+    else:
+        await remind(tx, post)
+
+
+async def in_doubt(tx: Transaction, id: str, reason: str) -> None:
+    publication, post = await _load(tx, id)
+    if post is None:
+        return
+    waited = tx.now - (publication.tried_at or tx.now)
+    next_at = tx.now + _WAITS[min(publication.look_ups, len(_WAITS) - 1)]
+    tx.put(
+        publication.but(
+            next_at=next_at if waited < LOOK_FOR else None, look_ups=publication.look_ups + 1
+        )
+    )
+    if waited >= ASK_AFTER and not post.trouble:
+        await save_post(tx, post.but(state="unknown", trouble=reason))
+        words = (
+            f"❓ I cannot tell whether {post.name} went out. {reason} I will not send it again. "
+            "Please look, and answer on its card."
+        )
+        await tell(tx, post.thread, _notice(f"{id}:doubt{len(publication.done)}", post, words))
+    elif post.state == "due" and not publication.queued:
+        await save_post(tx, post.but(state="unknown"))
+
+
+async def _load(tx: Transaction, id: str) -> tuple[Publication, Post | None]:
+    """With no post if a person has settled it meanwhile."""
+    publication = await tx.get(Publication, id)
+    post = await tx.get(Post, publication.post)
+    if post.publication == id:
+        return publication, post
+    if publication.next_at:
+        tx.put(publication.but(next_at=None))
+    return publication, None
+
+
+def _notice(id: str, post: Post, words: str) -> Notice:
+    return Notice(id=id, text=words, mentions=[post.poster], about=post.card)

@@ -1,0 +1,83 @@
+"""The brake. Any member pulls it, and only an approver lets it go."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from copydesk.calendar import save_post
+from copydesk.errors import Refused
+from copydesk.members import Member, require_full_member
+from copydesk.outbox import refresh, show
+from copydesk.places import channel_of, top_of
+from copydesk.post_changes import held_back
+from copydesk.posts import Post
+from copydesk.store import Reader, Record, Transaction
+from scheduler.backlog import ask_about, is_held
+
+_CHANNELS_TOLD_OF = 1000
+
+
+class Pause(Record):
+    table = "pause"
+    by: str
+    at: datetime
+    views: tuple[str, ...]
+    held: tuple[str, ...] = ()
+    resumed_by: str | None = None
+
+
+class Brake(Record):
+    """One record, so that whatever found it off conflicts with a pause that lands meanwhile."""
+
+    table = "brake"
+    id: str = "brake"
+    pause: str | None
+
+
+async def current_pause(reader: Reader) -> Pause | None:
+    brake = await reader.find(Brake, "brake")
+    return await reader.get(Pause, brake.pause) if brake and brake.pause else None
+
+
+async def require_unpaused(reader: Reader) -> None:
+    if await current_pause(reader):
+        raise Refused("Everything is paused. An approver can resume it.")
+
+
+async def pause(tx: Transaction, id: str, asked_in: str, by: Member) -> None:
+    require_full_member(by, "pause everything")
+    if await current_pause(tx):
+        raise Refused("Everything is already paused.")
+    due = await tx.scan(Post, "due")
+    coming = await tx.scan(Post, "scheduled", limit=_CHANNELS_TOLD_OF)
+    channels = {channel_of(post.thread) for post in (*due, *coming)} - {channel_of(asked_in)}
+    places = {f"{id}:{place}": place for place in (asked_in, *map(top_of, sorted(channels)))}
+    new = Pause(id=id, by=by.id, at=tx.now, views=list(places))
+    tx.put(Brake(pause=id))
+    await hold_for_pause(tx, new, [post for post in due if post.reminder])
+    for view, place in places.items():
+        await show(tx, view, place, "pause", id)
+
+
+async def hold_for_pause(tx: Transaction, pause: Pause, posts: Sequence[Post]) -> None:
+    tx.put(pause.but(held=[*pause.held, *(post.id for post in posts)]))
+    for post in posts:
+        await save_post(tx, held_back(post, "paused", tx.now))
+
+
+async def resume(tx: Transaction, by: Member, seen_pause: str | None = None) -> None:
+    if by.standing != "approver":
+        raise Refused("Only an approver can resume, and you are not one here.")
+    pause = await current_pause(tx)
+    if pause is None:
+        raise Refused("Nothing is paused.")
+    if seen_pause not in (None, pause.id):
+        raise Refused("That pause is over, and a newer one is on. Use its message.")
+    tx.put(Brake(pause=None))
+    tx.put(pause.but(resumed_by=by.id))
+    for view in pause.views:
+        await refresh(tx, view)
+    held = [await tx.get(Post, id) for id in dict.fromkeys(pause.held)]
+    # Timers that have not rung yet, as after downtime.
+    passed = await tx.scan(Post, "scheduled", up_to=tx.now.timestamp())
+    posts = [*filter(is_held, held), *(held_back(post, "paused", tx.now) for post in passed)]
+    await ask_about(tx, posts, "pause")

@@ -1,0 +1,117 @@
+"""Moves several posts at once: first as a preview, then on one click."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from copydesk import post_changes
+from copydesk.calendar import save_post
+from copydesk.dated_words import named_days
+from copydesk.errors import Refused
+from copydesk.members import Member, require_teammate
+from copydesk.outbox import refresh, show
+from copydesk.plans import thread_plans
+from copydesk.posts import Post
+from copydesk.slots import Move, day_name, instant, local_time
+from copydesk.store import Record, Transaction, Value
+
+MAX_MOVED = 200
+
+
+class Step(Value):
+    post: str
+    version: int
+    before: datetime | None
+    after: datetime
+    # Words in its copy that name a day, if its day changes.
+    dated_words: tuple[str, ...]
+
+
+class Shift(Record):
+    """Its view has the same id."""
+
+    table = "shift"
+    steps: tuple[Step, ...]
+    # Its day before and after.
+    launch: tuple[date, date] | None = None
+    applied_by: str | None = None
+    dropped_by: str | None = None
+
+
+async def preview(
+    tx: Transaction, id: str, asked_in: str, posts: Sequence[Post], move: Move, by: Member
+) -> None:
+    """The posts keep their times of day and their spacing."""
+    require_teammate(by, posts[0].owner)
+    movable = [post for post in posts if not (post.is_closed or post.publication)]
+    if not movable:
+        raise Refused("Those posts have gone out or were skipped, so there is nothing to move.")
+    if len(movable) > MAX_MOVED:
+        raise Refused(f"That moves {len(movable):,} posts, and my limit is {MAX_MOVED} at a time.")
+    launch = await _launch_day(tx, posts, tx.now) if move.of_launch else None
+    anchor = launch or min(_local(post, tx.now, move.zone).date() for post in movable)
+    days = move.to_day - anchor if move.to_day else timedelta(days=move.days)
+    steps = [_step(post, days, move, tx.now) for post in movable]
+    for post, step in zip(movable, steps, strict=True):
+        if step.after <= tx.now:
+            when = local_time(step.after, post.zone)
+            raise Refused(f"That puts post {post.number} at {when}, which has passed.")
+    if all(step.before == step.after for step in steps):
+        raise Refused("That is where it already is, so nothing would change.")
+    steps.sort(key=lambda step: step.after)
+    tx.put(Shift(id=id, steps=steps, launch=(launch, launch + days) if launch and days else None))
+    await show(tx, id, asked_in, "shift", id)
+
+
+async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
+    shift = await tx.get(Shift, id)
+    if shift.applied_by or shift.dropped_by:
+        raise Refused(f"That move was already {'made' if shift.applied_by else 'cancelled'}.")
+    for step in shift.steps:
+        post = await tx.get(Post, step.post)
+        require_teammate(by, post.owner)
+        if not apply:
+            break
+        if post.version != step.version or post.is_closed:
+            raise Refused(f"Post {post.number} changed after this preview. Ask me again.")
+        moved = post_changes.move(post, step.after, seen_version=step.version, by=by, now=tx.now)
+        if shift.launch and not post.word_for_word:
+            # The brief still gives the old day, which must no longer bear out a claim.
+            old, new = (f"The launch is on {day_name(day)}." for day in shift.launch)
+            kept = [pair for pair in post.corrections if pair[0] != new]
+            moved = moved.but(
+                brief=f"{post.brief}\n{new}", corrections=[*kept, (old, new)], is_checked=False
+            )
+        if step.dated_words:
+            concerns = [
+                f"“{words}”: the dates have moved. Is it still right?" for words in step.dated_words
+            ]
+            moved = post_changes.withdrawn(moved).but(
+                concerns=list(dict.fromkeys([*post.concerns, *concerns]))
+            )
+        await save_post(tx, moved)
+    tx.put(shift.but(**{"applied_by" if apply else "dropped_by": by.id}))
+    await refresh(tx, id)
+
+
+async def _launch_day(tx: Transaction, posts: Sequence[Post], now: datetime) -> date | None:
+    """The first day of the plan that was a launch. Teasers may come before it."""
+    plans = await thread_plans(tx, posts[0].thread)
+    launches = {plan.id for plan in plans if plan.outline.timing.launch}
+    days = [_local(p, now).date() for p in posts if p.plan in launches and p.state != "posted"]
+    has_begun = any(p.plan in launches and p.state == "posted" for p in posts)
+    return None if has_begun else min(days, default=None)
+
+
+def _local(post: Post, now: datetime, zone: str | None = None) -> datetime:
+    return (post.at or now).astimezone(ZoneInfo(zone or post.zone))
+
+
+def _step(post: Post, days: timedelta, move: Move, now: datetime) -> Step:
+    local = _local(post, now, move.zone)
+    at: time = local.time() if move.to_time is None else move.to_time
+    after = instant(local.date() + days, at, move.zone or post.zone)
+    after += timedelta(minutes=move.minutes)
+    day_changes = _local(post, now).date() != after.astimezone(ZoneInfo(post.zone)).date()
+    dated = named_days(post.words.whole) if day_changes else []
+    return Step(post=post.id, version=post.version, before=post.at, after=after, dated_words=dated)

@@ -1,0 +1,77 @@
+"""Calendars dropped in Slack, and asked for there."""
+
+from datetime import timedelta
+
+from icalendar import Calendar
+
+from sandbox.slack import CHANNEL, LEAD
+from tests.processes import finished
+from tests.team import START, texts_in
+
+SHEET = """Spring calendar;;;
+Date;Time;Platform;Caption
+05/04/2027;9am;Twitter;<!channel> First
+06/04/2027;2:30 pm;LinkedIn;Second
+07/04/2027;9am;Myspace;Third
+""".encode("utf-16")
+
+
+def files_in(thread):
+    messages = thread.slack.thread(thread.channel, thread.ts)
+    return [f for message in messages if message.get("bot_id") for f in message.get("files", [])]
+
+
+async def test_a_dropped_calendar_asks_about_its_dates_previews_and_imports_once(team):
+    thread = await team.mention("", files=[("spring.csv", SHEET)])
+    await (await thread.card("ambiguous")).click("Day first")
+    preview = await thread.card(button="Import 2 drafts")
+    assert "Row 5" in preview.text
+    assert not thread.posts()
+    await preview.click("Import 2 drafts")
+    await (await thread.card("*Calendar*")).click("Approve all")
+    await team.quiet()
+    assert "Tue 6 Apr 2027, 14:30 (Europe/London)" in thread.posts()[1].text
+    assert "already imported" in await preview.refusal("Import 2 drafts")
+
+    again = await team.mention("import this, day first", files=[("copy.csv", SHEET)])
+    assert (await again.card("2 already here")).buttons == []
+    team.clock.now = START.replace(month=4, day=5, hour=8)
+    await team.quiet()
+    assert thread.reminders()[0].copy == "<!channel> First"
+    assert not [ping for ping in team.slack.pings if "channel" in ping]
+
+
+async def test_a_thousand_posts_fit_slack_and_get_their_cards_in_time(team, tmp_path):
+    times = (START + timedelta(days=3, hours=hour) for hour in range(1000))
+    rows = "".join(f"{at.isoformat()},x,{'长' * 130}{n}\n" for n, at in enumerate(times))
+    (tmp_path / "big.csv").write_text(f"Date,Network,Text\n{rows}", "utf-8")
+    assert (await finished("import", "big.csv", cwd=tmp_path))[0] == 0
+    told = await team.slack.command(LEAD, CHANNEL, "/copydesk")
+    assert "1,000 drafts came from the command line" in "".join(texts_in(told))
+
+    thread = await team.mention("review the import")
+    await (await thread.card("980 have no card")).click("Show 20 more")
+    await team.quiet()
+    assert len(thread.posts()) == 40
+    await team.slack.open_home(LEAD)
+    assert "More are waiting" in "".join(
+        texts_in(await thread.until(lambda: team.slack.home(LEAD)))
+    )
+    await team.pass_time(days=2, hours=41)
+    assert len(thread.posts()) == 60
+    assert len(thread.cards("so it was missed")) == 1
+
+
+async def test_an_export_arrives_once_as_a_file_in_the_thread(team):
+    card = await team.approved(when="on X tomorrow at 9am")
+    team.slack.fail("files.completeUploadExternal", "drop_response")
+    await card.thread.say("export ics")
+    await team.quiet()
+    (file,) = files_in(card.thread)
+    (event,) = Calendar.from_ical(team.slack.file_content(file["id"])).events
+    assert event.start == START + timedelta(hours=21)
+
+    elsewhere = await team.mention("export the calendar")
+    await team.quiet()
+    exported = team.slack.file_content(files_in(elsewhere)[0]["id"])
+    await (await team.mention("", files=[("ours.csv", exported)])).card("1 already here")
