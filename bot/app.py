@@ -7,7 +7,6 @@ from functools import partial
 
 import aiohttp
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
-from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.jobs import run_turns
 from bot.listeners import build_app
@@ -20,8 +19,10 @@ from bot.sending.budget import Pace
 from bot.sending.sender import Sender
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire
+from bot.slack_client import MeasuredClient
 from bot.startup import identify, socket_address, sole_use_of
 from bot.web import listening
+from bot.web.health import store_trouble
 from copydesk.accounts import routes
 from copydesk.calendar import set_routes
 from copydesk.clock import Clock, system_clock
@@ -64,21 +65,27 @@ async def run_bot(
         timeout = aiohttp.ClientTimeout(total=SLACK_TIMEOUT_SECONDS)
         session = await enter(aiohttp.ClientSession(timeout=timeout))
         # The SDK's default retry sends a message twice when only its answer was lost.
-        client = AsyncWebClient(
+        client = MeasuredClient(
             bot_token, settings.slack_api_url, session=session, retry_handlers=[]
         )
         me = await identify(client)
         people = People(
             client, settings, clock, {id for id in (me.team_id, me.enterprise_id) if id}
         )
-        address = await socket_address(client, app_token)
-        if settings.port:
-            await enter(listening(settings.port))
         await store.run(set_routes, routes(settings))
         overviews = Overviews(store, client, people, me.url or "", pace)
-        socket = AsyncSocketModeHandler(build_app(client, me, store, people, overviews), app_token)
-        stack.push_async_callback(socket.close_async)
-        socket.client.wss_uri = address
+        bolt, socket = build_app(client, me, store, people, overviews), None
+        if app_token:
+            socket = AsyncSocketModeHandler(bolt, app_token)
+            stack.push_async_callback(socket.close_async)
+            socket.client.wss_uri = await socket_address(client, app_token)
+
+        async def unready() -> str | None:
+            if socket and not await socket.client.is_connected():
+                return "Slack is not connected."
+            return await store_trouble(store)
+
+        await enter(listening(settings, store, people, bolt, unready))
 
         files = Files(folder)
         services = Services(
@@ -105,5 +112,6 @@ async def run_bot(
                 model.check_access(),
             ):
                 parts.create_task(part)
-            await socket.connect_async()  # type: ignore[no-untyped-call]
+            if socket:
+                await socket.connect_async()  # type: ignore[no-untyped-call]
             on_ready(store)

@@ -1,12 +1,15 @@
-"""What Slack has told us. An arrival is stored before Slack gets its ack, once per natural key."""
+"""What Slack or the API has told us. An arrival is stored before its ack, once per natural key."""
 
 from datetime import datetime
 from typing import Any, Self
 
 from pydantic import Field
 
+from bot.addresses import address
 from bot.buttons import Press
-from copydesk.store import Record, Transaction, Value
+from copydesk.outbox import View
+from copydesk.places import channel_of, is_thread
+from copydesk.store import Record, Store, Transaction, Value
 from copydesk.wording import shortened, well_formed
 
 
@@ -36,7 +39,17 @@ class Arrival(Record):
     press: Press | None = None
     values: dict[str, str] = Field(default_factory=dict)
     files: tuple[SlackFile, ...] = ()
+    by_api: bool = False
     handled: bool = False
+
+    @property
+    def quote(self) -> str:
+        """The view that shows in Slack what was said through the API."""
+        return f"{self.id}:quote"
+
+    @property
+    def needs_a_thread(self) -> bool:
+        return self.by_api and not is_thread(self.thread)
 
     @property
     def lane(self) -> str:
@@ -49,9 +62,31 @@ class Arrival(Record):
         return dict.fromkeys(("open", f"open:{self.lane}"), self.at.timestamp())
 
 
+class Opening(Record):
+    """A campaign that the API started. It has the id of its first arrival, and outlasts it."""
+
+    table = "opening"
+    asker: str
+    thread: str = ""
+
+
 async def admit(tx: Transaction, arrival: Arrival) -> bool:
     """False when it has been seen before."""
     is_new = await tx.find(Arrival, arrival.id) is None
     if is_new:
         tx.put(arrival)
     return is_new
+
+
+async def move_to_its_thread(store: Store, arrival: Arrival) -> None:
+    """Waits until its quote is posted. It then belongs to the lane of that message's thread."""
+
+    async def move(tx: Transaction, thread: str) -> None:
+        if not (opening := await tx.get(Opening, arrival.id)).thread:
+            tx.put(opening.but(thread=thread))
+            tx.put((await tx.get(Arrival, arrival.id)).but(thread=thread))
+
+    async for _ in store.changes(View, every=0.5):
+        if pages := (await store.get(View, arrival.quote)).pages:
+            await store.run(move, address(channel_of(arrival.thread), pages[0].ts))
+            return

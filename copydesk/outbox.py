@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from copydesk.places import is_thread
 from copydesk.store import Record, Transaction, Value
 
 Shows = Literal[
@@ -33,13 +34,23 @@ class View(Record):
     pages: tuple[Page, ...] = ()
     # Set before a new message is posted and cleared by the answer: while set, it may exist.
     posting_since: datetime | None = None
+    # Its thread's count when it last changed.
+    change: int = 0
 
     @property
     def is_changed(self) -> bool:
         return self.revision > self.sent_revision
 
     def indexes(self) -> dict[str, float]:
-        return {"changed": self.order} if self.is_changed else {}
+        unsent = {"changed": self.order} if self.is_changed else {}
+        return unsent | ({f"thread:{self.thread}": self.change} if self.change else {})
+
+
+class ChangeCount(Record):
+    """How often a thread's views have changed, so that a reader can ask for what it has missed."""
+
+    table = "change_count"
+    number: int
 
 
 class Notice(Record):
@@ -76,9 +87,7 @@ async def show(
 ) -> None:
     """Add a message to the thread, or make an existing one show this subject as it is now."""
     if view := await tx.find(View, view_id):
-        tx.put(
-            view.but(shows=shows, subject=subject, revision=view.revision + 1, only_live_text=False)
-        )
+        await _change(tx, view, shows=shows, subject=subject, only_live_text=False)
     else:
         order = order or tx.now.timestamp()
         tx.put(
@@ -89,6 +98,7 @@ async def show(
                 subject=subject,
                 order=order,
                 or_else_to=or_else_to,
+                change=await _count(tx, thread),
             )
         )
 
@@ -96,7 +106,7 @@ async def show(
 async def refresh(tx: Transaction, view_id: str, *, live_text: bool = False) -> None:
     if view := await tx.find(View, view_id):
         only_live_text = live_text and (view.only_live_text or not view.is_changed)
-        tx.put(view.but(revision=view.revision + 1, only_live_text=only_live_text))
+        await _change(tx, view, only_live_text=only_live_text)
 
 
 async def tell(tx: Transaction, thread: str, notice: Notice) -> None:
@@ -104,3 +114,15 @@ async def tell(tx: Transaction, thread: str, notice: Notice) -> None:
     await tx.find(Notice, notice.id)
     tx.put(notice)
     await show(tx, notice.id, thread, "notice", notice.id, or_else_to="".join(notice.mentions[:1]))
+
+
+async def _change(tx: Transaction, view: View, **changes: object) -> None:
+    tx.put(view.but(revision=view.revision + 1, change=await _count(tx, view.thread), **changes))
+
+
+async def _count(tx: Transaction, thread: str) -> int:
+    if not is_thread(thread):
+        return 0
+    before = await tx.find(ChangeCount, thread)
+    tx.put(count := ChangeCount(id=thread, number=before.number + 1 if before else 1))
+    return count.number

@@ -16,6 +16,10 @@ def direct_to(member_id: str) -> str:
     return f"{member_id}:"
 
 
+def is_thread(place: str) -> bool:
+    return bool(place.partition(":")[2])
+
+
 def is_private_talk(thread: str) -> bool:
     """Whether only one person can see it."""
     return thread.startswith(("D", "U", "W"))

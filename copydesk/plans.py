@@ -7,6 +7,9 @@ from copydesk.slots import Timing
 from copydesk.store import Reader, Record, Value
 
 Role = Literal["analyzer", "planner", "creator", "reviewer"]
+PlanState = Literal[
+    "proposed", "replaced", "cancelled", "approved", "running", "stalled", "stopped", "done"
+]
 
 
 class PlannedPost(Value):
@@ -53,9 +56,7 @@ class Plan(Record):
     brief: str
     outline: Outline
     first_number: int
-    state: Literal[
-        "proposed", "replaced", "cancelled", "approved", "running", "stalled", "stopped", "done"
-    ] = "proposed"
+    state: PlanState = "proposed"
     approved_by: str | None = None
     ended_by: str | None = None
     # Goes up with each answer to a failure.

@@ -34,8 +34,10 @@ class Settings(Accounts, BaseSettings):
 
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None
+    slack_signing_secret: SecretStr | None = None
     slack_api_url: str = "https://slack.com/api/"
     port: int | None = Field(None, ge=1, le=65535)
+    copydesk_api_token: SecretStr | None = None
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
     copydesk_model: str | None = None
@@ -94,19 +96,28 @@ class Settings(Accounts, BaseSettings):
         is_set = self.copydesk_model or self.has_model_server
         return self if is_set else self.model_copy(update={"copydesk_model": "local"})
 
-    def slack_tokens(self) -> tuple[str, str]:
-        if not (self.slack_bot_token and self.slack_app_token):
-            raise SetupError("SLACK_BOT_TOKEN and SLACK_APP_TOKEN must both be set.")
-        return self.slack_bot_token.get_secret_value(), self.slack_app_token.get_secret_value()
+    def slack_tokens(self) -> tuple[str, str | None]:
+        """HTTP mode has no app token."""
+        bot, app = self.slack_bot_token, self.slack_app_token
+        if not (bot and (app or self.slack_signing_secret)):
+            raise SetupError("Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.")
+        return bot.get_secret_value(), app.get_secret_value() if app else None
 
     def require(self, *, slack: bool) -> None:
         """Names everything that is missing at once."""
+        listens = self.copydesk_api_token or (
+            self.slack_signing_secret and not self.slack_app_token
+        )
         needs = {
             "SLACK_BOT_TOKEN is not set. `copydesk manifest` creates the app that gives it.": (
                 self.slack_bot_token or not slack
             ),
-            "SLACK_APP_TOKEN is not set. It is an app-level token with connections:write.": (
-                self.slack_app_token or not slack
+            "SLACK_APP_TOKEN is not set. It is an app-level token with connections:write. "
+            "For HTTP mode, set SLACK_SIGNING_SECRET instead.": (
+                self.slack_app_token or self.slack_signing_secret or not slack
+            ),
+            "PORT is not set. HTTP mode and COPYDESK_API_TOKEN need it.": (
+                self.port or not (slack and listens)
             ),
             "No model is set. Set OPENAI_API_KEY, or OPENAI_BASE_URL and COPYDESK_MODEL, "
             "or COPYDESK_MODEL=local.": self.has_model_server or self.embedded_model,

@@ -8,6 +8,7 @@ import structlog
 
 from copydesk.files import Files
 from copydesk.keyed_tasks import KeyedTasks
+from copydesk.metrics import PUBLICATIONS, measured
 from copydesk.store import Store
 from scheduler import outcomes
 from scheduler.publications import Publication
@@ -46,7 +47,8 @@ class Publishing:
         try:
             receipt = None if is_first_try else await self._look_up(publisher, post, publication)
             if receipt is None and (is_first_try or await run(outcomes.may_send_again, id)):
-                receipt = await publisher.send(post, publication.done)
+                with measured(PUBLICATIONS, publication.network):
+                    receipt = await publisher.send(post, publication.done)
         except _Rejected as failure:
             await run(outcomes.failed, id, str(failure))
         except Failed as failure:

@@ -38,7 +38,7 @@ def demo(
 
 @app.command()
 def serve() -> None:
-    """Run the bot in your Slack workspace, on Socket Mode."""
+    """Run the bot in your Slack workspace, on Socket Mode or over HTTP."""
     from bot.cli.processes import run_serve, until_signalled
     from copydesk.settings import load_settings
 
@@ -58,12 +58,15 @@ def run() -> None:
 
 
 @app.command()
-def manifest() -> None:
+def manifest(
+    url: Annotated[str | None, typer.Option(help="Your public address, for HTTP mode.")] = None,
+) -> None:
     """Print the Slack app's manifest, and a link that creates the app from it."""
-    from bot.manifest import MANIFEST, create_link
+    from bot.manifest import app_manifest, create_link
 
-    print(json.dumps(MANIFEST, indent=2), flush=True)
-    print(f"\nCreate the app here:\n{create_link()}", file=sys.stderr)
+    made = app_manifest(url)
+    print(json.dumps(made, indent=2), flush=True)
+    print(f"\nCreate the app here:\n{create_link(made)}", file=sys.stderr)
 
 
 @app.command()

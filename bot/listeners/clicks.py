@@ -3,7 +3,6 @@ from typing import Any
 
 import structlog
 from slack_bolt.async_app import AsyncAck, AsyncApp
-from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.addresses import address
 from bot.buttons import Press
@@ -39,9 +38,7 @@ log = structlog.get_logger()
 
 def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) -> None:
     @app.action(re.compile(".*"))
-    async def on_click(
-        ack: AsyncAck, body: dict[str, Any], action: dict[str, Any], client: AsyncWebClient
-    ) -> None:
+    async def on_click(ack: AsyncAck, body: dict[str, Any], action: dict[str, Any]) -> None:
         if body["container"]["type"] == "view":
             overviews.opened(body["user"]["id"])
         # A link button has no value, and needs only the ack.
@@ -56,17 +53,17 @@ def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) 
             )
             if press.verb not in _OPEN_A_FORM:
                 await store.run(admit, click)
-            elif refusal := await open_form(client, body["trigger_id"], press, click):
+            elif refusal := await open_form(body["trigger_id"], press, click):
                 await store.run(
                     tell, click.thread, Notice(id=click.id, text=refusal, only_for=user)
                 )
         await ack()
 
-    async def open_form(client: AsyncWebClient, trigger: str, press: Press, click: Arrival) -> str:
+    async def open_form(trigger: str, press: Press, click: Arrival) -> str:
         """A trigger lasts three seconds, so a form cannot wait in the inbox."""
         try:
             form = await _form(store, press, click.thread, await people.get(click.user))
-            await client.views_open(trigger_id=trigger, view=form)
+            await app.client.views_open(trigger_id=trigger, view=form)
         except Refused as refusal:
             return str(refusal)
         except Exception as error:

@@ -8,7 +8,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot import commands
 from bot.addresses import channel_and_ts
 from bot.buttons import Press
-from bot.inbox import Arrival
+from bot.inbox import Arrival, move_to_its_thread
 from bot.people import People
 from bot.reception.attachments import Attached, Attachments
 from bot.reception.messages import handle_message
@@ -58,7 +58,9 @@ class Reception:
 
     async def _drain(self, lane: str) -> None:
         for arrival in await self._store.scan(Arrival, f"open:{lane}"):
-            if words := await self._refusal_of(arrival):
+            if arrival.needs_a_thread:
+                await move_to_its_thread(self._store, arrival)
+            elif words := await self._refusal_of(arrival):
                 await self._store.run(_refuse, arrival, words)
 
     async def _refusal_of(self, arrival: Arrival) -> str | None:
@@ -101,8 +103,8 @@ class Reception:
 
     async def _said_before(self, arrival: Arrival) -> str:
         """What people told each other in the thread. What they told the bot is in the brief."""
-        channel, ts = channel_and_ts(arrival.id)
-        if channel.startswith("D"):
+        ts = "inf" if arrival.by_api else channel_and_ts(arrival.id)[1]
+        if arrival.thread.startswith("D"):
             return ""
         try:
             async with asyncio.timeout(CONTEXT_SECONDS):

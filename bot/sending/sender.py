@@ -22,6 +22,7 @@ from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
 from bot.views.blocks import Message, section
 from copydesk.keyed_tasks import KeyedTasks
+from copydesk.metrics import REMINDERS
 from copydesk.outbox import Page, Shows, View
 from copydesk.places import direct_to
 from copydesk.posts import Picture
@@ -126,6 +127,7 @@ class Sender:
         elif method == "post":
             await self._note(view, posting_since=self._store.clock())
             ts = await self._wire.post(view.thread, key, messages[page])
+            REMINDERS.inc(view.shows == "reminder" and page == 0)
             pages.append(Page(ts=ts, digest=_digest(messages[page])))
         elif method == "update":
             # Until the answer comes, Slack may hold either version.

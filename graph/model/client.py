@@ -13,6 +13,7 @@ import structlog
 from langchain_core.messages.tool import ToolCallChunk
 
 from copydesk.campaigns import Campaign, spend
+from copydesk.metrics import MODEL_CALLS, TOKENS, measured
 from copydesk.settings import Settings
 from copydesk.store import Store
 from graph.model.contracts import Contract
@@ -115,7 +116,9 @@ class Model:
                 return reply
 
     async def _paid(self, call: Call, form: Format) -> Reply:
-        reply = await self._server.chat(call, form)
+        with measured(MODEL_CALLS, call.prompt.role):
+            reply = await self._server.chat(call, form)
+        TOKENS.labels(call.prompt.role).inc(max(reply.tokens, 0))
         await self._store.run(spend, call.thread, reply.tokens)
         if not reply.finish:
             raise ModelFailure("The model's reply broke off.", transient=True)

@@ -1,0 +1,135 @@
+"""The API's JSON. It is apart from the records, so that they can change while it holds still."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from copydesk import posts
+from copydesk.campaigns import MAX_BRIEF_CHARACTERS
+from copydesk.outbox import Shows
+from copydesk.plans import Outline, PlanState, Role
+from copydesk.steps import Finding, StepState
+from copydesk.store import Value
+from copydesk.wording import well_formed
+
+
+def _has_words(text: str) -> str:
+    if not (text := well_formed(text).strip()):
+        raise ValueError("needs some words")
+    return text
+
+
+Words = Annotated[str, Field(max_length=MAX_BRIEF_CHARACTERS), AfterValidator(_has_words)]
+CardId = Annotated[str, Field(description="A later event with the same card replaces this one.")]
+
+
+class Say(Value):
+    text: Words
+
+
+class Start(Say):
+    channel: str = Field(pattern="^[CG][A-Z0-9]{1,30}$", description="A Slack channel's id.")
+
+
+class Decide(Value):
+    version: int = Field(ge=1, strict=True, description="The version of the plan that was seen.")
+    choice: Literal["approve", "cancel", "change"]
+    text: Words | None = Field(None, description="What to change. Only with `change`.")
+
+
+class Shown(BaseModel):
+    """Takes from a record only the fields that it names."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+
+class Accepted(Shown):
+    campaign: str
+    card: str = Field(description="The card that will carry the reply.")
+
+
+class Plan(Shown):
+    card: CardId
+    version: int
+    state: PlanState
+    outline: Outline
+    approved_by: str | None
+
+
+class Campaign(Shown):
+    id: str
+    thread: str | None = Field(description="channel:ts. Null until Slack has the first message.")
+    asker: str
+    busy: bool = Field(description="Whether a request waits or is being worked on.")
+    tokens: int
+    plan: Plan | None = Field(description="The latest version.")
+
+
+class Problem(Shown):
+    kind: str
+    text: str
+    message: str
+
+
+class Post(Shown):
+    card: CardId
+    id: str
+    number: int
+    version: int
+    network: str
+    title: str
+    text: str
+    at: datetime | None = Field(description="Null while its time counts from its approval.")
+    timezone: str = Field(validation_alias="zone")
+    state: posts.State
+    approved_by: str | None
+    problems: list[Problem] = Field(validation_alias="open_problems")
+    concerns: list[str]
+    link: str
+
+
+class Posts(Shown):
+    posts: list[Post]
+
+
+class Step(Shown):
+    role: Role
+    goal: str
+    state: StepState
+    live_text: str = Field(description="The end of what is being written now.")
+    findings: list[Finding]
+    error: str
+
+
+class Progress(Shown):
+    card: CardId
+    version: int
+    state: PlanState
+    steps: list[Step]
+
+
+class Message(Shown):
+    card: CardId
+    text: str
+    live_text: str
+
+
+class Card(Shown):
+    """Something that only Slack shows in full."""
+
+    card: CardId
+    shows: Shows
+
+
+class Feed(Shown):
+    url: str
+
+
+class Error(Shown):
+    error: str
+    message: str
+
+
+# An event is named after its shape, in lower case.
+Event = Plan | Progress | Post | Message | Card
