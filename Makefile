@@ -34,15 +34,15 @@ eval: .venv/dev.done .venv/local.done
 
 # Pins again after a change to pyproject.toml. Needs uv.
 requirements:
-	$(COMPILE) -o requirements.txt
-	$(COMPILE) -c requirements.txt --extra local -o requirements/local.txt
+	$(COMPILE) -o requirements/base.txt
+	$(COMPILE) -c requirements/base.txt --extra local -o requirements/local.txt
 	$(COMPILE) -c requirements/local.txt --group dev -o requirements/dev.txt
 
-.venv/base.done: requirements.txt pyproject.toml
+.venv/base.done: requirements/base.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Copydesk needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	@echo "Installing Copydesk into .venv (about a minute, once)"
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@$(PIP) install -r requirements.txt
+	@$(PIP) install -r requirements/base.txt
 	@$(PIP) install --no-deps -e .
 	@touch $@
 

@@ -1,6 +1,6 @@
 """What Slack has told us. An arrival is stored before Slack gets its ack, once per natural key."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Self
 
 from pydantic import Field
@@ -8,6 +8,8 @@ from pydantic import Field
 from bot.buttons import Press
 from copydesk.store import Record, Transaction, Value
 from copydesk.wording import shortened, well_formed
+
+KEPT_FOR = timedelta(days=30)
 
 
 class SlackFile(Value):
@@ -45,7 +47,7 @@ class Arrival(Record):
 
     def indexes(self) -> dict[str, float]:
         if self.handled:
-            return {"handled": self.at.timestamp()}
+            return {"expires": (self.at + KEPT_FOR).timestamp()}
         return dict.fromkeys(("open", f"open:{self.lane}"), self.at.timestamp())
 
 

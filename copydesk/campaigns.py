@@ -24,6 +24,8 @@ class Campaign(Record):
     brief: str = ""
     # The turn that gave exact words but no network. A later message may name one.
     incomplete_request: str = ""
+    # The last few questions, with their answers.
+    conversation: tuple[str, ...] = ()
     tokens: int = 0
 
 
@@ -95,7 +97,7 @@ async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Mem
     await ask(tx, turn.but(state="open", attempt=turn.attempt + 1, claimed=(), at=tx.now))
 
 
-async def amend(tx: Transaction, thread: str, /, **changes: str) -> None:
+async def amend(tx: Transaction, thread: str, /, **changes: object) -> None:
     tx.put((await tx.get(Campaign, thread)).but(**changes))
 
 

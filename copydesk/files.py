@@ -1,12 +1,9 @@
 """Pictures, kept by the hash of their bytes. Records and checkpoints hold only that name."""
 
-import asyncio
 import hashlib
-import os
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from copydesk.errors import Refused
+from copydesk.store.backend import Backend
 
 # The kinds that Slack can show on a card.
 _SIGNATURES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif"}
@@ -17,23 +14,17 @@ def picture_kind(content: bytes) -> str | None:
 
 
 class Files:
-    def __init__(self, data_folder: Path) -> None:
-        self._folder = data_folder / "files"
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
 
     async def save_picture(self, name: str, content: bytes) -> str:
         if not (kind := picture_kind(content)):
             raise Refused(f"{name} is not a PNG, JPEG or GIF. Save it as one of those.")
-        return await asyncio.to_thread(self._write, content, kind)
+        file = f"{hashlib.sha256(content).hexdigest()}.{kind}"
+        await self._backend.write_file(file, content)
+        return file
 
     async def read(self, file: str) -> bytes:
-        return await asyncio.to_thread((self._folder / file).read_bytes)
-
-    def _write(self, content: bytes, kind: str) -> str:
-        file = f"{hashlib.sha256(content).hexdigest()}.{kind}"
-        self._folder.mkdir(exist_ok=True)
-        with NamedTemporaryFile(dir=self._folder, delete=False) as partial:
-            partial.write(content)
-            partial.flush()
-            os.fsync(partial.fileno())
-        Path(partial.name).replace(self._folder / file)
-        return file
+        if (content := await self._backend.read_file(file)) is None:
+            raise FileNotFoundError(file)
+        return content

@@ -10,13 +10,19 @@ class KeyedTasks:
         self._work = work
         self._asked_again: dict[str, bool] = {}
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._asked_again)
+
     def start(self, key: str) -> None:
         if key not in self._asked_again:
             self._group.create_task(self._run(key))
         self._asked_again[key] = True
 
     async def _run(self, key: str) -> None:
-        while self._asked_again[key]:
-            self._asked_again[key] = False
-            await self._work(key)
-        del self._asked_again[key]
+        try:
+            while self._asked_again[key]:
+                self._asked_again[key] = False
+                await self._work(key)
+        finally:
+            del self._asked_again[key]

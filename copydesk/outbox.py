@@ -33,13 +33,16 @@ class View(Record):
     pages: tuple[Page, ...] = ()
     # Set before a new message is posted and cleared by the answer: while set, it may exist.
     posting_since: datetime | None = None
+    # When to look for a call that landed late: one that was given up on, or a frozen process's.
+    tidy_at: datetime | None = None
 
     @property
     def is_changed(self) -> bool:
         return self.revision > self.sent_revision
 
     def indexes(self) -> dict[str, float]:
-        return {"changed": self.order} if self.is_changed else {}
+        untidy = {"untidy": self.tidy_at.timestamp()} if self.tidy_at else {}
+        return untidy | ({"changed": self.order} if self.is_changed else {})
 
 
 class Notice(Record):

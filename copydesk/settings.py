@@ -54,6 +54,9 @@ class Settings(Accounts, BaseSettings):
     copydesk_local_model: str | None = None
     copydesk_stand_in_pace: float = Field(40, ge=0)
     copydesk_stand_in_faults: bool = False
+    redis_url: SecretStr | None = None
+    copydesk_lease_seconds: float = Field(20, ge=1, le=3600)
+    copydesk_drain_seconds: float = Field(25, ge=0, le=3600)
     copydesk_data_dir: Path = Field(default_factory=lambda: user_data_path("copydesk"))
     copydesk_timezone: str | None = None
     copydesk_digest_time: time | None = time(8)
@@ -85,10 +88,11 @@ class Settings(Accounts, BaseSettings):
             return "local"
         return "stand-in" if self.copydesk_model == "stand-in" else None
 
-    @property
-    def sandbox_dir(self) -> Path:
-        """Apart from real data: the sandbox's channels do not exist in a real workspace."""
-        return self.copydesk_data_dir / "sandbox"
+    def in_the_sandbox(self) -> Self:
+        """Apart from real data and accounts: its channels are not real, and nor are its posts."""
+        own = {"copydesk_data_dir": self.copydesk_data_dir / "sandbox", "redis_url": None}
+        no_accounts = {name: field.default for name, field in Accounts.model_fields.items()}
+        return self.model_copy(update=own | no_accounts)
 
     def or_local_model(self) -> Self:
         is_set = self.copydesk_model or self.has_model_server
@@ -151,6 +155,13 @@ class Settings(Accounts, BaseSettings):
         if language.title() not in LANGUAGES:
             raise ValueError(f"should be one of {', '.join(LANGUAGES)}")
         return language.title()
+
+    @field_validator("redis_url")
+    @classmethod
+    def _is_a_redis_address(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("should start with redis:// or rediss://")
+        return url
 
     @field_validator("copydesk_data_dir")
     @classmethod

@@ -1,7 +1,7 @@
 """Answers a question from what the thread holds. It changes nothing."""
 
 from copydesk.calendar import thread_posts
-from copydesk.campaigns import Campaign, Turn
+from copydesk.campaigns import Campaign, Turn, amend
 from copydesk.networks import NETWORKS
 from copydesk.outbox import Notice, tell
 from copydesk.plans import Plan, thread_plans
@@ -18,13 +18,13 @@ REMEMBERED_ANSWERS = 3
 _POST_CHARACTERS = 6000
 
 
-async def answer(state: State, runtime: Context) -> State:
+async def answer(state: State, runtime: Context) -> None:
     store = runtime.context.store
     turn = await store.get(Turn, state["turn"])
     plans = await thread_plans(store, turn.thread)
     posts = await thread_posts(store, turn.thread)
-    conversation = state.get("conversation", [])
-    brief = (await store.get(Campaign, turn.thread)).brief
+    campaign = await store.get(Campaign, turn.thread)
+    brief, conversation = campaign.brief, campaign.conversation
     steps = await plan_steps(store, plans[-1].id) if plans else []
     asked = prompt(
         "answer",
@@ -43,7 +43,9 @@ async def answer(state: State, runtime: Context) -> State:
     text = await runtime.context.model.write(Call(turn.thread, asked, 300), plain_words)
     await store.run(tell, turn.thread, Notice(id=turn.id, text=text))
     exchange = f"Q: {shortened(turn.text, 300)} A: {shortened(text, 300)}"
-    return {"conversation": [*conversation, exchange][-REMEMBERED_ANSWERS:]}
+    await store.run(
+        amend, turn.thread, conversation=[*conversation, exchange][-REMEMBERED_ANSWERS:]
+    )
 
 
 def _in_words(plan: Plan) -> str:

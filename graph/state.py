@@ -21,7 +21,6 @@ class State(TypedDict, total=False):
     plan: str
     request: dict[str, Any]
     proposal: dict[str, Any] | None
-    conversation: list[str]
 
 
 @dataclass(frozen=True)

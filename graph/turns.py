@@ -4,6 +4,7 @@ from typing import Any
 
 import structlog
 from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.types import Command
 
 from copydesk import runs
@@ -11,7 +12,9 @@ from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Turn
 from copydesk.errors import Refused
 from copydesk.outbox import Notice, tell
-from copydesk.store import Transaction
+from copydesk.plans import thread_plans
+from copydesk.store import Store, Transaction
+from copydesk.store.fence import LeaseLost
 from graph.build import Graph
 from graph.coordinator import UNEXPECTED
 from graph.model.failures import ModelFailure
@@ -29,6 +32,8 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
         turn = turns[0]
         try:
             await _take(graph, services, turn)
+        except LeaseLost:
+            raise
         except Refused as refusal:
             await store.run(_fail, turn, Notice(id=turn.id, text=str(refusal)))
         except Exception as error:
@@ -40,6 +45,15 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
             )
         else:
             await store.run(_close, turn, "done")
+        await _prune(graph, store, thread)
+
+
+async def _prune(graph: Graph, store: Store, thread: str) -> None:
+    """Checkpoints are kept only while the graph is waiting for a person."""
+    plans = await thread_plans(store, thread)
+    waits = any(plan.state in ("proposed", "approved", "running", "stalled") for plan in plans)
+    if not waits and isinstance(graph.checkpointer, BaseCheckpointSaver):
+        await graph.checkpointer.adelete_thread(thread)
 
 
 async def _take(graph: Graph, services: Services, turn: Turn) -> None:

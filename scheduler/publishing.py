@@ -9,6 +9,7 @@ import structlog
 from copydesk.files import Files
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.store import Store
+from copydesk.store.fence import LeaseLost
 from scheduler import outcomes
 from scheduler.publications import Publication
 from scheduler.publishers import Failed, Media, Outgoing, Publisher, Receipt, Unknown
@@ -24,10 +25,15 @@ class Publishing:
         self._files = files
         self._publishers = publishers
         self._sweep_seconds = sweep_seconds
+        self._tasks: KeyedTasks | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._tasks and self._tasks.is_busy)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            tasks = KeyedTasks(group, self._advance)
+            tasks = self._tasks = KeyedTasks(group, self._advance)
             async for _ in self._store.changes(Publication, every=self._sweep_seconds):
                 now = self._store.clock().timestamp()
                 for publication in await self._store.scan(Publication, "open", up_to=now):
@@ -46,7 +52,10 @@ class Publishing:
         try:
             receipt = None if is_first_try else await self._look_up(publisher, post, publication)
             if receipt is None and (is_first_try or await run(outcomes.may_send_again, id)):
+                await self._store.require_lease()
                 receipt = await publisher.send(post, publication.done)
+        except LeaseLost:
+            raise
         except _Rejected as failure:
             await run(outcomes.failed, id, str(failure))
         except Failed as failure:
@@ -87,7 +96,7 @@ class Publishing:
             try:
                 data = await self._files.read(picture.file)
             except OSError:
-                raise Failed("Its picture is no longer in the data folder.") from None
+                raise Failed("Its picture is no longer stored.") from None
             kind = mimetypes.guess_type(picture.file)[0] or ""
             media.append(Media(data, kind, picture.file[-16:], picture.alt))
         return Outgoing(

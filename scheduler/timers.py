@@ -25,6 +25,7 @@ class Timers:
         self._ringing: set[str] = set()
 
     async def run(self) -> None:
+        self._armed.clear()
         self._scheduler.start()
         try:
             async for _ in self._store.changes(Post, every=self._sweep_seconds):

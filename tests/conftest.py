@@ -9,6 +9,7 @@ from sandbox.model import standin
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
 from sandbox.slack import LocalSlack
+from tests.redis_server import MODULES, PROGRAM, RedisServer
 from tests.team import Team
 from tests.web import LocalWeb
 
@@ -30,7 +31,7 @@ SAMPLES = ROOT.parent / "shared" / "data"
 @pytest.fixture(autouse=True)
 def no_real_services(monkeypatch):
     for name in list(os.environ):
-        if name.startswith(SERVICES) or name == "PORT":
+        if name.startswith(SERVICES) or name in ("PORT", "REDIS_URL"):
             monkeypatch.delenv(name)
 
 
@@ -52,7 +53,24 @@ def samples():
 
 
 @pytest.fixture
-async def idle_team(tmp_path):
+async def redis(request):
+    """None for SQLite, which is the default. See `on_every_store`."""
+    kind = getattr(request, "param", "sqlite")
+    if kind == "sqlite":
+        yield None
+        return
+    if not PROGRAM or (kind == "modules" and not MODULES):
+        pytest.skip(f"no {kind} Redis was found")
+    async with RedisServer(modules=kind == "modules") as server:
+        yield server
+
+
+on_every_store = pytest.mark.parametrize("redis", ["sqlite", "plain", "modules"], indirect=True)
+on_redis = pytest.mark.parametrize("redis", ["plain"], indirect=True)
+
+
+@pytest.fixture
+async def idle_team(tmp_path, redis):
     """The far sides of the sockets, with no bot yet."""
     slack = LocalSlack(scopes=SCOPES, bot_events=EVENTS, features=FEATURES, model_label="stand-in")
     model = ModelServer(PacedBackend(standin.reply))
@@ -60,7 +78,7 @@ async def idle_team(tmp_path):
     await model.start()
     web = LocalWeb()
     await web.start()
-    team = Team(slack, model, web, tmp_path / "data")
+    team = Team(slack, model, web, tmp_path / "data", redis and redis.url)
     yield team
     try:
         await team.stop()

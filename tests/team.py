@@ -159,7 +159,8 @@ class Thread:
 
 
 class Team:
-    def __init__(self, slack, model, web, folder):
+    def __init__(self, slack, model, web, folder, redis_url=None):
+        self.redis_url = redis_url
         self.slack, self.model, self.web, self.folder = slack, model, web, folder
         self.clock = Clock()
         self.store = self._bot = None
@@ -173,6 +174,7 @@ class Team:
             "COPYDESK_SEARCH": "off",
             "COPYDESK_MODEL": "test-model",
             "COPYDESK_DATA_DIR": str(self.folder),
+            **({"REDIS_URL": self.redis_url} if self.redis_url else {}),
         }
 
     async def start(self, pace=QUICK, **settings):
@@ -180,9 +182,11 @@ class Team:
         await self.stop()
         values = {name.lower(): value for name, value in self.environment().items()} | settings
         ready = asyncio.get_running_loop().create_future()
+        self.stopping = asyncio.Event()
         bot = run_bot(
             Settings(_env_file=None, **values),
             ready.set_result,
+            self.stopping,
             self.clock,
             pace,
             self.web.fetcher(),
@@ -199,6 +203,10 @@ class Team:
             bot.cancel()
             with suppress(asyncio.CancelledError):
                 await bot
+
+    async def drained(self):
+        self.stopping.set()
+        await self._bot
 
     def top_level(self, channel=CHANNEL, words=""):
         """What the bot said outside any thread."""

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -33,7 +34,7 @@ def demo(
     from bot.cli.processes import run_demo, until_signalled
     from copydesk.settings import load_settings
 
-    until_signalled(run_demo(load_settings(), port, open_page))
+    until_signalled(partial(run_demo, load_settings(), port, open_page))
 
 
 @app.command()
@@ -42,7 +43,16 @@ def serve() -> None:
     from bot.cli.processes import run_serve, until_signalled
     from copydesk.settings import load_settings
 
-    until_signalled(run_serve(load_settings()))
+    until_signalled(partial(run_serve, load_settings()))
+
+
+@app.command()
+def worker() -> None:
+    """Run one more process that only takes jobs. It needs REDIS_URL."""
+    from bot.cli.processes import run_only_jobs, until_signalled
+    from copydesk.settings import load_settings
+
+    until_signalled(partial(run_only_jobs, load_settings()))
 
 
 @app.command(hidden=True)
@@ -109,11 +119,34 @@ def import_(
 
     settings = load_settings()
     sheet = read_sheet(file, timezone or settings.copydesk_timezone or "UTC", date_order, network)
-    folder = settings.sandbox_dir if sandbox else settings.copydesk_data_dir
-    posts = asyncio.run(imported(folder, sheet, go_on=go_on))
+    posts = asyncio.run(
+        imported(settings.in_the_sandbox() if sandbox else settings, sheet, go_on=go_on)
+    )
     if as_json:
         sys.stdout.buffer.write(export(posts, "json", system_clock()) + b"\n")
     raise typer.Exit(1 if sheet.bad else 0)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
+    """Save all data. It works beside a running bot."""
+    import asyncio
+
+    from bot.cli.backups import save
+    from copydesk.settings import load_settings
+
+    print(asyncio.run(save(load_settings(), file)), file=sys.stderr)
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="A file from `copydesk backup`.")]) -> None:
+    """Load a backup into an empty store, on SQLite or Redis."""
+    import asyncio
+
+    from bot.cli.backups import load
+    from copydesk.settings import load_settings
+
+    print(asyncio.run(load(load_settings(), file)), file=sys.stderr)
 
 
 @app.command()

@@ -12,8 +12,7 @@ from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.posts import Post
 from copydesk.settings import Settings
-from copydesk.store import Store
-from copydesk.store.sqlite import FILE_NAME, open_sqlite
+from copydesk.store.opening import has_a_store, open_store
 from copydesk.wording import counted, shortened
 from scheduler.export import Format, export, export_notes
 from scheduler.importing import AmbiguousDates, DateOrder, Sheet, read_calendar
@@ -30,9 +29,9 @@ async def exported(settings: Settings, format: Format, network: str | None, sand
     if network and network.lower() not in NETWORK_BY_NAME:
         raise Refused(f"--network: “{network}” is not one of {', '.join(NETWORKS)}.")
     posts: list[Post] = []
-    if folder := _folder_with_data(settings, sandbox):
-        async with open_sqlite(folder) as backend:
-            posts = await Store(backend).scan(Post, "all")
+    if source := with_data(settings, sandbox):
+        async with open_store(source) as store:
+            posts = await store.scan(Post, "all")
     if network:
         posts = [post for post in posts if post.network == NETWORK_BY_NAME[network.lower()].id]
     content = export(posts, format, system_clock())
@@ -59,18 +58,18 @@ def read_sheet(file: Path, zone: str, order: DateOrder | None, network: str | No
         raise Refused(f"{doubt} Use --date-order dmy or --date-order mdy.") from None
 
 
-async def imported(folder: Path, sheet: Sheet, *, go_on: Callable[[], bool]) -> list[Post]:
+async def imported(settings: Settings, sheet: Sheet, *, go_on: Callable[[], bool]) -> list[Post]:
     """Previews on standard error. Returns the new posts, whether or not they were then stored."""
     found = await new_posts(None, sheet.rows)
-    if (folder / FILE_NAME).exists():
-        async with open_sqlite(folder) as backend:
-            found = await new_posts(Store(backend), sheet.rows)
+    if has_a_store(settings):
+        async with open_store(settings) as store:
+            found = await new_posts(store, sheet.rows)
     _preview(found, sheet)
     if not (found and go_on()):
         say("Nothing was imported.")
         return found
-    async with open_sqlite(folder) as backend:
-        found = await Store(backend).run(import_rows, sheet.rows)
+    async with open_store(settings) as store:
+        found = await store.run(import_rows, sheet.rows)
     say(
         f"Imported {counted(len(found), 'post')}. Each draft needs approval: "
         "mention the bot in a channel with “review the import”."
@@ -93,12 +92,12 @@ def _preview(found: Sequence[Post], sheet: Sheet) -> None:
     say(f"{len(found):,} new, {known:,} already here, {bad}.")
 
 
-def _folder_with_data(settings: Settings, sandbox: bool) -> Path | None:
-    if not sandbox and (settings.copydesk_data_dir / FILE_NAME).exists():
-        return settings.copydesk_data_dir
-    if (settings.sandbox_dir / FILE_NAME).exists():
+def with_data(settings: Settings, sandbox: bool) -> Settings | None:
+    if not sandbox and has_a_store(settings):
+        return settings
+    if has_a_store(settings.in_the_sandbox()):
         if not sandbox:
-            say("Only the sandbox has run here, so these are its posts.")
-        return settings.sandbox_dir
+            say("Only the sandbox has run here, so this is its data.")
+        return settings.in_the_sandbox()
     say(f"Nothing is stored in {settings.copydesk_data_dir} yet.")
     return None

@@ -3,19 +3,20 @@
 import asyncio
 import signal
 import webbrowser
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, NamedTuple
 
+import structlog
 from pydantic import SecretStr
 from rich.console import Console
 
 from bot.logs import configure_logs
 from bot.manifest import EVENTS, FEATURES, SCOPES
-from copydesk.accounts import Accounts
 from copydesk.errors import SetupError
 from copydesk.settings import Settings
 from copydesk.store import Store
+from copydesk.store.durability import dangers
 from sandbox.model.launch import DEFAULT_MODEL, ModelUnavailable, launch
 from sandbox.slack import LEAD, WRITER, LocalSlack
 
@@ -30,11 +31,20 @@ class ChosenModel(NamedTuple):
     note: str
 
 
-def until_signalled(work: Coroutine[Any, Any, None]) -> None:
+def until_signalled(work: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> None:
+    """SIGTERM asks for a drain. A second one, or Ctrl-C, ends it at once, which is safe too."""
+
     async def main() -> None:
-        task = asyncio.ensure_future(work)
+        stopping = asyncio.Event()
+        task = asyncio.ensure_future(work(stopping))
+
+        def on_sigterm() -> None:
+            if stopping.is_set():
+                task.cancel()
+            stopping.set()
+
         with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, on_sigterm)
         await task
 
     configure_logs()
@@ -42,7 +52,7 @@ def until_signalled(work: Coroutine[Any, Any, None]) -> None:
         asyncio.run(main())
 
 
-async def run_serve(settings: Settings) -> None:
+async def run_serve(settings: Settings, stopping: asyncio.Event) -> None:
     settings.require(slack=True)
     async with chosen_model(settings, fall_back=False) as model:
         from bot.app import run_bot
@@ -50,19 +60,44 @@ async def run_serve(settings: Settings) -> None:
         def ready(_: Store) -> None:
             console.print(f"Copydesk is connected to Slack, and writes with {model.label}.")
 
-        await run_bot(model.settings, ready)
+        await _warn_of_dangers(settings)
+        await run_bot(model.settings, ready, stopping)
 
 
-async def run_demo(settings: Settings, port: int | None, open_page: bool) -> None:
+async def run_only_jobs(settings: Settings, stopping: asyncio.Event) -> None:
+    if not settings.redis_url:
+        raise SetupError(
+            "REDIS_URL is not set. A worker shares Redis with `copydesk serve`. "
+            "A SQLite folder cannot be shared with another Copydesk process."
+        )
+    settings.require(slack=False)
+    async with chosen_model(settings, fall_back=False) as model:
+        from bot.worker import run_worker
+
+        def ready(_: Store) -> None:
+            console.print(f"Copydesk is taking jobs, and writes with {model.label}.")
+
+        await _warn_of_dangers(settings)
+        await run_worker(model.settings, ready, stopping)
+
+
+async def _warn_of_dangers(settings: Settings) -> None:
+    for danger in await dangers(settings):
+        structlog.get_logger().warning(danger)
+
+
+async def run_demo(
+    settings: Settings, port: int | None, open_page: bool, stopping: asyncio.Event
+) -> None:
     from bot.startup import sole_use_of
 
-    settings = settings.or_local_model()
+    settings = settings.or_local_model().in_the_sandbox()
     has_search = settings.copydesk_search or settings.search != "ddgs"
     if settings.embedded_model and not has_search:
         # A tour on this machine's own model sends nothing to a search service unasked.
         settings = settings.model_copy(update={"copydesk_search": "off"})
     settings.require(slack=False)
-    folder = settings.sandbox_dir
+    folder = settings.copydesk_data_dir
     async with AsyncExitStack() as stack:
         stack.enter_context(sole_use_of(folder / "slack"))
         model = await stack.enter_async_context(chosen_model(settings, fall_back=True))
@@ -88,17 +123,14 @@ async def run_demo(settings: Settings, port: int | None, open_page: bool) -> Non
                 asyncio.get_running_loop().run_in_executor(None, webbrowser.open, slack.url)
 
         local = {
-            # Playing in the sandbox must never publish to a real account.
-            **{name: field.default for name, field in Accounts.model_fields.items()},
             "slack_bot_token": SecretStr(slack.bot_token),
             "slack_app_token": SecretStr(slack.app_token),
             "slack_api_url": slack.api_url,
             "port": None,
-            "copydesk_data_dir": folder,
             # A real workspace's approvers would leave nobody here able to approve.
             "copydesk_approvers": tuple({LEAD, WRITER} & set(settings.copydesk_approvers)),
         }
-        await run_bot(model.settings.model_copy(update=local), ready)
+        await run_bot(model.settings.model_copy(update=local), ready, stopping)
 
 
 async def _listen(slack: LocalSlack, port: int | None) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 from slack_bolt.async_app import AsyncApp
 
 from bot.addresses import address
-from bot.inbox import Arrival, SlackFile, admit
+from bot.inbox import KEPT_FOR, Arrival, SlackFile, admit
 from bot.overviews import Overviews
 from copydesk.store import Store
 from copydesk.wording import well_formed
@@ -23,6 +23,9 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
     async def on_event(event: dict[str, Any]) -> None:
         is_dm = event["type"] == "message" and event.get("channel_type") == "im"
         is_a_person = event.get("subtype") in _PEOPLE_TALKING and not event.get("bot_id")
+        # Its row may have been pruned, and an edit of an old mention would then pass for a new one.
+        if "edited" in event and _age(event) > KEPT_FOR.total_seconds() / 2:
+            return
         if (is_dm or event["type"] == "app_mention") and is_a_person and event.get("user"):
             arrival = Arrival(
                 # Not the event id: editing a mention sends it again under a new one.
@@ -34,3 +37,7 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
                 files=[SlackFile.of(file) for file in event.get("files") or []],
             )
             await store.run(admit, arrival)
+
+
+def _age(event: dict[str, Any]) -> float:
+    return float(event["edited"].get("ts", 0)) - float(event["ts"])

@@ -23,6 +23,7 @@ from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.posts import Post
 from copydesk.store import Store, Transaction
+from copydesk.store.fence import LeaseLost
 
 ATTEMPTS = 8
 CONTEXT_CHARACTERS = 16_000
@@ -68,6 +69,8 @@ class Reception:
                 return None
             except Refused as refusal:
                 return str(refusal)
+            except LeaseLost:
+                raise
             except LookupError:
                 log.exception("unknown subject", arrival=arrival.id)
                 return "I have no record of that. It may belong to an earlier installation."

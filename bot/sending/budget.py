@@ -20,6 +20,8 @@ class Pace(NamedTuple):
     live_text_seconds: float = 1.4
     # How long a post whose answer was lost is given to show up, before it is looked for.
     settle_seconds: float = 2
+    # And how long after that it might still land, beside the one that was sent in its place.
+    lands_late_seconds: float = 45
     retry_seconds: float = 1
     # How soon timers notice what another process wrote.
     sweep_seconds: float = 2

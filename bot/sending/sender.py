@@ -8,8 +8,9 @@ import asyncio
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, nullcontext, suppress
+from datetime import timedelta
 from itertools import zip_longest
 from typing import Literal
 
@@ -22,10 +23,11 @@ from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
 from bot.views.blocks import Message, section
 from copydesk.keyed_tasks import KeyedTasks
-from copydesk.outbox import Page, Shows, View
+from copydesk.outbox import Page, Shows, View, refresh
 from copydesk.places import direct_to
 from copydesk.posts import Picture
 from copydesk.store import Store, Transaction
+from copydesk.store.fence import LeaseLost
 
 Method = Literal["find", "post", "update", "delete", "whisper"]
 
@@ -50,22 +52,44 @@ class Sender:
         self._workspace_url = workspace_url
         self._budgets: dict[str, Budget] = {}
         self._posting: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._unrecorded: set[str] = set()
         # How often Slack has refused the blocks of a view at a revision.
         self._refusals: Counter[tuple[str, int]] = Counter()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             tasks = KeyedTasks(group, self._send)
-            async for _ in self._store.changes(View, every=2):
-                for view in await self._store.scan(View, "changed"):
+            async for _ in self._store.changes(View, every=self._pace.sweep_seconds):
+                now = self._store.clock().timestamp()
+                untidy = await self._store.scan(View, "untidy", up_to=now)
+                for view in (*await self._store.scan(View, "changed"), *untidy):
                     tasks.start(view.id)
+
+    async def own_up(self) -> None:
+        """After losing the lease: our last calls may have landed since the successor looked."""
+
+        async def mark(tx: Transaction) -> None:
+            for view_id in self._unrecorded:
+                tidy_at = tx.now + timedelta(seconds=self._pace.settle_seconds)
+                tx.put((await tx.get(View, view_id)).but(tidy_at=tidy_at))
+
+        await self._store.run(mark)
+        self._unrecorded.clear()
 
     async def _send(self, view_id: str) -> None:
         failures = 0
-        while (view := await self._store.get(View, view_id)).is_changed:
+        while True:
+            view = await self._store.get(View, view_id)
             try:
-                await self._step(view)
+                if view.is_changed:
+                    await self._step(view)
+                elif view.tidy_at and view.tidy_at <= self._store.clock():
+                    await self._tidy(view)
+                else:
+                    return
                 failures = 0
+            except LeaseLost:
+                raise
             except Exception as error:
                 reason = error_name(error) or repr(error)
                 log.warning("sending failed; will retry", view=view_id, reason=reason)
@@ -73,6 +97,37 @@ class Sender:
                     wait = self._pace.retry_seconds * 2 ** min(failures, 20)
                     await asyncio.sleep(min(wait, MAX_RETRY_SECONDS))
                     failures += 1
+
+    async def _tidy(self, view: View) -> None:
+        """Delete the view's doubles, and show it afresh in case a late update undid a newer one."""
+        file = next((message.file for message in await self._render(view)), None)
+        async with self._paying("find", view):
+            found = list(await self._wire.find(view.thread, view.id, file and file[0]))
+        for ts in found[1:] if file else set(found) - {page.ts for page in view.pages}:
+            async with self._paying("delete", view):
+                await self._store.require_lease()
+                await self._wire.delete(view.thread, ts)
+
+        async def done(tx: Transaction) -> None:
+            now = await tx.get(View, view.id)
+            pages = [page if file else page.but(digest="") for page in now.pages]
+            tidy_at = None if now.tidy_at == view.tidy_at else now.tidy_at
+            tx.put(now.but(tidy_at=tidy_at, pages=pages))
+            if pages:
+                await refresh(tx, view.id)
+
+        await self._store.run(done)
+
+    @asynccontextmanager
+    async def _paying(self, method: Method, view: View) -> AsyncIterator[None]:
+        budget = self._budget(method, view)
+        await budget.take(_rank(view))
+        try:
+            yield
+        except Exception as error:
+            if wait := retry_after(error):
+                budget.pause(wait)
+            raise
 
     async def _step(self, view: View) -> None:
         """Make the one call that this view needs next."""
@@ -84,18 +139,9 @@ class Sender:
             return
         if method == "find":
             await asyncio.sleep(self._pace.settle_seconds)
-        budget = self._budget(method, view)
-        await budget.take(_rank(view))
-        try:
-            if method == "post":
-                async with self._posting[channel_and_ts(view.thread)[0]]:
-                    await self._call(view.id, method)
-            else:
-                await self._call(view.id, method)
-        except Exception as error:
-            if wait := retry_after(error):
-                budget.pause(wait)
-            raise
+        in_order = self._posting[channel_and_ts(view.thread)[0]] if method == "post" else None
+        async with self._paying(method, view), in_order or nullcontext():
+            await self._call(view.id, method)
         if method == "update" and view.only_live_text:
             await self._rest_after_live_text(view.id)
 
@@ -107,7 +153,9 @@ class Sender:
             await self._note(view, sent_revision=view.revision)
         elif method == paid_for:
             try:
+                self._unrecorded.add(view_id)
                 await self._make(method, view, messages, page)
+                self._unrecorded.discard(view_id)
             except Exception as error:
                 if not await self._recover(error, method, view, page):
                     raise
@@ -121,8 +169,12 @@ class Sender:
             return
         if method == "find":
             file = messages[0].file if messages else None
-            ts = await self._wire.find(view.thread, key, file[0] if file else None)
-            pages += [Page(ts=ts, digest=_digest(messages[0]) if file else "")] if ts else []
+            found = await self._wire.find(view.thread, view.id, file and file[0])
+            if ts := next((ts for ts, its_key in found.items() if its_key == key), None):
+                pages.append(Page(ts=ts, digest=_digest(messages[0]) if file else ""))
+            if len(found) != len(pages) or not ts:
+                late = timedelta(seconds=self._pace.lands_late_seconds)
+                await self._note(view, tidy_at=self._store.clock() + late)
         elif method == "post":
             await self._note(view, posting_since=self._store.clock())
             ts = await self._wire.post(view.thread, key, messages[page])
@@ -134,6 +186,7 @@ class Sender:
             await self._wire.update(view.thread, pages[page].ts, messages[page])
             pages[page] = pages[page].but(digest=_digest(messages[page]))
         else:
+            await self._store.require_lease()
             await self._wire.delete(view.thread, pages.pop().ts)
         is_current = [p.digest for p in pages] == [_digest(m) for m in messages]
         sent = view.revision if is_current and method != "find" else view.sent_revision

@@ -74,19 +74,23 @@ class Wire:
         )
         return str(place["file_id"])
 
-    async def find(self, thread: str, key: str, file_name: str | None) -> str | None:
-        """Slack has no idempotency key, so a message carries its own, and a file has its name."""
+    async def find(self, thread: str, view_id: str, file_name: str | None) -> dict[str, str]:
+        """A view's messages, as each ts with its key, oldest first.
+
+        Slack has no idempotency key, so a message carries its own, and a file has its name.
+        """
+        found = {}
         try:
             async for message in self._messages(thread):
-                payload = message.get("metadata", {}).get("event_payload", {})
-                names = [file.get("title") for file in message.get("files", [])]
-                is_ours = message.get("bot_id") == self._bot_id and payload.get("key") == key
-                if is_ours or (file_name and file_name in names):
-                    return str(message["ts"])
+                key = str(message.get("metadata", {}).get("event_payload", {}).get("key"))
+                if message.get("bot_id") == self._bot_id and key.rpartition("#")[0] == view_id:
+                    found[message["ts"]] = key
+                elif message.get("bot_id") == self._bot_id and file_name in _titles(message):
+                    found[message["ts"]] = f"{view_id}#0"
         except SlackApiError as error:
             if error_name(error) != "thread_not_found":
                 raise
-        return None
+        return dict(sorted(found.items()))
 
     async def _messages(self, thread: str) -> AsyncIterator[dict[str, Any]]:
         channel, thread_ts = await self._place(thread)
@@ -109,6 +113,10 @@ class Wire:
                 self._direct[channel] = opened["channel"]["id"]
             channel = self._direct[channel]
         return channel, ts or None
+
+
+def _titles(message: dict[str, Any]) -> list[str]:
+    return [file.get("title") or "" for file in message.get("files", [])]
 
 
 async def replies(client: AsyncWebClient, thread: str) -> AsyncIterator[dict[str, Any]]:

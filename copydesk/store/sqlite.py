@@ -1,18 +1,29 @@
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from copydesk.disk import write_whole
 from copydesk.errors import SetupError
-from copydesk.store.backend import ABSENT, Conflict, Key, Row, Span, Write
+from copydesk.store.backend import (
+    ABSENT,
+    FORMAT_VERSION,
+    Conflict,
+    Expected,
+    Key,
+    Row,
+    Span,
+    Write,
+    require_known_format,
+)
 
 T = TypeVar("T")
 
 FILE_NAME = "copydesk.sqlite3"
-FORMAT_VERSION = 1
 
 _IN_SPAN = "kind=? AND name=? AND score BETWEEN ? AND ?"
 _SCHEMA = f"""
@@ -32,7 +43,8 @@ COMMIT;
 class SqliteBackend:
     """One connection on a thread of its own, so that a commit is one hop off the event loop."""
 
-    def __init__(self, db: sqlite3.Connection, thread: ThreadPoolExecutor) -> None:
+    def __init__(self, db: sqlite3.Connection, thread: ThreadPoolExecutor, files: Path) -> None:
+        self._files = files
         self._db = db
         self._thread = thread
 
@@ -50,31 +62,71 @@ class SqliteBackend:
         )
 
     async def count(self, span: Span) -> int:
-        query = f"SELECT count(*) FROM entries WHERE {_IN_SPAN}"
-        return int(await _on(self._thread, lambda: self._db.execute(query, span).fetchone()[0]))
+        return await _on(self._thread, lambda: self._count(span))
 
-    async def commit(self, expected: Mapping[Key, int], writes: Sequence[Write]) -> None:
+    async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         await _on(self._thread, lambda: self._commit(expected, writes))
+
+    async def dump(self) -> list[Write]:
+        return await _on(self._thread, self._dump)
+
+    async def listen(self, on_change: Callable[[str], None]) -> None:
+        """SQLite cannot tell, so other commands' writes are found by each loop's sweep."""
+
+    async def read_file(self, name: str) -> bytes | None:
+        try:
+            return await asyncio.to_thread((self._files / name).read_bytes)
+        except FileNotFoundError:
+            return None
+
+    async def write_file(self, name: str, content: bytes) -> None:
+        await asyncio.to_thread(self._files.mkdir, exist_ok=True)
+        await asyncio.to_thread(write_whole, self._files / name, lambda file: file.write(content))
+
+    async def file_names(self) -> list[str]:
+        return await asyncio.to_thread(lambda: [path.name for path in self._files.glob("*.*")])
 
     async def _select(self, query: str, arguments: Sequence[object]) -> list[Row]:
         return await _on(
             self._thread, lambda: [Row(*r) for r in self._db.execute(query, arguments)]
         )
 
-    def _commit(self, expected: Mapping[Key, int], writes: Sequence[Write]) -> None:
+    def _count(self, span: Span) -> int:
+        found = self._db.execute(f"SELECT count(*) FROM entries WHERE {_IN_SPAN}", span)
+        return int(found.fetchone()[0])
+
+    def _commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         with self._db as db:
             db.execute("BEGIN IMMEDIATE")
-            for key, revision in expected.items():
+            for key, revision in expected.revisions.items():
                 row = db.execute(
                     "SELECT revision FROM records WHERE kind=? AND id=?", key
                 ).fetchone()
                 if (row[0] if row else ABSENT) != revision:
                     raise Conflict(key)
+            for span, size in expected.sizes.items():
+                if self._count(span) != size:
+                    raise Conflict(span)
             for key, json, indexes in writes:
-                db.execute("REPLACE INTO records VALUES (?,?,?,?)", (*key, expected[key] + 1, json))
+                if json is None:
+                    db.execute("DELETE FROM records WHERE kind=? AND id=?", key)
+                else:
+                    revision = expected.revisions[key] + 1
+                    db.execute("REPLACE INTO records VALUES (?,?,?,?)", (*key, revision, json))
                 db.execute("DELETE FROM entries WHERE kind=? AND id=?", key)
                 entries = [(*key, name, score) for name, score in indexes.items()]
                 db.executemany("INSERT INTO entries VALUES (?,?,?,?)", entries)
+
+    def _dump(self) -> list[Write]:
+        with self._db as db:
+            db.execute("BEGIN")
+            indexes: dict[Key, dict[str, float]] = defaultdict(dict)
+            for kind, id, name, score in db.execute("SELECT kind, id, name, score FROM entries"):
+                indexes[Key(kind, id)][name] = score
+            records = db.execute("SELECT kind, id, json FROM records")
+            return [
+                Write(Key(kind, id), json, indexes[Key(kind, id)]) for kind, id, json in records
+            ]
 
 
 @asynccontextmanager
@@ -86,7 +138,7 @@ async def open_sqlite(folder: Path) -> AsyncIterator[SqliteBackend]:
         except (sqlite3.DatabaseError, OSError) as error:
             raise SetupError(f"COPYDESK_DATA_DIR: cannot open {path}: {error}.") from error
         try:
-            yield SqliteBackend(db, thread)
+            yield SqliteBackend(db, thread, folder / "files")
         finally:
             await _on(thread, db.close)
 
@@ -96,8 +148,7 @@ def _connect(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, isolation_level=None, timeout=10)
     try:
         (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise SetupError(f"{path} was written by a newer Copydesk. Upgrade to open it.")
+        require_known_format(version, path)
         db.execute("PRAGMA journal_mode = WAL")
         # What was acknowledged to Slack must outlive a power cut too.
         db.execute("PRAGMA synchronous = FULL")

@@ -1,5 +1,6 @@
 import asyncio
 import math
+import random
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
@@ -8,7 +9,9 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakSet
 
 from copydesk.clock import Clock, system_clock
-from copydesk.store.backend import ABSENT, Backend, Conflict, Key, Row, Span, Write
+from copydesk.errors import Refused
+from copydesk.store.backend import ABSENT, Backend, Conflict, Expected, Key, Row, Span, Write
+from copydesk.store.fence import FENCE, LeaseLost
 from copydesk.store.records import Record
 
 R = TypeVar("R", bound=Record)
@@ -41,11 +44,14 @@ class Reader:
         up_to: float = math.inf,
         limit: int | None = None,
     ) -> list[R]:
-        rows = await self._backend.scan(Span(kind.table, index, since, up_to), limit)
+        rows = await self._rows(Span(kind.table, index, since, up_to), limit)
         return [self._load(kind, row) for row in rows]
 
     async def count(self, kind: type[Record], index: str) -> int:
         return await self._backend.count(Span(kind.table, index, -math.inf, math.inf))
+
+    async def _rows(self, span: Span, limit: int | None) -> list[Row]:
+        return await self._backend.scan(span, limit)
 
     def _load(self, kind: type[R], row: Row) -> R:
         return kind.model_validate_json(row.json)
@@ -61,31 +67,41 @@ class Transaction(Reader):
     def __init__(self, backend: Backend, now: datetime) -> None:
         super().__init__(backend)
         self.now = now
-        self.expected: dict[Key, int] = {}
-        self.written: dict[Key, Record] = {}
+        self.expected = Expected({}, {})
+        self.written: dict[Key, Record | None] = {}
 
     async def find(self, kind: type[R], id: str) -> R | None:
         key = Key(kind.table, id)
         if key in self.written:
-            return cast(R, self.written[key])
+            return cast(R | None, self.written[key])
         record = await super().find(kind, id)
-        self.expected.setdefault(key, ABSENT)
+        self.expected.revisions.setdefault(key, ABSENT)
         return record
 
     def put(self, record: Record) -> None:
         key = Key(record.table, record.id)
-        self.expected.setdefault(key, ABSENT)
+        self.expected.revisions.setdefault(key, ABSENT)
         self.written[key] = record
+
+    def delete(self, record: Record) -> None:
+        self.written[Key(record.table, record.id)] = None
+
+    async def _rows(self, span: Span, limit: int | None) -> list[Row]:
+        rows = await super()._rows(span, limit)
+        if limit is None:
+            self.expected.sizes.setdefault(span, len(rows))
+        return rows
 
     def _load(self, kind: type[R], row: Row) -> R:
         key = Key(kind.table, row.id)
-        self.expected.setdefault(key, row.revision)
+        self.expected.revisions.setdefault(key, row.revision)
         return cast(R, self.written.get(key)) or super()._load(kind, row)
 
 
 class Store(Reader):
     def __init__(self, backend: Backend, clock: Clock = system_clock) -> None:
         super().__init__(backend)
+        self.backend = backend
         self.clock = clock
         # Taking turns spares this process conflicts with itself; revisions guard against others.
         self._turn = asyncio.Lock()
@@ -100,14 +116,27 @@ class Store(Reader):
     ) -> T:
         """Apply `change` whole or not at all. It may run again, so it touches only the store."""
         async with self._turn:
-            for _ in range(MAX_CONFLICTS):
+            for conflicts in range(MAX_CONFLICTS):
                 tx = Transaction(self._backend, self.clock())
-                result = await change(tx, *args, **kwargs)
                 with suppress(Conflict):
+                    try:
+                        result = await change(tx, *args, **kwargs)
+                    except (Refused, LookupError):
+                        # It may have read half of another process's commit.
+                        await self._backend.commit(tx.expected, [])
+                        raise
                     if tx.written:
                         await asyncio.shield(self._commit(tx))
                     return result
-        raise Conflict(f"Gave up on {list(tx.written)}")
+                await self.require_lease()
+                await asyncio.sleep(random.uniform(0, conflicts / 500))
+        raise Conflict(f"Gave up on {list(tx.written)[:5]}")
+
+    async def require_lease(self) -> None:
+        if fence := FENCE.get():
+            row = await self._backend.read(fence.key)
+            if row is None or row.revision != fence.revision:
+                raise LeaseLost(fence.key.id)
 
     async def changes(self, kind: type[Record], *, every: float) -> AsyncIterator[None]:
         """Yield now, after each write to `kind`, and `every` so many seconds for other writers."""
@@ -120,9 +149,22 @@ class Store(Reader):
                 async with asyncio.timeout(every):
                     await changed.wait()
 
+    async def listen(self) -> None:
+        await self._backend.listen(self._wake)
+
     async def _commit(self, tx: Transaction) -> None:
-        writes = [Write(key, r.model_dump_json(), r.indexes()) for key, r in tx.written.items()]
+        if fence := FENCE.get():
+            tx.expected.revisions[fence.key] = fence.revision
+        writes = [
+            Write(key, record.model_dump_json(), record.indexes())
+            if record
+            else Write(key, None, {})
+            for key, record in tx.written.items()
+        ]
         await self._backend.commit(tx.expected, writes)
         for table in {key.table for key in tx.written}:
-            for watcher in self._watchers[table]:
-                watcher.set()
+            self._wake(table)
+
+    def _wake(self, table: str) -> None:
+        for watcher in self._watchers[table]:
+            watcher.set()

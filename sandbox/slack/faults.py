@@ -24,7 +24,7 @@ class Failure(_Trap):
 
 @dataclass(eq=False)
 class Hold(_Trap):
-    """Withholds the response to one call, after the call has taken effect."""
+    """Stops one call, before or after it takes effect."""
 
     _reached: asyncio.Event = field(default_factory=asyncio.Event)
     _released: asyncio.Event = field(default_factory=asyncio.Event)

@@ -205,3 +205,9 @@ class LocalSlack:
         hold = Hold(METHODS[method].name, when, times=1)
         self._api.holds.append(hold)
         return hold
+
+    def delay(self, method: str, when: When | None = None) -> Hold:
+        """Keep the next such call on its way, with no effect, until the hold is released."""
+        hold = Hold(METHODS[method].name, when, times=1)
+        self._api.delays.append(hold)
+        return hold

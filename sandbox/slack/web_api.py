@@ -42,6 +42,7 @@ class WebApi:
         self.calls: list[Call] = []
         self.failures: list[Failure] = []
         self.holds: list[Hold] = []
+        self.delays: list[Hold] = []
         self._site = site
         self._limits = RateLimits() if rate_limits else None
         self._calls_kept = calls_kept
@@ -53,6 +54,8 @@ class WebApi:
         try:
             args = await _arguments(request)
             token = args.pop("token", "") or request.headers.get("Authorization", "")
+            if delay := spring(self.delays, name, args):
+                await delay.withhold()
             if failure := spring(self.failures, name, args):
                 how = failure.how
             if how not in (None, "drop_response"):

@@ -5,7 +5,10 @@ from datetime import UTC, datetime
 from copydesk.calendar import thread_posts
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
+from tests.conftest import on_every_store
 from tests.team import BRIEF, Thread, asked_of
+
+pytestmark = on_every_store
 
 
 async def test_a_campaign_runs_from_a_mention_to_a_confirmed_post(team):

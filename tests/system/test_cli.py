@@ -1,6 +1,7 @@
 import json
+import os
+import re
 import signal
-import socket
 from urllib.parse import parse_qs, urlsplit
 
 import aiohttp
@@ -10,18 +11,24 @@ from copydesk.errors import SetupError
 from copydesk.settings import Settings, load_settings
 from sandbox.slack import LocalSlack
 from tests.conftest import ROOT
-from tests.processes import finished, serving
+from tests.processes import COPYDESK, finished, start
+from tests.redis_server import free_port
 
 
-async def test_serve_answers_healthz_and_ends_cleanly_on_sigterm(idle_team):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    async with serving(idle_team, PORT=str(port)) as (process, _):
+async def test_the_procfile_starts_it_and_sigterm_ends_it_cleanly(idle_team, tmp_path):
+    port = str(free_port())
+    env = idle_team.environment() | {"PATH": f"{COPYDESK.parent}{os.pathsep}{os.environ['PATH']}"}
+    arguments = ("-f", ROOT / "Procfile", "start", "-p", port)
+    honcho = await start(*arguments, cwd=tmp_path, env=env, command=COPYDESK.with_name("honcho"))
+    try:
+        await idle_team.slack.until(lambda: idle_team.slack.connections, timeout=60)
         async with aiohttp.request("GET", f"http://127.0.0.1:{port}/healthz") as response:
             assert response.status == 200
-        process.send_signal(signal.SIGTERM)
-        assert await process.wait() == 0
+    finally:
+        honcho.send_signal(signal.SIGTERM)
+        said = (await honcho.communicate())[0].decode()
+    assert "temporary disk" in said
+    assert not re.search("SIGKILL|Traceback", said), said
 
 
 async def test_serve_names_everything_that_is_missing(tmp_path):

@@ -1,12 +1,20 @@
 import asyncio
+import contextvars
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from copydesk.errors import Refused, SetupError
-from copydesk.store import Record, Store
+from copydesk.settings import Settings
+from copydesk.store import Record
+from copydesk.store.durability import dangers
+from copydesk.store.fence import LeaseLost
+from copydesk.store.leases import seized
+from copydesk.store.opening import open_store
+from copydesk.store.redis import connect
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
+from tests.conftest import on_every_store, on_redis
 
 
 class Tally(Record):
@@ -24,33 +32,111 @@ async def add(tx, *ids, amount=1):
 
 
 @pytest.fixture
-async def store(tmp_path):
-    async with open_sqlite(tmp_path) as backend:
-        yield Store(backend)
+def settings(tmp_path, redis):
+    return Settings(_env_file=None, copydesk_data_dir=tmp_path, redis_url=redis and redis.url)
 
 
-async def test_two_connections_lose_no_update(store, tmp_path):
-    async with open_sqlite(tmp_path) as backend:
-        stores = [store, Store(backend)] * 20
-        await asyncio.gather(*(each.run(add, "a", "b") for each in stores))
+@pytest.fixture
+async def store(settings):
+    async with open_store(settings) as store:
+        yield store
+
+
+@pytest.fixture
+async def other(settings):
+    async with open_store(settings) as store:
+        yield store
+
+
+@on_every_store
+async def test_two_connections_lose_no_update(store, other):
+    await asyncio.gather(*(each.run(add, "a", "b") for each in [store, other] * 20))
     assert [(await store.get(Tally, id)).count for id in "ab"] == [40, 40]
 
 
-async def test_a_change_runs_again_when_what_it_only_read_has_changed(store, tmp_path):
+@on_every_store
+@pytest.mark.parametrize(
+    "read", [lambda tx: tx.find(Tally, "source"), lambda tx: tx.scan(Tally, "odd")]
+)
+async def test_a_change_runs_again_when_what_it_only_read_has_changed(store, other, read):
     seen = []
-    async with open_sqlite(tmp_path) as backend:
 
-        async def copy(tx):
-            seen.append(await tx.find(Tally, "source"))
-            if len(seen) == 1:
-                await Store(backend).run(add, "source")
-            await add(tx, "copy")
+    async def copy(tx):
+        seen.append(bool(await read(tx)))
+        if len(seen) == 1:
+            await other.run(add, "source")
+        await add(tx, "copy")
 
-        await store.run(copy)
-    assert seen == [None, Tally(id="source", count=1)]
+    await store.run(copy)
+    assert seen == [False, True]
     assert (await store.get(Tally, "copy")).count == 1
 
 
+@on_every_store
+async def test_any_id_score_and_file_come_back_whole_and_a_deleted_record_is_gone(store):
+    odd = Tally(id='长:"\\/ 🫶\u2028', count=2**52 + 1)
+    await store.run(add, odd.id, amount=odd.count)
+    assert await store.scan(Tally, "odd", since=odd.count, up_to=odd.count) == [odd]
+    assert [write.indexes for write in await store.backend.dump()] == [{"odd": odd.count}]
+    await store.backend.write_file("a.png", bytes(range(256)))
+    assert await store.backend.read_file("a.png") == bytes(range(256))
+
+    async def delete(tx):
+        tx.delete(await tx.get(Tally, odd.id))
+
+    await store.run(delete)
+    assert (await store.count(Tally, "odd"), await store.backend.dump()) == (0, [])
+
+
+@on_every_store
+async def test_a_holder_whose_lease_was_taken_has_its_writes_refused(store, other):
+    async with seized(store, "thread"):
+        await store.run(add, "a")
+        await asyncio.create_task(take(other), context=contextvars.Context())
+        with pytest.raises(LeaseLost):
+            await store.run(add, "a")
+    assert (await store.get(Tally, "a")).count == 1
+
+
+async def take(store):
+    async with seized(store, "thread"):
+        pass
+
+
+@on_redis
+async def test_a_change_waits_out_a_restart_of_redis_and_a_newer_format_is_refused(
+    store, redis, settings
+):
+    await store.run(add, "a")
+    await redis.kill()
+    adding = asyncio.create_task(store.run(add, "a"))
+    await redis.start()
+    await adding
+    assert (await store.get(Tally, "a")).count == 2
+
+    async with connect(redis.url) as client:
+        await client.set("copydesk:format", 99)
+        with pytest.raises(SetupError, match="newer"):
+            async with open_store(settings):
+                pass
+        assert await client.get("copydesk:format") == b"99"
+
+
+@on_redis
+async def test_a_redis_that_evicts_or_forgets_is_named(redis, settings):
+    assert await dangers(settings) == []
+    async with connect(redis.url) as client:
+        await client.config_set("maxmemory-policy", "allkeys-lru", "appendonly", "no")
+    evicts, forgets = await dangers(settings)
+    assert "allkeys-lru" in evicts
+    assert "appendonly" in forgets
+
+
+async def test_a_temporary_disk_is_named(settings):
+    assert "temporary disk" in (await dangers(settings))[0]
+
+
+@on_every_store
 async def test_a_refused_change_writes_nothing(store):
     async def half(tx):
         await add(tx, "a")
@@ -61,11 +147,13 @@ async def test_a_refused_change_writes_nothing(store):
     assert await store.find(Tally, "a") is None
 
 
+@on_every_store
 async def test_an_index_follows_its_records(store):
     for id, amount in (("a", 5), ("b", 1), ("c", 3), ("d", 2), ("c", 1)):
         await store.run(add, id, amount=amount)
     assert [tally.id for tally in await store.scan(Tally, "odd")] == ["b", "a"]
     assert [tally.id for tally in await store.scan(Tally, "odd", up_to=4)] == ["b"]
+    assert [tally.id for tally in await store.scan(Tally, "odd", limit=1)] == ["b"]
 
 
 async def test_a_newer_or_damaged_store_is_refused_untouched(tmp_path):

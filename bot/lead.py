@@ -1,0 +1,62 @@
+"""What one `serve` process at a time does: the inbox, the sender and publishing.
+
+So Slack's rate budgets have one keeper, however many processes there are.
+"""
+
+import asyncio
+
+import structlog
+
+from bot.inbox import Arrival
+from bot.reception.drain import Reception
+from bot.sending.sender import Sender
+from bot.worker import running
+from copydesk.outbox import View
+from copydesk.settings import Settings
+from copydesk.store import Store
+from copydesk.store.leases import hold
+from scheduler.publishing import Publishing
+
+log = structlog.get_logger()
+
+
+class Lead:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        reception: Reception,
+        sender: Sender,
+        publishing: Publishing,
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._sender = sender
+        self._publishing = publishing
+        self._duties = [reception.run, sender.run, publishing.run]
+        self._leads = False
+
+    async def run(self) -> None:
+        if not self._settings.redis_url:
+            await self._lead()
+        while True:
+            await hold(self._store, "lead", self._settings.copydesk_lease_seconds, self._lead)
+            log.warning("another process has taken the lead")
+            await self._sender.own_up()
+
+    async def is_busy(self) -> bool:
+        if not self._leads:
+            return False
+        waiting = await self._store.count(Arrival, "open") + await self._store.count(
+            View, "changed"
+        )
+        return bool(waiting) or self._publishing.is_busy
+
+    async def _lead(self) -> None:
+        self._leads = True
+        log.info("this process has the lead")
+        try:
+            async with running(self._duties):
+                await asyncio.Event().wait()
+        finally:
+            self._leads = False

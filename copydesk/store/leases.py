@@ -1,0 +1,102 @@
+"""Gives a duty to one process at a time. No two machines' clocks are compared."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from time import monotonic
+
+from copydesk.store.backend import Key
+from copydesk.store.fence import FENCE, Fence, LeaseLost
+from copydesk.store.records import Record
+from copydesk.store.transactions import Store, Transaction
+
+_BEATS_A_LEASE = 5
+
+
+class Lease(Record):
+    """Only its revision matters. It is never deleted, so that no revision comes round again."""
+
+    table = "lease"
+
+
+class Pulse(Record):
+    """Apart from the lease, so that a beat does not move the fence."""
+
+    table = "pulse"
+    holder: int
+    beat: int = 0
+
+
+@asynccontextmanager
+async def seized(store: Store, name: str) -> AsyncIterator[None]:
+    """For a duty that something else hands out. Any earlier holder's writes are now refused."""
+    token = FENCE.set(await store.run(_take, name))
+    try:
+        yield
+    finally:
+        FENCE.reset(token)
+
+
+async def hold(
+    store: Store, name: str, seconds: float, duty: Callable[[], Awaitable[None]]
+) -> None:
+    """Waits for the lease, and does the duty until it is lost."""
+    fence = await _wait_for(store, name, seconds)
+    token = FENCE.set(fence)
+    try:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(_keep_beating(store, name, seconds))
+            await duty()
+    except* LeaseLost:
+        pass
+    finally:
+        # So that a successor need not wait out the lease.
+        with suppress(LeaseLost, TimeoutError):
+            async with asyncio.timeout(2):
+                await store.run(_release, name)
+        FENCE.reset(token)
+
+
+async def _wait_for(store: Store, name: str, seconds: float) -> Fence:
+    last, since = None, monotonic()
+
+    async def take_if_still(tx: Transaction, seen: Pulse | None) -> Fence | None:
+        if await tx.find(Pulse, name) != seen:
+            return None
+        fence = await _take(tx, name)
+        tx.put(Pulse(id=name, holder=fence.revision))
+        return fence
+
+    async for _ in store.changes(Pulse, every=seconds / _BEATS_A_LEASE):
+        if (pulse := await store.find(Pulse, name)) != last:
+            last, since = pulse, monotonic()
+        is_free = pulse is None or monotonic() - since > seconds
+        if is_free and (fence := await store.run(take_if_still, pulse)):
+            return fence
+    raise AssertionError("unreachable")
+
+
+async def _take(tx: Transaction, name: str) -> Fence:
+    await tx.find(Lease, name)
+    tx.put(Lease(id=name))
+    key = Key(Lease.table, name)
+    return Fence(key, tx.expected.revisions[key] + 1)
+
+
+async def _keep_beating(store: Store, name: str, seconds: float) -> None:
+    async def beat(tx: Transaction) -> None:
+        pulse = await tx.find(Pulse, name)
+        if pulse is None:
+            raise LeaseLost(name)
+        tx.put(pulse.but(beat=pulse.beat + 1))
+
+    # A store of its own, so that a long transaction does not hold up the pulse.
+    own = Store(store.backend)
+    while True:
+        await asyncio.sleep(seconds / _BEATS_A_LEASE)
+        await own.run(beat)
+
+
+async def _release(tx: Transaction, name: str) -> None:
+    if pulse := await tx.find(Pulse, name):
+        tx.delete(pulse)

@@ -1,0 +1,64 @@
+-- The store's operations that must each happen at one instant.
+local prefix, operation = ARGV[1], ARGV[2]
+
+local function record(kind, id) return prefix .. "record:" .. kind .. ":" .. id end
+local function index(kind, name) return prefix .. "index:" .. kind .. ":" .. name end
+
+local function scan(kind, name, since, up_to, limit)
+  local rows = {}
+  for i, id in ipairs(redis.call("ZRANGEBYSCORE", index(kind, name), since, up_to, "LIMIT", 0, limit)) do
+    local found = redis.call("HMGET", record(kind, id), "revision", "json")
+    rows[i] = {id, found[1], found[2]}
+  end
+  return rows
+end
+
+local function write(kind, id, json, indexes)
+  local key = record(kind, id)
+  for name in pairs(cjson.decode(redis.call("HGET", key, "indexes") or "{}")) do
+    if not indexes[name] then redis.call("ZREM", index(kind, name), id) end
+  end
+  for name, score in pairs(indexes) do redis.call("ZADD", index(kind, name), score, id) end
+  if json then
+    redis.call("HINCRBY", key, "revision", 1)
+    redis.call("HSET", key, "json", json, "indexes", cjson.encode(indexes))
+    redis.call("SADD", prefix .. "records", kind .. ":" .. id)
+  else
+    redis.call("DEL", key)
+    redis.call("SREM", prefix .. "records", kind .. ":" .. id)
+  end
+end
+
+local function commit(token, writer, payload)
+  local done = prefix .. "commit:" .. token
+  if redis.call("EXISTS", done) == 1 then return 1 end
+  local revisions, sizes, writes = unpack(cjson.decode(payload))
+  for _, seen in ipairs(revisions) do
+    if tonumber(redis.call("HGET", record(seen[1], seen[2]), "revision") or 0) ~= seen[3] then return 0 end
+  end
+  for _, seen in ipairs(sizes) do
+    if redis.call("ZCOUNT", index(seen[1], seen[2]), seen[3], seen[4]) ~= seen[5] then return 0 end
+  end
+  if #writes == 0 then return 1 end
+  -- First, because a full Redis refuses only a script's first write: this makes it all or nothing.
+  redis.call("SET", done, 1, "EX", 900)
+  local kinds, news = {}, writer
+  for _, change in ipairs(writes) do
+    write(unpack(change))
+    if not kinds[change[1]] then news = news .. " " .. change[1] end
+    kinds[change[1]] = true
+  end
+  redis.call("PUBLISH", prefix .. "changes", news)
+  return 1
+end
+
+local function dump()
+  local rows = {}
+  for i, name in ipairs(redis.call("SMEMBERS", prefix .. "records")) do
+    local found = redis.call("HMGET", prefix .. "record:" .. name, "json", "indexes")
+    rows[i] = {name, found[1], found[2]}
+  end
+  return rows
+end
+
+return ({scan = scan, commit = commit, dump = dump})[operation](unpack(ARGV, 3))
