@@ -10,7 +10,12 @@ import regex
 
 LINK_COST = 23
 _LIGHT_ON_X = ((0, 4351), (8192, 8205), (8208, 8223), (8242, 8247))
-_NEVER_IN_A_LINK = regex.compile(r"[\p{Cf}\u3000-\u303f\uff00-\uff65]")
+# Emoji, arrows and typographic marks touch a link without being part of it.
+_NEVER_IN_A_LINK = regex.compile(
+    r"[\p{Cf}\p{So}\p{Me}\p{Pi}\p{Pf}\p{Extended_Pictographic}\p{Emoji_Modifier}"
+    r"\u2014\u2026\u2190-\u21ff\u27f0-\u27ff\u3000-\u303f\ufe0f\uff00-\uff65]"
+    r"|[~\P{ASCII}](?=https?://)"
+)
 # Chinese and Japanese put no space around a link, so their letters end an ASCII one.
 _CJK = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _CJK_BESIDE_LINK = regex.compile(rf"{_CJK}(?=[A-Za-z0-9])|(?<=[A-Za-z0-9]){_CJK}")

@@ -1,7 +1,7 @@
 """Reads amounts: a number, its unit, and any hedge or period that goes with it."""
 
 import re
-from collections.abc import Iterator
+from itertools import pairwise
 
 from copydesk.claims import numerals, units
 from copydesk.claims.records import MEASURE_WORD, Figure
@@ -13,9 +13,10 @@ _SET_PHRASE = re.compile(
     r"|(?P<half>half[ -](?:the )?(?:price|off)|半价|对折)"
     r"|(?P<halved>\bin half\b(?! an? )|\bhalve[sd]?\b|\bhalf the (?:time|cost|weight)|减半)"
     r"|\bfirst (?P<first>week|month|year)(?=(?: is|'s)? (?:free|on us))"
-    r"|\b(?P<hours>an|one|two|three)(?: hours? and a half| and a half hours)"
+    r"|\b(?P<hours>an|one|two|three) hours? and a half"
     r"|(?P<hours_zh>[一两三四五])个半小时"
-    r"|(?P<multiple>\btwice (?:as|the)\b|\b(?:doub|trip)le(?:[ds]\b| (?:the|your)\b)|翻倍|双倍)"
+    r"|(?P<multiple>\btwice (?:as|the)\b"
+    r"|\b(?:doub|trip)le(?:d\b|s? (?:the|your|their|its)\b)|翻倍|双倍)"
     r"|(?:(?<=\bby )|(?=[a-z -]{4,14} (?:of (?:all|our|the|\w+s\b)|off|less|more|faster)\b))"
     r"\b(?P<fraction>half|(?:a|one|two|three)[ -](?:third|quarter|fifth)s?)\b(?! an? )"
     r"|(?<![\d.])(?P<kuai>\d{1,4}块\d)(?![\d\u4e00-\u9fff](?<![就的起包到呀啦]))"
@@ -27,7 +28,7 @@ _SET_PHRASE = re.compile(
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
 _CURRENCY = re.compile(r"([$£€¥₹]|\b(?:usd|gbp|eur|rmb|cny)) ?$")
 _UNIT = re.compile(
-    r"(?:\+|多|余)?[ -]?(?:(?:full|whole|business|working|straight|free|fl\.?|fluid|extra) )?"
+    r"(?:\+|多|余|整)?[ -]?(?:(?:full|whole|business|working|straight|free|fl\.?|fluid|extra) )?"
     r"(?:(?P<word>per cent|km/h|degrees f\w{0,9}|m[²2]|sq(?:uare|\.)?[ -]?[fm][a-z]{0,6}"
     r"|°? ?[a-z]{1,12})|(?P<sign>[^\sa-z\d]{1,4}))"
 )
@@ -47,10 +48,13 @@ _ZONE = re.compile(r" (?:[ecmp][sd]?t|gmt|utc|bst|ces?t|sharp)\b")
 _NOUNS = re.compile(r"\+?(?:[ -][a-z]{1,20}){1,3}")
 _NOUN = re.compile(r" [a-z]{1,20}")
 _NOUNS_ZH = re.compile(
-    rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)\w{{0,5}}"
+    rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)[^\W的]{{0,5}}"
 )
 _RATED = re.compile(r"(?:\brated|rating(?: of)?|评分):? ?$")
-_PRICED_ZH = re.compile(r"(?:[满减省]|价格?|只要|仅需|到手)[: ]?$")
+_AGED = re.compile(r"\bage[sd]?:? (?:\d{1,2} ?(?:-|to) ?)?$")
+_OLD = re.compile(r"[ -]olds?\b")
+_GRADED = re.compile(r"(?<![a-z])(?:spf|ipx?|upf|iso|soc) ?$")
+_PRICED_ZH = re.compile(r"(?:[满减省降]|价格?|只要|仅需|到手|人均)[: ]?$")
 
 
 def amounts(text: str) -> list[Figure]:
@@ -58,7 +62,7 @@ def amounts(text: str) -> list[Figure]:
     phrases = [f._replace(hedge=_hedge(text, f.start, f.end, f.end) or f.hedge) for f in phrases]
     rest = blank(text, ((figure.start, figure.end) for figure in phrases))
     found = [figure for m in numerals.NUMERAL.finditer(rest) if (figure := _amount(rest, m))]
-    return [*phrases, *_sharing_units(rest, found)]
+    return [*phrases, *_sharing_units(rest, _compounded(rest, found))]
 
 
 def _set_phrase(match: re.Match[str]) -> Figure:
@@ -102,7 +106,8 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
     start, end = match.span()
     value = numerals.value_of(match)
     unit, scale, unit_end = _unit_after(text, end)
-    if match["article"] and (unit != "second" or text.startswith(" second", end)):
+    measured = unit == "second" or (unit and _hedge(text, start, end, end))  # "under a kilo"
+    if match["article"] and (not measured or text.startswith(" second", end)):
         return None
     if match["article"] and value == 1 and re.search(r"[\d%]\w* (?:\w+ )?$", before(text, start)):
         return None  # the "a month" of "$9 a month"
@@ -115,10 +120,17 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
         value, unit, end = value * 1e6, "", end + 1
     elif unit:
         end = unit_end
+    if unit == "metre" and "时速" in before(text, start, 5):
+        unit, scale = "speed", scale / 1000
+    aged = _AGED.search(before(text, start, 16)) and not unit
+    if aged or (scale == units.UNITS["year"][1] and value < 120 and _OLD.match(text, end)):
+        unit, scale = "age", 1
     if unit == "fahrenheit":
         unit, scale = "degree", ((value - 32) / 1.8 / value if value else 1) or 1e-9
     if not unit and value <= 10 and _RATED.search(before(text, start, 10)):
         unit = "star"
+    if not unit and _GRADED.search(before(text, start, 5)):
+        unit = "grade"
     nouns: frozenset[str] = frozenset()
     if not unit:
         nouns = _counted(text, end)
@@ -172,7 +184,7 @@ def _counted(text: str, index: int) -> frozenset[str]:
 def _hedge(text: str, start: int, numeral_end: int, end: int) -> str:
     if match := _HEDGE.search(before(text, start, 16)):
         return match.lastgroup or ""
-    if text.startswith(("+", "多", "余"), numeral_end) or text.startswith(("以上", "+"), end):
+    if text.startswith(("+", "多", "余"), numeral_end) or text.startswith(("以上", "+", "多"), end):
         return "over"
     if text.endswith(("上", "数"), 0, start) and text[start] in "百千万":
         return "many"
@@ -188,11 +200,29 @@ def _period(text: str, start: int, end: int) -> str:
     return units.PERIODS[match[1] or match[2]] if match else ""
 
 
-def _sharing_units(text: str, found: list[Figure]) -> Iterator[Figure]:
-    """The 3 of "3-5 days" is in days too."""
-    for figure, after in zip(found, [*found[1:], None], strict=False):
-        if after and not figure.unit and _RANGE.fullmatch(text, figure.end, after.start):
-            value = figure.value * after.scale
-            yield after._replace(start=figure.start, end=figure.end, value=value)
+def _compounded(text: str, found: list[Figure]) -> list[Figure]:
+    """A duration such as "1 hour 40 minutes" is one figure."""
+    joined: list[Figure] = []
+    for figure in found:
+        last = joined[-1] if joined else figure
+        smaller = last.unit == figure.unit == "second" and figure.value < last.scale > figure.scale
+        if smaller and text[last.end : figure.start] in ("", " ", " and "):
+            joined[-1] = last._replace(end=figure.end, value=last.value + figure.value)
         else:
-            yield figure
+            joined.append(figure)
+    return joined
+
+
+def _sharing_units(text: str, found: list[Figure]) -> list[Figure]:
+    """The 3 of "3-5 days" is in days too, and the 85 of "€85-110k" in thousands."""
+    for n, (low, high) in enumerate(pairwise(found)):
+        if not _RANGE.fullmatch(text, low.end, high.start):
+            continue
+        size = numerals.suffix_size(text[high.start : high.end])
+        value = low.value * (size if low.value * size < high.value / high.scale else 1)
+        if not low.unit:
+            found[n] = high._replace(start=low.start, end=low.end, value=value * high.scale)
+        elif low.unit in units.CURRENCIES and size > 1:
+            found[n] = low._replace(value=value)
+            found[n + 1] = high._replace(unit=low.unit)
+    return found

@@ -21,6 +21,7 @@ _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _ZH = r"(?:\d{1,2}|[一二两三四五六七八九十]{1,3})"
 _DATES = [
     r"(?<!\d)(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
+    r"(?<![\d.])(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>20\d\d)(?!\d)",
     rf"(?<![\w$£€:])(?P<day>{_DAY}){_TH}(?:{_TO}(?P<last>{_DAY}){_TH})? (?:of )?"
     rf"(?P<month>{_MONTH}){_YEAR}",
     rf"\b(?P<month>{_MONTH})\.? (?:the )?(?P<day>{_DAY}){_TH}"
@@ -52,7 +53,7 @@ _WEEKDAY = re.compile(
     rf"\b(?:{'|'.join(WEEKDAYS)})s?\b|\b(?:mon|tues?|wed|thur?s?|fri|sat|sun)\b"
     r"(?=[.,]? ?(?:-|\d|to\b|[\x00\x01])|(?<=[-]...))"
     r"|(?<![一两每几])(?:周|星期|礼拜)[一二三四五六日天]"
-    r"|(?<=每)周[一二三四五六日]"
+    r"|(?<=每)周[一二三四五六日](?![次节天]|十(?![一二]?点))"
 )
 _RELATIVE = re.compile(r"\b(today|tonight|tomorrow)\b|(今天|今晚|明天)")
 

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from copydesk.claims import dates
 from copydesk.claims.facts import Facts
 from copydesk.claims.harmless import SCHEDULE
-from copydesk.claims.records import Backed, Claim, Finding
+from copydesk.claims.records import Backed, Claim, Figure, Finding
 from copydesk.claims.text import DATE_MARK, Pieces, before
 
 _SMALL_TALK = re.compile(r"\b(?:happy|your|black|cyber|it's|a|that|lazy|slow|good) $")
@@ -19,7 +19,7 @@ _AHEAD = {
     "next week(?:end)?|下周末?": range(1, 15),
     "next month|下个?月": range(1, 62),
 }
-# The dates, as month * 100 + day, on which each holiday can fall.
+# The dates, as month * 100 + day, on which each holiday or season can fall.
 _HOLIDAYS = {
     "christmas|圣诞": range(1224, 1227),
     "new year's|元旦": range(101, 102),
@@ -27,6 +27,10 @@ _HOLIDAYS = {
     "easter": range(322, 426),
     "halloween": range(1031, 1032),
     "black friday": range(1123, 1130),
+    "this spring|今年春天": range(301, 621),
+    "this summer|今年夏天": range(601, 923),
+    "this (?:autumn|fall)|今年秋天": range(901, 1201),
+    "双十一|双11": range(1101, 1112),
     "春节": range(121, 221),
     "五一": range(501, 506),
     "中秋": range(907, 1009),
@@ -36,7 +40,7 @@ _HOLIDAYS = {
 _TIMED = (
     r"\b(?:(?:end|open|clos|start|launch|land|ship|arriv|drop|expir|begin)(?:e?s|ing)?|until|live)"
     r"(?: on| by| before| in time for)? (?P<en>{0})\b"
-    r"|(?P<zh>{0})[节前]?(?:正式|盛大|准时|就)?(?:开[业售课幕抢]|上[线市新]|截止|结束|发[货售])"
+    r"|(?P<zh>{0})[节前初底]?(?:正式|盛大|准时|就)?(?:开[业售课幕抢]|上[线市新]|截止|结束|发[货售])"
 )
 
 
@@ -55,7 +59,7 @@ def check_days(
             name
             for name, facts in sources
             if re.search(spellings, facts.text)
-            or any(s.figure.unit == "date" and s.figure.value in meant for s in facts.stated)
+            or any(_day(s.figure) in meant for s in facts.stated)
         )
         for match in re.finditer(_TIMED.format(spellings), text):
             start, end = match.span("en" if match["en"] else "zh")
@@ -63,6 +67,10 @@ def check_days(
                 continue
             message = "Nothing in the facts happens then."
             yield Backed(start, end, names) if names else Claim("date", start, end, message)
+
+
+def _day(figure: Figure) -> float | None:
+    return {"date": figure.value, "month": figure.value * 100 + 15}.get(figure.unit)
 
 
 def _check_weekdays(

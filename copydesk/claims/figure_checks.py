@@ -7,7 +7,7 @@ from datetime import date
 from copydesk.claims import dates
 from copydesk.claims.day_checks import check_days
 from copydesk.claims.facts import Facts, without_names
-from copydesk.claims.figures import figures, in_sentence
+from copydesk.claims.figures import figures
 from copydesk.claims.harmless import NOT_FIGURES, is_harmless
 from copydesk.claims.ledger import Entry, Ledger
 from copydesk.claims.records import Backed, Claim, Figure, Finding, Kind
@@ -20,7 +20,7 @@ def check_figures(
 ) -> Iterator[Finding]:
     ledger, sentences = Ledger(sources), Pieces(text)
     prose = without_names(blank(text, (match.span() for match in NOT_FIGURES.finditer(text))))
-    found = [in_sentence(figure, prose, sentences) for figure in figures(prose)]
+    found = figures(prose)
     known: dict[Figure, list[Entry]] = {}
     for figure in found:
         start, end = figure.start, figure.end

@@ -9,7 +9,7 @@ from copydesk.claims.dates import calendar, weekdays
 from copydesk.claims.numerals import NUMBER_WORDS
 from copydesk.claims.records import Figure, Span
 from copydesk.claims.text import Pieces, before, blank, words
-from copydesk.claims.units import CURRENCIES, UNITS
+from copydesk.claims.units import CURRENCIES, DAY, UNITS
 
 _JOIN = re.compile(
     r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|: |[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
@@ -17,6 +17,8 @@ _JOIN = re.compile(
 _AND = re.compile(r"\b(?:and|plus)\b|[和&]")
 _RATIO = re.compile(r" (?:of|in|for) (?:every|each) ")
 _UNTIL = re.compile(r" ?(?:-|~|to|till?|until|至|到) ?")
+_EITHER = re.compile(r" ?(?:-|~|or|或) ?")
+_COUNTED = re.compile(r"[ -]?([a-z]{3}|[^\x00-\x7f]|)")
 # Phrases whose words mislead one by one. Each stand-in reads as its real topic.
 _MEANT = {
     r"money[ -]back(?: guarantee)?": "refund",
@@ -37,8 +39,9 @@ _MEANT = {
     r"(?<![满\d])\d{1,6}[元块]?包邮": "",
     r"in your (?:pocket|wallet)": "saving",
     r"instead of|down from": "was",
-    r"cheaper|(?<!or )\bless(?! than)|fewer|lower|降低|减少": "saving lessening",
-    r"\b(?:cut|reduc|slash)\w{0,4}|\bdown by": "saving lessening",
+    r"cheaper|(?<!or )\bless\b(?! than)|fewer|\blower|降低|减少": "saving lessening",
+    r"\b(?:cut(?:s|ting)?\b|(?:reduc|slash)\w{0,4})": "saving lessening",
+    r"\b(?:down|fell|dropped)(?= by| [\d.]+%)": "saving lessening",
 }
 _MISLEADING = re.compile("|".join(f"({pattern})" for pattern in _MEANT))
 _STAND_INS = list(_MEANT.values())
@@ -55,11 +58,22 @@ def figures(text: str) -> list[Figure]:
     clauses = Pieces(text, clauses=True)
     undated = blank(text, ((f.start, f.end) for f in dated))  # a month's name is no subject
     found = [f._replace(about=_about(undated, found, n, clauses)) for n, f in enumerate(found)]
+    sentences = Pieces(text)
+    found = [
+        in_sentence(figure, text, sentences)._replace(beside=_beside(found, n))
+        for n, figure in enumerate(found)
+    ]
     for n, (first, last) in enumerate(pairwise(found)):
         if last.unit in ("clock", "date", "") and _UNTIL.fullmatch(text, first.end, last.start):
             shared = first.about - {"#opening", "#closing"}
-            found[n] = first._replace(about=first.about - {"#closing"})
+            opening = {"#opening"} if first.unit == "date" else set()
+            found[n] = first._replace(about=first.about - {"#closing"} | opening)
             found[n + 1] = last._replace(about=last.about | shared | {"#closing"})
+        elif first.unit == last.unit and _EITHER.fullmatch(text, first.end, last.start):
+            shared = first.about | last.about
+            found[n : n + 2] = first._replace(about=shared), last._replace(about=shared)
+        elif 2 < last.start - first.end < 40 and ". " not in text[first.end : last.start]:
+            found[n + 1] = _carried_over(found[n], last)
     return found
 
 
@@ -71,6 +85,24 @@ def in_sentence(figure: Figure, text: str, sentences: Pieces) -> Figure:
 def topics(text: str) -> frozenset[str]:
     meant = _MISLEADING.sub(lambda m: f" {_STAND_INS[(m.lastindex or 1) - 1]} ", text)
     return words(meant) - _MEASURING
+
+
+def _beside(found: list[Figure], n: int) -> frozenset[tuple[str, float]]:
+    others = found[max(0, n - 3) : n] + found[n + 1 : n + 4]
+    near = [f for f in others if abs(f.start - found[n].start) < 60]
+    # Nights and months are bought by the piece, like bottles.
+    pieces = [("count", f.value / f.scale) for f in near if f.unit == "second" and f.scale >= DAY]
+    return frozenset([*((f.unit, f.value) for f in near), *pieces])
+
+
+def _carried_over(first: Figure, last: Figure) -> Figure:
+    """A figure that leaves its subject out: "was $9, now $7", "40 new stations (total 115)"."""
+    if first.unit == "count" and not last.unit and not last.about:
+        return last._replace(unit="count", nouns=first.nouns, about=first.nouns)
+    if first.unit == last.unit in CURRENCIES and "#was" in first.about - last.about:
+        subject = {word for word in first.about if word[0] != "#" and "=" not in word}
+        return last._replace(about=last.about | subject, per=last.per or first.per)
+    return last
 
 
 def _as_year(figure: Figure, text: str) -> Figure:
@@ -96,8 +128,15 @@ def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset
                 about = topics(text[lead:opening])
     if figure.unit in CURRENCIES:  # "10 kg for $89": the size says which price this is
         beside = found[max(0, n - 1) : n + 2]
-        about |= {f"={f.value}" for f in beside if f.unit != figure.unit and start <= f.start < end}
+        about |= {
+            _size(f, text) for f in beside if f.unit != figure.unit and start <= f.start < end
+        }
     return about
+
+
+def _size(figure: Figure, text: str) -> str:
+    counted = _COUNTED.match(text, figure.end) if figure.unit == "count" else None
+    return f"{counted[1] if counted else figure.unit}={figure.value}"
 
 
 def _join(text: str, start: int, end: int) -> re.Match[str] | None:
@@ -120,4 +159,6 @@ def _own(text: str, found: list[Figure], n: int, clauses: Pieces) -> Span:
         elif figure.end <= other.start < end:
             join = _join(text, figure.end, other.start)
             end = join.start() if join else other.start if figure.unit == "count" else figure.end
+            if "-" in text[figure.start : figure.end] and not join:  # "a 5-minute charge"
+                end = other.start
     return start, end

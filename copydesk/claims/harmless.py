@@ -6,7 +6,7 @@ from copydesk.claims.ledger import Ledger
 from copydesk.claims.matching import are_people
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import before, words
-from copydesk.claims.topics import COUNTABLE, EXCLUSIVE
+from copydesk.claims.topics import COUNTABLE, EXCLUSIVE, PROMISES
 from copydesk.claims.units import CURRENCIES, UNITS
 
 NOT_FIGURES = re.compile(
@@ -16,6 +16,8 @@ NOT_FIGURES = re.compile(
     r"|\b(?:step|tip|part|day|week|reason|lesson|myth|rule|slide|mistake|episode|chapter|round"
     r"|question|fact|option|habit|take|plan) (?:#|no\. ?)?(?:\d\d?|one|two|three|four|five)\b"
     r"(?![%.,]\d|%| ?(?:min|hour|day|week|month|sec))"
+    r"|\b(?:tag|page) (?:\d{1,3}|two|three)\b"
+    r"|\b\w{1,7}-(?:second|minute) (?:read|video|demo|clip|recap|explainer|quiz|poll)\b"
     r"|\b(?:9|nine)[ -]?(?:to|-)[ -]?(?:5|five)\b(?! ?pm)"
     r"|\b(?:1|one)[ -]?(?:on|to|:)[ -]?(?:1|one)\b"
     r"|\b(?:two|2) (?:cents|birds)|\b101\b(?! [a-z])|\b(?:high|cloud)[ -](?:five|nine)"
@@ -31,7 +33,7 @@ NOT_FIGURES = re.compile(
     r"|第[\d一二三四五六七八九十]{1,3}|十分(?!钟)|双1[12]|双十[一二]|618(?![元\d])|[一1]对[一1]"
     r"|一年四季|一日三餐"
     r"|一[整]?天(?=[的都从也])|[每这那新的]一[天年周]|三分钟热度|两三|三五|七八|一两|一块(?!钱)"
-    r"|一度|一[分米克刀]|一秒|这[\d三四五]点"
+    r"|一度|一[分米克刀]|最后一公里|一秒|这[\d三四五]点"
 )
 _LIST_TITLE = re.compile(
     r"(?:[ -][\w']{1,15}){0,3}?[ -](?:reason|way|tip|thing|step|idea|lesson|mistake|sign|question"
@@ -57,6 +59,7 @@ _PROBLEM = re.compile(
     r"^\W*(?:still|ever|tired|sick|got|have|do|did|are|who|how|what|why|can|is your|remember)\b"
     r"|还在|是不是|有没有|你"
 )
+_RECOGNISED = re.compile(r"[^.!?]{0,90}[.!?] (?:sounds? familiar|we've all been|been there)")
 SCHEDULE = re.compile(
     r"\b(?:open|clos|start|begin|launch|ship|end(?:s|ing)?\b|until|join|live\b|doors|drop|arriv"
     r"|land"
@@ -79,7 +82,7 @@ _OUTCOME = re.compile(r" of \w|[^，。]{0,3}(?:见效|就|搞定|不|告别|学
 _HEADLINE = re.compile(r"(?:^|[\n:.!?])\W*(?:(?:here are|here's|our|my|the|top|these|try) )*$|这$")
 _GUIDE = re.compile(r"分享|教你|盘点|攻略|指南|清单|必看|收好|收藏|避雷|干货")
 _HEADLINE_TAIL = re.compile(
-    r"(?: [\w-]{1,15}){1,3}?(?::| (?:to|you|worth|that|every|we|i|why)\b)|[个种条招]"
+    r"(?: [\w-]{1,15}){1,3}?(?::| (?:to|you|worth|under|that|every|we|i|why)\b)|[个种条招]"
 )
 # "Mile 20" and "shop no. 2" name a thing and measure nothing.
 _LABEL = re.compile(r"\b(?!only|just|from|rated|over|with|ages?\b)[a-z]{4,12} (?:no\. )?$")
@@ -102,11 +105,12 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     if unit in CURRENCIES or unit in ("date", "day"):
         return False
     if unit == "year":
-        return not _HISTORY.search(sentence)
+        deadline = lead.endswith((" by ", "end of ")) and ledger.has("year")
+        return not (deadline or _HISTORY.search(sentence))
     if unit == "month":
         return not SCHEDULE.search(sentence)
     asks = sentence.rstrip().endswith("?") and bool(_PROBLEM.search(sentence))
-    scene = asks or bool(_READER.search(lead))
+    scene = asks or bool(_READER.search(lead) or _RECOGNISED.match(text, figure.end))
     if unit == "clock":
         if SCHEDULE.search(sentence):
             return lead.endswith(("your ", "that ", "it's "))
@@ -156,7 +160,8 @@ def _harmless_duration(
     if re.match(r"(?: is|'s)? (?:free|on us|half)|免费", text[figure.end : figure.end + 9]):
         return False
     if figure.about & (EXCLUSIVE["second"] - ({"#cold", "#hot"} if scene else set())):
-        return asks or lead.endswith(("your ", "that ", "another "))
+        promised = not figure.about.isdisjoint(PROMISES["second"])
+        return asks or (not promised and lead.endswith(("your ", "that ", "another ")))
     if scene or _SCENE.search(sentence) or re.search(r"n't (?:need|take|have) $", lead):
         return True
     if figure.per == "week" and figure.scale == UNITS["day"][1]:  # opening days

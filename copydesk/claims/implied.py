@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise
 
 from copydesk.claims.dates import weekdays
@@ -24,6 +24,8 @@ _EVERY_DAY = re.compile(
 )
 _THROUGH = re.compile(r" ?(?:-|to|through|至|到) ?")
 _FIRST_PERIOD = re.compile(r"\bfirst (week|month|year)\b")
+_ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth"
+_ORDINAL = re.compile(rf"\b({_ORDINALS.replace(' ', '|')}) [a-z]{{3,20}}")
 _FOUNDED = re.compile(r"since|founded|established|\best\b|opened|started|始于|创[立办建]|成立")
 
 
@@ -39,6 +41,9 @@ def implied_figures(text: str, read: Sequence[Figure], today: date | None) -> It
     for match in _FIRST_PERIOD.finditer(text):
         length = UNITS[match[1]][1]
         yield Figure(*match.span(), length, "second", length)
+    for match in _ORDINAL.finditer(text):
+        place = _ORDINALS.split().index(match[1]) + 2
+        yield Figure(*match.span(), place, "", about=words(match[0]))
     year = UNITS["year"][1]
     for figure in read:
         if today and figure.unit == "year" and _FOUNDED.search(before(text, figure.start)):
@@ -74,11 +79,18 @@ def _lists(text: str) -> Iterator[Figure]:
 
 
 def _lengths(read: Sequence[Figure]) -> Iterator[Figure]:
-    """An event on 18-20 June lasts three days."""
+    """An event on 18-20 June lasts three days, and one from 2 to 4pm two hours."""
     for first, last in pairwise(read):
-        if first.unit == last.unit == "date" and last.start - first.end <= len(" through "):
+        if first.unit != last.unit or last.start - first.end > len(" through "):
+            continue
+        if first.unit == "clock":
+            minutes = (last.value - first.value) % (720 if first.either_half else 1440)
+            yield Figure(first.start, last.end, minutes * 60, "second", 3600)
+        elif first.unit == "date":
             with suppress(ValueError):  # 30 February
                 start, end = (date(2001, *divmod(int(f.value), 100)) for f in (first, last))
-                yield Figure(
-                    first.start, last.end, ((end - start).days % 365 + 1) * DAY, "second", DAY
-                )
+                days = (end - start).days % 365 + 1
+                yield Figure(first.start, last.end, days * DAY, "second", DAY)
+                for day in (start + timedelta(n) for n in range(1, days - 1) if days <= 7):
+                    value = day.month * 100 + day.day
+                    yield Figure(first.start, last.end, value, "date", about=frozenset({"#during"}))

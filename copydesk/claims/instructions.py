@@ -25,11 +25,14 @@ _GOAL = re.compile(
     r"\b(?:our|the|my|campaign|ad|media|with an?|have an?) (?:\S{1,12} )?budget\b"
     r"|\bbudget(?::| is| of)"
     r"|\bto spend\b|\bad spend|\b(?:goal|target|objective|aim|kpi)s?(?::| is| are"
-    r"| of)(?! to raise [$£€])|\bkpi"
+    r"| of)|\bkpi"
     r"|\b(?:aim|aiming|hope|hoping|want|need|like) (?:to (?:get|reach|hit|sell|gain|grow|lift"
     r"|add)\b"
     r"|(?=[\d$£€]))|预算|目标|希望(?:达到|提升|涨|卖|增)|涨粉"
 )
+# A fundraiser's goal is news for its readers.
+_APPEAL = re.compile(r"raise [$£€]|appeal|fundrais|crowdfund|donat|[筹募捐]")
+_SUM_SOUGHT = re.compile(r"(?:goal|target|aim|目标)\D{0,16}(?:[$£€¥]|[\d.]{1,9}万?元)")
 _GROWTH = re.compile(
     r"(?:(?:^|[,:] ?|\b(?:to|should|and|must) )(?:lift|increase|boost|grow|raise|drive|double|get"
     r"|reach|gain)|(?:social|campaign|posts|content|plan) that \w+) (?:[\w,%]{1,12} ){0,2}"
@@ -58,12 +61,13 @@ _SUBJECT = re.compile(
 
 
 def non_facts(text: str) -> Iterator[Span]:
+    appeal = bool(_APPEAL.search(text))
     for offset, end in Pieces(text).spans:
-        for start, stop in _in_sentence(text[offset:end]):
+        for start, stop in _in_sentence(text[offset:end], appeal=appeal):
             yield offset + start, offset + stop
 
 
-def _in_sentence(sentence: str) -> Iterator[Span]:
+def _in_sentence(sentence: str, *, appeal: bool) -> Iterator[Span]:
     for pattern in (_FORBIDDEN, _GROWTH):
         yield from (match.span() for match in pattern.finditer(sentence))
     orders = [match.span() for match in _DELIVERABLE.finditer(sentence)]
@@ -78,7 +82,7 @@ def _in_sentence(sentence: str) -> Iterator[Span]:
     previous = 0
     for start, end in Pieces(sentence, clauses=True).spans:
         clause = sentence[start:end]
-        if _GOAL.search(clause):
+        if _GOAL.search(clause) and not (appeal and _SUM_SOUGHT.search(clause)):
             yield start, end
         elif doubt := _UNDECIDED.search(clause):
             # A bare "not confirmed" takes back the clause before it.

@@ -3,19 +3,18 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import permutations, product
-from math import isclose
 
+from copydesk.claims.arithmetic import worked_out
 from copydesk.claims.facts import Facts, Stated
 from copydesk.claims.matching import ROUNDINGS, affinity, same_amount, same_subject
 from copydesk.claims.records import MEASURE_WORD, Figure
-from copydesk.claims.units import CURRENCIES, DAY, family
+from copydesk.claims.units import DAY, family
 
 Entry = tuple[str, Stated]
 # A word beside more figures than this tells none of them apart.
 _COMMON = 12
 _MOST_CANDIDATES = 60
-_REDUCED = frozenset({"#was", "#early", "#student"})
+_MOST_WORKED = 30
 
 
 class Ledger:
@@ -48,13 +47,17 @@ class Ledger:
     def backing(self, said: Figure) -> list[Entry]:
         equal = [entry for entry in self._candidates(said) if same_amount(said, entry[1].figure)]
         fitting = [entry for entry in equal if same_subject(said, entry[1].figure)]
+        # A figure that the facts give for something else was misplaced, not worked out.
+        misplaced = any(
+            (s.figure.unit, s.figure.value) == (said.unit, said.value) for _, s in equal
+        )
         if not fitting:
-            return self._worked_out(said)
+            return [] if misplaced else self._worked_out(said)
         scores = [affinity(said, stated.figure, self._subject) for _, stated in fitting]
         best = max(scores)
         rival = self.closest(said, said.unit or fitting[0][1].figure.unit)
         if rival and affinity(said, rival.figure, self._subject) > best:
-            return self._worked_out(said)
+            return [] if misplaced else self._worked_out(said)
         if not best and self._belongs_elsewhere(said, fitting):
             return []
         return [entry for entry, score in zip(fitting, scores, strict=True) if score or not best]
@@ -66,6 +69,8 @@ class Ledger:
         if said.unit in ("count", "") or any(not f.about or echo & f.nearby for f in own):
             return False
         others = self._by_unit.get(said.unit, [])
+        if said.unit == "percent":  # "3x faster" and "35% faster" tell of the same thing
+            others = others + self._by_unit.get("times", [])
         return len(others) <= _COMMON and any(
             echo & said.about & s.figure.nearby for _, s in others
         )
@@ -79,7 +84,9 @@ class Ledger:
             if len(group) <= _COMMON
             for _, stated in group
             if not same_amount(said, stated.figure)
+            and (said.per or not stated.figure.per or unit != "second")
             and affinity(said, stated.figure, self._subject)
+            and (unit != "count" or stated.figure.value != 1)
             and (
                 unit != "count"
                 or not said.nouns
@@ -121,34 +128,9 @@ class Ledger:
         return found
 
     def _worked_out(self, said: Figure) -> list[Entry]:
-        """A saving that follows from two prices, or a price that follows from a saving."""
-        if family(said.unit) not in ("money", "percent"):
-            return []
-        prices = [
-            entry for unit in sorted(CURRENCIES) for entry in self._by_unit.get(unit, [])[:30]
-        ]
-        saving = "#saving" in said.about
-        for old, new in permutations(prices if saving else [], 2):
-            saved, about = _value(old) - _value(new), old[1].figure.about | new[1].figure.about
-            if saved <= 0:
-                continue
-            reduced = not about.isdisjoint(_REDUCED)
-            if said.unit == "percent":
-                if reduced and abs(said.value - 100 * saved / _value(old)) < 1:
-                    return [old, new]
-            elif said.unit == old[1].figure.unit and isclose(said.value, saved):
-                return [old, new]
-        if said.unit in CURRENCIES and not saving:
-            cuts = self._by_word.get(("money", "#saving"), [])[:3]
-            cuts += self._by_word.get(("percent", "#saving"), [])[:3]
-            for price, cut in product(prices, cuts):
-                saved = _value(cut) * (
-                    _value(price) / 100 if cut[1].figure.unit == "percent" else 1
-                )
-                left = _value(price) - saved
-                if price[1].figure.unit == said.unit and abs(said.value - left) < 0.01 < left:
-                    return [price, cut]
-        return []
+        entries = [e for group in self._by_unit.values() for e in group[:_MOST_WORKED]]
+        used = worked_out(said, [stated.figure for _, stated in entries])
+        return [entry for entry in entries if entry[1].figure in used]
 
 
 def _value(entry: Entry) -> float:

@@ -21,6 +21,9 @@ _AGENTS = ("er", "or", "ist", "ent", "ant", "ian", "#student", "#child", "#adult
 _SPENDING = words("pay spend bill money prices costs")
 _PAYING = words("pay")
 _CHANGES = frozenset({"#lessening", "#rising"})
+_RATING = words("rated reviewed")
+_ROLES = words("staff volunteers speakers") & COUNTABLE
+_ANYONE = words("people")
 _VAGUE = words(VAGUE_NOUNS)
 
 
@@ -34,7 +37,10 @@ def same_amount(said: Figure, fact: Figure) -> bool:
     if said.per and fact.per and said.per != fact.per:
         return False
     if said.unit == fact.unit or (said.unit in _CARDINAL and fact.unit in _CARDINAL):
-        return _close(said, fact.value, converted=said.scale != fact.scale)
+        limit = said.hedge == "under" or said.unit in units.CURRENCIES
+        if limit and said.hedge == fact.hedge:  # "within 20 miles" and "orders over $50" are exact
+            said = said._replace(hedge="")
+        return is_close(said, fact.value, CONVERSION_ERROR if said.scale != fact.scale else 1e-9)
     if {said.unit, fact.unit} in ({"", "metre"}, {"count", "metre"}) and (
         said.value == fact.value >= 1000
     ):
@@ -71,11 +77,18 @@ def same_subject(said: Figure, fact: Figure) -> bool:
         return False
     # Nor does a bare number lend itself to any unit: "groups of 14" is no "14 days".
     lends = not fact.unit and said.unit not in (*_CARDINAL, "clock", "year", *units.CURRENCIES)
-    if lends and fact.about and said.about.isdisjoint(fact.nearby):
+    lends |= not fact.unit and bool(said.nouns & COUNTABLE - {"#people"})
+    if (
+        lends
+        and (fact.about or said.unit in ("times", "percent", "age"))
+        and said.about.isdisjoint(fact.nearby)
+    ):
+        return False
+    if _other_size(said, fact):
         return False
     exclusive = EXCLUSIVE.get(family, frozenset())
     ours, theirs = said.about & exclusive, fact.about & exclusive
-    if family == "percent" and not _CHANGES.isdisjoint(said.about - fact.about):
+    if family == "percent" and not _CHANGES.isdisjoint(said.about):
         # "40% less waste" is no "40% off": a change must name the fact's own thing, or none.
         things = {word for word in said.about if not word.startswith("#")} - _SPENDING
         cheaper = "#saving" in fact.about and not _PAYING.isdisjoint(said.about)
@@ -84,8 +97,8 @@ def same_subject(said: Figure, fact: Figure) -> bool:
     if ours & theirs:
         return True
     no_price = family == "money" and theirs - {"#deposit"}
-    crowd = family == "percent" and "#people" in said.about
-    if (crowd or no_price) and _unrelated(said, fact):
+    share = family == "percent" and ("#people" in said.about or "#saving" not in theirs)
+    if (share or no_price) and _unrelated(said, fact):
         return False
     promised = ours & PROMISES.get(family, frozenset())
     if promised and (family == "money" or not promised & fact.nearby):
@@ -99,26 +112,38 @@ def affinity(said: Figure, fact: Figure, ignored: frozenset[str]) -> int:
     """How much of what the post says around its figure belongs to this fact."""
     shared = (said.about & fact.about) - ignored
     if said.unit == "count":
-        return 3 * bool((said.nouns & fact.nouns) - {MEASURE_WORD}) + len(shared)
+        return 3 * bool((said.nouns & fact.nouns) - {MEASURE_WORD}) + len(shared - {"peopl"})
     # Nearly every date and time is the start of something, so that word tells little.
-    return sum(1 + (word[0] == "#" and word != "#opening") for word in shared - {"#people"})
+    return sum(1 + (word[0] == "#" and word != "#opening") for word in shared - _ANYONE)
 
 
 def are_people(figure: Figure) -> bool:
     return any(noun == "#people" or noun.endswith(_AGENTS) for noun in figure.nouns)
 
 
+def _other_size(said: Figure, fact: Figure) -> bool:
+    """Whether a price is for three boxes here and for two in the source."""
+    ours, theirs = ({word for word in f.about if "=" in word} for f in (said, fact))
+    measures = [{size.partition("=")[0] for size in sizes} for sizes in (ours, theirs)]
+    return ours.isdisjoint(theirs) and bool(measures[0] & measures[1] - {"", "second", "date"})
+
+
 def _unrelated(said: Figure, fact: Figure) -> bool:
     """Whether both figures are plainly said of something, and their sentences share nothing."""
-    ours, theirs = said.nearby - {"#people"}, fact.nearby - {"#people"}
+    ours, theirs = said.nearby - _ANYONE, fact.nearby - _ANYONE
     # Unknown words cannot be compared across languages.
-    english = all(word.isascii() for word in ours | theirs)
-    return english and len(said.about) > 1 and bool(fact.about) and ours.isdisjoint(theirs)
+    english = [all(word.isascii() for word in side) for side in (ours, theirs)]
+    comparable = all(english) or (said.unit == "percent" and not any(english))
+    return comparable and len(said.about) > 1 and bool(fact.about) and ours.isdisjoint(theirs)
 
 
 def _may_be_alike(said: Figure, fact: Figure) -> bool:
     """Whether two counts that share no noun could still count the same things."""
     ours, theirs = said.nouns & COUNTABLE, fact.nouns & COUNTABLE
+    if "peopl" in said.about and theirs & _ROLES:
+        return True
+    if "#review" in theirs and are_people(said):  # "rated by 7,000 sleepers"
+        return not said.about.isdisjoint(_RATING)
     if ours and theirs:
         return False
     # A noun with no topic may be a translation, or one of the endless names for people.
@@ -128,8 +153,8 @@ def _may_be_alike(said: Figure, fact: Figure) -> bool:
     return not ours and (chinese[0] or not said.nouns.isdisjoint(_VAGUE))
 
 
-def _close(said: Figure, value: float, *, converted: bool) -> bool:
-    if isclose(said.value, value, rel_tol=CONVERSION_ERROR if converted else 1e-9):
+def is_close(said: Figure, value: float, error: float) -> bool:
+    if isclose(said.value, value, rel_tol=error):
         return True
     if said.hedge and said.value:
         low, high = ROUNDINGS[said.hedge]

@@ -25,7 +25,8 @@ NUMERAL = re.compile(
     rf"(?: ?(?P<suffix>(?:{_SIZE}|k|bn)(?![a-z])|[万亿]|千(?![克米卡])"
     rf"|w(?=[+粉用{MEASURE_WORDS}])))?"
     rf"|\b(?P<english>(?:{_WORD}|(?:half |(?:a )?quarter of )?a(?= (?:{_SIZE})))"
-    rf"(?:(?:[ -]|(?<=hundred) and )(?:{_WORD}|{_SIZE})\b){{0,5}})\b"
+    rf"(?:[ -](?:{_SIZE})\b|(?:(?<=ty)|(?<=red)|(?<=and)|(?<=ion))"
+    rf"(?:[ -]|(?<=hundred) and )(?:{_WORD})\b){{0,5}})\b(?P<and_half> and a half)?"
     r"|\b(?P<article>(?:half|(?:a )?quarter of) an?|an? (?:full|whole|entire)|an?)\b"
     r"|\b(?P<many>dozen|hundred|thousand|million)s(?= of\b)"
     rf"|(?P<chinese>{CHINESE}(?:点[一二三四五六七八九](?![点起]))?|半"
@@ -41,7 +42,12 @@ def value_of(match: re.Match[str]) -> float:
         return _SIZES[match["many"]]
     if match["chinese"]:
         return chinese(match["chinese"])
-    return _english(match[0])
+    return _english(match["english"] or match[0]) + (0.5 if match["and_half"] else 0)
+
+
+def suffix_size(written: str) -> float:
+    match = NUMERAL.search(written)
+    return _SUFFIXES.get(match["suffix"], 1) if match else 1
 
 
 def chinese(numeral: str) -> float:

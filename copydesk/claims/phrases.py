@@ -1,6 +1,8 @@
 """Vocabulary: superlatives and absolute claims. Spellings on one line support each other."""
 
 _PLACE = r"(?:world|planet|country|nation|industry|market|city|uk|america|europe|britain|china)"
+# What a boast is measured against.
+_FIELD = r"(?:on the market|in (?:its class|town|the world)|(?:you|money) can buy|out there|ever)\b"
 _FREE_OF = r"\b{0}s?[ -]free|\b(?:no|zero|without|free (?:of|from)) (?:\w+ )?{0}"
 
 # The first pattern to match a stretch of text takes it, so the narrow ones come first.
@@ -16,9 +18,9 @@ ABSOLUTES = {
         r"|top ?1(?!\d)|no\.?1(?!\d)|榜首",
     ),
     "first": (
-        rf"\b{_PLACE}(?:'s|-| )(?:very )?first|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
+        rf"\b{_PLACE}(?:'s |-| )(?:very )?first|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
         r"|\bthe first (?:[\w-]+ ){1,3}(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
-        r"|in the world)",
+        r"|in the world|made |built |designed |with )",
         r"首创|首[款个家](?!新)|第一[款家]|独创|史无前例",
     ),
     "only": (
@@ -31,9 +33,12 @@ ABSOLUTES = {
         r"|\bbest[ -]in[ -]class|\bun(?:beat(?:able|en)|matched|rivall?ed|paralleled)"
         r"|second to none"
         r"|\bno(?:thing|body| one| other \w+)(?: else)? (?:beats (?:it|our|us)|comes close)"
-        r"|\bno other \w+"
-        r"|\b(?:\w+er|more \w+) than (?:any|all|every)\b",
-        r"领先|领导品牌|顶级|顶尖|天花板|无敌|无与伦比|国家级|世界级|吊打|秒杀所有",
+        r"|\bno other \w+|\b(?:unlike|beats|out[a-z]{3,9}s) (?:any|every"
+        r"|all)(?:thing)? (?:other|else)"
+        r"|\boutperform\w*|\b(?:there's no|won't find an?) better(?! (?:time|way|day|feeling))"
+        r"|\bthe leader in|\bgold standard|\brecord-breaking"
+        r"|\b(?:\w+er|more|less)(?: [\w-]+){0,4} than (?:any|all|every)\b",
+        r"领先|首屈一指|没有之一|王者|领导品牌|顶级|顶尖|天花板|无敌|无与伦比|国家级|世界级|吊打|秒杀所有",
     ),
     "top": (rf"\b(?:{_PLACE}|the \w+)'s (?:top|favou?rite)\b|\bpremier\b(?! league)", r"首选品牌"),
     "sold out": (
@@ -46,10 +51,11 @@ ABSOLUTES = {
         r"\bcheapest|\b(?:lowest|best) (?:price|rate|fee)s?|\bmost affordable",
         r"最低价|最便宜|(?:全网|史上|价格)最低|最划算|史低",
     ),
+    "gold": (r"\b(?:won|wins|took|takes|scooped) (?:\w+ )?gold|\bgold[ -](?:medal|award)", r"金奖"),
     "award": (
         r"\b(?!game|match|race)\w{3,12}-(?:winning|nominated|starred)|\b(?:award|prize)[ -]winn\w+"
         r"|\bwon (?:\S+ ){0,6}(?:award|prize|medal|gold)|\bwinner of"
-        r"|\bawarded|\bvoted\b|\bawards? winner",
+        r"|\beditor'?s'? (?:choice|pick)|\bawarded|\bvoted\b|\bawards? winner",
         r"[荣斩]?获得?[^，。]{0,12}奖|[荣斩]获|[金银]奖",
     ),
     "lifetime": (
@@ -99,7 +105,7 @@ ABSOLUTES = {
     "free delivery": (
         r"\bfree (?:[\w-]+ ){0,2}(?:shipping|delivery|postage)|\b(?:ship\w*|deliver\w*)"
         r"(?: is| for|:)? free|(?:shipping|delivery)(?:'s| is) on us",
-        r"包邮|免运费|免邮|免费配?送(?:货|到)|免费配送",
+        r"包邮|免(?:运|配送)费|免邮|免费配?送(?:货|到)|免费配送",
     ),
     "same day": (r"\bsame[ -]day\b", r"当[日天](?:送?达|发)"),
     "next day": (
@@ -114,6 +120,10 @@ ABSOLUTES = {
     "two for one": (
         r"\bbuy one,? get one|\bbogo\b|\b(?:two|2)[ -]for[ -](?:one|1)\b",
         r"买[一1]送[一1]",
+    ),
+    "three for two": (
+        r"\bbuy (?:two|2),? get (?:one|1)|\b(?:three|3)[ -]for[ -](?:two|2)\b",
+        r"买[二两2]送[一1]",
     ),
     "sugar-free": (
         _FREE_OF.format("sugar") + r"|\b0 ?g (?:of )?sugar",
@@ -148,14 +158,16 @@ ABSOLUTES["free gift"] = (
 )
 # Plain statements in a source that back a boast, though they are no boast in a post.
 IMPLIED = {
+    "award": r"\bwon\b|medal|gold award|金奖",
     "warranty": r"warrant|guarantee|保修|质保",
     "free gift": r"(?<!-)\bfree\b|complimentary|no (?:extra )?(?:c|fee)|on us|[$£€]0"
-    r"|[免赠送]|不收费",
+    r"|[免赠送]|不收费|(?<!不)含[一\d]",
 }
 # Any other superlative is supported by the same word only.
 SUPERLATIVE = (
-    r"(?:(?<=the )|(?<=our )|(?<='s ))(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
-    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快])\w|最[高低长](?=[的品端级效])"
+    r"(?:(?<=the )|(?<=our )|(?<='s )|\b(?=[\w -]{4,45} " + _FIELD + r"))"
+    r"(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
+    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快])\w|最[高低长](?=[的品端级效，。!]|$)"
     r"|全网(?=[最第首独爆热疯])",
 )
 NOT_SUPERLATIVES = (
@@ -171,19 +183,22 @@ IDIOMS = (
     r"|parts?|bits?|practices?|before|served|enjoyed|with|for|when|paired|things?|days?|times?"
     r"|ideas?"
     r"|kind|moments?|self|life|mornings?|memories|conversations?|gifts?|plans|thanks?|challenges?"
-    r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry"
+    r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry|news"
     r"|step|nights?|evenings?|weekends?|months?|season|version|company|adventures?|stories|feeling"
     r"|way (?:possible|to (?:enjoy|start|spend|end|celebrate|kick|unwind|relax|say|show|treat)))\b"
     # A proverb: "the best views deserve a climb".
     r"|(?:^|(?<=[.,!?] )|(?<=\n)|(?<=because ))the (?:\w+est|most \w+) \w+s "
     r"(?!(?:in|on|of|for|at|from|you|we|around|ever|money|are here|just)\b)(?=[a-z])"
+    r"|\bthe (?:\w+est|most \w+) (?P<thing>\w+) is (?:the (?:one|(?P=thing))|one)\b"
     r"|latest and greatest|(?<!the )\bbest (?!rated|priced|reviewed|loved)\w{3,12}ed\b"
-    r"|\bbest (?:is )?yet|\bbring(?:s|ing)? out the best|\bdeserves? (?:only )?the (?:very )?best"
+    r"|\bbest (?:to|(?:is )?yet)\b|\bbring(?:s|ing)? out the best"
+    r"|\bdeserves? (?:only )?the (?:very )?best"
     r"|\beven the (?:most \w+|\w+est)|最\w{1,5}(?:留|献|送)给"
     r"|\b(?!the |our |is |are |at |to |still |now |\w+ed )(?<!')[a-z]{3,12} number one(?=[.,!?])"
     r"|\byour (?:\w+est|most \w+|#1|number one)|\bthe most (?:of|out|from|important|common)\b"
     r"|\b(?:tip|reason|rule|step|myth|lesson|mistake|question) (?:#1|number one|no\. ?1)"
-    r"|(?:#1|number one) (?:tip|reason|rule|mistake|question|priority|fan)|(?m:^#1[:.)])"
+    r"|(?:#1|number one) (?:tip|reason|rule|mistake|question|priority|fan)"
+    r"|(?:(?m:^)|(?<=[.!?] ))(?:#|no\. ?|number )(?:1|one)(?:[:)]|\.(?= ))"
     r"|\bbe (?:among )?the first|\b(?:what|which|where|who)(?:'s| is| was) the (?:most )?\w+"
     r"|\b(?:smiles|fun|good times|compliments) guaranteed"
     r"|你最\w|最\w{1,2}的(?:自己|事|人|时|一天|你|状态|样子)|(?:安全|健康|友谊|开心)第一"

@@ -52,6 +52,7 @@ class Figure(NamedTuple):
     nouns: frozenset[str] = frozenset()  # what a count counts
     about: frozenset[str] = frozenset()  # the words that belong to this figure and no other
     nearby: frozenset[str] = frozenset()  # the words of its whole sentence
+    beside: frozenset[tuple[str, float]] = frozenset()  # its neighbours' units and values
     year: int | None = None
     weekday: int | None = None
     either_half: bool = False  # a time with no am or pm

@@ -22,12 +22,13 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
 del _PLAIN[ord("，")]
 _FULL_STOP = (
     r"[\n。!?;]|(?<!\bno)(?<![ap]\.m)"
-    r"(?<!\b(?:jan|feb|aug|sep|oct|nov|dec|est))(?<!\b[dm]r)\.(?=\s|$)"
+    r"(?<!\b(?:jan|feb|aug|sep|oct|nov|dec|est))(?<!\b[dm]r)\.[\"”]?(?=\s|$)"
 )
 _SENTENCE_END = re.compile(_FULL_STOP)
 _CLAUSE_END = re.compile(rf"{_FULL_STOP}|,(?!\d\d\d)|[，、—|•·]| - |\bbut\b|但")
 _HAN = re.compile(r"[\u4e00-\u9fff]+")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_TELLING = ("famil", "business", "member", "people", "raised")
 _DENIAL = re.compile(
     r"(?:\b(?:no|not|never|without|nor|cannot)|n't)"
     r"(?: (?:a|an|the|our|be|been|yet|any|offer|offering|have|has|won|claim|to))* $"
@@ -82,7 +83,7 @@ def words(text: str) -> frozenset[str]:
     english = _WORD.findall(text)
     found = {meaning(word) for word in english}
     # "Family" and "business" both count people, yet they tell one plan from another.
-    found |= {_stem(word) for word in english if word.startswith(("famil", "business", "member"))}
+    found |= {_stem(word) for word in english if word.startswith(_TELLING)}
     # So it is with talks and workshops, or apps and tools.
     found |= {_stem(word) for word in english if meaning(word) in COUNTABLE - {"#people"}}
     for run in _HAN.findall(text):

@@ -6,7 +6,7 @@ _MEASURED = {
     "battery": "battery playback playtime runtime listening 续航 电池 播放 待机",
     "charge": "charge recharge 充电 充满 快充",
     "trial": "trial try 试用 免费体验",
-    "warranty": "warranty guarantee 保修 质保 保固",
+    "warranty": "warranty guarantee replace 保修 质保 保固",
     "refund": "refund return moneyback 退款 退货 退换 无理由",
     "delivery": "deliver delivery ship shipping shipped dispatch arrive postage "
     "发货 送达 配送 包邮 运费 到货",
@@ -43,7 +43,7 @@ _MEASURED = {
     "carbs": "carb carbohydrate 碳水",
     "caffeine": "caffeine 咖啡因",
     "niacinamide": "niacinamide 烟酰胺",
-    "weight": "weigh weight 重量 净重 机身重 仅重",
+    "weight": "weigh weight lighter 重量 净重 机身重 仅重",
     "load": "load 承重",
     "opening": "open start begin launch kick doors 开始 开业 开门 开幕 上线 上市 开售 发布 开场",
     "closing": "close end until till due deadline expire 结束 截止 打烊 关门 闭店",
@@ -65,8 +65,9 @@ _COUNTED = {
     "flavour": "flavour flavor scent fragrance blend 口味 风味 香型 味",
     "people": "people person customer user client team company business member subscriber reader "
     "fan buyer shopper attendee guest participant seat spot place ticket family household "
-    "homeowner developer saver learner diner women men tester volunteer brand organisation "
+    "homeowner developer saver learner diner women men tester brand organisation "
     "organization firm teammate 用户 客户 顾客 会员 企业 团队 公司 名额 座位 家庭 人",
+    "volunteer": "volunteer 志愿者",
     "speaker": "speaker expert 嘉宾 讲师",
     "staff": "staff employee trainer coach instructor teacher 员工 教练 老师",
     "review": "review rating 评价 好评 评论",
@@ -112,17 +113,17 @@ EXCLUSIVE = {
     "gram": _topics("protein sugar fibre fat carbs caffeine weight load"),
     "percent": _topics(
         "saving cashback interest fee uptime speed accuracy recycled organic cotton wool "
-        "niacinamide revenue profit moisture sugar job recommend repurchase satisfied"
+        "niacinamide revenue profit moisture sugar job recommend repurchase satisfied weight"
     ),
     "money": _topics("saving cashback delivery fee deposit revenue profit funding bonus"),
-    "date": _topics("opening closing"),
+    "date": _topics("opening during closing"),
     "clock": _topics("opening closing"),
 }
 # Promises that a source must make itself, even when it gives its figure no other topic.
 PROMISES = {
     "second": _topics("trial warranty refund"),
     "gram": _topics("protein sugar fibre caffeine"),
-    "percent": _topics("saving cashback job recommend repurchase revenue uptime"),
+    "percent": _topics("saving cashback job recommend repurchase revenue uptime weight"),
     "money": _topics("saving cashback funding bonus"),
 }
 # Nouns that can stand for whatever a source counts.
@@ -130,8 +131,8 @@ VAGUE_NOUNS = "options choices pieces varieties versions styles kinds types ways
 FILLER = _each(
     """a about after again all almost already also am an and any are around as at available back be
     because been before big both but by can come cost could day did do does down each enjoy even
-    ever every few find for free from full fully get give go goes going good got grab great had has
-    have he here hold hour how if in include including inside into is it its just keep know last
+    ever every far few find for free from full fully get give go goes going good got grab great had
+    has have he here hold hour how if in include including inside into is it its just keep know last
     less let like little long look love made make many may me meet minute month more most much my
     near nearly need new next no not now of off on once one only onto or our out over own pack per
     pick plan plus price priced ready right run same see she should single so some stay still such

@@ -15,7 +15,7 @@ from copydesk.claims.text import Pieces, blank, excerpt, fold, words
 
 Sources = Sequence[tuple[str, Facts]]
 _TAG = re.compile(r"(?<![a-z\d&])[#@](?!\d+(?![a-z\d]))\w{1,40}")
-_WORDED = re.compile(r"\b(?:one|zero)\b|(?<![\d.])[01](?![\d.])|[一零百万]")
+_WORDED = re.compile(r"\b(?:one|zero|for (?:two|2))\b|(?<![\d.])[01](?![\d.])|[一零百万]")
 
 
 def trace(text: str, sources: Sequence[Source], *, today: date | None = None) -> Trace:
@@ -96,7 +96,9 @@ def _check_boasts(original: str, text: str, sources: Sources) -> Iterator[Findin
         message = f"Nothing in the facts backs “{said}”."
         if holders[name, False]:
             message = f"The facts back “{said}”, but not so widely."
-        kind: Kind = "price" if name.startswith(("free ", "two for")) else "superlative"
+        kind: Kind = (
+            "price" if name.startswith(("free ", "two for", "three for")) else "superlative"
+        )
         yield _finding(kind, start, end, holders[name, wide and kind != "price"], message)
 
 

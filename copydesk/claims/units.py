@@ -79,6 +79,7 @@ PERIODS = {
         "week": "week wk weekly 周",
         "month": "month mo monthly 月",
         "year": "year yr yearly annually annual 年",
+        "once": "stay visit booking",
     }.items()
     for word in names.split()
 }

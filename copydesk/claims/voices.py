@@ -24,15 +24,21 @@ _SAID_AFTER = re.compile(
     rf"(?![, ]{{0,2}}you)[, ]{{0,2}}(?:[\w.']{{1,20}} ){{0,4}}{_SAYS}\b"
     rf"|，?\w{{0,8}}(?:说|表示|评价)"
 )
-_SIGNED = re.compile(r"\s{0,2}(?:[-—―~]{1,2} ?(?:[A-Z]|an? |one |[^\x00-\x7f])|\([A-Z])")
+_SIGNED = re.compile(r"\s{0,2}(?:[-—―~]{1,2} ?(?:[A-Z]|an? |one |[^\x00-\x7f])|\([A-Z]|[⭐★])")
 _NOT_A_WITNESS = re.compile(
     r"\b(?:you|who|never|that|to|if|ever|nothing|they) (?:\w+ )?(?:says?|said)\W{0,3}$"
-    r"|(?:^|[.!?] )say\b[^.!?]*$|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再)说\W{0,2}$"
+    r"|(?:^|[.!?] )say\b[^.!?]*$|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再|常|俗话)说\W{0,2}$"
 )
 _FAMILIAR = re.compile(
     r"we've all|familiar|\bever\b|\bno (?:one|more)\b|nobody|last words|\bmyth|yourself"
     r"|\byou(?:'ve)? (?:sa|th[io]|hear)|是不是|你也|别再"
 )
+# What introduces words for the reader to say, or a slogan, and so quotes nobody.
+_PROMPT = re.compile(
+    r"\b(?:you\w*|me|try|type|ask|say|myth|tip|prompt|motto|mantra|rule|pov|words?|theme|topic|title"
+    r"|comment|reply|lies?|excuses?|heard)\b[^.!?\n]{0,20}:\s*$|你|主题|口号|误区"
+)
+_ASKED = re.compile(r'[^"”.]{0,60}\?["”]')
 _NAME = re.compile(
     r"[,\s]{0,2}(?:[-—―–~]{1,2} ?|says |said )(?:Dr\.? )?([A-Z][a-z]{2,20})\b"
     r"|[, ]{1,2}([A-Z][a-z]{2,20})(?: [A-Z]\w{0,20})? (?:says|said)"
@@ -43,15 +49,18 @@ _HEARSAY = re.compile(
     r" (?:\w+ )?(?:say|tell us|told us|telling us|rave|raving|swear|agree|call it)\b"
     r"|\b(?:calls|(?<!we )called|describe[sd]|hail(?:s|ed)|dubbed) (?:it|us|them) (?=an?\b|as|the)"
     r"(?!a (?:day|night))|(?<!\byou )\b(?:told|tells) (?:us|me)\b"
+    r"|\b(?:founder|ceo|chef|director|owner) (?:\w+ ){0,2}(?:says|said)\b"
+    r"|\bin the words of|正如.{1,8}所说"
     r"|(?:闺蜜|同事|朋友|老公|男友|室友|我妈)都?[说夸]"
     r"|(?:用户|顾客|客户|粉丝|用过的|吃过的)\w{0,3}(?:都说|都夸|反馈|表示|一致好评)"
 )
 # Whatever else "I" does is taken for experience, since no list of doings is ever complete.
 _DISCOURSE = (
     r"(?:think|thought|believe|hope|want|wish|wonder|know|mean|guess|bet|promise|say|said|ask|tell"
-    r"|see\b|like\b|recommend|agree|hear|share|sharing|wr[io]te|writing|announc|invit"
-    r"|suggest|need|learn|get (?:it|asked)\b"
-    r"|can't wait|couldn't be|will|would|can\b(?!')|could\b|should|might|must|going|look|speak|host"
+    r"|see\b|like\b|recommend|agree|hear\b|share|sharing|wr[io]te|writing|announc|invit"
+    r"|suggest|wait|need|learning|get (?:it|asked)\b"
+    r"|can't wait|couldn't be|will|would|can\b(?!')|could\b|should|might|must|going"
+    r"|look(?:ing)?\b|speak|host"
     r"|hiring|join(?:ing)?\b|excit|thrill|delight|pleas|honou?r|proud|happy|glad|grateful|thank"
     r"|curious|sorry|sure|here|tired|interest|keep (?:hear|see)|love (?:how|that|this|see|hear)"
     r"|an?\b|some\b|the\b|in\b|\w+ to\b(?<!switched to)(?<!used to)(?<!went to))"
@@ -61,31 +70,40 @@ _ADVERBS = (
 )
 _EXPERIENCE = re.compile(
     rf"\bi(?:'ve|'m| have(?:n't)?\b| am\b| had\b| was\b)?+{_ADVERBS} (?!{_DISCOURSE})[a-z']{{2,15}}"
+    # So is whatever is "my", short of an opinion or the writer's own work.
     r"|\bmy (?!(?:\w+ )?(?:advice|take|tip|question|point|guess|view|opinion|answer|rule|name|dm"
-    r"|team (?:and|is|has been)|inbox|door|thank|colleague|co-?founder|talk|session"
-    r"|favou?rite|top|goal|pick|lesson))"
-    r"(?:[\w-]+ ){1,2}(?:has|have|is|are|was|were|feel|felt|look|love|went|can't|won't|\w+ed"
-    r"|(?!this|us\b|as\b)\w+s(?= (?!(?:to|for|of|on|why)\b)\w))\b"
+    r"|team|inbox|door|thank|colleague|co-?founder|talk|session|bio|profile|newsletter|post|book"
+    r"|favou?rite|top|goal|pick|lesson|spot|seat|network|thought|latest|next|new\b))\w+"
     r"|\b(?:mine|ours) (?:has|was|lasted|still|arrived)|\bi(?:'ll| will|'d| would)(?: never|n't)"
-    r"|\b(?:changed|saved|transformed|cleared|fixed|cured) (?:my|me)\b|\bin my experience"
-    r"|\bafter \w+ (?:days?|weeks?|months?) (?:with|of) [^.,]{1,30}, (?:i|my)\b|\bworks? for me"
-    r"|\bmy (?:new )?(?:go-to|holy grail)"
-    r"|\bwe(?:'ve| have) been (?:using|wearing|drinking)|\bwe tested (?:it|this|them)"
+    r"|\b(?:(?!ask|join|messag|email)\w{2,12}ed|got|kept|gave|won|gets|keeps|saves"
+    r"|helps|works? for)"
+    r" me\b|\bmy new (?:go-to|holy grail|favou?rite)|\bfrom experience|\bpersonally \w+ed\b"
+    r"|\bhaving (?:used|tried|worn|tested)|\bour (?:own )?(?:team|office) has been \w+ing"
+    r" (?:\w+ )?(?:it|these|them)\b"
+    r"|我家?(?:女儿|儿子|孩子|娃|宝宝|[爸妈]|老[公婆]|猫|狗)"
+    r"|\bwe(?:'ve| have) been (?:using|wearing|drinking)"
+    r"|\bwe(?:'ve| have)? (?:tested|rode|wore|took|used|drove|ate|drank|played|cooked)"
+    r" (?:it|this|these|them|one|ours)\b|\bwe've had (?:one|ours|it)\b"
+    r"|\bour own (?:home|office|kitchen)"
     r"|\bwe(?:'ve| have)? (?:tried(?! to| (?:our|some|hard))|bought|stayed|switched to|got ours)\b"
-    r"|\bsince we (?:had|got|switched|joined|moved in|signed up)\b|\bour (?:kids?"
-    r"|bills?) (?:ha|\w+ed)"
+    r"|\bsince we (?:had|got|switched|joined|moved in|signed up)\b"
+    r"|\bour (?:own )?(?:kid|son|daughter|toddler|baby|dog|cat|pup(?:py)?|beagle|spaniel|terrier"
+    r"|bill)s? (?:\w+ )?(?:ha|\w+ed\b|(?:love|lick|eat|sleep|refuse|wear|ask|beg)s?\b)"
     # Diary style drops the "I": "Took these out last weekend".
     r"|(?:^|(?<=[\n.!?] )|(?<=\n))(?:just |finally )?(?:took|tried|wore|bought|got|made|used|tested"
-    r"|had|ran|rode|spent|stayed|ordered|picked|switched|been \w{2,12}ing) "
+    r"|had|ran|rode|spent|stayed|ordered|picked|switched|played|finished|cooked|ate|drank"
+    r"|installed|been \w{2,12}ing) "
     r"(?=(?:to |up )?(?:my|mine|these|this|it|them|one)\b)(?![^.!\n]{0,80}\?)"
-    r"|\b(?:my|our) (?:\w+ ){1,2}(?:has|have) been (?:on|using|eating|wearing"
+    r"|\bour (?:\w+ ){1,2}(?:has|have) been (?:on|using|eating|wearing"
     r"|taking) (?:it|th[ie]s)"
     r"|(?:上周末?|上个月|昨[天晚]|前[几两]天|那天)刚?(?:带\w{1,3})?(?:[买入去试吃喝住用]|收到)"
-    r"|回购|亲测|实测|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
+    r"|(?:[去前]年|上周末?|上个月|昨[天晚]|前[几两]天|那天)我(?!们)"
+    r"|回购|亲测|(?<!三方)(?<!验室)实测(?!数据)|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
     r"|(?:[用吃喝穿敷戴涂试住玩练学跑骑睡看戒](?:了|过)|入手|到手|买回来)快?"
     r"(?:[\d一两二三四五六半几]{1,3}个?多?[天周月年次晚瓶盒片杯支包袋]|大半)"
     r"|(?<![自给诉信])我(?!们|[想来要会懂问])[^，。!?\n你太]{0,12}?"
-    r"(?:(?<![为除])了(?!解)|(?<![不错超通难])过|[用吃喝穿戴][完上着]|入手|一直|每天|在用|已经)"
+    r"(?:(?<![为除])了(?!解)|(?<![不错超通难])过|[用吃喝穿戴敷涂试][完上着]|入手|一直|每天|在用|已经"
+    r"|用[它这]|离不开)|小编[^，。]{0,4}[试用吃喝]|自从[^，。]{0,3}[用换买吃喝]|我们[^，。]{0,4}都在用"
     r"|我的?(?:皮肤|脸|痘|头发|毛孔|睡眠)|已经?入手|被(?:同事|闺蜜|朋友)\w{0,3}[问夸]"
 )
 
@@ -106,10 +124,8 @@ def quotations(original: str) -> Iterator[Quotation]:
         length = len(said) // 2 if has_chinese(said) else len(said.split())
         reported = _SAID_BEFORE.search(lead) and not _NOT_A_WITNESS.search(lead)
         signed = _SIGNED.match(tail.replace("–", "-")) or _SAID_AFTER.match(fold(tail))
-        labelled = re.search(
-            r"(?:^|[\n.!] ?)[A-Z]\w+[^.\n]{0,30}, [^.\n]{2,30}: $",
-            before(original, match.start(), 70),
-        )
+        introduced = length >= 3 and "?" not in said and lead.rstrip().endswith(":")
+        labelled = introduced and not _PROMPT.search(lead) and not _FAMILIAR.search(fold(tail))
         testimony = length >= 4 and "?" not in said and re.search(r"\b(?:my|our|me)\b|我", said)
         alone = testimony and not lead.rpartition("\n")[2].strip(" ⭐★\ufe0f")
         # A whole sentence in quotation marks reads as a testimonial, unless it is the reader's.
@@ -133,8 +149,11 @@ def experiences(text: str) -> list[Span]:
             r"(?:你|欢迎|\b(?:if|should|can|do|how do) )\w{0,2}$", before(text, match.start(), 8)
         )
         and not (
-            text.endswith(('"', "“"), 0, match.start())
-            and _FAMILIAR.search(text, match.end(), match.end() + 60)
+            re.search(r'["“][^"”.]*$', before(text, match.start()))
+            and (
+                _FAMILIAR.search(text, match.end(), match.end() + 60)
+                or _ASKED.match(text, match.end())
+            )
         )
     ]
 

@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from copydesk.checks import Copy, Rules, check
+from copydesk.lengths import links
 from copydesk.networks import NETWORKS
 
 LINK = "https://example.com/" + "a" * 60
@@ -54,3 +55,10 @@ def test_a_post_past_a_limit_has_a_problem(network, text, kinds):
     assert [
         problem.kind for problem in check(Copy(text), Rules(NETWORKS[network])).problems
     ] == kinds
+
+
+@pytest.mark.parametrize("lead", ["👉", "➡️", "1️⃣", "👉🏽", "→", "详情", "详情：", "“", "한", "~"])
+@pytest.mark.parametrize("tail", ["", "👈", "。", "”", "了解"])
+def test_a_link_is_found_whatever_touches_it(lead, tail):
+    link = "https://a.com/x"
+    assert links(lead + link + tail) == [(len(lead), len(lead + link))]
