@@ -26,9 +26,11 @@ from copydesk.accounts import routes
 from copydesk.calendar import set_routes
 from copydesk.clock import Clock, system_clock
 from copydesk.files import Files
+from copydesk.rate_limit import set_campaign_limit
 from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
+from copydesk.tracing import Tracer
 from graph.build import build_graph
 from graph.checkpoints import open_checkpoints
 from graph.model.client import Model
@@ -75,6 +77,7 @@ async def run_bot(
         if settings.port:
             await enter(listening(settings.port))
         await store.run(set_routes, routes(settings))
+        await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
         overviews = Overviews(store, client, people, me.url or "", pace)
         socket = AsyncSocketModeHandler(build_app(client, me, store, people, overviews), app_token)
         stack.push_async_callback(socket.close_async)
@@ -88,6 +91,7 @@ async def run_bot(
             await enter(fetcher or Fetcher()),
             search_service(settings, session),
             settings.copydesk_language,
+            Tracer(store, settings),
         )
         attachments = Attachments(session, bot_token, settings.slack_api_url, files)
         wire = Wire(client, session, me.bot_id or "")

@@ -8,6 +8,7 @@ from copydesk.errors import Refused
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.posts import Picture
+from copydesk.rate_limit import count_campaign
 from copydesk.store import Record, Transaction
 
 MAX_BRIEF_CHARACTERS = 20_000
@@ -73,6 +74,7 @@ async def open_campaign(tx: Transaction, thread: str, by: Member, at: datetime) 
         require_teammate(by, campaign.asker)
     else:
         require_teammate(by, by.id)
+        await count_campaign(tx, by)
         today = at.astimezone(ZoneInfo(by.zone)).date()
         tx.put(Campaign(id=thread, asker=by.id, briefed_on=today))
 

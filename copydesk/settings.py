@@ -51,6 +51,10 @@ class Settings(Accounts, BaseSettings):
     copydesk_model_concurrency: int = Field(8, ge=1)
     copydesk_model_timeout: float = Field(120, gt=0)
     copydesk_token_budget: int = Field(500_000, ge=1)
+    copydesk_campaigns_per_hour: int = Field(20, ge=0)
+    copydesk_log_level: Literal["debug", "info", "warning", "error"] | None = None
+    copydesk_log_format: Literal["json", "text"] | None = None
+    copydesk_trace_debug: bool = False
     copydesk_local_model: str | None = None
     copydesk_stand_in_pace: float = Field(40, ge=0)
     copydesk_stand_in_faults: bool = False

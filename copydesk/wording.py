@@ -23,6 +23,11 @@ def well_formed(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
 
 
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal: control codes are spelled out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def quotes(quote: str, text: str) -> bool:
     words = " ".join(quote.strip("\"“”'.!").lower().split())
     return len(words) > 1 and words in " ".join(text.lower().split())

@@ -15,6 +15,7 @@ from graph.pitching import alternatives
 from graph.revision import revise
 from graph.single import exact_words, gloss, one_post
 from graph.state import Services, State
+from graph.tracing import traced
 from graph.validation import validate
 
 Graph = CompiledStateGraph[State, Services, State, State]
@@ -22,12 +23,12 @@ Graph = CompiledStateGraph[State, Services, State, State]
 
 def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
     graph = StateGraph(State, context_schema=Services)
-    graph.add_node(intake).add_edge(START, "intake")
-    graph.add_sequence([manager, validate]).add_edge("validate", "settle")
-    graph.add_sequence([coordinator, wrap_up]).add_edge("wrap_up", "settle")
+    graph.add_node(traced(intake)).add_edge(START, "intake")
+    graph.add_sequence([traced(manager), traced(validate)]).add_edge("validate", "settle")
+    graph.add_sequence([traced(coordinator), traced(wrap_up)]).add_edge("wrap_up", "settle")
     for node in (one_post, exact_words, alternatives, revise, gloss, answer):
-        graph.add_node(node).add_edge(node.__name__, "settle")
-    graph.add_node(settle).add_node(resume)
+        graph.add_node(traced(node)).add_edge(node.__name__, "settle")
+    graph.add_node(traced(settle)).add_node(traced(resume))
     for name in ("approval", "failed_task"):
-        graph.add_node(name, wait_for_a_person).add_edge(name, "resume")
+        graph.add_node(name, traced(wait_for_a_person, name)).add_edge(name, "resume")
     return graph.compile(checkpointer, name="campaign")

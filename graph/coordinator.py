@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import structlog
 from langgraph.func import task
+from structlog.contextvars import bound_contextvars
 
 from copydesk import runs
 from copydesk.calendar import save_post
@@ -16,6 +17,7 @@ from copydesk.posts import Post
 from copydesk.slots import day_name
 from copydesk.steps import Step, StepState, plan_steps
 from copydesk.store import Store, Transaction
+from copydesk.tracing import span
 from graph.live import LiveFeed
 from graph.model.failures import ModelFailure
 from graph.state import Context, Services, State
@@ -83,15 +85,17 @@ async def _run_step(services: Services, plan: Plan, step_id: str, live: LiveFeed
     elif await store.run(_record, plan, step.but(state="running")):
         job = Assignment(services, plan, step, inputs, live.writer(step.id))
         try:
-            if step.position is None:
-                step = await _WORKERS[step.task.role](job)
-            else:
-                post = await _write_post(job, step.position)
+            with bound_contextvars(task=step.id), span("task", step.task.role) as this:
+                this.task = step.id
+                if step.position is None:
+                    step = await _WORKERS[step.task.role](job)
+                else:
+                    post = await _write_post(job, step.position)
             step = step.but(state="done")
         except ModelFailure as failure:
             step = step.but(state="failed", error=str(failure))
         except Exception:
-            log.exception("step failed", thread=plan.thread, step=step.id)
+            log.exception("step failed", task=step.id)
             step = step.but(state="failed", error=UNEXPECTED)
     live.finish(step.id)
     await store.run(_record, plan, step, post)

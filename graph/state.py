@@ -7,6 +7,7 @@ from langgraph.runtime import Runtime
 
 from copydesk.files import Files
 from copydesk.store import Store
+from copydesk.tracing import Tracer
 from graph.model.client import Model
 from graph.web import Fetcher, Search
 
@@ -33,6 +34,7 @@ class Services:
     search: Search | None
     # What approvers read.
     language: str
+    tracer: Tracer
 
 
 Context = Runtime[Services]

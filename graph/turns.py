@@ -28,7 +28,8 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
     while turns := await store.scan(Turn, f"open:{thread}"):
         turn = turns[0]
         try:
-            await _take(graph, services, turn)
+            async with services.tracer.recording(turn):
+                await _take(graph, services, turn)
         except Refused as refusal:
             await store.run(_fail, turn, Notice(id=turn.id, text=str(refusal)))
         except Exception as error:

@@ -54,5 +54,5 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*")
 parser.add_argument("--only", choices=CONTENDERS)
 team.PATIENCE = 1800
-configure_logs()
+configure_logs(load_settings(), quiet=True)
 asyncio.run(main(**vars(parser.parse_args())))

@@ -33,7 +33,7 @@ def demo(
     from bot.cli.processes import run_demo, until_signalled
     from copydesk.settings import load_settings
 
-    until_signalled(run_demo(load_settings(), port, open_page))
+    until_signalled(run_demo(load_settings(), port, open_page), quiet=True)
 
 
 @app.command()
@@ -134,6 +134,35 @@ def check(
     outcome, is_clean = report(Copy(text, title, thread, media), rules, as_json=as_json)
     sys.stdout.buffer.write(outcome.encode(errors="replace") + b"\n")
     raise typer.Exit(0 if is_clean else 1)
+
+
+@app.command()
+def runs(
+    id: Annotated[str | None, typer.Argument(help="A run's id, from the list or a log.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list.")] = 20,
+    as_json: AsJson = False,
+    sandbox: InSandbox = False,
+) -> None:
+    """List the newest runs, or show one run's timeline."""
+    import asyncio
+
+    from bot.cli.runs import report
+    from copydesk.settings import load_settings
+
+    text = asyncio.run(report(load_settings(), id, limit=limit, as_json=as_json, sandbox=sandbox))
+    sys.stdout.buffer.write(text.encode() + b"\n")
+
+
+@app.command()
+def doctor() -> None:
+    """Check the tokens, scopes, model, store and publishers. Exits 1 if any fails."""
+    import asyncio
+
+    from bot.cli.doctor import examine
+
+    text, is_well = asyncio.run(examine())
+    sys.stdout.buffer.write(text.encode() + b"\n")
+    raise typer.Exit(0 if is_well else 1)
 
 
 @app.command()

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, NamedTuple
 
+import structlog
 from pydantic import SecretStr
 from rich.console import Console
 
@@ -14,7 +15,7 @@ from bot.logs import configure_logs
 from bot.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.accounts import Accounts
 from copydesk.errors import SetupError
-from copydesk.settings import Settings
+from copydesk.settings import Settings, load_settings
 from copydesk.store import Store
 from sandbox.model.launch import DEFAULT_MODEL, ModelUnavailable, launch
 from sandbox.slack import LEAD, WRITER, LocalSlack
@@ -30,14 +31,14 @@ class ChosenModel(NamedTuple):
     note: str
 
 
-def until_signalled(work: Coroutine[Any, Any, None]) -> None:
+def until_signalled(work: Coroutine[Any, Any, None], *, quiet: bool = False) -> None:
     async def main() -> None:
         task = asyncio.ensure_future(work)
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         await task
 
-    configure_logs()
+    configure_logs(load_settings(), quiet=quiet)
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(main())
 
@@ -48,7 +49,9 @@ async def run_serve(settings: Settings) -> None:
         from bot.app import run_bot
 
         def ready(_: Store) -> None:
-            console.print(f"Copydesk is connected to Slack, and writes with {model.label}.")
+            structlog.get_logger().info(
+                f"Copydesk is connected to Slack, and writes with {model.label}."
+            )
 
         await run_bot(model.settings, ready)
 

@@ -15,6 +15,7 @@ from langchain_core.messages.tool import ToolCallChunk
 from copydesk.campaigns import Campaign, spend
 from copydesk.settings import Settings
 from copydesk.store import Store
+from copydesk.tracing import captured, note_retry, run_with_spans, span
 from graph.model.contracts import Contract
 from graph.model.failures import ModelFailure, UnusableReply, explain
 from graph.model.server import THINKING_TOKENS, Call, Format, Reply, Server
@@ -74,11 +75,11 @@ class Model:
 
     async def draw(self, thread: str, description: str) -> bytes | None:
         model = self._settings.copydesk_image_model
-        return (
-            await self._retried(thread, partial(self._server.draw, model, description))
-            if model
-            else None
-        )
+        if not model:
+            return None
+        with span("model", "picture", description) as this:
+            this.model = model
+            return await self._retried(thread, partial(self._server.draw, model, description))
 
     async def _usable(self, call: Call, read: Callable[[str], T]) -> T:
         prompt = call.prompt
@@ -96,6 +97,7 @@ class Model:
                 log.info("unusable model reply", prompt=prompt.name, fault=unusable.fault)
                 if attempt == REPLY_ATTEMPTS:
                     raise
+                note_retry("reply", str(unusable))
                 call = replace(call, prompt=prompt.after(unusable.fault))
         raise AssertionError("unreachable")
 
@@ -110,13 +112,22 @@ class Model:
                 level += 1
                 if not (call.schema and _is_a_refused_request(failure) and level < len(_FORMATS)):
                     raise
+                note_retry("format", f"Stepping down to {_FORMATS[level]}.")
             else:
                 self._formats[model] = max(level, self._formats.get(model, 0))
                 return reply
 
     async def _paid(self, call: Call, form: Format) -> Reply:
-        reply = await self._server.chat(call, form)
-        await self._store.run(spend, call.thread, reply.tokens)
+        with span("model", call.prompt.name, call.prompt.user) as this:
+            this.model = self._settings.model_for(call.prompt.role)
+            this.prompt_version = call.prompt.version
+            try:
+                reply = await self._server.chat(call, form)
+            except ModelFailure as failure:
+                this.note = str(failure)
+                raise
+            this.tokens, this.output = reply.tokens, captured(reply.tool_calls or reply.text)
+        await run_with_spans(self._store, partial(spend, thread=call.thread, tokens=reply.tokens))
         if not reply.finish:
             raise ModelFailure("The model's reply broke off.", transient=True)
         return reply
@@ -132,7 +143,9 @@ class Model:
                 if not failure.transient or attempt == REQUEST_ATTEMPTS:
                     raise
                 backoff = self._backoff_seconds * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
-                await asyncio.sleep(min(max(backoff, failure.retry_after), MAX_WAIT_SECONDS))
+                wait = min(max(backoff, failure.retry_after), MAX_WAIT_SECONDS)
+                note_retry("request", f"{failure} Try {attempt + 1} follows in {wait:.1f}s.")
+                await asyncio.sleep(wait)
         raise AssertionError("unreachable")
 
     async def _require_budget(self, thread: str) -> None:

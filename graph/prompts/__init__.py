@@ -3,6 +3,7 @@
 They are short and hold no example, because small models are slow to read and copy what they see.
 """
 
+import hashlib
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -27,6 +28,8 @@ class Prompt:
     name: str
     system: str
     user: str
+    # A hash of its file.
+    version: str = ""
 
     @property
     def role(self) -> Role:
@@ -38,13 +41,13 @@ class Prompt:
 
 def prompt(name: str, /, **values: object) -> Prompt:
     """A line is left out when any of its values is empty."""
-    system, lines = _load(name)
+    system, lines, version = _load(name)
     filled = [
         line.substitute(values)
         for line in lines
         if all(values[key] for key in line.get_identifiers())
     ]
-    return Prompt(name, system, "\n".join(filled))
+    return Prompt(name, system, "\n".join(filled), version)
 
 
 def as_data(text: str) -> str:
@@ -53,6 +56,8 @@ def as_data(text: str) -> str:
 
 
 @cache
-def _load(name: str) -> tuple[str, list[Template]]:
-    system, user = files(__name__).joinpath(f"{name}.txt").read_text("utf-8").split("\n---\n")
-    return system, [Template(line) for line in user.splitlines()]
+def _load(name: str) -> tuple[str, list[Template], str]:
+    text = files(__name__).joinpath(f"{name}.txt").read_text("utf-8")
+    system, user = text.split("\n---\n")
+    version = hashlib.sha256(text.encode()).hexdigest()[:8]
+    return system, [Template(line) for line in user.splitlines()], version

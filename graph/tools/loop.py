@@ -8,6 +8,7 @@ from typing import Any
 import json_repair
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
+from copydesk.tracing import captured, span
 from copydesk.wording import well_formed
 from graph.model.client import Call, Model
 from graph.web import WebFailure
@@ -74,10 +75,18 @@ async def gather(model: Model, call: Call, tools: Sequence[Tool]) -> list[str]:
     return results
 
 
+async def use(name: str, run: Callable[[str], Awaitable[str]], value: str) -> str:
+    """One call of a tool, in the run's trace."""
+    with span("tool", name, value) as this:
+        result = await run(value)
+        this.output = captured(result)
+        return result
+
+
 async def _run(tool: Tool, value: str) -> tuple[str, bool]:
     try:
         async with asyncio.timeout(tool.seconds):
-            return await tool.run(value), True
+            return await use(tool.name, tool.run, value), True
     except TimeoutError:
         return f"{tool.name} took too long.", False
     except WebFailure as failure:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from copydesk.relevance import excerpt
 from copydesk.wording import shortened
 from graph.prompts import as_data
-from graph.tools.loop import Tool
+from graph.tools.loop import Tool, use
 from graph.web import Fetcher, Page, Search, WebFailure
 
 PAGES_A_SEARCH = 2
@@ -42,12 +42,14 @@ class Browser:
     async def survey(self, query: str) -> None:
         """Search and read the best hits. Code does this much, as a model may not bother."""
         try:
-            await self.find(query)
+            if self.search:
+                await use("web_search", self.find, query)
         except WebFailure as failure:
             self.failure = str(failure)
         wanted = len(self.pages) + PAGES_A_SEARCH
         while batch := self.unread[: wanted - len(self.pages)]:
-            for result in await asyncio.gather(*map(self.read, batch), return_exceptions=True):
+            reads = [use("read_page", self.read, url) for url in batch]
+            for result in await asyncio.gather(*reads, return_exceptions=True):
                 if isinstance(result, BaseException) and not isinstance(result, WebFailure):
                     raise result
 

@@ -20,6 +20,7 @@ from graph.prompts import prompt
 from graph.tools.archive import earlier_posts, look_up
 from graph.tools.loop import gather
 from graph.tools.web import Browser, quoted
+from graph.tracing import traced
 from graph.web import Page
 from graph.workers.assignment import Assignment
 
@@ -147,8 +148,8 @@ def _says(page: Page, finding: str) -> bool:
 
 ANALYZER = (
     StateGraph(_Research, context_schema=Assignment)
-    .add_node("split", _split)
-    .add_node("research", _research, input_schema=_Part)
+    .add_node("split", traced(_split))
+    .add_node("research", traced(_research), input_schema=_Part)
     .add_edge(START, "split")
     .add_conditional_edges(
         "split", lambda state: [Send("research", _Part(question=q)) for q in state["questions"]]

@@ -14,6 +14,7 @@ from copydesk.relevance import keywords
 from graph.model.failures import UnusableReply
 from graph.prompts import prompt
 from graph.tools.loop import gather
+from graph.tracing import traced
 from graph.workers.commission import Commission
 from graph.workers.copywriting import write_copy
 from graph.workers.finishing import finished
@@ -112,10 +113,10 @@ def _order(problem: Problem) -> str:
 
 CREATOR = (
     StateGraph(_Work, context_schema=Commission)
-    .add_node("look_up", _look_up)
-    .add_node("draft", _draft)
-    .add_node("review", _review)
-    .add_node("finish", _finish)
+    .add_node("look_up", traced(_look_up))
+    .add_node("draft", traced(_draft))
+    .add_node("review", traced(_review))
+    .add_node("finish", traced(_finish))
     .add_edge(START, "look_up")
     .add_edge("look_up", "draft")
     .compile(name="creator")

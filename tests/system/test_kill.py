@@ -1,7 +1,10 @@
 """kill -9 at the worst moments, against the real command."""
 
+import json
 from collections import Counter
 
+from bot.cli.runs import report
+from copydesk.settings import Settings
 from sandbox.model.faults import Hold
 from tests.processes import serving
 from tests.team import BRIEF, asked_of
@@ -58,3 +61,10 @@ async def test_a_campaign_survives_a_kill_at_each_stage(idle_team):
     assert first.startswith("Say hello")
     assert second.startswith("Here is why")
     assert third.startswith("A closer look")
+
+    settings = Settings(_env_file=None, copydesk_data_dir=team.folder)
+    work, _ = json.loads(await report(settings, None, as_json=True, sandbox=False))
+    killed, resumed = (await report(settings, work["id"], sandbox=False)).split("Resumed at", 1)
+    assert "run decision  cut off" in killed
+    assert "model planner" in killed
+    assert "model set_reviewer" in resumed

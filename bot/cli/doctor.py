@@ -1,0 +1,85 @@
+"""Runs every check at once, and gives each one line."""
+
+import asyncio
+from collections.abc import Collection
+from functools import partial
+
+import aiohttp
+
+from bot.cli.probes import Check, checks
+from copydesk.accounts import half_given
+from copydesk.errors import SetupError
+from copydesk.redaction import Redactor
+from copydesk.settings import Settings, load_settings
+from copydesk.wording import listed, printable
+from graph.model.failures import ModelFailure
+from scheduler.publishers import Failed
+
+TIMEOUT_SECONDS = 20
+
+
+async def examine(seconds: float = TIMEOUT_SECONDS) -> tuple[str, bool]:
+    """The report, and whether all is well."""
+    settings, faults = _usable_settings()
+    async with aiohttp.ClientSession() as session:
+        every = [
+            Check("Settings", partial(_settings, settings, faults)),
+            *checks(settings, session, faults),
+        ]
+        results = await asyncio.gather(*(_outcome(check, faults, seconds) for check in every))
+    width, redactor = max(len(check.name) for check in every), Redactor(settings)
+    lines = [
+        f"{'ok' if passed else 'FAIL':4}  {check.name:{width}}  {words}"
+        for check, (passed, words) in zip(every, results, strict=True)
+    ]
+    report = "\n".join(printable(redactor.text(line)) for line in lines)
+    return report, all(passed for passed, _ in results)
+
+
+def _usable_settings() -> tuple[Settings, dict[str, str]]:
+    """The settings with each malformed one at its default, and what is wrong with those."""
+    try:
+        return load_settings(), {}
+    except SetupError as error:
+        faults = {line.partition(":")[0]: line for line in str(error).splitlines()}
+    fields = Settings.model_fields
+    if not all(name.lower() in fields for name in faults):
+        # The file itself cannot be read, so any setting may be missing.
+        return Settings.model_construct(), faults
+    defaults = {
+        name: field.get_default(call_default_factory=True)
+        for name, field in fields.items()
+        if name.upper() in faults
+    }
+    return Settings(**defaults), faults
+
+
+async def _settings(settings: Settings, faults: dict[str, str]) -> str:
+    lines = list(faults.values())
+    try:
+        settings.or_local_model().require(slack=False)
+    except SetupError as error:
+        # The model and each publisher have a line of their own.
+        lines += [line for line in str(error).splitlines() if line not in half_given(settings)]
+    if lines:
+        raise SetupError(" ".join(lines))
+    return "All are well formed."
+
+
+async def _outcome(check: Check, faults: Collection[str], seconds: float) -> tuple[bool, str]:
+    # With a default in a malformed address's place, a key would go to the wrong server.
+    if check.needs and (bad := [name for name in faults if name.startswith((*check.needs, "."))]):
+        return False, f"Not checked. Mend {listed(bad)} first."
+    try:
+        async with asyncio.timeout(seconds):
+            return True, await check.run()
+    except (SetupError, Failed) as error:
+        return False, str(error)
+    except ModelFailure as failure:
+        words = str(failure)
+    except TimeoutError:
+        words = f"No answer in {seconds:g} seconds."
+    except Exception as error:
+        # Its text may quote a server.
+        words = f"It failed with {type(error).__name__}."
+    return False, words if "check " in words.lower() else f"{words} Check {check.suspects}."

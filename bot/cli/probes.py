@@ -1,0 +1,167 @@
+"""What `copydesk doctor` checks. None of it posts, or takes anything from a running bot."""
+
+import os
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from functools import partial
+from importlib.util import find_spec
+from typing import NamedTuple
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from bot.manifest import SCOPES
+from bot.sending.wire import error_name
+from copydesk.accounts import SERVICES
+from copydesk.errors import SetupError
+from copydesk.posts import Post
+from copydesk.settings import Role, Settings
+from copydesk.store import Store
+from copydesk.store.sqlite import FILE_NAME, open_sqlite
+from copydesk.wording import counted, listed
+from graph.model.failures import ModelFailure
+from graph.model.server import Call, Server
+from graph.prompts import PROMPTS, Prompt
+from sandbox.model.startup import DEFAULT_MODEL
+from scheduler.publishers import Publisher, connect
+from scheduler.publishers.api import revealed
+
+_BOT_TOKEN = "Copy it from the app's OAuth & Permissions page; `copydesk manifest` creates the app."
+_APP_TOKEN = "Make one with connections:write, under the app's Basic Information."
+
+
+class Check(NamedTuple):
+    name: str
+    # Says what it found, or raises `SetupError` with the way to mend it.
+    run: Callable[[], Awaitable[str]]
+    # How the names of the settings that it depends on begin.
+    needs: tuple[str, ...] = ()
+    # Where to look when it fails in any other way.
+    suspects: str = "the settings"
+
+
+def checks(settings: Settings, session: aiohttp.ClientSession, bad: Collection[str]) -> list[Check]:
+    token, url = revealed(settings.slack_bot_token), settings.slack_api_url
+    slack = AsyncWebClient(token, url, session=session, retry_handlers=[])
+    as_bot, as_app = ("SLACK_BOT", "SLACK_API"), ("SLACK_APP", "SLACK_SIGNING", "SLACK_API")
+    network = "the network and SLACK_API_URL"
+    return [
+        Check("Bot token", partial(_bot_token, slack), as_bot, network),
+        Check("Scopes", partial(_scopes, slack), as_bot, network),
+        Check("App token", partial(_app_token, slack, settings), as_app, network),
+        *_models(settings),
+        Check("Store", partial(_store, settings), ("COPYDESK_DATA", "REDIS"), "COPYDESK_DATA_DIR"),
+        *_publishers(settings, session, bad),
+    ]
+
+
+async def _bot_token(slack: AsyncWebClient) -> str:
+    auth = await _accepted("SLACK_BOT_TOKEN", slack.token, slack.auth_test, _BOT_TOKEN)
+    return f"@{auth.get('user')} in {auth.get('team')}."
+
+
+async def _scopes(slack: AsyncWebClient) -> str:
+    auth = await _accepted("SLACK_BOT_TOKEN", slack.token, slack.auth_test, "Mend that first.")
+    granted = next((v for k, v in auth.headers.items() if k.lower() == "x-oauth-scopes"), None)
+    if granted is None:
+        return "Not checked: this server does not list them."
+    if missing := sorted(set(SCOPES) - {scope.strip() for scope in granted.split(",")}):
+        raise SetupError(
+            f"Missing {listed(missing)}. Update the app from `copydesk manifest`, and reinstall it."
+        )
+    return f"All {len(SCOPES)} are granted."
+
+
+async def _app_token(slack: AsyncWebClient, settings: Settings) -> str:
+    token = revealed(settings.slack_app_token)
+    if not token and getattr(settings, "slack_signing_secret", None):
+        return "HTTP mode needs none."
+    # The address is left unused: a second socket would take events from a running bot.
+    call = partial(slack.apps_connections_open, app_token=token)
+    await _accepted("SLACK_APP_TOKEN", token, call, _APP_TOKEN)
+    return "Socket Mode can connect."
+
+
+async def _accepted(
+    setting: str, token: str | None, call: Callable[[], Awaitable[AsyncSlackResponse]], mend: str
+) -> AsyncSlackResponse:
+    if not token:
+        raise SetupError(f"{setting} is not set. {mend}")
+    try:
+        return await call()
+    except SlackApiError as error:
+        if name := error_name(error):
+            raise SetupError(f"Slack refused {setting} ({name}). {mend}") from None
+        raise
+
+
+def _models(settings: Settings) -> Iterator[Check]:
+    needs = ("OPENAI", "COPYDESK_ROLE_MODELS")
+    if settings.embedded_model or not settings.has_model_server:
+        yield Check("Model", partial(_embedded_model, settings), needs)
+        return
+    for name, role in {settings.model_for(role): role for role in PROMPTS}.items():
+        suspects = "the model's name, OPENAI_API_KEY and OPENAI_BASE_URL"
+        yield Check(f"Model {name}", partial(_model, settings, role), needs, suspects)
+
+
+async def _model(settings: Settings, role: Role) -> str:
+    server = Server(settings)
+    try:
+        asked = Prompt(PROMPTS[role][0], "Reply with one word.", "Say OK.")
+        reply = await server.chat(Call("", asked, max_tokens=16), "prompt only")
+    finally:
+        await server.close()
+    if not reply.finish:
+        raise ModelFailure("The model's reply broke off.")
+    return f"It answered, for {counted(reply.tokens, 'token')}."
+
+
+async def _embedded_model(settings: Settings) -> str:
+    if not settings.embedded_model:
+        raise SetupError(
+            "None is set. Set OPENAI_API_KEY, or OPENAI_BASE_URL and COPYDESK_MODEL, "
+            "or COPYDESK_MODEL=local."
+        )
+    if settings.embedded_model == "stand-in":
+        return "The rule-based stand-in would run. It was not started."
+    if not find_spec("mistralrs"):
+        raise SetupError("COPYDESK_MODEL=local needs mistralrs. Install the `local` extra.")
+    return f"{settings.copydesk_local_model or DEFAULT_MODEL} would run here. It was not started."
+
+
+async def _store(settings: Settings) -> str:
+    folder = settings.copydesk_data_dir.absolute()
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise SetupError(f"Cannot write in {nearest}. Set COPYDESK_DATA_DIR to another folder.")
+    if not (folder / FILE_NAME).exists():
+        return f"Nothing is stored in {folder} yet."
+    async with open_sqlite(folder) as backend:
+        return f"{counted(await Store(backend).count(Post, 'all'), 'post')} in {folder}."
+
+
+def _publishers(
+    settings: Settings, session: aiohttp.ClientSession, bad: Collection[str]
+) -> Iterator[Check]:
+    connected = connect(settings, session)
+    for service in SERVICES:
+        prefix = "".join(service.needs[0].partition(f"{service.name.upper()}_")[:2])
+        lacks, suspects = service.lacks(settings), f"the network and {prefix}URL"
+        if lacks and (len(lacks) < len(service.needs) or set(lacks) & set(bad)):
+            yield Check(service.name, partial(_half_given, lacks), (prefix,))
+        for network, publisher in connected.items():
+            if publisher.name == service.name:
+                name = f"{service.name} ({network})".replace(f" ({service.name.lower()})", "")
+                yield Check(name, partial(_publisher, publisher), (prefix,), suspects)
+
+
+async def _publisher(publisher: Publisher) -> str:
+    account = await publisher.check()
+    # A webhook has no call that posts nothing.
+    return f"Would post to {account}." + " It was not called." * (publisher.name == "Webhook")
+
+
+async def _half_given(lacks: list[str]) -> str:
+    raise SetupError(f"Set {listed(lacks)} too, or unset the account's other settings.")

@@ -1,0 +1,50 @@
+"""How many campaigns one person may start in any hour."""
+
+import math
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from copydesk.errors import Refused
+from copydesk.members import Member
+from copydesk.store import Record, Transaction
+from copydesk.wording import counted
+
+WINDOW = timedelta(hours=1)
+
+
+class CampaignLimit(Record):
+    """The setting as it was at the last start, so that every process holds people to the same."""
+
+    table = "campaign_limit"
+    id: str = "limit"
+    per_hour: int
+
+
+class Starts(Record):
+    """Its id is the member's. One record, so that two processes cannot both take the last place."""
+
+    table = "starts"
+    times: tuple[datetime, ...] = ()
+
+
+async def set_campaign_limit(tx: Transaction, per_hour: int) -> None:
+    if await tx.find(CampaignLimit, "limit") != (limit := CampaignLimit(per_hour=per_hour)):
+        tx.put(limit)
+
+
+async def count_campaign(tx: Transaction, by: Member) -> None:
+    limit = await tx.find(CampaignLimit, "limit")
+    if not (limit and limit.per_hour):
+        return
+    starts = await tx.find(Starts, by.id) or Starts(id=by.id)
+    recent = sorted(at for at in starts.times if at > tx.now - WINDOW)
+    if len(recent) >= limit.per_hour:
+        free = (recent[-limit.per_hour] + WINDOW).timestamp()
+        minutes = math.ceil((free - tx.now.timestamp()) / 60)
+        at = datetime.fromtimestamp(math.ceil(free / 60) * 60, ZoneInfo(by.zone))
+        raise Refused(
+            f"You have reached the limit of {counted(limit.per_hour, 'new campaign')} an hour. "
+            f"Ask again in {counted(minutes, 'minute')}, at {at:%H:%M} ({by.zone}). "
+            "Until then, you can go on in any campaign's thread."
+        )
+    tx.put(starts.but(times=[*recent, tx.now]))
