@@ -23,6 +23,7 @@ from bot.worker import drain, open_worker, running
 from copydesk.accounts import routes
 from copydesk.calendar import set_routes
 from copydesk.clock import Clock, system_clock
+from copydesk.rate_limit import set_campaign_limit
 from copydesk.settings import Settings
 from copydesk.store import Store
 from graph.web import Fetcher
@@ -57,6 +58,7 @@ async def run_bot(
         if settings.port:
             await stack.enter_async_context(listening(settings.port))
         await store.run(set_routes, routes(settings))
+        await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
         overviews = Overviews(store, client, people, me.url or "", pace)
         socket = AsyncSocketModeHandler(build_app(client, me, store, people, overviews), app_token)
         stack.push_async_callback(socket.close_async)

@@ -20,6 +20,7 @@ from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.fence import LeaseLost
 from copydesk.store.opening import open_store
+from copydesk.tracing import Tracer
 from graph.build import build_graph
 from graph.checkpoints import open_checkpoints
 from graph.model.client import Model
@@ -65,6 +66,7 @@ async def open_worker(
             await enter(fetcher or Fetcher()),
             search_service(settings, session),
             settings.copydesk_language,
+            Tracer(store, settings),
         )
         jobs = Jobs(settings, store, partial(take_turns, graph, services))
         mornings = Mornings(settings.copydesk_digest_time, settings.copydesk_timezone)

@@ -31,7 +31,8 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
     while turns := await store.scan(Turn, f"open:{thread}"):
         turn = turns[0]
         try:
-            await _take(graph, services, turn)
+            async with services.tracer.recording(turn):
+                await _take(graph, services, turn)
         except LeaseLost:
             raise
         except Refused as refusal:

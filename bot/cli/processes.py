@@ -14,7 +14,7 @@ from rich.console import Console
 from bot.logs import configure_logs
 from bot.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.errors import SetupError
-from copydesk.settings import Settings
+from copydesk.settings import Settings, load_settings
 from copydesk.store import Store
 from copydesk.store.durability import dangers
 from sandbox.model.launch import DEFAULT_MODEL, ModelUnavailable, launch
@@ -31,7 +31,9 @@ class ChosenModel(NamedTuple):
     note: str
 
 
-def until_signalled(work: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) -> None:
+def until_signalled(
+    work: Callable[[asyncio.Event], Coroutine[Any, Any, None]], *, quiet: bool = False
+) -> None:
     """SIGTERM asks for a drain. A second one, or Ctrl-C, ends it at once, which is safe too."""
 
     async def main() -> None:
@@ -47,7 +49,7 @@ def until_signalled(work: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) 
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, on_sigterm)
         await task
 
-    configure_logs()
+    configure_logs(load_settings(), quiet=quiet)
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(main())
 
@@ -58,7 +60,9 @@ async def run_serve(settings: Settings, stopping: asyncio.Event) -> None:
         from bot.app import run_bot
 
         def ready(_: Store) -> None:
-            console.print(f"Copydesk is connected to Slack, and writes with {model.label}.")
+            structlog.get_logger().info(
+                f"Copydesk is connected to Slack, and writes with {model.label}."
+            )
 
         await _warn_of_dangers(settings)
         await run_bot(model.settings, ready, stopping)
@@ -75,7 +79,7 @@ async def run_only_jobs(settings: Settings, stopping: asyncio.Event) -> None:
         from bot.worker import run_worker
 
         def ready(_: Store) -> None:
-            console.print(f"Copydesk is taking jobs, and writes with {model.label}.")
+            structlog.get_logger().info(f"Copydesk is taking jobs, and writes with {model.label}.")
 
         await _warn_of_dangers(settings)
         await run_worker(model.settings, ready, stopping)
