@@ -40,7 +40,7 @@ async def click(tx: Transaction, id: str, press: Press, thread: str, by: Member)
         case "retry_turn":
             await ask_again(tx, press.subject, seen_attempt=press.version, by=by)
         case "approve_all":
-            return await approve_all(tx, press.subject, press.versions, by)
+            return await approve_all(tx, press.subject, press.versions, by) + await _if_paused(tx)
         case "pick":
             await pick(tx, press.subject, int(press.seen), by)
         case "forget":
@@ -52,7 +52,7 @@ async def click(tx: Transaction, id: str, press: Press, thread: str, by: Member)
             require_full_member(by)
             await show_card(tx, KitCard(id=id, thread=thread, heading="Brand kit"))
         case "space_out" | "skip_all":
-            await backlog.answer(tx, press.subject, press.verb, by)
+            return await backlog.answer(tx, press.subject, press.verb, by)
         case "apply_move" | "drop_move":
             await shifts.decide(tx, press.subject, by, apply=press.verb == "apply_move")
         case "pause":
@@ -75,4 +75,11 @@ async def click(tx: Transaction, id: str, press: Press, thread: str, by: Member)
             post = await tx.get(Post, press.subject)
             change = _POST_CHANGES[verb]
             await save_post(tx, change(post, seen_version=press.version, by=by, now=tx.now))
+            if verb == "approve":
+                return await _if_paused(tx)
     return []
+
+
+async def _if_paused(tx: Transaction) -> list[str]:
+    words = "Everything is paused, so nothing goes out until an approver resumes."
+    return [words] if await pausing.current_pause(tx) else []

@@ -61,6 +61,9 @@ async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
     if not post.card:
         tx.put(post)
         return
+    if post.is_closed or post.publication:
+        # A late rewrite would make a draft of a post that is live.
+        post = post.but(rewriting=None)
     if not post.is_checked:
         post = await checked(tx, post)
     if not post.approved_by:

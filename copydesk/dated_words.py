@@ -1,15 +1,24 @@
 """Words in a post that a change of its day could make untrue."""
 
 import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from copydesk.claims.dates import calendar, weekdays
 from copydesk.claims.text import fold
+from copydesk.posts import Post
 
 _RELATIVE = re.compile(
     r"\b(?:today|tonight|tomorrow|yesterday|(?:this|next|last) (?:week(?:end)?|month)"
     r"|in \w+ (?:days?|weeks?)|\w+ (?:days?|weeks?) (?:to go|left|until|away))\b"
     r"|[今明后昨][天日晚早]|[本这下]周末?|倒计时|还[有剩].{1,3}天"
 )
+
+
+def put_in_doubt(post: Post, new_time: datetime, now: datetime) -> list[str]:
+    zone = ZoneInfo(post.zone)
+    is_same_day = (post.at or now).astimezone(zone).date() == new_time.astimezone(zone).date()
+    return [] if is_same_day else named_days(post.words.whole)
 
 
 def named_days(text: str) -> list[str]:

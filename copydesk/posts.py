@@ -156,6 +156,12 @@ class Post(Record, Draft):
         return not self.pictures and (bool(self.shot) or NETWORKS[self.network].needs_media)
 
     @property
+    def part_in_doubt(self) -> int:
+        """Only a network's own publisher sends a thread part by part. Otherwise 0."""
+        by_parts = self.via == NETWORKS[self.network].name and len(self.words.parts) > 1
+        return self.parts_live + 1 if by_parts and self.state == "unknown" else 0
+
+    @property
     def approved_words(self) -> Draft:
         return Draft(**self.model_dump(include={"text", "title", "is_thread", "shot", "pictures"}))
 
@@ -178,5 +184,6 @@ class Post(Record, Draft):
 
     def is_ready(self, now: datetime) -> bool:
         """Whether `Approve all` may take it."""
-        waiting = self.state == "draft" and not self.rewriting
+        # Imported rows with no date would all go out at once.
+        waiting = self.state == "draft" and not (self.rewriting or (self.batch and not self.at))
         return waiting and not self.has_passed(now) and not (self.open_problems or self.concerns)

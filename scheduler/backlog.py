@@ -57,11 +57,13 @@ def is_held(post: Post) -> bool:
 
 async def answer(
     tx: Transaction, backlog_id: str, choice: Literal["space_out", "skip_all"], by: Member
-) -> None:
+) -> list[str]:
+    """Returns what the person should be told."""
     posts = await backlog_posts(tx, await tx.get(Backlog, backlog_id))
     held = [post for post in posts if is_held(post) and post.backlog == backlog_id]
     if not held:
         raise Refused("Each of those posts has been dealt with.")
+    remarks = []
     for position, post in enumerate(held):
         seen, at = post.version, tx.now + FIRST_AFTER + SPACING * position
         if choice == "space_out":
@@ -69,3 +71,6 @@ async def answer(
         else:
             post = post_changes.skip(post, seen_version=seen, by=by, now=tx.now).but(lesson=None)
         await save_post(tx, post)
+        if not post.approved_by:
+            remarks.append(f"{post.name} names a day, so it needs approval again by {post.when}.")
+    return remarks

@@ -9,22 +9,17 @@ from copydesk.places import direct_to
 from copydesk.post_changes import held_back
 from copydesk.posts import Post
 from copydesk.store import Transaction
-from scheduler.imports import show_batch
 
 PATIENCE = timedelta(minutes=30)
 _NAMED = 20
 
 
 async def warn(tx: Transaction, post: Post) -> None:
-    if not post.card:
-        await show_batch(tx, post.thread)
-        return
-
     def fault(post: Post) -> str:
         faults = {"is not approved": not post.approved_by, "has no picture": post.lacks_media}
         return " and ".join(words for words, holds in faults.items() if holds)
 
-    posts = [p for p in await _ringing_with(tx, post) if p.card and p.at and p.at > tx.now]
+    posts = [p for p in await _ringing_with(tx, post) if p.at and p.at > tx.now]
     for each in posts:
         await save_post(tx, each.but(warn_at=None))
     await _tell(tx, posts, "warning", lambda p: f"⚠️ {p.name} is due {p.when}, and {fault(p)}.")
@@ -58,7 +53,7 @@ async def chase(tx: Transaction, post: Post) -> None:
 async def _ringing_with(tx: Transaction, post: Post) -> list[Post]:
     """Posts of one thread share one message."""
     ringing = await tx.scan(Post, "alarm", up_to=tx.now.timestamp())
-    return [other for other in ringing if other.thread == post.thread and other.state != "due"]
+    return [p for p in ringing if p.thread == post.thread and p.card and p.state != "due"]
 
 
 async def _tell(

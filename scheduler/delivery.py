@@ -8,6 +8,7 @@ from copydesk.posts import Post
 from copydesk.store import Transaction
 from scheduler import chasing
 from scheduler.backlog import hold_overdue
+from scheduler.imports import show_batch
 from scheduler.pausing import current_pause, hold_for_pause
 from scheduler.publications import Publication
 
@@ -19,7 +20,9 @@ async def attend(tx: Transaction, post_id: str) -> None:
     post = await tx.get(Post, post_id)
     if post.alarm is None or post.at is None or post.alarm > tx.now:
         return
-    if post.state == "due":
+    if not post.card:
+        await show_batch(tx, post.thread, only_dated=True)
+    elif post.state == "due":
         await chasing.chase(tx, post)
     elif post.at > tx.now:
         await chasing.warn(tx, post)

@@ -116,7 +116,7 @@ async def decide(tx: Transaction, id: str, by: Member, *, accept: bool) -> None:
 async def adopt(tx: Transaction, id: str, thread: str, by: Member) -> None:
     """Give this thread the drafts that the command line imported."""
     require_full_member(by, "import a calendar")
-    posts = await waiting_for_cards(tx, NOWHERE)
+    posts = await tx.scan(Post, f"without a card:{NOWHERE}")
     if not posts:
         raise Refused("No imported drafts are waiting. Drop a CSV or xlsx calendar here.")
     await _place(tx, posts, thread, by)
@@ -124,12 +124,10 @@ async def adopt(tx: Transaction, id: str, thread: str, by: Member) -> None:
     await offer(tx, file, by)
 
 
-async def waiting_for_cards(reader: Reader, thread: str, limit: int | None = None) -> list[Post]:
-    return await reader.scan(Post, f"without a card:{thread}", limit=limit)
-
-
-async def show_batch(tx: Transaction, thread: str) -> None:
-    if not (posts := await waiting_for_cards(tx, thread, BATCH)):
+async def show_batch(tx: Transaction, thread: str, *, only_dated: bool = False) -> None:
+    # A draft with no time has the score 0.
+    since = 1 if only_dated else 0
+    if not (posts := await tx.scan(Post, f"without a card:{thread}", since=since, limit=BATCH)):
         raise Refused("Every imported draft has its card.")
     await _show(tx, posts)
     for file in await tx.scan(Import, f"thread:{thread}"):

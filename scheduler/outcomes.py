@@ -26,11 +26,11 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
         return None
     if publication.tried_at:
         return publication, False
-    pause = await current_pause(tx)
-    if pause and publication.done:
-        tx.put(publication.but(next_at=tx.now + timedelta(seconds=30)))
-    elif pause:
+    if pause := await current_pause(tx):
         tx.put(publication.but(next_at=None))
+        if publication.done:
+            # A new publication would start again from the first part.
+            post = post.but(via="", trouble="Everything was paused part-way through.")
         await hold_for_pause(tx, pause, [post])
     elif not publication.done and tx.now - publication.started_at > STILL_FRESH:
         tx.put(publication.but(next_at=None))
@@ -60,7 +60,11 @@ async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None
         return
     if receipt.is_queued:
         tx.put(publication.but(queued=receipt))
-        await in_doubt(tx, id, f"{publication.via} took it, but it is still in the queue there.")
+        reason = (
+            f"{publication.via} took it, but it is still in the queue there. "
+            "Delete it there before you skip it or post it by hand."
+        )
+        await in_doubt(tx, id, reason)
         return
     done = [*publication.done, receipt]
     is_whole = len(done) == steps
@@ -101,10 +105,11 @@ async def in_doubt(tx: Transaction, id: str, reason: str) -> None:
         )
     )
     if waited >= ASK_AFTER and not post.trouble:
-        await save_post(tx, post.but(state="unknown", trouble=reason))
+        await save_post(tx, post := post.but(state="unknown", trouble=reason))
+        what = f"part {post.part_in_doubt} of " if post.part_in_doubt else ""
         words = (
-            f"❓ I cannot tell whether {post.name} went out. {reason} I will not send it again. "
-            "Please look, and answer on its card."
+            f"❓ I cannot tell whether {what}{post.name} went out. {reason} "
+            "I will not send it again. Please look, and answer on its card."
         )
         await tell(tx, post.thread, _notice(f"{id}:doubt{len(publication.done)}", post, words))
     elif post.state == "due" and not publication.queued:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from copydesk import post_changes
 from copydesk.calendar import save_post
-from copydesk.dated_words import named_days
+from copydesk.dated_words import put_in_doubt
 from copydesk.errors import Refused
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import refresh, show
@@ -14,6 +14,7 @@ from copydesk.plans import thread_plans
 from copydesk.posts import Post
 from copydesk.slots import Move, day_name, instant, local_time
 from copydesk.store import Record, Transaction, Value
+from scheduler.backlog import is_held
 
 MAX_MOVED = 200
 
@@ -49,11 +50,17 @@ async def preview(
     if len(movable) > MAX_MOVED:
         raise Refused(f"That moves {len(movable):,} posts, and my limit is {MAX_MOVED} at a time.")
     launch = await _launch_day(tx, posts, tx.now) if move.of_launch else None
-    anchor = launch or min(_local(post, tx.now, move.zone).date() for post in movable)
+    coming = [post for post in movable if not post.has_passed(tx.now)] or movable
+    held = [post for post in movable if is_held(post)]
+    anchor = launch or min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))
     days = move.to_day - anchor if move.to_day else timedelta(days=move.days)
-    steps = [_step(post, days, move, tx.now) for post in movable]
-    for post, step in zip(movable, steps, strict=True):
-        if step.after <= tx.now:
+    steps = []
+    for post in movable:
+        step = _step(post, days, move, tx.now)
+        if step.after > tx.now:
+            steps.append(step)
+        # One that was missed long ago stays where it is, and does not hold up the others.
+        elif post in coming:
             when = local_time(step.after, post.zone)
             raise Refused(f"That puts post {post.number} at {when}, which has passed.")
     if all(step.before == step.after for step in steps):
@@ -82,13 +89,6 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
             moved = moved.but(
                 brief=f"{post.brief}\n{new}", corrections=[*kept, (old, new)], is_checked=False
             )
-        if step.dated_words:
-            concerns = [
-                f"“{words}”: the dates have moved. Is it still right?" for words in step.dated_words
-            ]
-            moved = post_changes.withdrawn(moved).but(
-                concerns=list(dict.fromkeys([*post.concerns, *concerns]))
-            )
         await save_post(tx, moved)
     tx.put(shift.but(**{"applied_by" if apply else "dropped_by": by.id}))
     await refresh(tx, id)
@@ -112,6 +112,5 @@ def _step(post: Post, days: timedelta, move: Move, now: datetime) -> Step:
     at: time = local.time() if move.to_time is None else move.to_time
     after = instant(local.date() + days, at, move.zone or post.zone)
     after += timedelta(minutes=move.minutes)
-    day_changes = _local(post, now).date() != after.astimezone(ZoneInfo(post.zone)).date()
-    dated = named_days(post.words.whole) if day_changes else []
+    dated = put_in_doubt(post, after, now)
     return Step(post=post.id, version=post.version, before=post.at, after=after, dated_words=dated)

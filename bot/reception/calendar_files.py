@@ -9,6 +9,7 @@ from copydesk.campaigns import Turn
 from copydesk.errors import Refused
 from graph.reading.dates import read_zone
 from graph.reading.lineup import read_networks
+from graph.reading.moves import POLITELY, is_a_brief
 from scheduler.importing import AmbiguousDates, DateOrder, looks_like_calendar, read_calendar
 from scheduler.imports import Import
 
@@ -20,7 +21,9 @@ _TEACHES = re.compile(r"\b(?:remember|brand kit|examples?|facts)\b|记住", re.I
 
 def _is_to_import(text: str, name: str, content: bytes) -> bool:
     """A table that comes with a request, or is for the kit, is a document instead."""
-    if _TEACHES.search(text):
+    if not re.match(rf"{POLITELY}(?:import\b|导入)", text, re.I) and (
+        _TEACHES.search(text) or is_a_brief(text)
+    ):
         return False
     if name.lower().endswith((".xlsx", ".xls")):
         return True

@@ -15,53 +15,79 @@ from copydesk.posts import Post
 from copydesk.store import Transaction
 from copydesk.wording import counted, listed
 from graph.reading.intents import post_numbers
-from graph.reading.lineup import read_networks
-from graph.reading.moves import AskedMove, read_move
+from graph.reading.lineup import NETWORK, read_networks
+from graph.reading.moves import POLITELY, WHICH_POSTS, AskedMove, is_a_brief, read_move, which_posts
 from scheduler import imports, pausing, shifts
 from scheduler.export import Format
 from scheduler.export.sharing import send_export
 
-_ALL = r"(?:everything|all(?: (?:the |our )?(?:posts|posting|campaigns))?|posting|publishing)"
+_ALL = (
+    r"(?:everything|it all|all(?: (?:of )?(?:the |our )?(?:scheduled )?"
+    r"(?:posts|posting|campaigns))?|posting|publishing)"
+)
+_CLAUSE = rf"(?:^|[.!,:;—-] |[，。！]){POLITELY}"
+_ENDS = (
+    r"(?: (?:right )?(?:now|away)| please| asap| immediately)*"
+    r"(?:\W*$|[,.:;!—] |[，。！]| (?:and|because|until|while|for)\b)"
+)
+_ZH_ALL = r"(?:全部|所有|一切)?的?(?:发布|帖子|排期)?"
+_SURELY_PAUSE = re.compile(rf"{_CLAUSE}pause {_ALL}{_ENDS}", re.I)
+# A slogan in a brief can read like these.
 _PAUSE = re.compile(
-    rf"(?:^|[.!,:;—-] )\W*+(?:please )?(?:pause(?: {_ALL})?|(?:stop|hold|freeze|halt) {_ALL})"
-    r"(?: now| please)*(?:\W*$|[,.:;!—] | (?:because|until|while|for now)\b)"
-    r"|^(?:请|全部)?暂停(?:全部|所有|一切|\W*$)",
+    rf"{_CLAUSE}(?:pause(?: {_ALL})?|(?:stop|hold|freeze|halt) {_ALL}"
+    rf"|(?:先|马上|立即|全部)*暂停{_ZH_ALL}){_ENDS}",
     re.I,
 )
+_PAUSE_SOME = re.compile(rf"{POLITELY}pause (?:{WHICH_POSTS}){_ENDS}", re.I)
 _RESUME = re.compile(
-    rf"\W*+(?:please )?(?:(?:resume|unpause)(?: {_ALL})?|恢复(?:全部|发布)?)\W*+", re.I
+    rf"{POLITELY}(?:(?:resume|unpause)(?: {_ALL}| the campaign)?(?: now| please)*"
+    rf"|恢复{_ZH_ALL})\W*+",
+    re.I,
 )
+_FORMATS: dict[Format, str] = {
+    "buffer": "buffer",
+    "csv": r"csv|excel|xlsx|(?:google |spread)?sheets?|表格",
+    "ics": r"ics|ical(?:endar)?|outlook|google(?: calendar)?",
+    "json": "json",
+}
 _EXPORT = re.compile(
-    r"\W*+(?:please )?(?:export|download|导出)(?![a-z])(?P<rest>[^:\n]{0,60})", re.I
+    rf"{POLITELY}(?:export|download|导出)(?: ?(?:{'|'.join(_FORMATS.values())}|{NETWORK}"
+    rf"|{WHICH_POSTS}|as|to|for|in|an?|the|our|and|file|format|please"
+    r"|日历|排期|为|成|文件)(?![a-z])){0,10}\W*+",
+    re.I,
 )
-_ADOPT = re.compile(r"\W*+(?:please )?(?:review|show) (?:the )?import(?:s|ed \w+)?\W*+", re.I)
-_ASSIGN = re.compile(r"\W*+(?:please )?(?:assign|give|hand) (?P<what>.{1,80}?) to .{1,80}", re.I)
+_ADOPT = re.compile(rf"{POLITELY}(?:review|show) (?:the )?import(?:s|ed \w+)?\W*+", re.I)
+_ASSIGN = re.compile(
+    rf"{POLITELY}(?:(?:(?:re)?assign|give|hand) (?:(?P<what>{WHICH_POSTS}) (?:over )?)?"
+    rf"to @.{{1,80}}|assign @.{{1,80}} to (?P<last>{WHICH_POSTS})\W*"
+    rf"|把(?P<zh>第.{{1,3}}[条篇]|{NETWORK}|全部|所有)的?(?:帖子)?(?:分配|交)给.{{1,80}})",
+    re.I,
+)
 _RESULTS = re.compile(
-    r"(?:results? (?:for|of) post (\d{1,4}):?|post (\d{1,4}) (?:got|had|results:)) (.{1,300})",
+    r"(?:results? (?:for|of) post (\d{1,4}):?|post (\d{1,4}) (?:results:|(?:got|had)(?= \d[\d,.k]* "
+    r"(?:view|like|click|impression|share|comment|repl|repost|sign|save)))) (.{1,300})",
     re.I | re.S,
 )
-_FORMATS: dict[str, Format] = {
-    "buffer": "buffer",
-    r"ics|ical\w*|outlook|google": "ics",
-    "json": "json",
-    r"csv|excel|xlsx|(?:spread)?sheets?|^\W*(?:the |this )?(?:calendar|campaign|posts)?\W*$": "csv",
-}
 
 
 async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Member]) -> bool:
     """False if the message is about something else."""
     text = turn.text
-    if len(text) < 200 and _PAUSE.search(text):
+    if _asks_to_pause(text):
         await pausing.pause(tx, turn.id, turn.thread, turn.by)
+    elif _PAUSE_SOME.match(text):
+        raise Refused("I have not paused that. Say “pause everything”, or move or skip its posts.")
     elif _RESUME.fullmatch(text):
         await pausing.resume(tx, turn.by)
         await tell(tx, turn.thread, Notice(id=turn.id, text="Resumed."))
     elif _ADOPT.fullmatch(text):
         await imports.adopt(tx, turn.id, turn.thread, turn.by)
-    elif (asked := _EXPORT.fullmatch(text)) and (format := _format(asked["rest"])):
-        await _export(tx, turn, format, read_networks(asked["rest"])[0])
+    elif _EXPORT.fullmatch(text):
+        await _export(tx, turn)
     elif named and (asked := _ASSIGN.fullmatch(text)):
-        await _assign(tx, turn, asked["what"], named[0])
+        await _assign(tx, turn, asked["what"] or asked["last"] or asked["zh"] or "", named[0])
+    elif named and re.match(rf"{POLITELY}(?:re)?assign ", text, re.I):
+        raise Refused("Which posts? Name them, as in “assign posts 1 and 3 to …”.")
     elif results := _RESULTS.fullmatch(text):
         await _record_results(tx, turn, int(results[1] or results[2]), results[3])
     elif (move := read_move(text)) and not await unstarted_plan(tx, turn.thread):
@@ -71,28 +97,32 @@ async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Memb
     return True
 
 
-def _format(words: str) -> Format | None:
-    return next((f for pattern, f in _FORMATS.items() if re.search(pattern, words, re.I)), None)
+def _asks_to_pause(text: str) -> bool:
+    if found := _SURELY_PAUSE.search(text):
+        return found.start() < 200 and not is_a_brief(text[: found.start()])
+    return len(text) < 200 and bool(_PAUSE.search(text)) and not is_a_brief(text)
 
 
-async def _export(tx: Transaction, turn: Turn, format: Format, networks: Sequence[str]) -> None:
+async def _export(tx: Transaction, turn: Turn) -> None:
     require_full_member(turn.by, "export the calendar")
     posts, source = await thread_posts(tx, turn.thread), "this thread"
     if not posts:
         posts, source = await tx.scan(Post, f"channel:{channel_of(turn.thread)}"), "this channel"
-    posts = _chosen(posts, [], networks)
+    posts = _chosen(posts, post_numbers(turn.text), read_networks(turn.text)[0])
+    said = (name for name, words in _FORMATS.items() if re.search(words, turn.text, re.I))
+    format: Format = next(said, "csv")
     await send_export(tx, turn.id, turn.thread, posts, format, f"The calendar of {source}.")
 
 
 async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
-    networks, _ = read_networks(f"on {what.removeprefix('the ')}")
-    posts = _chosen(await _campaign_posts(tx, turn), post_numbers(what), networks)
-    open_posts = [post for post in posts if not post.is_closed] or posts
+    posts = _chosen(await _campaign_posts(tx, turn), *which_posts(what))
+    open_posts = [post for post in posts if not (post.is_closed or post.publication)] or posts
     for post in open_posts:
         await save_post(tx, post_changes.assign(post, to, by=turn.by, now=tx.now))
-    numbers = listed(str(post.number) for post in open_posts[:30])
+    numbers = f": {listed(f'post {p.number}' for p in open_posts)}" if len(open_posts) <= 20 else ""
     words = (
-        f"You are to post {counted(len(open_posts), 'post')} here: {numbers}. I will remind you."
+        f"You now look after {counted(len(open_posts), 'post')} here{numbers}. "
+        "I will remind you of any that I do not publish."
     )
     await tell(tx, turn.thread, Notice(id=turn.id, text=words, mentions=[to.id]))
 

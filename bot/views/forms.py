@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from bot.buttons import Press
 from bot.views.blocks import Block, labelled, note, passage, rows
 from bot.views.fields import FIELD_LIMIT, choice_field, field, file_field, form, text_field
+from copydesk.dated_words import named_days
 from copydesk.networks import NETWORKS
 from copydesk.plans import Plan
 from copydesk.posts import Post
@@ -52,6 +53,8 @@ def move_form(press: Press, post: Post, now: datetime) -> Block:
             "time", f"Time ({post.zone})", {"type": "timepicker", "initial_time": f"{local:%H:%M}"}
         ),
     ]
+    if post.approved_by and named_days(post.words.whole):
+        fields.append(note("Its copy names a day, so on another day it needs approval again."))
     return form(press, post.thread, f"Move post {post.number}", "Move", fields)
 
 

@@ -69,7 +69,10 @@ def _details(post: Post) -> list[Block]:
         last = next(change for change in reversed(post.history) if change.action == "overrode")
         details.append(labelled("Approved in spite of", shortened(last.note, 600)))
     if post.trouble and post.state == "unknown":
-        details.append(labelled("Please look", post.trouble))
+        where = f" for part {post.part_in_doubt}" if post.part_in_doubt else ""
+        details.append(labelled(f"Please look{where}", post.trouble))
+    if post.parts_live and post.state != "posted":
+        details.append(labelled("Live so far", f"Up to part {post.parts_live}"))
     if post.results:
         details.append(labelled("Results", post.results))
     return details
@@ -143,6 +146,8 @@ def _choices(post: Post, now: datetime) -> Block:
     labels: dict[str, Verb] = first | {"Edit": "edit"}
     if is_draft:
         labels["Rewrite"] = "rewrite"
+    elif post.state == "missed":
+        labels["Already posted"] = "posted"
     if post.text_version > 1:
         labels["Versions"] = "versions"
     options = {label: press_on(post, verb) for label, verb in more.items()}

@@ -8,39 +8,70 @@ from copydesk.errors import Refused
 from copydesk.slots import Move
 from graph.reading.dates import MONTH, WEEKDAY, read_zone
 from graph.reading.intents import post_numbers
-from graph.reading.lineup import NETWORK, read_networks
+from graph.reading.lineup import NETWORK, POSTS, read_networks
 from graph.reading.numbers import NUMBER, number
 from graph.reading.timing import MAX_DAYS_AHEAD, read_timing
 
 # In "post 3 to 5 April", the 5 is no post.
 _NOT_A_TIME = rf"(?![a-z:/]| ?(?:[ap]m|min|hour|day|week)| {MONTH})"
-_WHAT = (
-    rf"it|them(?: all)?|everything|(?:the |our |all (?:the )?)?"
-    rf"(?:(?:{NETWORK}|\w+) )?(?:launch|campaign|calendar|schedule|ones?|posts?)"
-    rf"(?: #?{NUMBER}{_NOT_A_TIME}(?:(?:, ?| and | & |-|–| to ){NUMBER}{_NOT_A_TIME})*)?|all"
+POLITELY = (
+    r"\W*+(?:(?:please|ok|actually|let'?s|(?:can|could) (?:you|we)|we (?:need|have) to),? |请)*"
+)
+_WHICH = r"first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|remaining|these|this|the|our"
+_NETWORKS = rf"{NETWORK}(?:(?:, | and ){NETWORK})*"
+WHICH_POSTS = (
+    r"(?:all (?:of )?)?(?:the |our )?"
+    r"(?:(?:\w+ )?(?:launch|campaign|calendar|schedule)(?: posts| date)?(?! post\b)"
+    rf"|(?:(?:{_NETWORKS}|{_WHICH}) )?(?:ones?|posts?)(?: on {_NETWORKS})?"
+    rf"(?: #?{NUMBER}{_NOT_A_TIME}(?:(?:, ?| and | & |-|–| to ){NUMBER}{_NOT_A_TIME})*)?)"
+    r"|it(?: all)?|this|them(?: all)?|everything|all"
 )
 _ASKS = re.compile(
-    r"\W*+(?:(?:please|ok|actually|let'?s|(?:can|could) (?:you|we)|we (?:need|have) to),? )*"
-    r"(?:(?P<verb>move|push|reschedule|postpone|delay|shift|bring|pull)(?P<way> back| forward| up)?"
-    rf" (?P<what>{_WHAT})\b(?!['’]s)"
-    rf"|(?P<subject>{_WHAT}) (?:should go out|must go out|(?:has |is )?(?:moved|delayed|slipped))"
-    r"|[把将]?(?P<zh>[^，。,]{0,12}?)(?=推迟|延后|推后|提前|改到|挪到|移到))(?P<when>.{0,120})",
+    rf"{POLITELY}(?:(?P<verb>move|push|reschedule|postpone|delay|shift|bring|pull)"
+    rf"(?P<way> back| forward| up)?(?: (?P<what>{WHICH_POSTS})\b(?!['’]s))?"
+    rf"|(?P<subject>{WHICH_POSTS}) (?:should go out|must go out"
+    r"|(?:has |is |was )?(?:been )?(?:moved|delayed|slipped|postponed|pushed))"
+    r"|[把将]?(?P<zh>[^，。,]{0,12}?)(?=推迟|[顺后]延|延[后期]|推后|往[前后]|提前|[改挪移]到))"
+    r"(?P<when>.{0,120})",
     re.I | re.S,
 )
+# What follows the posts in a move, and does not in "bring it home on Friday".
+_LEADS_TO_A_TIME = re.compile(
+    r"\W*(?:$|(?:to|by|until|till|for|from|back|forward|up|out|ahead|later|earlier|half|an?"
+    rf"|another)\b|{NUMBER})",
+    re.I,
+)
+# A choice of posts that is finer than can be read, as in "all except post 2".
+_NARROWS = re.compile(
+    r"\b(?:except|but not|apart from|(?:after|before) (?!tomorrow|next)|posts? #?\d)|除了", re.I
+)
+_A_BRIEF = re.compile(
+    r"(?:^|[.!?,:;] |\band )(?:please )?(?:write|draft|announce|promote)\b"
+    rf"|(?<!all )(?<!the )(?<!these )(?:{NUMBER}|\ban?(?= \w+ (?:on|about) )) (?:{NETWORK} )?"
+    rf"{POSTS}|写|(?<![第十\d]){NUMBER}[条篇]",
+    re.I,
+)
 _AMOUNT = re.compile(
-    rf"(?P<n>{NUMBER}|\ban?\b) ?个?"
+    rf"(?P<n>{NUMBER}|\ban(?:other)?\b|\ba\b) ?个?(?:more )?"
     r"(?P<unit>(?:min(?:ute)?|h(?:ou)?r|day|week|fortnight)(?=s?\b)|分钟|小时|天|周|星期)",
+    re.I,
+)
+_IS_ONLY_A_TIME = re.compile(rf" (?:to |by |until |for |{_AMOUNT.pattern})", re.I)
+_SURELY_A_MOVE = re.compile(
+    rf"{POLITELY}(?:reschedule|postpone|(?:move|delay) "
+    rf"(?:everything|#?\d+ to|(?:\S+ ){{0,2}}{POSTS}(?!(?: \d+)?['’]s)))",
     re.I,
 )
 _A_TIME = re.compile(
     rf"{_AMOUNT.pattern}|{WEEKDAY}|{MONTH}|\d(?:st|nd|rd|th| ?[ap]m|[:/-]\d|[日号点])"
     r"|\b(?:at|to) \d|\b(?:today|tonight|tomorrow|morning|noon|afternoon|evening|week|month)\b"
-    r"|\b(?:later|earlier)\b|[今明后][天早晚]|下周",
+    r"|\b(?:later|earlier)\b|[今明后][天早晚]|下周|小时|\bdays\b",
     re.I,
 )
 _DAYS = {"d": 1, "w": 7, "f": 14, "天": 1, "周": 7, "星": 7}
 _MINUTES = {"m": 1, "h": 60, "分": 1, "小": 60}
-_EARLIER = re.compile(r"\b(?:earlier|sooner|forward|up|pull)\b|提前", re.I)
+_EARLIER = re.compile(r"^\W*(?:forward|up)\b|^pull$|\b(?:earlier|sooner|forward)\b|提前|往前", re.I)
+_HALF_AN_HOUR = re.compile(r"half an hour|(?:(?<=hour)|(?<=hours)) and a half|半个?小时", re.I)
 
 
 class AskedMove(NamedTuple):
@@ -50,11 +81,18 @@ class AskedMove(NamedTuple):
     when: str
     is_earlier: bool
     of_launch: bool
+    is_clear: bool
 
     def move(self, zone: str, now: datetime) -> Move:
         """`zone` is the posts' own."""
+        if not self.is_clear:
+            raise Refused(
+                "I cannot tell which posts to move. Name them, one move at a time, as in "
+                "“move posts 1 and 3 to Friday” or “move the launch two days”."
+            )
         # "From Monday to Friday" goes to Friday.
         when = re.sub(r"^\W*from .*?\bto\b", "to", self.when, flags=re.I)
+        when = _HALF_AN_HOUR.sub(" 30 minutes", when).replace("couple of", "couple")
         is_an_amount = not re.match(r"\W*(?:to|until)\b|.?.到", when, re.I)
         days = minutes = 0
         for amount in _AMOUNT.finditer(when) if is_an_amount else ():
@@ -80,18 +118,35 @@ class AskedMove(NamedTuple):
         )
 
 
+def is_a_brief(text: str) -> bool:
+    """Whether it asks for new posts, whatever command it may open with."""
+    return _A_BRIEF.search(text) is not None
+
+
 def read_move(text: str) -> AskedMove | None:
-    if not (found := _ASKS.fullmatch(text)):
+    if is_a_brief(text) or not (found := _ASKS.fullmatch(text)):
         return None
-    if not _A_TIME.search(found["when"]) and re.search(r"\w", found["when"]):
+    verb, when = (found["verb"] or "").lower(), found["when"]
+    if not _A_TIME.search(when) and re.search(r"\w", when):
+        return None
+    if found["what"]:
+        is_clear = bool(_LEADS_TO_A_TIME.match(when))
+    else:
+        # "Delay by a day" is whole, but "move 3 to Friday" names a post.
+        is_clear = not verb or bool(_IS_ONLY_A_TIME.match(when))
+    if not (is_clear or _SURELY_A_MOVE.match(text)):
         return None
     what = found["what"] or found["subject"] or found["zh"] or ""
-    numbers, networks = post_numbers(what), read_networks(f"on {what.removeprefix('the ')}")[0]
-    way = f"{found['verb']} {found['way']} {found['when']}"
+    numbers, networks = which_posts(what)
     return AskedMove(
         numbers,
-        list(networks),
-        found["when"],
-        bool(_EARLIER.search(way)),
-        not (numbers or networks),
+        networks,
+        when,
+        is_earlier=any(_EARLIER.search(w) for w in (found["way"] or "", when, verb)),
+        of_launch=not (numbers or networks),
+        is_clear=is_clear and not _NARROWS.search(when),
     )
+
+
+def which_posts(what: str) -> tuple[list[int], list[str]]:
+    return post_numbers(what), list(read_networks(f"on {what.removeprefix('the ')}")[0])

@@ -86,7 +86,7 @@ async def test_any_member_pauses_an_approver_resumes_and_passed_posts_need_new_t
 async def test_a_campaign_ends_with_a_wrap_up_that_takes_results(team):
     thread = await team.drafted()
     await thread.say("assign the LinkedIn posts to @Writer")
-    await thread.card("You are to post 1 post")
+    await thread.card("You now look after 1 post")
     await thread.posts()[1].click("Skip")
     await thread.posts()[0].click("Post now")
     await (await thread.card("time to post")).fill("Copy", link="https://x.example/9")
@@ -103,3 +103,46 @@ async def test_a_campaign_ends_with_a_wrap_up_that_takes_results(team):
     ]
     await thread.say("results for post 1: 1,200 views")
     await wrap_up.shows("1,200 views")
+
+
+async def test_a_post_missed_long_ago_does_not_hold_up_a_move(team):
+    thread = await team.drafted("2 posts on X about our bottle, on 29 March and 9 April")
+    await team.pass_time(days=9)
+    await thread.say("move everything to 12 April")
+    await (await thread.card("*Move 1 post*")).click("Apply")
+    await thread.posts()[1].shows("Mon 12 Apr")
+
+
+async def test_copy_that_names_a_day_needs_approval_again_however_it_is_moved(team):
+    moved, held = [await team.approved("Doors open tonight") for _ in range(2)]
+    await moved.fill("Move", day="2027-04-20", time="10:00")
+    assert "Approve" in (await moved.shows("the dates have moved")).buttons
+    await team.pass_time(days=2)
+    assert "needs approval again" in await (await held.thread.card("fell due")).refusal(
+        "Space them out"
+    )
+    await team.pass_time(minutes=5)
+    assert not held.thread.reminders()
+
+
+async def test_a_brief_that_sounds_like_a_command_is_a_brief(team):
+    for brief in (
+        "Stop everything! Our sale starts soon. 3 posts on X",
+        "Export to Excel is here! Write 2 posts on X",
+        "暂停所有门店营业的通知，写两条小红书",
+    ):
+        await (await team.mention(brief)).plan()
+    prices = [("prices.csv", b"Bean,Price\nKenya,$12\n")]
+    await (await team.mention("We import coffee: 3 posts on X", files=prices)).plan()
+
+
+async def test_a_pause_is_heard_in_other_words_and_an_approver_is_told_of_it(team):
+    card = await team.draft()
+    await card.thread.say("pause post 1")
+    await card.thread.card("I have not paused that")
+    for pause, resume in (("can you pause everything right now?", "ok resume"), ("先暂停", "恢复")):
+        brake = await (await team.mention(pause)).card("paused everything")
+        await team.mention(resume)
+        await brake.shows("resumed by")
+    await (await team.mention("Bad news. Pause everything and write an apology")).card("paused")
+    assert "nothing goes out" in await card.refusal("Approve")

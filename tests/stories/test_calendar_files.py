@@ -75,3 +75,13 @@ async def test_an_export_arrives_once_as_a_file_in_the_thread(team):
     await team.quiet()
     exported = team.slack.file_content(files_in(elsewhere)[0]["id"])
     await (await team.mention("", files=[("ours.csv", exported)])).card("1 already here")
+
+
+async def test_rows_with_no_date_are_not_released_at_once_and_hide_no_dated_row(team):
+    rows = "".join(f",x,Idea {n}\n" for n in range(45)) + "2027-03-26 12:20,x,Soon\n"
+    thread = await team.mention("", files=[("ideas.csv", f"Date,Network,Text\n{rows}".encode())])
+    await (await thread.card(button="Import 46 drafts")).click("Import 46 drafts")
+    assert (await thread.card("*Calendar*")).buttons == []
+    await team.pass_time(minutes=20)
+    assert len(thread.posts()) == 21
+    assert "Post now" in thread.posts()[-1].buttons

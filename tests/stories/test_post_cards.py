@@ -72,7 +72,7 @@ async def test_editing_an_approved_post_voids_its_approval(team):
     card = await team.approved()
     assert await card.fill("Edit", copy0="Offline mode is here!") == {}
     edited = await card.shows("Offline mode is here!")
-    assert edited.buttons == ["Approve", "Edit", "Rewrite"]
+    assert edited.buttons == ["Approve", "Edit", "Rewrite", "Versions"]
     team.advance(minutes=10)
     await team.quiet()
     assert not card.thread.reminders()
@@ -271,7 +271,7 @@ async def test_a_failed_rewrite_leaves_the_approval_standing(team):
     ("text", "reply"),
     [
         ("post 1 looks good, thanks", "takes a click"),
-        ("could you move post 1 to Friday?", "menu on its card"),
+        ("could you move post 1 to Friday?", "*Move 1 post*"),
         ("post 1, punchier", "is word for word"),
     ],
 )

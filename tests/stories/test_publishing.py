@@ -2,12 +2,14 @@
 
 import pytest
 
+from sandbox.model.faults import Hold
 from sandbox.model.images import stripes
 from sandbox.slack import LEAD
 from tests.publishers.bluesky import BlueskyServer
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
 from tests.publishers.webhook import WebhookServer
+from tests.team import asked_of
 
 WORDS = "Offline mode has landed!"
 
@@ -90,7 +92,7 @@ async def test_the_owner_hears_within_minutes_of_a_post_that_sits_in_a_queue(tea
     assert (await card.shows("Being published")).buttons == []
     assert "cannot be changed" in await card.refusal("Edit")
     await wait_out(team, 6)
-    told = await card.thread.card("still in the queue there. I will not")
+    told = await card.thread.card("by hand. I will not")
     service.work("PUBLISHED")
     await wait_out(team, 2)
     await told.shows("live after all")
@@ -155,3 +157,45 @@ async def test_nothing_is_published_unapproved_paused_or_long_overdue(team, serv
     await (await team.mention("pause")).card("paused everything")
     await team.pass_time(hours=1)
     assert service.calls == []
+
+
+async def test_a_rewrite_that_ends_after_publication_does_not_revive_the_post(team, service):
+    card = await team.written("one Bluesky post about our bottle, in 5 minutes")
+    await card.click("Approve")
+    await card.shows("Approved by")
+    team.model.script(slow := Hold(), when=asked_of("creator"))
+    await card.thread.say("post 1, warmer")
+    await slow.reached()
+    team.advance(minutes=5)
+    await card.shows("Published through")
+    slow.release()
+    await team.quiet()
+    assert "Published through" in card.thread.posts()[0].text
+
+
+@on(MastodonServer)
+async def test_a_part_that_is_found_live_leaves_the_rest_to_post(team, service):
+    card = await team.written("write a Mastodon thread about our bottle")
+    service.apply_then("drop")
+    await card.click("Approve")
+    await team.quiet()
+    service.expire_token()
+    await wait_out(team, 7)
+    await (await card.shows("Please look for part 1")).click("It is live")
+    reminder = await card.thread.card("live up to part 1")
+    assert reminder.copy == "".join(card.copy.split("\n\n---\n\n")[1:])
+    due = await card.shows("Due now")
+    assert "live up to part 1" in str(await due.fill("Edit", copy0="Only this"))
+
+
+async def test_a_pause_holds_the_rest_of_a_thread_for_a_person(team, service):
+    card = await team.written("write a Bluesky thread about our bottle")
+    service.apply_then("drop")
+    await card.click("Approve")
+    await team.quiet()
+    await (await team.mention("pause")).card("paused everything")
+    await wait_out(team, 2)
+    await (await team.mention("resume")).card("Resumed")
+    await (await card.shows("Held back")).click("Post now")
+    await card.thread.card("live up to part 1")
+    assert len(service.published) == 1

@@ -263,6 +263,12 @@ def test_a_products_versions_are_not_alternatives(text, count):
             {"to_day": date(2027, 3, 27), "to_time": time(8)},
         ),
         ("把发布推迟两天", [], [], {"days": 2}),
+        ("move post 2 an hour and a half later", [2], [], {"minutes": 90}),
+        ("move the launch two days, heads up everyone", [], [], {"days": 2}),
+        ("postpone by a couple of days", [], [], {"days": 2}),
+        ("move the posts on LinkedIn a week", [], ["linkedin"], {"days": 7}),
+        ("move this post two days", [], [], {"days": 2}),
+        ("把小红书的帖子往后挪一天", [], ["xiaohongshu"], {"days": 1}),
         ("第2篇提前一天", [2], [], {"days": -1}),
     ],
 )
@@ -282,7 +288,16 @@ def test_a_move_is_read(text, numbers, networks, move):
         "push the launch harder in post 2",
         "push our new bottle on X next week",
         "提前预热新品，写3篇小红书",
+        "新品提前一周预热，3条小红书",
+        "Push our spring campaign on X next week, 3 posts",
+        "Push all our new features on X tomorrow",
     ],
 )
 def test_other_requests_are_no_move(text):
     assert read_move(text) is None
+
+
+@pytest.mark.parametrize("what", ["the last post", "#3", "everything except post 2", "the teaser"])
+def test_a_move_of_some_posts_never_becomes_a_move_of_all(what):
+    with pytest.raises(Refused, match="which posts"):
+        read_move(f"move {what} to Friday").move(ZONE, START)
