@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
-.PHONY: run test test-slow lint check eval requirements
+.PHONY: run test test-slow lint check eval screenshots requirements
 
 # Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
 run: .venv/base.done
@@ -31,6 +31,10 @@ check: lint test
 # The golden briefs, on whichever model is set. About 40 minutes on the embedded one.
 eval: .venv/dev.done .venv/local.done
 	$(BIN)/python -m benchmarks.golden
+
+# The manual's pictures, from a real run. Needs Chromium.
+screenshots: .venv/dev.done .venv/local.done
+	$(BIN)/python -m docs.screenshots
 
 # Pins again after a change to pyproject.toml. Needs uv.
 requirements:

@@ -14,7 +14,7 @@ from graph.workers.commission import Commission
 
 _TITLE_LABEL = re.compile(r"^[#*\s]*(?:(?:标题|title)\s*[:：])?\s*|[*\s]+$", re.I)
 _BODY_LABEL = re.compile(r"^(?:正文|body)\s*[:：]\s*", re.I)
-_PART_LABEL = re.compile(r"^(?:tweet|part|post) ?\d+\s*[:.]\s*", re.I)
+_PART_LABEL = re.compile(r"^(?:(?:tweet|part|post) ?\d+\s*[:.]|(?:\w+ )?thread:)\s*", re.I)
 
 
 async def write_copy(
