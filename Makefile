@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
-.PHONY: run test test-slow lint check eval requirements
+.PHONY: run test test-slow lint check eval screenshots requirements
 
 # Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
 run: .venv/base.done
@@ -32,17 +32,21 @@ check: lint test
 eval: .venv/dev.done .venv/local.done
 	$(BIN)/python -m benchmarks.golden
 
+# The manual's pictures, from a real run. Needs Chromium.
+screenshots: .venv/dev.done .venv/local.done
+	$(BIN)/python -m docs.screenshots
+
 # Pins again after a change to pyproject.toml. Needs uv.
 requirements:
-	$(COMPILE) -o requirements.txt
-	$(COMPILE) -c requirements.txt --extra local -o requirements/local.txt
+	$(COMPILE) -o requirements/base.txt
+	$(COMPILE) -c requirements/base.txt --extra local -o requirements/local.txt
 	$(COMPILE) -c requirements/local.txt --group dev -o requirements/dev.txt
 
-.venv/base.done: requirements.txt pyproject.toml
+.venv/base.done: requirements/base.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Copydesk needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	@echo "Installing Copydesk into .venv (about a minute, once)"
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@$(PIP) install -r requirements.txt
+	@$(PIP) install -r requirements/base.txt
 	@$(PIP) install --no-deps -e .
 	@touch $@
 

@@ -1,6 +1,6 @@
 """What Slack or the API has told us. An arrival is stored before its ack, once per natural key."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Self
 
 from pydantic import Field
@@ -11,6 +11,8 @@ from copydesk.outbox import View
 from copydesk.places import channel_of, is_thread
 from copydesk.store import Record, Store, Transaction, Value
 from copydesk.wording import shortened, well_formed
+
+KEPT_FOR = timedelta(days=30)
 
 
 class SlackFile(Value):
@@ -58,7 +60,7 @@ class Arrival(Record):
 
     def indexes(self) -> dict[str, float]:
         if self.handled:
-            return {"handled": self.at.timestamp()}
+            return {"expires": (self.at + KEPT_FOR).timestamp()}
         return dict.fromkeys(("open", f"open:{self.lane}"), self.at.timestamp())
 
 

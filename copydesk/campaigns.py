@@ -8,6 +8,7 @@ from copydesk.errors import Refused
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.posts import Picture
+from copydesk.rate_limit import count_campaign
 from copydesk.store import Record, Transaction
 
 MAX_BRIEF_CHARACTERS = 20_000
@@ -24,6 +25,8 @@ class Campaign(Record):
     brief: str = ""
     # The turn that gave exact words but no network. A later message may name one.
     incomplete_request: str = ""
+    # The last few questions, with their answers.
+    conversation: tuple[str, ...] = ()
     tokens: int = 0
 
 
@@ -73,6 +76,7 @@ async def open_campaign(tx: Transaction, thread: str, by: Member, at: datetime) 
         require_teammate(by, campaign.asker)
     else:
         require_teammate(by, by.id)
+        await count_campaign(tx, by)
         today = at.astimezone(ZoneInfo(by.zone)).date()
         tx.put(Campaign(id=thread, asker=by.id, briefed_on=today))
 
@@ -95,7 +99,7 @@ async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Mem
     await ask(tx, turn.but(state="open", attempt=turn.attempt + 1, claimed=(), at=tx.now))
 
 
-async def amend(tx: Transaction, thread: str, /, **changes: str) -> None:
+async def amend(tx: Transaction, thread: str, /, **changes: object) -> None:
     tx.put((await tx.get(Campaign, thread)).but(**changes))
 
 

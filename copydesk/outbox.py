@@ -34,6 +34,8 @@ class View(Record):
     pages: tuple[Page, ...] = ()
     # Set before a new message is posted and cleared by the answer: while set, it may exist.
     posting_since: datetime | None = None
+    # When to look for a call that landed late: one that was given up on, or a frozen process's.
+    tidy_at: datetime | None = None
     # Its thread's count when it last changed.
     change: int = 0
 
@@ -42,8 +44,9 @@ class View(Record):
         return self.revision > self.sent_revision
 
     def indexes(self) -> dict[str, float]:
+        untidy = {"untidy": self.tidy_at.timestamp()} if self.tidy_at else {}
         unsent = {"changed": self.order} if self.is_changed else {}
-        return unsent | ({f"thread:{self.thread}": self.change} if self.change else {})
+        return untidy | unsent | ({f"thread:{self.thread}": self.change} if self.change else {})
 
 
 class ChangeCount(Record):

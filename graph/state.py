@@ -7,6 +7,7 @@ from langgraph.runtime import Runtime
 
 from copydesk.files import Files
 from copydesk.store import Store
+from copydesk.tracing import Tracer
 from graph.model.client import Model
 from graph.web import Fetcher, Search
 
@@ -21,7 +22,6 @@ class State(TypedDict, total=False):
     plan: str
     request: dict[str, Any]
     proposal: dict[str, Any] | None
-    conversation: list[str]
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Services:
     search: Search | None
     # What approvers read.
     language: str
+    tracer: Tracer
 
 
 Context = Runtime[Services]

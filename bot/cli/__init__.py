@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -33,7 +34,7 @@ def demo(
     from bot.cli.processes import run_demo, until_signalled
     from copydesk.settings import load_settings
 
-    until_signalled(run_demo(load_settings(), port, open_page))
+    until_signalled(partial(run_demo, load_settings(), port, open_page), quiet=True)
 
 
 @app.command()
@@ -42,7 +43,16 @@ def serve() -> None:
     from bot.cli.processes import run_serve, until_signalled
     from copydesk.settings import load_settings
 
-    until_signalled(run_serve(load_settings()))
+    until_signalled(partial(run_serve, load_settings()))
+
+
+@app.command()
+def worker() -> None:
+    """Run one more process that only takes jobs. It needs REDIS_URL."""
+    from bot.cli.processes import run_only_jobs, until_signalled
+    from copydesk.settings import load_settings
+
+    until_signalled(partial(run_only_jobs, load_settings()))
 
 
 @app.command(hidden=True)
@@ -112,11 +122,34 @@ def import_(
 
     settings = load_settings()
     sheet = read_sheet(file, timezone or settings.copydesk_timezone or "UTC", date_order, network)
-    folder = settings.sandbox_dir if sandbox else settings.copydesk_data_dir
-    posts = asyncio.run(imported(folder, sheet, go_on=go_on))
+    posts = asyncio.run(
+        imported(settings.in_the_sandbox() if sandbox else settings, sheet, go_on=go_on)
+    )
     if as_json:
         sys.stdout.buffer.write(export(posts, "json", system_clock()) + b"\n")
     raise typer.Exit(1 if sheet.bad else 0)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
+    """Save all data. It works beside a running bot."""
+    import asyncio
+
+    from bot.cli.backups import save
+    from copydesk.settings import load_settings
+
+    print(asyncio.run(save(load_settings(), file)), file=sys.stderr)
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="A file from `copydesk backup`.")]) -> None:
+    """Load a backup into an empty store, on SQLite or Redis."""
+    import asyncio
+
+    from bot.cli.backups import load
+    from copydesk.settings import load_settings
+
+    print(asyncio.run(load(load_settings(), file)), file=sys.stderr)
 
 
 @app.command()
@@ -137,6 +170,35 @@ def check(
     outcome, is_clean = report(Copy(text, title, thread, media), rules, as_json=as_json)
     sys.stdout.buffer.write(outcome.encode(errors="replace") + b"\n")
     raise typer.Exit(0 if is_clean else 1)
+
+
+@app.command()
+def runs(
+    id: Annotated[str | None, typer.Argument(help="A run's id, from the list or a log.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list.")] = 20,
+    as_json: AsJson = False,
+    sandbox: InSandbox = False,
+) -> None:
+    """List the newest runs, or show one run's timeline."""
+    import asyncio
+
+    from bot.cli.runs import report
+    from copydesk.settings import load_settings
+
+    text = asyncio.run(report(load_settings(), id, limit=limit, as_json=as_json, sandbox=sandbox))
+    sys.stdout.buffer.write(text.encode() + b"\n")
+
+
+@app.command()
+def doctor() -> None:
+    """Check the tokens, scopes, model, store and publishers. Exits 1 if any fails."""
+    import asyncio
+
+    from bot.cli.doctor import examine
+
+    text, is_well = asyncio.run(examine())
+    sys.stdout.buffer.write(text.encode() + b"\n")
+    raise typer.Exit(0 if is_well else 1)
 
 
 @app.command()
