@@ -11,7 +11,8 @@ _SAVING = frozenset({"#saving"})
 _SET_PHRASE = re.compile(
     r"(?P<zhe>(?<![\d.])\d(?:\.?\d)?|[一二三四五六七八九]{1,2}) ?折(?![叠扇])"
     r"|(?P<half>half[ -](?:the )?(?:price|off)|半价|对折)"
-    r"|(?P<halved>\bin half\b(?! an? )|\bhalve[sd]?\b|\bhalf the (?:time|cost|weight)|减半)"
+    r"|(?P<halved>\bin half\b(?! an? )|\bhalve[sd]?\b|\bhalf the (?:time|cost|weight)|减半"
+    r"|(?:减少|降低|[少省降]了?)一半)"
     r"|\bfirst (?P<first>week|month|year)(?=(?: is|'s)? (?:free|on us))"
     r"|\b(?P<hours>an|one|two|three) hours? and a half"
     r"|(?P<hours_zh>[一两三四五])个半小时"
@@ -19,7 +20,8 @@ _SET_PHRASE = re.compile(
     r"|\b(?:doub|trip)le(?:d\b|s? (?:the|your|their|its)\b)|翻倍|双倍)"
     r"|(?:(?<=\bby )|(?=[a-z -]{4,14} (?:of (?:all|our|the|\w+s\b)|off|less|more|faster)\b))"
     r"\b(?P<fraction>half|(?:a|one|two|three)[ -](?:third|quarter|fifth)s?)\b(?! an? )"
-    r"|(?<![\d.])(?P<kuai>\d{1,4}块\d)(?![\d\u4e00-\u9fff](?<![就的起包到呀啦]))"
+    r"|(?<![\d.])(?P<kuai>\d{1,4}|[一二两三四五六七八九十]{1,3})块(?P<mao>[\d一二三四五六七八九])"
+    rf"(?![\d{units.MEASURE_WORDS}起天月年折])"
     r"|(?P<always>24/7|24x7|7[x×*]24(?:小时)?|a?round[ -]the[ -]clock|全天候)"
     r"|(?P<rating>(?<![\d.])\d\.\d\d?) ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
     r"|\b(?P<share>\d|nine|eight|four|three) (?:out of|in) (?P<whole>10|ten|5|five|4|four)\b"
@@ -32,7 +34,8 @@ _UNIT = re.compile(
     r"(?:(?P<word>per cent|km/h|degrees f\w{0,9}|m[²2]|sq(?:uare|\.)?[ -]?[fm][a-z]{0,6}"
     r"|°? ?[a-z]{1,12})|(?P<sign>[^\sa-z\d]{1,4}))"
 )
-_RANGE = re.compile(r" ?(?:-|~|to|or|到|至) ?[$£€¥]?")
+_BY = re.compile(r" ?[x×] ?\d")  # 30 x 20 cm
+_RANGE = re.compile(r" ?(?:-|~|to|or|by|[x×到至]) ?[$£€¥]?")
 _HEDGE = re.compile(
     "(?<![a-z])(?:"
     + "|".join(f"(?P<{hedge}>{spellings})" for hedge, spellings in units.HEDGES_BEFORE.items())
@@ -50,6 +53,7 @@ _NOUN = re.compile(r" [a-z]{1,20}")
 _NOUNS_ZH = re.compile(
     rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)[^\W的]{{0,5}}"
 )
+_RATE = re.compile(r"(?:[\d%]\w*(?: \w+)?|minutes|hours|times|once|twice) $")
 _RATED = re.compile(r"(?:\brated|rating(?: of)?|评分):? ?$")
 _AGED = re.compile(r"\bage[sd]?:? (?:\d{1,2} ?(?:-|to) ?)?$")
 _OLD = re.compile(r"[ -]olds?\b")
@@ -91,7 +95,11 @@ def _set_phrase(match: re.Match[str]) -> Figure:
         share = 100 * max(1, number("fraction") if parts > 2 else 1) / parts
         return Figure(*match.span(), share, "percent", hedge="about")
     if match["kuai"]:
-        return Figure(*match.span(), float(re.sub("[块元]", ".", match["kuai"])), "¥")
+        return Figure(
+            *match.span(),
+            numerals.chinese(match["kuai"]) + numerals.chinese(match["mao"]) / 10,
+            "¥",
+        )
     if match["always"]:
         return Figure(*match.span(), 1, "always")
     if match["rating"]:
@@ -109,17 +117,19 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
     measured = unit == "second" or (unit and _hedge(text, start, end, end))  # "under a kilo"
     if match["article"] and (not measured or text.startswith(" second", end)):
         return None
-    if match["article"] and value == 1 and re.search(r"[\d%]\w* (?:\w+ )?$", before(text, start)):
+    if match["article"] and value == 1 and _RATE.search(before(text, start)):
         return None  # the "a month" of "$9 a month"
     if currency := _CURRENCY.search(before(text, start, 5)):
         start -= len(currency[0])
         if re.match(r"m\b", text[end : end + 2]):
             value, end = value * 1e6, end + 1
         unit, scale = units.CURRENCY_CODES.get(currency[1], currency[1]), 1
-    elif unit == "metre" and re.match(r"m\+? (?:users|people|down|custom)", text[end : end + 12]):
+    elif unit == "metre" and re.match(r"m\+? (?:[a-z]{4,}s\b|people)", text[end : end + 20]):
         value, unit, end = value * 1e6, "", end + 1
     elif unit:
         end = unit_end
+        if unit == "second" and text.startswith("半", end):  # 一年半
+            value, end = value + 0.5, end + 1
     if unit == "metre" and "时速" in before(text, start, 5):
         unit, scale = "speed", scale / 1000
     aged = _AGED.search(before(text, start, 16)) and not unit
@@ -133,7 +143,8 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
         unit = "grade"
     nouns: frozenset[str] = frozenset()
     if not unit:
-        nouns = _counted(text, end)
+        side = re.search(r"\d ?[x×] ?$", before(text, start, 4))
+        nouns = frozenset() if side else _counted(text, end)
         if nouns and not _ZONE.match(text, end):
             unit = "count"
         elif _PRICED_ZH.search(before(text, start, 4)) and match["digits"]:
@@ -147,7 +158,7 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
 
 
 def _unit_after(text: str, index: int) -> tuple[str, float, int]:
-    if match := _UNIT.match(text, index):
+    if not _BY.match(text, index) and (match := _UNIT.match(text, index)):
         if word := match["word"]:
             name = "f" if word.startswith("degrees f") else word.replace(" ", "")
             if re.match(r"sq(?:uare|\.)?-?[fm]|m[²2]", name):

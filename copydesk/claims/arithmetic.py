@@ -1,89 +1,158 @@
-"""Figures that follow from the facts by one step of a shopper's arithmetic."""
+"""Figures that follow from the facts by a sum, a difference, a multiple or a share.
 
+Among many workings one always fits by chance, so the post must show which one it has done.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations, product
+from itertools import chain, permutations, product
+from math import isclose
 
 from copydesk.claims.matching import is_close
 from copydesk.claims.records import MEASURE_WORD, Figure
-from copydesk.claims.units import CURRENCIES, UNITS
+from copydesk.claims.text import Pieces
+from copydesk.claims.units import CALENDAR, CURRENCIES, MEASURE_WORDS, UNITS, family
 
 # A value, and the facts that it was worked out from.
 Working = tuple[float, tuple[Figure, ...]]
+_MOST_OPERANDS = 12
+_COUNTS = {"count", ""}
+_CHANGES = frozenset({"#lessening", "#rising"})
 _REDUCED = frozenset({"#was", "#early", "#student"})
+# Each is read in a figure's clause, with "_" standing for the figure.
+_ROLES = {
+    "gap": r"_(?: \w+)? (?:more|less|fewer|extra|\w+er(?= than|\W*$)|to go|left|short)\b"
+    r"|\b(?:keep|extra|another|(?:drop|rise|jump) of|up|down)(?: about)? _|[多少差剩贵]了?_",
+    "each": rf"_(?: \w+)?(?: ?/| (?:each|apiece|per|an?)\b|[每一][{MEASURE_WORDS}])|\beach\b"
+    rf"|averag|works? out|[每均]|[一单][{MEASURE_WORDS}天]\w{{0,3}}_|折合",
+    "total": r"\b(?:total|together|both|all|whole|with|includ\w+|plus|and|comes? to)\b|[共整加总]",
+}
+
+
+def role(text: str, figure: Figure, clauses: Pieces) -> str:
+    start, end = clauses.around(figure.start, figure.end)
+    clause = f"{text[start : figure.start]}_{text[figure.end : end]}"
+    return next((name for name, cue in _ROLES.items() if re.search(cue, clause)), "")
 
 
 def worked_out(said: Figure, facts: Sequence[Figure]) -> tuple[Figure, ...]:
     """The facts from which this figure follows, if any."""
-    alike = [fact for fact in facts if fact.unit == said.unit]
-    saving = "#saving" in said.about
-    if said.unit == "percent" and saving:
-        for full, (old, new) in _full_prices(said, [f for f in facts if f.unit in CURRENCIES]):
-            reduced = full != old.value or not _REDUCED.isdisjoint(old.about | new.about)
-            if reduced and abs(said.value - 100 * (1 - new.value / full)) < 1:
-                return old, new
-    # A fact's own value is no sum: whether it fits has been judged by its subject.
-    sums = [(value, used) for value, used in _multiples(said, alike) if value != used[0].value]
-    if said.unit in CURRENCIES and saving:
-        sums += [(full - used[1].value, used) for full, used in _full_prices(said, alike)]
-    elif said.unit in CURRENCIES:
-        sums += _prices(said, alike, facts)
-    # Only a plain saving may be rounded, since among many sums one is always near.
-    if saving and said.hedge and said.unit in CURRENCIES:
-        for old, new in permutations(alike, 2):
-            if "#was" in old.about and is_close(said, old.value - new.value, 0):
-                return old, new
-    exact = (used for value, used in sums if value > 0 and abs(said.value - value) < 0.01)
-    rounded = (used for value, used in _rates(said, alike) if is_close(said, value, 0.01))
-    return next(exact, ()) or next(rounded, ())
+    if said.unit in CALENDAR or said.hedge == "many":
+        return ()
+    facts = sorted((f for f in facts if f.unit not in CALENDAR), key=lambda f: -_tie(said, f))
+    facts = facts[: 2 * _MOST_OPERANDS]
+    if said.unit == "percent":
+        shares = _shares(said, facts)
+        return next((used for value, used in shares if _rounds_to(value, said, 1)), ())
+    # A Chinese price often drops its unit: 人均不到75.
+    unit = said.unit or next((unit for unit, _ in sorted(said.beside) if unit in CURRENCIES), "")
+    alike = [f for f in facts if f.unit == unit or {f.unit, said.unit} <= _COUNTS][:_MOST_OPERANDS]
+    workings = chain(_scaled(said, alike, facts), _combined(said, alike), _quotients(said, facts))
+    # A fact's own value is no working: whether it fits has been judged by its subject.
+    worked = ((value, used) for value, used in workings if 0 < value != used[0].value)
+    return next((used for value, used in worked if _rounds_to(value, said, 0.01)), ())
 
 
-def _full_prices(said: Figure, prices: Sequence[Figure]) -> Iterator[Working]:
-    """What the second of two prices is cheaper than: the first, or a bundle or a year of it."""
-    for old, new in permutations(prices, 2):
-        times = {1.0, *(value for unit, value in said.beside | new.beside if unit == "count")}
-        if (old.per, new.per) == ("month", "year"):
-            times.add(12)
-        for full in sorted(n * old.value for n in times if n <= 12):
-            if full > new.value >= 0:
-                yield full, (old, new)
+def _tie(said: Figure, fact: Figure) -> int:
+    """2 if the post repeats this fact beside its figure, 1 if it only speaks of the same thing."""
+    if (fact.unit, fact.value) in said.beside:
+        return 2
+    return int(not said.nearby.isdisjoint(fact.about))
 
 
-def _prices(said: Figure, prices: Sequence[Figure], facts: Sequence[Figure]) -> Iterator[Working]:
-    """A price after a discount, or of two things that the post names."""
-    for price, cut in product(prices, [fact for fact in facts if "#saving" in fact.about][:6]):
-        if cut.unit == "percent":
-            yield price.value * (1 - cut.value / 100), (price, cut)
-        elif cut.unit == price.unit:
-            yield price.value - cut.value, (price, cut)
-    for one, other in combinations([price for price in prices if price.about & said.nearby], 2):
-        yield one.value + other.value, (one, other)
+def _rounds_to(value: float, said: Figure, step: float) -> bool:
+    near = said.hedge and is_close(said, value, 0) and isclose(said.value, value, rel_tol=0.12)
+    return bool(near) or abs(said.value - value) < step * 0.999
 
 
-def _multiples(said: Figure, alike: Sequence[Figure]) -> Iterator[Working]:
-    """Two bottles cost twice as much as one, and if $1 buys 3 meals then $10 buys 30."""
+def _numbers(figure: Figure) -> set[float]:
+    return {value for unit, value in figure.beside if unit in _COUNTS and value > 1}
+
+
+def _periods(fact: Figure, said: Figure, other: str = "") -> set[float]:
+    """How many of a rate's periods make up a period that the post speaks of."""
+    if fact.per not in UNITS:
+        return set()
+    lengths = {value for unit, value in said.beside if unit == "second"}
+    lengths |= {UNITS[per][1] for per in (said.per, other) if per in UNITS}
+    ratios = {length / UNITS[fact.per][1] for length in lengths}
+    found = {round(n) if n >= 1 else 1 / round(1 / n) for n in ratios if n}
+    found |= {12} if fact.per == "month" and not said.per else set()
+    return found | {5 if n == 7 else 1 / 5 for n in found & {7, 1 / 7}}  # a working week
+
+
+def _scaled(said: Figure, alike: Sequence[Figure], facts: Sequence[Figure]) -> Iterator[Working]:
+    """Two bottles cost twice as much as one, and a box of six for $24 is $4 each."""
+    for fact in alike:
+        priced, tied = fact.unit in CURRENCIES, _tie(said, fact)
+        if fact.unit in _COUNTS and said.nouns.isdisjoint(fact.nouns - {MEASURE_WORD}):
+            continue
+        times = _periods(fact, said)
+        counts = _numbers(said) | {
+            f.value for f in facts if f.unit == "count" and f.nearby == fact.nearby and f.value > 1
+        }
+        if said.role == "each" and (priced or (tied and fact.unit not in _COUNTS)):
+            couple = {2} if "#people" in said.about else set()
+            times |= {1 / n for n in counts | _numbers(fact) | couple}
+        if said.role == "total" and not priced and fact.unit not in _COUNTS:
+            times |= counts
+        if priced and not said.hedge and "#saving" not in said.about:
+            times |= _numbers(said)
+        for (unit, ours), (its_unit, theirs) in product(said.beside, fact.beside):
+            if unit == its_unit != said.unit and theirs and (priced or unit in CURRENCIES):
+                times.add(ours / theirs)
+        yield from ((fact.value * n, (fact,)) for n in sorted(times))
+        for cut in facts if priced else ():
+            if cut.unit == "percent" and "#saving" in cut.about and _CHANGES.isdisjoint(cut.about):
+                share = cut.value / 100
+                yield fact.value * (share if "#saving" in said.about else 1 - share), (fact, cut)
+
+
+def _combined(said: Figure, alike: Sequence[Figure]) -> Iterator[Working]:
+    """What two facts come to, or what lies between them."""
     priced = said.unit in CURRENCIES
-    for fact, (unit, value) in product(alike, said.beside):
-        if priced and unit in ("count", ""):
-            yield fact.value * value, (fact,)
-        for its_unit, its_value in fact.beside:
-            bought = unit in CURRENCIES and said.nouns & fact.nouns - {MEASURE_WORD}
-            if (bought or (priced and unit == "count")) and its_unit == unit and its_value:
-                yield fact.value * value / its_value, (fact,)
+    gap = said.role == "gap" or "#saving" in said.about
+    for one, other in permutations(alike, 2):
+        ties = _tie(said, one) + _tie(said, other)
+        if said.hedge and "#was" not in one.about:
+            continue
+        if (gap and (priced or ties > 1)) or (priced and "#saving" in other.about):
+            yield from ((full - other.value, (one, other)) for full in _wholes(said, one, other))
+        if not gap and ties > (said.role != "total" if priced else 2 + (said.unit == "second")):
+            for m, n in product({1, *(_numbers(said) if priced else ())}, repeat=2):
+                yield m * one.value + n * other.value, (one, other)
 
 
-def _rates(said: Figure, prices: Sequence[Figure]) -> Iterator[Working]:
-    """The same price over another period, or shared out."""
-    period = UNITS.get(said.per, ("", 0))[1]
-    for price in prices if said.unit in CURRENCIES else ():
-        if period and price.per in UNITS and price.per != said.per:
-            times = period / UNITS[price.per][1]
-            yield price.value * (round(times) if times > 1 else 1 / round(1 / times)), (price,)
-        # Without the whole price beside it, a share would match by chance too often.
-        if said.per or (price.unit, price.value) in said.beside:
-            couple = {("count", 2)} if "#people" in said.about and not said.per else set()
-            for unit, value in said.beside | price.beside | couple:
-                shares = (
-                    value / period if unit == "second" and period else value * (unit == "count")
-                )
-                if shares > 1:
-                    yield price.value / shares, (price,)
+def _quotients(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
+    """$130 buys two at $65, and 100 ml is twice 50 ml."""
+    for fact, (unit, value) in product(facts, said.beside):
+        bought = said.unit in _COUNTS and unit in CURRENCIES and value != fact.value
+        compared = said.unit == "times" and _tie(said, fact) == 2
+        if unit == fact.unit and fact.value and (bought or compared):
+            yield value / fact.value, (fact,)
+
+
+def _wholes(said: Figure, old: Figure, new: Figure) -> list[float]:
+    """What a price is cheaper than: another, or a bundle or a year of that one."""
+    times = {1, *_periods(old, said, new.per)}
+    if "#saving" in said.about and not times - {1}:
+        times |= {n for n in _numbers(said) | _numbers(new) if n <= 12}
+    return sorted(n * old.value for n in times if n * old.value > new.value)
+
+
+def _shares(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
+    """One fact as a part of another, or the change from one to the other."""
+    for old, new in permutations(facts, 2):
+        if (
+            family(old.unit) != family(new.unit)
+            or old.unit == "percent"
+            or min(old.value, new.value) <= 0
+        ):
+            continue
+        if "#saving" in said.about and old.unit in CURRENCIES:
+            for full in _wholes(said, old, new):
+                if full != old.value or not _REDUCED.isdisjoint(old.about | new.about):
+                    yield 100 * (1 - new.value / full), (old, new)
+        elif old.nearby == new.nearby and _tie(said, old) + _tie(said, new) > (said.role != "gap"):
+            part = 100 * new.value / old.value
+            yield from ((share, (old, new)) for share in (part, abs(100 - part)))

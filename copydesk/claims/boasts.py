@@ -17,14 +17,18 @@ class Boast(NamedTuple):
 
 def boasts(text: str) -> Iterator[Boast]:
     languages = (0, 1) if has_chinese(text) else (0,)
-    rest = blank(text, (match.span() for match in re.finditer(phrases.IDIOMS, text)))
+    # A superlative that names its field is a boast, however idiomatic its words.
+    scoped = {match.start("word") for match in re.finditer(phrases.SCOPED, text)}
+    idioms = (match.span() for match in re.finditer(phrases.IDIOMS, text))
+    rest = blank(text, (span for span in idioms if scoped.isdisjoint(range(*span))))
     for name, patterns in [*phrases.ABSOLUTES.items(), ("", phrases.SUPERLATIVE)]:
         for language in languages:
             matches = list(re.finditer(patterns[language], rest))
             for match in matches:
                 start, end = match.span()
                 plain_word = not name and re.fullmatch(phrases.NOT_SUPERLATIVES, match[0])
-                if plain_word or is_denied(text, start):
+                mild = not name and start not in scoped and re.fullmatch(phrases.MILD, match[0])
+                if plain_word or mild or is_denied(text, start):
                     continue
                 wide = re.search(phrases.WIDE, text[max(0, start - 15) : end + 35])
                 yield Boast(start, end, name or match[0].replace("-", " "), bool(wide))
@@ -35,6 +39,9 @@ def boasts(text: str) -> Iterator[Boast]:
 def implied(text: str) -> Iterator[Boast]:
     for pattern in phrases.ABSOLUTES["free delivery"]:  # which makes nothing else free
         text = blank(text, (match.span() for match in re.finditer(pattern, text)))
+    for word in re.finditer(r"\b[a-z]{2,15}est\b", text):  # "30 hours on lowest"
+        if word[0] not in phrases.ABSOLUTES and not is_denied(text, word.start()):
+            yield Boast(*word.span(), word[0], wide=False)
     for name, pattern in phrases.IMPLIED.items():
         match = re.search(pattern, text)
         if match and not is_denied(text, match.start()):

@@ -16,13 +16,14 @@ _MONTH = (
 )
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?![\d%]|:\d|[.,]\d\d\d\b| ?[ap]m\b)"
 _TH = r"(?:st|nd|rd|th)?\b"
-_TO = r" ?(?:-|~|to|and|&|through|until|到|至) ?"
+_TO = r" ?(?:[-—~&]|to|and|through|until|到|至) ?"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _ZH = r"(?:\d{1,2}|[一二两三四五六七八九十]{1,3})"
 _DATES = [
     r"(?<!\d)(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
     r"(?<![\d.])(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>20\d\d)(?!\d)",
-    rf"(?<![\w$£€:])(?P<day>{_DAY}){_TH}(?:{_TO}(?P<last>{_DAY}){_TH})? (?:of )?"
+    rf"(?<![\w$£€:])(?P<day>{_DAY}){_TH}"
+    rf"(?:{_TO}(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}} )?(?P<last>{_DAY}){_TH})? (?:of )?"
     rf"(?P<month>{_MONTH}){_YEAR}",
     rf"\b(?P<month>{_MONTH})\.? (?:the )?(?P<day>{_DAY}){_TH}"
     rf"(?:{_TO}(?P<last>{_DAY}){_TH})?{_YEAR}",

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from copydesk.claims.amounts import amounts
+from copydesk.claims.arithmetic import role
 from copydesk.claims.dates import calendar, weekdays
 from copydesk.claims.numerals import NUMBER_WORDS
 from copydesk.claims.records import Figure, Span
@@ -14,14 +15,14 @@ from copydesk.claims.units import CURRENCIES, DAY, UNITS
 _JOIN = re.compile(
     r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|: |[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
 )
-_AND = re.compile(r"\b(?:and|plus)\b|[和&]")
+_AND = re.compile(r"\b(?:and|plus)\b| / (?=\D{0,3}\d|\w+ [$£€])|[和&]")
 _RATIO = re.compile(r" (?:of|in|for) (?:every|each) ")
 _UNTIL = re.compile(r" ?(?:-|~|to|till?|until|至|到) ?")
 _EITHER = re.compile(r" ?(?:-|~|or|或) ?")
 _COUNTED = re.compile(r"[ -]?([a-z]{3}|[^\x00-\x7f]|)")
 # Phrases whose words mislead one by one. Each stand-in reads as its real topic.
 _MEANT = {
-    r"money[ -]back(?: guarantee)?": "refund",
+    r"money[ -]back(?: guarantee)?|send (?:\w+ ){1,2}back": "refund",
     r"(?:on|per|from) (?:a|one|every) (?:single |full )?charge|(?:per|between) charges?": "battery",
     r"充一次电?|一次充电|单次充电": "续航",
     r"set(?:s|ting)? (?:it |you )?up|up and running": "setup",
@@ -60,7 +61,9 @@ def figures(text: str) -> list[Figure]:
     found = [f._replace(about=_about(undated, found, n, clauses)) for n, f in enumerate(found)]
     sentences = Pieces(text)
     found = [
-        in_sentence(figure, text, sentences)._replace(beside=_beside(found, n))
+        in_sentence(figure, text, sentences)._replace(
+            beside=_beside(found, n), role=role(text, figure, clauses)
+        )
         for n, figure in enumerate(found)
     ]
     for n, (first, last) in enumerate(pairwise(found)):
@@ -129,7 +132,9 @@ def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset
     if figure.unit in CURRENCIES:  # "10 kg for $89": the size says which price this is
         beside = found[max(0, n - 1) : n + 2]
         about |= {
-            _size(f, text) for f in beside if f.unit != figure.unit and start <= f.start < end
+            _size(f, text)
+            for f in beside
+            if f.unit not in (figure.unit, "") and start <= f.start < end
         }
     return about
 

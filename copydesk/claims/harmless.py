@@ -5,9 +5,9 @@ import re
 from copydesk.claims.ledger import Ledger
 from copydesk.claims.matching import are_people
 from copydesk.claims.records import MEASURE_WORD, Figure
-from copydesk.claims.text import before, words
+from copydesk.claims.text import before, series
 from copydesk.claims.topics import COUNTABLE, EXCLUSIVE, PROMISES
-from copydesk.claims.units import CURRENCIES, UNITS
+from copydesk.claims.units import CURRENCIES, DAY, UNITS
 
 NOT_FIGURES = re.compile(
     r"(?m:^[^\w\n$£€¥]{0,4}\d{1,2}(?:[.)、:](?!\d)|/\d{0,2}(?![\w/])| -(?= )))"
@@ -84,8 +84,6 @@ _GUIDE = re.compile(r"分享|教你|盘点|攻略|指南|清单|必看|收好|�
 _HEADLINE_TAIL = re.compile(
     r"(?: [\w-]{1,15}){1,3}?(?::| (?:to|you|worth|under|that|every|we|i|why)\b)|[个种条招]"
 )
-# "Mile 20" and "shop no. 2" name a thing and measure nothing.
-_LABEL = re.compile(r"\b(?!only|just|from|rated|over|with|ages?\b)[a-z]{4,12} (?:no\. )?$")
 _FEATURE = re.compile(
     r"(?:\b(?:with|from|has|includes?|features?|contains?|across|offers?|of) |含有?"
     r"|采用|添加|配有|内置)$"
@@ -108,20 +106,21 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         deadline = lead.endswith((" by ", "end of ")) and ledger.has("year")
         return not (deadline or _HISTORY.search(sentence))
     if unit == "month":
-        return not SCHEDULE.search(sentence)
+        return not (SCHEDULE.search(sentence) or ledger.has("month") or contested)
     asks = sentence.rstrip().endswith("?") and bool(_PROBLEM.search(sentence))
-    scene = asks or bool(_READER.search(lead) or _RECOGNISED.match(text, figure.end))
+    # Words that point to a fact make a claim of what would otherwise be the reader's own day.
+    own_day = not contested and _READER.search(lead)
+    scene = asks or bool(own_day or _RECOGNISED.match(text, figure.end))
     if unit == "clock":
         if SCHEDULE.search(sentence):
             return lead.endswith(("your ", "that ", "it's "))
         scene = scene or (not contested and bool(_ADDRESSES_READER.search(sentence)))
-        return scene or figure.spelled or bool(_SCENE.search(sentence)) or not ledger.has("clock")
+        scene = scene or (not contested and bool(_SCENE.search(sentence)))
+        return scene or figure.spelled or not ledger.has("clock")
     if unit == "second":
         return _harmless_duration(
             figure, text, sentence, scene=scene, asks=asks, contested=contested
         )
-    if unit == "always":
-        return asks
     if unit not in ("count", ""):
         return scene and not contested
     if lead.endswith("top ") and _HEADLINE.search(lead) and figure.value <= 10:
@@ -129,6 +128,10 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     if _LIST_TITLE.match(text, figure.end) and figure.value <= 30:
         return figure.nouns.isdisjoint(counted & COUNTABLE)
     foreign = not contested and figure.nouns.isdisjoint(COUNTABLE | counted)
+    # The count of a list, the post's own or a source's, unless the facts count such things.
+    listed = series(sentence) | (ledger.list_lengths if figure.spelled else set())
+    if figure.value in listed and figure.value <= 5 and figure.nouns.isdisjoint(counted):
+        return True
     headline = _GUIDE.search(sentence) or (
         _HEADLINE.search(lead) and _HEADLINE_TAIL.match(text, figure.end)
     )
@@ -140,8 +143,11 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return False
     if figure.hedge == "many" or (figure.value <= 4 and lead.endswith(" for ") and not unit):
         return foreign and MEASURE_WORD not in figure.nouns and not are_people(figure)
-    if not unit and figure.end - figure.start <= 2 and not figure.hedge and _LABEL.search(lead):
-        return not ledger.mentions(words(lead[-12:])) or lead.endswith(("no. ", "number "))
+    # "Mile 20" and "mate in 2" measure nothing.
+    plain = figure.spelled or (figure.value < 1000 and text[figure.start : figure.end].isdigit())
+    ordinal = text.startswith(("st", "nd", "rd", "th"), figure.end)
+    if not (unit or figure.hedge or ordinal) and plain and not ledger.mentions(figure.about):
+        return True
     if scene or figure.value == 1:
         return True
     if figure.spelled and figure.value <= 10:
@@ -164,12 +170,12 @@ def _harmless_duration(
         return asks or (not promised and lead.endswith(("your ", "that ", "another ")))
     if scene or _SCENE.search(sentence) or re.search(r"n't (?:need|take|have) $", lead):
         return True
-    if figure.per == "week" and figure.scale == UNITS["day"][1]:  # opening days
+    if figure.per == "week" and figure.scale == DAY:  # opening days
         return False
-    if figure.spelled and figure.value <= figure.scale and not figure.hedge:
+    if figure.spelled and figure.value == figure.scale and not figure.hedge:
         return not re.search(r"\blasts? (?:for )?$", lead)  # "a day" is mostly just speech
     if contested or _SPANNING.search(lead[-16:]) or _OUTCOME.match(text, figure.end):
         return False
     if figure.value >= 2 * UNITS["year"][1]:  # a history, which only the facts can tell
         return text.startswith((" in,", " later", " from now", "后"), figure.end)
-    return figure.spelled or bool(_ADDRESSES_READER.search(sentence))
+    return (figure.spelled and figure.scale == DAY) or bool(_ADDRESSES_READER.search(sentence))

@@ -8,7 +8,8 @@ from copydesk.claims.arithmetic import worked_out
 from copydesk.claims.facts import Facts, Stated
 from copydesk.claims.matching import ROUNDINGS, affinity, same_amount, same_subject
 from copydesk.claims.records import MEASURE_WORD, Figure
-from copydesk.claims.units import DAY, family
+from copydesk.claims.text import series
+from copydesk.claims.units import CURRENCIES, DAY, family
 
 Entry = tuple[str, Stated]
 # A word beside more figures than this tells none of them apart.
@@ -34,6 +35,7 @@ class Ledger:
                 self._by_word[family(figure.unit), word].append(entry)
             counted |= figure.nouns - {MEASURE_WORD}
         self.counted = frozenset(counted)
+        self.list_lengths = frozenset(n for _, facts in sources for n in series(facts.text))
 
     def has(self, unit: str) -> bool:
         return unit in self._by_unit
@@ -55,7 +57,9 @@ class Ledger:
             return [] if misplaced else self._worked_out(said)
         scores = [affinity(said, stated.figure, self._subject) for _, stated in fitting]
         best = max(scores)
-        rival = self.closest(said, said.unit or fitting[0][1].figure.unit)
+        # A writer who rounds has the right fact in view.
+        exact = not said.hedge or any(s.figure.value == said.value for _, s in fitting)
+        rival = self.closest(said, said.unit or fitting[0][1].figure.unit) if exact else None
         if rival and affinity(said, rival.figure, self._subject) > best:
             return [] if misplaced else self._worked_out(said)
         if not best and self._belongs_elsewhere(said, fitting):
@@ -84,13 +88,14 @@ class Ledger:
             if len(group) <= _COMMON
             for _, stated in group
             if not same_amount(said, stated.figure)
+            and not _repeated(said, stated.figure)
             and (said.per or not stated.figure.per or unit != "second")
             and affinity(said, stated.figure, self._subject)
             and (unit != "count" or stated.figure.value != 1)
             and (
                 unit != "count"
                 or not said.nouns
-                or said.nouns & stated.figure.nouns - {MEASURE_WORD}
+                or said.nouns & (stated.figure.nouns or stated.figure.about) - {MEASURE_WORD}
             )
         ]
         return max(rivals, key=lambda s: affinity(said, s.figure, self._subject), default=None)
@@ -130,11 +135,25 @@ class Ledger:
     def _worked_out(self, said: Figure) -> list[Entry]:
         entries = [e for group in self._by_unit.values() for e in group[:_MOST_WORKED]]
         used = worked_out(said, [stated.figure for _, stated in entries])
+        # Words that point to a fact outside the working show the sum to be a coincidence.
+        rival = (
+            self.closest(said, said.unit)
+            if used and said.unit in CURRENCIES and not said.role
+            else None
+        )
+        fits = (affinity(said, fact, self._subject) for fact in used)
+        if rival and affinity(said, rival.figure, self._subject) > max(fits):
+            return []
         return [entry for entry in entries if entry[1].figure in used]
 
 
 def _value(entry: Entry) -> float:
     return entry[1].figure.value
+
+
+def _repeated(said: Figure, fact: Figure) -> bool:
+    """A fact that the post also gives, as in "from 27 days to 9", explains the shared words."""
+    return not said.beside.isdisjoint({(fact.unit, fact.value), ("", fact.value / fact.scale)})
 
 
 def _numerals(figure: Figure) -> set[float]:

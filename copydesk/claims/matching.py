@@ -24,6 +24,8 @@ _CHANGES = frozenset({"#lessening", "#rising"})
 _RATING = words("rated reviewed")
 _ROLES = words("staff volunteers speakers") & COUNTABLE
 _ANYONE = words("people")
+_ASKED = words("people students survey study said say reported felt found 认为 表示 觉得 试用 用者")
+_PERIODIC = words("hourly daily weekly monthly yearly annual annually")
 _VAGUE = words(VAGUE_NOUNS)
 
 
@@ -36,6 +38,8 @@ def same_amount(said: Figure, fact: Figure) -> bool:
         return said.value == fact.value and not said.nouns.isdisjoint(fact.nouns)
     if said.per and fact.per and said.per != fact.per:
         return False
+    if said.unit == "count" and said.per and not fact.per and _PERIODIC.isdisjoint(fact.nearby):
+        return False  # a total is no rate
     if said.unit == fact.unit or (said.unit in _CARDINAL and fact.unit in _CARDINAL):
         limit = said.hedge == "under" or said.unit in units.CURRENCIES
         if limit and said.hedge == fact.hedge:  # "within 20 miles" and "orders over $50" are exact
@@ -97,14 +101,14 @@ def same_subject(said: Figure, fact: Figure) -> bool:
     if ours & theirs:
         return True
     no_price = family == "money" and theirs - {"#deposit"}
+    if family == "percent" and _other_deed(said, fact):
+        return False
     share = family == "percent" and ("#people" in said.about or "#saving" not in theirs)
     if (share or no_price) and _unrelated(said, fact):
         return False
     promised = ours & PROMISES.get(family, frozenset())
     if promised and (family == "money" or not promised & fact.nearby):
         return False
-    if family == "money" and theirs == {"#saving"}:
-        return said.about.isdisjoint({"#was"}) and not said.per
     return not (ours and theirs)
 
 
@@ -126,6 +130,14 @@ def _other_size(said: Figure, fact: Figure) -> bool:
     ours, theirs = ({word for word in f.about if "=" in word} for f in (said, fact))
     measures = [{size.partition("=")[0] for size in sizes} for sizes in (ours, theirs)]
     return ours.isdisjoint(theirs) and bool(measures[0] & measures[1] - {"", "second", "date"})
+
+
+def _other_deed(said: Figure, fact: Figure) -> bool:
+    """Whether two shares of people agree on nothing but who was asked."""
+    ours, theirs = said.about - _ASKED, fact.about - _ASKED
+    comparable = len({all(map(str.isascii, side)) for side in (ours, theirs)}) == 1
+    polled = not _ASKED.isdisjoint(said.about) and len(ours) > 1 and bool(theirs)
+    return polled and comparable and ours.isdisjoint(theirs) and theirs.isdisjoint(said.nearby)
 
 
 def _unrelated(said: Figure, fact: Figure) -> bool:

@@ -2,7 +2,12 @@
 
 _PLACE = r"(?:world|planet|country|nation|industry|market|city|uk|america|europe|britain|china)"
 # What a boast is measured against.
-_FIELD = r"(?:on the market|in (?:its class|town|the world)|(?:you|money) can buy|out there|ever)\b"
+_FIELD = (
+    r"(?:on the market|in (?:its class|town|the world)|(?:you|money) can buy|out there|of any"
+    r"|ever)\b"
+)
+# A possessive such as "Ohio's", and no contraction.
+_OWNER = r"(?<!\bit)(?<!\bhe)(?<!\blet)(?<![tw]hat)(?<!here)(?<!\bwho)(?<!day)(?<!one)'s "
 _FREE_OF = r"\b{0}s?[ -]free|\b(?:no|zero|without|free (?:of|from)) (?:\w+ )?{0}"
 
 # The first pattern to match a stretch of text takes it, so the narrow ones come first.
@@ -18,18 +23,20 @@ ABSOLUTES = {
         r"|top ?1(?!\d)|no\.?1(?!\d)|榜首",
     ),
     "first": (
-        rf"\b{_PLACE}(?:'s |-| )(?:very )?first|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
+        rf"\b{_PLACE}(?:'s |-| )(?:very )?first|(?<=is )\w{{2,20}}'s first|\bfirst and only"
+        r"|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
         r"|\bthe first (?:[\w-]+ ){1,3}(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
         r"|in the world|made |built |designed |with )",
         r"首创|首[款个家](?!新)|第一[款家]|独创|史无前例",
     ),
     "only": (
-        rf"\b(?:the|{_PLACE}'s) only (?!thing|question|way|problem|catch|hard|rule|one|part|reason"
-        r"|dec|choice|down|limit|regret|time|diff)\w+",
+        rf"\b(?:the |\w{{2,20}}{_OWNER})only (?!an? |just|\d|thing|question|way|problem"
+        r"|catch|hard|rule|one|part|reason|dec|choice|down|limit|regret|time|diff)\w+",
         r"唯一(?!的?(?:缺点|问题|烦恼|要做|需要))|独家|绝无仅有",
     ),
     "leading": (
-        rf"\b(?:{_PLACE}(?:'s |-| )|the |a )leading\b|\b(?:market|industry) leader|\bworld-class"
+        rf"\b(?:{_PLACE}[ -]|\w{{2,20}}{_OWNER}|the |a )leading\b"
+        r"|\b(?:market|industry) leader|\bworld-class"
         r"|\bbest[ -]in[ -]class|\bun(?:beat(?:able|en)|matched|rivall?ed|paralleled)"
         r"|second to none"
         r"|\bno(?:thing|body| one| other \w+)(?: else)? (?:beats (?:it|our|us)|comes close)"
@@ -40,7 +47,7 @@ ABSOLUTES = {
         r"|\b(?:\w+er|more|less)(?: [\w-]+){0,4} than (?:any|all|every)\b",
         r"领先|首屈一指|没有之一|王者|领导品牌|顶级|顶尖|天花板|无敌|无与伦比|国家级|世界级|吊打|秒杀所有",
     ),
-    "top": (rf"\b(?:{_PLACE}|the \w+)'s (?:top|favou?rite)\b|\bpremier\b(?! league)", r"首选品牌"),
+    "top": (rf"\b\w{{2,20}}{_OWNER}(?:top|favou?rite)\b|\bpremier\b(?! league)", r"首选品牌"),
     "sold out": (
         r"\bsold out|\bsell(?:s|ing) (?:out|fast)|\bwent viral",
         r"售罄|卖爆|卖断货|断货王",
@@ -172,13 +179,19 @@ SUPERLATIVE = (
 )
 NOT_SUPERLATIVES = (
     r"(?:l?at|inter|r|t|gu|requ|for|harv|cont|w|n|hon|mod|ch|qu|sugg|inv|prot|cr|z|v|f|p|dig|near"
-    r"|clos|hard|busi|dark|messi|slight|new|earli|manif|midw|southw|northw|b)est"
+    r"|clos|slight|new|manif|midw|southw|northw|b)est"
+)
+MILD = r"(?:hard|busi|dark|messi|earli)est"
+SCOPED = (
+    rf"(?:{_OWNER}|(?=[\w -]{{4,45}} (?:{_FIELD}"
+    r"|in (?!y?our|my|an? |life|the (?:morning|day|week)))))"
+    r"(?<!what's the )(?<!your )\b(?P<word>most [a-z]{4,20}|[a-z]{1,15}est)\b(?! friend)"
 )
 # Everyday speech that only looks like a boast.
 IDIOMS = (
     r"\b(?:your|their|his|her|its|my|at|do our|doing our|did our|try our|all the|personal|works?|is"
     r"|tastes?|suits? you|like|love|know|fits?) (?:very )?best\b(?![ -](?:sell|in\b|price|rated))"
-    r"|\b(?:the )?(?:best|biggest|greatest|\w+est|most \w+) (?:of (?:all|luck|both)|wishes"
+    r"|\b(?:the )?(?!cheapest)(?:\w+est|most \w+) (?:of (?:all|luck|both)|wishes"
     r"|regards|friends?"
     r"|parts?|bits?|practices?|before|served|enjoyed|with|for|when|paired|things?|days?|times?"
     r"|ideas?"

@@ -53,6 +53,7 @@ class Figure(NamedTuple):
     about: frozenset[str] = frozenset()  # the words that belong to this figure and no other
     nearby: frozenset[str] = frozenset()  # the words of its whole sentence
     beside: frozenset[tuple[str, float]] = frozenset()  # its neighbours' units and values
+    role: str = ""  # "gap" in "$8 more", "each" in "$4 apiece", "total" in "$54 together"
     year: int | None = None
     weekday: int | None = None
     either_half: bool = False  # a time with no am or pm

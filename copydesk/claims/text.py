@@ -21,11 +21,14 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
 # A Chinese comma never groups thousands, so it must stay apart from the ASCII one.
 del _PLAIN[ord("，")]
 _FULL_STOP = (
-    r"[\n。!?;]|(?<!\bno)(?<![ap]\.m)"
+    r"[\n。!?;]|(?<= )[\U0001f300-\U0001faff\u2700-\u27bf]\ufe0f?(?= )|(?<!\bno)(?<![ap]\.m)"
     r"(?<!\b(?:jan|feb|aug|sep|oct|nov|dec|est))(?<!\b[dm]r)\.[\"”]?(?=\s|$)"
 )
 _SENTENCE_END = re.compile(_FULL_STOP)
 _CLAUSE_END = re.compile(rf"{_FULL_STOP}|,(?!\d\d\d)|[，、—|•·]| - |\bbut\b|但")
+_NEXT_ITEM = re.compile(r",? (?:and|or) |, |[、和]")
+_ITEM = r"(?:(?!and |or )[a-z'-]{1,20}(?: (?!and |or )[a-z'-]{1,20}){0,2}|[^\W\d和]{1,12})"
+_SERIES = re.compile(rf"(?:, |、){_ITEM}(?:(?:{_NEXT_ITEM.pattern}){_ITEM}){{1,12}}")
 _HAN = re.compile(r"[\u4e00-\u9fff]+")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _TELLING = ("famil", "business", "member", "people", "raised")
@@ -76,6 +79,13 @@ class Pieces:
         first = self._cuts[bisect_right(self._cuts, start) - 1]
         last = self._cuts[min(bisect_right(self._cuts, end - 1), len(self._cuts) - 1)]
         return max(first, start - REACH), min(last, end + REACH)
+
+
+@lru_cache(maxsize=4096)
+def series(text: str) -> frozenset[int]:
+    """The lengths of the text's lists, such as "flour, water and salt"."""
+    runs = (match[0] for match in _SERIES.finditer(text))
+    return frozenset(len(_NEXT_ITEM.findall(run)) + 1 for run in runs)
 
 
 def words(text: str) -> frozenset[str]:

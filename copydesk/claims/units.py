@@ -51,11 +51,11 @@ _UNITS: dict[str, dict[str, float]] = {
     "calorie": {"cal kcal calorie 大卡 千卡 卡 卡路里": 1},
     "times": {"x × 倍 fold": 1},
     "star": {"star ★ ⭐ 星 颗星 分": 1},
-    "age": {"岁": 1},
+    "age": {"岁 周岁": 1},
     "$": {"dollar buck usd 美元 美金 刀": 1, "cent ¢": 0.01},
     "£": {"gbp quid 英镑": 1, "p pence": 0.01},
     "€": {"€ eur euro 欧元 欧": 1},
-    "¥": {"元 块 块钱 yuan rmb cny yen": 1},
+    "¥": {"元 块 块钱 yuan rmb cny yen": 1, "毛 毛钱": 0.1},
 }
 UNITS = {
     name: (base, scale)
@@ -84,7 +84,8 @@ PERIODS = {
     for word in names.split()
 }
 HEDGES_BEFORE = {
-    "under": "no more than|under|less than|fewer than|below|within|不到|不足|低于|不超过",
+    "under": "(?:no|not|never) more than|under|less than|fewer than|below|within"
+    "|不到|不足|低于|不超过",
     "over": "over|more than|above|at least|upwards of|超过|超|逾|至少|突破",
     "nearly": "nearly|almost|close to|近",
     "about": "about|around|roughly|approximately|约|大概",
@@ -92,4 +93,4 @@ HEDGES_BEFORE = {
 
 
 def family(unit: str) -> str:
-    return "money" if unit in CURRENCIES else unit.replace("degrees", "degree")
+    return "money" if unit in CURRENCIES else unit.replace("degrees", "degree") or "count"

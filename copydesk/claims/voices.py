@@ -12,16 +12,17 @@ _QUOTED = re.compile(
     r"|(?<!\w)'((?:[^'\n]|(?<=\w)'(?=\w)){8,300})'(?!\w)"
 )
 _SAYS = (
-    r"(?:says?|said|writes|wrote|tells? us|told us|puts? it|raves?|raved"
-    r"|call(?:s|ed|ing)? (?:it|us|them|this|the)|describ\w+|dubbed|hailed|saying|adds|explains"
+    r"(?:says?|said|writes|wrote|tells|tell us|told|puts? it|raves?|raved"
+    r"|calls|call(?:ed|ing)? (?:it|us|them|this|the)|(?<!is )(?<!'s )called \w+"
+    r"|describ\w+|dubbed|hailed|saying|adds|explains"
     r"|according to|words|review(?:er)?s?|customers?|feedback)"
 )
 _SAID_BEFORE = re.compile(
-    rf"\b{_SAYS}\b[^.!?\n\"”]{{0,30}}\n{{0,2}}$"
+    rf"\b{_SAYS}\b(?:[^.!?\n\"”]|\.(?= \d)){{0,30}}\n{{0,2}}$"
     rf"|(?:说|表示|评价|反馈|留言|称|感叹|直呼|夸|原话|誉为)[它其这道是为:， ]{{0,3}}$"
 )
 _SAID_AFTER = re.compile(
-    rf"(?![, ]{{0,2}}you)[, ]{{0,2}}(?:[\w.']{{1,20}} ){{0,4}}{_SAYS}\b"
+    rf"(?![, ]{{0,2}}you)[, ]{{0,2}}(?:(?:[\w']{{1,20}}|\w\w?\.) ){{0,4}}{_SAYS}\b"
     rf"|，?\w{{0,8}}(?:说|表示|评价)"
 )
 _SIGNED = re.compile(r"\s{0,2}(?:[-—―~]{1,2} ?(?:[A-Z]|an? |one |[^\x00-\x7f])|\([A-Z]|[⭐★])")
@@ -81,7 +82,7 @@ _EXPERIENCE = re.compile(
     r"|\bhaving (?:used|tried|worn|tested)|\bour (?:own )?(?:team|office) has been \w+ing"
     r" (?:\w+ )?(?:it|these|them)\b"
     r"|我家?(?:女儿|儿子|孩子|娃|宝宝|[爸妈]|老[公婆]|猫|狗)"
-    r"|\bwe(?:'ve| have) been (?:using|wearing|drinking)"
+    r"|\bwe(?:'ve| have) been (?:using|wearing|drinking|\w+ing (?:\w+ ){1,4}(?:with|on) \w+ since)"
     r"|\bwe(?:'ve| have)? (?:tested|rode|wore|took|used|drove|ate|drank|played|cooked)"
     r" (?:it|this|these|them|one|ours)\b|\bwe've had (?:one|ours|it)\b"
     r"|\bour own (?:home|office|kitchen)"
@@ -96,7 +97,7 @@ _EXPERIENCE = re.compile(
     r"(?=(?:to |up )?(?:my|mine|these|this|it|them|one)\b)(?![^.!\n]{0,80}\?)"
     r"|\bour (?:\w+ ){1,2}(?:has|have) been (?:on|using|eating|wearing"
     r"|taking) (?:it|th[ie]s)"
-    r"|(?:上周末?|上个月|昨[天晚]|前[几两]天|那天)刚?(?:带\w{1,3})?(?:[买入去试吃喝住用]|收到)"
+    r"|(?:上周末?|上个月|昨[天晚]|前[几两]天|那天)刚?(?:[带和跟陪]\w{1,3})?(?:[买入去试吃喝住用]|收到)"
     r"|(?:[去前]年|上周末?|上个月|昨[天晚]|前[几两]天|那天)我(?!们)"
     r"|回购|亲测|(?<!三方)(?<!验室)实测(?!数据)|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
     r"|(?:[用吃喝穿敷戴涂试住玩练学跑骑睡看戒](?:了|过)|入手|到手|买回来)快?"
