@@ -65,6 +65,8 @@ async def run_bot(
             socket.client.wss_uri = await socket_address(client, app_token)
 
         async def unready() -> str | None:
+            if stopping.is_set():
+                return "It is stopping."
             if socket and not await socket.client.is_connected():
                 return "Slack is not connected."
             return await store_trouble(store)
