@@ -57,6 +57,8 @@ async def calendar_posts(reader: Reader, calendar_id: str) -> list[Post]:
 
 async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
     before = await tx.find(Post, post.id)
+    if post.is_outdated and not (post.publication or post.is_closed):
+        post = post_changes.withdrawn(post)
     post = _with_warning(post, before, tx.now)
     if not post.card:
         tx.put(post)

@@ -59,11 +59,15 @@ class Post(Record, Draft):
     # Who asked for it, and who posts it if that is someone else.
     owner: str
     assignee: str | None = None
+    # Anyone may assign, but only the asker or an approver hands on the right to move or skip.
+    assignee_decides: bool = False
     network: str
     zone: str
     # A post has a time, or else a wait that becomes a time when it is approved.
     at: datetime | None = None
     minutes_after_approval: int | None = None
+    # Its time before a snooze or the like. Only a move changes the plan.
+    planned_at: datetime | None = None
     # Empty while an imported post waits for its card. It then joins a batch, which has a calendar.
     card: str
     plan: str | None = None
@@ -87,6 +91,8 @@ class Post(Record, Draft):
     reminder: str | None = None
     chase_at: datetime | None = None
     publication: str | None = None
+    # The kit changed under its publication, so its approval ends when that does.
+    is_outdated: bool = False
     # Why publishing gave way to a reminder, or why a person must say whether it is live.
     trouble: str = ""
     parts_live: int = 0
@@ -146,6 +152,10 @@ class Post(Record, Draft):
     @property
     def poster(self) -> str:
         return self.assignee or self.owner
+
+    @property
+    def decider(self) -> str:
+        return self.poster if self.assignee_decides else self.owner
 
     @property
     def calendar(self) -> str | None:

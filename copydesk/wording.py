@@ -23,6 +23,11 @@ def well_formed(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
 
 
+def lowered(text: str) -> str:
+    """As a case-blind pattern saw it: that takes ı and İ for i, and ſ for s."""
+    return text.replace("İ", "i").replace("ı", "i").casefold()
+
+
 def printable(text: str) -> str:
     """One line that cannot steer a terminal: control codes are spelled out."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

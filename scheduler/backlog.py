@@ -44,7 +44,7 @@ async def ask_about(tx: Transaction, held: Iterable[Post], cause: Cause) -> None
         for post in posts:
             await save_post(tx, post.but(backlog=id))
         place = first.thread if all(p.thread == first.thread for p in posts) else top_of(channel)
-        await show(tx, id, place, "backlog", id, or_else_to=first.poster)
+        await show(tx, id, place, "backlog", id, or_else_to=first.decider)
 
 
 async def backlog_posts(reader: Reader, backlog: Backlog) -> list[Post]:

@@ -9,6 +9,7 @@ from copydesk.places import channel_of, top_of
 from copydesk.posts import Post
 from copydesk.slots import instant
 from copydesk.store import Record, Store, Transaction
+from scheduler.pausing import current_pause
 
 DAY = timedelta(days=1)
 LOOKS_AHEAD = 2 * DAY
@@ -24,6 +25,7 @@ class Digest(Record):
     # Each heading's first posts, and how many it has in all.
     listed: dict[str, tuple[str, ...]]
     totals: dict[str, int]
+    is_paused: bool = False
 
 
 class LastLook(Record):
@@ -60,7 +62,8 @@ class Mornings:
             if groups := _grouped(posts, tx.now):
                 listed = {name: [post.id for post in ps[:LISTED]] for name, ps in groups.items()}
                 totals = {name: len(ps) for name, ps in groups.items()}
-                tx.put(Digest(id=id, listed=listed, totals=totals))
+                is_paused = await current_pause(tx) is not None
+                tx.put(Digest(id=id, listed=listed, totals=totals, is_paused=is_paused))
                 await show(tx, id, top_of(channel), "digest", id)
 
 

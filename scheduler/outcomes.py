@@ -26,7 +26,9 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
         return None
     if publication.tried_at:
         return publication, False
-    if pause := await current_pause(tx):
+    if post.is_outdated:
+        await failed(tx, id, "")
+    elif pause := await current_pause(tx):
         tx.put(publication.but(next_at=None))
         if publication.done:
             # A new publication would start again from the first part.
@@ -47,7 +49,8 @@ async def may_send_again(tx: Transaction, id: str) -> bool:
     if post is None:
         return False
     is_stale = not publication.done and tx.now - publication.started_at > STILL_FRESH
-    if post.trouble or is_stale or publication.sends >= MAX_SENDS or await current_pause(tx):
+    is_stopped = post.trouble or post.is_outdated or await current_pause(tx)
+    if is_stopped or is_stale or publication.sends >= MAX_SENDS:
         await in_doubt(tx, id, f"{publication.via} did not confirm it.")
         return False
     tx.put(publication.but(sends=publication.sends + 1))
@@ -87,7 +90,11 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
         return
     tx.put(publication.but(next_at=None))
     post = post.but(via="", publication=None, trouble=reason, version=post.version + 1)
-    if pause := await current_pause(tx):
+    if post.is_outdated:
+        await save_post(tx, post)
+        words = f"⚠️ I stopped {post.name}: the brand kit changed. Check it and approve again."
+        await tell(tx, post.thread, _notice(f"{id}:outdated", post, words))
+    elif pause := await current_pause(tx):
         await hold_for_pause(tx, pause, [post])
     else:
         await remind(tx, post)

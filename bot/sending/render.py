@@ -129,7 +129,7 @@ class Renderer:
         for heading, ids in digest.listed.items():
             posts = [await self._store.get(Post, id) for id in ids]
             groups[heading] = await self._links.listed(posts)
-        return digest_message(groups, digest.totals)
+        return digest_message(digest, groups)
 
     async def _wrap_up(self, view: View) -> Message:
         campaign = await self._store.get(Campaign, view.subject)

@@ -19,7 +19,7 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
     if not held:
         lines = [item.line(state_of(item.post)) for item in listed]
         return Message(heading, [section(f"*{heading}*"), *rows(lines), note("None is held now.")])
-    people = " ".join(dict.fromkeys(f"<@{item.post.poster}>" for item in held))
+    people = " ".join(dict.fromkeys(f"<@{item.post.decider}>" for item in held))
     blocks = [section(f"{people} *{heading}.* I have held them back. What should happen?")]
     for post, url in held[:_WITH_MENUS]:
         choices = {

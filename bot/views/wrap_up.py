@@ -24,7 +24,8 @@ def wrap_up_message(posts: Sequence[Post], tokens: int) -> Message:
 
 
 def _row(post: Post) -> Block:
-    parts = [words(f"{post.name}  ", "bold"), words(f"{state_of(post)}\nPlanned for {post.when}")]
+    planned = local_time(post.planned_at, post.zone) if post.planned_at else post.when
+    parts = [words(f"{post.name}  ", "bold"), words(f"{state_of(post)}\nPlanned for {planned}")]
     if post.state == "posted" and post.history:
         parts.append(words(f"\nPosted {local_time(post.history[-1].at, post.zone)}  "))
         parts.append(link(post.link))

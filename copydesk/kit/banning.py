@@ -2,7 +2,7 @@
 
 import re
 
-_QUOTED = re.compile(r"[\"“「『`]([^\"“”」』`]+)[\"”」』`]|(?<!\w)['‘](.+?)['’](?!\w)")
+_QUOTED = re.compile(r"[\"“「『`]([^\"“”」』`]{1,300})[\"”」』`]|(?<!\w)['‘](.{1,300}?)['’](?!\w)")
 _END = re.compile(
     r"(?<!\.\w)[.!?](?:\s+(?=[^\d\s])|$)|[。！？]"
     r"|(?<=[.!?][\"”’'])\s+(?=(?!or\b|and\b)\w)"
@@ -14,12 +14,12 @@ _ASIDE = re.compile(
     re.I,
 )
 _SEPARATOR = re.compile(
-    r"[,;，、；]|\b(?:n?or|and)\b|(?<=[一-鿿])\s+|\s+(?=[一-鿿])"
+    r"[,;，、；]|\b(?:n?or|and)\b|(?<=[一-鿿])\s+|(?<!\s)\s++(?=[一-鿿])"
     r"|(?<=[一-鿿]{2})(?:或者?|和)(?=[一-鿿]{2})"
 )
 _PADDING = re.compile(
     r"^(?:the (?:words?|phrases?) |please$|thanks$|ever$)"
-    r"|(?: (?:again|ever|please|anywhere|in (?:our |any |a )?(?:posts?|copy)))+$"
+    r"|(?: (?:again|ever|please|anywhere|in (?:our |any |a )?(?:posts?|copy))){1,5}$"
     r"|(?:这[个些种类]|等)[词字]语?$",
     re.I,
 )

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, Network
+from copydesk.wording import lowered
 
 Kind = Literal["fact", "voice", "audience", "banned", "example", "lesson", "reviewer", "limit"]
 
@@ -62,9 +63,9 @@ def texts(entries: Iterable[Entry], kind: Kind) -> list[str]:
 def with_limits(network: Network, entries: Iterable[Entry]) -> Network:
     for text in texts(entries, "limit"):
         found = LIMIT.fullmatch(text)
-        if found and NETWORK_BY_NAME[found["network"].lower()].id == network.id:
+        if found and NETWORK_BY_NAME[lowered(found["network"])].id == network.id:
             number = int(found["number"].replace(",", ""))
-            match (found["what"] or found["unit"] or "").lower():
+            match lowered(found["what"] or found["unit"] or ""):
                 case "hashtag":
                     network = replace(network, max_hashtags=number)
                 case "title":

@@ -38,7 +38,8 @@ async def recheck(tx: Transaction, kit: Kit, thread: str, change: Difference) ->
     if not any(entry.kind in ("fact", "banned", "limit") for entry in touched):
         return []
     hit: dict[str, list[str]] = {}
-    for before in await tx.scan(Post, "open"):
+    going = [p for state in ("due", "unknown") for p in await tx.scan(Post, state) if p.publication]
+    for before in [*await tx.scan(Post, "open"), *going]:
         if kit.id not in (WORKSPACE, channel_of(before.thread)):
             continue
         standing = _still_outdated(before.corrections, change)
@@ -48,8 +49,9 @@ async def recheck(tx: Transaction, kit: Kit, thread: str, change: Difference) ->
             post = await checked(tx, post)
         if relied_on or _faults(post) - _faults(before):
             name = f"post {post.number} on {NETWORKS[post.network].name}, {post.when}"
+            name += f" (unless {post.via} has already published it)" if post.publication else ""
             hit.setdefault(post.thread, []).append(name)
-            post = withdrawn(post)
+            post = post.but(is_outdated=True) if post.publication else withdrawn(post)
         if post != before:
             await save_post(tx, post)
     for other, names in hit.items():

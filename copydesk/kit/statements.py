@@ -33,7 +33,7 @@ _VERB = re.compile(
     r"|(?::(?!//|\d\d\b)|：|现在|改[为成]|[是为])\s*)+",
     re.I,
 )
-_MONEY = r"[$£€¥] ?\d+(?:[,.]\d+)*|\d+(?:[,.]\d+)* ?(?:元|dollars|euros|pounds)"
+_MONEY = r"[$£€¥] ?\d+(?:[,.]\d+)*|(?<!\d)\d+(?:[,.]\d+){0,5} ?(?:元|dollars|euros|pounds)"
 FIGURE = re.compile(
     rf"(?P<money>{_MONEY})|(?<![a-z\d])\d+(?:[,.]\d+)*(?: ?(?:%|[^\W\d]{{1,12}}))?", re.I
 )

@@ -12,7 +12,8 @@ def withdrawn(post: Post) -> Post:
     # A wait that counted from the old approval counts afresh from the next.
     at = post.at if post.minutes_after_approval is None else None
     state = "missed" if post.state == "missed" and at else "draft"
-    return post.but(state=state, approved_by=None, at=at, trouble="", version=post.version + 1)
+    draft = post.but(state=state, approved_by=None, at=at, trouble="", is_outdated=False)
+    return draft.but(version=post.version + 1)
 
 
 def logged(post: Post, action: Action, by: Member, now: datetime, **details: str) -> Post:

@@ -63,7 +63,7 @@ def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: dateti
     require_seen(post, seen_version)
     if at <= now:
         raise Refused(f"{local_time(at, post.zone)} has passed. Pick a later time.")
-    moved = logged(_retime(post, at), "moved", by, now)
+    moved = logged(_retime(post, at), "moved", by, now).but(planned_at=None)
     concerns = [
         f"“{words}”: the dates have moved. Is it still right?"
         for words in put_in_doubt(post, at, now)
@@ -91,7 +91,10 @@ def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
     if post.state == "due" and to.id != post.poster:
         # The old reminder closes, and a new one mentions the new person.
         post = _retime(post, now)
-    return logged(post, "assigned", by, now, note=to.id).but(assignee=to.id)
+    decides = by.standing == "approver" or by.id == post.owner or to.id == post.decider
+    return logged(post, "assigned", by, now, note=to.id).but(
+        assignee=to.id, assignee_decides=decides
+    )
 
 
 def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -121,7 +124,8 @@ def with_link(post: Post, link: str, *, by: Member) -> Post:
 
 def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     """A person looked, and it is not there. From here a person posts it."""
-    _require_control(post, by)
+    if by.id != post.assignee:
+        _require_control(post, by)
     if post.state != "unknown":
         raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")
     again = logged(_retime(_out_of_doubt(post, seen_version), now), "moved", by, now)
@@ -140,7 +144,8 @@ def held_back(post: Post, why: Literal["missed", "paused"], now: datetime) -> Po
 
 def _retime(post: Post, at: datetime) -> Post:
     state = "scheduled" if post.approved_by else "draft"
-    return post.but(at=at, minutes_after_approval=None, state=state, version=post.version + 1)
+    timed = post.but(at=at, minutes_after_approval=None, planned_at=post.planned_at or post.at)
+    return timed.but(state=state, version=post.version + 1)
 
 
 def _out_of_doubt(post: Post, seen_version: int) -> Post:
@@ -156,5 +161,5 @@ def _require_no_problem(post: Post) -> None:
 
 def _require_control(post: Post, by: Member) -> None:
     require_poster(post, by)
-    if post.approved_by and by.id != post.assignee:
+    if post.approved_by and by.id != post.decider:
         require_owner_or_approver(by, post.owner)

@@ -7,15 +7,14 @@ under way starts its turn again and skips the steps that it had finished.
 import asyncio
 import json
 import re
-import zlib
 from pathlib import Path
 from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import TypeAdapter
 
 from copydesk.disk import write_whole
-from copydesk.errors import Refused
+from copydesk.errors import Refused, SetupError
 from copydesk.store.backend import (
     ABSENT,
     FORMAT_VERSION,
@@ -59,9 +58,11 @@ def read_backup(path: Path) -> tuple[list[Write], dict[str, bytes]]:
             pictures = filter(None, map(_PICTURE.fullmatch, archive.namelist()))
             files = {found[1]: archive.read(found[0]) for found in pictures}
             return [_WRITE.validate_json(line) for line in lines], files
-    except OSError as error:
-        raise Refused(f"Cannot read {path}: {error.strerror}.") from None
-    except (BadZipFile, EOFError, zlib.error, LookupError, TypeError, ValueError):
+    except SetupError:
+        raise
+    except Exception as error:  # A damaged zip can claim any compression, or a password.
+        if isinstance(error, OSError) and error.filename:
+            raise Refused(f"Cannot read {path}: {error.strerror}.") from None
         raise Refused(f"{path} is not a Copydesk backup, or is damaged.") from None
 
 

@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 from dateutil.relativedelta import relativedelta
 
 from copydesk.errors import Refused
+from copydesk.wording import lowered
 from graph.reading.numbers import NUMBER, number
 
 MONTH = (
@@ -70,15 +71,15 @@ _ZONES = {
 
 
 def weekday(name: str) -> int:
-    if name.isascii():
-        return ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].index(name[:3].lower())
+    if (name := lowered(name)).isascii():
+        return ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].index(name[:3])
     return min("一二三四五六日天".index(name[-1]), 6)
 
 
 def month(name: str) -> int:
     if not re.fullmatch(MONTH, name, re.I):
         return number(name)
-    return "janfebmaraprmayjunjulaugsepoctnovdec".index(name[:3].lower()) // 3 + 1
+    return "janfebmaraprmayjunjulaugsepoctnovdec".index(lowered(name)[:3]) // 3 + 1
 
 
 def read_dates(text: str, today: date) -> list[tuple[int, date]]:
@@ -108,7 +109,7 @@ def read_zone(text: str) -> str | None:
         if re.search(rf"(?<![A-Za-z])(?:{name})(?![A-Za-z])", text):
             return zone
     if offset := re.search(r"\b(?:UTC|GMT)([+-])(1[0-2]|\d)\b(?!:[1-9])", text, re.I):
-        return f"Etc/GMT{'-' if offset[1] == '+' else '+'}{offset[2]}"
+        return f"Etc/GMT{'-' if offset[1] == '+' else '+'}{int(offset[2])}"
     places = re.findall(r"\b\w+/(?:\w+/)?(\w+)", text)
     for first, second in re.findall(r"(?:(\w+) )?(\w+) time\b", text):
         places += [f"{first}_{second}", second]
@@ -153,7 +154,7 @@ def _candidates(parts: dict[str, str], today: date) -> Iterator[date]:
 
 def _time(match: re.Match[str], part_of_day: time | None) -> time:
     if match["named"]:
-        return time(0 if match["named"].lower() == "midnight" else 12)
+        return time(0 if lowered(match["named"]) == "midnight" else 12)
     hour = number(match["hour"] or match["hour24"] or match["bare"] or match["chinese"])
     minute = number(match["minute"] or match["minute24"] or match["minutes"] or "0")
     if match["half"] and hour <= 12:

@@ -8,6 +8,7 @@ from itertools import cycle, islice
 
 from copydesk.campaigns import require_posts_fit
 from copydesk.networks import NETWORK_BY_NAME
+from copydesk.wording import lowered
 from graph.reading.numbers import NUMBER, number
 
 _NAMES = "|".join(sorted(NETWORK_BY_NAME, key=len, reverse=True))
@@ -129,7 +130,7 @@ def read_lineup(text: str, *, bare_numbers: bool = False) -> Lineup:
         return Lineup(None, networks, excluded=excluded, rate=(count, days))
 
     if not count and (weekly := _TIMES_A_WEEK.search(text)):
-        times = (weekly[1] or "once").lower()
+        times = lowered(weekly[1] or "once")
         return Lineup(
             None, networks, excluded=excluded, rate=(2 if times == "twice" else number(times), 7)
         )
@@ -212,7 +213,7 @@ def _is_asked_for(count: re.Match[str]) -> bool:
 
 
 def _network(name: str) -> str:
-    return "x" if name.lower().startswith("tweet") else NETWORK_BY_NAME[name.casefold()].id
+    return "x" if name.lower().startswith("tweet") else NETWORK_BY_NAME[lowered(name)].id
 
 
 def _in_turn(shares: dict[str, int]) -> list[str]:

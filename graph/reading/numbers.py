@@ -1,5 +1,7 @@
 """Counts as people write them: 6, 1,000, six, twenty-five, a dozen, 十二."""
 
+from copydesk.wording import lowered
+
 _ONES = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -22,10 +24,10 @@ def number(text: str) -> int:
     """The value of a match of `NUMBER`. "a", "an" and "another" are one."""
     if text[0].isdigit():
         return int(text.replace(",", ""))
-    if not text.isascii():
+    if not (text := lowered(text)).isascii():
         return _chinese(text)
     total = 0
-    words = text.lower().replace("-", " ").split()
+    words = text.replace("-", " ").split()
     for word in words:
         total = (total or 1) * _TIMES[word] if word in _TIMES else total + _WORDS.get(word, 0)
     return (total or 1) // (2 if "half" in words else 1)

@@ -33,7 +33,7 @@ _LAUNCH = re.compile(
 )
 # What the post should say is not when it should go out.
 _CONTENT = re.compile(
-    r"\b(?:saying|that says|(?<=announcing )that)\b.*|“[^”]*”|\"[^\"]*\""
+    r"\b(?:saying|that says|(?<=announcing )that)\b.*|“[^“”]*”|\"[^\"]*\""
     r"|\b(?:we|i|they) (?:\w+ed|won|met|held|sold)\b[^,;:]*|\b(?:results|recap|numbers) (?:in"
     r"|from|of|for) \w+"
     r"|\b(?:ready|done|delivered|charges?|cooks?|set up|installs?) in \w+ (?:min|hour|day)\w*"

@@ -131,6 +131,16 @@ async def test_one_digest_comes_only_on_a_morning_with_something_to_say(team):
     due, unapproved = digest.text.split("Not approved yet")
     assert "Offline mode" in due
     assert "Second thoughts" in unapproved
+    assert "paused" not in digest.text
+
+
+async def test_the_digest_says_that_everything_is_paused(team):
+    card = await team.approved(when="on X on 30 March at 15:00")
+    await card.thread.say("pause everything")
+    await team.pass_time(hours=20)
+    await team.pass_time(days=2, hours=23, minutes=30)
+    await team.slack.until(lambda: team.top_level(CHANNEL, "This morning"))
+    assert "Everything is paused" in team.top_level(CHANNEL, "This morning")[0].text
 
 
 async def test_home_and_the_command_show_what_is_coming_and_what_waits(team):
