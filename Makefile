@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
-.PHONY: run test test-slow lint check eval screenshots requirements
+.PHONY: run test test-slow lint check chaos eval screenshots requirements
 
 # Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
 run: .venv/base.done
@@ -16,9 +16,9 @@ endif
 test: .venv/dev.done
 	$(BIN)/pytest -n auto --maxprocesses 4
 
-# The page in Chromium, the 360M model and the built wheel.
+# The page in Chromium, the 360M model, the built wheel and a short chaos run.
 test-slow: .venv/dev.done .venv/local.done
-	$(BIN)/pytest -m 'browser or real_model or packaging' --timeout 600
+	$(BIN)/pytest -m 'browser or real_model or packaging or chaos' --timeout 600
 
 lint: .venv/dev.done
 	$(BIN)/ruff check
@@ -27,6 +27,10 @@ lint: .venv/dev.done
 	$(BIN)/lint-imports
 
 check: lint test
+
+# 100 campaigns under 100 kills, on SQLite and then on Redis. Needs redis-server.
+chaos: .venv/dev.done
+	$(BIN)/python -m benchmarks.chaos
 
 # The golden briefs, on whichever model is set. About 40 minutes on the embedded one.
 eval: .venv/dev.done .venv/local.done

@@ -37,6 +37,7 @@ _URGENT: tuple[Shows, ...] = ("pause", "reminder", "notice")
 _UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
 _SHUT_OUT = ("not_in_channel", "channel_not_found", "is_archived")
 _TRIES_WITH_PICTURES = 3
+_UNANSWERED = "?"
 _APOLOGY = "Slack refused to show this message. Whoever hosts me will find the cause in the log."
 
 log = structlog.get_logger()
@@ -174,16 +175,17 @@ class Sender:
             if ts := next((ts for ts, its_key in found.items() if its_key == key), None):
                 pages.append(Page(ts=ts, digest=_digest(messages[0]) if file else ""))
             if len(found) != len(pages) or not ts:
-                late = timedelta(seconds=self._pace.lands_late_seconds)
-                await self._note(view, tidy_at=self._store.clock() + late)
+                await self._expect_a_late_call(view)
         elif method == "post":
             await self._note(view, posting_since=self._store.clock())
             ts = await self._wire.post(view.thread, key, messages[page])
             REMINDERS.inc(view.shows == "reminder" and page == 0)
             pages.append(Page(ts=ts, digest=_digest(messages[page])))
         elif method == "update":
+            if pages[page].digest == _UNANSWERED:
+                await self._expect_a_late_call(view)
             # Until the answer comes, Slack may hold either version.
-            pages[page] = pages[page].but(digest="")
+            pages[page] = pages[page].but(digest=_UNANSWERED)
             await self._note(view, pages=pages)
             await self._wire.update(view.thread, pages[page].ts, messages[page])
             pages[page] = pages[page].but(digest=_digest(messages[page]))
@@ -194,11 +196,15 @@ class Sender:
         sent = view.revision if is_current and method != "find" else view.sent_revision
         await self._note(view, pages=pages, posting_since=None, sent_revision=sent)
 
+    async def _expect_a_late_call(self, view: View) -> None:
+        late = timedelta(seconds=self._pace.lands_late_seconds)
+        await self._note(view, tidy_at=self._store.clock() + late)
+
     async def _recover(self, error: Exception, method: Method, view: View, page: int) -> bool:
         """Record what a refusal proves. True when the next step can follow without a wait."""
         name = error_name(error)
-        if name and method == "post":
-            await self._note(view, posting_since=None)
+        if name and method in ("post", "update"):
+            await self._note(view, posting_since=None, pages=view.pages)
         if retry_after(error) and method == "whisper":
             await self._note(view, sent_revision=view.sent_revision)
         if name == "message_not_found":

@@ -106,10 +106,13 @@ class Server:
         assert what in ("hang", "500", "drop", "garble")
         return self._queue(what, times)
 
-    def hold(self, when):
+    def hold(self, when, at_once=False):
         """Holds a call before or after it is applied, until the returned fault is released."""
         assert when in ("before", "after")
-        return self._queue(when, 1)
+        fault = self._queue(when, 1)
+        if at_once:
+            self._faults.rotate()
+        return fault
 
     def _queue(self, kind, times):
         fault = Fault(kind)

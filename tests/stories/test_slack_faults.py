@@ -34,6 +34,21 @@ async def test_a_campaign_whose_every_answer_is_lost_has_no_doubles(team):
     assert thread.cards("*Done.*")
 
 
+async def test_an_update_that_lands_after_a_restart_does_not_leave_a_card_stale(team):
+    card = await team.draft(when="on X in 60 minutes")
+    on_its_way = team.slack.delay("chat.update", lambda args: "Approved by" in str(args))
+    await card.click("Approve")
+    await on_its_way.reached()
+    await team.start()
+    await (await card.shows("Approved by")).click("Skip")
+    await card.shows("Skipped")
+    await team.quiet()
+    on_its_way.release()
+    await card.shows("Approved by")
+    team.advance(minutes=1)
+    await card.shows("Skipped")
+
+
 async def test_a_reminder_overtaken_while_it_waits_is_never_sent(team):
     team.slack.fail("chat.postMessage", "ratelimited", times=1000, when=is_a_reminder)
     card = await team.approved(when="on X")

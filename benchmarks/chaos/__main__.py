@@ -1,0 +1,43 @@
+"""Runs campaigns under kills and faults, and reconciles what went out with what was approved."""
+
+import argparse
+import asyncio
+import shutil
+import sys
+from pathlib import Path
+from tempfile import mkdtemp
+
+from benchmarks.chaos.run import run
+from tests.redis_server import PROGRAM
+
+
+def main(stores, **options):
+    columns, failed = [], False
+    for store in stores:
+        folder = Path(mkdtemp(prefix=f"copydesk-chaos-{store}-"))
+        print(f"Running on {store}. If it fails, its logs stay in {folder}", file=sys.stderr)
+        figures, violations = asyncio.run(run(store, folder, **options))
+        columns.append(figures | {"Violations": len(violations)})
+        for violation in violations:
+            print(f"VIOLATION on {store}: {violation}", flush=True)
+            failed = True
+        if not violations:
+            shutil.rmtree(folder)
+    print(f"| Seed {options['seed']} | {' | '.join(stores)} |\n|---|{'---|' * len(stores)}")
+    for name in max(columns, key=len):
+        print(f"| {name} | {' | '.join(str(column.get(name, 0)) for column in columns)} |")
+    return failed
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--stores", nargs="+", choices=["sqlite", "redis"], default=["sqlite", "redis"])
+parser.add_argument("--campaigns", type=int, default=100)
+parser.add_argument("--kills", type=int, default=100)
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument(
+    "--no-look-up", dest="look_up", action="store_false", help="resend blindly, which must fail"
+)
+arguments = parser.parse_args()
+if "redis" in arguments.stores and not PROGRAM:
+    parser.error("install redis-server, name it in TEST_REDIS_SERVER, or pass --stores sqlite")
+sys.exit(main(**vars(arguments)))

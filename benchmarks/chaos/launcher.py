@@ -1,0 +1,84 @@
+"""One bot process: the product's own wiring, with a faster clock and pace."""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+from datetime import UTC, datetime
+from time import monotonic, time
+
+from bot.app import run_bot
+from bot.cli.processes import until_signalled
+from bot.sending.budget import Pace, Rate
+from bot.sending.wire import Wire
+from bot.worker import open_worker, running
+from copydesk.settings import load_settings
+from scheduler.publishing import Publishing
+
+SPEED = 20
+LANDS_LATE_SECONDS = 5
+RATE = Rate(per_second=50, burst=10)
+PACE = Pace(
+    RATE,
+    RATE,
+    RATE,
+    settle_seconds=0.1,
+    lands_late_seconds=LANDS_LATE_SECONDS * SPEED,
+    retry_seconds=0.05,
+    sweep_seconds=0.3,
+)
+gc.freeze()
+
+
+def fast_clock(since):
+    return lambda: datetime.fromtimestamp(since + (time() - since) * SPEED, UTC)
+
+
+def main(role, environment, folder, since, look_up, signs):
+    # Nothing may come from the caller's environment or .env: they can hold real accounts.
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(folder)
+    os.dup2(os.open(f"{role}.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
+    if not look_up:
+        _switch_off_look_ups()
+
+    async def work(stopping):
+        harness = multiprocessing.parent_process().sentinel
+        asyncio.get_running_loop().add_reader(harness, os._exit, 1)
+        settings, clock = load_settings(), fast_clock(since)
+        if role == "worker":
+            async with open_worker(settings, clock, PACE) as worker, running(worker.parts):
+                _watch(worker.store, signs)
+                await stopping.wait()
+        else:
+            await run_bot(settings, lambda store: _watch(store, signs), stopping, clock, PACE)
+
+    until_signalled(work)
+
+
+def _switch_off_look_ups():
+    async def finds_no_message(*_):
+        return {}
+
+    async def finds_no_post(*_):
+        return None
+
+    Wire.find, Publishing._look_up = finds_no_message, finds_no_post
+
+
+def _watch(store, signs):
+    """Tells the harness when this process works and leads, so that it can aim."""
+    commit = store.backend.commit
+
+    async def watched(expected, writes):
+        await commit(expected, writes)
+        tables = {write.key.table for write in writes}
+        if "pulse" in tables:
+            signs.led_at = monotonic()
+        elif tables - {"lease", "last_look"}:
+            signs.worked_at = monotonic()
+            signs.commits += 1
+
+    store.backend.commit = watched
+    signs.is_ready = True

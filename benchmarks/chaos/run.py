@@ -1,0 +1,73 @@
+"""One run, on one store."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from random import Random
+from time import monotonic, time
+
+from benchmarks.chaos import people
+from benchmarks.chaos.fleet import Bot, soon
+from benchmarks.chaos.havoc import LEASE_SECONDS, Havoc
+from benchmarks.chaos.launcher import LANDS_LATE_SECONDS, fast_clock
+from benchmarks.chaos.reconcile import violations
+from benchmarks.chaos.world import World
+from tests.redis_server import RedisServer
+
+KILLS_BETWEEN_OUTAGES = 25
+# The last kills start no campaign, so that they meet the last ones' posts.
+SHARE_OF_KILLS_THAT_START_CAMPAIGNS = 0.85
+
+
+async def run(store, folder, campaigns, kills, seed, look_up):
+    """Returns the figures and the violations."""
+    since, began = time(), monotonic()
+    async with AsyncExitStack() as stack:
+        world = await stack.enter_async_context(World(Random(seed), fast_clock(since)))
+        environment = world.environment | {"COPYDESK_DATA_DIR": str(folder / "data")}
+        redis, roles = None, ["serve"]
+        if store == "redis":
+            redis = await stack.enter_async_context(RedisServer("--appendfsync", "always"))
+            environment |= {"REDIS_URL": redis.url, "COPYDESK_LEASE_SECONDS": str(LEASE_SECONDS)}
+            roles += ["serve", "worker"]
+        bots = [Bot(role, environment, folder, since, look_up) for role in roles]
+        havoc = Havoc(world, bots, redis)
+        for bot in bots:
+            stack.push_async_callback(havoc.end, bot)
+            await bot.start()
+
+        played = people.campaigns(world, campaigns)
+        async with asyncio.TaskGroup() as group:
+            for position, campaign in enumerate(played):
+                due = int(position / campaigns * kills * SHARE_OF_KILLS_THAT_START_CAMPAIGNS)
+                group.create_task(_after_kills(world, due, campaign))
+            for kill in range(kills):
+                await havoc.kill()
+                if kill % KILLS_BETWEEN_OUTAGES == min(kills, KILLS_BETWEEN_OUTAGES) // 2:
+                    await havoc.freeze("lead")
+                    if redis:
+                        await havoc.freeze("worker")
+                        await havoc.restart_redis()
+
+        def is_quiet():
+            last = max(bot.signs.worked_at for bot in bots)
+            return monotonic() - last > LANDS_LATE_SECONDS + LEASE_SECONDS
+
+        found = [] if await soon(is_quiet, people.PATIENCE) else ["stuck: the bot never rested"]
+        found += violations(world, played)
+    posts = [post for campaign in played for post in campaign.posts]
+    deleted = {c.args["ts"] for c in world.slack.calls if c.method == "chat.delete"}
+    figures = {
+        "Campaigns": campaigns,
+        **dict(sorted(world.figures.items())),
+        "Posts published": len(world.published),
+        "Posts reminded": sum(len(post.by_hand) for post in posts),
+        "Posts left, skipped or withdrawn": sum(not post.wanted for post in posts),
+        "Doubles in Slack that the bot deleted": len(deleted),
+        "Seconds": round(monotonic() - began),
+    }
+    return figures, found + havoc.crashes
+
+
+async def _after_kills(world, kills, campaign):
+    await soon(lambda: world.figures["Kills"] >= kills, float("inf"), every=0.3)
+    await campaign.play()
