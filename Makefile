@@ -16,9 +16,9 @@ endif
 test: .venv/dev.done
 	$(BIN)/pytest -n auto --maxprocesses 4
 
-# The page in Chromium, the 360M model, the built wheel and a short chaos run.
+# The page in Chromium, the 360M model, the built wheel, kills and a short chaos run.
 test-slow: .venv/dev.done .venv/local.done
-	$(BIN)/pytest -m 'browser or real_model or packaging or chaos' --timeout 600
+	$(BIN)/pytest -m slow -n 2 --timeout 600
 
 lint: .venv/dev.done
 	$(BIN)/ruff check

@@ -13,7 +13,7 @@ from sandbox.model.images import stripes
 from sandbox.slack import CHANNEL, LEAD, WRITER, LocalSlack, dm_channel
 from tests.browser import open_page
 
-pytestmark = pytest.mark.browser
+pytestmark = pytest.mark.slow
 
 
 def plain(text):

@@ -117,8 +117,9 @@ async def test_a_changed_fact_lists_and_unapproves_the_posts_that_rely_on_it(tea
     await team.quiet()
     states = [post.state for post in await thread_posts(team.store, thread.id)]
     assert states == ["draft", "scheduled", "draft"]
-    team.advance(days=30)
+    team.clock.now = (await thread_posts(team.store, thread.id))[1].at
     await team.quiet()
+    await team.pass_time(days=30)
     assert [reminder.copy for reminder in thread.reminders()] == ["Cold for 24 hours."]
 
 

@@ -263,7 +263,7 @@ async def test_a_failed_rewrite_leaves_the_approval_standing(team):
     team.model.script(Reply(""), times=None, when=asked_of("creator"))
     await thread.say("post 1, warmer")
     await thread.card("I could not rewrite post 1", "Retry")
-    team.advance(days=5)
+    team.advance(days=3, hours=20)
     await thread.card("time to post")
 
 

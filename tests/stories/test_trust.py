@@ -83,7 +83,7 @@ async def test_a_persons_edit_is_checked_and_an_approver_may_vouch_for_a_claim(t
     card = await team.written()
     await card.fill("Edit", WRITER, copy0="It holds 900 ml.")
     card = await card.shows("Unsupported")
-    assert card.buttons == ["Approve anyway", "Edit", "Rewrite"]
+    assert card.buttons == ["Approve anyway", "Edit", "Rewrite", "Versions"]
     assert "Only an approver" in await card.refusal("Approve anyway", WRITER)
     assert await card.fill("Approve anyway", words="Measured it myself") == {}
     approved = await card.shows("900 ml: Measured it myself")

@@ -22,7 +22,7 @@ async def chaos(options, folder):
     return process.returncode, said
 
 
-@pytest.mark.chaos
+@pytest.mark.slow
 @pytest.mark.timeout(600)
 @pytest.mark.skipif(not PROGRAM, reason="no Redis was found")
 async def test_the_promises_hold_on_both_stores_but_not_without_the_look_up(tmp_path):

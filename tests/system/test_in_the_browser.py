@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tests.browser import open_page
 from tests.processes import demo
 
-pytestmark = pytest.mark.browser
+pytestmark = pytest.mark.slow
 STAND_IN = {"COPYDESK_MODEL": "stand-in", "COPYDESK_STAND_IN_PACE": "30"}
 
 

@@ -3,6 +3,8 @@
 import json
 from collections import Counter
 
+import pytest
+
 from bot.cli.runs import report
 from copydesk.settings import Settings
 from sandbox.model.faults import Hold
@@ -10,6 +12,7 @@ from tests.processes import serving
 from tests.team import BRIEF, asked_of
 
 
+@pytest.mark.slow
 async def test_a_campaign_survives_a_kill_at_each_stage(idle_team):
     team, slack, model = idle_team, idle_team.slack, idle_team.model
 

@@ -10,7 +10,7 @@ from tests.conftest import ROOT
 from tests.processes import demo, running
 from tests.team import BRIEF
 
-pytestmark = pytest.mark.packaging
+pytestmark = pytest.mark.slow
 
 
 def call(*command):
