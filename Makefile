@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
-.PHONY: run test test-slow lint check chaos eval screenshots requirements
+.PHONY: run test test-slow lint check chaos bench eval screenshots requirements
 
 # Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
 run: .venv/base.done
@@ -40,11 +40,22 @@ eval: .venv/dev.done .venv/local.done
 screenshots: .venv/dev.done .venv/local.done
 	$(BIN)/python -m docs.screenshots
 
+# Speed, cost and scale, beside the peers. About 15 minutes. Choose with: make bench ARGS=campaign
+bench: .venv/base.done .bench/peers.done
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+.bench/peers.done: benchmarks/speed/peers.txt
+	@echo "Installing the peers into .bench/peers"
+	@$(PYTHON) -m venv .bench/peers
+	@.bench/peers/bin/python -m pip --quiet --disable-pip-version-check install -r $<
+	@touch $@
+
 # Pins again after a change to pyproject.toml. Needs uv.
 requirements:
 	$(COMPILE) -o requirements/base.txt
 	$(COMPILE) -c requirements/base.txt --extra local -o requirements/local.txt
 	$(COMPILE) -c requirements/local.txt --group dev -o requirements/dev.txt
+	$(subst pyproject.toml,benchmarks/speed/peers.in,$(COMPILE)) -o benchmarks/speed/peers.txt
 
 .venv/base.done: requirements/base.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Copydesk needs Python 3.11 or later. Try: make PYTHON=python3.11")'

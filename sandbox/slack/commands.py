@@ -3,7 +3,7 @@
 import re
 
 from sandbox.slack import text
-from sandbox.slack.directory import APP, CHANNEL_MEMBERS, MEMBERS, TEAM, name_of
+from sandbox.slack.directory import APP, MEMBERS, TEAM, name_of
 from sandbox.slack.methods.chat import add_message, content_of
 from sandbox.slack.protocol import AppDidNotRespond, Json, SlackError
 from sandbox.slack.site import Site
@@ -15,7 +15,7 @@ async def run(
     site: Site, user: str, channel: str, typed: str, thread_ts: str | None
 ) -> Json | None:
     """The ephemeral message that the app answers with, if it does."""
-    if user not in CHANNEL_MEMBERS.get(channel, ()):
+    if user not in site.channel_members.get(channel, ()):
         raise SlackError("channel_not_found")
     found = COMMAND.fullmatch(typed.strip())
     # An app's commands exist only in the workspace that installed it.

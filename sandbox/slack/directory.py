@@ -1,5 +1,6 @@
 """Who and what is in the workspace."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 TEAM = "T0SANDBOX"
@@ -56,7 +57,8 @@ def name_of(channel: str) -> str:
     return "directmessage" if is_dm(channel) else CHANNEL_NAME
 
 
-CHANNEL_MEMBERS = {
-    CHANNEL: {*PEOPLE, BOT_USER},
-    **{dm_channel(user): {user, BOT_USER} for user in PEOPLE},
-}
+def channel_members(more_channels: Collection[str]) -> dict[str, set[str]]:
+    return {
+        **{channel: {*PEOPLE, BOT_USER} for channel in (CHANNEL, *more_channels)},
+        **{dm_channel(user): {user, BOT_USER} for user in PEOPLE},
+    }

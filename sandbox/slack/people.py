@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sandbox.slack import forms, text
 from sandbox.slack.block_kit import controls_of
 from sandbox.slack.choosing import choose
-from sandbox.slack.directory import APP, CHANNEL_MEMBERS, MEMBERS, TEAM, name_of
+from sandbox.slack.directory import APP, MEMBERS, TEAM, name_of
 from sandbox.slack.files import Attachment
 from sandbox.slack.protocol import AppDidNotRespond, Json, SlackError
 from sandbox.slack.site import Site
@@ -31,7 +31,7 @@ class People:
         thread_ts: str | None,
         files: Sequence[Attachment] = (),
     ) -> str:
-        if user not in CHANNEL_MEMBERS.get(channel, ()):
+        if user not in self._site.channel_members.get(channel, ()):
             raise SlackError("channel_not_found")
         if len(files) > MAX_FILES:
             raise SlackError("too_many_files", f"a message holds at most {MAX_FILES}")

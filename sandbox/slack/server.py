@@ -39,10 +39,11 @@ class LocalSlack:
         bot_events: Collection[str] = ("app_mention", "message.im"),
         rate_limits: bool = False,
         features: Json | None = None,
+        more_channels: Collection[str] = (),
     ) -> None:
         """`scopes`, `bot_events` and `features` are those of the app's manifest."""
         scopes = ALL_SCOPES if scopes is None else scopes
-        self._site = Site(state_file, scopes, bot_events, features or {})
+        self._site = Site(state_file, scopes, bot_events, features or {}, more_channels)
         self._workspace = self._site.workspace
         calls_kept = CALLS_KEPT_WHEN_LONG_LIVED if state_file else None
         self._api = WebApi(self._site, rate_limits=rate_limits, calls_kept=calls_kept)

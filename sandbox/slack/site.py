@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from sandbox.slack.block_kit import HOME, MODAL, accept_view, has_file_input
+from sandbox.slack.directory import channel_members
 from sandbox.slack.events import Events
 from sandbox.slack.files import Files
 from sandbox.slack.homes import Homes
@@ -34,7 +35,9 @@ class Site:
         scopes: Collection[str],
         bot_events: Collection[str],
         features: Json,
+        more_channels: Collection[str],
     ) -> None:
+        self.channel_members = channel_members(more_channels)
         self.scopes = sorted(scopes)
         self.model_label = ""
         self.model_note = ""

@@ -108,3 +108,13 @@ async def test_an_export_is_found_again_in_its_thread(slack, client, kind):
     (file,) = shared["files"]
     assert (shared["user"], file["filetype"]) == (slack.bot_user_id, kind)
     assert slack.file_content(file["id"]) == "é".encode()
+
+
+async def test_each_extra_channel_has_its_own_limit_and_no_other_channel_exists():
+    async with running(more_channels=["C0SALES"], rate_limits=True) as slack:
+        post = client_of(slack).chat_postMessage
+        for _ in range(10):
+            await post(channel="C0SALES", text="Hello")
+        assert await refusal(post(channel="C0SALES", text="Hello")) == "ratelimited"
+        assert await refusal(post(channel="C0OTHER", text="Hello")) == "channel_not_found"
+        await post(channel=CHANNEL, text="Hello")

@@ -8,7 +8,6 @@ from sandbox.slack.directory import (
     BOT,
     BOT_USER,
     CHANNEL,
-    CHANNEL_MEMBERS,
     CHANNEL_NAME,
     MEMBERS,
     TEAM,
@@ -46,7 +45,7 @@ def post_message(site: Site, args: Json) -> Json:
 
 def post_ephemeral(site: Site, args: Json) -> Json:
     channel = joined(site, args["channel"])
-    if args["user"] not in CHANNEL_MEMBERS[channel]:
+    if args["user"] not in site.channel_members[channel]:
         raise SlackError("user_not_in_channel")
     content = content_of(site, args)
     if len(content["text"]) > CUT_TEXT_AT:
@@ -88,7 +87,7 @@ def delete(site: Site, args: Json) -> Json:
 
 
 def get_permalink(site: Site, args: Json) -> Json:
-    entry = site.workspace.find(channel_of(args), args["message_ts"])
+    entry = site.workspace.find(channel_of(site, args), args["message_ts"])
     link = f"http://{site.sockets.origin}/archives/{entry.channel}/p{entry.ts.replace('.', '')}"
     if root := entry.message.get("thread_ts"):
         link += f"?thread_ts={root}&cid={entry.channel}"
@@ -96,7 +95,7 @@ def get_permalink(site: Site, args: Json) -> Json:
 
 
 def _own_message(site: Site, args: Json, or_else: str) -> Entry:
-    entry = site.workspace.find(channel_of(args), args["ts"])
+    entry = site.workspace.find(channel_of(site, args), args["ts"])
     if entry.message["user"] != BOT_USER:
         raise SlackError(or_else)
     return entry

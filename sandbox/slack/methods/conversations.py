@@ -46,7 +46,7 @@ def open_dm(site: Site, args: Json) -> Json:
             raise SlackError("user_disabled" if MEMBERS[user].deleted else "cannot_dm_bot")
     elif not args.get("channel"):
         raise SlackError("users_list_not_supplied")
-    elif is_dm(channel := channel_of(args)):
+    elif is_dm(channel := channel_of(site, args)):
         user = next(person for person in PEOPLE if dm_channel(person) == channel)
     else:
         raise SlackError("method_not_supported_for_channel_type")
@@ -55,7 +55,7 @@ def open_dm(site: Site, args: Json) -> Json:
 
 
 def _readable(site: Site, args: Json) -> str:
-    site.require("im:history" if is_dm(channel_of(args)) else "channels:history")
+    site.require("im:history" if is_dm(channel_of(site, args)) else "channels:history")
     return joined(site, args["channel"])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sandbox.slack.directory import BOT_TOKEN, CHANNEL_MEMBERS
+from sandbox.slack.directory import BOT_TOKEN
 from sandbox.slack.protocol import Json, SlackError
 from sandbox.slack.rate_limits import Limit
 from sandbox.slack.site import Site
@@ -21,15 +21,15 @@ class Method:
     token: str = BOT_TOKEN
 
 
-def channel_of(args: Json) -> str:
-    if args["channel"] not in CHANNEL_MEMBERS:
+def channel_of(site: Site, args: Json) -> str:
+    if args["channel"] not in site.channel_members:
         raise SlackError("channel_not_found")
     return str(args["channel"])
 
 
 def joined(site: Site, channel: str) -> str:
     """A channel that the bot must be a member of."""
-    if channel_of({"channel": channel}) in site.workspace.bot_removed_from:
+    if channel_of(site, {"channel": channel}) in site.workspace.bot_removed_from:
         raise SlackError("not_in_channel")
     return channel
 

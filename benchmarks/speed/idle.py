@@ -1,0 +1,37 @@
+"""How soon an idle bot answers, and the command line."""
+
+import asyncio
+import subprocess
+import time
+from functools import partial
+
+from benchmarks.speed import work
+from benchmarks.speed.report import row
+from benchmarks.speed.rig import CHANNELS, COPYDESK, ROOT, open_rig
+
+
+async def reply(options):
+    waits = []
+    async with open_rig() as rig, rig.serving():
+        for n in range(options.runs):
+            thread = await rig.mention(work.brief(3), CHANNELS[n % len(CHANNELS)])
+            waits.append((float((await thread.card()).ts) - float(thread.ts)) * 1000)
+            await thread.plan()
+            await asyncio.sleep(1)
+    yield row("Mention to first visible reply, idle", waits, "{:.0f} ms", "under", 300)
+    yield row("… the first after a start", waits[:1], "{:.0f} ms")
+
+
+async def cli(options):
+    async with open_rig() as rig:
+        post = "It keeps drinks cold for 24 hours."
+        (rig.folder / "facts.md").write_text(post)
+        run = partial(subprocess.run, input=post.encode(), capture_output=True, check=True)
+        for words in ("--help", "check --network x", "check --network x --facts facts.md"):
+            seconds = []
+            for _ in range(options.runs + 1):
+                began = time.time()
+                run([COPYDESK, *words.split()], cwd=rig.folder, env={"PYTHONPATH": str(ROOT)})
+                seconds.append(time.time() - began)
+            # The first run may have had to compile the code.
+            yield row(f"`copydesk {words}`", seconds[1:], "{:.2f} s", "under", 0.5)

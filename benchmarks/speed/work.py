@@ -1,0 +1,78 @@
+"""The fixed work, and the least time that it can take."""
+
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+
+from graph.prompts import prompt
+
+AT_ONCE = 16
+FIRST_TOKEN_SECONDS = 0.5
+TOKENS_PER_SECOND = 50
+RESEARCH_PARTS = 3
+_TOKENS = {"analyzer": 200, "creator": 150, "reviewer": 50, "set reviewer": 100}
+
+WORDS = (
+    "water", "bottle", "steel", "cold", "desk", "walk", "trail", "carry", "sip", "fresh", "lid",
+    "bag", "park", "train", "office", "drink", "light", "clean", "habit", "refill", "tap", "cup",
+    "hand", "grip", "shade", "picnic", "beach", "road", "garden", "lunch", "calm", "simple",
+)  # fmt: skip
+PAGE = "\n".join(f"People say {' '.join(WORDS[n:] + WORDS[:n])}." for n in range(0, 32, 2))
+
+
+def tokens_of(role):
+    return _TOKENS.get(role, 50)
+
+
+def seconds_of(role):
+    return FIRST_TOKEN_SECONDS + (tokens_of(role) - 1) / TOKENS_PER_SECOND
+
+
+def brief(posts):
+    return f"Launch our smart bottle: {posts} posts on LinkedIn. It keeps drinks cold for 24 hours."
+
+
+@dataclass(frozen=True)
+class Task:
+    role: str
+    system: str
+    user: str
+
+
+def stages(posts):
+    """Stages follow each other. The chains of a stage, each a list of tasks, are independent.
+
+    The prompts are Copydesk's own, less the earlier results, which each peer passes in its way.
+    """
+    known = {"brief": brief(posts), "audience": "People who already follow you", "goal": "Bottles"}
+    passages = "".join(f"\n{number}. «Bottles: {PAGE[:700]}»" for number in (1, 2))
+
+    def task(role, name, **values):
+        fields = re.findall(r"\$(\w+)", files("graph.prompts").joinpath(f"{name}.txt").read_text())
+        asked = prompt(name, **dict.fromkeys(fields, "") | known | values)
+        return Task(role, asked.system, asked.user)
+
+    research = [
+        task("researcher", "researcher", question="What do buyers ask about bottles?"),
+        task("analyzer", "analyzer", pages=passages),
+    ]
+    order = {"network": "LinkedIn", "shape": "post", "words": 80, "language": "English"}
+    post = [
+        task("creator", "creator", angle="Introduce it", **order),
+        task("reviewer", "reviewer"),
+    ]
+    return [
+        [[task("research lead", "splitter")], [task("planner", "planner", networks="LinkedIn")]],
+        [research] * RESEARCH_PARTS,
+        [post] * posts,
+        [[task("set reviewer", "set_reviewer", criterion="No two posts say the same")]],
+    ]
+
+
+def tasks_in(stages):
+    return [task for stage in stages for chain in stage for task in chain]
+
+
+def critical_path(stages):
+    """It holds while no stage has more than AT_ONCE chains."""
+    return sum(max(sum(seconds_of(t.role) for t in chain) for chain in stage) for stage in stages)
