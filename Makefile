@@ -14,7 +14,7 @@ endif
 	@$(BIN)/copydesk run
 
 test: .venv/dev.done
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n 3
 
 # The page in Chromium, the 360M model, the built wheel, kills and a short chaos run.
 test-slow: .venv/dev.done .venv/local.done

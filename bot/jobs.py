@@ -65,8 +65,8 @@ class Jobs:
                     task.cancel()
 
     async def _keep_filling(self, docket: Docket, job: Callable[[str], Awaitable[None]]) -> None:
-        async for _ in self._store.changes(Turn, every=SWEEP_SECONDS):
-            for turn in await self._store.scan(Turn, "open") if self.takes_more else ():
+        async for turns in self._store.queue(Turn, "open", every=SWEEP_SECONDS):
+            for turn in turns if self.takes_more else ():
                 if turn.thread in self._running:
                     continue
                 try:

@@ -1,6 +1,7 @@
 """The far sides, which keep the time, and a Copydesk process between them."""
 
 import asyncio
+import gc
 import re
 import sys
 import time
@@ -154,4 +155,7 @@ async def open_rig(haste=1):
             stack.push_async_callback(side.stop)
         for number in range(3):
             web.add_page(f"page{number}", "Bottles", work.PAGE)
+        # A pause of the harness would be counted as Copydesk's.
+        gc.collect()
+        gc.freeze()
         yield Rig(folder, slack, model, server.url, web)

@@ -1,5 +1,6 @@
 """The `copydesk` command. Each command imports what it needs, so that `--help` is quick."""
 
+import gc
 import json
 import sys
 from functools import partial
@@ -162,6 +163,8 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check the post on standard input. Exits 0 if it is clean, and 1 if not."""
+    # It runs once for each post in a script, and leaves no garbage worth the time.
+    gc.disable()
     from bot.cli.checking import MAX_POST_BYTES, decoded, report, rules_from
     from copydesk.checks import Copy
 

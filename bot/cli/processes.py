@@ -1,10 +1,12 @@
 """The long-running commands, and the only place that starts the sandbox."""
 
 import asyncio
+import gc
 import signal
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import structlog
@@ -54,15 +56,18 @@ def until_signalled(
         asyncio.run(main())
 
 
+def _ready(words: str, _: Store) -> None:
+    # A full collection of all that was imported would hold up Slack's acks for 0.3 s.
+    gc.freeze()
+    structlog.get_logger().info(words)
+
+
 async def run_serve(settings: Settings, stopping: asyncio.Event) -> None:
     settings.require(slack=True)
     async with chosen_model(settings, fall_back=False) as model:
         from bot.app import run_bot
 
-        def ready(_: Store) -> None:
-            structlog.get_logger().info(
-                f"Copydesk is connected to Slack, and writes with {model.label}."
-            )
+        ready = partial(_ready, f"Copydesk is connected to Slack, and writes with {model.label}.")
 
         await _warn_of_dangers(settings)
         await run_bot(model.settings, ready, stopping)
@@ -78,9 +83,7 @@ async def run_only_jobs(settings: Settings, stopping: asyncio.Event) -> None:
     async with chosen_model(settings, fall_back=False) as model:
         from bot.worker import run_worker
 
-        def ready(_: Store) -> None:
-            structlog.get_logger().info(f"Copydesk is taking jobs, and writes with {model.label}.")
-
+        ready = partial(_ready, f"Copydesk is taking jobs, and writes with {model.label}.")
         await _warn_of_dangers(settings)
         await run_worker(model.settings, ready, stopping)
 

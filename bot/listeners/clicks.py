@@ -52,7 +52,7 @@ def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) 
                 press=press,
             )
             if press.verb not in _OPEN_A_FORM:
-                await store.run(admit, click)
+                await store.run_now(admit, click)
             elif refusal := await open_form(body["trigger_id"], press, click):
                 await store.run(
                     tell, click.thread, Notice(id=click.id, text=refusal, only_for=user)

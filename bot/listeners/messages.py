@@ -36,7 +36,7 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
                 text=well_formed(event.get("text") or ""),
                 files=[SlackFile.of(file) for file in event.get("files") or []],
             )
-            await store.run(admit, arrival)
+            await store.run_now(admit, arrival)
 
 
 def _age(event: dict[str, Any]) -> float:

@@ -34,7 +34,7 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
                 at=store.clock(),
                 press=Press(verb=verb, subject=""),
             )
-            await store.run(admit, arrival)
+            await store.run_now(admit, arrival)
             await ack(text="Got it. My answer is in our direct messages.")
         else:
             await ack(text=_USAGE)

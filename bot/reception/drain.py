@@ -53,8 +53,8 @@ class Reception:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             lanes = KeyedTasks(group, self._drain)
-            async for _ in self._store.changes(Arrival, every=2):
-                for arrival in await self._store.scan(Arrival, "open"):
+            async for arrivals in self._store.queue(Arrival, "open", every=2):
+                for arrival in arrivals:
                     lanes.start(arrival.lane)
 
     async def _drain(self, lane: str) -> None:

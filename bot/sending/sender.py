@@ -61,10 +61,10 @@ class Sender:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             tasks = KeyedTasks(group, self._send)
-            async for _ in self._store.changes(View, every=self._pace.sweep_seconds):
+            async for views in self._store.queue(View, "changed", every=self._pace.sweep_seconds):
                 now = self._store.clock().timestamp()
                 untidy = await self._store.scan(View, "untidy", up_to=now)
-                for view in (*await self._store.scan(View, "changed"), *untidy):
+                for view in (*views, *untidy):
                     tasks.start(view.id)
 
     async def own_up(self) -> None:

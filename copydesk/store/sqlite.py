@@ -1,9 +1,10 @@
 import asyncio
 import sqlite3
+import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,6 +27,11 @@ T = TypeVar("T")
 FILE_NAME = "copydesk.sqlite3"
 
 _IN_SPAN = "kind=? AND name=? AND score BETWEEN ? AND ?"
+_SCAN = f"""
+SELECT id, revision, json FROM entries JOIN records USING (kind, id)
+WHERE {_IN_SPAN} ORDER BY score, id LIMIT ?
+"""
+_SHORT_READ = 256
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
@@ -41,12 +47,23 @@ COMMIT;
 
 
 class SqliteBackend:
-    """One connection on a thread of its own, so that a commit is one hop off the event loop."""
+    """Commits and long scans run on a thread. Short reads cost less than the hop, so they do not.
 
-    def __init__(self, db: sqlite3.Connection, thread: ThreadPoolExecutor, files: Path) -> None:
+    They have a connection of their own, which a writer never blocks.
+    """
+
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        thread: ThreadPoolExecutor,
+        reader: sqlite3.Connection,
+        files: Path,
+    ) -> None:
         self._files = files
         self._db = db
         self._thread = thread
+        self._reader = reader
+        self._rows_unyielded = 0
 
     async def read(self, key: Key) -> Row | None:
         rows = await self._select(
@@ -55,11 +72,11 @@ class SqliteBackend:
         return rows[0] if rows else None
 
     async def scan(self, span: Span, limit: int | None) -> list[Row]:
-        return await self._select(
-            "SELECT id, revision, json FROM entries JOIN records USING (kind, id)"
-            f" WHERE {_IN_SPAN} ORDER BY score, id LIMIT ?",
-            (*span, -1 if limit is None else limit),
-        )
+        most = sys.maxsize if limit is None else limit
+        rows = await self._select(_SCAN, (*span, min(most, _SHORT_READ + 1)))
+        if len(rows) <= _SHORT_READ:
+            return rows
+        return await _on(self._thread, lambda: _rows(self._db, _SCAN, (*span, most)))
 
     async def count(self, span: Span) -> int:
         return await _on(self._thread, lambda: self._count(span))
@@ -87,9 +104,12 @@ class SqliteBackend:
         return await asyncio.to_thread(lambda: [path.name for path in self._files.glob("*.*")])
 
     async def _select(self, query: str, arguments: Sequence[object]) -> list[Row]:
-        return await _on(
-            self._thread, lambda: [Row(*r) for r in self._db.execute(query, arguments)]
-        )
+        if self._rows_unyielded > _SHORT_READ:
+            self._rows_unyielded = 0
+            await asyncio.sleep(0)
+        rows = _rows(self._reader, query, arguments)
+        self._rows_unyielded += len(rows) + 1
+        return rows
 
     def _count(self, span: Span) -> int:
         found = self._db.execute(f"SELECT count(*) FROM entries WHERE {_IN_SPAN}", span)
@@ -138,7 +158,8 @@ async def open_sqlite(folder: Path) -> AsyncIterator[SqliteBackend]:
         except (sqlite3.DatabaseError, OSError) as error:
             raise SetupError(f"COPYDESK_DATA_DIR: cannot open {path}: {error}.") from error
         try:
-            yield SqliteBackend(db, thread, folder / "files")
+            with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as reader:
+                yield SqliteBackend(db, thread, reader, folder / "files")
         finally:
             await _on(thread, db.close)
 
@@ -158,6 +179,10 @@ def _connect(path: Path) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def _rows(db: sqlite3.Connection, query: str, arguments: Sequence[object]) -> list[Row]:
+    return [Row(*row) for row in db.execute(query, arguments)]
 
 
 async def _on(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:

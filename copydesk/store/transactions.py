@@ -2,7 +2,7 @@ import asyncio
 import math
 import random
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from typing import Concatenate, ParamSpec, TypeVar, cast
@@ -13,6 +13,7 @@ from copydesk.errors import Refused
 from copydesk.store.backend import ABSENT, Backend, Conflict, Expected, Key, Row, Span, Write
 from copydesk.store.fence import FENCE, LeaseLost
 from copydesk.store.records import Record
+from copydesk.store.watching import Watcher
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
@@ -105,7 +106,7 @@ class Store(Reader):
         self.clock = clock
         # Taking turns spares this process conflicts with itself; revisions guard against others.
         self._turn = asyncio.Lock()
-        self._watchers: dict[str, WeakSet[asyncio.Event]] = defaultdict(WeakSet)
+        self._watchers: dict[str, WeakSet[Watcher]] = defaultdict(WeakSet)
 
     async def run(
         self,
@@ -116,20 +117,30 @@ class Store(Reader):
     ) -> T:
         """Apply `change` whole or not at all. It may run again, so it touches only the store."""
         async with self._turn:
-            for conflicts in range(MAX_CONFLICTS):
-                tx = Transaction(self._backend, self.clock())
-                with suppress(Conflict):
-                    try:
-                        result = await change(tx, *args, **kwargs)
-                    except (Refused, LookupError):
-                        # It may have read half of another process's commit.
-                        await self._backend.commit(tx.expected, [])
-                        raise
-                    if tx.written:
-                        await asyncio.shield(self._commit(tx))
-                    return result
-                await self.require_lease()
-                await asyncio.sleep(random.uniform(0, conflicts / 500))
+            return await self.run_now(change, *args, **kwargs)
+
+    async def run_now(
+        self,
+        change: Callable[Concatenate[Transaction, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Ahead of the queue. Only for a change that seldom conflicts, such as adding a record."""
+        for conflicts in range(MAX_CONFLICTS):
+            tx = Transaction(self._backend, self.clock())
+            with suppress(Conflict):
+                try:
+                    result = await change(tx, *args, **kwargs)
+                except (Refused, LookupError):
+                    # It may have read half of another commit.
+                    await self._backend.commit(tx.expected, [])
+                    raise
+                if tx.written:
+                    await asyncio.shield(self._commit(tx))
+                return result
+            await self.require_lease()
+            await asyncio.sleep(random.uniform(0, conflicts / 500))
         raise Conflict(f"Gave up on {list(tx.written)[:5]}")
 
     async def require_lease(self) -> None:
@@ -138,16 +149,20 @@ class Store(Reader):
             if row is None or row.revision != fence.revision:
                 raise LeaseLost(fence.key.id)
 
-    async def changes(self, kind: type[Record], *, every: float) -> AsyncIterator[None]:
+    def changes(self, kind: type[R], *, every: float) -> AsyncIterator[list[R] | None]:
         """Yield now, after each write to `kind`, and `every` so many seconds for other writers."""
-        changed = asyncio.Event()
-        self._watchers[kind.table].add(changed)
-        while True:
-            changed.clear()
-            yield
-            with suppress(TimeoutError):
-                async with asyncio.timeout(every):
-                    await changed.wait()
+        watcher = Watcher()
+        self._watchers[kind.table].add(watcher)
+        return cast(AsyncIterator[list[R] | None], watcher.rounds(every))
+
+    async def queue(self, kind: type[R], index: str, *, every: float) -> AsyncIterator[list[R]]:
+        """All of an index at each sweep, and between sweeps only what this process puts in it."""
+        async for written in self.changes(kind, every=every):
+            if written is None:
+                yield await self.scan(kind, index)
+            else:
+                listed = [record for record in written if index in record.indexes()]
+                yield sorted(listed, key=lambda record: (record.indexes()[index], record.id))
 
     async def listen(self) -> None:
         await self._backend.listen(self._wake)
@@ -162,9 +177,12 @@ class Store(Reader):
             for key, record in tx.written.items()
         ]
         await self._backend.commit(tx.expected, writes)
-        for table in {key.table for key in tx.written}:
-            self._wake(table)
+        by_table: dict[str, dict[str, Record | None]] = defaultdict(dict)
+        for key, record in tx.written.items():
+            by_table[key.table][key.id] = record
+        for table, written in by_table.items():
+            self._wake(table, written)
 
-    def _wake(self, table: str) -> None:
+    def _wake(self, table: str, written: Mapping[str, Record | None] | None = None) -> None:
         for watcher in self._watchers[table]:
-            watcher.set()
+            watcher.wake(written)

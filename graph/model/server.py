@@ -4,9 +4,12 @@ import json
 from base64 import b64decode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from ssl import SSLContext
 from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
+import httpx2
 import openai
 from langchain_core.messages import AIMessageChunk, BaseMessage, HumanMessage, SystemMessage
 from langchain_core.messages.tool import ToolCallChunk
@@ -45,6 +48,18 @@ class Reply(NamedTuple):
     tool_calls: list[ToolCallChunk]
 
 
+@cache
+def _trust() -> SSLContext:
+    """Reading the certificates takes a tenth of a second."""
+    return httpx2.create_ssl_context()
+
+
+@cache
+def _unused_client() -> httpx2.Client:
+    """ChatOpenAI would build a blocking client too, and read the certificates again."""
+    return openai.DefaultHttpxClient(verify=_trust())
+
+
 class Server:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -52,7 +67,7 @@ class Server:
         self._is_openai = (urlsplit(base_url).hostname or "").endswith(
             (".openai.com", ".azure.com")
         )
-        self._http = openai.DefaultAsyncHttpxClient()
+        self._http = openai.DefaultAsyncHttpxClient(verify=_trust())
         self._chat = ChatOpenAI(
             model=settings.strong_model,
             api_key=settings.openai_api_key or SecretStr("none"),
@@ -63,6 +78,7 @@ class Server:
             stream_usage=True,
             use_responses_api=False,
             http_async_client=self._http,
+            http_client=_unused_client(),
         )
         self.api: openai.AsyncOpenAI = self._chat.root_async_client
 
