@@ -14,7 +14,7 @@ from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 
 # Xiaohongshu has no posting API, and bans accounts that automate its app.
 PUBLISHABLE = tuple(network for network in NETWORKS if network != "xiaohongshu")
-ON_POSTIZ = tuple(network for network in PUBLISHABLE if network != "weibo")
+ON_POSTIZ = ("x", "linkedin", "instagram", "facebook", "threads", "tiktok", "bluesky", "mastodon")
 
 
 def _address(text: str) -> URL:

@@ -6,7 +6,6 @@ from typing import Literal
 from copydesk.slots import Timing
 from copydesk.store import Reader, Record, Value
 
-Role = Literal["analyzer", "planner", "creator", "reviewer"]
 PlanState = Literal[
     "proposed", "replaced", "cancelled", "approved", "running", "stalled", "stopped", "done"
 ]
@@ -20,7 +19,7 @@ class PlannedPost(Value):
 
 class Task(Value):
     id: str
-    role: Role
+    role: str
     goal: str
     speciality: str = ""
     criterion: str = ""

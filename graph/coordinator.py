@@ -1,9 +1,7 @@
 """Runs an approved plan: each step starts the moment that its own dependencies finish."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
-from zoneinfo import ZoneInfo
+from collections.abc import Awaitable, Sequence
 
 import structlog
 from langgraph.func import task
@@ -12,21 +10,16 @@ from structlog.contextvars import bound_contextvars
 from copydesk import runs
 from copydesk.calendar import save_post
 from copydesk.outbox import refresh
-from copydesk.plans import Plan, Role
+from copydesk.plans import Plan
 from copydesk.posts import Post
-from copydesk.slots import day_name
 from copydesk.steps import Step, StepState, plan_steps
 from copydesk.store import Store, Transaction
 from copydesk.tracing import span
 from graph.live import LiveFeed
 from graph.model.failures import ModelFailure
 from graph.state import Context, Services, State
-from graph.workers.analyzer import analyze
 from graph.workers.assignment import Assignment
-from graph.workers.commission import Commission
-from graph.workers.creator import create
-from graph.workers.planner import plan_times, post_times
-from graph.workers.reviewer import review_set
+from graph.workers.roster import WORKERS
 
 UNEXPECTED = "Something went wrong on my side. Whoever hosts me will find it in the log."
 
@@ -87,10 +80,8 @@ async def _run_step(services: Services, plan: Plan, step_id: str, live: LiveFeed
         try:
             with bound_contextvars(task=step.id), span("task", step.task.role) as this:
                 this.task = step.id
-                if step.position is None:
-                    step = await _WORKERS[step.task.role](job)
-                else:
-                    post = await _write_post(job, step.position)
+                made = await WORKERS[step.task.role].run(job)
+            step, post = (step, made) if isinstance(made, Post) else (made, None)
             step = step.but(state="done")
         except ModelFailure as failure:
             step = step.but(state="failed", error=str(failure))
@@ -113,47 +104,3 @@ async def _record(tx: Transaction, plan: Plan, step: Step, post: Post | None = N
         await save_post(tx, post, order=plan.started_at.timestamp() + post.number / 1000)
     await refresh(tx, plan.run_view)
     return True
-
-
-async def _write_post(job: Assignment, position: int) -> Post:
-    plan, outline = job.plan, job.plan.outline
-    planned, zone = outline.posts[position], outline.timing.zone
-    planned_times = next((step.times for step in job.inputs if step.times), None)
-    times = planned_times or post_times(outline, plan.started_at or job.services.store.clock())
-    at = times[position] if times else None
-    commission = await Commission.new(
-        job.services, plan.thread, planned.network, plan.brief, planned.angle
-    )
-    draft = await create(
-        replace(
-            commission,
-            is_thread=planned.is_thread,
-            audience=outline.audience or commission.audience,
-            findings=job.findings,
-            speciality=job.step.task.speciality,
-            criterion=job.step.task.criterion,
-            when=day_name(at.astimezone(ZoneInfo(zone))) if at else "",
-            on_text=job.on_text,
-        )
-    )
-    return Post(
-        id=plan.post_id(position),
-        card=plan.post_id(position),
-        thread=plan.thread,
-        plan=plan.id,
-        number=plan.first_number + position,
-        owner=plan.asker,
-        network=planned.network,
-        angle=planned.angle,
-        zone=zone,
-        at=at,
-        minutes_after_approval=outline.timing.minutes_after_approval,
-        **draft.model_dump(),
-    )
-
-
-_WORKERS: dict[Role, Callable[[Assignment], Awaitable[Step]]] = {
-    "analyzer": analyze,
-    "planner": plan_times,
-    "reviewer": review_set,
-}

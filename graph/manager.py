@@ -14,6 +14,7 @@ from graph.model.failures import UnusableReply
 from graph.prompts import prompt
 from graph.request import Request
 from graph.state import Context, State
+from graph.workers.roster import WORKERS
 
 
 class ProposedPost(Contract):
@@ -23,7 +24,7 @@ class ProposedPost(Contract):
 
 class ProposedTask(Contract):
     id: str = ""
-    role: str = one_of("analyzer", "planner", "creator", "reviewer")
+    role: str = one_of(*WORKERS)
     speciality: str = ""
     goal: str = ""
     criterion: str = ""
@@ -51,6 +52,7 @@ async def manager(state: State, runtime: Context) -> State:
     briefing = await briefing_for(runtime.context.store, state["thread"], request.brief)
     asked = prompt(
         "manager",
+        roles=", ".join(f"{worker.role} {worker.does}" for worker in WORKERS.values()),
         brief=request.brief,
         facts=briefing.facts,
         audience=briefing.audience,

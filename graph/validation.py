@@ -1,5 +1,6 @@
 """Turns whatever the manager proposed into a plan that fits the brief and can run."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import cycle
@@ -8,12 +9,13 @@ from copydesk import runs
 from copydesk.campaigns import MAX_POSTS, Turn
 from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
-from copydesk.plans import Outline, PlannedPost, Role, Task
+from copydesk.plans import Outline, PlannedPost, Task
 from copydesk.wording import shortened
 from graph.manager import Proposal, ProposedTask
 from graph.reading.lineup import names_only_networks, read_networks
 from graph.request import Request
 from graph.state import Context, State
+from graph.workers.roster import WORKERS
 
 USUAL_LINEUP = ("x", "linkedin", "x")
 MAX_TASKS_PER_ROLE = 3
@@ -26,18 +28,6 @@ _USUAL_ANGLES = (
     "Ask the audience a question",
     "Invite people to try it",
 )
-_USUAL_GOALS: dict[Role, str] = {
-    "analyzer": "Work out what the audience cares about",
-    "planner": "Choose when each post goes out",
-    "creator": "Write the posts",
-    "reviewer": "Check the posts for repeats and contradictions",
-}
-_ROLE_WORDS: dict[Role, str] = {
-    "analyzer": "analy|research",
-    "planner": "plan|schedul|calendar",
-    "creator": "creat|writ|copy",
-    "reviewer": "review|edit|check",
-}
 
 
 async def validate(state: State, runtime: Context) -> None:
@@ -126,11 +116,11 @@ def _tasks(
     tasks: list[Task] = []
     new_ids: dict[str, str] = {}
 
-    def add(role: Role, source: ProposedTask, needs: list[str], own: Sequence[int] = ()) -> None:
+    def add(role: str, source: ProposedTask, needs: list[str], own: Sequence[int] = ()) -> None:
         task = Task(
             id=f"t{len(tasks) + 1}",
             role=role,
-            goal=_phrase(source.goal) or _USUAL_GOALS[role],
+            goal=_phrase(source.goal) or WORKERS[role].usual_goal,
             speciality=shortened(source.speciality, 60),
             criterion=_phrase(source.criterion),
             depends_on=needs,
@@ -143,24 +133,36 @@ def _tasks(
     def research_named_by(source: ProposedTask) -> list[str]:
         return sorted({new_ids[old] for old in source.depends_on if old in new_ids})
 
-    def ids(role: Role) -> list[str]:
-        return [task.id for task in tasks if task.role == role]
+    def ids(stage: str) -> list[str]:
+        return [task.id for task in tasks if WORKERS[task.role].stage == stage]
+
+    def add_one_of_each(stage: str, needs: list[str]) -> None:
+        for worker in WORKERS.values():
+            asked_for = _with_role(proposed, worker.role)
+            is_needed = len(posts) >= worker.needed_from
+            is_wanted = asked_for and math.isinf(worker.needed_from)
+            if worker.stage == stage and (is_needed or is_wanted):
+                add(worker.role, next(iter(asked_for), nothing), needs)
 
     nothing = ProposedTask(goal=request.title if request.research_only else "")
     for source in _with_role(proposed, "analyzer") or [nothing]:
         add("analyzer", source, research_named_by(source))
     if not posts:
         return tasks
-    add("planner", next(iter(_with_role(proposed, "planner")), nothing), [])
+    add_one_of_each("prepare", [])
     for source, own in _share_out(_with_role(proposed, "creator") or [nothing], posts):
-        add("creator", source, (research_named_by(source) or ids("analyzer")) + ids("planner"), own)
-    if len(posts) > 1:
-        add("reviewer", next(iter(_with_role(proposed, "reviewer")), nothing), ids("creator"))
+        add("creator", source, (research_named_by(source) or ids("research")) + ids("prepare"), own)
+    add_one_of_each("review", ids("write"))
     return tasks
 
 
-def _with_role(proposed: Sequence[ProposedTask], role: Role) -> list[ProposedTask]:
-    fitting = {task.goal: task for task in proposed if re.match(_ROLE_WORDS[role], task.role, re.I)}
+def _with_role(proposed: Sequence[ProposedTask], role: str) -> list[ProposedTask]:
+    called = WORKERS[role].also_called or role
+    fitting = {
+        task.goal: task
+        for task in proposed
+        if task.role == role or (task.role not in WORKERS and re.match(called, task.role, re.I))
+    }
     return list(fitting.values())[:MAX_TASKS_PER_ROLE]
 
 

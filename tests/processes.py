@@ -23,9 +23,11 @@ async def start(*arguments, cwd, env, command=COPYDESK, stdin=asyncio.subprocess
     )
 
 
-async def finished(*arguments, cwd, env=None, typed=b""):
+async def finished(*arguments, cwd, env=None, typed=b"", command=COPYDESK):
     """The exit code, the output and the errors."""
-    process = await start(*arguments, cwd=cwd, env=env or {}, stdin=asyncio.subprocess.PIPE)
+    process = await start(
+        *arguments, cwd=cwd, env=env or {}, command=command, stdin=asyncio.subprocess.PIPE
+    )
     output, errors = await process.communicate(typed)
     return process.returncode, output.decode(), errors.decode()
 

@@ -12,7 +12,7 @@ from typing import Self
 
 from copydesk.settings import Role
 
-# Whose model and temperature each prompt uses.
+# Whose model and temperature each prompt uses. An added worker's has the analyzer's.
 PROMPTS: dict[Role, tuple[str, ...]] = {
     "intake": ("intake", "summariser", "answer"),
     "manager": ("manager",),
@@ -33,7 +33,7 @@ class Prompt:
 
     @property
     def role(self) -> Role:
-        return next(role for role, names in PROMPTS.items() if self.name in names)
+        return next((role for role, names in PROMPTS.items() if self.name in names), "analyzer")
 
     def after(self, fault: str) -> Self:
         return replace(self, user=f"{self.user}\nYour last reply {fault}. Try again, briefly.")
@@ -47,7 +47,7 @@ def prompt(name: str, /, **values: object) -> Prompt:
         for line in lines
         if all(values[key] for key in line.get_identifiers())
     ]
-    return Prompt(name, system, "\n".join(filled), version)
+    return Prompt(name, Template(system).safe_substitute(values), "\n".join(filled), version)
 
 
 def as_data(text: str) -> str:

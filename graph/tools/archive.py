@@ -5,8 +5,10 @@ from copydesk.posts import Post
 from copydesk.relevance import most_relevant
 from copydesk.store import Store
 from copydesk.wording import shortened
+from graph.state import Services
 from graph.tools.loop import Tool
 
+NO_MATCH = "Nothing matches."
 _RESULT_CHARACTERS = 1000
 _POSTS_SEARCHED = 500
 
@@ -21,9 +23,15 @@ async def earlier_posts(store: Store) -> list[str]:
     ]
 
 
+async def tool(services: Services) -> Tool | None:
+    if posts := await earlier_posts(services.store):
+        return look_up("earlier_posts", "Find the team's own posts and their results.", posts)
+    return None
+
+
 def look_up(name: str, description: str, passages: list[str]) -> Tool:
     async def run(query: str) -> str:
         found = most_relevant(passages, query, _RESULT_CHARACTERS, must_match=True)
-        return "\n".join(found) or "Nothing matches."
+        return "\n".join(found) or NO_MATCH
 
     return Tool(name, description, "query", run)

@@ -1,1 +1,1 @@
-"""The four workers. Each is given the brief and its own dependencies' results, and no more."""
+"""The workers. Each is given the brief and its own dependencies' results, and no more."""

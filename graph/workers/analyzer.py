@@ -17,12 +17,13 @@ from graph.briefing import briefing_for
 from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.prompts import prompt
-from graph.tools.archive import earlier_posts, look_up
+from graph.tools.archive import NO_MATCH, earlier_posts
 from graph.tools.loop import gather
+from graph.tools.own import own_tools
 from graph.tools.web import Browser, quoted
 from graph.tracing import traced
 from graph.web import Page
-from graph.workers.assignment import Assignment
+from graph.workers.assignment import Assignment, Worker
 
 NO_SEARCH = "No search is set up, so findings without a source are the model's own."
 MAX_PAGES = 5
@@ -82,16 +83,16 @@ async def _research(state: _Part, runtime: Runtime[Assignment]) -> dict[str, lis
     await browser.survey(question)
     own_posts = await earlier_posts(services.store)
     notes = most_relevant(own_posts, f"{job.plan.brief} {question}", 600, must_match=True)
-    archive = look_up("earlier_posts", "Find the team's own posts and their results.", own_posts)
-    if tools := browser.tools + ([archive] if own_posts else []):
+    results: list[str] = []
+    if tools := browser.tools + await own_tools(services, results.append):
         asked = prompt(
             "researcher",
             question=question,
             read="; ".join(page.title for page in browser.pages.values()),
             unread=" ".join(browser.unread),
         )
-        results = await gather(services.model, job.call(asked, 120), tools)
-        notes += [line for result in results for line in result.splitlines() if line in own_posts]
+        await gather(services.model, job.call(asked, 120), tools)
+        notes += [line for result in results for line in result.splitlines() if line != NO_MATCH]
 
     findings = await _findings(job, browser, notes)
     if services.search and not any(finding.url for finding in findings):
@@ -116,7 +117,7 @@ async def _findings(job: Assignment, browser: Browser, notes: list[str]) -> list
         facts=briefing.facts,
         audience=job.plan.outline.audience,
         findings=job.findings,
-        posts=" ".join(dict.fromkeys(notes)),
+        records=" ".join(dict.fromkeys(notes)),
         pages="".join(f"\n{number}. {quoted(page)}" for number, page in enumerate(pages, 1)),
         speciality=task.speciality,
         goal=browser.question,
@@ -155,4 +156,14 @@ ANALYZER = (
         "split", lambda state: [Send("research", _Part(question=q)) for q in state["questions"]]
     )
     .compile(name="analyzer")
+)
+
+
+WORKER = Worker(
+    "analyzer",
+    "studies the audience",
+    "Work out what the audience cares about",
+    "research",
+    analyze,
+    also_called="analy|research",
 )

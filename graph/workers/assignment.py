@@ -1,7 +1,10 @@
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from copydesk.plans import Plan
+from copydesk.posts import Post
 from copydesk.steps import Step
 from graph.model.client import Call
 from graph.prompts import Prompt, as_data
@@ -24,3 +27,17 @@ class Assignment:
 
     def call(self, prompt: Prompt, max_tokens: int) -> Call:
         return Call(self.plan.thread, prompt, max_tokens, on_text=self.on_text)
+
+
+@dataclass(frozen=True)
+class Worker:
+    role: str
+    # Ends the sentence that introduces it to the manager.
+    does: str
+    usual_goal: str
+    stage: Literal["research", "prepare", "write", "review"]
+    run: Callable[[Assignment], Awaitable[Step | Post]]
+    # A pattern for how else a model may start the role's name.
+    also_called: str = ""
+    # A plan has it from this many posts up. By default, it is for the manager to ask.
+    needed_from: float = math.inf

@@ -13,7 +13,7 @@ from copydesk.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, e
 from copydesk.steps import Step
 from graph.model.contracts import Contract
 from graph.prompts import prompt
-from graph.workers.assignment import Assignment
+from graph.workers.assignment import Assignment, Worker
 
 LOOKS_AHEAD = timedelta(days=90)
 _BOOKINGS_SHOWN = 10
@@ -83,3 +83,14 @@ def _completed(outline: Outline, rule: Rule, today: date) -> Timing:
     weekdays = [number for number, name in enumerate(WEEKDAYS) if name in chosen]
     # Tomorrow at the earliest, so that there is time to approve.
     return timing.but(start=today + timedelta(days=1), weekdays=weekdays or range(5))
+
+
+WORKER = Worker(
+    "planner",
+    "picks times",
+    "Choose when each post goes out",
+    "prepare",
+    plan_times,
+    also_called="plan|schedul|calendar",
+    needed_from=1,
+)

@@ -14,7 +14,7 @@ from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.prompts import Prompt, prompt
 from graph.tools.loop import gather
-from graph.workers.assignment import Assignment
+from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
 
 _SET_CHARACTERS = 12_000
@@ -122,3 +122,14 @@ async def _add_advice(tx: Transaction, post_ids: list[str], review: SetReview) -
 
 def _note(quote: str, reason: str) -> str:
     return ": ".join(filter(None, [quote and f"“{shortened(quote, 80)}”", shortened(reason, 300)]))
+
+
+WORKER = Worker(
+    "reviewer",
+    "checks",
+    "Check the posts for repeats and contradictions",
+    "review",
+    review_set,
+    also_called="review|edit|check",
+    needed_from=2,
+)

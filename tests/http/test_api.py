@@ -1,6 +1,7 @@
 import asyncio
 from urllib.parse import urlsplit
 
+import pytest
 from icalendar import Calendar
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
@@ -13,6 +14,7 @@ START = {"channel": CHANNEL, "text": BRIEF}
 KEY = {"Idempotency-Key": "launch"}
 
 
+@pytest.mark.parametrize("redis", ["sqlite", "plain"], indirect=True)
 async def test_a_campaign_from_brief_to_posts_with_a_restart_in_its_stream(http):
     await http.start(copydesk_approvers=LEAD)
     team = http.team

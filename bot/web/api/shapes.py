@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from copydesk import posts
 from copydesk.campaigns import MAX_BRIEF_CHARACTERS
 from copydesk.outbox import Shows
-from copydesk.plans import Outline, PlanState, Role
+from copydesk.plans import Outline, PlanState
 from copydesk.steps import Finding, StepState
 from copydesk.store import Value
 from copydesk.wording import well_formed
@@ -94,7 +94,7 @@ class Posts(Shown):
 
 
 class Step(Shown):
-    role: Role
+    role: str
     goal: str
     state: StepState
     live_text: str = Field(description="The end of what is being written now.")

@@ -28,7 +28,7 @@ _LABELS = (
     "Angle|Already found|Already fixed|Audience|Brief|Choices|Criterion|Done well when|Earlier"
     "|Earlier angles[^:]*|Earlier draft|Goes out|Message|Networks"
     "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change|Wish"
-    "|Facts|Hashtags|Style|Ideas|Lessons|Messages|Never say|Our earlier posts|Pages|Posts we "
+    "|Facts|Hashtags|Style|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
     "like[^:]*|Rule"
     "|Undecided[^:]*|Usual audience|Voice"
 )

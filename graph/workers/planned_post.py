@@ -1,0 +1,51 @@
+"""The creator as a step of a plan."""
+
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from copydesk.posts import Post
+from copydesk.slots import day_name
+from graph.workers.assignment import Assignment, Worker
+from graph.workers.commission import Commission
+from graph.workers.creator import create
+from graph.workers.planner import post_times
+
+
+async def write_post(job: Assignment) -> Post:
+    plan, outline, position = job.plan, job.plan.outline, job.step.position or 0
+    planned, zone = outline.posts[position], outline.timing.zone
+    planned_times = next((step.times for step in job.inputs if step.times), None)
+    times = planned_times or post_times(outline, plan.started_at or job.services.store.clock())
+    at = times[position] if times else None
+    commission = await Commission.new(
+        job.services, plan.thread, planned.network, plan.brief, planned.angle
+    )
+    draft = await create(
+        replace(
+            commission,
+            is_thread=planned.is_thread,
+            audience=outline.audience or commission.audience,
+            findings=job.findings,
+            speciality=job.step.task.speciality,
+            criterion=job.step.task.criterion,
+            when=day_name(at.astimezone(ZoneInfo(zone))) if at else "",
+            on_text=job.on_text,
+        )
+    )
+    return Post(
+        id=plan.post_id(position),
+        card=plan.post_id(position),
+        thread=plan.thread,
+        plan=plan.id,
+        number=plan.first_number + position,
+        owner=plan.asker,
+        network=planned.network,
+        angle=planned.angle,
+        zone=zone,
+        at=at,
+        minutes_after_approval=outline.timing.minutes_after_approval,
+        **draft.model_dump(),
+    )
+
+
+WORKER = Worker("creator", "writes", "Write the posts", "write", write_post, "creat|writ|copy")
