@@ -1,0 +1,56 @@
+"""Saves a sample of the current format, once for each version: python -m tests.formats.save
+
+It holds a data folder and the Slack that shows it, with every kind of question still open.
+"""
+
+import asyncio
+import shutil
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.manifest import EVENTS, FEATURES, SCOPES
+from copydesk.store.backend import FORMAT_VERSION
+from sandbox.model import standin
+from sandbox.model.paced import PacedBackend
+from sandbox.model.server import ModelServer
+from sandbox.slack import LocalSlack
+from tests.team import Team
+from tests.web import LocalWeb
+
+SAMPLES = Path(__file__).parent
+
+
+@asynccontextmanager
+async def team_in(folder):
+    slack = LocalSlack(folder / "slack.json", scopes=SCOPES, bot_events=EVENTS, features=FEATURES)
+    model = ModelServer(PacedBackend(standin.reply))
+    await slack.start()
+    await model.start()
+    team = Team(slack, model, LocalWeb(), folder / "data")
+    try:
+        await team.start()
+        yield team
+    finally:
+        await team.stop()
+        await model.stop()
+        await slack.stop()
+
+
+async def save(archive, folder):
+    async with team_in(folder) as team:
+        await team.teach("remember: the bottle is made of steel")
+        await (await team.mention("Plan 2 posts on X about our bottle")).plan()
+        await team.drafted("Write 2 posts on LinkedIn about our mug")
+        await team.approved("See you in an hour!", "on X in 60 minutes")
+        await (await team.approved("We are live!", "on X")).thread.card("time to post")
+        await team.quiet()
+    shutil.make_archive(archive, "zip", folder)
+
+
+if __name__ == "__main__":
+    name = SAMPLES / f"version-{FORMAT_VERSION}"
+    if name.with_suffix(".zip").exists():
+        raise SystemExit(f"{name.name} is already saved, and a saved sample never changes.")
+    with TemporaryDirectory() as temporary:
+        asyncio.run(save(str(name), Path(temporary)))

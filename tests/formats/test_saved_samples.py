@@ -1,0 +1,32 @@
+"""What each format version stored still opens, and its posted buttons still work."""
+
+import shutil
+
+import pytest
+
+from copydesk.store.backend import FORMAT_VERSION
+from sandbox.slack import CHANNEL
+from tests.formats.save import SAMPLES, team_in
+from tests.team import Thread
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+async def test_everything_that_was_waiting_goes_on(version, tmp_path):
+    shutil.unpack_archive(SAMPLES / f"version-{version}.zip", tmp_path)
+    async with team_in(tmp_path) as team:
+        asked = [m for m in team.slack.messages(CHANNEL) if not m.get("bot_id")]
+        _, planned, drafted, scheduled, due = (Thread(team.slack, CHANNEL, m["ts"]) for m in asked)
+
+        await (await planned.plan()).click("Approve plan")
+        await planned.card("Wrote 2 drafts")
+        assert team.requests("creator", "made of steel")
+
+        await (await drafted.card(button="Approve all")).click("Approve all")
+        for card in drafted.posts():
+            await card.shows("Approved by")
+
+        await due.reminders()[0].click("Posted")
+        await due.posts()[0].shows("Posted")
+
+        await team.pass_time(minutes=60)
+        assert [reminder.copy for reminder in scheduled.reminders()] == ["See you in an hour!"]
