@@ -50,6 +50,9 @@ def on_threads(text: str) -> int:
 
 def links(text: str, *, bare: bool = True) -> list[tuple[int, int]]:
     """The spans of web addresses; with `bare`, also those like example.com."""
+    # The linkifier takes a fifth of a second to compile, and most posts can do without it.
+    if not regex.search(r"://|\.\S", text):
+        return []
     spaced = _CJK_BESIDE_LINK.sub(" ", _NEVER_IN_A_LINK.sub(" ", text))
     schemes = ("http:", "https:", "") if bare else ("http:", "https:")
     return [

@@ -26,12 +26,18 @@ async def cli(options):
     async with open_rig() as rig:
         post = "It keeps drinks cold for 24 hours."
         (rig.folder / "facts.md").write_text(post)
-        run = partial(subprocess.run, input=post.encode(), capture_output=True, check=True)
-        for words in ("--help", "check --network x", "check --network x --facts facts.md"):
-            seconds = []
+        run = partial(subprocess.run, capture_output=True, check=True, cwd=rig.folder)
+        for words, link in (
+            ("--help", ""),
+            ("check --network x", ""),
+            ("check --network x", " example.com"),
+            ("check --network x --facts facts.md", ""),
+        ):
+            seconds, typed = [], (post + link).encode()
             for _ in range(options.runs + 1):
                 began = time.time()
-                run([COPYDESK, *words.split()], cwd=rig.folder, env={"PYTHONPATH": str(ROOT)})
+                run([COPYDESK, *words.split()], input=typed, env={"PYTHONPATH": str(ROOT)})
                 seconds.append(time.time() - began)
             # The first run may have had to compile the code.
-            yield row(f"`copydesk {words}`", seconds[1:], "{:.2f} s", "under", 0.5)
+            name = f"`copydesk {words}`{link and ', on a post with a link'}"
+            yield row(name, seconds[1:], "{:.2f} s", "under", 0.5)

@@ -5,35 +5,29 @@ that it sent. A post is recorded before it is tried, and looked for before it is
 """
 
 import asyncio
-import hashlib
-import json
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
-from itertools import zip_longest
-from typing import Literal
 
 import structlog
 
 from bot.addresses import channel_and_ts
 from bot.sending.budget import Budget, Pace
+from bot.sending.calls import Method, digest_of, next_call, rank
 from bot.sending.render import Renderer
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
 from bot.views.blocks import Message, section
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.metrics import REMINDERS
-from copydesk.outbox import Page, Shows, View, refresh
+from copydesk.outbox import Page, View, refresh
 from copydesk.places import direct_to
 from copydesk.posts import Picture
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
 
-Method = Literal["find", "post", "update", "delete", "whisper"]
-
 MAX_RETRY_SECONDS = 300
-_URGENT: tuple[Shows, ...] = ("pause", "reminder", "notice")
 _UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
 _SHUT_OUT = ("not_in_channel", "channel_not_found", "is_archived")
 _TRIES_WITH_PICTURES = 3
@@ -123,7 +117,7 @@ class Sender:
     @asynccontextmanager
     async def _paying(self, method: Method, view: View) -> AsyncIterator[None]:
         budget = self._budget(method, view)
-        await budget.take(_rank(view))
+        await budget.take(rank(view))
         try:
             yield
         except Exception as error:
@@ -135,7 +129,7 @@ class Sender:
         """Make the one call that this view needs next."""
         # A new message queues before it is rendered, so that messages keep their order.
         is_new = not (view.pages or view.posting_since or view.shows == "notice")
-        method = "post" if is_new else _next_call(view, await self._render(view))[0]
+        method = "post" if is_new else next_call(view, await self._render(view))[0]
         if method is None:
             await self._note(view, sent_revision=view.revision)
             return
@@ -150,7 +144,7 @@ class Sender:
     async def _call(self, view_id: str, paid_for: Method) -> None:
         view = await self._store.get(View, view_id)
         messages = await self._render(view)
-        method, page = _next_call(view, messages)
+        method, page = next_call(view, messages)
         if method is None:
             await self._note(view, sent_revision=view.revision)
         elif method == paid_for:
@@ -173,14 +167,14 @@ class Sender:
             file = messages[0].file if messages else None
             found = await self._wire.find(view.thread, view.id, file and file[0])
             if ts := next((ts for ts, its_key in found.items() if its_key == key), None):
-                pages.append(Page(ts=ts, digest=_digest(messages[0]) if file else ""))
+                pages.append(Page(ts=ts, digest=digest_of(messages[0]) if file else ""))
             if len(found) != len(pages) or not ts:
                 await self._expect_a_late_call(view)
         elif method == "post":
             await self._note(view, posting_since=self._store.clock())
             ts = await self._wire.post(view.thread, key, messages[page])
             REMINDERS.inc(view.shows == "reminder" and page == 0)
-            pages.append(Page(ts=ts, digest=_digest(messages[page])))
+            pages.append(Page(ts=ts, digest=digest_of(messages[page])))
         elif method == "update":
             if pages[page].digest == _UNANSWERED:
                 await self._expect_a_late_call(view)
@@ -188,11 +182,11 @@ class Sender:
             pages[page] = pages[page].but(digest=_UNANSWERED)
             await self._note(view, pages=pages)
             await self._wire.update(view.thread, pages[page].ts, messages[page])
-            pages[page] = pages[page].but(digest=_digest(messages[page]))
+            pages[page] = pages[page].but(digest=digest_of(messages[page]))
         else:
             await self._store.require_lease()
             await self._wire.delete(view.thread, pages.pop().ts)
-        is_current = [p.digest for p in pages] == [_digest(m) for m in messages]
+        is_current = [p.digest for p in pages] == [digest_of(m) for m in messages]
         sent = view.revision if is_current and method != "find" else view.sent_revision
         await self._note(view, pages=pages, posting_since=None, sent_revision=sent)
 
@@ -254,32 +248,3 @@ class Sender:
             tx.put((await tx.get(View, view.id)).but(**changes))
 
         await self._store.run(change)
-
-
-def _next_call(view: View, messages: list[Message]) -> tuple[Method | None, int]:
-    if view.posting_since:
-        return "find", len(view.pages)
-    if messages and messages[0].only_for:
-        return "whisper", 0
-    for index, (page, message) in enumerate(zip_longest(view.pages, messages)):
-        if page is None:
-            return "post", index
-        if message is None:
-            return "delete", len(view.pages) - 1
-        if page.digest != _digest(message):
-            return "update", index
-    return None, 0
-
-
-def _rank(view: View) -> tuple[float, ...]:
-    if view.only_live_text and view.pages:
-        return (len(_URGENT) + 2,)
-    if view.shows in _URGENT:
-        return (_URGENT.index(view.shows), view.order)
-    # After Approve all, one calendar says at once what sixty cards will take a minute to say.
-    waits = view.shows == "post" and bool(view.pages)
-    return (len(_URGENT) + waits, view.order)
-
-
-def _digest(message: Message) -> str:
-    return hashlib.sha256(json.dumps(message[:2]).encode()).hexdigest()[:16]
