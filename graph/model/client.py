@@ -71,6 +71,7 @@ class Model:
             return (await self._chat(call)).tool_calls
         except ModelFailure as failure:
             if _is_a_refused_request(failure):
+                log.warning("the model refused tools; going on without", role=call.prompt.role)
                 return []
             raise
 

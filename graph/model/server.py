@@ -81,6 +81,7 @@ class Server:
             http_client=_unused_client(),
         )
         self.api: openai.AsyncOpenAI = self._chat.root_async_client
+        self._tools_without_thought: set[str] = set()
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -93,11 +94,12 @@ class Server:
                 f"\nReply with one JSON object that fits this schema: {json.dumps(call.schema)}"
             )
         messages = [SystemMessage(system), HumanMessage(call.prompt.user), *call.history]
+        body = self._body(call, form)
+        if thoughtless := call.tools and model in self._tools_without_thought:
+            body["reasoning_effort"] = "none"
         text, finish, tokens, calls = "", "", 0, AIMessageChunk(content="")
         try:
-            async for chunk in self._chat.astream(
-                messages, model=model, extra_body=self._body(call, form)
-            ):
+            async for chunk in self._chat.astream(messages, model=model, extra_body=body):
                 if chunk.text:
                     text += chunk.text
                     call.on_text(text)
@@ -108,6 +110,10 @@ class Server:
                 finish = "refusal" if refused else info.get("finish_reason") or finish
                 tokens = chunk.usage_metadata["total_tokens"] if chunk.usage_metadata else tokens
         except Exception as error:
+            # OpenAI's newer models take tools at this endpoint only when told not to reason.
+            if call.tools and not thoughtless and getattr(error, "param", "") == "reasoning_effort":
+                self._tools_without_thought.add(model)
+                return await self.chat(call, form)
             # The HTTP library's own errors pass through the SDK when a stream breaks.
             raise explain(error, model) from error
         text = well_formed(text)

@@ -1,5 +1,6 @@
 """Reads a chat completion request, and refuses what OpenAI refuses."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import Field
@@ -8,6 +9,9 @@ from sandbox.model.chat import ApiError, ChatRequest
 from sandbox.model.schemas import schema_problem
 from sandbox.model.shapes import NAME, Shape
 from sandbox.model.tool_parsing import parse_tools
+
+_REASONS_UNLESS_TOLD = r"gpt-(5\.6|6)"
+_ALWAYS_REASONS = r"gpt-6(\.\d-sol|.*-astra)"
 
 
 class _TextPart(Shape):
@@ -47,6 +51,7 @@ class _Body(Shape):
     response_format: _ResponseFormat | None = None
     max_tokens: int | None = Field(None, ge=1)
     max_completion_tokens: int | None = Field(None, ge=1)
+    reasoning_effort: str | None = None
     temperature: float | None = Field(None, ge=0, le=2)
     top_p: float | None = Field(None, ge=0, le=1)
     frequency_penalty: float | None = Field(None, ge=-2, le=2)
@@ -62,6 +67,11 @@ def parse_request(raw: Any) -> ChatRequest:
     tools, must_call = parse_tools(raw)
     if body.stream_options and not body.stream:
         raise ApiError("'stream_options' needs 'stream' to be true.", param="stream_options")
+    if body.reasoning_effort == "none":
+        if re.match(_ALWAYS_REASONS, body.model):
+            raise ApiError("This model does not support 'none'.", param="reasoning_effort")
+    elif tools and re.match(_REASONS_UNLESS_TOLD, body.model):
+        raise ApiError("Function tools need reasoning_effort 'none'.", param="reasoning_effort")
 
     wanted = body.response_format or _ResponseFormat(type="text")
     if wanted.type == "json_object" and not any("json" in m.text.lower() for m in body.messages):

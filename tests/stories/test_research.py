@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from copydesk.settings import Settings
+from copydesk.settings import CHEAP_MODEL, STRONG_MODEL, Settings
 from graph.model.client import Call, Model
-from graph.prompts import prompt
+from graph.prompts import PROMPTS, Prompt, prompt
 from graph.tools.loop import MAX_ROUNDS, Tool, gather
 from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, HttpError, Reply
@@ -161,3 +161,20 @@ class TestTheToolLoop:
     async def test_a_server_without_tools_means_no_calls(self, team, run):
         team.model.script(HttpError(400, message="tools are not supported"))
         assert await run() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "results"), [(CHEAP_MODEL, ["Found."]), ("test-model", ["Found."]), (STRONG_MODEL, [])]
+)
+async def test_a_reasoning_model_gets_its_tools_if_it_can_take_them(team, name, results):
+    thread = (await team.written()).thread
+    team.model.script(Calls(ToolCall("look", '{"query": "cork"}')), times=None)
+
+    async def look(query):
+        return "Found."
+
+    settings = Settings(_env_file=None, openai_base_url=team.model.url, copydesk_model=name)
+    call = Call(f"{thread.channel}:{thread.ts}", Prompt(PROMPTS["analyzer"][0], "Look.", "Go."), 50)
+    async with Model(settings, team.store) as model:
+        assert await gather(model, call, [Tool("look", "Looks.", "query", look)]) == results
+    assert ("reasoning_effort" in team.model.requests[-1].body) == (name == CHEAP_MODEL)
