@@ -73,7 +73,7 @@ async def run_bot(
 
         await stack.enter_async_context(listening(settings, store, people, bolt, unready))
 
-        attachments = Attachments(session, bot_token, settings.slack_api_url, files)
+        attachments = Attachments(client, session, files)
         wire = Wire(client, session, me.bot_id or "")
         lead = Lead(
             settings,

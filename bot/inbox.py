@@ -16,6 +16,7 @@ KEPT_FOR = timedelta(days=30)
 
 
 class SlackFile(Value):
+    id: str = ""
     name: str
     url: str
     size: int
@@ -24,6 +25,7 @@ class SlackFile(Value):
     @classmethod
     def of(cls, file: dict[str, Any]) -> Self:
         return cls(
+            id=file.get("id") or "",
             name=shortened(well_formed(file.get("name") or "A file"), 100),
             url=file.get("url_private_download") or file.get("url_private") or "",
             size=file.get("size") or 0,

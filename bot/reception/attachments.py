@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.inbox import SlackFile
 from bot.reception.calendar_files import read_dropped
+from bot.sending.wire import error_name, retry_after
 from copydesk.campaigns import Turn
 from copydesk.documents import MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
@@ -30,18 +33,19 @@ class Attached:
 
 class Attachments:
     def __init__(
-        self, session: aiohttp.ClientSession, token: str, api_url: str, files: Files
+        self, client: AsyncWebClient, session: aiohttp.ClientSession, files: Files
     ) -> None:
+        self._client = client
         self._session = session
-        self._token = token
-        self._api = urlsplit(api_url)
+        self._api = urlsplit(client.base_url)
         self._files = files
 
     async def read(self, shared: Sequence[SlackFile], message: Turn | None) -> Attached:
         """A file that cannot be read is named, and the rest are still used."""
         attached = Attached()
-        for file in shared[:MAX_FILES]:
+        for announced in shared[:MAX_FILES]:
             try:
+                file = announced if announced.url else await self._look_up(announced.id)
                 content = await self._download(file)
                 if picture_kind(content) or file.is_an_image:
                     attached.pictures.append(
@@ -60,6 +64,15 @@ class Attachments:
             attached.failures.append(f"I read only the first {MAX_FILES} files of a message.")
         return attached
 
+    async def _look_up(self, file_id: str) -> SlackFile:
+        """In a channel shared with another organisation, an event gives only a file's id."""
+        try:
+            return SlackFile.of((await self._client.files_info(file=file_id))["file"])
+        except SlackApiError as error:
+            if not error_name(error) or retry_after(error):
+                raise
+            raise Refused("Slack would not give me a file. Try uploading it again.") from None
+
     async def _download(self, file: SlackFile) -> bytes:
         too_large = Refused(f"{file.name} is over my limit of {MAX_FILE_BYTES // 10**6} MB.")
         if file.size > MAX_FILE_BYTES:
@@ -71,7 +84,7 @@ class Attachments:
             raise Refused(f"{file.name} is not stored in Slack. Upload the file itself.")
         async with self._session.get(
             file.url,
-            headers={"Authorization": f"Bearer {self._token}"},
+            headers={"Authorization": f"Bearer {self._client.token}"},
             allow_redirects=False,
             timeout=aiohttp.ClientTimeout(total=DOWNLOAD_SECONDS),
         ) as response:

@@ -143,7 +143,12 @@ class Events:
 
 
 def _as_event(entry: Entry) -> Json:
-    return entry.message | {"channel": entry.channel, "event_ts": entry.ts}
+    event = entry.message | {"channel": entry.channel, "event_ts": entry.ts}
+    if "files" in event and not is_dm(entry.channel):
+        # Every channel here has an outsider, and Slack Connect's events give only a file's id.
+        withheld = {"mode": "file_access", "file_access": "check_file_info"}
+        event["files"] = [{"id": file["id"], **withheld} for file in event["files"]]
+    return event
 
 
 def _callback(event: Json) -> Json:

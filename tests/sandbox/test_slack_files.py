@@ -87,15 +87,16 @@ async def download(file, token=LocalSlack.bot_token):
 async def test_attached_files_reach_the_app(app, channel, text, subtype):
     ts = await app.slack.say(LEAD, channel, text, files=[NOTES, ("logo.png", PNG)])
     event = (await app.heard.get())["event"]
-    notes, logo = event["files"]
+    files = [(await app.client.files_info(file=file["id"]))["file"] for file in event["files"]]
+    notes, logo = files
+    assert all(("url_private" in file) == (channel != CHANNEL) for file in event["files"])
     assert event.get("subtype") == subtype
     assert (notes["name"], notes["filetype"], notes["size"]) == (NOTES[0], "text", 13)
     assert await download(notes) == (200, "text/plain", NOTES[1])
     assert await download(logo) == (200, "image/png", PNG)
     thread = await app.client.conversations_replies(channel=channel, ts=ts)
-    assert thread["messages"][0]["files"] == event["files"]
-    info = (await app.client.files_info(file=logo["id"]))["file"]
-    assert info["channels"] + info["ims"] == [channel]
+    assert [file["name"] for file in thread["messages"][0]["files"]] == [NOTES[0], "logo.png"]
+    assert logo["channels"] + logo["ims"] == [channel]
 
 
 @pytest.mark.parametrize(("scopes", "token"), [(None, "wrong"), ([], LocalSlack.bot_token)])
