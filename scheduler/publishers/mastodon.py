@@ -1,6 +1,7 @@
 """Mastodon. It remembers an idempotency key for an hour, and after that only a look can tell."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -93,7 +94,7 @@ class Mastodon:
             for status in await self._recent(await self._account()):
                 if status.created_at > since and status.in_reply_to_id == parent:
                     source = await self._api.ask(Source, "GET", f"v1/statuses/{status.id}/source")
-                    if source.text.split() == post.parts[len(done)].split():
+                    if _words(source.text) == _words(post.parts[len(done)]):
                         return Receipt(id=status.id, url=status.url or "")
         if now - tried_at < KEY_LASTS:
             return None
@@ -126,3 +127,8 @@ class Mastodon:
         except TimeoutError:
             raise Failed("Mastodon took too long to process the picture.") from None
         return attachment.id
+
+
+def _words(text: str) -> list[str]:
+    """Mastodon stores a mention in its account's own case, and drops a local one's domain."""
+    return re.sub(r"(@\w+)(@[\w.-]*\w)?", lambda found: found[1].lower(), text).split()

@@ -1,6 +1,7 @@
 """Mastodon, after docs.joinmastodon.org."""
 
 import html
+import re
 from datetime import timedelta
 
 from aiohttp import web
@@ -68,7 +69,9 @@ class MastodonServer(Server):
         is_ready = all(each in self._media and not self._polls_left[each] for each in ids)
         require(is_ready and len(ids) <= 4, 422, "Cannot attach files")
         media = tuple(self._media.pop(each) for each in ids)
-        live = Live(str(100 + len(self._created)), self.network, body["status"], parent, media)
+        # It stores a mention as the account spells it, with no domain if the account is local.
+        text = re.sub(r"(?i)@acme(@social\.example)?\b", "@acme", body["status"])
+        live = Live(str(100 + len(self._created)), self.network, text, parent, media)
         self.published.append(live)
         self._keys[key], self._created[live.id] = live, self.clock()
         return web.json_response(self._status(live))

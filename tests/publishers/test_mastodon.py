@@ -62,3 +62,9 @@ async def test_a_token_that_cannot_read_posts_fails_the_check(server, publisher)
     server.broken = {"/statuses": 403}
     with pytest.raises(Failed, match="permissions of MASTODON_TOKEN"):
         await publisher.check()
+
+
+async def test_a_post_is_found_though_its_mentions_were_respelled(publisher):
+    receipt = await publisher.send(post := outgoing("Ask @Acme, or @acme@social.example."), [])
+    assert await look_up(publisher, post) == receipt
+    assert await look_up(publisher, outgoing("Ask @other, or @acme.")) is None
