@@ -39,6 +39,7 @@ class LocalWeb:
         self.queries = []  # of both services, in order
         self.fetched = []  # the path of every page asked for, found or not
         self.search_status = 200  # any other makes both services fail with it
+        self.unresponsive_engines = []  # SearXNG's, as pairs of a name and a reason
         self._handlers = {}
         self._results = []
 
@@ -108,10 +109,14 @@ class LocalWeb:
             raise web.HTTPBadRequest
         if request.query.get("format") != "json":
             return web.Response(text="<html></html>", content_type="text/html")
-        return self._answer(request.query["q"], self._results)
+        return self._answer(
+            request.query["q"], self._results, unresponsive_engines=self.unresponsive_engines
+        )
 
-    def _answer(self, query, results):
+    def _answer(self, query, results, **more):
         self.queries.append(query)
         if self.search_status != 200:
             return web.Response(status=self.search_status, text=f"No luck for {self.api_key}")
-        return web.json_response({"query": query, "results": [r | {"score": 1} for r in results]})
+        return web.json_response(
+            {"query": query, "results": [r | {"score": 1} for r in results], **more}
+        )

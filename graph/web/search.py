@@ -88,8 +88,11 @@ async def _ask(service: str, request: Any, refusals: Mapping[int, str]) -> list[
     try:
         async with request as response:
             if response.status == 200:
-                results = (await response.json(content_type=None))["results"]
-                return _hits(results, url="url", snippet="content")
+                answer = await response.json(content_type=None)
+                # SearXNG answers 200 even when every engine has blocked it.
+                if not answer["results"] and answer.get("unresponsive_engines"):
+                    raise WebFailure(f"{service} found nothing, and some of its engines are down.")
+                return _hits(answer["results"], url="url", snippet="content")
             causes = {429: "is getting too many searches", **refusals}
             cause = causes.get(response.status, f"answered with HTTP {response.status}")
     except TimeoutError:

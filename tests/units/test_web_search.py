@@ -57,6 +57,15 @@ async def test_a_failure_names_its_cause_and_never_the_key(web, services, servic
     assert "tvly" not in str(failure.value)
 
 
+async def test_blocked_engines_are_not_taken_for_an_empty_web(web, services):
+    assert await services["SearXNG"]("apps") == []
+    web.unresponsive_engines = [["brave", "Suspended: too many requests"]]
+    with pytest.raises(WebFailure, match="its engines"):
+        await services["SearXNG"]("apps")
+    web.add_page("/a", "Offline apps", "Another engine found this.")
+    assert await services["SearXNG"]("apps")
+
+
 async def test_a_long_query_is_cut_and_an_empty_one_is_not_sent(web, services):
     await services["Tavily"]("a" * 900)
     with pytest.raises(WebFailure, match="needs some words"):
