@@ -12,6 +12,9 @@ APP_TOKEN = "xapp-sandbox"
 
 CHANNEL = "C0MARKETING"
 CHANNEL_NAME = "marketing"
+# These exist only when `more_channels` names them.
+PRIVATE_CHANNEL = "G0PRIVATE"
+GROUP_DM = "G0GROUPDM"
 
 LEAD = "U0LEAD"
 WRITER = "U0WRITER"

@@ -175,6 +175,11 @@ class LocalSlack:
         return self._api.calls
 
     @property
+    def scopes_needed(self) -> set[str]:
+        """By the Web API calls so far."""
+        return set(self._site.scopes_needed)
+
+    @property
     def connections(self) -> int:
         return len(self._site.sockets.connections)
 

@@ -22,8 +22,10 @@ ALL_SCOPES = (
     "commands",
     "files:read",
     "files:write",
+    "groups:history",
     "im:history",
     "im:write",
+    "mpim:history",
     "users:read",
 )
 
@@ -39,6 +41,7 @@ class Site:
     ) -> None:
         self.channel_members = channel_members(more_channels)
         self.scopes = sorted(scopes)
+        self.scopes_needed: set[str] = set()
         self.model_label = ""
         self.model_note = ""
         self.workspace = Workspace(state_file)
@@ -52,6 +55,7 @@ class Site:
         self.events = Events(self.workspace, self.sockets, bot_events, self.scopes)
 
     def require(self, scope: str) -> None:
+        self.scopes_needed.add(scope)
         if scope not in self.scopes:
             raise SlackError("missing_scope", needed=scope, provided=",".join(self.scopes))
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from sandbox.slack.directory import MEMBERS, PEOPLE, dm_channel, is_dm
+from sandbox.slack.directory import GROUP_DM, MEMBERS, PEOPLE, PRIVATE_CHANNEL, dm_channel, is_dm
 from sandbox.slack.methods.method import Method, channel_of, joined, page_size
 from sandbox.slack.protocol import Json, SlackError, is_true
 from sandbox.slack.rate_limits import TIER_3
@@ -39,7 +39,7 @@ def open_dm(site: Site, args: Json) -> Json:
         user, *others = args["users"].split(",")
         if others:
             site.require("mpim:write")
-            raise SlackError("not_implemented", "the sandbox has no group DMs")
+            raise SlackError("not_implemented", "the sandbox cannot open a group DM")
         if user not in MEMBERS:
             raise SlackError("user_not_found")
         if user not in PEOPLE:
@@ -55,8 +55,10 @@ def open_dm(site: Site, args: Json) -> Json:
 
 
 def _readable(site: Site, args: Json) -> str:
-    site.require("im:history" if is_dm(channel_of(site, args)) else "channels:history")
-    return joined(site, args["channel"])
+    channel = channel_of(site, args)
+    kind = {PRIVATE_CHANNEL: "groups", GROUP_DM: "mpim"}.get(channel, "channels")
+    site.require("im:history" if is_dm(channel) else f"{kind}:history")
+    return joined(site, channel)
 
 
 def _page(
