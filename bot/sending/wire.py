@@ -1,6 +1,7 @@
 """The Web API calls that show a view."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -9,7 +10,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.addresses import channel_and_ts
-from bot.views.blocks import Message
+from bot.views.blocks import Message, line, rich, words
 
 EVENT_TYPE = "copydesk_view"
 _MAY_HAVE_WORKED = ("internal_error", "fatal_error", "request_timeout", "service_unavailable")
@@ -57,9 +58,14 @@ class Wire:
 
     async def update(self, thread: str, ts: str, message: Message) -> None:
         channel, _ = await self._place(thread)
-        await self._client.chat_update(
-            channel=channel, ts=ts, text=message.summary, blocks=message.blocks
-        )
+        update = partial(self._client.chat_update, channel=channel, ts=ts, text=message.summary)
+        try:
+            await update(blocks=message.blocks)
+        except SlackApiError as error:
+            if error_name(error) != "block_mismatch":
+                raise
+            # Slack may refuse to replace rich text with blocks that have none.
+            await update(blocks=[*message.blocks, rich(line(words(" ")))])
 
     async def delete(self, thread: str, ts: str) -> None:
         await self._client.chat_delete(channel=(await self._place(thread))[0], ts=ts)

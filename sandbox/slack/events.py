@@ -143,11 +143,11 @@ class Events:
 
 
 def _as_event(entry: Entry) -> Json:
-    event = entry.message | {"channel": entry.channel, "event_ts": entry.ts}
+    event: Json = entry.message | {"channel": entry.channel, "event_ts": entry.ts}
     if "files" in event and not is_dm(entry.channel):
         # Every channel here has an outsider, and Slack Connect's events give only a file's id.
         withheld = {"mode": "file_access", "file_access": "check_file_info"}
-        event["files"] = [{"id": file["id"], **withheld} for file in event["files"]]
+        event["files"] = [{"id": file["id"], **withheld} for file in entry.message["files"]]
     return event
 
 

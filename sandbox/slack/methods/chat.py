@@ -68,6 +68,9 @@ def update(site: Site, args: Json) -> Json:
         # Slack may count bytes or characters, and may drop an omitted field: assume the worse.
         if len(content["text"].encode(errors="replace")) > MAX_TEXT:
             raise SlackError("msg_too_long")
+        # The reference does not say when Slack insists on this: assume always.
+        if _has_rich_text(before.message) and "blocks" in content and not _has_rich_text(content):
+            raise SlackError("block_mismatch")
         message = {key: value for key, value in before.message.items() if key != "blocks"} | content
     if args.get("metadata") == {}:
         message.pop("metadata", None)
@@ -92,6 +95,10 @@ def get_permalink(site: Site, args: Json) -> Json:
     if root := entry.message.get("thread_ts"):
         link += f"?thread_ts={root}&cid={entry.channel}"
     return {"channel": entry.channel, "permalink": link}
+
+
+def _has_rich_text(message: Json) -> bool:
+    return any(block["type"] == "rich_text" for block in message.get("blocks", ()))
 
 
 def _own_message(site: Site, args: Json, or_else: str) -> Entry:
