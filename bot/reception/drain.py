@@ -90,7 +90,12 @@ class Reception:
         asked = arrival.press or await self._turn(arrival, by, named)
         message = asked if isinstance(asked, Turn) else None
         attached = await self._attachments.read(arrival.files, message)
-        await self._store.run(_handle, arrival, by, asked, attached, named)
+        try:
+            await self._store.run(_handle, arrival, by, asked, attached, named)
+        except Refused as refusal:
+            # A file that could not be read is often the real cause.
+            unsaid = [failure for failure in attached.failures if failure not in str(refusal)]
+            raise Refused(" ".join([*unsaid, str(refusal)])) from None
 
     async def _turn(self, arrival: Arrival, by: Member, named: list[Member]) -> Turn:
         names = {self._bot_user_id: "Copydesk"} | {person.id: person.name for person in named}

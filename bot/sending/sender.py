@@ -29,6 +29,7 @@ from copydesk.store.fence import LeaseLost
 
 MAX_RETRY_SECONDS = 300
 _UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
+_OUT_OF_REACH = ("message_not_found", "cant_update_message", "edit_window_closed")
 _SHUT_OUT = ("not_in_channel", "channel_not_found", "is_archived")
 _TRIES_WITH_PICTURES = 3
 _UNANSWERED = "?"
@@ -201,8 +202,8 @@ class Sender:
             await self._note(view, posting_since=None, pages=view.pages)
         if retry_after(error) and method == "whisper":
             await self._note(view, sent_revision=view.sent_revision)
-        if name == "message_not_found":
-            # Someone deleted it. It is posted again, or its buttons would be gone for good.
+        if name in _OUT_OF_REACH:
+            # It is posted again, or its buttons would be gone or stale for good.
             await self._note(view, pages=view.pages[:page] + view.pages[page + 1 :])
             return True
         if name in _SHUT_OUT and view.or_else_to and not view.pages:

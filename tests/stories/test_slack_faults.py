@@ -102,3 +102,16 @@ async def test_a_file_in_a_shared_channel_is_looked_up_or_said_to_be_gone(team, 
     files = [("notes.md", b"The battery lasts 10 days.")]
     await (await team.mention("write one post on X about our bottle", files=files)).card(answer)
     assert bool(team.requests("creator", "From notes.md")) == (how == "internal_error")
+
+
+async def test_a_card_that_can_no_longer_be_edited_is_posted_again(team):
+    card = await team.draft()
+    await team.quiet()
+    team.slack.fail("chat.update", "edit_window_closed")
+    await card.click("Approve")
+    assert (await card.thread.card("Approved by")).ts != card.ts
+
+
+async def test_a_refusal_names_the_file_that_could_not_be_read(team):
+    thread = await team.mention("here is our spec sheet", files=[("specs.pdf", b"%PDF-1.7 torn")])
+    assert "specs.pdf" in (await thread.card()).text
