@@ -86,10 +86,17 @@ async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
 async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = True) -> None:
     view = f"{thread}:wrap-up"
     await refresh(tx, view)
-    plans = await thread_plans(tx, thread) if may_be_over else []
-    if not plans or any(plan.is_working or plan.state == "stalled" for plan in plans):
+    if not may_be_over:
+        return
+    plans = await thread_plans(tx, thread)
+    if any(plan.is_working or plan.state == "stalled" for plan in plans):
+        return
+    # An import can hold thousands, so those still to come are looked for first.
+    if await tx.scan(Post, f"without a card:{thread}", since=tx.now.timestamp(), limit=1):
         return
     posts = await thread_posts(tx, thread)
+    if not (plans or any(post.batch for post in posts)):
+        return
     # An approved post that was held back is still waiting for its new time.
     if posts and all(p.is_closed or (p.state == "missed" and not p.approved_by) for p in posts):
         await show(tx, view, thread, "wrap_up", thread)

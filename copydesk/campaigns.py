@@ -27,6 +27,8 @@ class Campaign(Record):
     incomplete_request: str = ""
     # The last few questions, with their answers.
     conversation: tuple[str, ...] = ()
+    # The turns and moves that the latest request made, for "undo".
+    last_asked: tuple[str, ...] = ()
     tokens: int = 0
 
 

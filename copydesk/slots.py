@@ -52,6 +52,8 @@ class Move(Value):
     """A change of time: by some days and minutes, or to a day or a time of day."""
 
     days: int = 0
+    months: int = 0
+    business_days: int = 0
     minutes: int = 0
     to_day: date | None = None
     to_time: time | None = None

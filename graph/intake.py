@@ -9,7 +9,7 @@ from copydesk.calendar import thread_posts
 from copydesk.campaigns import Campaign, Turn
 from copydesk.errors import Refused
 from copydesk.networks import NETWORKS
-from copydesk.plans import unstarted_plan
+from copydesk.plans import thread_plans, unstarted_plan
 from copydesk.wording import listed, shortened
 from graph.material import read_links, read_thread
 from graph.model.client import Call, Model
@@ -20,7 +20,11 @@ from graph.reading.exact import read_exact
 from graph.reading.intents import (
     APPROVES,
     CANCELS,
+    NEW_TOTAL,
+    TAKES_A_CLICK,
     WANTS_A_BUTTON,
+    WANTS_ANOTHER_NETWORK,
+    WANTS_IT_OUT,
     Intent,
     alternatives_wanted,
     possible_intents,
@@ -28,7 +32,8 @@ from graph.reading.intents import (
     unsupported,
 )
 from graph.reading.lineup import names_only_networks
-from graph.request import change_request, new_request
+from graph.reading.spelling import respelled
+from graph.request import change_request, following_on, new_request, plan_meant
 from graph.state import Context, Services, State
 
 Next = Literal[
@@ -44,6 +49,13 @@ _MEANINGS: dict[Intent, str] = {
     "question": "only wants an answer",
 }
 _ENOUGH_TO_CLASSIFY = 1500
+_ON_THE_CARD = {
+    WANTS_A_BUTTON: "To skip a post, open the ⋯ menu on its card.",
+    CANCELS: "Nothing is being written. To hold what is scheduled, say “pause everything”.",
+    WANTS_IT_OUT: "To send a post at once, choose Post now in the ⋯ menu on its card.",
+    WANTS_ANOTHER_NETWORK: "A post stays on its network. Say “add one post for” the other "
+    "network, and skip this one in its ⋯ menu.",
+}
 
 
 class Reading(Contract):
@@ -70,6 +82,8 @@ async def intake(state: State, runtime: Context) -> Command[Next]:
 
 async def _route(services: Services, turn: Turn, campaign: Campaign) -> Command[Next]:
     plan = await unstarted_plan(services.store, turn.thread)
+    if turn.kind == "message":
+        plan = await plan_meant(services.store, turn.thread, turn.text)
     posts = await thread_posts(services.store, turn.thread)
     if turn.kind == "change" and not plan:
         raise Refused("That plan was decided before I got to your change. Ask me for a new one.")
@@ -80,6 +94,8 @@ async def _route(services: Services, turn: Turn, campaign: Campaign) -> Command[
     elif turn.kind == "message":
         _refuse_what_words_cannot_do(turn.text, has_plan=bool(plan), has_posts=bool(posts))
         choices = possible_intents(turn.text, has_open_plan=bool(plan), has_posts=bool(posts))
+        if posts and not plan and NEW_TOTAL.search(turn.text):
+            choices = ["one_post"]
     # Read first: a request past a limit is refused before any model is waited for.
     request = None
     if choices[0] not in ("question", "revise_posts"):
@@ -93,6 +109,8 @@ async def _route(services: Services, turn: Turn, campaign: Campaign) -> Command[
     if intent in ("question", "revise_posts"):
         return Command(goto="answer" if intent == "question" else "revise")
     request = request or new_request(turn, campaign.brief)
+    if posts and not plan and (plans := await thread_plans(services.store, turn.thread)):
+        request = following_on(request, turn, plans[-1], posts)
     request = request.but(
         title=request.title or shortened(subject or turn.text, 60),
         research_only=request.research_only or intent == "research",
@@ -125,11 +143,12 @@ async def _classify(model: Model, turn: Turn, choices: list[Intent]) -> tuple[In
 
 def _refuse_what_words_cannot_do(text: str, *, has_plan: bool, has_posts: bool) -> None:
     if (has_plan or has_posts) and APPROVES.search(text):
-        raise Refused("Approval takes a click, so that it is tied to what you saw. Use the card.")
+        raise Refused(TAKES_A_CLICK)
     if has_plan and CANCELS.search(text):
         raise Refused("To drop the plan, click Cancel on its card.")
-    if has_posts and not has_plan and WANTS_A_BUTTON.search(text):
-        raise Refused("To skip a post, open the ⋯ menu on its card.")
+    for words, advice in _ON_THE_CARD.items() if has_posts and not has_plan else ():
+        if words.search(respelled(text)):
+            raise Refused(advice)
     if what := unsupported(text):
         names = listed(network.name for network in NETWORKS.values())
         raise Refused(f"I don't write {what}. I write posts for {names}.")

@@ -1,13 +1,27 @@
 """A request for work, once code has read all that it can from it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
+from zoneinfo import ZoneInfo
 
+from copydesk.calendar import thread_posts
 from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Turn, require_posts_fit
-from copydesk.plans import Plan
+from copydesk.errors import Refused
+from copydesk.plans import Plan, unstarted_plan
+from copydesk.posts import Post
 from copydesk.slots import Timing, slots
-from copydesk.store import Value
-from graph.reading.intents import other_networks, wants_no_posts, wants_threads
+from copydesk.store import Reader, Value
+from copydesk.wording import counted
+from graph.reading.intents import (
+    NEW_TOTAL,
+    other_networks,
+    post_numbers,
+    wants_no_posts,
+    wants_threads,
+)
 from graph.reading.lineup import Lineup, changed_lineup, read_change, read_lineup
+from graph.reading.numbers import number
 from graph.reading.timing import changed_timing, read_timing
 
 _RECENT = 2000
@@ -31,6 +45,14 @@ class Request(Value):
     notes: tuple[str, ...] = ()
 
 
+async def plan_meant(reader: Reader, thread: str, text: str) -> Plan | None:
+    """The waiting plan, unless the message is about posts that were written before it."""
+    plan, numbers = await unstarted_plan(reader, thread), set(post_numbers(text))
+    if plan and numbers and numbers <= {post.number for post in await thread_posts(reader, thread)}:
+        return None
+    return plan
+
+
 def new_request(turn: Turn, earlier_brief: str) -> Request:
     timing = read_timing(turn.text, turn.by.zone, turn.at)
     lineup = read_lineup(turn.text, bare_numbers=bool(earlier_brief))
@@ -43,6 +65,28 @@ def new_request(turn: Turn, earlier_brief: str) -> Request:
         wants_threads=wants_threads(turn.text),
         notes=_notes(turn),
     )
+
+
+def following_on(request: Request, turn: Turn, plan: Plan, posts: Sequence[Post]) -> Request:
+    """More posts for a campaign keep to its networks, and "make it 4" counts those it has."""
+    posts = [post for post in posts if post.state != "skipped"]
+    lineup, before = request.lineup, plan.outline
+    if total := NEW_TOTAL.search(turn.text):
+        if (more := number(total["n"]) - len(posts)) < 1:
+            raise Refused(
+                f"This thread has {counted(len(posts), 'post')}. "
+                "To drop one, choose Skip in its ⋯ menu. For more, say “add 2 posts”."
+            )
+        lineup = Lineup(more)
+        request = request.but(title=before.title)
+        last = max((post.at for post in posts if post.at), default=None)
+        if last and before.timing.weekdays and not (before.timing.end or before.timing.span_days):
+            start = last.astimezone(ZoneInfo(before.timing.zone)).date() + timedelta(days=1)
+            request = request.but(timing=before.timing.but(start=start))
+    if not lineup.networks:
+        used = [post.network for post in posts if post.network not in lineup.excluded]
+        lineup = replace(lineup, networks=tuple(sorted(dict.fromkeys(used), key=used.count)))
+    return request.but(lineup=lineup)
 
 
 def change_request(turn: Turn, plan: Plan) -> Request:

@@ -1,6 +1,7 @@
 """Rewrites posts on a person's word: from the Rewrite button, or "post 3, less salesy"."""
 
 import asyncio
+from datetime import datetime, timedelta
 
 from langgraph.func import task
 
@@ -13,11 +14,13 @@ from copydesk.posts import Draft, Post
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
-from graph.reading.intents import EVERY_POST, post_numbers, without_post_numbers
+from graph.reading.intents import EVERY_POST, GOES_ON, post_numbers, without_post_numbers
 from graph.reading.lineup import read_networks
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
+
+_JUST_NOW = timedelta(minutes=10)
 
 
 async def revise(state: State, runtime: Context) -> None:
@@ -47,7 +50,9 @@ async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
     turn = await tx.get(Turn, turn_id)
     if not turn.claimed:
         everything = await thread_posts(tx, turn.thread)
-        named = [p for p in everything if p.id == turn.subject] or _named(turn.text, everything)
+        named = [p for p in everything if p.id == turn.subject] or _named(
+            turn.text, everything, tx.now
+        )
         for post in named:
             claimed = post_changes.request_rewrite(
                 post, turn.id, seen_version=post.version, by=turn.by
@@ -57,7 +62,7 @@ async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
     return turn.claimed
 
 
-def _named(text: str, everything: list[Post]) -> list[Post]:
+def _named(text: str, everything: list[Post], now: datetime) -> list[Post]:
     if numbers := post_numbers(text):
         if unknown := set(numbers) - {post.number for post in everything}:
             raise Refused(f"There is no post {min(unknown)} in this thread.")
@@ -70,6 +75,11 @@ def _named(text: str, everything: list[Post]) -> list[Post]:
     fitting = [post for post in changeable if not networks or post.network in networks]
     if fitting and (len(fitting) == 1 or networks or EVERY_POST.search(text)):
         return fitting
+    # "Even shorter" is about the one post that was just reworded.
+    reworded = [post for post in fitting if post.history and post.history[-1].text_before]
+    latest = [post for post in reworded if post.history[-1].at > now - _JUST_NOW]
+    if len(latest) == 1 and GOES_ON.search(text):
+        return latest
     raise Refused("Which post do you mean? Name it, as in “post 2, shorter”, or say “all”.")
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from dateutil.relativedelta import relativedelta
+
 from copydesk import post_changes
 from copydesk.calendar import save_post
 from copydesk.dated_words import put_in_doubt
@@ -53,7 +55,7 @@ async def preview(
     coming = [post for post in movable if not post.has_passed(tx.now)] or movable
     held = [post for post in movable if is_held(post)]
     anchor = launch or min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))
-    days = move.to_day - anchor if move.to_day else timedelta(days=move.days)
+    days = (move.to_day or anchor + relativedelta(months=move.months, days=move.days)) - anchor
     steps = []
     for post in movable:
         step = _step(post, days, move, tx.now)
@@ -66,7 +68,19 @@ async def preview(
     if all(step.before == step.after for step in steps):
         raise Refused("That is where it already is, so nothing would change.")
     steps.sort(key=lambda step: step.after)
-    tx.put(Shift(id=id, steps=steps, launch=(launch, launch + days) if launch and days else None))
+    after = launch and _day_after(launch, days, move)
+    tx.put(Shift(id=id, steps=steps, launch=(launch, after) if after != launch else None))
+    await show(tx, id, asked_in, "shift", id)
+
+
+async def preview_way_back(tx: Transaction, id: str, asked_in: str, made: Shift) -> None:
+    steps = []
+    for step in made.steps:
+        post = await tx.get(Post, step.post)
+        if post.is_closed or post.at != step.after or not step.before or step.before <= tx.now:
+            raise Refused(f"Post {post.number} cannot go back to where it was. Give me a new time.")
+        steps.append(_step_to(post, step.before, tx.now))
+    tx.put(Shift(id=id, steps=steps, launch=made.launch and made.launch[::-1]))
     await show(tx, id, asked_in, "shift", id)
 
 
@@ -79,9 +93,9 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
         require_teammate(by, post.owner)
         if not apply:
             break
-        if post.version != step.version or post.is_closed:
+        if post.is_closed or not _still_holds(step, post, tx.now):
             raise Refused(f"Post {post.number} changed after this preview. Ask me again.")
-        moved = post_changes.move(post, step.after, seen_version=step.version, by=by, now=tx.now)
+        moved = post_changes.move(post, step.after, seen_version=post.version, by=by, now=tx.now)
         if shift.launch and not post.word_for_word:
             # The brief still gives the old day, which must no longer bear out a claim.
             old, new = (f"The launch is on {day_name(day)}." for day in shift.launch)
@@ -92,6 +106,15 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
         await save_post(tx, moved)
     tx.put(shift.but(**{"applied_by" if apply else "dropped_by": by.id}))
     await refresh(tx, id)
+
+
+def _still_holds(step: Step, post: Post, now: datetime) -> bool:
+    """In "shorter, and move it to Friday", the rewrite lands after the preview."""
+    rewordings = [change.action for change in post.history if change.text_before]
+    return post.version == step.version or (
+        rewordings[-1:] == ["rewritten"]
+        and _step_to(post, step.after, now) == step.but(version=post.version)
+    )
 
 
 async def _launch_day(tx: Transaction, posts: Sequence[Post], now: datetime) -> date | None:
@@ -110,7 +133,18 @@ def _local(post: Post, now: datetime, zone: str | None = None) -> datetime:
 def _step(post: Post, days: timedelta, move: Move, now: datetime) -> Step:
     local = _local(post, now, move.zone)
     at: time = local.time() if move.to_time is None else move.to_time
-    after = instant(local.date() + days, at, move.zone or post.zone)
-    after += timedelta(minutes=move.minutes)
+    after = instant(_day_after(local.date(), days, move), at, move.zone or post.zone)
+    return _step_to(post, after + timedelta(minutes=move.minutes), now)
+
+
+def _day_after(day: date, days: timedelta, move: Move) -> date:
+    day, left = day + days, abs(move.business_days)
+    while left:
+        day += timedelta(days=1 if move.business_days > 0 else -1)
+        left -= day.weekday() < 5
+    return day
+
+
+def _step_to(post: Post, after: datetime, now: datetime) -> Step:
     dated = put_in_doubt(post, after, now)
     return Step(post=post.id, version=post.version, before=post.at, after=after, dated_words=dated)

@@ -10,13 +10,14 @@ from copydesk.errors import Refused
 from copydesk.members import Member, require_full_member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.places import channel_of
-from copydesk.plans import unstarted_plan
 from copydesk.posts import Post
 from copydesk.store import Transaction
 from copydesk.wording import counted, listed
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import NETWORK, read_networks
 from graph.reading.moves import POLITELY, WHICH_POSTS, AskedMove, is_a_brief, read_move, which_posts
+from graph.reading.spelling import respelled
+from graph.request import plan_meant
 from scheduler import imports, pausing, shifts
 from scheduler.export import Format
 from scheduler.export.sharing import send_export
@@ -72,7 +73,7 @@ _RESULTS = re.compile(
 
 async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Member]) -> bool:
     """False if the message is about something else."""
-    text = turn.text
+    text = respelled(turn.text)
     if _asks_to_pause(text):
         await pausing.pause(tx, turn.id, turn.thread, turn.by)
     elif _PAUSE_SOME.match(text):
@@ -90,7 +91,7 @@ async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Memb
         raise Refused("Which posts? Name them, as in “assign posts 1 and 3 to …”.")
     elif results := _RESULTS.fullmatch(text):
         await _record_results(tx, turn, int(results[1] or results[2]), results[3])
-    elif (move := read_move(text)) and not await unstarted_plan(tx, turn.thread):
+    elif (move := read_move(text)) and not await plan_meant(tx, turn.thread, text):
         await _move(tx, turn, move)
     else:
         return False
@@ -117,8 +118,8 @@ async def _export(tx: Transaction, turn: Turn) -> None:
 async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
     posts = _chosen(await _campaign_posts(tx, turn), *which_posts(what))
     open_posts = [post for post in posts if not (post.is_closed or post.publication)] or posts
-    for post in open_posts:
-        await save_post(tx, post_changes.assign(post, to, by=turn.by, now=tx.now))
+    for post in [post_changes.assign(post, to, by=turn.by, now=tx.now) for post in open_posts]:
+        await save_post(tx, post)
     numbers = f": {listed(f'post {p.number}' for p in open_posts)}" if len(open_posts) <= 20 else ""
     words = (
         f"You now look after {counted(len(open_posts), 'post')} here{numbers}. "

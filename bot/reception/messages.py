@@ -6,6 +6,8 @@ from bot.reception.attachments import Attached
 from bot.reception.calendar_files import ASKS_TO_IMPORT
 from bot.reception.calendar_talk import handle_calendar_talk
 from bot.reception.kit_talk import FORGET, SHOW, means_the_kit, read_teaching
+from bot.reception.second_thoughts import UNDO, take_back
+from bot.reception.small_talk import reply_to_small_talk
 from copydesk import post_changes, runs
 from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Campaign, Turn, ask, require_brief_fits
@@ -21,20 +23,14 @@ from copydesk.plans import thread_plans, unstarted_plan
 from copydesk.posts import Picture, Post
 from copydesk.relevance import keywords
 from copydesk.store import Transaction
+from graph.reading.clauses import requests_in
 from graph.reading.exact import read_exact
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import read_lineup
+from graph.request import plan_meant
 from scheduler import imports
+from scheduler.shifts import Shift
 
-HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
-• Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
-• Post this on X in 10 minutes, word for word: Offline mode has landed!
-• Remember: our bottle costs $49. Never say revolutionary.
-• Show the brand kit
-• In a campaign's thread: move the launch two days, or export ics
-• Pause everything"""
-
-_HELP = re.compile(r"[\W_]*+(?:help|帮助)?[\W_]*+", re.I)
 _STOP = re.compile(r"\W*+(?:please )?(?:stop|cancel|停止?)\b\W*+(?:please|it|now)?\W*+", re.I)
 
 
@@ -53,12 +49,43 @@ async def handle_message(
         attached.failures and is_only_files and not (attached.documents or attached.pictures)
     ):
         return
+    first, *others = parts = await _parts(tx, turn, attached)
+    if not others:
+        await _handle(tx, first, attached, named)
+    for part in parts if others else ():
+        try:
+            await _handle(tx, part, attached, [m for m in named if f"@{m.name}" in part.text])
+        except Refused as refusal:
+            await tell(tx, turn.thread, Notice(id=part.id, text=f"“{part.text}”: {refusal}"))
+    asked = [p.id for p in parts if await tx.find(Turn, p.id) or await tx.find(Shift, p.id)]
+    if asked and (campaign := await tx.find(Campaign, turn.thread)):
+        tx.put(campaign.but(last_asked=asked))
+
+
+async def _parts(tx: Transaction, turn: Turn, attached: Attached) -> list[Turn]:
+    """A turn for each request in the message. A change to a waiting plan is always one."""
+    text = turn.text
+    if attached.documents or attached.pictures or (requests := requests_in(text)) == [text]:
+        return [turn]
+    if read_exact(text) or read_teaching(text, has_documents=False) or UNDO.fullmatch(text):
+        return [turn]
+    if await plan_meant(tx, turn.thread, text) or not await thread_posts(tx, turn.thread):
+        return [turn]
+    return [
+        turn.but(id=f"{turn.id}:part{position}" if position else turn.id, text=request)
+        for position, request in enumerate(requests)
+    ]
+
+
+async def _handle(tx: Transaction, turn: Turn, attached: Attached, named: list[Member]) -> None:
     pictures = [Picture(file=file, alt=name) for name, file in attached.pictures]
     running = [plan for plan in await thread_plans(tx, turn.thread) if plan.state == "running"]
     if read_exact(turn.text):
         await _ask(tx, turn, pictures)
     elif running and _STOP.fullmatch(turn.text):
         await runs.stop(tx, running[0].id, turn.by)
+    elif UNDO.fullmatch(turn.text):
+        await take_back(tx, turn)
     elif await handle_calendar_talk(tx, turn, named):
         return
     elif teaching := read_teaching(turn.text, has_documents=bool(attached.documents)):
@@ -78,8 +105,8 @@ async def handle_message(
         await _look_in_the_kit(tx, turn, found.groupdict(), may_forget=is_plain)
     elif pictures and (post := await _post_to_illustrate(tx, turn)):
         await _attach(tx, turn, post, pictures)
-    elif _HELP.fullmatch(turn.text):
-        await tell(tx, turn.thread, Notice(id=turn.id, text=HELP))
+    elif reply := await reply_to_small_talk(tx, turn):
+        await tell(tx, turn.thread, Notice(id=turn.id, text=reply))
     else:
         for name, text in attached.documents:
             await keep(

@@ -44,7 +44,7 @@ _CLOCK = re.compile(
     r"(?<![\d:$.])(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b"
     r"|(?<![\d:])(?P<hour24>\d\d?):(?P<minute24>\d\d)\b"
     r"|\bat (?P<bare>\d\d?)(?=\s*(?:$|[,;!?]|\.(?!\d)|o'clock|(?:tom|tod|ton|on|in|this|next|every"
-    r"|and|each|for|word)))"
+    r"|and|each|for|word|about|instead|please)))"
     rf"|(?:(?<=[午上早晚天在])|(?=\d))(?P<chinese>{NUMBER})点(?:(?P<thirty>半)|(?P<minutes>{NUMBER})分?)?"
     r"|\b(?P<named>noon|midday|midnight)\b",
     re.I,

@@ -6,6 +6,7 @@ from typing import Literal
 from copydesk.errors import Refused
 from graph.reading.lineup import NETWORK, POSTS, read_lineup, read_networks
 from graph.reading.numbers import NUMBER, number
+from graph.reading.spelling import respelled
 
 Intent = Literal["campaign", "one_post", "research", "change_plan", "revise_posts", "question"]
 
@@ -15,12 +16,10 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 _ASKS = _pattern(
-    r"^\W*+(?:(?:and|but|so|ok),? )?(?:why|what(?! about| if)|when|where|who|which|how(?! about)"
-    r"|is|are|does|did|will|do (?:you|we|i))\b|为什么|什么时候"
+    r"^\W*+(?:(?:and|but|so|ok),? )?(?:why|what(?! about| if)|whats|whens?|where|who"
+    r"|which|how(?! about)|is|are|does|did|will|do (?:you|we|i))\b|为什么|什么时候"
 )
-_SMALL_TALK = _pattern(
-    r"^\W*(?:hi|hello|hey|thanks?|thank you|thx|cheers|你好|谢谢)\b[\W\w]{0,12}$"
-)
+_SMALL_TALK = _pattern(r"^\W*(?:hi|hello|hey|thanks?|thank you|你好)\b(?!.*\d)[\W\w]{0,12}$")
 _MARKETING = _pattern(
     rf"\b(?:{POSTS}|promot|launch|announc|campaign|market|advertis|tell (?:people|our|the)|write)"
     r"|种草|推广|宣传|文案|笔记"
@@ -62,8 +61,9 @@ MAX_ALTERNATIVES = 5
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 EVERY_POST = _pattern(r"\b(?:all|every|each|them|both)\b|全部|所有")
+TAKES_A_CLICK = "Approval takes a click, so that it is tied to what you saw. Use the card."
 APPROVES = _pattern(
-    r"^\W*+(?:(?:ok(?:ay)?|yes|yep|lgtm|i|approved?|go(?: ahead)?|(?:looks?|is|are"
+    r"^\W*+(?:(?:ok(?:ay)?|yes|yep|lgtm|i|approved?|apply|confirm|go(?: ahead)?|(?:looks?|is|are"
     r"|sounds) (?:good|great"
     r"|fine)|ship it|do it|great|perfect|please|thanks|all|it|(?:the )?plan|posts?|\d+|and|好的?"
     r"|可以"
@@ -75,6 +75,24 @@ CANCELS = _pattern(
 WANTS_A_BUTTON = _pattern(
     r"^\W*+(?:please |(?:can|could) (?:you|we) )?(?:skip|delete|cancel|snooze|remove|drop)"
     r" (?:it|them|everything|(?:the |all )?(?:\w+ )?(?:posts?|launch))\b(?!'s|’s)"
+)
+
+
+WANTS_IT_OUT = _pattern(
+    r"^\W*+(?:please |just )?(?:post|publish|send)(?: it| them| post)?(?: \d+)?(?: out)?"
+    r" (?:right )?now\W*+$"
+)
+WANTS_ANOTHER_NETWORK = _pattern(
+    rf"\b(?:put|move|switch|change|post) (?:it|post \d+|\d+) (?:on|to) {NETWORK}(?: instead)?\W*+$"
+)
+# "Make it 4" gives a new total, where "add 4" gives a number more.
+NEW_TOTAL = _pattern(
+    rf"^(?:\W|actually|wait|no|ok|sorry)*+(?:make (?:it|that)|just|only|改[成为])? ?(?P<n>{NUMBER})"
+    rf"(?: {POSTS}|[条篇]吧?)?(?: instead| in (?:all|total)| total| please)*\W*+$"
+)
+# Words that can only follow a rewrite.
+GOES_ON = _pattern(
+    r"\b(?:even|still|again|more|less|too|(?:short|long|funni|warm|punchi|simpl)er)\b|再|更|一点"
 )
 
 
@@ -113,6 +131,7 @@ def wants_no_posts(text: str) -> bool:
 
 
 def post_numbers(text: str) -> list[int]:
+    text = respelled(text)
     named = " ".join(match["list"] or match["zh"] for match in _POST_NUMBERS.finditer(text))
     numbers = [number(found) for found in re.findall(NUMBER, named, re.I)]
     for first, last in re.findall(r"(\d\d?) ?(?:-|–|to) ?(\d\d?)\b", named):

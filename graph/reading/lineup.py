@@ -10,6 +10,7 @@ from copydesk.campaigns import require_posts_fit
 from copydesk.networks import NETWORK_BY_NAME
 from copydesk.wording import lowered
 from graph.reading.numbers import NUMBER, number
+from graph.reading.spelling import respelled
 
 _NAMES = "|".join(sorted(NETWORK_BY_NAME, key=len, reverse=True))
 NETWORK = rf"(?<![A-Za-z0-9#@.-])(?:{_NAMES}|tweets?)(?![A-Za-z0-9]|\.[a-z]|-ray)"
@@ -104,6 +105,7 @@ class Lineup:
 
 def read_networks(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The networks asked for, and those ruled out."""
+    text = respelled(text)
     wanted: dict[str, bool] = {}
     for match in re.finditer(NETWORK, text, re.I):
         before = text[max(0, match.start() - 60) : match.start()]
@@ -119,6 +121,7 @@ def read_networks(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def read_lineup(text: str, *, bare_numbers: bool = False) -> Lineup:
     """With `bare_numbers`, "make it six" is a count too, as it is in a reply to a plan."""
+    text = respelled(text)
     networks, excluded = read_networks(text)
     counts = [match for match in _COUNT.finditer(text) if _is_asked_for(match)]
     # "10 posts, starting with a teaser": an article counts only when no number does.
@@ -152,6 +155,7 @@ def read_lineup(text: str, *, bare_numbers: bool = False) -> Lineup:
 
 def read_change(text: str) -> Lineup:
     """In a change, "more formal on LinkedIn" and "one post about pricing" only describe posts."""
+    text = respelled(text)
     asked = read_lineup(text, bare_numbers=True)
     adds = _ADDS.search(text)
     if asked.count == 1 and not adds and not re.search(r"\b(?:just|only|single)\b", text, re.I):
@@ -190,6 +194,7 @@ def changed_lineup(before: Sequence[str], text: str) -> Lineup:
 
 
 def names_only_networks(text: str) -> bool:
+    text = respelled(text)
     rest = re.sub(
         rf"{NETWORK}|\b(?:on|for|and|please|pls|it|is|s|just|thanks|use)\b", "", text, flags=re.I
     )

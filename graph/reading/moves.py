@@ -1,6 +1,7 @@
 """A request to move posts: "push the launch back two days", "move post 3 to Friday at 5pm"."""
 
 import re
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from graph.reading.numbers import NUMBER, number
 from graph.reading.timing import MAX_DAYS_AHEAD, read_timing
 
 # In "post 3 to 5 April", the 5 is no post.
-_NOT_A_TIME = rf"(?![a-z:/]| ?(?:[ap]m|min|hour|day|week)| {MONTH})"
+_NOT_A_TIME = rf"(?![a-z:/]| ?(?:[ap]m|min|hour|day|week|month|business|work)| {MONTH})"
 POLITELY = (
     r"\W*+(?:(?:please|ok|actually|let'?s|(?:can|could) (?:you|we)|we (?:need|have) to),? |请)*"
 )
@@ -53,7 +54,8 @@ _A_BRIEF = re.compile(
 )
 _AMOUNT = re.compile(
     rf"(?P<n>{NUMBER}|\ban(?:other)?\b|\ba\b) ?个?(?:more )?"
-    r"(?P<unit>(?:min(?:ute)?|h(?:ou)?r|day|week|fortnight)(?=s?\b)|分钟|小时|天|周|星期)",
+    r"(?P<unit>(?:min(?:ute)?|h(?:ou)?r|day|week|fortnight|month"
+    r"|(?:business |working |work ?|week)day)(?=s?\b)|分钟|小时|天|周|星期|(?<=个)月|工作日)",
     re.I,
 )
 _IS_ONLY_A_TIME = re.compile(rf" (?:to |by |until |for |{_AMOUNT.pattern})", re.I)
@@ -68,8 +70,16 @@ _A_TIME = re.compile(
     r"|\b(?:later|earlier)\b|[今明后][天早晚]|下周|小时|\bdays\b",
     re.I,
 )
-_DAYS = {"d": 1, "w": 7, "f": 14, "天": 1, "周": 7, "星": 7}
-_MINUTES = {"m": 1, "h": 60, "分": 1, "小": 60}
+_UNITS = {
+    ".+day|工作日": ("business_days", 1),
+    "day|天": ("days", 1),
+    "week|周|星期": ("days", 7),
+    "fortnight": ("days", 14),
+    "month|月": ("months", 1),
+    "min.*|分钟": ("minutes", 1),
+    "h.*|小时": ("minutes", 60),
+}
+_IN_DAYS = {"business_days": 7 / 5, "days": 1, "months": 30, "minutes": 1 / 1440}
 _EARLIER = re.compile(r"^\W*(?:forward|up)\b|^pull$|\b(?:earlier|sooner|forward)\b|提前|往前", re.I)
 _HALF_AN_HOUR = re.compile(r"half an hour|(?:(?<=hour)|(?<=hours)) and a half|半个?小时", re.I)
 
@@ -94,24 +104,23 @@ class AskedMove(NamedTuple):
         when = re.sub(r"^\W*from .*?\bto\b", "to", self.when, flags=re.I)
         when = _HALF_AN_HOUR.sub(" 30 minutes", when).replace("couple of", "couple")
         is_an_amount = not re.match(r"\W*(?:to|until)\b|.?.到", when, re.I)
-        days = minutes = 0
+        by: Counter[str] = Counter()
         for amount in _AMOUNT.finditer(when) if is_an_amount else ():
             count = number(amount["n"]) * (-1 if self.is_earlier else 1)
-            days += count * _DAYS.get(amount["unit"][0].lower(), 0)
-            minutes += count * _MINUTES.get(amount["unit"][0].lower(), 0)
-        if abs(days) + abs(minutes) / 1440 > MAX_DAYS_AHEAD:
+            unit, size = next(v for k, v in _UNITS.items() if re.fullmatch(k, amount["unit"], re.I))
+            by[unit] += count * size
+        if sum(abs(count) * _IN_DAYS[unit] for unit, count in by.items()) > MAX_DAYS_AHEAD:
             raise Refused("That is further than my limit of two years.")
         timing = read_timing(
             _AMOUNT.sub("", when) if is_an_amount else when, zone, now, is_change=True
         )
-        if not (days or minutes or timing.start or timing.end or timing.times):
+        if not (by.total() or timing.start or timing.end or timing.times):
             raise Refused(
                 "Move it to when? Say “two days later”, “to the 20th” or “to Friday 5pm”."
             )
         return Move(
-            days=days,
-            minutes=minutes,
-            to_day=None if days else timing.start or timing.end,
+            **by,
+            to_day=None if by.total() != by["minutes"] else timing.start or timing.end,
             to_time=next(iter(timing.times), None),
             zone=read_zone(when),
             of_launch=self.of_launch,

@@ -13,6 +13,7 @@ from graph.reading import dates
 from graph.reading.dates import MONTH, WEEKDAY
 from graph.reading.lineup import NETWORK, POSTS
 from graph.reading.numbers import NUMBER, number
+from graph.reading.spelling import respelled
 
 MAX_DAYS_AHEAD = 730
 _ENOUGH = 600
@@ -89,7 +90,7 @@ _RANGE = re.compile(rf"({WEEKDAY}) ?(?:-|–|to|through|到|至) ?({WEEKDAY})", 
 
 def read_timing(text: str, zone: str, now: datetime, *, is_change: bool = False) -> Timing:
     """Only sentences about posting count: a shop that opens at 7am does not post at 7am."""
-    sentences = [_CONTENT.sub("", sentence) for sentence in _SENTENCE_END.split(text)]
+    sentences = [_CONTENT.sub("", sentence) for sentence in _SENTENCE_END.split(respelled(text))]
     wish = ". ".join(s for s in sentences if _is_about_timing(s, is_change))
     # Nobody needs more to say when, and a pasted document must not hold up the event loop.
     wish = wish if len(wish) <= 2 * _ENOUGH else f"{wish[:_ENOUGH]}. {wish[-_ENOUGH:]}"

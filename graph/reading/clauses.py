@@ -1,0 +1,100 @@
+"""Takes "post 2 shorter and move it to Friday" apart, into requests that can stand alone."""
+
+import re
+
+from graph.reading.dates import MONTH, WEEKDAY
+from graph.reading.intents import WANTS_A_BUTTON, post_numbers
+from graph.reading.moves import POLITELY, WHICH_POSTS, is_a_brief, read_move
+from graph.reading.numbers import NUMBER
+from graph.reading.spelling import respelled
+
+_LONGEST = 400
+_JOINT = re.compile(
+    r"((?:[,;.!]? (?:and|then|also|but|&)\b|[,;.!](?=\s)|\n|[，。；]|然后|并且)"
+    r"(?: ?(?:and|then|also)\b|然后|再|并且?)*\s*)",
+    re.I,
+)
+_QUOTED = re.compile(r"[\"“「:：](?!\d)")
+_ONE_POST = rf"(?:posts? #?{NUMBER}|第{NUMBER}[条篇])"
+_COMMAND = re.compile(
+    rf"{POLITELY}(?:(?:re)?assign .*@|export (?:\w+ ){{0,3}}(?:ics|csv|json|buffer|calendar)\b|导出"
+    rf"|(?:pause|resume) everything|approve (?:{WHICH_POSTS})\b|暂停)",
+    re.I,
+)
+_ABOUT_A_POST = re.compile(rf"{POLITELY}(?:(?:make|rewrite|shorten) |把)?{_ONE_POST}", re.I)
+_ENDS_IN_A_POST = re.compile(rf"{_ONE_POST}(?:(?:, ?| and ){NUMBER})*$", re.I)
+_SAYS_NOTHING = re.compile(
+    rf"(?:(?:thanks|ok|okay|actually|wait|no|oh|sorry|please|好的|谢谢)\W*+|{_ONE_POST})*+", re.I
+)
+_TIME_WORD = (
+    rf"{WEEKDAY}|{MONTH}|\d\d?(?::\d\d|st|nd|rd|th)?(?: ?[ap]m)?\b|tomorrow|today|tonight|noon"
+    r"|morning|afternoon|evening|next week"
+)
+# "Post 2 on Friday instead" is a move, though it has no verb.
+_ONLY_A_TIME = re.compile(
+    rf"{POLITELY}(?:(?:make|do|put|post|send|schedule|change) (?=it|them|post|the|every))?"
+    rf"(?:(?P<what>{WHICH_POSTS}),? )?(?:(?:on|at|to|for) )?"
+    rf"(?P<when>(?!\d+\W*(?:instead|please|$))(?:(?:on|at|the|next|this) ){{0,2}}(?:{_TIME_WORD})"
+    rf"(?: (?:on|at|the|of|{_TIME_WORD})){{0,6}})(?: instead| please)*\W*",
+    re.I,
+)
+_NO_SUBJECT = re.compile(
+    r"(?<=[a-z] )(?:it|them|that)\b|(?<=move )(?=to )|^把?它?(?=[改挪移]到|推迟|提前|延后)", re.I
+)
+
+
+def requests_in(text: str) -> list[str]:
+    """For a thread that has posts. A text that holds one request comes back as it is."""
+    if len(text) > _LONGEST:
+        return [text]
+    quote = _QUOTED.search(text)
+    cut = quote.start() if quote else len(text)
+    first, *rest = pieces = _JOINT.split(text[:cut])
+    requests = [first]
+    for joint, piece in zip(rest[::2], rest[1::2], strict=True):
+        if _opens_a_request(piece, after=requests[-1]):
+            requests.append(piece)
+        else:
+            requests[-1] += joint + piece
+    requests[-1] += text[cut:]
+    if len(pieces) > 1 and is_a_brief(requests[0]):
+        return [text]
+    whole: list[str] = []
+    numbers: list[int] = []
+    for request in requests:
+        numbers = post_numbers(respelled(request)) or numbers
+        if not _SAYS_NOTHING.fullmatch(request):
+            whole.append(_standing_alone(request, numbers))
+    return whole or [text]
+
+
+def _opens_a_request(piece: str, *, after: str) -> bool:
+    piece, after = respelled(piece), respelled(after)
+    if _COMMAND.match(piece) or WANTS_A_BUTTON.match(piece) or _is_a_move(piece):
+        return True
+    if _ABOUT_A_POST.match(piece):
+        # Not in "make post 1 and post 3 shorter", or "move everything but post 3".
+        is_a_list = _ENDS_IN_A_POST.search(after) and re.match("post|第", piece, re.I)
+        return not is_a_list and bool(post_numbers(after) or re.match("make|rew", piece, re.I))
+    is_a_command = _COMMAND.match(after) or _is_a_move(after)
+    rewords = re.match(rf"{POLITELY}(?:make|rewrite|shorten|add|drop|mention|say)\b", piece, re.I)
+    return bool(is_a_command and (rewords or re.search("一点|一些", piece)))
+
+
+def _is_a_move(text: str) -> bool:
+    """Not "push it", or "bring the price forward"."""
+    move = read_move(text)
+    return bool(move and move.is_clear and re.search(r"\w", move.when))
+
+
+def _standing_alone(request: str, numbers: list[int]) -> str:
+    if found := _ONLY_A_TIME.fullmatch(respelled(request)):
+        request = f"move {found['what'] or 'it'} to {found['when']}"
+    if not numbers or post_numbers(respelled(request)):
+        return request
+    posts = f"post {' and '.join(map(str, numbers))}"
+    if not request.isascii() and _is_a_move(request):
+        return _NO_SUBJECT.sub("".join(f"第{number}条" for number in numbers), request, count=1)
+    if _is_a_move(request) or _COMMAND.match(request) or WANTS_A_BUTTON.match(request):
+        return _NO_SUBJECT.sub(lambda it: posts if it[0] else f"{posts} ", request, count=1)
+    return f"{posts}, {request}"
