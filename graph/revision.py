@@ -106,4 +106,6 @@ async def _report(tx: Transaction, turn: Turn, post_ids: tuple[str, ...]) -> Non
     )
     if left:
         lines.append(f"Someone changed {listed(left)} during my rewrite, so I left that as it is.")
-    await tell(tx, turn.thread, Notice(id=turn.id, text=" ".join(lines)))
+    # The card may be many screens up.
+    card = (await tx.get(Post, post_ids[0])).card if len(post_ids) == 1 else ""
+    await tell(tx, turn.thread, Notice(id=turn.id, text=" ".join(lines), about=card))

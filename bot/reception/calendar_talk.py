@@ -10,6 +10,7 @@ from copydesk.errors import Refused
 from copydesk.members import Member, require_full_member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.places import channel_of
+from copydesk.plans import thread_plans
 from copydesk.posts import Post
 from copydesk.store import Transaction
 from copydesk.wording import counted, listed
@@ -116,7 +117,7 @@ async def _export(tx: Transaction, turn: Turn) -> None:
 
 
 async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
-    posts = _chosen(await _campaign_posts(tx, turn), *which_posts(what))
+    posts = await _campaign_posts(tx, turn, *which_posts(what))
     open_posts = [post for post in posts if not (post.is_closed or post.publication)] or posts
     for post in [post_changes.assign(post, to, by=turn.by, now=tx.now) for post in open_posts]:
         await save_post(tx, post)
@@ -129,7 +130,7 @@ async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
 
 
 async def _move(tx: Transaction, turn: Turn, asked: AskedMove) -> None:
-    posts = _chosen(await _campaign_posts(tx, turn), asked.numbers, asked.networks)
+    posts = await _campaign_posts(tx, turn, asked.numbers, asked.networks)
     move = asked.move(posts[0].zone, turn.at)
     await shifts.preview(tx, turn.id, turn.thread, posts, move, turn.by)
 
@@ -144,16 +145,22 @@ async def _record_results(tx: Transaction, turn: Turn, number: int, results: str
     await tell(tx, turn.thread, Notice(id=turn.id, text=words))
 
 
-async def _campaign_posts(tx: Transaction, turn: Turn) -> list[Post]:
+async def _campaign_posts(
+    tx: Transaction, turn: Turn, numbers: list[int], networks: list[str]
+) -> list[Post]:
     """This thread's posts, or those of the one campaign that is open in its channel."""
-    if posts := await thread_posts(tx, turn.thread):
-        return posts
+    posts = await thread_posts(tx, turn.thread)
+    are_written = numbers and set(numbers) <= {post.number for post in posts}
+    if not are_written and any(plan.is_working for plan in await thread_plans(tx, turn.thread)):
+        raise Refused("I am still writing these posts. Ask me again once their calendar is here.")
+    if posts:
+        return _chosen(posts, numbers, networks)
     in_channel = await tx.scan(Post, f"channel:{channel_of(turn.thread)}")
     open_posts = [post for post in in_channel if not post.is_closed]
     threads = {p.thread for p in open_posts if p.plan} or {p.thread for p in open_posts}
     if len(threads) != 1:
         raise Refused("This thread has no posts. Say that in the campaign's own thread.")
-    return await thread_posts(tx, threads.pop())
+    return _chosen(await thread_posts(tx, threads.pop()), numbers, networks)
 
 
 def _chosen(posts: Sequence[Post], numbers: Sequence[int], networks: Sequence[str]) -> list[Post]:

@@ -69,7 +69,10 @@ async def _parts(tx: Transaction, turn: Turn, attached: Attached) -> list[Turn]:
         return [turn]
     if read_exact(text) or read_teaching(text, has_documents=False) or UNDO.fullmatch(text):
         return [turn]
-    if await plan_meant(tx, turn.thread, text) or not await thread_posts(tx, turn.thread):
+    is_writing = any(plan.is_working for plan in await thread_plans(tx, turn.thread))
+    if await plan_meant(tx, turn.thread, text) or not (
+        is_writing or await thread_posts(tx, turn.thread)
+    ):
         return [turn]
     return [
         turn.but(id=f"{turn.id}:part{position}" if position else turn.id, text=request)
@@ -179,4 +182,4 @@ async def _attach(tx: Transaction, turn: Turn, post: Post, pictures: list[Pictur
     words = f"Attached to post {post.number}." + (
         " It needs approval again." if post.approved_by else ""
     )
-    await tell(tx, turn.thread, Notice(id=turn.id, text=words))
+    await tell(tx, turn.thread, Notice(id=turn.id, text=words, about=post.card))

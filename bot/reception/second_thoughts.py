@@ -32,7 +32,9 @@ async def take_back(tx: Transaction, turn: Turn) -> None:
         raise Refused(_NOTHING)
     require_teammate(turn.by, campaign.asker)
     plans = await thread_plans(tx, turn.thread)
+    turns = [found for asked in campaign.last_asked if (found := await tx.find(Turn, asked))]
     said = [await _undo(tx, turn, asked) for asked in campaign.last_asked]
+    said.append(await _restore_words(tx, turn, turns))
     tx.put(campaign.but(last_asked=()))
     if any(words is not None for words in said):
         if text := " ".join(filter(None, said)):
@@ -65,21 +67,23 @@ async def _undo(tx: Transaction, turn: Turn, asked_id: str) -> str | None:
         await tell(tx, turn.thread, Notice(id=asked.id, text="Taken back, so I will not do this."))
         return ""
     plans = await thread_plans(tx, turn.thread)
-    if [plan.state for plan in plans[-2:]] == ["replaced", "proposed"]:
+    if not asked.claimed and [plan.state for plan in plans[-2:]] == ["replaced", "proposed"]:
         await runs.propose(tx, turn, plans[-2].brief, plans[-2].outline)
         return ""
-    return await _restore_words(tx, turn, asked)
+    return None
 
 
-async def _restore_words(tx: Transaction, turn: Turn, asked: Turn) -> str | None:
-    posts = [post for post in await thread_posts(tx, turn.thread) if post.history]
-    since = {p.id: p.history[-1] for p in posts if p.history[-1].at > asked.at}
-    # After a click on a card, "undo" is about that click.
-    if any(change.by == turn.by.id and change.action != "rewritten" for change in since.values()):
-        return None
-    rewritten = [p for p in posts if p.id in asked.claimed and p.history[-1].action == "rewritten"]
+async def _restore_words(tx: Transaction, turn: Turn, asked: list[Turn]) -> str | None:
+    claimed = {post for rewrite in asked for post in rewrite.claimed}
+    rewritten = []
+    for post in await thread_posts(tx, turn.thread) if claimed else ():
+        last = post.history[-1] if post.history else None
+        if last and post.id in claimed and last.action == "rewritten":
+            rewritten.append(post)
+        elif last and last.by == turn.by.id and last.at > asked[0].at:
+            return None  # After a click on a card, "undo" is about that click.
     for post in rewritten:
         restored = post_changes.restore(post, -1, seen_version=post.version, by=turn.by, now=tx.now)
         await save_post(tx, restored)
     names = listed(f"post {post.number}" for post in rewritten) if rewritten else None
-    return names and f"I put back the earlier words of {names}, as a draft."
+    return names and f"I put back the earlier words of {names}, which need approval."

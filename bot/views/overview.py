@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.buttons import Press
-from bot.views.blocks import Block, actions, button, line, link, note, rows, section, words
+from bot.views.blocks import (
+    Block,
+    actions,
+    button,
+    labelled,
+    line,
+    link,
+    note,
+    rows,
+    section,
+)
 from bot.views.kit import KIND_NAMES
 from bot.views.listing import Listed, state_of
 from copydesk.kit.entries import Entry
@@ -57,7 +67,8 @@ def overview_blocks(overview: Overview) -> list[Block]:
     if not viewer.is_full:
         return blocks
     blocks += [section("*Coming up*"), *rows(lines(overview.coming))]
-    blocks.append(note(f"{counted(overview.all_coming, 'approved post')} in all."))
+    in_all = f"{counted(overview.all_coming, 'approved post')} in all."
+    blocks.append(note(in_all if overview.all_coming else "Nothing."))
     return blocks + _kit(overview.kit)
 
 
@@ -73,7 +84,10 @@ def _brake(overview: Overview) -> list[Block]:
 def _kit(entries: Sequence[Entry]) -> list[Block]:
     kinds = Counter(entry.kind for entry in entries)
     tally = [f"{KIND_NAMES[kind]}: {count:,}" for kind, count in kinds.items()]
-    newest = [line(words(shortened(e.text, 120))) for e in reversed(entries[-_ENTRIES_SHOWN:])]
+    newest = [
+        labelled(KIND_NAMES[e.kind], shortened(e.text, 120))
+        for e in reversed(entries[-_ENTRIES_SHOWN:])
+    ]
     return [
         section("*Brand kit*"),
         note(*tally or ["Nothing is here yet."]),

@@ -27,7 +27,8 @@ def _row(post: Post) -> Block:
     planned = local_time(post.planned_at, post.zone) if post.planned_at else post.when
     parts = [words(f"{post.name}  ", "bold"), words(f"{state_of(post)}\nPlanned for {planned}")]
     if post.state == "posted" and post.history:
-        parts.append(words(f"\nPosted {local_time(post.history[-1].at, post.zone)}  "))
+        posted = local_time(post.history[-1].at, post.zone)
+        parts.append(words(f"\nPosted {'on time' if posted == planned else posted}  "))
         parts.append(link(post.link))
     if post.approved_by:
         parts += [words("\nApproved by "), person(post.approved_by)]

@@ -4,6 +4,7 @@ import re
 
 from graph.reading.dates import MONTH, WEEKDAY
 from graph.reading.intents import WANTS_A_BUTTON, post_numbers
+from graph.reading.lineup import NETWORK, POSTS
 from graph.reading.moves import POLITELY, WHICH_POSTS, is_a_brief, read_move
 from graph.reading.numbers import NUMBER
 from graph.reading.spelling import respelled
@@ -18,10 +19,23 @@ _QUOTED = re.compile(r"[\"“「:：](?!\d)")
 _ONE_POST = rf"(?:posts? #?{NUMBER}|第{NUMBER}[条篇])"
 _COMMAND = re.compile(
     rf"{POLITELY}(?:(?:re)?assign .*@|export (?:\w+ ){{0,3}}(?:ics|csv|json|buffer|calendar)\b|导出"
-    rf"|(?:pause|resume) everything|approve (?:{WHICH_POSTS})\b|暂停)",
+    rf"|(?:pause|resume) everything|approve (?:{WHICH_POSTS})\b|remember(?:$|:)|暂停)",
     re.I,
 )
 _ABOUT_A_POST = re.compile(rf"{POLITELY}(?:(?:make|rewrite|shorten) |把)?{_ONE_POST}", re.I)
+_SOME_POSTS = re.compile(
+    rf"(?:the )?{NETWORK} (?:posts?|ones?)\b|\b(?:everything|all|the launch)\b|全部|所有", re.I
+)
+_REWORDS = re.compile(
+    rf"{POLITELY}(?:(?:make|rewrite|shorten|add|drop|mention|say|less|more|shorter|longer)\b"
+    r"|.*一[点些])",
+    re.I,
+)
+_ADDS_POSTS = re.compile(
+    rf"{POLITELY}(?:add|write) (?:an?|another|{NUMBER}) "
+    rf"(?:more$|(?:\w+ )?{POSTS}|(?:more )?(?:for|on) {NETWORK})",
+    re.I,
+)
 _ENDS_IN_A_POST = re.compile(rf"{_ONE_POST}(?:(?:, ?| and ){NUMBER})*$", re.I)
 _SAYS_NOTHING = re.compile(
     rf"(?:(?:thanks|ok|okay|actually|wait|no|oh|sorry|please|好的|谢谢)\W*+|{_ONE_POST})*+", re.I
@@ -49,7 +63,7 @@ def requests_in(text: str) -> list[str]:
         return [text]
     quote = _QUOTED.search(text)
     cut = quote.start() if quote else len(text)
-    first, *rest = pieces = _JOINT.split(text[:cut])
+    first, *rest = _JOINT.split(text[:cut])
     requests = [first]
     for joint, piece in zip(rest[::2], rest[1::2], strict=True):
         if _opens_a_request(piece, after=requests[-1]):
@@ -57,28 +71,30 @@ def requests_in(text: str) -> list[str]:
         else:
             requests[-1] += joint + piece
     requests[-1] += text[cut:]
-    if len(pieces) > 1 and is_a_brief(requests[0]):
-        return [text]
-    whole: list[str] = []
-    numbers: list[int] = []
+    whole, posts = [], ""
     for request in requests:
-        numbers = post_numbers(respelled(request)) or numbers
+        named = _posts_named(respelled(request))
         if not _SAYS_NOTHING.fullmatch(request):
-            whole.append(_standing_alone(request, numbers))
+            whole.append(_standing_alone(request, "" if named else posts))
+        posts = named or posts
     return whole or [text]
 
 
 def _opens_a_request(piece: str, *, after: str) -> bool:
     piece, after = respelled(piece), respelled(after)
+    if is_a_brief(after):
+        return bool(_COMMAND.match(piece) or (_is_a_move(piece) and _posts_named(piece)))
     if _COMMAND.match(piece) or WANTS_A_BUTTON.match(piece) or _is_a_move(piece):
         return True
+    if _ONLY_A_TIME.fullmatch(piece) and re.search(r"\b(?:it|them|instead)\b", piece, re.I):
+        return True
+    if _ADDS_POSTS.match(piece):
+        return bool(post_numbers(after) or _is_a_move(after))
     if _ABOUT_A_POST.match(piece):
         # Not in "make post 1 and post 3 shorter", or "move everything but post 3".
         is_a_list = _ENDS_IN_A_POST.search(after) and re.match("post|第", piece, re.I)
-        return not is_a_list and bool(post_numbers(after) or re.match("make|rew", piece, re.I))
-    is_a_command = _COMMAND.match(after) or _is_a_move(after)
-    rewords = re.match(rf"{POLITELY}(?:make|rewrite|shorten|add|drop|mention|say)\b", piece, re.I)
-    return bool(is_a_command and (rewords or re.search("一点|一些", piece)))
+        return not is_a_list and bool(post_numbers(after) or _REWORDS.match(piece))
+    return bool((_COMMAND.match(after) or _is_a_move(after)) and _REWORDS.match(piece))
 
 
 def _is_a_move(text: str) -> bool:
@@ -87,14 +103,23 @@ def _is_a_move(text: str) -> bool:
     return bool(move and move.is_clear and re.search(r"\w", move.when))
 
 
-def _standing_alone(request: str, numbers: list[int]) -> str:
+def _posts_named(request: str) -> str:
+    move = read_move(request)
+    if numbers := move.numbers if move else post_numbers(request):
+        return f"post {' and '.join(map(str, numbers))}"
+    found = _SOME_POSTS.search(request)
+    return found[0] if found else ""
+
+
+def _standing_alone(request: str, posts: str) -> str:
+    """`posts` is what an "it" in the request stands for."""
     if found := _ONLY_A_TIME.fullmatch(respelled(request)):
         request = f"move {found['what'] or 'it'} to {found['when']}"
-    if not numbers or post_numbers(respelled(request)):
+    if not posts or _ADDS_POSTS.match(request):
         return request
-    posts = f"post {' and '.join(map(str, numbers))}"
     if not request.isascii() and _is_a_move(request):
-        return _NO_SUBJECT.sub("".join(f"第{number}条" for number in numbers), request, count=1)
-    if _is_a_move(request) or _COMMAND.match(request) or WANTS_A_BUTTON.match(request):
+        posts = "".join(f"第{number}条" for number in post_numbers(posts)) or posts
+        return _NO_SUBJECT.sub(posts, request, count=1)
+    if _is_a_move(respelled(request)) or _COMMAND.match(request) or WANTS_A_BUTTON.match(request):
         return _NO_SUBJECT.sub(lambda it: posts if it[0] else f"{posts} ", request, count=1)
     return f"{posts}, {request}"

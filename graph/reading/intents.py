@@ -60,7 +60,7 @@ _THREAD = _pattern(
 MAX_ALTERNATIVES = 5
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
-EVERY_POST = _pattern(r"\b(?:all|every|each|them|both)\b|全部|所有")
+EVERY_POST = _pattern(r"\b(?:all|every|everything|each|them|both)\b|全部|所有")
 TAKES_A_CLICK = "Approval takes a click, so that it is tied to what you saw. Use the card."
 APPROVES = _pattern(
     r"^\W*+(?:(?:ok(?:ay)?|yes|yep|lgtm|i|approved?|apply|confirm|go(?: ahead)?|(?:looks?|is|are"

@@ -85,3 +85,15 @@ async def test_rows_with_no_date_are_not_released_at_once_and_hide_no_dated_row(
     await team.pass_time(minutes=20)
     assert len(thread.posts()) == 21
     assert "Post now" in thread.posts()[-1].buttons
+
+
+async def test_a_thread_of_imported_posts_gets_a_wrap_up(team):
+    thread = await team.mention("import this, day first", files=[("spring.csv", SHEET)])
+    await (await thread.card(button="Import 2 drafts")).click("Import 2 drafts")
+    await thread.card("*Calendar*")
+    await team.quiet()
+    for card in thread.posts():
+        assert not thread.cards("*Wrap-up*")
+        await card.click("Skip")
+        await team.quiet()
+    await thread.card("*Wrap-up*  ·  0 of 2 posted, 2 skipped")
