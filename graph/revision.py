@@ -14,7 +14,13 @@ from copydesk.posts import Draft, Post
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
-from graph.reading.intents import EVERY_POST, GOES_ON, post_numbers, without_post_numbers
+from graph.reading.intents import (
+    EVERY_POST,
+    GOES_ON,
+    WHICH_POST,
+    post_numbers,
+    without_post_numbers,
+)
 from graph.reading.lineup import read_networks
 from graph.state import Context, State
 from graph.workers.commission import Commission
@@ -80,7 +86,7 @@ def _named(text: str, everything: list[Post], now: datetime) -> list[Post]:
     latest = [post for post in reworded if post.history[-1].at > now - _JUST_NOW]
     if len(latest) == 1 and GOES_ON.search(text):
         return latest
-    raise Refused("Which post do you mean? Name it, as in “post 2, shorter”, or say “all”.")
+    raise Refused(WHICH_POST)
 
 
 async def _finish(tx: Transaction, turn: Turn, post_id: str, draft: Draft) -> None:

@@ -25,12 +25,16 @@ from copydesk.relevance import keywords
 from copydesk.store import Transaction
 from graph.reading.clauses import requests_in
 from graph.reading.exact import read_exact
-from graph.reading.intents import post_numbers
+from graph.reading.intents import WHICH_POST, post_numbers
 from graph.reading.lineup import read_lineup
 from graph.request import plan_meant
 from scheduler import imports
 from scheduler.shifts import Shift
 
+_ONLY_POSTS = re.compile(
+    r"(?:(?P<all>all|both)(?: of them)?|(?:posts? |#)?(?P<numbers>\d+(?:(?:, ?| and )\d+)*))\W*+",
+    re.I,
+)
 _STOP = re.compile(r"\W*+(?:please )?(?:stop|cancel|停止?)\b\W*+(?:please|it|now)?\W*+", re.I)
 
 
@@ -65,6 +69,8 @@ async def handle_message(
 async def _parts(tx: Transaction, turn: Turn, attached: Attached) -> list[Turn]:
     """A turn for each request in the message. A change to a waiting plan is always one."""
     text = turn.text
+    if (named := _ONLY_POSTS.fullmatch(text)) and (asked := await _lacking_a_post(tx, turn.thread)):
+        return [turn.but(text=f"{named['all'] or 'post ' + named['numbers']}, {asked.text}")]
     if attached.documents or attached.pictures or (requests := requests_in(text)) == [text]:
         return [turn]
     if read_exact(text) or read_teaching(text, has_documents=False) or UNDO.fullmatch(text):
@@ -78,6 +84,15 @@ async def _parts(tx: Transaction, turn: Turn, attached: Attached) -> list[Turn]:
         turn.but(id=f"{turn.id}:part{position}" if position else turn.id, text=request)
         for position, request in enumerate(requests)
     ]
+
+
+async def _lacking_a_post(tx: Transaction, thread: str) -> Turn | None:
+    """The latest request, if its answer was to ask which post it meant."""
+    campaign = await tx.find(Campaign, thread)
+    for asked in campaign.last_asked if campaign else ():
+        if (reply := await tx.find(Notice, asked)) and reply.text == WHICH_POST:
+            return await tx.get(Turn, asked)
+    return None
 
 
 async def _handle(tx: Transaction, turn: Turn, attached: Attached, named: list[Member]) -> None:

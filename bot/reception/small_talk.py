@@ -18,17 +18,21 @@ HELP = """I plan, write and schedule social posts, and nothing goes out until yo
 
 _HELP = re.compile(r"[\W_]*+(?:help|帮助)?[\W_]*+", re.I)
 _THANKS = r"thank ?(?:you|u)|thanks?|thnaks|thx|ty|cheers|谢谢你?|多谢|辛苦了|🙏"
-_AGREES = r"ok(?:ay)?|kk?|cool|nice|great|perfect|got it|good|sure|好的?|收到|嗯+|[👍👌✅🎉]"
-_HESITATES = r"wait|hold on|hang on|no(?:pe)?|hm+|oops|等等|等一下|不对"
-_ONLY_TALK = re.compile(
-    rf"(?:(?:{_THANKS}|{_AGREES}|{_HESITATES}|so much|a lot|very much)(?![a-z])|\W)++", re.I
+_AGREES = (
+    r"ok(?:ay)?|kk?|cool|nice|great|perfect|got it|good|sure|awesome|amazing|love|well done|lol"
+    r"|(?:ha)+|no (?:more )?changes|太?[好棒][的了]?|不错|收到|嗯+|哈+|[👍👌✅🎉]"
 )
+_FILLER = (
+    r"so much|a lot|very|much|really|(?:that|it)(?:['’]?s)?|this|these|is|are|looks?|work|job|team"
+)
+_HESITATES = r"wait|hold on|hang on|no(?:pe)?|hm+|oops|等等|等一下|不对"
+_ONLY_TALK = re.compile(rf"(?:(?:{_THANKS}|{_AGREES}|{_HESITATES}|{_FILLER})(?![a-z])|\W)++", re.I)
 
 
 async def reply_to_small_talk(tx: Transaction, turn: Turn) -> str | None:
     text = turn.text
     if _ONLY_TALK.fullmatch(text):
-        if re.search(_HESITATES, text, re.I):
+        if re.search(rf"(?<![a-z])(?:{_HESITATES})(?![a-z]| (?:more )?changes)", text, re.I):
             return "Tell me what to change, or say “undo”, “stop” or “pause everything”."
         if re.search(_THANKS, text, re.I):
             return "You're welcome."

@@ -92,8 +92,10 @@ NEW_TOTAL = _pattern(
 )
 # Words that can only follow a rewrite.
 GOES_ON = _pattern(
-    r"\b(?:even|still|again|more|less|too|(?:short|long|funni|warm|punchi|simpl)er)\b|再|更|一点"
+    r"^\W*+(?:(?:make it|even|still|a bit|a little|much|try) )*"
+    r"(?:again|more|less|too|(?:short|long|funni|warm|punchi|simpl)er)\b|^[再更].{1,8}$"
 )
+WHICH_POST = "Which post do you mean? Name it, as in “post 2, shorter”, or say “all”."
 
 
 def possible_intents(text: str, *, has_open_plan: bool, has_posts: bool) -> list[Intent]:

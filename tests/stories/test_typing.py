@@ -72,12 +72,28 @@ async def test_a_request_that_is_refused_is_named_and_does_not_hold_up_the_other
 
 
 async def test_small_talk_starts_no_work(team):
-    for text, reply in (("thanks!", "welcome"), ("谢谢", "welcome"), ("ok", "👍"), ("hmm", "undo")):
+    for text, reply in (
+        ("thanks, that's great", "welcome"),
+        ("谢谢", "welcome"),
+        ("ok", "👍"),
+        ("hmm", "undo"),
+    ):
         await (await team.mention(text)).card(reply)
     assert not team.model.requests
     card = await team.draft()
     await card.thread.say("ok")
     await card.thread.card("takes a click")
+
+
+async def test_the_answer_to_which_post_completes_the_request(team):
+    thread = await team.drafted()
+    await thread.say("less salesy")
+    await thread.card("Which post do you mean?")
+    await thread.say("3")
+    await thread.card("I rewrote post 3")
+    assert team.requests("creator", "less salesy")
+    await thread.say("no more changes")
+    await thread.card("takes a click")
 
 
 async def test_undo_takes_back_a_rewrite_and_offers_the_way_back_from_a_move(team):
