@@ -1,6 +1,7 @@
 """Rewrites posts on a person's word: from the Rewrite button, or "post 3, less salesy"."""
 
 import asyncio
+from datetime import datetime, timedelta
 
 from langgraph.func import task
 
@@ -13,11 +14,19 @@ from copydesk.posts import Draft, Post
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
-from graph.reading.intents import EVERY_POST, post_numbers, without_post_numbers
+from graph.reading.intents import (
+    EVERY_POST,
+    GOES_ON,
+    WHICH_POST,
+    post_numbers,
+    without_post_numbers,
+)
 from graph.reading.lineup import read_networks
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
+
+_JUST_NOW = timedelta(minutes=10)
 
 
 async def revise(state: State, runtime: Context) -> None:
@@ -47,7 +56,9 @@ async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
     turn = await tx.get(Turn, turn_id)
     if not turn.claimed:
         everything = await thread_posts(tx, turn.thread)
-        named = [p for p in everything if p.id == turn.subject] or _named(turn.text, everything)
+        named = [p for p in everything if p.id == turn.subject] or _named(
+            turn.text, everything, tx.now
+        )
         for post in named:
             claimed = post_changes.request_rewrite(
                 post, turn.id, seen_version=post.version, by=turn.by
@@ -57,7 +68,7 @@ async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
     return turn.claimed
 
 
-def _named(text: str, everything: list[Post]) -> list[Post]:
+def _named(text: str, everything: list[Post], now: datetime) -> list[Post]:
     if numbers := post_numbers(text):
         if unknown := set(numbers) - {post.number for post in everything}:
             raise Refused(f"There is no post {min(unknown)} in this thread.")
@@ -70,7 +81,12 @@ def _named(text: str, everything: list[Post]) -> list[Post]:
     fitting = [post for post in changeable if not networks or post.network in networks]
     if fitting and (len(fitting) == 1 or networks or EVERY_POST.search(text)):
         return fitting
-    raise Refused("Which post do you mean? Name it, as in “post 2, shorter”, or say “all”.")
+    # "Even shorter" is about the one post that was just reworded.
+    reworded = [post for post in fitting if post.history and post.history[-1].text_before]
+    latest = [post for post in reworded if post.history[-1].at > now - _JUST_NOW]
+    if len(latest) == 1 and GOES_ON.search(text):
+        return latest
+    raise Refused(WHICH_POST)
 
 
 async def _finish(tx: Transaction, turn: Turn, post_id: str, draft: Draft) -> None:
@@ -96,4 +112,6 @@ async def _report(tx: Transaction, turn: Turn, post_ids: tuple[str, ...]) -> Non
     )
     if left:
         lines.append(f"Someone changed {listed(left)} during my rewrite, so I left that as it is.")
-    await tell(tx, turn.thread, Notice(id=turn.id, text=" ".join(lines)))
+    # The card may be many screens up.
+    card = (await tx.get(Post, post_ids[0])).card if len(post_ids) == 1 else ""
+    await tell(tx, turn.thread, Notice(id=turn.id, text=" ".join(lines), about=card))

@@ -10,13 +10,15 @@ from copydesk.errors import Refused
 from copydesk.members import Member, require_full_member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.places import channel_of
-from copydesk.plans import unstarted_plan
+from copydesk.plans import thread_plans
 from copydesk.posts import Post
 from copydesk.store import Transaction
 from copydesk.wording import counted, listed
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import NETWORK, read_networks
 from graph.reading.moves import POLITELY, WHICH_POSTS, AskedMove, is_a_brief, read_move, which_posts
+from graph.reading.spelling import respelled
+from graph.request import plan_meant
 from scheduler import imports, pausing, shifts
 from scheduler.export import Format
 from scheduler.export.sharing import send_export
@@ -72,7 +74,7 @@ _RESULTS = re.compile(
 
 async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Member]) -> bool:
     """False if the message is about something else."""
-    text = turn.text
+    text = respelled(turn.text)
     if _asks_to_pause(text):
         await pausing.pause(tx, turn.id, turn.thread, turn.by)
     elif _PAUSE_SOME.match(text):
@@ -90,7 +92,7 @@ async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Memb
         raise Refused("Which posts? Name them, as in “assign posts 1 and 3 to …”.")
     elif results := _RESULTS.fullmatch(text):
         await _record_results(tx, turn, int(results[1] or results[2]), results[3])
-    elif (move := read_move(text)) and not await unstarted_plan(tx, turn.thread):
+    elif (move := read_move(text)) and not await plan_meant(tx, turn.thread, text):
         await _move(tx, turn, move)
     else:
         return False
@@ -115,10 +117,10 @@ async def _export(tx: Transaction, turn: Turn) -> None:
 
 
 async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
-    posts = _chosen(await _campaign_posts(tx, turn), *which_posts(what))
+    posts = await _campaign_posts(tx, turn, *which_posts(what))
     open_posts = [post for post in posts if not (post.is_closed or post.publication)] or posts
-    for post in open_posts:
-        await save_post(tx, post_changes.assign(post, to, by=turn.by, now=tx.now))
+    for post in [post_changes.assign(post, to, by=turn.by, now=tx.now) for post in open_posts]:
+        await save_post(tx, post)
     numbers = f": {listed(f'post {p.number}' for p in open_posts)}" if len(open_posts) <= 20 else ""
     words = (
         f"You now look after {counted(len(open_posts), 'post')} here{numbers}. "
@@ -128,7 +130,7 @@ async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
 
 
 async def _move(tx: Transaction, turn: Turn, asked: AskedMove) -> None:
-    posts = _chosen(await _campaign_posts(tx, turn), asked.numbers, asked.networks)
+    posts = await _campaign_posts(tx, turn, asked.numbers, asked.networks)
     move = asked.move(posts[0].zone, turn.at)
     await shifts.preview(tx, turn.id, turn.thread, posts, move, turn.by)
 
@@ -143,16 +145,22 @@ async def _record_results(tx: Transaction, turn: Turn, number: int, results: str
     await tell(tx, turn.thread, Notice(id=turn.id, text=words))
 
 
-async def _campaign_posts(tx: Transaction, turn: Turn) -> list[Post]:
+async def _campaign_posts(
+    tx: Transaction, turn: Turn, numbers: list[int], networks: list[str]
+) -> list[Post]:
     """This thread's posts, or those of the one campaign that is open in its channel."""
-    if posts := await thread_posts(tx, turn.thread):
-        return posts
+    posts = await thread_posts(tx, turn.thread)
+    are_written = numbers and set(numbers) <= {post.number for post in posts}
+    if not are_written and any(plan.is_working for plan in await thread_plans(tx, turn.thread)):
+        raise Refused("I am still writing these posts. Ask me again once their calendar is here.")
+    if posts:
+        return _chosen(posts, numbers, networks)
     in_channel = await tx.scan(Post, f"channel:{channel_of(turn.thread)}")
     open_posts = [post for post in in_channel if not post.is_closed]
     threads = {p.thread for p in open_posts if p.plan} or {p.thread for p in open_posts}
     if len(threads) != 1:
         raise Refused("This thread has no posts. Say that in the campaign's own thread.")
-    return await thread_posts(tx, threads.pop())
+    return _chosen(await thread_posts(tx, threads.pop()), numbers, networks)
 
 
 def _chosen(posts: Sequence[Post], numbers: Sequence[int], networks: Sequence[str]) -> list[Post]:
