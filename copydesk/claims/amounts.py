@@ -22,6 +22,9 @@ _SET_PHRASE = re.compile(
     r"\b(?P<fraction>half|(?:a|one|two|three)[ -](?:third|quarter|fifth)s?)\b(?! an? )"
     r"|(?<![\d.])(?P<kuai>\d{1,4}|[一二两三四五六七八九十]{1,3})块(?P<mao>[\d一二三四五六七八九])"
     rf"(?![\d{units.MEASURE_WORDS}起天月年折])"
+    rf"|(?P<nth>\b(?!second)(?:{'|'.join(numerals.ORDINALS)})|\b\d\d?(?=th)"
+    rf"|(?<=第)(?:\d\d?|{numerals.CHINESE})(?=届))"
+    r"(?:th)?(?= (?:year|annual|anniversary|edition)|届)"
     r"|(?P<always>24/7|24x7|7[x×*]24(?:小时)?|a?round[ -]the[ -]clock|全天候)"
     r"|(?P<rating>(?<![\d.])\d\.\d\d?) ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
     r"|\b(?P<share>\d|nine|eight|four|three) (?:out of|in) (?P<whole>10|ten|5|five|4|four)\b"
@@ -48,14 +51,14 @@ _PER = re.compile(
 )
 _PER_BEFORE = re.compile(r"每个?(小时|天|周|月|年)[^\d，。]{0,4}$|(月|年)[费付卡][^\d，。]{0,3}$")
 _ZONE = re.compile(r" (?:[ecmp][sd]?t|gmt|utc|bst|ces?t|sharp)\b")
-_NOUNS = re.compile(r"\+?(?:[ -][a-z]{1,20}){1,3}")
-_NOUN = re.compile(r" [a-z]{1,20}")
+_NOUNS = re.compile(r"\+?(?: \x00{1,12})?(?:[ -][a-z]{1,20}){1,3}")
+_NOUN = re.compile(r"(?: (?!and |for )[a-z-]{2,20}){1,3}?(?= (?:a|per|each|every) )| [a-z]{1,20}")
 _NOUNS_ZH = re.compile(
     rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)[^\W的]{{0,5}}"
 )
 _RATE = re.compile(r"(?:[\d%]\w*(?: \w+)?|minutes|hours|times|once|twice) $")
 _RATED = re.compile(r"(?:\brated|rating(?: of)?|评分):? ?$")
-_AGED = re.compile(r"\bage[sd]?:? (?:\d{1,2} ?(?:-|to) ?)?$")
+_AGED = re.compile(r"\bage[sd]?:? (?:\d{1,2} ?(?:-|to) ?)?$|\b(?:und|ov)er-$")
 _OLD = re.compile(r"[ -]olds?\b")
 _GRADED = re.compile(r"(?<![a-z])(?:spf|ipx?|upf|iso|soc) ?$")
 _PRICED_ZH = re.compile(r"(?:[满减省降]|价格?|只要|仅需|到手|人均)[: ]?$")
@@ -100,12 +103,15 @@ def _set_phrase(match: re.Match[str]) -> Figure:
             numerals.chinese(match["kuai"]) + numerals.chinese(match["mao"]) / 10,
             "¥",
         )
+    if nth := match["nth"]:
+        years, year = numerals.ORDINALS.get(nth) or numerals.chinese(nth), units.UNITS["year"][1]
+        return Figure(*match.span(), years * year, "second", year)
     if match["always"]:
         return Figure(*match.span(), 1, "always")
     if match["rating"]:
         return Figure(*match.span(), number("rating"), "star")
     if match["share"]:
-        return Figure(*match.span(), 100 * number("share") / number("whole"), "percent")
+        return Figure(*match.span(), 100 * number("share") / number("whole"), "percent", 1, "over")
     share = number("percent") if match["percent"] else 10 * number("tenths")
     return Figure(*match.span(), share, "percent")
 
@@ -152,7 +158,7 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
         elif match["chinese"]:
             return None
     hedge = "many" if match["many"] else _hedge(text, start, match.end(), end)
-    noun = _NOUN.match(text, end) if unit in ("count", "") else None
+    noun = _NOUN.match(text, end) if unit in ("count", "") or text.startswith(" of ", end) else None
     per = _period(text, start, end) or (_period(text, start, noun.end()) if noun else "")
     return Figure(start, end, value * scale, unit, scale, hedge, per, not match["digits"], nouns)
 

@@ -10,7 +10,6 @@ from math import isclose
 
 from copydesk.claims.matching import is_close
 from copydesk.claims.records import MEASURE_WORD, Figure
-from copydesk.claims.text import Pieces
 from copydesk.claims.units import CALENDAR, CURRENCIES, MEASURE_WORDS, UNITS, family
 
 # A value, and the facts that it was worked out from.
@@ -29,9 +28,7 @@ _ROLES = {
 }
 
 
-def role(text: str, figure: Figure, clauses: Pieces) -> str:
-    start, end = clauses.around(figure.start, figure.end)
-    clause = f"{text[start : figure.start]}_{text[figure.end : end]}"
+def role(clause: str) -> str:
     return next((name for name, cue in _ROLES.items() if re.search(cue, clause)), "")
 
 
@@ -118,6 +115,7 @@ def _combined(said: Figure, alike: Sequence[Figure]) -> Iterator[Working]:
             continue
         if (gap and (priced or ties > 1)) or (priced and "#saving" in other.about):
             yield from ((full - other.value, (one, other)) for full in _wholes(said, one, other))
+        ties += said.role == "total" and bool(said.nouns & one.about & other.about)
         if not gap and ties > (said.role != "total" if priced else 2 + (said.unit == "second")):
             for m, n in product({1, *(_numbers(said) if priced else ())}, repeat=2):
                 yield m * one.value + n * other.value, (one, other)

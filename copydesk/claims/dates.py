@@ -36,7 +36,8 @@ _DATES = [
     r"(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>20\d\d))?(?!\d)",
 ]
 _MONTH_ALONE = re.compile(
-    rf"\b(?:in|this|next|until|by|from|since|early|late|mid|coming)[ -](?P<en>{_MONTH}){_YEAR}"
+    r"\b(?:(?:in|this|next|until|till|through|by|from|since|before|for|of|early|late|mid|coming)"
+    rf"[ -]|(?={_MONTH} 20\d\d))(?P<en>{_MONTH}){_YEAR}"
     rf"|(?P<zh>{_ZH})月(?=[份底初中上下开发起])"
 )
 _DAY_ALONE = re.compile(r"(?<=\bthe )(\d\d?)(?:st|nd|rd|th)\b(?! (?!at|and|to|for|from)[a-z])")

@@ -1,6 +1,7 @@
 """What one source states, parsed once and kept, since cards are checked again and again."""
 
 import re
+from bisect import bisect_right
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from copydesk.claims.topics import COUNTABLE
 # Names such as X200, B2B or SPF50, whose digits are no amount.
 CODE_NAME = re.compile(
     r"(?<![a-z\d])(?!usd|rmb|gbp|eur|cny)[a-z]{1,12}\d[a-z\d]{0,12}(?:\.\d)?|\b[2-5]d\b"
+    r"|\b(?:1|one)[ -]?(?:on|to|:)[ -]?(?:1|one)\b"
 )
 _GRADE = re.compile(r"(?<![a-z])(spf|ipx?|upf|iso|soc|v) ?(?=\d)")
 _FIRST_PERSON = re.compile(r"\bi\b|我(?!们)")
@@ -56,9 +58,10 @@ def facts_in(original: str, today: date | None) -> Facts:
     undated = blank(prose, ((f.start, f.end) for f in read if f.unit == "date"), DATE_MARK)
     sentences, clauses = Pieces(prose), Pieces(folded, clauses=True)
     relative = dates.relative_dates(undated, today) if today else ()
+    stops = [match.end() for match in re.finditer(r"[\n。!?]|\. ", prose)]
     stated = [
         Stated(
-            _labelled(in_sentence(figure, prose, sentences), prose, sentences),
+            _labelled(in_sentence(figure, prose, sentences), prose, sentences, stops),
             excerpt(original[slice(*clauses.around(figure.start, figure.end))]),
         )
         for figure in [*read, *implied_figures(prose, read, today), *relative]
@@ -80,8 +83,9 @@ def facts_in(original: str, today: date | None) -> Facts:
     )
 
 
-def _labelled(figure: Figure, text: str, sentences: Pieces) -> Figure:
+def _labelled(figure: Figure, text: str, sentences: Pieces, stops: list[int]) -> Figure:
     """In "Free plan: 5 users, 2 GB", the label belongs to every figure after it."""
+    figure = figure._replace(line=hash((text, bisect_right(stops, figure.start))))
     lead = text[sentences.around(figure.start, figure.end)[0] : figure.start]
     label = re.match(r"([^\d:]{2,25}):", lead)
     if label:

@@ -7,10 +7,12 @@ from itertools import pairwise
 from copydesk.claims.amounts import amounts
 from copydesk.claims.arithmetic import role
 from copydesk.claims.dates import calendar, weekdays
-from copydesk.claims.numerals import NUMBER_WORDS
+from copydesk.claims.numerals import NUMBER_WORDS, ORDINALS
+from copydesk.claims.qualifiers import qualifiers
 from copydesk.claims.records import Figure, Span
 from copydesk.claims.text import Pieces, before, blank, words
-from copydesk.claims.units import CURRENCIES, DAY, UNITS
+from copydesk.claims.topics import EXCLUSIVE, PROMISES
+from copydesk.claims.units import CURRENCIES, DAY, UNITS, family
 
 _JOIN = re.compile(
     r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|: |[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
@@ -19,6 +21,11 @@ _AND = re.compile(r"\b(?:and|plus)\b| / (?=\D{0,3}\d|\w+ [$£€])|[和&]")
 _RATIO = re.compile(r" (?:of|in|for) (?:every|each) ")
 _UNTIL = re.compile(r" ?(?:-|~|to|till?|until|至|到) ?")
 _EITHER = re.compile(r" ?(?:-|~|or|或) ?")
+_LISTED = re.compile(rf"{_EITHER.pattern}| and ")
+# A part or a special case of the figure before: "26 rooms, 11 of them en suite".
+_PART = re.compile(r"其中|(?:\(|including |of wh\w+ )_|_ (?:of (?:th|wh)|(?:\w+ed|are|were)\b)")
+# "Guaranteed for 25 years, and the inverter for 10", "closes at 9pm (6pm on Sunday)".
+_IMPLIED = PROMISES["second"] | EXCLUSIVE["clock"]
 _COUNTED = re.compile(r"[ -]?([a-z]{3}|[^\x00-\x7f]|)")
 # Phrases whose words mislead one by one. Each stand-in reads as its real topic.
 _MEANT = {
@@ -36,6 +43,7 @@ _MEANT = {
     r"(?:[\d%]|cent|half|third|quarter|dollars|pounds|quid|bucks|euros)[ -]off\b": "saving",
     r"\bplus(?= (?:is|plan|tier|costs|for|at)\b|:)|^ ?plus(?= [$£€])": "plusplan",
     r"savings? (?:account|pot|rate)|(?:on|your) savings|cut-off": "",
+    r"returns?(?= (?:for (?:its|a|the)|this)\b)": "",
     r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|温和|温柔|cold[ -]brew": "",
     r"(?<![满\d])\d{1,6}[元块]?包邮": "",
     r"in your (?:pocket|wallet)": "saving",
@@ -47,7 +55,7 @@ _MEANT = {
 _MISLEADING = re.compile("|".join(f"({pattern})" for pattern in _MEANT))
 _STAND_INS = list(_MEANT.values())
 # Two figures in kilometres are not about the same thing for that.
-_MEASURING = frozenset(w for w in words(" ".join([*UNITS, *NUMBER_WORDS])) if w[0] != "#")
+_MEASURING = frozenset(w for w in words(" ".join(UNITS | NUMBER_WORDS | ORDINALS)) if w[0] != "#")
 
 
 def figures(text: str) -> list[Figure]:
@@ -60,23 +68,26 @@ def figures(text: str) -> list[Figure]:
     undated = blank(text, ((f.start, f.end) for f in dated))  # a month's name is no subject
     found = [f._replace(about=_about(undated, found, n, clauses)) for n, f in enumerate(found)]
     sentences = Pieces(text)
-    found = [
-        in_sentence(figure, text, sentences)._replace(
-            beside=_beside(found, n), role=role(text, figure, clauses)
+    for n, figure in enumerate(found):
+        start, end = clauses.around(figure.start, figure.end)
+        clause = f"{text[start : figure.start]}_{text[figure.end : end]}"
+        found[n] = in_sentence(figure, text, sentences)._replace(
+            beside=_beside(found, n),
+            role=role(clause),
+            qualifiers=qualifiers(clause),
+            lead=_lead(undated, found, n, clauses, sentences),
         )
-        for n, figure in enumerate(found)
-    ]
     for n, (first, last) in enumerate(pairwise(found)):
-        if last.unit in ("clock", "date", "") and _UNTIL.fullmatch(text, first.end, last.start):
-            shared = first.about - {"#opening", "#closing"}
-            opening = {"#opening"} if first.unit == "date" else set()
-            found[n] = first._replace(about=first.about - {"#closing"} | opening)
-            found[n + 1] = last._replace(about=last.about | shared | {"#closing"})
-        elif first.unit == last.unit and _EITHER.fullmatch(text, first.end, last.start):
+        gap = text[first.end : last.start]
+        if last.unit in ("clock", "date", "") and _UNTIL.fullmatch(gap):
+            shared = (first.about | last.about) - {"#opening", "#closing"}
+            found[n] = first._replace(about=shared | {"#opening"})
+            found[n + 1] = last._replace(about=shared | {"#closing"})
+        elif first.unit == last.unit and (_EITHER if last.about else _LISTED).fullmatch(gap):
             shared = first.about | last.about
             found[n : n + 2] = first._replace(about=shared), last._replace(about=shared)
-        elif 2 < last.start - first.end < 40 and ". " not in text[first.end : last.start]:
-            found[n + 1] = _carried_over(found[n], last)
+        elif 1 < len(gap) < 40 and ". " not in gap:
+            found[n + 1] = _carried_over(found[n], last, gap, text[last.end : last.end + 20])
     return found
 
 
@@ -98,8 +109,28 @@ def _beside(found: list[Figure], n: int) -> frozenset[tuple[str, float]]:
     return frozenset([*((f.unit, f.value) for f in near), *pieces])
 
 
-def _carried_over(first: Figure, last: Figure) -> Figure:
+def _lead(
+    text: str, found: list[Figure], n: int, clauses: Pieces, sentences: Pieces
+) -> frozenset[str]:
+    """The words and sizes that lead up to a figure: "Large, 700 ml, is $5"."""
+    figure, near = found[n], found[max(0, n - 4) : n]
+    start = sentences.around(figure.start, figure.end)[0]
+    like = [f for f in near if family(f.unit) == family(figure.unit) and f.start >= start]
+    if like:
+        start = min(clauses.around(*like[-1][:2])[1], _own(text, found, n, clauses)[0])
+    lead = topics(text[start : figure.start]) | {_size(f, text) for f in near if f.start >= start}
+    # With no words of its own, it goes on from the last: "Entry is $12 online or $15 on the day".
+    return lead or (like[-1].lead if like else lead)
+
+
+def _carried_over(first: Figure, last: Figure, gap: str, tail: str) -> Figure:
     """A figure that leaves its subject out: "was $9, now $7", "40 new stations (total 115)"."""
+    if family(first.unit) == family(last.unit):
+        if _PART.search(f"{gap}_{tail}"):
+            whole = last if last.unit else first
+            last = last._replace(lead=first.scope | last.lead, unit=whole.unit, nouns=whole.nouns)
+        if gap.endswith(("(", " for ")) and last.about.isdisjoint(EXCLUSIVE.get(last.unit, ())):
+            last = last._replace(about=last.about | first.about & _IMPLIED)
     if first.unit == "count" and not last.unit and not last.about:
         return last._replace(unit="count", nouns=first.nouns, about=first.nouns)
     if first.unit == last.unit in CURRENCIES and "#was" in first.about - last.about:
@@ -134,7 +165,7 @@ def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset
         about |= {
             _size(f, text)
             for f in beside
-            if f.unit not in (figure.unit, "") and start <= f.start < end
+            if f.unit not in (figure.unit, "") and not f.hedge and start <= f.start < end
         }
     return about
 

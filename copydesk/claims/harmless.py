@@ -14,12 +14,12 @@ NOT_FIGURES = re.compile(
     r"|(?<=[.!?:。;] )\d[.)](?= )|(?<![\d.])\d[)、]|\d\ufe0f?\u20e3"
     r"|(?<!\bon )(?<!\bby )(?<!rated )(?<![\d./])\d/(?:1[0-2]|\d|n)(?=\)|\]|[^\w\n]{0,4}(?:\n|$))"
     r"|\b(?:step|tip|part|day|week|reason|lesson|myth|rule|slide|mistake|episode|chapter|round"
-    r"|question|fact|option|habit|take|plan) (?:#|no\. ?)?(?:\d\d?|one|two|three|four|five)\b"
+    r"|question|fact|option|habit|take|plan) (?:#|no\. ?)?"
+    r"(?:\d|\d\d(?! (?:\w+ )?\w{3,}s\b)|one|two|three|four|five)\b"
     r"(?![%.,]\d|%| ?(?:min|hour|day|week|month|sec))"
     r"|\b(?:tag|page) (?:\d{1,3}|two|three)\b"
     r"|\b\w{1,7}-(?:second|minute) (?:read|video|demo|clip|recap|explainer|quiz|poll)\b"
     r"|\b(?:9|nine)[ -]?(?:to|-)[ -]?(?:5|five)\b(?! ?pm)"
-    r"|\b(?:1|one)[ -]?(?:on|to|:)[ -]?(?:1|one)\b"
     r"|\b(?:two|2) (?:cents|birds)|\b101\b(?! [a-z])|\b(?:high|cloud)[ -](?:five|nine)"
     r"|\b[123], ?2, ?[13]\b"
     r"|\b(?:one|some) (?:day|of those days)\b|\bone (?:\w+ )?at a time|a day (?:out|in|off|at|to)\b"
@@ -30,7 +30,7 @@ NOT_FIGURES = re.compile(
     r"|\b[a-z]-\d{1,2}s?\b|\b\d{4}s\b|\ba 24/7 (?:job|gig)"
     r"|\b(?:one|two) (?:foot|feet) (?:in|on)\b"
     r"|\b\d0'?s\b|\bzero (?!(?:\w+ )?(?:fee|sugar|cal|interest|commission|percent))"
-    r"|第[\d一二三四五六七八九十]{1,3}|十分(?!钟)|双1[12]|双十[一二]|618(?![元\d])|[一1]对[一1]"
+    r"|第[\d一二三四五六七八九十]{1,3}+(?!届)|十分(?!钟)|双1[12]|双十[一二]|618(?![元\d])|[一1]对[一1]"
     r"|一年四季|一日三餐"
     r"|一[整]?天(?=[的都从也])|[每这那新的]一[天年周]|三分钟热度|两三|三五|七八|一两|一块(?!钱)"
     r"|一度|一[分米克刀]|最后一公里|一秒|这[\d三四五]点"
@@ -139,6 +139,8 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return True
     if foreign and sentence.rstrip().endswith("?"):
         return True
+    if contested and (figure.hedge in ("over", "under") or figure.qualifiers & {"least", "most"}):
+        return False  # a bound is a term of the offer, however small its number
     if figure.hedge == "many" and re.search(r"\b(?:by|join|to) $", lead):  # always a following
         return False
     if figure.hedge == "many" or (figure.value <= 4 and lead.endswith(" for ") and not unit):
@@ -148,7 +150,7 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     ordinal = text.startswith(("st", "nd", "rd", "th"), figure.end)
     if not (unit or figure.hedge or ordinal) and plain and not ledger.mentions(figure.about):
         return True
-    if scene or figure.value == 1:
+    if (scene and not (contested and unit)) or figure.value == 1:
         return True
     if figure.spelled and figure.value <= 10:
         known = (COUNTABLE - {"#people", "#integration"}) | counted
@@ -173,7 +175,8 @@ def _harmless_duration(
     if figure.per == "week" and figure.scale == DAY:  # opening days
         return False
     if figure.spelled and figure.value == figure.scale and not figure.hedge:
-        return not re.search(r"\blasts? (?:for )?$", lead)  # "a day" is mostly just speech
+        spans = re.search(r"\blasts? (?:for )?$", lead) or (contested and lead.endswith(" for "))
+        return not spans  # "a day" is mostly just speech
     if contested or _SPANNING.search(lead[-16:]) or _OUTCOME.match(text, figure.end):
         return False
     if figure.value >= 2 * UNITS["year"][1]:  # a history, which only the facts can tell

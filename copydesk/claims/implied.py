@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from copydesk.claims.dates import weekdays
+from copydesk.claims.numerals import ORDINALS
 from copydesk.claims.records import Figure
 from copydesk.claims.text import before, blank, words
 from copydesk.claims.units import CURRENCIES, DAY, UNITS
@@ -24,8 +25,7 @@ _EVERY_DAY = re.compile(
 )
 _THROUGH = re.compile(r" ?(?:-|to|through|至|到) ?")
 _FIRST_PERIOD = re.compile(r"\bfirst (week|month|year)\b")
-_ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth"
-_ORDINAL = re.compile(rf"\b({_ORDINALS.replace(' ', '|')}) [a-z]{{3,20}}")
+_ORDINAL = re.compile(rf"\b({'|'.join(ORDINALS)}) [a-z]{{3,20}}")
 _FOUNDED = re.compile(r"since|founded|established|\best\b|opened|started|始于|创[立办建]|成立")
 
 
@@ -42,8 +42,7 @@ def implied_figures(text: str, read: Sequence[Figure], today: date | None) -> It
         length = UNITS[match[1]][1]
         yield Figure(*match.span(), length, "second", length)
     for match in _ORDINAL.finditer(text):
-        place = _ORDINALS.split().index(match[1]) + 2
-        yield Figure(*match.span(), place, "", about=words(match[0]))
+        yield Figure(*match.span(), ORDINALS[match[1]], "", about=words(match[0]))
     year = UNITS["year"][1]
     for figure in read:
         if today and figure.unit == "year" and _FOUNDED.search(before(text, figure.start)):

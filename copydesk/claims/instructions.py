@@ -31,7 +31,7 @@ _GOAL = re.compile(
     r"|(?=[\d$£€]))|预算|目标|希望(?:达到|提升|涨|卖|增)|涨粉"
 )
 # A fundraiser's goal is news for its readers.
-_APPEAL = re.compile(r"raise [$£€]|appeal|fundrais|crowdfund|donat|[筹募捐]")
+_APPEAL = re.compile(r"raise [$£€]|appeal|in aid of|charity|fundrais|crowdfund|donat|[筹募捐]")
 _SUM_SOUGHT = re.compile(r"(?:goal|target|aim|目标)\D{0,16}(?:[$£€¥]|[\d.]{1,9}万?元)")
 _GROWTH = re.compile(
     r"(?:(?:^|[,:] ?|\b(?:to|should|and|must) )(?:lift|increase|boost|grow|raise|drive|double|get"

@@ -2,20 +2,21 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from copydesk.claims.arithmetic import worked_out
 from copydesk.claims.facts import Facts, Stated
 from copydesk.claims.matching import ROUNDINGS, affinity, same_amount, same_subject
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import series
-from copydesk.claims.units import CURRENCIES, DAY, family
+from copydesk.claims.units import CALENDAR, DAY, family
 
 Entry = tuple[str, Stated]
 # A word beside more figures than this tells none of them apart.
 _COMMON = 12
 _MOST_CANDIDATES = 60
 _MOST_WORKED = 30
+_STAGES = frozenset({"#was", "#opening", "#closing"})
 
 
 class Ledger:
@@ -25,10 +26,12 @@ class Ledger:
         self._by_unit: dict[str, list[Entry]] = defaultdict(list)
         self._by_word: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         self._by_numeral: dict[float, list[Entry]] = defaultdict(list)
+        self._by_line: dict[tuple[str, int], list[Stated]] = defaultdict(list)
         counted: set[str] = set()
         for entry in sorted(self.entries, key=_value):
             figure = entry[1].figure
             self._by_unit[figure.unit].append(entry)
+            self._by_line[family(figure.unit), figure.line].append(entry[1])
             for numeral in _numerals(figure):
                 self._by_numeral[numeral].append(entry)
             for word in figure.about:
@@ -47,8 +50,12 @@ class Ledger:
         )
 
     def backing(self, said: Figure) -> list[Entry]:
+        return next((found for read in _readings(said) if (found := self._backing(read))), [])
+
+    def _backing(self, said: Figure) -> list[Entry]:
         equal = [entry for entry in self._candidates(said) if same_amount(said, entry[1].figure)]
         fitting = [entry for entry in equal if same_subject(said, entry[1].figure)]
+        fitting = [entry for entry in fitting if not self._sibling(said, entry[1].figure)]
         # A figure that the facts give for something else was misplaced, not worked out.
         misplaced = any(
             (s.figure.unit, s.figure.value) == (said.unit, said.value) for _, s in equal
@@ -60,11 +67,30 @@ class Ledger:
         # A writer who rounds has the right fact in view.
         exact = not said.hedge or any(s.figure.value == said.value for _, s in fitting)
         rival = self.closest(said, said.unit or fitting[0][1].figure.unit) if exact else None
-        if rival and affinity(said, rival.figure, self._subject) > best:
+        # Nobody takes one measure for another that is a hundred times its size.
+        near = rival and (said.nouns or said.value / 100 < rival.figure.value < said.value * 100)
+        if rival and near and affinity(said, rival.figure, self._subject) > best:
             return [] if misplaced else self._worked_out(said)
         if not best and self._belongs_elsewhere(said, fitting):
             return []
         return [entry for entry, score in zip(fitting, scores, strict=True) if score or not best]
+
+    def _sibling(self, said: Figure, fact: Figure) -> Stated | None:
+        """A figure set beside this fact, if the post has only the words that tell it apart."""
+        if not said.unit or fact.unit in CALENDAR - {"clock"}:
+            return None
+        ours = (said.about if said.unit == "count" else said.scope) - self._subject
+        for other in self._by_line[family(fact.unit), fact.line][:_COMMON]:
+            rival = other.figure
+            told_apart = "" != rival.per != fact.per or _STAGES & (rival.about ^ fact.about)
+            if told_apart or rival.value == 1 or same_amount(said, rival) or _repeated(said, rival):
+                continue
+            # Earlier clauses introduce both figures, unless the second has an introduction too.
+            shared = rival.start < fact.start and fact.lead <= fact.about
+            theirs = rival.about if shared else rival.scope
+            if ours & theirs - fact.scope and not ours & fact.scope - rival.scope:
+                return other
+        return None
 
     def _belongs_elsewhere(self, said: Figure, fitting: list[Entry]) -> bool:
         """Whether the post echoes another fact's sentence, and nothing of this value's own."""
@@ -107,19 +133,14 @@ class Ledger:
         telling = said.unit not in ("count", "", "second")
         lone = same_unit[0][1] if telling and len(same_unit) == 1 else None
         equal = next((s for s in alike if s.figure.value == said.value), None)
-        return self.closest(said, said.unit) or equal or lone
+        sibling = equal and self._sibling(said, equal.figure)
+        return sibling or self.closest(said, said.unit) or equal or lone
 
     def _candidates(self, said: Figure) -> list[Entry]:
         low, high = ROUNDINGS.get(said.hedge, (1, 1))
         found = []
-        kin = {
-            "gram": "millilitre",
-            "millilitre": "gram",
-            "count": "",
-            "": "count",
-            "metre": "count",
-        }
-        for unit in dict.fromkeys((said.unit, kin.get(said.unit, said.unit), "metre")):
+        kin = {"gram": "millilitre", "millilitre": "gram"}.get(said.unit, "count")
+        for unit in dict.fromkeys((said.unit, kin, "", "metre")):
             entries = self._by_unit.get(unit, [])
             first = bisect_left(entries, said.value * low * 0.93, key=_value)
             last = bisect_right(entries, said.value * high * 1.07, key=_value)
@@ -136,15 +157,23 @@ class Ledger:
         entries = [e for group in self._by_unit.values() for e in group[:_MOST_WORKED]]
         used = worked_out(said, [stated.figure for _, stated in entries])
         # Words that point to a fact outside the working show the sum to be a coincidence.
-        rival = (
-            self.closest(said, said.unit)
-            if used and said.unit in CURRENCIES and not said.role
-            else None
-        )
-        fits = (affinity(said, fact, self._subject) for fact in used)
-        if rival and affinity(said, rival.figure, self._subject) > max(fits):
-            return []
+        if used and (rival := self.closest(said, said.unit)):
+            fit = max(affinity(said, fact, self._subject) for fact in used)
+            bare = said.role != "gap" if said.unit == "percent" else not said.role
+            limit = said.hedge and said.hedge == rival.figure.hedge
+            if limit or (bare and affinity(said, rival.figure, self._subject) > fit):
+                return []
         return [entry for entry in entries if entry[1].figure in used]
+
+
+def _readings(said: Figure) -> Iterator[Figure]:
+    """What else the same characters can mean: "2m" users, "260w" users, and "5.20" for May 20."""
+    yield said
+    if said.scale == 1 and (size := {"metre": 1e6, "watt": 1e4}.get(said.unit)):
+        yield said._replace(unit="", value=round(said.value * size))
+    if not said.unit and said.value % 1 and said.value < 13:
+        month, day = divmod(round(said.value * 100), 100)
+        yield from (said._replace(unit="date", value=month * 100 + d) for d in (day, day / 10))
 
 
 def _value(entry: Entry) -> float:

@@ -3,6 +3,7 @@
 from math import isclose
 
 from copydesk.claims import units
+from copydesk.claims.qualifiers import at_odds
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import words
 from copydesk.claims.topics import COUNTABLE, EXCLUSIVE, PROMISES, VAGUE_NOUNS
@@ -69,6 +70,8 @@ def same_amount(said: Figure, fact: Figure) -> bool:
 
 def same_subject(said: Figure, fact: Figure) -> bool:
     family = units.family(fact.unit)
+    if at_odds(said, fact):
+        return False
     if said.hedge == "many" and said.unit in _CARDINAL:  # so loose that only its noun can tie it
         return not (said.nouns - {MEASURE_WORD}).isdisjoint(fact.nouns) or (
             are_people(said) and are_people(fact)
@@ -81,6 +84,7 @@ def same_subject(said: Figure, fact: Figure) -> bool:
         return False
     # Nor does a bare number lend itself to any unit: "groups of 14" is no "14 days".
     lends = not fact.unit and said.unit not in (*_CARDINAL, "clock", "year", *units.CURRENCIES)
+    lends &= not {"metre": fact.value >= 1000, "age": fact.hedge}.get(said.unit)  # 5K, under 12
     lends |= not fact.unit and bool(said.nouns & COUNTABLE - {"#people"})
     if (
         lends
@@ -98,7 +102,7 @@ def same_subject(said: Figure, fact: Figure) -> bool:
         cheaper = "#saving" in fact.about and not _PAYING.isdisjoint(said.about)
         if things and not cheaper and things.isdisjoint(fact.nearby):
             return False
-    if ours & theirs:
+    if ours & theirs or ("#speed" in ours and "#lessening" in fact.about):
         return True
     no_price = family == "money" and theirs - {"#deposit"}
     if family == "percent" and _other_deed(said, fact):
@@ -116,7 +120,9 @@ def affinity(said: Figure, fact: Figure, ignored: frozenset[str]) -> int:
     """How much of what the post says around its figure belongs to this fact."""
     shared = (said.about & fact.about) - ignored
     if said.unit == "count":
-        return 3 * bool((said.nouns & fact.nouns) - {MEASURE_WORD}) + len(shared - {"peopl"})
+        nouns = said.nouns - {MEASURE_WORD}
+        named = 3 if nouns & fact.nouns else 2 * bool(nouns & fact.about)  # "Scenes: 80"
+        return named + len(shared - {"peopl"})
     # Nearly every date and time is the start of something, so that word tells little.
     return sum(1 + (word[0] == "#" and word != "#opening") for word in shared - _ANYONE)
 

@@ -12,6 +12,8 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
     word: 20 + 10 * n for n, word in enumerate(_TENS.split())
 }
+_PLACES = "second third fourth fifth sixth seventh eighth ninth tenth"
+ORDINALS = {word: n for n, word in enumerate(_PLACES.split(), 2)}
 _SIZES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SUFFIXES = _SIZES | {"k": 1e3, "bn": 1e9, "千": 1e3, "万": 1e4, "w": 1e4, "亿": 1e8}
 _DIGITS_ZH = {char: n for n, char in enumerate("零一二三四五六七八九")} | {"两": 2}

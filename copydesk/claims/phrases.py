@@ -70,7 +70,7 @@ ABSOLUTES = {
         r"|\b(?:guaranteed|covered|free|warranty) for(?: life|ever)\b",
         r"终[身生](?!难忘)",
     ),
-    "warranty": (r"\bguaranteed for\b|(?<=year |onth )guarantee\b", r"保固"),
+    "warranty": (r"\bguaranteed?(?: \w+){0,2} for\b|(?<=year |onth )guarantee\b", r"保固"),
     "guarantee": (
         r"\bguarantee[ds]?\b|\brisk[ -]free|\b(?:no|zero) risk|\bmoney[ -]back",
         r"保证(?!金)|保本|稳赚|[零无0]风险|包[过退治]|无效退款",
@@ -214,7 +214,7 @@ IDIOMS = (
     r"|(?:(?m:^)|(?<=[.!?] ))(?:#|no\. ?|number )(?:1|one)(?:[:)]|\.(?= ))"
     r"|\bbe (?:among )?the first|\b(?:what|which|where|who)(?:'s| is| was) the (?:most )?\w+"
     r"|\b(?:smiles|fun|good times|compliments) guaranteed"
-    r"|你最\w|最\w{1,2}的(?:自己|事|人|时|一天|你|状态|样子)|(?:安全|健康|友谊|开心)第一"
+    r"|你最\w|最\w{1,2}的(?:自己|朋友|闺蜜|事|人|时|一天|你|状态|样子)|(?:安全|健康|友谊|开心)第一"
 )
 # "Our best-seller" does not support "the world's best-seller".
 WIDE = (

@@ -51,9 +51,16 @@ class Figure(NamedTuple):
     spelled: bool = False
     nouns: frozenset[str] = frozenset()  # what a count counts
     about: frozenset[str] = frozenset()  # the words that belong to this figure and no other
+    lead: frozenset[str] = frozenset()  # the words before it, back to the last like figure
     nearby: frozenset[str] = frozenset()  # the words of its whole sentence
+    line: int = 0  # shared by a source's figures up to a full stop, which are often variants
+    qualifiers: frozenset[str] = frozenset()  # "most" in "up to 9", "per head" in "$9 a head"
     beside: frozenset[tuple[str, float]] = frozenset()  # its neighbours' units and values
     role: str = ""  # "gap" in "$8 more", "each" in "$4 apiece", "total" in "$54 together"
     year: int | None = None
     weekday: int | None = None
     either_half: bool = False  # a time with no am or pm
+
+    @property
+    def scope(self) -> frozenset[str]:
+        return self.about | self.lead

@@ -31,7 +31,7 @@ _ITEM = r"(?:(?!and |or )[a-z'-]{1,20}(?: (?!and |or )[a-z'-]{1,20}){0,2}|[^\W\d
 _SERIES = re.compile(rf"(?:, |、){_ITEM}(?:(?:{_NEXT_ITEM.pattern}){_ITEM}){{1,12}}")
 _HAN = re.compile(r"[\u4e00-\u9fff]+")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
-_TELLING = ("famil", "business", "member", "people", "raised")
+_TELLING = ("famil", "business", "member", "guest", "people", "raised")
 _DENIAL = re.compile(
     r"(?:\b(?:no|not|never|without|nor|cannot)|n't)"
     r"(?: (?:a|an|the|our|be|been|yet|any|offer|offering|have|has|won|claim|to))* $"
@@ -104,8 +104,8 @@ def words(text: str) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def meaning(word: str) -> str:
     word = word.removesuffix("'s")
-    stems = [word, *(word.removesuffix(end) for end in ("s", "es", "ed", "d", "ing"))]
-    stems += [re.sub("ing$", "e", word), re.sub("ies$", "y", word)]
+    stems = [word, *(word.removesuffix(end) for end in ("s", "es", "ed", "ing"))]
+    stems += [re.sub("(?:ing|ed)$", "e", word), re.sub("ies$", "y", word)]
     if topic := next((TOPIC_OF[stem] for stem in stems if stem in TOPIC_OF), None):
         return topic
     if len(word) < 2 or "'" in word or not FILLER.isdisjoint(stems[:2]):

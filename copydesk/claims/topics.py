@@ -140,4 +140,6 @@ FILLER = _each(
     under up us use very via want way we week what when where which while who whole why will with
     within without would year yes yet you your yours"""
 )
-FILLER_ZH = frozenset("的了是在和与就都也还只要仅有个这那我你啦呀哦吧吗每可能到为价元起才很超共")
+FILLER_ZH = frozenset(
+    "的了是在和与就都也还只要仅有个这那我你啦呀哦吧吗每可能到为价元起才很超共一二两三"
+)

@@ -17,13 +17,14 @@ _SAYS = (
     r"|describ\w+|dubbed|hailed|saying|adds|explains"
     r"|according to|words|review(?:er)?s?|customers?|feedback)"
 )
+_SAYS_ZH = "(?:说|表示|评价|反馈|留言|感叹|感慨|直呼|原话|告诉|写道|坦言|称赞)"
 _SAID_BEFORE = re.compile(
     rf"\b{_SAYS}\b(?:[^.!?\n\"”]|\.(?= \d)){{0,30}}\n{{0,2}}$"
-    rf"|(?:说|表示|评价|反馈|留言|称|感叹|直呼|夸|原话|誉为)[它其这道是为:， ]{{0,3}}$"
+    rf"|(?:{_SAYS_ZH}|称|夸|誉为)(?:我们?)?[它其这道是为:， ]{{0,3}}$"
 )
 _SAID_AFTER = re.compile(
     rf"(?![, ]{{0,2}}you)[, ]{{0,2}}(?:(?:[\w']{{1,20}}|\w\w?\.) ){{0,4}}{_SAYS}\b"
-    rf"|，?\w{{0,8}}(?:说|表示|评价)"
+    rf"|[，,]?\w{{0,12}}{_SAYS_ZH}"
 )
 _SIGNED = re.compile(r"\s{0,2}(?:[-—―~]{1,2} ?(?:[A-Z]|an? |one |[^\x00-\x7f])|\([A-Z]|[⭐★])")
 _NOT_A_WITNESS = re.compile(

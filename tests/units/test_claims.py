@@ -90,7 +90,8 @@ def test_a_relative_day_needs_the_day_of_the_brief():
 
 
 @pytest.mark.parametrize(
-    "piece", ["1", "1 ", "a.", '"', "一", "$5 off ", " ", "最", "may 1 ", "a: b, ", "no fee "]
+    "piece",
+    ["1", "1 ", "a.", '"', "一", "$5 off ", " ", "最", "may 1 ", "a: b, ", "no fee ", "all 5 ("],
 )
 def test_long_repetitive_text_stays_quick(piece):
     text = piece * (2000 // len(piece))
