@@ -12,7 +12,7 @@ _SET_PHRASE = re.compile(
     r"(?P<zhe>(?<![\d.])\d(?:\.?\d)?|[一二三四五六七八九]{1,2}) ?折(?![叠扇])"
     r"|(?P<half>half[ -](?:the )?(?:price|off)|半价|对折)"
     r"|(?P<halved>\bin half\b(?! an? )|\bhalve[sd]?\b|\bhalf the (?:time|cost|weight)|减半"
-    r"|(?:减少|降低|[少省降]了?)一半)"
+    r"|(?:减少|降低|[少省降轻薄短]了?)一半)"
     r"|\bfirst (?P<first>week|month|year)(?=(?: is|'s)? (?:free|on us))"
     r"|\b(?P<hours>an|one|two|three) hours? and a half"
     r"|(?P<hours_zh>[一两三四五])个半小时"
@@ -25,9 +25,12 @@ _SET_PHRASE = re.compile(
     rf"|(?P<nth>\b(?!second)(?:{'|'.join(numerals.ORDINALS)})|\b\d\d?(?=th)"
     rf"|(?<=第)(?:\d\d?|{numerals.CHINESE})(?=届))"
     r"(?:th)?(?= (?:year|annual|anniversary|edition)|届)"
+    r"|(?<![\d.])(?P<cents>\d\d?) ?(?:cents|¢|p|pence) (?:out of|of|in|from) (?:each|every|the) "
+    r"(?:dollar|pound|euro|[$£€]1\b)"
     r"|(?P<always>24/7|24x7|7[x×*]24(?:小时)?|a?round[ -]the[ -]clock|全天候)"
     r"|(?P<rating>(?<![\d.])\d\.\d\d?) ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
-    r"|\b(?P<share>\d|nine|eight|four|three) (?:out of|in) (?P<whole>10|ten|5|five|4|four)\b"
+    r"|\b(?P<share>\d|nine|eight|seven|four|three) (?:out of|in) (?:every )?"
+    r"(?P<whole>10|ten|5|five|4|four|(?<=1 in )[1-9]\d)\b"
     rf"|百分之(?P<percent>{numerals.CHINESE})|(?P<tenths>[二两三四五六七八九])成(?![熟新])"
 )
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
@@ -51,8 +54,14 @@ _PER = re.compile(
 )
 _PER_BEFORE = re.compile(r"每个?(小时|天|周|月|年)[^\d，。]{0,4}$|(月|年)[费付卡][^\d，。]{0,3}$")
 _ZONE = re.compile(r" (?:[ecmp][sd]?t|gmt|utc|bst|ces?t|sharp)\b")
-_NOUNS = re.compile(r"\+?(?: \x00{1,12})?(?:[ -][a-z]{1,20}){1,3}")
-_NOUN = re.compile(r"(?: (?!and |for )[a-z-]{2,20}){1,3}?(?= (?:a|per|each|every) )| [a-z]{1,20}")
+_NOUNS = re.compile(
+    r"\+?(?: \x00{1,12}| \d\d?-[a-z]{2,8}\b)?(?:[ -][a-z]{1,20}(?:-(?:on|in|up|out|off))?){1,3}"
+)
+# The "on" of "hands-on" and the "minute" of "two 75-minute classes" end no noun phrase.
+_WORDS = re.compile(r"(?<!\d-)\b([a-z]+)(?:-(?:on|in|up|out|off)\b)?")
+_NOUN = re.compile(
+    r"(?: (?!and |for )(?:\d{1,3}-)?[a-z-]{2,20}){1,3}?(?= (?:a|per|each|every) )| [a-z]{1,20}"
+)
 _NOUNS_ZH = re.compile(
     rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)[^\W的]{{0,5}}"
 )
@@ -106,6 +115,8 @@ def _set_phrase(match: re.Match[str]) -> Figure:
     if nth := match["nth"]:
         years, year = numerals.ORDINALS.get(nth) or numerals.chinese(nth), units.UNITS["year"][1]
         return Figure(*match.span(), years * year, "second", year)
+    if match["cents"]:
+        return Figure(*match.span(), number("cents"), "percent")
     if match["always"]:
         return Figure(*match.span(), 1, "always")
     if match["rating"]:
@@ -188,7 +199,7 @@ def _counted(text: str, index: int) -> frozenset[str]:
         return words(match[0]) | {MEASURE_WORD}
     nouns = set()
     if match := _NOUNS.match(text, index):
-        for word in re.findall("[a-z]+", match[0].removeprefix(" of ")):
+        for word in _WORDS.findall(match[0].removeprefix(" of ")):
             if word in ("till", "until"):
                 break
             if noun := meaning(word):

@@ -85,6 +85,9 @@ def _scaled(said: Figure, alike: Sequence[Figure], facts: Sequence[Figure]) -> I
         if fact.unit in _COUNTS and said.nouns.isdisjoint(fact.nouns - {MEASURE_WORD}):
             continue
         times = _periods(fact, said)
+        if fact.per in UNITS and not said.per:  # twice a week for 12 weeks
+            course = (f for f in facts if f.nearby == fact.nearby and f.unit == "second")
+            times |= {f.value / f.scale for f in course if f.scale == UNITS[fact.per][1]}
         counts = _numbers(said) | {
             f.value for f in facts if f.unit == "count" and f.nearby == fact.nearby and f.value > 1
         }
@@ -93,7 +96,7 @@ def _scaled(said: Figure, alike: Sequence[Figure], facts: Sequence[Figure]) -> I
             times |= {1 / n for n in counts | _numbers(fact) | couple}
         if said.role == "total" and not priced and fact.unit not in _COUNTS:
             times |= counts
-        if priced and not said.hedge and "#saving" not in said.about:
+        if priced and not said.hedge and "#saving" not in said.about - fact.about:
             times |= _numbers(said)
         for (unit, ours), (its_unit, theirs) in product(said.beside, fact.beside):
             if unit == its_unit != said.unit and theirs and (priced or unit in CURRENCIES):

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from copydesk.claims import phrases
-from copydesk.claims.text import blank, has_chinese, is_denied
+from copydesk.claims.text import REACH, before, blank, has_chinese, is_denied
+
+_GRADED = frozenset({"best", "largest", "fastest", "lightest"})
 
 
 class Boast(NamedTuple):
@@ -34,6 +36,20 @@ def boasts(text: str) -> Iterator[Boast]:
                 yield Boast(start, end, name or match[0].replace("-", " "), bool(wide))
             if matches:
                 rest = blank(rest, (match.span() for match in matches))
+
+
+def is_small_talk(original: str, text: str, boast: Boast) -> bool:
+    """Whether a superlative ranks nothing that is for sale: it has no field and no seller."""
+    if boast.wide or boast.name in phrases.ABSOLUTES.keys() - _GRADED:
+        return False
+    lead = re.split(r"[.!?:,;\n。，—]", before(text, boast.start, REACH))[-1]
+    tail = re.split(r"[.!?:,;\n。，—]", text[boast.end : boast.end + REACH])[0]
+    if has_chinese(boast.name + lead + tail):
+        return bool(re.search(phrases.UNRANKED_ZH, f"{lead}_{tail}"))
+    first, last = boast.start - len(lead), boast.end + len(tail)
+    named = re.search(r"\w [A-Z][a-z]|[$£€]", original[first:last])
+    teaser = text.startswith("?", last) and lead.strip() == "the" and tail.count(" ") < 2
+    return teaser or not (named or re.search(phrases.PITCH, f"{lead}_{tail}"))
 
 
 def implied(text: str) -> Iterator[Boast]:

@@ -38,9 +38,12 @@ _DATES = [
 _MONTH_ALONE = re.compile(
     r"\b(?:(?:in|this|next|until|till|through|by|from|since|before|for|of|early|late|mid|coming)"
     rf"[ -]|(?={_MONTH} 20\d\d))(?P<en>{_MONTH}){_YEAR}"
-    rf"|(?P<zh>{_ZH})月(?=[份底初中上下开发起])"
+    rf"|(?P<zh>{_ZH})月(?=[份底初中上下开发起到至])"
 )
-_DAY_ALONE = re.compile(r"(?<=\bthe )(\d\d?)(?:st|nd|rd|th)\b(?! (?!at|and|to|for|from)[a-z])")
+_DAY_ALONE = re.compile(
+    r"(?<=\bthe )(\d\d?)(?:st|nd|rd|th)\b(?! (?!at|and|to|for|from)[a-z])"
+    r"|(?<![\d.第路街道])([123]?\d)[日号](?=[起前开上发截正当晚早下至到见])"
+)
 _HOUR = r"(?<![\d$£€¥.:])(?P<hour>[012]?\d)"
 _CLOCKS = [
     rf"{_HOUR}(?:[:.](?P<minute>[0-5]\d))?"
@@ -48,7 +51,8 @@ _CLOCKS = [
     rf"(?P<part>[上中下]午|[早晚]上?|凌晨|傍晚)?(?(part) ?)(?P<hour>{_ZH})"
     r"(?:点(?![点一二三四五六七八九建心理])(?P<minute>半|[0-5]\d)?分?|:(?P<exact>[0-5]\d))",
     rf"{_HOUR} o'clock",
-    rf"(?<=\bat ){_HOUR}\.(?P<minute>[03]0|[14]5)(?![\d%]| ?[a-z]{{1,2}}\b(?<!on|or))",
+    rf"(?:(?<=\bat )|(?<=from |ntil |till )){_HOUR}\.(?P<minute>[03]0|[14]5)"
+    r"(?![\d%]| ?[a-z]{1,2}\b(?<!on|or|to))",
     r"\b(?P<noon>noon|midday|midnight)\b",
 ]
 _WEEKDAY = re.compile(
@@ -72,7 +76,7 @@ def calendar(text: str) -> list[Figure]:
         start = match.start("en" if match["en"] else "zh")
         month, year = _month(match["en"] or match["zh"]), int(match["year"] or 0) or None
         found.append(Figure(start, match.end(), month, "month", year=year))
-    found += [Figure(*m.span(), int(m[1]), "day") for m in _DAY_ALONE.finditer(text)]
+    found += [Figure(*m.span(), int(m[1] or m[2]), "day") for m in _DAY_ALONE.finditer(text)]
     text = blank(text, ((start, end) for start, (end, _) in named.items()))
     for pattern in _CLOCKS:
         new = [figure for match in re.finditer(pattern, text) if (figure := _clock(match))]

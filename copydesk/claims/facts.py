@@ -87,7 +87,7 @@ def _labelled(figure: Figure, text: str, sentences: Pieces, stops: list[int]) ->
     """In "Free plan: 5 users, 2 GB", the label belongs to every figure after it."""
     figure = figure._replace(line=hash((text, bisect_right(stops, figure.start))))
     lead = text[sentences.around(figure.start, figure.end)[0] : figure.start]
-    label = re.match(r"([^\d:]{2,25}):", lead)
+    label = re.match(r"([^\d:]{2,25}):(?! ?[\"“「])", lead)  # a speaker is no label
     if label:
         figure = figure._replace(about=figure.about | topics(label[1]))
     if figure.unit in ("", "count") and figure.nouns <= {MEASURE_WORD}:  # "Colours: 3"

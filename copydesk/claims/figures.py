@@ -19,11 +19,13 @@ _JOIN = re.compile(
 )
 _AND = re.compile(r"\b(?:and|plus)\b| / (?=\D{0,3}\d|\w+ [$£€])|[和&]")
 _RATIO = re.compile(r" (?:of|in|for) (?:every|each) ")
-_UNTIL = re.compile(r" ?(?:-|~|to|till?|until|至|到) ?")
+_UNTIL = re.compile(r"\.? ?(?:-|~|to|till?|until|through|至|到) ?")
 _EITHER = re.compile(r" ?(?:-|~|or|或) ?")
 _LISTED = re.compile(rf"{_EITHER.pattern}| and ")
 # A part or a special case of the figure before: "26 rooms, 11 of them en suite".
-_PART = re.compile(r"其中|(?:\(|including |of wh\w+ )_|_ (?:of (?:th|wh)|(?:\w+ed|are|were)\b)")
+_PART = re.compile(
+    r"其中|(?:\(|including |of wh\w+ )_|_ (?:of (?:th|wh)|(?:\w+ed|are|were|with|have)\b)"
+)
 # "Guaranteed for 25 years, and the inverter for 10", "closes at 9pm (6pm on Sunday)".
 _IMPLIED = PROMISES["second"] | EXCLUSIVE["clock"]
 _COUNTED = re.compile(r"[ -]?([a-z]{3}|[^\x00-\x7f]|)")
@@ -33,6 +35,7 @@ _MEANT = {
     r"(?:on|per|from) (?:a|one|every) (?:single |full )?charge|(?:per|between) charges?": "battery",
     r"充一次电?|一次充电|单次充电": "续航",
     r"set(?:s|ting)? (?:it |you )?up|up and running": "setup",
+    r"c[oa]m(?:e|es|ing) back": "return",
     r"cash back|(?<=[%\d]) back": "cashback",
     r"free (?:plan|tier|version)": "freeplan",
     r"team (?:plan|tier)": "teamplan",
@@ -44,11 +47,11 @@ _MEANT = {
     r"\bplus(?= (?:is|plan|tier|costs|for|at)\b|:)|^ ?plus(?= [$£€])": "plusplan",
     r"savings? (?:account|pot|rate)|(?:on|your) savings|cut-off": "",
     r"returns?(?= (?:for (?:its|a|the)|this)\b)": "",
-    r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|温和|温柔|cold[ -]brew": "",
+    r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|热身|温和|温柔|cold[ -]brew": "",
     r"(?<![满\d])\d{1,6}[元块]?包邮": "",
     r"in your (?:pocket|wallet)": "saving",
     r"instead of|down from": "was",
-    r"cheaper|(?<!or )\bless\b(?! than)|fewer|\blower|降低|减少": "saving lessening",
+    r"cheaper|(?<!or )\bless\b(?! than)|fewer(?! than)|\blower|降低|减少": "saving lessening",
     r"\b(?:cut(?:s|ting)?\b|(?:reduc|slash)\w{0,4})": "saving lessening",
     r"\b(?:down|fell|dropped)(?= by| [\d.]+%)": "saving lessening",
 }
@@ -79,7 +82,9 @@ def figures(text: str) -> list[Figure]:
         )
     for n, (first, last) in enumerate(pairwise(found)):
         gap = text[first.end : last.start]
-        if last.unit in ("clock", "date", "") and _UNTIL.fullmatch(gap):
+        if last.start < first.end:  # "12-14 June" is read as one stretch
+            found[n + 1] = last._replace(about=last.about | {"#closing"})
+        elif last.unit in ("clock", "date", "") and _UNTIL.fullmatch(gap):
             shared = (first.about | last.about) - {"#opening", "#closing"}
             found[n] = first._replace(about=shared | {"#opening"})
             found[n + 1] = last._replace(about=shared | {"#closing"})
@@ -162,6 +167,8 @@ def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset
                 about = topics(text[lead:opening])
     if figure.unit in CURRENCIES:  # "10 kg for $89": the size says which price this is
         beside = found[max(0, n - 1) : n + 2]
+        if re.search(r"% off (?:\w+ ){0,4}$", text[start : figure.start]):
+            about -= {"#saving"}  # it is what the discount comes off
         about |= {
             _size(f, text)
             for f in beside

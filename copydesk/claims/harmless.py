@@ -18,7 +18,8 @@ NOT_FIGURES = re.compile(
     r"(?:\d|\d\d(?! (?:\w+ )?\w{3,}s\b)|one|two|three|four|five)\b"
     r"(?![%.,]\d|%| ?(?:min|hour|day|week|month|sec))"
     r"|\b(?:tag|page) (?:\d{1,3}|two|three)\b"
-    r"|\b\w{1,7}-(?:second|minute) (?:read|video|demo|clip|recap|explainer|quiz|poll)\b"
+    r"|\b\w{1,7}-(?:second|minute) (?:read|version|summary|video|demo|clip|recap|explainer"
+    r"|quiz|poll)\b"
     r"|\b(?:9|nine)[ -]?(?:to|-)[ -]?(?:5|five)\b(?! ?pm)"
     r"|\b(?:two|2) (?:cents|birds)|\b101\b(?! [a-z])|\b(?:high|cloud)[ -](?:five|nine)"
     r"|\b[123], ?2, ?[13]\b"
@@ -26,7 +27,11 @@ NOT_FIGURES = re.compile(
     r"|\b(?:a|one) (?:million|thousand|hundred|dozen) (?:times|things|tabs|reasons|ways|words"
     r"|bucks)"
     r"|(?:thanks|one in) a million|\b(?:give|giving|gave) (?:it )?1[01]0%"
-    r"|\b100% (?:you|ready|worth|sure|yes|agree)"
+    # An intensifier, unless it says what something is made of or how it is run.
+    r"|\b100% (?:you|ready|worth|sure|yes|agree|here for|the|an?|going|not|obsessed|recommend)\b"
+    r"|\b(?:we|i|you)(?:'re|'m|'ll| are| am| will| would)?(?: be)? 100%(?! (?:\w+-\w"
+    r"|organic|natural|vegan|renewable|remote|independent|local|solar|secure|safe|carbon|online"
+    r"|\w*free|(?:\w+ )?(?:\w+ed|run|free)\b))"
     r"|\b[a-z]-\d{1,2}s?\b|\b\d{4}s\b|\ba 24/7 (?:job|gig)"
     r"|\b(?:one|two) (?:foot|feet) (?:in|on)\b"
     r"|\b\d0'?s\b|\bzero (?!(?:\w+ )?(?:fee|sugar|cal|interest|commission|percent))"
@@ -34,6 +39,7 @@ NOT_FIGURES = re.compile(
     r"|一年四季|一日三餐"
     r"|一[整]?天(?=[的都从也])|[每这那新的]一[天年周]|三分钟热度|两三|三五|七八|一两|一块(?!钱)"
     r"|一度|一[分米克刀]|最后一公里|一秒|这[\d三四五]点"
+    r"|(?:烦恼|压力|焦虑|疲惫|快乐|幸福感?|心情)\w{0,2}(?:一半|[翻加双]倍|减半)"
 )
 _LIST_TITLE = re.compile(
     r"(?:[ -][\w']{1,15}){0,3}?[ -](?:reason|way|tip|thing|step|idea|lesson|mistake|sign|question"
@@ -53,10 +59,11 @@ _READER = re.compile(
 )
 _SCENE = re.compile(
     r"\b(?:slump|meeting|alarm|commute|crash|craving|snack|stand-?up|inbox|scroll|shift|hike"
-    r"|flight|break|desk|wake|woke|read)(?:e?s|ing)?\b|犯困|加班|熬夜|闹钟|起床|通勤|饿|嘴馋|开会|赶地铁"
+    r"|flight|break|desk|wake|woke|read)(?:e?s|ing)?\b|犯困|久坐|加班|熬夜|闹钟|起床|通勤|饿|嘴馋|开会|赶地铁"
 )
 _PROBLEM = re.compile(
-    r"^\W*(?:still|ever|tired|sick|got|have|do|did|are|who|how|what|why|can|is your|remember)\b"
+    r"^\W*(?:still|ever|tired|sick|got|have|has|do|does|did|are|who|how|what|why|can|is your"
+    r"|remember|looking)\b"
     r"|还在|是不是|有没有|你"
 )
 _RECOGNISED = re.compile(r"[^.!?]{0,90}[.!?] (?:sounds? familiar|we've all been|been there)")
@@ -78,7 +85,9 @@ _SPANNING = re.compile(
     r"(?: \w+)? $|只[需要]|仅|长达|持[续久妆香]|坚持|短短"
 )
 _ADDRESSES_READER = re.compile(r"\byou|\bhabit|你|自己|睡前|时光")
-_OUTCOME = re.compile(r" of \w|[^，。]{0,3}(?:见效|就|搞定|不|告别|学会|即)")
+_OUTCOME = re.compile(
+    r" of (?!\w+ing (?:in|at|on)\b)\w|[^，。]{0,3}(?:见效|就|搞定|不|告别|学会|即)"
+)
 _HEADLINE = re.compile(r"(?:^|[\n:.!?])\W*(?:(?:here are|here's|our|my|the|top|these|try) )*$|这$")
 _GUIDE = re.compile(r"分享|教你|盘点|攻略|指南|清单|必看|收好|收藏|避雷|干货")
 _HEADLINE_TAIL = re.compile(
@@ -88,9 +97,20 @@ _FEATURE = re.compile(
     r"(?:\b(?:with|from|has|includes?|features?|contains?|across|offers?|of) |含有?"
     r"|采用|添加|配有|内置)$"
 )
+_READERS_PLIGHT = re.compile(
+    r"\byou(?:'re| are) (?!getting)\w+ing [^.!?]*$"
+    r"|\byou (?:left|came|had|\w+[^e]ed) [^.!?]*$|\bif your [^.!?,]*$"
+)
+_ADVICE = re.compile(
+    r"(?:^\W*|[:,] |\b(?:and|then) )(?:press|hold|let|leave|rest|wait|brush|stretch|breathe"
+    r"|spend|set aside|soak|stand|aim|warm up|pause|rinse)\b"
+    r"|\b(?:tip|reminder|rule of thumb)\b|^\W*[①-⑨]|建议|记得|提醒|贴士|试试|不妨|之前|饭后"
+)
+_ITEM = re.compile(r"\n(?:\d[.)、\ufe0f\u20e3]|[-•·→✅✔①-⑨])")
+_TALLY = re.compile(r"\b(?:sold|served|we've|we have|so far|and counting)\b|[已售卖累]")
 _CLUTTER = re.compile(
     r" (?:\w+ )?(?:unread|tabs|emails|messages|notifications|spreadsheets|meetings"
-    r"|passwords|alarms)\b"
+    r"|passwords|alarms)\b|[条个封](?:消息|未读|邮件|会|闹钟)(?!员)"
 )
 
 
@@ -122,7 +142,7 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
             figure, text, sentence, scene=scene, asks=asks, contested=contested
         )
     if unit not in ("count", ""):
-        return scene and not contested
+        return (scene or (_advises(sentence) and not ledger.has(unit))) and not contested
     if lead.endswith("top ") and _HEADLINE.search(lead) and figure.value <= 10:
         return True
     if _LIST_TITLE.match(text, figure.end) and figure.value <= 30:
@@ -137,7 +157,13 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     )
     if foreign and ((headline and figure.value <= 15) or _CLUTTER.match(text, figure.end)):
         return True
-    if foreign and sentence.rstrip().endswith("?"):
+    if figure.value == len(_ITEM.findall(text, figure.end, figure.end + 1000)) and not contested:
+        return True  # it announces the post's own list
+    hyperbole = figure.spelled and figure.value in (100, 1e3, 1e4, 1e6, 1e9)
+    hyperbole &= figure.hedge in ("", "about")
+    if foreign and hyperbole and not are_people(figure) and not _TALLY.search(sentence):
+        return True
+    if foreign and (sentence.rstrip().endswith("?") or _READERS_PLIGHT.search(lead)):
         return True
     if contested and (figure.hedge in ("over", "under") or figure.qualifiers & {"least", "most"}):
         return False  # a bound is a term of the offer, however small its number
@@ -161,13 +187,22 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     return False
 
 
+def _advises(sentence: str) -> bool:
+    """General advice is the writer's own, so long as no fact speaks to it."""
+    return bool(_ADVICE.search(sentence)) and not re.search(r"\b(?:our|we)\b|我们", sentence)
+
+
 def _harmless_duration(
     figure: Figure, text: str, sentence: str, *, scene: bool, asks: bool, contested: bool
 ) -> bool:
     lead = before(text, figure.start)
     if re.match(r"(?: is|'s)? (?:free|on us|half)|免费", text[figure.end : figure.end + 9]):
         return False
-    if figure.about & (EXCLUSIVE["second"] - ({"#cold", "#hot"} if scene else set())):
+    promise = re.search(r"\b(?:(?:with)?in|lasts?|takes|up to) (?:\w+ )?$", lead)
+    routine = figure.value <= DAY or lead.endswith("every ")
+    scene |= routine and _advises(sentence) and not (contested or promise)
+    everyday = {"#cold", "#hot", "#walk"} if scene else set()
+    if figure.about & (EXCLUSIVE["second"] - everyday):
         promised = not figure.about.isdisjoint(PROMISES["second"])
         return asks or (not promised and lead.endswith(("your ", "that ", "another ")))
     if scene or _SCENE.search(sentence) or re.search(r"n't (?:need|take|have) $", lead):
@@ -181,4 +216,5 @@ def _harmless_duration(
         return False
     if figure.value >= 2 * UNITS["year"][1]:  # a history, which only the facts can tell
         return text.startswith((" in,", " later", " from now", "后"), figure.end)
-    return (figure.spelled and figure.scale == DAY) or bool(_ADDRESSES_READER.search(sentence))
+    loose = figure.scale == DAY or "-" not in text[figure.start : figure.end]
+    return (figure.spelled and loose) or bool(_ADDRESSES_READER.search(sentence))

@@ -21,7 +21,8 @@ _NO_CHARGE = re.compile(
     r"\b(?:no|zero) (?:\w{1,12} )?(?:fees?|deposit|commission|interest)|免\w{0,3}费"
 )
 _EVERY_DAY = re.compile(
-    r"(?:open|opens) (?:daily|every day)|(?:7|seven) days a week|每天营业|全年无休"
+    r"(?:opens?|hours:?|\d ?[ap]\.?m\.?,?|:\d\d,?) (?:daily|every day)|daily,? (?:from )?\d"
+    r"|(?:7|seven) days a week|每[天日](?:营业|开放| ?\d\d?[:点])|全年无休"
 )
 _THROUGH = re.compile(r" ?(?:-|to|through|至|到) ?")
 _FIRST_PERIOD = re.compile(r"\bfirst (week|month|year)\b")

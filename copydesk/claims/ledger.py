@@ -9,7 +9,7 @@ from copydesk.claims.facts import Facts, Stated
 from copydesk.claims.matching import ROUNDINGS, affinity, same_amount, same_subject
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import series
-from copydesk.claims.units import CALENDAR, DAY, family
+from copydesk.claims.units import CALENDAR, CURRENCIES, DAY, family
 
 Entry = tuple[str, Stated]
 # A word beside more figures than this tells none of them apart.
@@ -61,7 +61,7 @@ class Ledger:
             (s.figure.unit, s.figure.value) == (said.unit, said.value) for _, s in equal
         )
         if not fitting:
-            return [] if misplaced else self._worked_out(said)
+            return self._worked_out(said, misplaced=misplaced)
         scores = [affinity(said, stated.figure, self._subject) for _, stated in fitting]
         best = max(scores)
         # A writer who rounds has the right fact in view.
@@ -69,8 +69,10 @@ class Ledger:
         rival = self.closest(said, said.unit or fitting[0][1].figure.unit) if exact else None
         # Nobody takes one measure for another that is a hundred times its size.
         near = rival and (said.nouns or said.value / 100 < rival.figure.value < said.value * 100)
-        if rival and near and affinity(said, rival.figure, self._subject) > best:
-            return [] if misplaced else self._worked_out(said)
+        # Words that lead up to this value in the facts are its own, wherever else they occur.
+        own = self._subject.union(*(s.figure.lead for _, s in fitting if not s.figure.about))
+        if rival and near and affinity(said, rival.figure, own) > best:
+            return self._worked_out(said, misplaced=misplaced)
         if not best and self._belongs_elsewhere(said, fitting):
             return []
         return [entry for entry, score in zip(fitting, scores, strict=True) if score or not best]
@@ -153,9 +155,12 @@ class Ledger:
                 found += group
         return found
 
-    def _worked_out(self, said: Figure) -> list[Entry]:
+    def _worked_out(self, said: Figure, *, misplaced: bool) -> list[Entry]:
         entries = [e for group in self._by_unit.values() for e in group[:_MOST_WORKED]]
         used = worked_out(said, [stated.figure for _, stated in entries])
+        reduced = any(f.unit in CURRENCIES and "#saving" in f.about for f in used[1:])
+        if misplaced and not (reduced and affinity(said, used[0], self._subject)):
+            return []  # though one size's sale price can be another's full price
         # Words that point to a fact outside the working show the sum to be a coincidence.
         if used and (rival := self.closest(said, said.unit)):
             fit = max(affinity(said, fact, self._subject) for fact in used)

@@ -25,7 +25,6 @@ _CHANGES = frozenset({"#lessening", "#rising"})
 _RATING = words("rated reviewed")
 _ROLES = words("staff volunteers speakers") & COUNTABLE
 _ANYONE = words("people")
-_ASKED = words("people students survey study said say reported felt found 认为 表示 觉得 试用 用者")
 _PERIODIC = words("hourly daily weekly monthly yearly annual annually")
 _VAGUE = words(VAGUE_NOUNS)
 
@@ -80,6 +79,7 @@ def same_subject(said: Figure, fact: Figure) -> bool:
         return _may_be_alike(said, fact)
     # A small bare number borrows a unit only from a fact that it visibly echoes.
     borrows = not said.unit and said.value < 20 and fact.unit not in ("", "count", "clock", "¥")
+    borrows &= not (said.value % 1 and fact.unit == "star")
     if borrows and said.about and fact.about and said.about.isdisjoint(fact.nearby):
         return False
     # Nor does a bare number lend itself to any unit: "groups of 14" is no "14 days".
@@ -105,8 +105,6 @@ def same_subject(said: Figure, fact: Figure) -> bool:
     if ours & theirs or ("#speed" in ours and "#lessening" in fact.about):
         return True
     no_price = family == "money" and theirs - {"#deposit"}
-    if family == "percent" and _other_deed(said, fact):
-        return False
     share = family == "percent" and ("#people" in said.about or "#saving" not in theirs)
     if (share or no_price) and _unrelated(said, fact):
         return False
@@ -138,17 +136,11 @@ def _other_size(said: Figure, fact: Figure) -> bool:
     return ours.isdisjoint(theirs) and bool(measures[0] & measures[1] - {"", "second", "date"})
 
 
-def _other_deed(said: Figure, fact: Figure) -> bool:
-    """Whether two shares of people agree on nothing but who was asked."""
-    ours, theirs = said.about - _ASKED, fact.about - _ASKED
-    comparable = len({all(map(str.isascii, side)) for side in (ours, theirs)}) == 1
-    polled = not _ASKED.isdisjoint(said.about) and len(ours) > 1 and bool(theirs)
-    return polled and comparable and ours.isdisjoint(theirs) and theirs.isdisjoint(said.nearby)
-
-
 def _unrelated(said: Figure, fact: Figure) -> bool:
     """Whether both figures are plainly said of something, and their sentences share nothing."""
     ours, theirs = said.nearby - _ANYONE, fact.nearby - _ANYONE
+    if said.unit == "percent" and any(unit == "second" for unit, _ in said.beside & fact.beside):
+        return False  # both say "in under an hour"
     # Unknown words cannot be compared across languages.
     english = [all(word.isascii() for word in side) for side in (ours, theirs)]
     comparable = all(english) or (said.unit == "percent" and not any(english))
@@ -190,8 +182,8 @@ def _same_moment(said: Figure, fact: Figure) -> bool:
             return hour.value <= 24 and hour.value * 60 % 720 == clock.value % 720
         case "month", "date":
             return said.value == fact.value // 100
-        case "day", "date":
-            return said.value == fact.value % 100
+        case ("day", "date") | ("date", "day"):
+            return said.value % 100 == fact.value % 100
         case "year", "date" | "month":
             return said.value == fact.year
         case ("year", "count" | "") | ("count" | "", "year"):

@@ -25,9 +25,9 @@ ABSOLUTES = {
     "first": (
         rf"\b{_PLACE}(?:'s |-| )(?:very )?first|(?<=is )\w{{2,20}}'s first|\bfirst and only"
         r"|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
-        r"|\bthe first (?:[\w-]+ ){1,3}(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
+        r"|(?<!from )\bthe first (?:[\w-]+ ){1,3}(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
         r"|in the world|made |built |designed |with )",
-        r"首创|首[款个家](?!新)|第一[款家]|独创|史无前例",
+        r"首创|首[款个家](?!新)|(?<![的们])第一[款家]|独创|史无前例",
     ),
     "only": (
         rf"\b(?:the |\w{{2,20}}{_OWNER})only (?!an? |just|\d|thing|question|way|problem"
@@ -174,7 +174,7 @@ IMPLIED = {
 SUPERLATIVE = (
     r"(?:(?<=the )|(?<=our )|(?<='s )|\b(?=[\w -]{4,45} " + _FIELD + r"))"
     r"(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
-    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快])\w|最[高低长](?=[的品端级效，。!]|$)"
+    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快容常难头担让开幸])\w|最[高低长](?=[的品端级效，。!]|$)"
     r"|全网(?=[最第首独爆热疯])",
 )
 NOT_SUPERLATIVES = (
@@ -186,6 +186,22 @@ SCOPED = (
     rf"(?:{_OWNER}|(?=[\w -]{{4,45}} (?:{_FIELD}"
     r"|in (?!y?our|my|an? |life|the (?:morning|day|week)))))"
     r"(?<!what's the )(?<!your )\b(?P<word>most [a-z]{4,20}|[a-z]{1,15}est)\b(?! friend)"
+)
+# A clause that offers something, with "_" standing for its superlative.
+PITCH = (
+    r"\b(?:our|we|this|these|around|anywhere|available|yet|you'll|you've)\b"
+    rf"|{_OWNER}_|_.* (?:{_FIELD}|(?:in|on|of|across) the (?!morning|day|week))"
+    r"|^\W*(?:the )?_(?!.* (?:is|are|was)(?:n't)? (?!here|back|now|coming|on ))"
+    r"|\b(?:meet|introducing|discover|experience|featuring|try|get|has|offers?"
+    r"|simply|only|made \w+) the _"
+    r"|^\W*(?!it's the _ (?:way|time))(?:\w+ ){0,2}\w+(?<!which)(?<!what)(?: is| are|'s|'re)"
+    r" (?:\w+ ){0,2}the _"
+)
+# A superlative that ranks no product: 最美的季节, 最深1.3米.
+UNRANKED_ZH = (
+    r"(?:你|谁|大家|哪|生活|人生|一天)\w{0,6}_|_\w?处|_的?\d|_\w?的?(?:底气|支持|幸福|快乐|收获|挑战"
+    r"|季节|时[光候刻节]|风景|礼物|方式|状态|部分|地方|答案|样子|日子|瞬间|陪伴"
+    r"|回忆|问题|烦恼|鼓励|动力|心愿|敌人|老师|投资|肯定|认可|年纪|一[步件句刻]|那|就?是)"
 )
 # Everyday speech that only looks like a boast.
 IDIOMS = (
@@ -206,7 +222,7 @@ IDIOMS = (
     r"|latest and greatest|(?<!the )\bbest (?!rated|priced|reviewed|loved)\w{3,12}ed\b"
     r"|\bbest (?:to|(?:is )?yet)\b|\bbring(?:s|ing)? out the best"
     r"|\bdeserves? (?:only )?the (?:very )?best"
-    r"|\beven the (?:most \w+|\w+est)|最\w{1,5}(?:留|献|送)给"
+    r"|\b(?:even|makes? you) the (?:most \w+|\w+est)|最\w{1,5}(?:留|献|送)给"
     r"|\b(?!the |our |is |are |at |to |still |now |\w+ed )(?<!')[a-z]{3,12} number one(?=[.,!?])"
     r"|\byour (?:\w+est|most \w+|#1|number one)|\bthe most (?:of|out|from|important|common)\b"
     r"|\b(?:tip|reason|rule|step|myth|lesson|mistake|question) (?:#1|number one|no\. ?1)"

@@ -20,6 +20,7 @@ _CUES = {
     r"|_的?(?:人|表示|认为|觉得|[^\W的]{0,3}[户者员生长客])",
     "change": r"\bby (?:\w+ ){0,2}_|_ (?:more|less|(?!aft|ov|und|p|wat)[a-z]+er)\b"
     r"|(?:提[升高]|增[长加]|降低|减少|下降)了?_",
+    "level": r"\b(?:fell|dropped|down|cut|rose)\b[^_]{0,30} to _",
     "per head": rf"{_PER}(?:person|head|adult|guest|user|seat|agent|employee|member)\b|_ ?pp\b"
     r"|_[/每一][人位]|(?:每[人位]|人均|单人)\w{0,2}_",
     "shared": rf"{_PER}(?:team|family|household|group|couple|two|car|tent|pitch|room|table)\b"
@@ -35,7 +36,7 @@ _AT_ODDS = {
     "per head": {"shared"},
     "shared": {"per head"},
     "done": {"planned"},
-    "change": {"share"},
+    "change": {"share", "level"},
     "share": {"change"},
 }
 

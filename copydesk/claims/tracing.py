@@ -7,7 +7,7 @@ from datetime import date
 
 from copydesk.claims import voices
 from copydesk.claims.addresses import addresses
-from copydesk.claims.boasts import boasts
+from copydesk.claims.boasts import boasts, is_small_talk
 from copydesk.claims.facts import Facts, facts_in
 from copydesk.claims.figure_checks import check_figures
 from copydesk.claims.records import Backed, Claim, Finding, Kind, Source, Span, Trace
@@ -15,6 +15,7 @@ from copydesk.claims.text import Pieces, blank, excerpt, fold, words
 
 Sources = Sequence[tuple[str, Facts]]
 _TAG = re.compile(r"(?<![a-z\d&])[#@](?!\d+(?![a-z\d]))\w{1,40}")
+_POLL = re.compile(r"%|\b(?:in|out of) (?:10|ten|5|five)\b|[七八九]成")
 _WORDED = re.compile(r"\b(?:one|zero|for (?:two|2))\b|(?<![\d.])[01](?![\d.])|[一零百万]")
 
 
@@ -88,7 +89,10 @@ def _check_boasts(original: str, text: str, sources: Sources) -> Iterator[Findin
         for boast in facts.boasts:
             holders[boast.name, False].add(name)
             holders[boast.name, boast.wide].add(name)
-    for start, end, name, wide in boasts(text):
+    for boast in boasts(text):
+        start, end, name, wide = boast
+        if not holders[name, False] and is_small_talk(original, text, boast):
+            continue
         said = excerpt(original[start:end])
         if name == "free gift":  # "breakfast included" backs "free breakfast"
             gift = text[start:end].split()[-1]
@@ -115,7 +119,11 @@ def _check_testimony(text: str, sources: Sources) -> Iterator[Finding]:
             if kind == "quotation":
                 if re.search('["“「]\x00', text[first:last]):  # the quoted words have been checked
                     continue
+                if _POLL.search(text, first, start):  # its figure stands or falls for it
+                    continue
                 end = first + len(text[first:last].rstrip(".!?。\n "))
             said = words(text[first:last])
             names = {name for name, story in told if 3 * len(said & story) >= max(1, len(said))}
+            if text.startswith("we", start):  # the brand's own doing, retold at any length
+                names |= {name for name, facts in sources if text[start:end] in facts.text}
             yield _finding(kind, start, end, names, message)

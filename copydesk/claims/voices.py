@@ -33,6 +33,7 @@ _NOT_A_WITNESS = re.compile(
 )
 _FAMILIAR = re.compile(
     r"we've all|familiar|\bever\b|\bno (?:one|more)\b|nobody|last words|\bmyth|yourself"
+    r"|disagree|not true|think again"
     r"|\byou(?:'ve)? (?:sa|th[io]|hear)|是不是|你也|别再"
 )
 # What introduces words for the reader to say, or a slogan, and so quotes nobody.
@@ -101,7 +102,7 @@ _EXPERIENCE = re.compile(
     r"|(?:上周末?|上个月|昨[天晚]|前[几两]天|那天)刚?(?:[带和跟陪]\w{1,3})?(?:[买入去试吃喝住用]|收到)"
     r"|(?:[去前]年|上周末?|上个月|昨[天晚]|前[几两]天|那天)我(?!们)"
     r"|回购|亲测|(?<!三方)(?<!验室)实测(?!数据)|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
-    r"|(?:[用吃喝穿敷戴涂试住玩练学跑骑睡看戒](?:了|过)|入手|到手|买回来)快?"
+    r"|(?!试了\d+次)(?:[用吃喝穿敷戴涂试住玩练学跑骑睡看戒](?:了|过)|入手|到手|买回来)快?"
     r"(?:[\d一两二三四五六半几]{1,3}个?多?[天周月年次晚瓶盒片杯支包袋]|大半)"
     r"|(?<![自给诉信])我(?!们|[想来要会懂问])[^，。!?\n你太]{0,12}?"
     r"(?:(?<![为除])了(?!解)|(?<![不错超通难])过|[用吃喝穿戴敷涂试][完上着]|入手|一直|每天|在用|已经"
@@ -148,12 +149,13 @@ def experiences(text: str) -> list[Span]:
         match.span()
         for match in _EXPERIENCE.finditer(text)
         if not re.search(
-            r"(?:你|欢迎|\b(?:if|should|can|do|how do) )\w{0,2}$", before(text, match.start(), 8)
+            r"(?:你|欢迎|\d[只位名]|\b(?:if|should|can|do|how do) )\w{0,2}$",
+            before(text, match.start(), 8),
         )
         and not (
             re.search(r'["“][^"”.]*$', before(text, match.start()))
             and (
-                _FAMILIAR.search(text, match.end(), match.end() + 60)
+                _FAMILIAR.search(text, match.end(), match.end() + 100)
                 or _ASKED.match(text, match.end())
             )
         )
