@@ -91,7 +91,9 @@ def _check_boasts(original: str, text: str, sources: Sources) -> Iterator[Findin
             holders[boast.name, boast.wide].add(name)
     for boast in boasts(text):
         start, end, name, wide = boast
-        if not holders[name, False] and is_small_talk(original, text, boast):
+        ranked = words(" ".join(re.findall(r"^ [a-z-]+", text[end : end + 25])))
+        is_ours = any(word in facts.text for word in ranked for _, facts in sources)
+        if not (holders[name, False] or is_ours) and is_small_talk(original, text, boast):
             continue
         said = excerpt(original[start:end])
         if name == "free gift":  # "breakfast included" backs "free breakfast"
