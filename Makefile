@@ -16,9 +16,10 @@ endif
 test: .venv/dev.done
 	$(BIN)/pytest -n 3
 
-# The page in Chromium, the 360M model, the built wheel, kills and a short chaos run.
+# The page in Chromium, small real models, the built wheel, kills and a short chaos run.
+# The models share one worker, because two engines on two cores starve each other.
 test-slow: .venv/dev.done .venv/local.done
-	$(BIN)/pytest -m slow -n 2 --timeout 600
+	$(BIN)/pytest -m slow -n 3 --dist loadgroup --timeout 600
 
 lint: .venv/dev.done
 	$(BIN)/ruff check

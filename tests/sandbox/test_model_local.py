@@ -1,4 +1,4 @@
-"""The real-model back end: its queue on a pretend engine, and its replies on the 360M model."""
+"""The real-model back end: its queue on a pretend engine, and its replies on the 135M model."""
 
 import asyncio
 import io
@@ -18,7 +18,7 @@ from sandbox.model.launch import launch
 from sandbox.model.local import LocalBackend
 from sandbox.model.server import ModelServer
 
-SMALL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 class Engine:
@@ -75,6 +75,7 @@ def only(text):
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("engine")
 @pytest.mark.asyncio(loop_scope="class")
 class TestSmallModel:
     @pytest_asyncio.fixture(scope="class", loop_scope="class")

@@ -37,7 +37,7 @@ async def test_a_campaign_from_an_example_to_a_confirmed_post_across_a_kill(tmp_
         await page.get_by_role("button", name="Save").click()
         await expect(thread.get_by_role("article").last).to_contain_text("Cold <b>all</b> day")
         await thread.get_by_role("button", name="Approve all").click()
-        await expect(card).to_contain_text("A reminder will come")
+        await expect(card).to_contain_text("Approved by")
 
         await card.get_by_role("button", name="More actions").click()
         await page.get_by_role("menuitem", name="Post now").click()

@@ -31,7 +31,7 @@ def command(request, environment, tmp_path):
         call(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
         (source,) = tmp_path.glob("*.whl")
     call(environment / "pip", "uninstall", "-y", "copydesk")
-    call(environment / "pip", "install", "-c", ROOT / "requirements.txt", source)
+    call(environment / "pip", "install", "-c", ROOT / "requirements" / "base.txt", source)
     return environment / "copydesk"
 
 

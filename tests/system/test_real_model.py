@@ -10,7 +10,7 @@ from sandbox.model.launch import launch
 from sandbox.slack import LEAD
 from tests import team as harness
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("engine")]
 SMALL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
@@ -51,7 +51,7 @@ async def test_the_rules_hold_on_a_real_model(team, monkeypatch):
         card = await card.shows("edited by")
     await card.click("Approve")
     await team.quiet()
-    team.advance(days=10)
+    team.clock.now = posts[1].at
     await team.quiet()
     assert [reminder.copy for reminder in thread.reminders()] == [card.copy]
     assert {who for _, who in team.slack.pings} == {LEAD}
