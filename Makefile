@@ -33,7 +33,7 @@ check: lint test
 chaos: .venv/dev.done
 	$(BIN)/python -m benchmarks.chaos
 
-# The golden briefs, on whichever model is set. About 40 minutes on the embedded one.
+# The golden briefs, on whichever model is set. About an hour on the embedded one.
 eval: .venv/dev.done .venv/local.done
 	$(BIN)/python -m benchmarks.golden
 
