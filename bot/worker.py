@@ -26,6 +26,7 @@ from graph.checkpoints import open_checkpoints
 from graph.model.client import Model
 from graph.state import Services
 from graph.turns import take_turns
+from graph.warm_up import warm_up
 from graph.web import Fetcher
 from scheduler.digests import Mornings
 from scheduler.timers import Timers
@@ -59,6 +60,7 @@ async def open_worker(
         model = await enter(Model(settings, store, pace.retry_seconds))
         timeout = aiohttp.ClientTimeout(total=HTTP_TIMEOUT_SECONDS)
         session = await enter(aiohttp.ClientSession(timeout=timeout))
+        warm_up()
         services = Services(
             store,
             model,

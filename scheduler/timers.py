@@ -55,6 +55,6 @@ class Timers:
     async def _ring(self, post_id: str) -> None:
         self._ringing.add(post_id)
         try:
-            await self._store.run(attend, post_id)
+            await self._store.run_now(attend, post_id)
         finally:
             self._ringing.discard(post_id)

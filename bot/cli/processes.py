@@ -59,6 +59,7 @@ def until_signalled(
 def _ready(words: str, _: Store) -> None:
     # A full collection of all that was imported would hold up Slack's acks for 0.3 s.
     gc.freeze()
+    gc.set_threshold(10_000)
     structlog.get_logger().info(words)
 
 

@@ -248,4 +248,4 @@ class Sender:
         async def change(tx: Transaction) -> None:
             tx.put((await tx.get(View, view.id)).but(**changes))
 
-        await self._store.run(change)
+        await self._store.run_now(change)

@@ -117,7 +117,14 @@ class Store(Reader):
     ) -> T:
         """Apply `change` whole or not at all. It may run again, so it touches only the store."""
         async with self._turn:
-            return await self.run_now(change, *args, **kwargs)
+            for conflicts in range(MAX_CONFLICTS):
+                try:
+                    return await self._attempt(change, *args, **kwargs)
+                except Conflict as conflict:
+                    over = conflict.args
+                await self.require_lease()
+                await asyncio.sleep(random.uniform(0, conflicts / 500))
+        raise Conflict(f"Gave up on {over}")
 
     async def run_now(
         self,
@@ -126,22 +133,10 @@ class Store(Reader):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> T:
-        """Ahead of the queue. Only for a change that seldom conflicts, such as adding a record."""
-        for conflicts in range(MAX_CONFLICTS):
-            tx = Transaction(self._backend, self.clock())
-            with suppress(Conflict):
-                try:
-                    result = await change(tx, *args, **kwargs)
-                except (Refused, LookupError):
-                    # It may have read half of another commit.
-                    await self._backend.commit(tx.expected, [])
-                    raise
-                if tx.written:
-                    await asyncio.shield(self._commit(tx))
-                return result
-            await self.require_lease()
-            await asyncio.sleep(random.uniform(0, conflicts / 500))
-        raise Conflict(f"Gave up on {list(tx.written)[:5]}")
+        """For acks and reminders: one try ahead of the queue, which it joins on a conflict."""
+        with suppress(Conflict):
+            return await self._attempt(change, *args, **kwargs)
+        return await self.run(change, *args, **kwargs)
 
     async def require_lease(self) -> None:
         if fence := FENCE.get():
@@ -166,6 +161,24 @@ class Store(Reader):
 
     async def listen(self) -> None:
         await self._backend.listen(self._wake)
+
+    async def _attempt(
+        self,
+        change: Callable[Concatenate[Transaction, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        tx = Transaction(self._backend, self.clock())
+        try:
+            result = await change(tx, *args, **kwargs)
+        except (Refused, LookupError):
+            # It may have read half of another commit.
+            await self._backend.commit(tx.expected, [])
+            raise
+        if tx.written:
+            await asyncio.shield(self._commit(tx))
+        return result
 
     async def _commit(self, tx: Transaction) -> None:
         if fence := FENCE.get():
