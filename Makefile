@@ -17,9 +17,10 @@ test: .venv/dev.done
 	$(BIN)/pytest -n 3
 
 # The page in Chromium, small real models, the built wheel, kills and a short chaos run.
-# The models share one worker, because two engines on two cores starve each other.
+# The models run alone, because their engine crawls when it shares its cores.
 test-slow: .venv/dev.done .venv/local.done
-	$(BIN)/pytest -m slow -n 3 --dist loadgroup --timeout 600
+	$(BIN)/pytest -m 'slow and not real_model' -n 3 --timeout 600
+	$(BIN)/pytest -m real_model --timeout 600
 
 lint: .venv/dev.done
 	$(BIN)/ruff check

@@ -33,7 +33,7 @@ QUICK = Pace(
     retry_seconds=0.01,
     sweep_seconds=0.1,
 )
-PATIENCE = 20
+PATIENCE = 60
 
 
 def asked_of(role, containing=""):

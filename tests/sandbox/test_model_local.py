@@ -75,7 +75,7 @@ def only(text):
 
 
 @pytest.mark.slow
-@pytest.mark.xdist_group("engine")
+@pytest.mark.real_model
 @pytest.mark.asyncio(loop_scope="class")
 class TestSmallModel:
     @pytest_asyncio.fixture(scope="class", loop_scope="class")

@@ -15,6 +15,7 @@ from tests.processes import COPYDESK, finished, start
 from tests.redis_server import free_port
 
 
+@pytest.mark.slow
 async def test_the_procfile_starts_it_and_sigterm_ends_it_cleanly(idle_team, tmp_path):
     port = str(free_port())
     env = idle_team.environment() | {"PATH": f"{COPYDESK.parent}{os.pathsep}{os.environ['PATH']}"}
@@ -81,6 +82,7 @@ async def test_a_missing_scope_is_named(idle_team):
         await slack.stop()
 
 
+@pytest.mark.slow
 async def test_export_works_beside_the_bot_but_a_second_bot_is_refused(team, tmp_path):
     await team.approved("Olá, 世界!", "on X tomorrow at 10am")
     code, output, _ = await finished("export", "--format", "json", cwd=tmp_path)
@@ -105,6 +107,7 @@ async def test_the_create_link_holds_the_manifest_that_is_printed(tmp_path):
     assert json.loads(linked) == json.loads(output)
 
 
+@pytest.mark.slow
 async def test_graph_prints_mermaid(tmp_path):
     _, output, _ = await finished("graph", cwd=tmp_path)
     assert "manager --> validate" in output

@@ -1,10 +1,13 @@
 import json
 
+import pytest
+
 from tests.processes import finished
 
 SHEET = "Platform,Copy,Date,Time\nX,=1+1,03/04/2031,5pm\nBluesky,Hello,05/04/2031,9am\nX,,,9am\n"
 
 
+@pytest.mark.slow
 async def test_a_calendar_goes_in_once_and_comes_back_out_unchanged(tmp_path):
     async def copydesk(*arguments, data="data"):
         return await finished(*arguments, cwd=tmp_path, env={"COPYDESK_DATA_DIR": data})

@@ -10,7 +10,7 @@ from sandbox.model.launch import launch
 from sandbox.slack import LEAD
 from tests import team as harness
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("engine")]
+pytestmark = [pytest.mark.slow, pytest.mark.real_model]
 SMALL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
