@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
-.PHONY: run test test-slow lint check chaos bench eval screenshots requirements
+.PHONY: run test test-slow test-long lint check chaos bench eval screenshots requirements
 
 # Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
 run: .venv/base.done
@@ -16,11 +16,15 @@ endif
 test: .venv/dev.done
 	$(BIN)/pytest -n 3
 
-# The page in Chromium, small real models, the built wheel, kills and a short chaos run.
-# The models run alone, because their engine crawls when it shares its cores.
+# The page in Chromium, the 360M model, the built wheel, kills and a short chaos run.
+# The model runs alone, because its engine crawls when it shares its cores.
 test-slow: .venv/dev.done .venv/local.done
-	$(BIN)/pytest -m 'slow and not real_model' -n 3 --timeout 600
+	$(BIN)/pytest -m 'slow and not real_model' -n 3 --dist loadgroup --timeout 600
 	$(BIN)/pytest -m real_model --timeout 600
+
+# What CI has no time for. Run it before a release.
+test-long: .venv/dev.done .venv/local.done
+	$(BIN)/pytest -m long --timeout 600
 
 lint: .venv/dev.done
 	$(BIN)/ruff check

@@ -177,7 +177,10 @@ class Store(Reader):
             await self._backend.commit(tx.expected, [])
             raise
         if tx.written:
-            await asyncio.shield(self._commit(tx))
+            commit = asyncio.create_task(self._commit(tx))
+            # If the caller is cancelled meanwhile, nobody is left to hear of a conflict.
+            commit.add_done_callback(lambda done: done.cancelled() or done.exception())
+            await asyncio.shield(commit)
         return result
 
     async def _commit(self, tx: Transaction) -> None:

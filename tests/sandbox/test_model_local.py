@@ -74,8 +74,7 @@ def only(text):
     return {"type": "json_schema", "json_schema": {"name": "only", "schema": schema}}
 
 
-@pytest.mark.slow
-@pytest.mark.real_model
+@pytest.mark.long
 @pytest.mark.asyncio(loop_scope="class")
 class TestSmallModel:
     @pytest_asyncio.fixture(scope="class", loop_scope="class")

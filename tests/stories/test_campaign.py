@@ -189,7 +189,7 @@ async def test_what_colleagues_said_in_the_thread_is_context_but_starts_nothing(
     assert team.requests("manager", "The bottle comes in teal.")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_sixty_posts_fit_slacks_limits_and_are_approved_in_one_click(team):
     thread = await team.drafted("60 posts on X and LinkedIn about our smart bottle, daily at 9am")
     assert len(thread.posts()) == 60

@@ -88,7 +88,7 @@ async def test_a_server_without_json_schema_still_works(team, json_object):
         await server.stop()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_recorded_replies_of_small_models_give_a_plan_that_fits_the_brief(team, samples):
     recorded = map(json.loads, (samples / "model-replies.jsonl").read_text("utf-8").splitlines())
     for reply in recorded:

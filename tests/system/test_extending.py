@@ -12,7 +12,7 @@ from tests.processes import finished
 PACKAGES = ("bot", "copydesk", "graph", "sandbox", "scheduler", "tests")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_the_examples_work(tmp_path):
     for package in PACKAGES:
         shutil.copytree(ROOT / package, tmp_path / package)

@@ -9,7 +9,7 @@ from tests.publishers.postiz import PostizServer
 from tests.publishers.webhook import WebhookServer
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("kind", [BlueskyServer, MastodonServer, PostizServer, WebhookServer])
 async def test_each_post_goes_live_once(idle_team, kind):
     """One kill finds three posts: not yet applied, applied but unanswered, and recorded."""

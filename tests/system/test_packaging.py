@@ -10,7 +10,7 @@ from tests.conftest import ROOT
 from tests.processes import demo, running
 from tests.team import BRIEF
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("one install")]
 
 
 def call(*command):
@@ -31,7 +31,14 @@ def command(request, environment, tmp_path):
         call(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
         (source,) = tmp_path.glob("*.whl")
     call(environment / "pip", "uninstall", "-y", "copydesk")
-    call(environment / "pip", "install", "-c", ROOT / "requirements" / "base.txt", source)
+    call(
+        environment / "pip",
+        "install",
+        "--no-compile",
+        "-c",
+        ROOT / "requirements" / "base.txt",
+        source,
+    )
     return environment / "copydesk"
 
 
