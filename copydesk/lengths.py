@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-import emoji
 import regex
 
 LINK_COST = 23
@@ -45,29 +44,29 @@ def on_mastodon(text: str) -> int:
 
 def on_threads(text: str) -> int:
     parts = regex.findall(r"\X", text)
-    return sum(len(part.encode()) if emoji.is_emoji(part) else len(part) for part in parts)
+    return sum(len(part.encode()) if _is_emoji(part) else len(part) for part in parts)
 
 
 def links(text: str, *, bare: bool = True) -> list[tuple[int, int]]:
     """The spans of web addresses; with `bare`, also those like example.com."""
-    # The linkifier takes a fifth of a second to compile, and most posts can do without it.
+    # The linkifier's patterns take a tenth of a second to compile, so only those needed are.
     if not regex.search(r"://|\.\S", text):
         return []
     spaced = _CJK_BESIDE_LINK.sub(" ", _NEVER_IN_A_LINK.sub(" ", text))
     schemes = ("http:", "https:", "") if bare else ("http:", "https:")
     return [
         (match.index, match.last_index)
-        for match in _linkifier().match(spaced) or []
+        for match in _linkifier(sees_emails="@" in text).match(spaced) or []
         if match.schema in schemes and _has_valid_host(match.url)
     ]
 
 
 @cache
-def _linkifier() -> Any:
+def _linkifier(*, sees_emails: bool) -> Any:
     from linkify_it import LinkifyIt
     from linkify_it.tlds import TLDS
 
-    return LinkifyIt().tlds(TLDS)
+    return LinkifyIt(options={"fuzzy_email": sees_emails}).tlds(TLDS)
 
 
 def _has_valid_host(url: str) -> bool:
@@ -85,6 +84,15 @@ def _without_links(text: str, *, bare: bool = True) -> tuple[str, int]:
 
 
 def _weight_on_x(grapheme: str) -> int:
-    if len(grapheme) > 1 and emoji.is_emoji(grapheme):
+    if len(grapheme) > 1 and _is_emoji(grapheme):
         return 2
     return sum(1 if any(a <= ord(c) <= b for a, b in _LIGHT_ON_X) else 2 for c in grapheme)
+
+
+def _is_emoji(grapheme: str) -> bool:
+    if grapheme.isascii():
+        return False
+    # Its table is slow to load.
+    from emoji import is_emoji
+
+    return is_emoji(grapheme)

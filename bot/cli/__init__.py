@@ -5,32 +5,31 @@ import json
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from copydesk.errors import Refused, SetupError
 
-app = typer.Typer(
-    help="A content team in a Slack thread.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+if TYPE_CHECKING:
+    from scheduler.export import Format
+    from scheduler.importing import DateOrder
+
+_PATH = click.Path(path_type=Path, readable=False)
+_one_network = click.option("--network", help="Such as x or linkedin.")
+_in_sandbox = click.option("--sandbox", is_flag=True, help="Use the sandbox's data.")
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-Network = Annotated[str | None, typer.Option(help="Such as x or linkedin.")]
-InSandbox = Annotated[bool, typer.Option("--sandbox", help="Use the sandbox's data.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+@click.group(context_settings={"show_default": True, "max_content_width": 100})
+def app() -> None:
+    """A content team in a Slack thread."""
 
 
 @app.command()
-def demo(
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Default: 8765 if free.")
-    ] = None,
-    open_page: Annotated[bool, typer.Option("--open/--no-open", help="Open a browser.")] = True,
-) -> None:
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: 8765 if free.")
+@click.option("--open/--no-open", "open_page", default=True, help="Open a browser.")
+def demo(port: int | None, open_page: bool) -> None:
     """Run the bot in a sandbox with a local Slack, with no accounts."""
     from bot.cli.processes import run_demo, until_signalled
     from copydesk.settings import load_settings
@@ -57,21 +56,18 @@ def worker() -> None:
 
 
 @app.command(hidden=True)
-def run() -> None:
+@click.pass_context
+def run(context: click.Context) -> None:
     """For `make run`: serve if a Slack token is set, else demo."""
     from copydesk.settings import load_settings
 
     settings = load_settings()
-    if settings.slack_bot_token or settings.slack_app_token:
-        serve()
-    else:
-        demo()
+    context.invoke(serve if settings.slack_bot_token or settings.slack_app_token else demo)
 
 
 @app.command()
-def manifest(
-    url: Annotated[str | None, typer.Option(help="Your public address, for HTTP mode.")] = None,
-) -> None:
+@click.option("--url", help="Your public address, for HTTP mode.")
+def manifest(url: str | None) -> None:
     """Print the Slack app's manifest, and a link that creates the app from it."""
     from bot.manifest import app_manifest, create_link
 
@@ -81,13 +77,10 @@ def manifest(
 
 
 @app.command()
-def export(
-    format: Annotated[
-        Literal["json", "ics", "csv", "buffer"], typer.Option(help="The file format.")
-    ] = "json",
-    network: Network = None,
-    sandbox: InSandbox = False,
-) -> None:
+@click.option("--format", type=click.Choice(["json", "ics", "csv", "buffer"]), default="json")
+@_one_network
+@_in_sandbox
+def export(format: "Format", network: str | None, sandbox: bool) -> None:
     """Print every post with its time and state."""
     import asyncio
 
@@ -98,18 +91,23 @@ def export(
 
 
 @app.command("import")
+@click.argument("file", type=_PATH)
+@click.option("--timezone", help="For times that name no zone.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 3/4.")
+@_one_network
+@click.option("--dry-run", is_flag=True, help="Only preview.")
+@_as_json
+@_in_sandbox
 def import_(
-    file: Annotated[Path, typer.Argument(help="A CSV or xlsx calendar.")],
-    timezone: Annotated[str | None, typer.Option(help="For times that name no zone.")] = None,
-    date_order: Annotated[
-        Literal["dmy", "mdy"] | None, typer.Option(help="For dates such as 3/4.")
-    ] = None,
-    network: Network = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only preview.")] = False,
-    as_json: AsJson = False,
-    sandbox: InSandbox = False,
+    file: Path,
+    timezone: str | None,
+    date_order: "DateOrder | None",
+    network: str | None,
+    dry_run: bool,
+    as_json: bool,
+    sandbox: bool,
 ) -> None:
-    """Turn a calendar into drafts. Exits 1 if a row was bad."""
+    """Turn a CSV or xlsx calendar into drafts. Exits 1 if a row was bad."""
     import asyncio
 
     from bot.cli.data import imported, read_sheet
@@ -119,7 +117,7 @@ def import_(
 
     def go_on() -> bool:
         is_watched = sys.stdin.isatty() and sys.stderr.isatty()
-        return not dry_run and (not is_watched or typer.confirm("Import them?", err=True))
+        return not dry_run and (not is_watched or click.confirm("Import them?", err=True))
 
     settings = load_settings()
     sheet = read_sheet(file, timezone or settings.copydesk_timezone or "UTC", date_order, network)
@@ -128,12 +126,13 @@ def import_(
     )
     if as_json:
         sys.stdout.buffer.write(export(posts, "json", system_clock()) + b"\n")
-    raise typer.Exit(1 if sheet.bad else 0)
+    sys.exit(1 if sheet.bad else 0)
 
 
 @app.command()
-def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
-    """Save all data. It works beside a running bot."""
+@click.argument("file", type=_PATH)
+def backup(file: Path) -> None:
+    """Save all data to a zip file. It works beside a running bot."""
     import asyncio
 
     from bot.cli.backups import save
@@ -143,7 +142,8 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")])
 
 
 @app.command()
-def restore(file: Annotated[Path, typer.Argument(help="A file from `copydesk backup`.")]) -> None:
+@click.argument("file", type=_PATH)
+def restore(file: Path) -> None:
     """Load a backup into an empty store, on SQLite or Redis."""
     import asyncio
 
@@ -154,13 +154,14 @@ def restore(file: Annotated[Path, typer.Argument(help="A file from `copydesk bac
 
 
 @app.command()
+@click.option("--network", required=True, help="Such as x, linkedin or xiaohongshu.")
+@click.option("--facts", type=_PATH, help="A file that claims must trace to.")
+@click.option("--title", default="", help="The post's title.")
+@click.option("--thread", is_flag=True, help="A line of --- ends each part.")
+@click.option("--media/--no-media", default=True, help="Whether it has a picture or video.")
+@_as_json
 def check(
-    network: Annotated[str, typer.Option(help="Such as x, linkedin or xiaohongshu.")],
-    facts: Annotated[Path | None, typer.Option(help="A file that claims must trace to.")] = None,
-    title: Annotated[str, typer.Option(help="The post's title.")] = "",
-    thread: Annotated[bool, typer.Option("--thread", help="A line of --- ends each part.")] = False,
-    media: Annotated[bool, typer.Option(help="Whether it has a picture or video.")] = True,
-    as_json: AsJson = False,
+    network: str, facts: Path | None, title: str, thread: bool, media: bool, as_json: bool
 ) -> None:
     """Check the post on standard input. Exits 0 if it is clean, and 1 if not."""
     # It runs once for each post in a script, and leaves no garbage worth the time.
@@ -172,17 +173,16 @@ def check(
     text = decoded(sys.stdin.buffer.read(MAX_POST_BYTES + 1))
     outcome, is_clean = report(Copy(text, title, thread, media), rules, as_json=as_json)
     sys.stdout.buffer.write(outcome.encode(errors="replace") + b"\n")
-    raise typer.Exit(0 if is_clean else 1)
+    sys.exit(0 if is_clean else 1)
 
 
 @app.command()
-def runs(
-    id: Annotated[str | None, typer.Argument(help="A run's id, from the list or a log.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list.")] = 20,
-    as_json: AsJson = False,
-    sandbox: InSandbox = False,
-) -> None:
-    """List the newest runs, or show one run's timeline."""
+@click.argument("id", required=False)
+@click.option("--limit", type=click.IntRange(1, 10_000), default=20, help="How many to list.")
+@_as_json
+@_in_sandbox
+def runs(id: str | None, limit: int, as_json: bool, sandbox: bool) -> None:
+    """List the newest runs, or show the timeline of the run with this ID."""
     import asyncio
 
     from bot.cli.runs import report
@@ -201,7 +201,7 @@ def doctor() -> None:
 
     text, is_well = asyncio.run(examine())
     sys.stdout.buffer.write(text.encode() + b"\n")
-    raise typer.Exit(0 if is_well else 1)
+    sys.exit(0 if is_well else 1)
 
 
 @app.command()
