@@ -36,7 +36,7 @@ async def main(options):
                 print(row, flush=True)
         except Exception:
             traceback.print_exc()
-            print(f"| `{name}` | failed | | **no** | |", flush=True)
+            print(f"| `{name}` | failed | | | **no** |", flush=True)
             failures += 1
         print(f"{name} took {time.time() - began:.0f} s", file=sys.stderr)
     return failures
@@ -46,11 +46,10 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=
 parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
 parser.add_argument("--runs", type=int, default=3)
 parser.add_argument("--scale", type=float, default=1, help="a share of each count, for a trial")
-parser.add_argument("--haste", type=float, default=5, help="the model's pace in flood, times")
 parser.add_argument("--no-peers", action="store_true", help="measure only Copydesk in campaign")
 options = parser.parse_args(namespace=Options())
 if unknown := set(options.measures) - set(MEASURES):
     parser.error(f"no such measure: {', '.join(unknown)}")
-if options.runs < 1 or options.haste <= 0 or not 0 < options.scale <= 1:
-    parser.error("--runs and --haste must be above 0, and --scale above 0 and at most 1")
+if options.runs < 1 or not 0 < options.scale <= 1:
+    parser.error("--runs must be above 0, and --scale above 0 and at most 1")
 sys.exit(asyncio.run(main(options)))

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.speed import timeline, work
-from benchmarks.speed.report import percentile, row
+from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import KEPT, ROOT, open_rig
 from copydesk.posts import Post
 from tests.team import texts_in
@@ -100,6 +100,10 @@ async def peer(name, posts):
         return Run(began, reviewed - began, calls)
 
 
+def middle_of(runs):
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
 async def campaign(options):
     posts = options.scaled(10)
     runs = [await ours(posts) for _ in range(options.runs)]
@@ -107,31 +111,35 @@ async def campaign(options):
     stages = work.stages(posts)[:-1]
     path = work.critical_path(stages)
     bare = sum(map(work.seconds_of, ("analyzer", "creator", "reviewer")))
-    yield row(f"{posts} posts, from approval to the last draft stored", seconds, "{:.2f} s")
+    yield Row(f"{posts} posts, from approval to the last draft stored", seconds, "{:.2f} s")
     ratios = [s / path for s in seconds]
-    yield row(f"… over its critical path of {path:.2f} s", ratios, "{:.3f}", "at most", 1.1)
+    yield Row(f"… over its critical path of {path:.2f} s", ratios, "{:.3f}", "at most", 1.1)
     without = f"… over the {bare:.2f} s path without the splitter and researcher"
-    yield row(without, [s / bare for s in seconds], "{:.3f}")
-    yield row("Age of the live text, p95", [run.live_age for run in runs], "{:.2f} s", "under", 3)
+    yield Row(without, [s / bare for s in seconds], "{:.3f}")
+    yield Row("Age of the live text, p95", [run.live_age for run in runs], "{:.2f} s", "under", 3)
     if options.no_peers:
         return
 
-    loop = await peer("loop", posts)
+    loops = [await peer("loop", posts) for _ in range(options.runs)]
+    loop = middle_of(loops)
     ceiling = sum(work.seconds_of(task.role) for task in work.tasks_in(stages)) / path
     name = f"Speed beside the LangGraph loop ({loop.seconds:.1f} s; the ceiling is {ceiling:.2f}×)"
-    yield row(name, [loop.seconds / median(seconds)], "{:.2f}×", "at least", 0.9 * ceiling)
-    name = f"Prompt tokens ({runs[0].tokens:,}) over the loop's ({loop.tokens:,})"
-    yield row(name, [runs[0].tokens / loop.tokens], "{:.2f}", "at most", 0.5)
-    middle = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+    yield Row(
+        name, [run.seconds / median(seconds) for run in loops], "{:.2f}×", "at least", 0.9 * ceiling
+    )
+    middle = middle_of(runs)
+    name = f"Prompt tokens ({middle.tokens:,}) over the loop's ({loop.tokens:,})"
+    yield Row(name, [run.tokens / loop.tokens for run in runs], "{:.2f}", "at most", 0.5)
     folder = ROOT / "docs" / "images" if options.scale == 1 else KEPT
     timeline.draw(folder / "timeline.svg", {"Copydesk": middle, "Plain LangGraph loop": loop})
 
-    for kind, times in (("sequential", 1), ("parallel", options.runs)):
-        theirs = [(await peer(f"crew_{kind}", posts)).seconds for _ in range(times)]
+    for kind in ("sequential", "parallel"):
+        theirs = [(await peer(f"crew_{kind}", posts)).seconds for _ in range(options.runs)]
         name = f"Speed beside CrewAI, {kind} ({median(theirs):.2f} s)"
-        yield row(name, [s / median(seconds) for s in theirs], "{:.3f}×", "over", 1)
+        yield Row(name, [s / median(seconds) for s in theirs], "{:.3f}×", "over", 1)
 
 
+@repeated
 async def tokens(options):
     """The count does not depend on the pace, so the model hurries."""
     few, many = 5, max(6, options.scaled(50))
@@ -139,4 +147,4 @@ async def tokens(options):
     name = (
         f"Prompt tokens a post, at {many} posts ({each[many]:,.0f}) over {few} ({each[few]:,.0f})"
     )
-    yield row(name, [each[many] / each[few]], "{:.2f}", "at most", 1.1)
+    yield Row(name, [each[many] / each[few]], "{:.2f}", "at most", 1.1)

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from benchmarks.speed import work
-from benchmarks.speed.report import percentile, row
+from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import delivery_delays, schedule
 from copydesk.outbox import View
@@ -39,6 +39,7 @@ async def count_finished(rig, threads):
     return len(done)
 
 
+@repeated
 async def crowd(options):
     count, events = options.scaled(50), options.scaled(1000)
     async with open_rig() as rig, rig.serving(reads_pages=True):
@@ -55,23 +56,24 @@ async def crowd(options):
         delays = await delivery_delays(rig, due)
         refused = sum(call.error == "ratelimited" for call in rig.slack.calls)
     name = f"Ack of an event, p99, at {EVENTS_A_SECOND} a second while {count} campaigns run"
-    yield row(name, [ack], "{:.0f} ms", "under", 100)
-    yield row(f"429s from Slack, with {count} campaigns", [refused], "{}", "at most", 0)
+    yield Row(name, [ack], "{:.0f} ms", "under", 100)
+    yield Row(f"429s from Slack, with {count} campaigns", [refused], "{}", "at most", 0)
     name = f"… the slowest of {len(due)} reminders meanwhile, from its time to Slack"
-    yield row(name, [max(delays)], "{:.2f} s", "under", 2)
+    yield Row(name, [max(delays)], "{:.2f} s", "under", 2)
 
 
+@repeated
 async def flood(options):
     count = options.scaled(200)
-    async with open_rig(options.haste) as rig, rig.serving(reads_pages=True):
+    async with open_rig() as rig, rig.serving(reads_pages=True):
         for task in Path(f"/proc/{rig.bot.pid}/task").iterdir():  # noqa: ASYNC240
             os.sched_setaffinity(int(task.name), sorted(os.sched_getaffinity(0))[:2])
         began = time.time()
         finished = await count_finished(rig, await start_together(rig, count))
         seconds, peak = time.time() - began, rig.megabytes("VmHWM")
         waiting = await rig.store.count(View, "changed")
-    name = f"{count} campaigns at once on 2 cores, at {options.haste:g} times the pace: finished"
-    yield row(name, [finished], "{}", "at least", count)
-    yield row("… peak memory", [peak], "{:.0f} MB", "under", 500)
-    yield row("… from the first mention to the last card", [seconds], "{:.0f} s")
-    yield row("… messages still waiting for Slack's limits then", [waiting], "{}")
+    name = f"{count} campaigns at once on 2 cores: finished"
+    yield Row(name, [finished], "{}", "at least", count)
+    yield Row("… peak memory", [peak], "{:.0f} MB", "under", 500)
+    yield Row("… from the first mention to the last card", [seconds], "{:.0f} s")
+    yield Row("… messages still waiting for Slack's limits then", [waiting], "{}")

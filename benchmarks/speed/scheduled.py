@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from statistics import median
 
 from benchmarks.speed import work
-from benchmarks.speed.report import percentile, row
+from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import CHANNELS, KEPT, open_rig
 from copydesk.calendar import reminder_id
 from copydesk.outbox import Page, View
@@ -81,6 +81,7 @@ async def delivery_delays(rig, posts):
     return await rig.until(delays)
 
 
+@repeated
 async def reminders(options):
     stored, due, channels = options.scaled(100_000), options.scaled(1000), options.scaled(50)
     async with open_rig() as rig:
@@ -92,12 +93,12 @@ async def reminders(options):
     # A view's order is the time of the transaction that queued it.
     queued = [view.order - post.at.timestamp() for view, post in zip(views, posts, strict=True)]
     name = f"Reminder queued after its time, p99, with {stored:,} scheduled and {due:,} due"
-    yield row(name, [percentile(queued, 99)], "{:.3f} s", "under", 1)
+    yield Row(name, [percentile(queued, 99)], "{:.3f} s", "under", 1)
     name = f"… in Slack after its time, p99, with one due a second in each of {channels} channels"
-    yield row(name, [percentile(delays, 99)], "{:.2f} s")
+    yield Row(name, [percentile(delays, 99)], "{:.2f} s")
     last = max(p.at.timestamp() + d for p, d in zip(posts, delays, strict=True))
     rate = due / channels / (last - posts[0].at.timestamp())
-    yield row("… delivered a second in each channel, where Slack allows 1", [rate], "{:.2f}")
+    yield Row("… delivered a second in each channel, where Slack allows 1", [rate], "{:.2f}")
 
 
 async def startup(options):
@@ -113,4 +114,4 @@ async def startup(options):
     for name, values, unit in (("Start-up time", seconds, "s"), ("Idle memory", memory, "MB")):
         base = median(values[few])
         name += f", at {many:,} posts over {few} ({base:.1f} {unit})"
-        yield row(name, [value / base for value in values[many]], "{:.2f}", "at most", 1.2)
+        yield Row(name, [value / base for value in values[many]], "{:.2f}", "at most", 1.2)
