@@ -7,7 +7,7 @@ from copydesk.claims import Source
 from copydesk.networks import NETWORKS
 from graph.web.readable import read_page
 
-_SAMPLE = "The best bottle is $49 at example.com from 5 May. 保冷24小时。"
+_SAMPLE = "The best bottle is $49 at example.com from 5 May. @bottle 保冷24小时 👍🏽"
 
 
 @cache

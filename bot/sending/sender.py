@@ -56,11 +56,17 @@ class Sender:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             tasks = KeyedTasks(group, self._send)
+            group.create_task(self._keep_tidying(tasks))
             async for views in self._store.queue(View, "changed", every=self._pace.sweep_seconds):
-                now = self._store.clock().timestamp()
-                untidy = await self._store.scan(View, "untidy", up_to=now)
-                for view in (*views, *untidy):
+                for view in views:
                     tasks.start(view.id)
+
+    async def _keep_tidying(self, tasks: KeyedTasks) -> None:
+        while True:
+            now = self._store.clock().timestamp()
+            for view in await self._store.scan(View, "untidy", up_to=now):
+                tasks.start(view.id)
+            await asyncio.sleep(self._pace.sweep_seconds)
 
     async def own_up(self) -> None:
         """After losing the lease: our last calls may have landed since the successor looked."""

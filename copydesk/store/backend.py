@@ -51,7 +51,7 @@ class Conflict(Exception):
 class Backend(Protocol):
     async def read(self, key: Key) -> Row | None: ...
 
-    async def scan(self, span: Span, limit: int | None) -> list[Row]:
+    async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
         """By score, and then by id."""
 
     async def count(self, span: Span) -> int: ...

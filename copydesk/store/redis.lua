@@ -4,9 +4,10 @@ local prefix, operation = ARGV[1], ARGV[2]
 local function record(kind, id) return prefix .. "record:" .. kind .. ":" .. id end
 local function index(kind, name) return prefix .. "index:" .. kind .. ":" .. name end
 
-local function scan(kind, name, since, up_to, limit)
-  local rows = {}
-  for i, id in ipairs(redis.call("ZRANGEBYSCORE", index(kind, name), since, up_to, "LIMIT", 0, limit)) do
+local function scan(kind, name, since, up_to, limit, backwards)
+  local rows, command = {}, "ZRANGEBYSCORE"
+  if backwards == "1" then command, since, up_to = "ZREVRANGEBYSCORE", up_to, since end
+  for i, id in ipairs(redis.call(command, index(kind, name), since, up_to, "LIMIT", 0, limit)) do
     local found = redis.call("HMGET", record(kind, id), "revision", "json")
     rows[i] = {id, found[1], found[2]}
   end

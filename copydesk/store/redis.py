@@ -54,8 +54,10 @@ class RedisBackend:
         revision, body = await self._call("HMGET", name, "revision", "json")
         return Row(key.id, int(revision), body.decode()) if body else None
 
-    async def scan(self, span: Span, limit: int | None) -> list[Row]:
-        rows = await self._lua("scan", *_bounds(span), -1 if limit is None else limit)
+    async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
+        rows = await self._lua(
+            "scan", *_bounds(span), -1 if limit is None else limit, int(backwards)
+        )
         return [Row(id.decode(), int(revision), body.decode()) for id, revision, body in rows]
 
     async def count(self, span: Span) -> int:

@@ -29,7 +29,7 @@ FILE_NAME = "copydesk.sqlite3"
 _IN_SPAN = "kind=? AND name=? AND score BETWEEN ? AND ?"
 _SCAN = f"""
 SELECT id, revision, json FROM entries JOIN records USING (kind, id)
-WHERE {_IN_SPAN} ORDER BY score, id LIMIT ?
+WHERE {_IN_SPAN} ORDER BY score {{way}}, id {{way}} LIMIT ?
 """
 _SHORT_READ = 256
 _SCHEMA = f"""
@@ -71,12 +71,13 @@ class SqliteBackend:
         )
         return rows[0] if rows else None
 
-    async def scan(self, span: Span, limit: int | None) -> list[Row]:
+    async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
+        query = _SCAN.format(way="DESC" if backwards else "ASC")
         most = sys.maxsize if limit is None else limit
-        rows = await self._select(_SCAN, (*span, min(most, _SHORT_READ + 1)))
+        rows = await self._select(query, (*span, min(most, _SHORT_READ + 1)))
         if len(rows) <= _SHORT_READ:
             return rows
-        return await _on(self._thread, lambda: _rows(self._db, _SCAN, (*span, most)))
+        return await _on(self._thread, lambda: _rows(self._db, query, (*span, most)))
 
     async def count(self, span: Span) -> int:
         return await _on(self._thread, lambda: self._count(span))

@@ -44,15 +44,16 @@ class Reader:
         since: float = -math.inf,
         up_to: float = math.inf,
         limit: int | None = None,
+        backwards: bool = False,
     ) -> list[R]:
-        rows = await self._rows(Span(kind.table, index, since, up_to), limit)
+        rows = await self._rows(Span(kind.table, index, since, up_to), limit, backwards)
         return [self._load(kind, row) for row in rows]
 
     async def count(self, kind: type[Record], index: str) -> int:
         return await self._backend.count(Span(kind.table, index, -math.inf, math.inf))
 
-    async def _rows(self, span: Span, limit: int | None) -> list[Row]:
-        return await self._backend.scan(span, limit)
+    async def _rows(self, span: Span, limit: int | None, backwards: bool) -> list[Row]:
+        return await self._backend.scan(span, limit, backwards=backwards)
 
     def _load(self, kind: type[R], row: Row) -> R:
         return kind.model_validate_json(row.json)
@@ -87,8 +88,8 @@ class Transaction(Reader):
     def delete(self, record: Record) -> None:
         self.written[Key(record.table, record.id)] = None
 
-    async def _rows(self, span: Span, limit: int | None) -> list[Row]:
-        rows = await super()._rows(span, limit)
+    async def _rows(self, span: Span, limit: int | None, backwards: bool) -> list[Row]:
+        rows = await super()._rows(span, limit, backwards)
         if limit is None:
             self.expected.sizes.setdefault(span, len(rows))
         return rows

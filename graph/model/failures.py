@@ -25,7 +25,7 @@ _TOO_LONG = ("context_length", "context length", "context window", "context size
 
 
 def explain(error: Exception, model: str) -> ModelFailure:
-    if isinstance(error, TimeoutError | openai.APITimeoutError):
+    if _is_a_timeout(error):
         return ModelFailure("The model did not answer in time.", transient=True)
     # An error inside a stream has a body but no status.
     status = error.status_code if isinstance(error, openai.APIStatusError) else 0
@@ -55,3 +55,9 @@ def explain(error: Exception, model: str) -> ModelFailure:
             retry_after=float(wait) if wait.replace(".", "", 1).isdecimal() else 0,
         )
     return ModelFailure(f"The model server refused the request (HTTP {status}).")
+
+
+def _is_a_timeout(error: BaseException) -> bool:
+    """By its causes, because the SDK's aiohttp client calls any failure to connect a timeout."""
+    cause = error.__cause__
+    return isinstance(error, TimeoutError) or bool(cause and _is_a_timeout(cause))

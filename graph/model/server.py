@@ -67,7 +67,8 @@ class Server:
         self._is_openai = (urlsplit(base_url).hostname or "").endswith(
             (".openai.com", ".azure.com")
         )
-        self._http = openai.DefaultAsyncHttpxClient(verify=_trust())
+        # Reading a stream through aiohttp costs far less than through the SDK's default.
+        self._http = openai.DefaultAioHttpClient(verify=_trust())
         self._chat = ChatOpenAI(
             model=settings.strong_model,
             api_key=settings.openai_api_key or SecretStr("none"),

@@ -15,23 +15,30 @@ _POSTS_SEARCHED = 500
 
 async def earlier_posts(store: Store) -> list[str]:
     """Only what went out, newest first: a draft may belong to a private channel."""
-    posted = (await store.scan(Post, "posted"))[-_POSTS_SEARCHED:]
+    posted = await store.scan(Post, "posted", limit=_POSTS_SEARCHED, backwards=True)
     return [
         f"{NETWORKS[post.network].name}, {post.when}: “{shortened(post.text, 200)}” "
         f"Results: {post.results or 'none recorded'}"
-        for post in reversed(posted)
+        for post in posted
     ]
 
 
 async def tool(services: Services) -> Tool | None:
-    if posts := await earlier_posts(services.store):
-        return look_up("earlier_posts", "Find the team's own posts and their results.", posts)
+    async def run(query: str) -> str:
+        return _matching(await earlier_posts(services.store), query)
+
+    if await services.store.scan(Post, "posted", limit=1):
+        return Tool("earlier_posts", "Find the team's own posts and their results.", "query", run)
     return None
 
 
 def look_up(name: str, description: str, passages: list[str]) -> Tool:
     async def run(query: str) -> str:
-        found = most_relevant(passages, query, _RESULT_CHARACTERS, must_match=True)
-        return "\n".join(found) or NO_MATCH
+        return _matching(passages, query)
 
     return Tool(name, description, "query", run)
+
+
+def _matching(passages: list[str], query: str) -> str:
+    found = most_relevant(passages, query, _RESULT_CHARACTERS, must_match=True)
+    return "\n".join(found) or NO_MATCH

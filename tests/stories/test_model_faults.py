@@ -42,6 +42,18 @@ async def test_a_silent_server_times_out_and_is_retried(team):
     assert card.copy.startswith("Say hello to our smart bottle.")
 
 
+async def test_a_server_that_is_silent_is_told_apart_from_one_that_is_down(team):
+    await team.start(copydesk_model_timeout=0.05)
+    team.model.script(Hold(), times=None)
+    await (await team.mention(BRIEF)).card("did not answer in time", "Retry")
+    gone = ModelServer(PacedBackend(standin.reply))
+    await gone.start()
+    address = gone.url
+    await gone.stop()
+    await team.start(openai_base_url=address)
+    await (await team.mention(BRIEF)).card("could not be reached", "Retry")
+
+
 @pytest.mark.parametrize(
     ("fault", "told", "calls"),
     [

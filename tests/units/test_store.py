@@ -166,3 +166,13 @@ async def test_a_newer_or_damaged_store_is_refused_untouched(tmp_path):
             async with open_sqlite(tmp_path):
                 pass
         assert path.read_bytes() == content
+
+
+@on_every_store
+@pytest.mark.parametrize("limit", [2, 280, None])
+async def test_a_scan_backwards_begins_at_the_end(store, limit):
+    for amount in (1, 3, 5):
+        await store.run(add, *(f"{amount}-{n}" for n in range(150)), amount=amount)
+    forwards = await store.scan(Tally, "odd", up_to=3)
+    found = await store.scan(Tally, "odd", up_to=3, limit=limit, backwards=True)
+    assert found == forwards[::-1][:limit]
