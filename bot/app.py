@@ -16,19 +16,18 @@ from bot.sending.budget import Pace
 from bot.sending.sender import Sender
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire
+from bot.settings import Settings
 from bot.slack_client import MeasuredClient
 from bot.startup import identify, socket_address
 from bot.web import listening
 from bot.web.health import store_trouble
 from bot.worker import drain, open_worker, running
-from copydesk.accounts import routes
 from copydesk.calendar import set_routes
 from copydesk.clock import Clock, system_clock
 from copydesk.rate_limit import set_campaign_limit
-from copydesk.settings import Settings
 from copydesk.store import Store
 from graph.web import Fetcher
-from scheduler.publishers import connect
+from scheduler.publishers import connect, routes
 from scheduler.publishing import Publishing
 
 SLACKS_PACE = Pace()

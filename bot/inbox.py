@@ -5,10 +5,9 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from bot.addresses import address
 from bot.buttons import Press
 from copydesk.outbox import View
-from copydesk.places import channel_of, is_thread
+from copydesk.places import address, channel_of, is_thread
 from copydesk.store import Record, Store, Transaction, Value
 from copydesk.wording import shortened, well_formed
 

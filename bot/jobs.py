@@ -11,8 +11,8 @@ import structlog
 from docket import ConcurrencyLimit, Docket, Worker
 from redis.exceptions import RedisError
 
+from bot.settings import Settings
 from copydesk.campaigns import Turn
-from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.fence import LeaseLost
 from copydesk.store.leases import seized

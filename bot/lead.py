@@ -10,9 +10,9 @@ import structlog
 from bot.inbox import Arrival
 from bot.reception.drain import Reception
 from bot.sending.sender import Sender
+from bot.settings import Settings
 from bot.worker import running
 from copydesk.outbox import View
-from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.leases import hold
 from scheduler.publishing import Publishing

@@ -8,8 +8,8 @@ import warnings
 import structlog
 from structlog.typing import Processor
 
+from bot.settings import Settings
 from copydesk.redaction import Redactor
-from copydesk.settings import Settings
 
 _OURS = ("bot", "copydesk", "graph", "scheduler")
 

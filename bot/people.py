@@ -8,9 +8,9 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.sending.wire import error_name
+from bot.settings import Settings
 from copydesk.clock import Clock
 from copydesk.members import Member
-from copydesk.settings import Settings
 
 REMEMBER_FOR = timedelta(minutes=2)
 

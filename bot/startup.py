@@ -1,7 +1,8 @@
 """Finds at start what would otherwise fail later, and names the setting."""
 
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -14,6 +15,13 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from bot.manifest import SCOPES
 from bot.sending.wire import error_name
 from copydesk.errors import SetupError
+from copydesk.wording import listed
+
+_WHERE_FROM = {
+    "SLACK_BOT_TOKEN": "Copy it from the app's OAuth & Permissions page; "
+    "`copydesk manifest` creates the app.",
+    "SLACK_APP_TOKEN": "Make one with connections:write, under the app's Basic Information.",
+}
 
 
 @contextmanager
@@ -33,26 +41,42 @@ def sole_use_of(folder: Path) -> Iterator[None]:
 
 
 async def identify(client: AsyncWebClient) -> AuthorizeResult:
-    auth = await _accepted("SLACK_BOT_TOKEN", client.auth_test())
+    auth = await authenticate(client)
+    require_scopes(auth)
+    return AuthorizeResult.from_auth_test_response(auth_test_response=auth, bot_token=client.token)
+
+
+async def authenticate(client: AsyncWebClient) -> AsyncSlackResponse:
+    return await _accepted("SLACK_BOT_TOKEN", client.token, client.auth_test)
+
+
+def require_scopes(auth: AsyncSlackResponse) -> bool:
+    """False if the server does not list them."""
     granted = next((v for k, v in auth.headers.items() if k.lower() == "x-oauth-scopes"), None)
     if granted and (missing := set(SCOPES) - {scope.strip() for scope in granted.split(",")}):
         raise SetupError(
-            f"SLACK_BOT_TOKEN: it lacks {', '.join(sorted(missing))}. "
+            f"SLACK_BOT_TOKEN: it lacks {listed(sorted(missing))}. "
             "Update the app from `copydesk manifest`, then reinstall it."
         )
-    return AuthorizeResult.from_auth_test_response(auth_test_response=auth, bot_token=client.token)
+    return bool(granted)
 
 
 async def socket_address(client: AsyncWebClient, app_token: str) -> str:
     """The SDK would retry a bad app token for ever, without a word of which setting it is."""
-    opened = await _accepted("SLACK_APP_TOKEN", client.apps_connections_open(app_token=app_token))
-    return str(opened["url"])
+    call = partial(client.apps_connections_open, app_token=app_token)
+    return str((await _accepted("SLACK_APP_TOKEN", app_token, call))["url"])
 
 
-async def _accepted(setting: str, call: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:
+async def _accepted(
+    setting: str, token: str | None, call: Callable[[], Awaitable[AsyncSlackResponse]]
+) -> AsyncSlackResponse:
+    if not token:
+        raise SetupError(f"{setting} is not set. {_WHERE_FROM[setting]}")
     try:
-        return await call
+        return await call()
     except (SlackApiError, aiohttp.ClientError, TimeoutError) as error:
         if name := error_name(error):
-            raise SetupError(f"{setting}: Slack refused it ({name}).") from None
+            raise SetupError(
+                f"{setting}: Slack refused it ({name}). {_WHERE_FROM[setting]}"
+            ) from None
         raise SetupError("Slack did not answer. Check the network and SLACK_API_URL.") from None

@@ -11,12 +11,11 @@ import structlog
 
 from bot.jobs import Jobs
 from bot.pruning import keep_pruning
-from bot.research import search_service
 from bot.sending.budget import Pace
+from bot.settings import Settings
 from bot.startup import sole_use_of
 from copydesk.clock import Clock, system_clock
 from copydesk.files import Files
-from copydesk.settings import Settings
 from copydesk.store import Store
 from copydesk.store.fence import LeaseLost
 from copydesk.store.opening import open_store
@@ -27,7 +26,7 @@ from graph.model.client import Model
 from graph.state import Services
 from graph.turns import take_turns
 from graph.warm_up import warm_up
-from graph.web import Fetcher
+from graph.web import Fetcher, search_service
 from scheduler.digests import Mornings
 from scheduler.timers import Timers
 

@@ -4,22 +4,37 @@
 NOWHERE = ""
 
 
-def channel_of(thread: str) -> str:
-    return thread.partition(":")[0]
+def address(channel: str, ts: str) -> str:
+    """Of a message, and of the thread under it."""
+    return f"{channel}:{ts}"
 
 
 def top_of(channel: str) -> str:
-    return f"{channel}:"
+    return address(channel, "")
 
 
 def direct_to(member_id: str) -> str:
-    return f"{member_id}:"
+    return address(member_id, "")
+
+
+def channel_of(place: str) -> str:
+    return place.partition(":")[0]
+
+
+def ts_of(place: str) -> str:
+    """Empty at the top of a conversation."""
+    return place.partition(":")[2]
 
 
 def is_thread(place: str) -> bool:
-    return bool(place.partition(":")[2])
+    return bool(ts_of(place))
 
 
-def is_private_talk(thread: str) -> bool:
+def is_a_person(place: str) -> bool:
+    """Made by `direct_to`, so its conversation is not known until it is opened."""
+    return place.startswith(("U", "W"))
+
+
+def is_private_talk(place: str) -> bool:
     """Whether only one person can see it."""
-    return thread.startswith(("D", "U", "W"))
+    return place.startswith("D") or is_a_person(place)

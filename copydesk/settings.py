@@ -1,19 +1,12 @@
-"""Settings, from the environment or a `.env` file."""
+"""The settings of the model, search and the store. `bot.settings` adds the rest."""
 
-import re
-from datetime import time
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
-from zoneinfo import available_timezones
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
-
-from copydesk.accounts import Accounts, half_given
-from copydesk.errors import SetupError
-from copydesk.languages import LANGUAGES
 
 STRONG_MODEL = "gpt-6.2-sol"
 CHEAP_MODEL = "gpt-6-luna"
@@ -22,7 +15,16 @@ Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer"
 Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
-class Settings(Accounts, BaseSettings):
+def _web_address(url: str) -> str:
+    if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
+        raise ValueError("should be an address that starts with http:// or https://")
+    return url and url.rstrip("/") + "/"
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+
+
+class CoreSettings(BaseSettings):
     model_config = SettingsConfigDict(
         env_file=".env",
         env_file_encoding="utf-8-sig",
@@ -32,14 +34,8 @@ class Settings(Accounts, BaseSettings):
         str_strip_whitespace=True,
     )
 
-    slack_bot_token: SecretStr | None = None
-    slack_app_token: SecretStr | None = None
-    slack_signing_secret: SecretStr | None = None
-    slack_api_url: str = "https://slack.com/api/"
-    port: int | None = Field(None, ge=1, le=65535)
-    copydesk_api_token: SecretStr | None = None
     openai_api_key: SecretStr | None = None
-    openai_base_url: str | None = None
+    openai_base_url: WebAddress | None = None
     copydesk_model: str | None = None
     copydesk_worker_model: str | None = None
     copydesk_role_models: Annotated[dict[Role, str], NoDecode] = {}
@@ -47,26 +43,14 @@ class Settings(Accounts, BaseSettings):
     copydesk_image_model: str | None = None
     copydesk_search: Literal["tavily", "searxng", "ddgs", "off"] | None = None
     tavily_api_key: SecretStr | None = None
-    tavily_api_url: str = "https://api.tavily.com"
-    searxng_url: str | None = None
-    copydesk_language: str = "English"
+    tavily_api_url: WebAddress = "https://api.tavily.com"
+    searxng_url: WebAddress | None = None
     copydesk_model_concurrency: int = Field(8, ge=1)
     copydesk_model_timeout: float = Field(120, gt=0)
     copydesk_token_budget: int = Field(500_000, ge=1)
-    copydesk_campaigns_per_hour: int = Field(20, ge=0)
-    copydesk_log_level: Literal["debug", "info", "warning", "error"] | None = None
-    copydesk_log_format: Literal["json", "text"] | None = None
     copydesk_trace_debug: bool = False
-    copydesk_local_model: str | None = None
-    copydesk_stand_in_pace: float = Field(40, ge=0)
-    copydesk_stand_in_faults: bool = False
     redis_url: SecretStr | None = None
-    copydesk_lease_seconds: float = Field(20, ge=1, le=3600)
-    copydesk_drain_seconds: float = Field(25, ge=0, le=3600)
     copydesk_data_dir: Path = Field(default_factory=lambda: user_data_path("copydesk"))
-    copydesk_timezone: str | None = None
-    copydesk_digest_time: time | None = time(8)
-    copydesk_approvers: Annotated[tuple[str, ...], NoDecode] = ()
 
     @property
     def strong_model(self) -> str:
@@ -84,76 +68,6 @@ class Settings(Accounts, BaseSettings):
             return self.copydesk_search
         return "tavily" if self.tavily_api_key else "searxng" if self.searxng_url else "ddgs"
 
-    @property
-    def has_model_server(self) -> bool:
-        return bool(self.openai_api_key or self.openai_base_url)
-
-    @property
-    def embedded_model(self) -> Literal["local", "stand-in"] | None:
-        if self.copydesk_model == "local":
-            return "local"
-        return "stand-in" if self.copydesk_model == "stand-in" else None
-
-    def in_the_sandbox(self) -> Self:
-        """Apart from real data and accounts: its channels are not real, and nor are its posts."""
-        own = {"copydesk_data_dir": self.copydesk_data_dir / "sandbox", "redis_url": None}
-        no_accounts = {name: field.default for name, field in Accounts.model_fields.items()}
-        return self.model_copy(update=own | no_accounts)
-
-    def or_local_model(self) -> Self:
-        is_set = self.copydesk_model or self.has_model_server
-        return self if is_set else self.model_copy(update={"copydesk_model": "local"})
-
-    def slack_tokens(self) -> tuple[str, str | None]:
-        """HTTP mode has no app token."""
-        bot, app = self.slack_bot_token, self.slack_app_token
-        if not (bot and (app or self.slack_signing_secret)):
-            raise SetupError("Set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.")
-        return bot.get_secret_value(), app.get_secret_value() if app else None
-
-    def require(self, *, slack: bool) -> None:
-        """Names everything that is missing at once."""
-        listens = self.copydesk_api_token or (
-            self.slack_signing_secret and not self.slack_app_token
-        )
-        needs = {
-            "SLACK_BOT_TOKEN is not set. `copydesk manifest` creates the app that gives it.": (
-                self.slack_bot_token or not slack
-            ),
-            "SLACK_APP_TOKEN is not set. It is an app-level token with connections:write. "
-            "For HTTP mode, set SLACK_SIGNING_SECRET instead.": (
-                self.slack_app_token or self.slack_signing_secret or not slack
-            ),
-            "PORT is not set. HTTP mode and COPYDESK_API_TOKEN need it.": (
-                self.port or not (slack and listens)
-            ),
-            "No model is set. Set OPENAI_API_KEY, or OPENAI_BASE_URL and COPYDESK_MODEL, "
-            "or COPYDESK_MODEL=local.": self.has_model_server or self.embedded_model,
-            "TAVILY_API_KEY is not set, and COPYDESK_SEARCH is tavily.": (
-                self.tavily_api_key or self.search != "tavily"
-            ),
-            "SEARXNG_URL is not set, and COPYDESK_SEARCH is searxng.": (
-                self.searxng_url or self.search != "searxng"
-            ),
-        }
-        if missing := [words for words, met in needs.items() if not met] + half_given(self):
-            raise SetupError("\n".join(missing))
-
-    @field_validator("slack_bot_token", "slack_app_token")
-    @classmethod
-    def _is_the_right_token(cls, token: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
-        prefix = "xoxb-" if info.field_name == "slack_bot_token" else "xapp-"
-        if token and not token.get_secret_value().startswith(prefix):
-            raise ValueError(f"should start with {prefix}")
-        return token
-
-    @field_validator("slack_api_url", "openai_base_url", "tavily_api_url", "searxng_url")
-    @classmethod
-    def _is_a_web_address(cls, url: str | None) -> str | None:
-        if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
-            raise ValueError("should be an address that starts with http:// or https://")
-        return url and url.rstrip("/") + "/"
-
     @field_validator("copydesk_role_models", "copydesk_role_temperatures", mode="before")
     @classmethod
     def _are_pairs(cls, value: object) -> object:
@@ -163,13 +77,6 @@ class Settings(Accounts, BaseSettings):
         if not all(setting.strip() for _, _, setting in pairs):
             raise ValueError("should be pairs such as creator=VALUE,reviewer=VALUE")
         return {role.strip().lower(): setting.strip() for role, _, setting in pairs}
-
-    @field_validator("copydesk_language")
-    @classmethod
-    def _is_a_known_language(cls, language: str) -> str:
-        if language.title() not in LANGUAGES:
-            raise ValueError(f"should be one of {', '.join(LANGUAGES)}")
-        return language.title()
 
     @field_validator("redis_url")
     @classmethod
@@ -182,42 +89,3 @@ class Settings(Accounts, BaseSettings):
     @classmethod
     def _expand_home(cls, folder: Path) -> Path:
         return folder.expanduser()
-
-    @field_validator("copydesk_timezone")
-    @classmethod
-    def _is_a_zone(cls, zone: str | None) -> str | None:
-        if zone and zone not in available_timezones():
-            raise ValueError(f"{zone!r} is not a time zone; use a name such as Europe/London")
-        return zone
-
-    @field_validator("copydesk_digest_time", mode="before")
-    @classmethod
-    def _is_a_time_of_day(cls, value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        if not re.fullmatch(r"off|([01]?\d|2[0-3]):[0-5]\d", value := value.strip().lower()):
-            raise ValueError("should be a time such as 08:00, or off")
-        return None if value == "off" else value.zfill(5)
-
-    @field_validator("copydesk_approvers", mode="before")
-    @classmethod
-    def _are_user_ids(cls, value: str | tuple[str, ...]) -> list[str]:
-        ids = value.replace(",", " ").split() if isinstance(value, str) else list(value)
-        for user in ids:
-            if not re.fullmatch(r"[UW][A-Z0-9]+", user):
-                raise ValueError(f"{user!r} is not a Slack member id, which looks like U012AB3CD")
-        return ids
-
-
-def load_settings() -> Settings:
-    try:
-        return Settings()
-    except UnicodeDecodeError as error:
-        raise SetupError(".env: save the file as UTF-8.") from error
-    except ValidationError as error:
-        # Pydantic's own text repeats the value, which may be a secret.
-        lines = [
-            f"{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}."
-            for fault in error.errors()
-        ]
-        raise SetupError("\n".join(lines)) from None

@@ -9,7 +9,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from copydesk.errors import SetupError
-from copydesk.settings import Settings
+from copydesk.settings import CoreSettings
 from copydesk.store import Record, Store, Transaction
 
 Saver = BaseCheckpointSaver[Any]
@@ -25,7 +25,7 @@ class ChosenSaver(Record):
     kind: Literal["modules", "plain"]
 
 
-def open_checkpoints(settings: Settings, store: Store) -> AbstractAsyncContextManager[Saver]:
+def open_checkpoints(settings: CoreSettings, store: Store) -> AbstractAsyncContextManager[Saver]:
     if settings.redis_url:
         return _on_redis(settings.redis_url.get_secret_value(), store)
     return _on_sqlite(settings.copydesk_data_dir)

@@ -9,10 +9,10 @@ from datetime import UTC, datetime, timedelta
 from bot.app import run_bot
 from bot.inbox import Arrival
 from bot.sending.budget import Pace, Rate
+from bot.settings import Settings
 from copydesk.campaigns import Turn
 from copydesk.outbox import View
 from copydesk.posts import Post
-from copydesk.settings import Settings
 from sandbox.model import standin
 from sandbox.slack import CHANNEL, LEAD, dm_channel
 from scheduler.publications import Publication

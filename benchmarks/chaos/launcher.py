@@ -11,8 +11,8 @@ from bot.app import run_bot
 from bot.cli.processes import until_signalled
 from bot.sending.budget import Pace, Rate
 from bot.sending.wire import Wire
+from bot.settings import load_settings
 from bot.worker import open_worker, running
-from copydesk.settings import load_settings
 from scheduler.publishing import Publishing
 
 SPEED = 20

@@ -12,7 +12,7 @@ from benchmarks.golden import contenders
 from benchmarks.golden.scoring import score
 from bot.cli.processes import chosen_model
 from bot.logs import configure_logs
-from copydesk.settings import load_settings
+from bot.settings import load_settings
 from tests import team
 
 CONTENDERS = {"copydesk": contenders.copydesk, "plain": contenders.plain_prompt}

@@ -32,7 +32,7 @@ def app() -> None:
 def demo(port: int | None, open_page: bool) -> None:
     """Run the bot in a sandbox with a local Slack, with no accounts."""
     from bot.cli.processes import run_demo, until_signalled
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     until_signalled(partial(run_demo, load_settings(), port, open_page), quiet=True)
 
@@ -41,7 +41,7 @@ def demo(port: int | None, open_page: bool) -> None:
 def serve() -> None:
     """Run the bot in your Slack workspace, on Socket Mode or over HTTP."""
     from bot.cli.processes import run_serve, until_signalled
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     until_signalled(partial(run_serve, load_settings()))
 
@@ -50,7 +50,7 @@ def serve() -> None:
 def worker() -> None:
     """Run one more process that only takes jobs. It needs REDIS_URL."""
     from bot.cli.processes import run_only_jobs, until_signalled
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     until_signalled(partial(run_only_jobs, load_settings()))
 
@@ -59,7 +59,7 @@ def worker() -> None:
 @click.pass_context
 def run(context: click.Context) -> None:
     """For `make run`: serve if a Slack token is set, else demo."""
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     settings = load_settings()
     context.invoke(serve if settings.slack_bot_token or settings.slack_app_token else demo)
@@ -85,7 +85,7 @@ def export(format: "Format", network: str | None, sandbox: bool) -> None:
     import asyncio
 
     from bot.cli.data import exported
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     sys.stdout.buffer.write(asyncio.run(exported(load_settings(), format, network, sandbox)))
 
@@ -111,8 +111,8 @@ def import_(
     import asyncio
 
     from bot.cli.data import imported, read_sheet
+    from bot.settings import load_settings
     from copydesk.clock import system_clock
-    from copydesk.settings import load_settings
     from scheduler.export import export
 
     def go_on() -> bool:
@@ -136,7 +136,7 @@ def backup(file: Path) -> None:
     import asyncio
 
     from bot.cli.backups import save
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     print(asyncio.run(save(load_settings(), file)), file=sys.stderr)
 
@@ -148,7 +148,7 @@ def restore(file: Path) -> None:
     import asyncio
 
     from bot.cli.backups import load
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     print(asyncio.run(load(load_settings(), file)), file=sys.stderr)
 
@@ -186,7 +186,7 @@ def runs(id: str | None, limit: int, as_json: bool, sandbox: bool) -> None:
     import asyncio
 
     from bot.cli.runs import report
-    from copydesk.settings import load_settings
+    from bot.settings import load_settings
 
     text = asyncio.run(report(load_settings(), id, limit=limit, as_json=as_json, sandbox=sandbox))
     sys.stdout.buffer.write(text.encode() + b"\n")

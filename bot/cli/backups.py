@@ -1,7 +1,7 @@
 from pathlib import Path
 
+from bot.settings import Settings
 from copydesk.errors import Refused
-from copydesk.settings import Settings
 from copydesk.store.backup import back_up, read_backup, restore
 from copydesk.store.opening import has_a_store, open_store
 from copydesk.wording import counted

@@ -6,12 +6,12 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from bot.settings import Settings
 from copydesk.clock import system_clock
 from copydesk.documents import MAX_FILE_BYTES
 from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.posts import Post
-from copydesk.settings import Settings
 from copydesk.store.opening import has_a_store, open_store
 from copydesk.wording import counted, shortened
 from scheduler.export import Format, export, export_notes

@@ -7,13 +7,12 @@ from functools import partial
 import aiohttp
 
 from bot.cli.probes import Check, checks
-from copydesk.accounts import half_given
+from bot.settings import Settings, load_settings
 from copydesk.errors import SetupError
 from copydesk.redaction import Redactor
-from copydesk.settings import Settings, load_settings
 from copydesk.wording import listed, printable
 from graph.model.failures import ModelFailure
-from scheduler.publishers import Failed
+from scheduler.publishers import Failed, half_given
 
 TIMEOUT_SECONDS = 20
 

@@ -7,16 +7,14 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 import aiohttp
-from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
-from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot.manifest import SCOPES
-from bot.sending.wire import error_name
-from copydesk.accounts import SERVICES
+from bot.settings import NO_MODEL, Settings
+from bot.startup import authenticate, require_scopes, socket_address
 from copydesk.errors import SetupError
 from copydesk.posts import Post
-from copydesk.settings import Role, Settings
+from copydesk.settings import Role
 from copydesk.store.durability import dangers
 from copydesk.store.opening import has_a_store, open_store
 from copydesk.wording import counted, listed
@@ -24,11 +22,8 @@ from graph.model.failures import ModelFailure
 from graph.model.server import Call, Server
 from graph.prompts import PROMPTS, Prompt
 from sandbox.model.startup import DEFAULT_MODEL
-from scheduler.publishers import Publisher, connect
+from scheduler.publishers import SERVICES, Publisher, connect
 from scheduler.publishers.api import revealed
-
-_BOT_TOKEN = "Copy it from the app's OAuth & Permissions page; `copydesk manifest` creates the app."
-_APP_TOKEN = "Make one with connections:write, under the app's Basic Information."
 
 
 class Check(NamedTuple):
@@ -62,43 +57,26 @@ def checks(settings: Settings, session: aiohttp.ClientSession, bad: Collection[s
 
 
 async def _bot_token(slack: AsyncWebClient) -> str:
-    auth = await _accepted("SLACK_BOT_TOKEN", slack.token, slack.auth_test, _BOT_TOKEN)
+    auth = await authenticate(slack)
     return f"@{auth.get('user')} in {auth.get('team')}."
 
 
 async def _scopes(slack: AsyncWebClient) -> str:
-    auth = await _accepted("SLACK_BOT_TOKEN", slack.token, slack.auth_test, "Mend that first.")
-    granted = next((v for k, v in auth.headers.items() if k.lower() == "x-oauth-scopes"), None)
-    if granted is None:
-        return "Not checked: this server does not list them."
-    if missing := sorted(set(SCOPES) - {scope.strip() for scope in granted.split(",")}):
-        raise SetupError(
-            f"Missing {listed(missing)}. Update the app from `copydesk manifest`, and reinstall it."
-        )
-    return f"All {len(SCOPES)} are granted."
+    try:
+        auth = await authenticate(slack)
+    except SetupError:
+        raise SetupError("Not checked. Mend the bot token first.") from None
+    if require_scopes(auth):
+        return f"All {len(SCOPES)} are granted."
+    return "Not checked: this server does not list them."
 
 
 async def _app_token(slack: AsyncWebClient, settings: Settings) -> str:
-    token = revealed(settings.slack_app_token)
-    if not token and getattr(settings, "slack_signing_secret", None):
+    if not settings.slack_app_token and settings.slack_signing_secret:
         return "HTTP mode needs none."
     # The address is left unused: a second socket would take events from a running bot.
-    call = partial(slack.apps_connections_open, app_token=token)
-    await _accepted("SLACK_APP_TOKEN", token, call, _APP_TOKEN)
+    await socket_address(slack, revealed(settings.slack_app_token))
     return "Socket Mode can connect."
-
-
-async def _accepted(
-    setting: str, token: str | None, call: Callable[[], Awaitable[AsyncSlackResponse]], mend: str
-) -> AsyncSlackResponse:
-    if not token:
-        raise SetupError(f"{setting} is not set. {mend}")
-    try:
-        return await call()
-    except SlackApiError as error:
-        if name := error_name(error):
-            raise SetupError(f"Slack refused {setting} ({name}). {mend}") from None
-        raise
 
 
 def _models(settings: Settings) -> Iterator[Check]:
@@ -125,10 +103,7 @@ async def _model(settings: Settings, role: Role) -> str:
 
 async def _embedded_model(settings: Settings) -> str:
     if not settings.embedded_model:
-        raise SetupError(
-            "None is set. Set OPENAI_API_KEY, or OPENAI_BASE_URL and COPYDESK_MODEL, "
-            "or COPYDESK_MODEL=local."
-        )
+        raise SetupError(NO_MODEL)
     if settings.embedded_model == "stand-in":
         return "The rule-based stand-in would run. It was not started."
     if not find_spec("mistralrs"):

@@ -15,8 +15,8 @@ from rich.console import Console
 
 from bot.logs import configure_logs
 from bot.manifest import EVENTS, FEATURES, SCOPES
+from bot.settings import Settings, load_settings
 from copydesk.errors import SetupError
-from copydesk.settings import Settings, load_settings
 from copydesk.store import Store
 from copydesk.store.durability import dangers
 from sandbox.model.launch import DEFAULT_MODEL, ModelUnavailable, launch

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from bot.settings import Settings
 from copydesk.errors import Refused
-from copydesk.settings import Settings
 from copydesk.store.opening import has_a_store, open_store
 from copydesk.tracing.records import Run, Span, timeline
 from copydesk.wording import counted, printable

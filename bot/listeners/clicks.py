@@ -4,7 +4,6 @@ from typing import Any
 import structlog
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot.addresses import address
 from bot.buttons import Press
 from bot.inbox import Arrival, admit
 from bot.overviews import Overviews
@@ -17,7 +16,7 @@ from copydesk.errors import Refused
 from copydesk.kit.changes import find_entry
 from copydesk.members import Member, require_approver, require_full_member
 from copydesk.outbox import Notice, tell
-from copydesk.places import direct_to, is_private_talk, top_of
+from copydesk.places import address, direct_to, is_private_talk, top_of
 from copydesk.post_changes import require_current, require_poster
 from copydesk.posts import Post
 from copydesk.store import Store

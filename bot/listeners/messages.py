@@ -3,9 +3,9 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncApp
 
-from bot.addresses import address
 from bot.inbox import KEPT_FOR, Arrival, SlackFile, admit
 from bot.overviews import Overviews
+from copydesk.places import address
 from copydesk.store import Store
 from copydesk.wording import well_formed
 

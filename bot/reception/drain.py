@@ -6,7 +6,6 @@ import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot import commands
-from bot.addresses import channel_and_ts
 from bot.buttons import Press
 from bot.inbox import Arrival, move_to_its_thread
 from bot.people import People
@@ -21,6 +20,7 @@ from copydesk.errors import Refused
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
+from copydesk.places import is_private_talk, ts_of
 from copydesk.posts import Post
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
@@ -111,8 +111,8 @@ class Reception:
 
     async def _said_before(self, arrival: Arrival) -> str:
         """What people told each other in the thread. What they told the bot is in the brief."""
-        ts = "inf" if arrival.by_api else channel_and_ts(arrival.id)[1]
-        if arrival.thread.startswith("D"):
+        ts = "inf" if arrival.by_api else ts_of(arrival.id)
+        if is_private_talk(arrival.thread):
             return ""
         try:
             async with asyncio.timeout(CONTEXT_SECONDS):

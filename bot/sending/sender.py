@@ -12,7 +12,6 @@ from datetime import timedelta
 
 import structlog
 
-from bot.addresses import channel_and_ts
 from bot.sending.budget import Budget, Pace
 from bot.sending.calls import Method, digest_of, next_call, rank
 from bot.sending.render import Renderer
@@ -22,7 +21,7 @@ from bot.views.blocks import Message, section
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.metrics import REMINDERS
 from copydesk.outbox import Page, View, refresh
-from copydesk.places import direct_to
+from copydesk.places import channel_of, direct_to
 from copydesk.posts import Picture
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
@@ -142,7 +141,7 @@ class Sender:
             return
         if method == "find":
             await asyncio.sleep(self._pace.settle_seconds)
-        in_order = self._posting[channel_and_ts(view.thread)[0]] if method == "post" else None
+        in_order = self._posting[channel_of(view.thread)] if method == "post" else None
         async with self._paying(method, view), in_order or nullcontext():
             await self._call(view.id, method)
         if method == "update" and view.only_live_text:
@@ -245,7 +244,7 @@ class Sender:
 
     def _budget(self, method: Method, view: View) -> Budget:
         if method == "post":
-            key, rate = channel_and_ts(view.thread)[0], self._pace.posts_per_channel
+            key, rate = channel_of(view.thread), self._pace.posts_per_channel
         else:
             key, rate = method, self._pace.tier_4 if method == "whisper" else self._pace.tier_3
         return self._budgets.setdefault(key, Budget(rate))

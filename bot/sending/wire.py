@@ -9,8 +9,8 @@ import aiohttp
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.addresses import channel_and_ts
 from bot.views.blocks import Message, line, rich, words
+from copydesk.places import channel_of, is_a_person, ts_of
 
 EVENT_TYPE = "copydesk_view"
 _MAY_HAVE_WORKED = ("internal_error", "fatal_error", "request_timeout", "service_unavailable")
@@ -112,13 +112,13 @@ class Wire:
             yield message
 
     async def _place(self, thread: str) -> tuple[str, str | None]:
-        channel, ts = channel_and_ts(thread)
-        if channel.startswith(("U", "W")):
+        channel = channel_of(thread)
+        if is_a_person(thread):
             if channel not in self._direct:
                 opened = await self._client.conversations_open(users=channel)
                 self._direct[channel] = opened["channel"]["id"]
             channel = self._direct[channel]
-        return channel, ts or None
+        return channel, ts_of(thread) or None
 
 
 def _titles(message: dict[str, Any]) -> list[str]:
@@ -126,9 +126,8 @@ def _titles(message: dict[str, Any]) -> list[str]:
 
 
 async def replies(client: AsyncWebClient, thread: str) -> AsyncIterator[dict[str, Any]]:
-    channel, ts = channel_and_ts(thread)
     async for page in await client.conversations_replies(
-        channel=channel, ts=ts, limit=200, include_all_metadata=True
+        channel=channel_of(thread), ts=ts_of(thread), limit=200, include_all_metadata=True
     ):
         for message in page["messages"]:
             yield message

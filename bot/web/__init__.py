@@ -7,9 +7,9 @@ from aiohttp import web
 from slack_bolt.async_app import AsyncApp
 
 from bot.people import People
+from bot.settings import Settings
 from bot.web import api, feed, health, slack
 from copydesk.errors import SetupError
-from copydesk.settings import Settings
 from copydesk.store import Store
 
 SHUTDOWN_SECONDS = 5

@@ -6,14 +6,14 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from copydesk.settings import Settings
+from copydesk.settings import CoreSettings
 
 # Each of these hosts sets its variable, and wipes the app's own disk at every deploy.
 _HOSTS = ("DYNO", "RENDER", "K_SERVICE", "FLY_APP_NAME", "RAILWAY_ENVIRONMENT_NAME")
 _FLEETING = ("overlay", "tmpfs", "ramfs")
 
 
-async def dangers(settings: Settings) -> list[str]:
+async def dangers(settings: CoreSettings) -> list[str]:
     if settings.redis_url:
         return await _of_redis(settings.redis_url.get_secret_value())
     if not _is_temporary(settings.copydesk_data_dir):

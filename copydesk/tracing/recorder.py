@@ -10,7 +10,7 @@ import structlog
 
 from copydesk.campaigns import Turn
 from copydesk.redaction import Redactor
-from copydesk.settings import Settings
+from copydesk.settings import CoreSettings
 from copydesk.store import Store, Transaction
 from copydesk.tracing.records import Run, SpanBatch
 from copydesk.tracing.spans import Trace, current, span
@@ -29,7 +29,7 @@ def run_id(turn: Turn) -> str:
 
 
 class Tracer:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: Store, settings: CoreSettings) -> None:
         self._store = store
         self._redactor = Redactor(settings) if settings.copydesk_trace_debug else None
 

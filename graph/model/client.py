@@ -14,7 +14,7 @@ from langchain_core.messages.tool import ToolCallChunk
 
 from copydesk.campaigns import Campaign, spend
 from copydesk.metrics import MODEL_CALLS, TOKENS, measured
-from copydesk.settings import Settings
+from copydesk.settings import CoreSettings
 from copydesk.store import Store
 from copydesk.tracing import captured, note_retry, run_with_spans, span
 from graph.model.contracts import Contract
@@ -35,7 +35,7 @@ log = structlog.get_logger()
 
 
 class Model:
-    def __init__(self, settings: Settings, store: Store, backoff_seconds: float = 1) -> None:
+    def __init__(self, settings: CoreSettings, store: Store, backoff_seconds: float = 1) -> None:
         self._settings = settings
         self._store = store
         self._backoff_seconds = backoff_seconds

@@ -16,7 +16,7 @@ from langchain_core.messages.tool import ToolCallChunk
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from copydesk.settings import Settings
+from copydesk.settings import CoreSettings
 from copydesk.wording import well_formed
 from graph.model.failures import explain
 from graph.prompts import Prompt
@@ -61,7 +61,7 @@ def _unused_client() -> httpx2.Client:
 
 
 class Server:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: CoreSettings) -> None:
         self._settings = settings
         base_url = settings.openai_base_url or "https://api.openai.com/v1"
         self._is_openai = (urlsplit(base_url).hostname or "").endswith(

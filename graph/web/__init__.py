@@ -1,5 +1,8 @@
 """Searching the web and reading its pages."""
 
+import aiohttp
+
+from copydesk.settings import CoreSettings
 from graph.web.addresses import is_public
 from graph.web.cache import cached
 from graph.web.contracts import Hit, Page, Search, WebFailure
@@ -15,6 +18,16 @@ __all__ = [
     "cached",
     "ddgs",
     "is_public",
+    "search_service",
     "searxng",
     "tavily",
 ]
+
+
+def search_service(settings: CoreSettings, session: aiohttp.ClientSession) -> Search | None:
+    if settings.search == "tavily" and settings.tavily_api_key:
+        key = settings.tavily_api_key.get_secret_value()
+        return cached(tavily(session, key, settings.tavily_api_url))
+    if settings.search == "searxng" and settings.searxng_url:
+        return cached(searxng(session, settings.searxng_url))
+    return cached(ddgs()) if settings.search == "ddgs" else None

@@ -1,13 +1,14 @@
 """Bluesky. Each part has one record key, so a second try can only land on the first."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Annotated, Any
 
 import aiohttp
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel, SecretStr
 
-from copydesk.accounts import Accounts
+from scheduler.publishers.accounts import AccountSettings, Server, Service
 from scheduler.publishers.api import Api, Declined, before_posting, revealed, while_looking
 from scheduler.publishers.bluesky_facets import facets
 from scheduler.publishers.bluesky_session import Session
@@ -16,6 +17,18 @@ from scheduler.publishers.pictures import Picture, fitted
 
 POSTS = "app.bsky.feed.post"
 MAX_PICTURE_BYTES = 2_000_000
+
+
+def _handle(handle: str) -> str:
+    if not re.fullmatch(r"@?[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+", handle):
+        raise ValueError("should be a whole handle, such as acme.bsky.social")
+    return handle.removeprefix("@").lower()
+
+
+class Settings(AccountSettings):
+    bluesky_handle: Annotated[str, AfterValidator(_handle)] | None = None
+    bluesky_app_password: SecretStr | None = None
+    bluesky_url: Server = "https://bsky.social"
 
 
 class Stored(BaseModel):
@@ -35,7 +48,7 @@ class Identity(BaseModel):
 class Bluesky:
     name = "Bluesky"
 
-    def __init__(self, settings: Accounts, session: aiohttp.ClientSession, network: str) -> None:
+    def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         api = Api(
             session, settings.copydesk_publish_timeout, self.name, f"{settings.bluesky_url}/xrpc/",
             "BLUESKY_URL", "BLUESKY_APP_PASSWORD",
@@ -146,3 +159,8 @@ def record_key(post: Outgoing, step: int) -> str:
 def _receipt(stored: Stored) -> Receipt:
     path = stored.uri.removeprefix("at://").replace(POSTS, "post")
     return Receipt(id=stored.uri, cid=stored.cid, url=f"https://bsky.app/profile/{path}")
+
+
+SERVICE = Service(
+    Bluesky, Settings, ("BLUESKY_HANDLE", "BLUESKY_APP_PASSWORD"), lambda _: ["bluesky"]
+)

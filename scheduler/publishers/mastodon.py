@@ -9,7 +9,7 @@ from typing import Any
 import aiohttp
 from pydantic import AwareDatetime, BaseModel
 
-from copydesk.accounts import Accounts
+from scheduler.publishers.accounts import AccountSettings, Server, Service, Token
 from scheduler.publishers.api import (
     Api,
     Declined,
@@ -25,6 +25,11 @@ from scheduler.publishers.pictures import fitted
 KEY_LASTS = timedelta(minutes=45)
 MAX_PICTURE_BYTES = 16_000_000
 MAX_ALT = 1500
+
+
+class Settings(AccountSettings):
+    mastodon_url: Server | None = None
+    mastodon_token: Token | None = None
 
 
 class Account(BaseModel):
@@ -51,7 +56,7 @@ class Source(BaseModel):
 class Mastodon:
     name = "Mastodon"
 
-    def __init__(self, settings: Accounts, session: aiohttp.ClientSession, network: str) -> None:
+    def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         self._api = Api(
             session, settings.copydesk_publish_timeout, self.name, f"{settings.mastodon_url}/api/",
             "MASTODON_URL", "MASTODON_TOKEN",
@@ -132,3 +137,6 @@ class Mastodon:
 def _words(text: str) -> list[str]:
     """Mastodon stores a mention in its account's own case, and drops a local one's domain."""
     return re.sub(r"(@\w+)(@[\w.-]*\w)?", lambda found: found[1].lower(), text).split()
+
+
+SERVICE = Service(Mastodon, Settings, ("MASTODON_URL", "MASTODON_TOKEN"), lambda _: ["mastodon"])

@@ -2,15 +2,43 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from typing import Annotated
 
 import aiohttp
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field
+from pydantic_settings import NoDecode
 
-from copydesk.accounts import Accounts
 from copydesk.networks import NETWORKS
+from scheduler.publishers.accounts import (
+    AccountSettings,
+    Server,
+    Service,
+    Token,
+    entries,
+    network_named,
+)
 from scheduler.publishers.api import Api, before_posting, revealed, upload_form, while_looking
 from scheduler.publishers.contract import Failed, Media, Outgoing, Receipt, Unknown
 from scheduler.publishers.postiz_content import as_html, network_settings, words_of
+
+ON_POSTIZ = ("x", "linkedin", "instagram", "facebook", "threads", "tiktok", "bluesky", "mastodon")
+
+
+def _channels(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    pairs = [entry.partition("=") for entry in entries(value)]
+    channels = {network_named(name, ON_POSTIZ): channel.strip() for name, _, channel in pairs}
+    if len(channels) < len(pairs):
+        raise ValueError("should name each network once")
+    return channels
+
+
+class Settings(AccountSettings):
+    postiz_api_key: Token | None = None
+    postiz_url: Server = "https://api.postiz.com"
+    # Each network's integration id, or "" for its only account.
+    postiz_networks: Annotated[dict[str, str], NoDecode, BeforeValidator(_channels)] = Field({})
 
 
 class Channel(BaseModel):
@@ -45,7 +73,7 @@ class Listing(BaseModel):
 class Postiz:
     name = "Postiz"
 
-    def __init__(self, settings: Accounts, session: aiohttp.ClientSession, network: str) -> None:
+    def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         self._api = Api(
             session, settings.copydesk_publish_timeout, self.name,
             f"{settings.postiz_url.removesuffix('/public/v1')}/public/v1/",
@@ -150,3 +178,8 @@ class Postiz:
 
 def _iso(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+SERVICE = Service(
+    Postiz, Settings, ("POSTIZ_API_KEY", "POSTIZ_NETWORKS"), lambda given: given.postiz_networks
+)

@@ -3,29 +3,64 @@
 import hmac
 import json
 import time
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Annotated
 
 import aiohttp
-from pydantic import SecretStr
+from pydantic import AfterValidator, BeforeValidator, SecretStr
+from pydantic_settings import NoDecode
 from yarl import URL
 
-from copydesk.accounts import Accounts, signing_key
+from scheduler.publishers.accounts import (
+    PUBLISHABLE,
+    AccountSettings,
+    Endpoint,
+    Service,
+    entries,
+    network_named,
+)
 from scheduler.publishers.api import Api, revealed
 from scheduler.publishers.contract import Outgoing, Receipt
+
+
+def _signing_key(secret: SecretStr) -> bytes:
+    with suppress(ValueError):
+        encoded = secret.get_secret_value().removeprefix("whsec_").rstrip("=")
+        if len(key := b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)) >= 24:
+            return key
+    raise ValueError("should be whsec_ and then at least 24 random bytes in base64")
+
+
+def _signing_secret(secret: SecretStr) -> SecretStr:
+    _signing_key(secret)
+    return secret
+
+
+def _networks(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return [network_named(name, PUBLISHABLE) for name in entries(value)]
+
+
+class Settings(AccountSettings):
+    copydesk_webhook_url: Endpoint | None = None
+    copydesk_webhook_secret: Annotated[SecretStr, AfterValidator(_signing_secret)] | None = None
+    copydesk_webhook_networks: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_networks)] = ()
 
 
 class Webhook:
     name = "Webhook"
 
-    def __init__(self, settings: Accounts, session: aiohttp.ClientSession, network: str) -> None:
+    def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         self._api = Api(
             session, settings.copydesk_publish_timeout, "The webhook",
             revealed(settings.copydesk_webhook_url),
             "COPYDESK_WEBHOOK_URL", "COPYDESK_WEBHOOK_SECRET", {"Content-Type": "application/json"},
         )  # fmt: skip
-        self._key = signing_key(settings.copydesk_webhook_secret or SecretStr(""))
+        self._key = _signing_key(settings.copydesk_webhook_secret or SecretStr(""))
 
     def steps(self, post: Outgoing) -> int:
         return 1
@@ -75,3 +110,11 @@ def _payload(post: Outgoing) -> bytes:
         "data": {"network": post.network, "title": post.title, "parts": post.parts, "media": media},
     }
     return json.dumps(event).encode()
+
+
+SERVICE = Service(
+    Webhook,
+    Settings,
+    ("COPYDESK_WEBHOOK_URL", "COPYDESK_WEBHOOK_SECRET", "COPYDESK_WEBHOOK_NETWORKS"),
+    lambda given: given.copydesk_webhook_networks,
+)

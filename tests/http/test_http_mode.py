@@ -7,8 +7,8 @@ import pytest
 
 from bot.inbox import Arrival
 from bot.manifest import app_manifest
+from bot.settings import Settings
 from copydesk.errors import SetupError
-from copydesk.settings import Settings
 from sandbox.slack import CHANNEL, LEAD
 from sandbox.slack.socket_mode import SocketMode
 from tests.team import Thread

@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from PIL import Image
 
+from bot.settings import Settings
 from copydesk.clock import system_clock
-from copydesk.settings import Settings
 from scheduler.publishers import Media, Outgoing
 
 

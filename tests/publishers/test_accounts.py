@@ -1,8 +1,8 @@
 import pytest
 
-from copydesk.accounts import routes
+from bot.settings import load_settings
 from copydesk.errors import SetupError
-from copydesk.settings import load_settings
+from scheduler.publishers import routes
 from tests.publishers.webhook import SECRET
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from bot.cli.backups import load, save
 from bot.inbox import Arrival
+from bot.settings import Settings
 from copydesk.errors import Refused
-from copydesk.settings import Settings
 from sandbox.model.faults import Hold
 from sandbox.model.images import stripes
 from tests.conftest import on_every_store

@@ -8,9 +8,9 @@ import pytest
 
 from bot.cli.doctor import examine
 from bot.cli.runs import report
+from bot.settings import Settings
 from copydesk.campaigns import Campaign
 from copydesk.errors import Refused
-from copydesk.settings import Settings
 from copydesk.store.sqlite import SqliteBackend
 from copydesk.tracing.records import Run, SpanBatch
 from sandbox.model.faults import Hold, HttpError, Reply
@@ -128,7 +128,7 @@ async def test_the_doctor_reports_every_fault_and_how_to_mend_it(idle_team, doct
     )
     assert not is_well
     assert "SLACK_APP_TOKEN: should start with xapp-" in lines["Settings"]
-    assert "Slack refused SLACK_BOT_TOKEN" in lines["Bot token"]
+    assert "SLACK_BOT_TOKEN: Slack refused it" in lines["Bot token"]
     assert lines["App token"] == "FAIL Not checked. Mend SLACK_APP_TOKEN first."
     assert re.match("FAIL No answer.*OPENAI_BASE_URL", lines["Model test-model"])
     assert lines["Mastodon"].startswith("FAIL Set MASTODON_URL")

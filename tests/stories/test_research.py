@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from copydesk.settings import CHEAP_MODEL, STRONG_MODEL, Settings
+from bot.settings import Settings
+from copydesk.settings import CHEAP_MODEL, STRONG_MODEL
 from graph.model.client import Call, Model
 from graph.prompts import PROMPTS, Prompt, prompt
 from graph.tools.loop import MAX_ROUNDS, Tool, gather

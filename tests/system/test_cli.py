@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 import aiohttp
 import pytest
 
+from bot.settings import Settings, load_settings
 from copydesk.errors import SetupError
-from copydesk.settings import Settings, load_settings
 from sandbox.slack import LocalSlack
 from tests.conftest import ROOT
 from tests.processes import COPYDESK, finished, start

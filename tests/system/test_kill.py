@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from bot.cli.runs import report
-from copydesk.settings import Settings
+from bot.settings import Settings
 from sandbox.model.faults import Hold
 from tests.processes import serving
 from tests.team import BRIEF, asked_of

@@ -8,7 +8,7 @@ CRASH = """
 import logging, structlog
 from pydantic import SecretStr
 from bot.logs import configure_logs
-from copydesk.settings import Settings
+from bot.settings import Settings
 
 class Later(Settings):
     new_url: SecretStr = SecretStr("redis://:hunter%222@cache/0")

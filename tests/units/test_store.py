@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from bot.settings import Settings
 from copydesk.errors import Refused, SetupError
-from copydesk.settings import Settings
 from copydesk.store import Record
 from copydesk.store.durability import dangers
 from copydesk.store.fence import LeaseLost
