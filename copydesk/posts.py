@@ -1,4 +1,5 @@
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from typing import Literal
 
 from copydesk.checks import Copy, Problem
@@ -13,6 +14,8 @@ Action = Literal[
     "overrode", "approved", "moved", "snoozed", "posted", "skipped",
     "assigned", "missed", "paused",
 ]  # fmt: skip
+
+_JUST_NOW = timedelta(minutes=10)
 
 
 class Change(Value):
@@ -197,3 +200,10 @@ class Post(Record, Draft):
         # Imported rows with no date would all go out at once.
         waiting = self.state == "draft" and not (self.rewriting or (self.batch and not self.at))
         return waiting and not self.has_passed(now) and not (self.open_problems or self.concerns)
+
+
+def just_reworded(posts: Iterable[Post], now: datetime) -> Post | None:
+    """The post that "even shorter" or "move it" is about, if only one can be."""
+    reworded = [post for post in posts if post.history and post.history[-1].text_before]
+    latest = [post for post in reworded if post.history[-1].at > now - _JUST_NOW]
+    return latest[0] if len(latest) == 1 else None

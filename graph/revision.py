@@ -1,7 +1,7 @@
 """Rewrites posts on a person's word: from the Rewrite button, or "post 3, less salesy"."""
 
 import asyncio
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from langgraph.func import task
 
@@ -10,7 +10,7 @@ from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Turn
 from copydesk.errors import Refused
 from copydesk.outbox import Notice, tell
-from copydesk.posts import Draft, Post
+from copydesk.posts import Draft, Post, just_reworded
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
@@ -25,8 +25,6 @@ from graph.reading.lineup import read_networks
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
-
-_JUST_NOW = timedelta(minutes=10)
 
 
 async def revise(state: State, runtime: Context) -> None:
@@ -81,11 +79,8 @@ def _named(text: str, everything: list[Post], now: datetime) -> list[Post]:
     fitting = [post for post in changeable if not networks or post.network in networks]
     if fitting and (len(fitting) == 1 or networks or EVERY_POST.search(text)):
         return fitting
-    # "Even shorter" is about the one post that was just reworded.
-    reworded = [post for post in fitting if post.history and post.history[-1].text_before]
-    latest = [post for post in reworded if post.history[-1].at > now - _JUST_NOW]
-    if len(latest) == 1 and GOES_ON.search(text):
-        return latest
+    if GOES_ON.search(text) and (latest := just_reworded(fitting, now)):
+        return [latest]
     raise Refused(WHICH_POST)
 
 

@@ -12,7 +12,9 @@ from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.plans import Outline, PlannedPost, Task
 from copydesk.wording import shortened
 from graph.manager import Proposal, ProposedTask
-from graph.reading.lineup import names_only_networks, read_networks
+from graph.reading.dates import MONTH, WEEKDAY
+from graph.reading.lineup import NETWORK, POSTS, names_only_networks, read_networks
+from graph.reading.numbers import NUMBER
 from graph.request import Request
 from graph.state import Context, State
 from graph.workers.roster import WORKERS
@@ -20,6 +22,11 @@ from graph.workers.roster import WORKERS
 USUAL_LINEUP = ("x", "linkedin", "x")
 MAX_TASKS_PER_ROLE = 3
 _PHRASE = 200
+_LOGISTICS = re.compile(
+    rf"\d[\d:.]* ?(?:[ap]m|st|nd|rd|th)\b|{NUMBER}|{POSTS}|{NETWORK}|{WEEKDAY}|{MONTH}"
+    r"|\b(?:on|at|and|for|in|to|a|the|each|every|per|next|week|day|daily|weekly|angle)\b",
+    re.I,
+)
 _USUAL_ANGLES = (
     "Introduce it",
     "The problem that it solves",
@@ -93,7 +100,9 @@ def _posts(request: Request, proposal: Proposal) -> tuple[PlannedPost, ...]:
     if not networks:
         raise Refused("That leaves no network to post on. Which ones should I use?")
     # Each angle is used once, by a post on the network it was meant for where there is one.
-    unused = {shortened(angle, _PHRASE): network for network, angle in proposed if angle}
+    unused = {
+        shortened(angle, _PHRASE): network for network, angle in proposed if _is_an_angle(angle)
+    }
     spare = cycle(_USUAL_ANGLES)
     posts = []
     for network in networks:
@@ -107,6 +116,11 @@ def _posts(request: Request, proposal: Proposal) -> tuple[PlannedPost, ...]:
             )
         )
     return tuple(posts)
+
+
+def _is_an_angle(words: str) -> bool:
+    """Small models fill the field with the brief's count, networks or timing."""
+    return any(map(str.isalpha, _LOGISTICS.sub("", words)))
 
 
 def _tasks(

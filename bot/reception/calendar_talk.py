@@ -11,7 +11,7 @@ from copydesk.members import Member, require_full_member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.places import channel_of
 from copydesk.plans import thread_plans
-from copydesk.posts import Post
+from copydesk.posts import Post, just_reworded
 from copydesk.store import Transaction
 from copydesk.wording import counted, listed
 from graph.reading.intents import post_numbers
@@ -132,6 +132,8 @@ async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
 async def _move(tx: Transaction, turn: Turn, asked: AskedMove) -> None:
     posts = await _campaign_posts(tx, turn, asked.numbers, asked.networks)
     move = asked.move(posts[0].zone, turn.at)
+    if asked.says_it and (post := just_reworded(posts, tx.now)):
+        posts, move = [post], move.but(of_launch=False)
     await shifts.preview(tx, turn.id, turn.thread, posts, move, turn.by)
 
 

@@ -99,7 +99,8 @@ class Renderer:
 
     async def _calendar(self, view: View) -> Message:
         posts, now = await calendar_posts(self._store, view.subject), self._store.clock()
-        return calendar_card(posts, now, await collisions(self._store, posts, now))
+        listed = await self._links.listed(posts)
+        return calendar_card(listed, now, await collisions(self._store, posts, now))
 
     async def _reminder(self, view: View) -> Message | None:
         reminder = await self._store.get(Reminder, view.subject)

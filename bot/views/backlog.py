@@ -20,7 +20,8 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
         lines = [item.line(state_of(item.post)) for item in listed]
         return Message(heading, [section(f"*{heading}*"), *rows(lines), note("None is held now.")])
     people = " ".join(dict.fromkeys(f"<@{item.post.decider}>" for item in held))
-    blocks = [section(f"{people} *{heading}.* I have held them back. What should happen?")]
+    still = f"{len(held)} of them" if len(held) < len(listed) else "them" if held[1:] else "it"
+    blocks = [section(f"{people} *{heading}.* I am holding {still} back. What should happen?")]
     for post, url in held[:_WITH_MENUS]:
         choices = {
             "Post now": press_on(post, "post_now"),

@@ -13,19 +13,22 @@ from bot.views.blocks import (
     button,
     labelled,
     line,
+    link,
     note,
     rows,
     section,
     words,
 )
-from bot.views.listing import state_of
+from bot.views.listing import Listed, state_of
 from copydesk.networks import NETWORKS
 from copydesk.posts import Post
 from copydesk.slots import day_name
 from copydesk.wording import counted, shortened
 
 
-def calendar_card(posts: Sequence[Post], now: datetime, colliding: Container[str]) -> Message:
+def calendar_card(listed: Sequence[Listed], now: datetime, colliding: Container[str]) -> Message:
+    """Cards arrive as their drafts finish, so this is also the way to find one."""
+    posts, urls = [post for post, _ in listed], {post.id: url for post, url in listed}
     zone = ZoneInfo(posts[0].zone)
     by_time = sorted(posts, key=lambda post: (post.at.timestamp() if post.at else 0, post.number))
     lines = []
@@ -34,8 +37,9 @@ def calendar_card(posts: Sequence[Post], now: datetime, colliding: Container[str
         for post in group:
             clock = f"{post.at.astimezone(zone):%H:%M}  " if post.at else ""
             state = state_of(post, now) + " · ⚠️ collides" * (post.id in colliding)
-            name = f"{clock}Post {post.number} · {NETWORKS[post.network].name} · {state}  "
-            lines.append(line(words(name), words(shortened(post.text, 40), "italic")))
+            name = link(urls[post.id], f"{clock}Post {post.number} · {NETWORKS[post.network].name}")
+            opening = words(shortened(post.text, 40), "italic")
+            lines.append(line(name, words(f" · {state}  "), opening))
     heading = f"*Calendar*  ·  {counted(len(posts), 'post')}  ·  {zone.key}"
     blocks = [section(heading), *rows(lines), *_shot_list(by_time)]
     ready = [post for post in posts if post.is_ready(now)]

@@ -55,7 +55,7 @@ def post_card(
         blocks.append(actions(*_buttons(post, _SETTLE_A_DOUBT)))
     elif not (post.is_closed or post.publication):
         blocks.append(_choices(post, now))
-    if post.lesson is not None:
+    if post.lesson is not None and post.state not in ("due", "unknown", "posted"):
         offer = section("Shall I learn from this for later campaigns?")
         blocks.append(offer | {"accessory": button("Remember", press_on(post, "remember"))})
     return Message(f"{title}: {escape(shortened(post.text, 150))}", blocks)

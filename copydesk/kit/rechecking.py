@@ -37,7 +37,7 @@ async def recheck(tx: Transaction, kit: Kit, thread: str, change: Difference) ->
     touched = [*change.added, *change.removed, *change.announced]
     if not any(entry.kind in ("fact", "banned", "limit") for entry in touched):
         return []
-    hit: dict[str, list[str]] = {}
+    hit: dict[str, list[Post]] = {}
     going = [p for state in ("due", "unknown") for p in await tx.scan(Post, state) if p.publication]
     for before in [*await tx.scan(Post, "open"), *going]:
         if kit.id not in (WORKSPACE, channel_of(before.thread)):
@@ -48,20 +48,17 @@ async def recheck(tx: Transaction, kit: Kit, thread: str, change: Difference) ->
         if post != before or _could_differ(post, touched):
             post = await checked(tx, post)
         if relied_on or _faults(post) - _faults(before):
-            name = f"post {post.number} on {NETWORKS[post.network].name}, {post.when}"
-            name += f" (unless {post.via} has already published it)" if post.publication else ""
-            hit.setdefault(post.thread, []).append(name)
+            hit.setdefault(post.thread, []).append(post)
             post = post.but(is_outdated=True) if post.publication else withdrawn(post)
         if post != before:
             await save_post(tx, post)
-    for other, names in hit.items():
+    for other, posts in hit.items():
         if other != thread:
-            words = f"The brand kit changed, so please check and approve again: {'; '.join(names)}."
-            await tell(tx, other, Notice(id=f"{other}:{kit.id}/{kit.last_number}", text=words))
+            await tell(tx, other, _notice(f"{other}:{kit.id}/{kit.last_number}", posts))
     names = [
-        name + ("" if where == thread else " in another thread")
+        _name(post) + ("" if where == thread else " in another thread")
         for where in hit
-        for name in hit[where]
+        for post in hit[where]
     ]
     if not names:
         return []
@@ -70,6 +67,19 @@ async def recheck(tx: Transaction, kit: Kit, thread: str, change: Difference) ->
         f"{counted(len(names), 'post')} to check and approve again: "
         f"{'; '.join(names[:REMARKS_SHOWN])}{more}."
     ]
+
+
+def _name(post: Post) -> str:
+    name = f"post {post.number} on {NETWORKS[post.network].name}, {post.when}"
+    return name + (f" (unless {post.via} has already published it)" if post.publication else "")
+
+
+def _notice(id: str, posts: Sequence[Post]) -> Notice:
+    """Whoever asked for a post or approved it believes that it will go out, so they are pinged."""
+    people = (person for post in posts for person in (post.owner, post.approved_by) if person)
+    names = "; ".join(map(_name, posts))
+    words = f"The brand kit changed, so please check and approve again: {names}."
+    return Notice(id=id, text=words, mentions=list(dict.fromkeys(people)), about=posts[0].card)
 
 
 def _still_outdated(marks: Sequence[tuple[str, str]], change: Difference) -> list[tuple[str, str]]:

@@ -92,6 +92,8 @@ class AskedMove(NamedTuple):
     is_earlier: bool
     of_launch: bool
     is_clear: bool
+    # "Move it" may mean the post that was just spoken of.
+    says_it: bool
 
     def move(self, zone: str, now: datetime) -> Move:
         """`zone` is the posts' own."""
@@ -154,6 +156,7 @@ def read_move(text: str) -> AskedMove | None:
         is_earlier=any(_EARLIER.search(w) for w in (found["way"] or "", when, verb)),
         of_launch=not (numbers or networks),
         is_clear=is_clear and not _NARROWS.search(when),
+        says_it=what.lower() in ("it", "this"),
     )
 
 

@@ -86,7 +86,7 @@ async def review_draft(job: Commission, text: str, looked_up: str) -> Verdict:
             concerns.append(f"{name or 'Sensitive'}: {note or 'no reason was given.'}")
             feedback.append(note)
         # Small models invent faults in accurate posts.
-        elif quotes(found.quote, text) and not quotes(found.quote, f"{briefing.brief} {facts}"):
+        elif _points_at(found, text) and not quotes(found.quote, f"{briefing.brief} {facts}"):
             advice.append(_note(found.quote, found.reason))
             feedback.append(advice[-1])
     return Verdict(advice, concerns, " ".join(feedback))
@@ -114,10 +114,15 @@ async def _add_advice(tx: Transaction, post_ids: list[str], review: SetReview) -
         notes = [
             _note(note.quote, note.reason)
             for note in review.notes
-            if note.post_number == post.number and quotes(note.quote, post.text)
+            if note.post_number == post.number and _points_at(note, post.text)
         ]
         if notes:
             await save_post(tx, post.but(advice=list(dict.fromkeys([*post.advice, notes[0]]))))
+
+
+def _points_at(remark: Review | SetNote, text: str) -> bool:
+    """Advice is of use only if it quotes the post and says what is wrong."""
+    return quotes(remark.quote, text) and bool(remark.reason) and not quotes(remark.reason, text)
 
 
 def _note(quote: str, reason: str) -> str:

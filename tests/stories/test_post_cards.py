@@ -144,6 +144,20 @@ async def test_the_reviewers_objection_brings_a_rewrite_but_an_invented_one_does
     assert not thread.cards("Wrong.")
 
 
+async def test_an_objection_without_a_reason_is_dropped(team):
+    team.model.script(
+        Reply('{"verdict": "revise", "quote": "Say hello"}'), None, asked_of("reviewer")
+    )
+    assert "Reviewer" not in (await team.written()).text
+    assert len(team.requests("creator")) == 1
+
+
+async def test_the_calendar_links_to_each_card(team):
+    thread = await team.drafted()
+    calendar = str((await thread.card("*Calendar*")).message["blocks"])
+    assert all(f"/p{card.ts.replace('.', '')}?" in calendar for card in thread.posts())
+
+
 async def test_advice_that_is_left_shows_but_does_not_block(team):
     team.model.script(Reply("It works like a miracle."), times=None, when=asked_of("creator"))
     thread = await team.drafted()

@@ -22,12 +22,15 @@ launch it on xiaohongshu and linkedin on the 18th, with a 10% discount"""
 
 async def test_three_weeks(team):
     async with WebhookServer() as network:
-        account = {name.lower(): value for name, value in network.settings.items()}
-        settings = account | {"copydesk_approvers": LEAD, "copydesk_webhook_networks": "linkedin"}
-        await team.start(**settings)
+        await team.start(**(settings := publishing_linkedin(network)))
         thread = await drafts_are_checked(team)
         await everything_moves(team, thread)
         await launch_and_trouble(team, thread, network, settings)
+
+
+def publishing_linkedin(network):
+    account = {name.lower(): value for name, value in network.settings.items()}
+    return account | {"copydesk_approvers": LEAD, "copydesk_webhook_networks": "linkedin"}
 
 
 def post(thread, number):
@@ -43,6 +46,7 @@ async def approve_all(team, thread):
 async def drafts_are_checked(team):
     thread = await team.mention(KIT)
     first_plan = await thread.plan()
+    assert "*Remembered" in thread.cards()[0].text
     await thread.say("six posts, no discount")
     plan = await thread.plan("6 posts")
     assert "replaced" in await first_plan.refusal("Approve plan")
@@ -85,6 +89,7 @@ async def everything_moves(team, thread):
 
     await (await team.mention("the price is now $59", WRITER)).card("post 4 on LinkedIn")
     assert (await post(thread, 4).shows("has changed to")).marked == ["$49"]
+    assert f"<@{LEAD}>" in (await thread.card("The brand kit changed")).text
     await post(thread, 4).fill("Edit", copy0="Cold for 24 hours, for $59.")
     await thread.say("for post 1", files=[("bottle.png", stripes("bottle", 8, 8))])
     await thread.say("assign the xiaohongshu posts to @Writer")

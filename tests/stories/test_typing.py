@@ -129,6 +129,15 @@ async def test_wait_no_brings_back_the_plan_before(team):
     await thread.card("Wrote 3 drafts")
 
 
+async def test_move_it_means_the_post_that_was_just_reworded(team):
+    thread = await team.drafted()
+    await thread.say("post 2, less salesy")
+    await thread.card("I rewrote post 2")
+    await thread.say("move it to friday")
+    preview = await thread.card("Post 2 on LinkedIn", "Apply")
+    assert "Post 1" not in preview.text
+
+
 async def test_a_new_total_during_a_run_adds_only_the_difference(team):
     team.model.script(stuck := Hold(), when=asked_of("analyzer"))
     thread = await team.running()

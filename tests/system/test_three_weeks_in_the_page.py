@@ -5,9 +5,10 @@ from playwright.async_api import expect
 
 from sandbox.model.faults import Reply
 from sandbox.model.images import stripes
-from sandbox.slack import LEAD
+from sandbox.slack import WRITER
 from tests.browser import open_page
-from tests.stories.test_three_weeks import KIT
+from tests.publishers.webhook import WebhookServer
+from tests.stories.test_three_weeks import KIT, publishing_linkedin
 from tests.team import asked_of
 
 pytestmark = pytest.mark.slow
@@ -45,8 +46,8 @@ class Person:
 
 
 async def test_three_weeks_in_the_page(team):
-    await team.start(copydesk_approvers=LEAD)
-    async with open_page(team.slack.url) as desk:
+    async with WebhookServer() as network, open_page(team.slack.url) as desk:
+        await team.start(**(settings := publishing_linkedin(network)))
         lead = Person(team, desk)
         await lead.say(KIT)
         await lead.sees("Approve plan")
@@ -58,7 +59,7 @@ async def test_three_weeks_in_the_page(team):
 
         await drafts_are_checked(team, lead, writer)
         await everything_moves(team, lead, writer)
-        await launch_and_trouble(team, lead, writer)
+        await launch_and_trouble(team, lead, writer, network, settings)
         assert await phone.evaluate("document.documentElement.scrollWidth") <= PHONE
 
 
@@ -88,18 +89,34 @@ async def everything_moves(team, lead, writer):
     await writer.say("for post 1")
     await lead.sees("Attached to post 1")
     await lead.click("Post 1  ·  Xiaohongshu", "Approve")
+    await lead.click("the dates have moved", "Approve")
     await lead.say("assign the xiaohongshu posts to @Writer")
     await writer.sees("You now look after")
     await team.quiet()
 
 
-async def launch_and_trouble(team, lead, writer):
+async def launch_and_trouble(team, lead, writer, network, settings):
+    network.apply_then("drop")
     team.clock.now = team.clock.now.replace(month=4, day=20, hour=9)
+    await lead.sees("I am looking it up")
+    await team.pass_time(minutes=30)
+    await lead.sees("Published through")
+    assert team.direct(WRITER, "Has it gone out?")
     await writer.fill("time to post on Xiaohongshu", "Copy", "https://xhs.example/1", "Posted")
-    await lead.click("time to post on LinkedIn", "Posted")
+
+    await team.stop()
+    team.advance(days=2, hours=6)
+    await team.start(**settings)
+    await lead.sees("2 posts fell due while I was offline")
+    network.expire_token()
+    await lead.click("Post 4  ·  LinkedIn", "Post now")
+    await lead.click("Not published", "Posted")
+    await writer.click("holding 1 of them back", "Space them out")
+
     await writer.say("bad news, pause everything")
     await lead.sees("Resume")
     await team.pass_time(days=7)
     await lead.click("Resume", "Resume")
     await lead.click("while everything was paused", "Skip all")
-    await expect(await writer.sees("2 of 4 posted")).to_contain_text("xhs.example/1")
+    await expect(await writer.sees("3 of 4 posted")).to_contain_text("xhs.example/1")
+    assert network.texts == ["Cold for 24 hours."]

@@ -100,3 +100,21 @@ def test_any_proposal_becomes_a_plan_that_fits_the_brief_and_can_run(tasks, post
         assert earlier >= set(task.depends_on)
         assert task.id not in earlier
         earlier.add(task.id)
+
+
+@pytest.mark.parametrize(
+    ("angle", "is_kept"),
+    [
+        ("2 posts", False),
+        ("Tue and Thu at 9am", False),
+        ("Post 1 on LinkedIn", False),
+        ("one tweet a day", False),
+        ("Cold for 24 hours", True),
+        ("Monday blues", True),
+        ("保冷一整天", True),
+    ],
+)
+def test_an_angle_that_only_repeats_the_count_or_timing_is_replaced(angle, is_kept):
+    request = Request(title="t", brief="b", lineup=Lineup(1, ("x",)), timing=Timing(zone="UTC"))
+    (post,) = sound_outline(request, Proposal(posts=[{"network": "x", "angle": angle}])).posts
+    assert post.angle == (angle if is_kept else "Introduce it")

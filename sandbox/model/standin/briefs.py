@@ -14,7 +14,7 @@ _INSTRUCTION = re.compile(
 _END = r"(?=\s*(?:[:,.!?;\n]|$)| (?:on|for|with|in|at|over|to|this|next|tomorrow|every|and) )"
 _SUBJECTS = (
     rf"\b(?:about|announc\w+|promot\w+|launch(?:ing)?(?: of| campaign for)?|advertise|market"
-    rf"|compare|bringing out) (?!on |for )(.{{3,60}}?){_END}",
+    rf"|compare|bringing out) (?!on |for |it\b)(.{{3,60}}?){_END}",
     rf"\bfor ((?:our|my|the) (?!next|coming).{{3,60}}?){_END}",
     r"^(.{3,40}?) (?:(?:go(?:es)?|went|is|are) (?:live|out)|sells|launches|ships|opens)\b",
     r"「(.+?)」",
