@@ -14,6 +14,7 @@ from copydesk.posts import Draft, Post, just_reworded
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
+from graph.reading.clauses import is_only_a_remark
 from graph.reading.intents import (
     EVERY_POST,
     GOES_ON,
@@ -77,6 +78,8 @@ def _named(text: str, everything: list[Post], now: datetime) -> list[Post]:
     networks, _ = read_networks(text)
     changeable = [post for post in everything if not (post.is_closed or post.word_for_word)]
     fitting = [post for post in changeable if not networks or post.network in networks]
+    if any(post.approved_by for post in fitting) and is_only_a_remark(text):
+        raise Refused(WHICH_POST)  # A guess would cost an approval.
     if fitting and (len(fitting) == 1 or networks or EVERY_POST.search(text)):
         return fitting
     if GOES_ON.search(text) and (latest := just_reworded(fitting, now)):

@@ -4,14 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from bot.manifest import EVENTS, FEATURES, SCOPES
-from sandbox.model import standin
-from sandbox.model.paced import PacedBackend
-from sandbox.model.server import ModelServer
-from sandbox.slack import LocalSlack
 from tests.redis_server import MODULES, PROGRAM, RedisServer
-from tests.team import Team
-from tests.web import LocalWeb
+from tests.team import open_team
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -71,21 +65,8 @@ on_redis = pytest.mark.parametrize("redis", ["plain"], indirect=True)
 
 @pytest.fixture
 async def idle_team(tmp_path, redis):
-    """The far sides of the sockets, with no bot yet."""
-    slack = LocalSlack(scopes=SCOPES, bot_events=EVENTS, features=FEATURES, model_label="stand-in")
-    model = ModelServer(PacedBackend(standin.reply))
-    await slack.start()
-    await model.start()
-    web = LocalWeb()
-    await web.start()
-    team = Team(slack, model, web, tmp_path / "data", redis and redis.url)
-    yield team
-    try:
-        await team.stop()
-    finally:
-        await web.stop()
-        await model.stop()
-        await slack.stop()
+    async with open_team(tmp_path, redis and redis.url) as team:
+        yield team
 
 
 @pytest.fixture

@@ -3,19 +3,23 @@
 import asyncio
 import json
 import re
-from contextlib import suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from bot.app import run_bot
 from bot.inbox import Arrival
+from bot.manifest import EVENTS, FEATURES, SCOPES
 from bot.sending.budget import Pace, Rate
 from bot.settings import Settings
 from copydesk.campaigns import Turn
 from copydesk.outbox import View
 from copydesk.posts import Post
 from sandbox.model import standin
-from sandbox.slack import CHANNEL, LEAD, dm_channel
+from sandbox.model.paced import PacedBackend
+from sandbox.model.server import ModelServer
+from sandbox.slack import CHANNEL, LEAD, LocalSlack, dm_channel
 from scheduler.publications import Publication
+from tests.web import LocalWeb
 
 BRIEF = (
     "Launch our smart bottle: 3 posts on X and LinkedIn, Tue and Thu at 9am. "
@@ -262,6 +266,21 @@ class Team:
         """Waits until nothing is left to do, so that a test can assert that nothing happened."""
         await self.slack.until(lambda: not self.slack.unacked, timeout=PATIENCE)
         await settled(self.store)
+
+
+@asynccontextmanager
+async def open_team(folder, redis_url=None, **slack_options):
+    """The far sides of the sockets, with no bot yet."""
+    manifest = {"scopes": SCOPES, "bot_events": EVENTS, "features": FEATURES}
+    slack = LocalSlack(model_label="stand-in", **(manifest | slack_options))
+    sides = slack, ModelServer(PacedBackend(standin.reply)), LocalWeb()
+    team = Team(*sides, folder / "data", redis_url)
+    async with AsyncExitStack() as stack:
+        for side in sides:
+            await side.start()
+            stack.push_async_callback(side.stop)
+        stack.push_async_callback(team.stop)
+        yield team
 
 
 async def settled(store):

@@ -23,7 +23,7 @@ from copydesk.plans import thread_plans, unstarted_plan
 from copydesk.posts import Picture, Post
 from copydesk.relevance import keywords
 from copydesk.store import Transaction
-from graph.reading.clauses import requests_in
+from graph.reading.clauses import is_only_a_remark, requests_in
 from graph.reading.exact import read_exact
 from graph.reading.intents import WHICH_POST, post_numbers
 from graph.reading.lineup import read_lineup
@@ -80,6 +80,9 @@ async def _parts(tx: Transaction, turn: Turn, attached: Attached) -> list[Turn]:
         is_writing or await thread_posts(tx, turn.thread)
     ):
         return [turn]
+    first, *others = requests
+    if others and is_only_a_remark(first) and not read_teaching(first, has_documents=False):
+        requests = others
     return [
         turn.but(id=f"{turn.id}:part{position}" if position else turn.id, text=request)
         for position, request in enumerate(requests)

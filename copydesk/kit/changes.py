@@ -107,8 +107,7 @@ async def find_entry(reader: Reader, key: str, by: Member) -> tuple[Kit, Entry]:
 
 async def show_card(tx: Transaction, card: KitCard) -> None:
     tx.put(card)
-    # Ahead of the plan that the same message may ask for, whose buttons should come last.
-    await show(tx, card.id, card.thread, "kit", card.id, order=tx.now.timestamp() - 0.001)
+    await show(tx, card.id, card.thread, "kit", card.id)
 
 
 async def _correct_the_channel(tx: Transaction, thread: str, new: Entry, by: Member) -> list[Entry]:

@@ -3,7 +3,7 @@
 import re
 
 from graph.reading.dates import MONTH, WEEKDAY
-from graph.reading.intents import WANTS_A_BUTTON, post_numbers
+from graph.reading.intents import NEW_TOTAL, WANTS_A_BUTTON, post_numbers
 from graph.reading.lineup import NETWORK, POSTS
 from graph.reading.moves import POLITELY, WHICH_POSTS, is_a_brief, read_move
 from graph.reading.numbers import NUMBER
@@ -19,7 +19,7 @@ _QUOTED = re.compile(r"[\"“「:：](?!\d)")
 _ONE_POST = rf"(?:posts? #?{NUMBER}|第{NUMBER}[条篇])"
 _COMMAND = re.compile(
     rf"{POLITELY}(?:(?:re)?assign .*@|export (?:\w+ ){{0,3}}(?:ics|csv|json|buffer|calendar)\b|导出"
-    rf"|(?:pause|resume) everything|approve (?:{WHICH_POSTS})\b|remember(?:$|:)|暂停)",
+    rf"|(?:pause|resume) everything|resume\W*$|approve (?:{WHICH_POSTS})\b|remember(?:$|:)|暂停)",
     re.I,
 )
 _ABOUT_A_POST = re.compile(rf"{POLITELY}(?:(?:make|rewrite|shorten) |把)?{_ONE_POST}", re.I)
@@ -29,6 +29,14 @@ _SOME_POSTS = re.compile(
 _REWORDS = re.compile(
     rf"{POLITELY}(?:(?:make|rewrite|shorten|add|drop|mention|say|less|more|shorter|longer)\b"
     r"|.*一[点些])",
+    re.I,
+)
+_ASKS_FOR_SOMETHING = re.compile(
+    rf"{POLITELY}(?:use|change|fix|cut|remove|replace|swap|put|keep|try|tone|translate|reword|redo"
+    r"|include|start|end|lose|fewer|no(?! (?:more )?(?:stock|time))|don['’]?t|never|too|undo|stop"
+    r"|why|what|when|how|show|forget|remember|results?|(?:a bit |even |much )?\w+er\W*(?:$|tone))\b"
+    r"|.*(?:[?？]|\b(?:should|needs? to|tone|hashtags?|emojis?|typo|wording)\b"
+    r"|[改加删换写]|去掉|不要)",
     re.I,
 )
 _ADDS_POSTS = re.compile(
@@ -78,6 +86,18 @@ def requests_in(text: str) -> list[str]:
             whole.append(_standing_alone(request, "" if named else posts))
         posts = named or posts
     return whole or [text]
+
+
+def is_only_a_remark(text: str) -> bool:
+    """Such as the "bad news" of "bad news, pause everything", which must not bring a rewrite."""
+    text = respelled(text)
+    signs = (_ASKS_FOR_SOMETHING, _REWORDS, _COMMAND, WANTS_A_BUTTON, NEW_TOTAL)
+    return not (
+        any(sign.match(text) for sign in signs)
+        or post_numbers(text)
+        or is_a_brief(text)
+        or read_move(text)
+    )
 
 
 def _opens_a_request(piece: str, *, after: str) -> bool:

@@ -9,32 +9,17 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.store.backend import FORMAT_VERSION
-from sandbox.model import standin
-from sandbox.model.paced import PacedBackend
-from sandbox.model.server import ModelServer
-from sandbox.slack import LocalSlack
-from tests.team import Team
-from tests.web import LocalWeb
+from tests.team import open_team
 
 SAMPLES = Path(__file__).parent
 
 
 @asynccontextmanager
 async def team_in(folder):
-    slack = LocalSlack(folder / "slack.json", scopes=SCOPES, bot_events=EVENTS, features=FEATURES)
-    model = ModelServer(PacedBackend(standin.reply))
-    await slack.start()
-    await model.start()
-    team = Team(slack, model, LocalWeb(), folder / "data")
-    try:
+    async with open_team(folder, state_file=folder / "slack.json") as team:
         await team.start()
         yield team
-    finally:
-        await team.stop()
-        await model.stop()
-        await slack.stop()
 
 
 async def save(archive, folder):

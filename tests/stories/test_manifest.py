@@ -5,35 +5,24 @@ import re
 import pytest
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.manifest import COMMAND, EVENTS, FEATURES, SCOPES
+from bot.manifest import COMMAND, EVENTS, SCOPES
 from sandbox.model.images import stripes
-from sandbox.slack import LocalSlack
 from sandbox.slack.directory import CHANNEL, GROUP_DM, LEAD, PRIVATE_CHANNEL, dm_channel
 from sandbox.slack.events import SCOPE_FOR_EVENT
 from sandbox.slack.methods import METHODS
 from tests.conftest import ROOT
-from tests.team import Team, Thread
+from tests.team import Thread, open_team
 
 POST = "post this on X in 5 minutes, word for word: Offline mode has landed!"
 SOURCE = "\n".join(path.read_text() for path in (ROOT / "bot").rglob("*.py"))
 
 
 @pytest.fixture
-async def team(idle_team, request):
-    slack = LocalSlack(
-        scopes=SCOPES,
-        bot_events=getattr(request, "param", EVENTS),
-        features=FEATURES,
-        more_channels=(PRIVATE_CHANNEL, GROUP_DM),
-    )
-    await slack.start()
-    team = Team(slack, idle_team.model, idle_team.web, idle_team.folder)
-    try:
+async def team(tmp_path, request):
+    events, more = getattr(request, "param", EVENTS), (PRIVATE_CHANNEL, GROUP_DM)
+    async with open_team(tmp_path, bot_events=events, more_channels=more) as team:
         await team.start()
         yield team
-    finally:
-        await team.stop()
-        await slack.stop()
 
 
 async def mention(team):

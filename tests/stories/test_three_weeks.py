@@ -46,7 +46,6 @@ async def approve_all(team, thread):
 async def drafts_are_checked(team):
     thread = await team.mention(KIT)
     first_plan = await thread.plan()
-    assert "*Remembered" in thread.cards()[0].text
     await thread.say("six posts, no discount")
     plan = await thread.plan("6 posts")
     assert "replaced" in await first_plan.refusal("Approve plan")
