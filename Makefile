@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
-.PHONY: run test test-slow test-long lint check chaos bench eval screenshots requirements
+.PHONY: run install test test-slow test-long lint check chaos bench eval screenshots requirements
 
 # Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
 run: .venv/base.done
@@ -12,6 +12,9 @@ ifneq ($(COPYDESK_MODEL),stand-in)
 	@$(MAKE) --no-print-directory --silent .venv/local.done || true
 endif
 	@$(BIN)/copydesk run
+
+install: .venv/base.done
+	@echo "Installed. To use the copydesk command in this shell: . $(BIN)/activate"
 
 test: .venv/dev.done
 	$(BIN)/pytest -n 3

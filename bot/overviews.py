@@ -105,7 +105,7 @@ class Overviews:
         return Overview(
             viewer=viewer,
             pause=await current_pause(store),
-            plan_links=[await self._links.to_view(plan.card) for plan in plans[-(shown // 2) :]],
+            plans=[(plan, await self._links.to_view(plan.card)) for plan in plans[-(shown // 2) :]],
             waiting=await self._links.listed(waiting[:shown]),
             more_waiting=len(waiting) > shown,
             coming=await self._links.listed((await first("scheduled"))[:shown]),

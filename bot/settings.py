@@ -98,7 +98,10 @@ class Settings(Accounts, CoreSettings):
     def _is_the_right_token(cls, token: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
         prefix = "xoxb-" if info.field_name == "slack_bot_token" else "xapp-"
         if token and not token.get_secret_value().startswith(prefix):
-            raise ValueError(f"should start with {prefix}")
+            is_swapped = token.get_secret_value().startswith(("xoxb-", "xapp-"))
+            raise ValueError(
+                f"should start with {prefix}" + ", and looks like the other token" * is_swapped
+            )
         return token
 
     @field_validator("copydesk_language")

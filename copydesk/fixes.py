@@ -32,9 +32,13 @@ def fixes_between(before: str, after: str) -> list[Fix]:
     ]
 
 
+def as_lesson(fix: Fix) -> str:
+    return f"Write “{fix[1]}”, not “{fix[0]}”."
+
+
 def lesson_from_edit(before: str, after: str) -> str:
     if fixes := fixes_between(before, after):
-        return " ".join(f"Write “{new}”, not “{old}”." for old, new in fixes)
+        return " ".join(map(as_lesson, fixes))
     changes = _differences(before, after)
     if len(changes) == 1 and not changes[0][1]:
         return f"Leave out lines like “{shortened(changes[0][0], 120)}”"

@@ -22,6 +22,7 @@ _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.group(context_settings={"show_default": True, "max_content_width": 100})
+@click.version_option(package_name="copydesk")
 def app() -> None:
     """A content team in a Slack thread."""
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection
 from functools import partial
+from pathlib import Path
 
 import aiohttp
 
@@ -60,9 +61,11 @@ async def _settings(settings: Settings, faults: dict[str, str]) -> str:
     except SetupError as error:
         # The model and each publisher have a line of their own.
         lines += [line for line in str(error).splitlines() if line not in half_given(settings)]
+    file = Path.cwd() / ".env"
+    source = f"Read {file}." if file.is_file() else f"There is no .env in {file.parent}."
     if lines:
-        raise SetupError(" ".join(lines))
-    return "All are well formed."
+        raise SetupError(" ".join([*lines, source]))
+    return f"All are well formed. {source}"
 
 
 async def _outcome(check: Check, faults: Collection[str], seconds: float) -> tuple[bool, str]:

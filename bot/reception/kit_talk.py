@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from copydesk.kit.entries import LIMIT
-from copydesk.kit.teaching import SPECS, heading_of, read_entries, without_bold
+from copydesk.kit.teaching import A_SWAP, SPECS, heading_of, read_entries, without_bold
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import NETWORK, POSTS
 from graph.reading.numbers import NUMBER
@@ -88,6 +88,7 @@ def read_teaching(text: str, *, has_documents: bool) -> Teaching | None:
     if (
         ((cue or is_for_good) and not lesson.endswith(("?", "？")))
         or LIMIT.fullmatch(lesson)
+        or (A_SWAP.fullmatch(lesson) and re.search('["“]', lesson))
         or _is_a_paste(body)
     ):
         return Teaching(lesson, request, for_this_channel)

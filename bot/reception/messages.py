@@ -15,6 +15,7 @@ from copydesk.errors import Refused
 from copydesk.grounds import Document, document_id, keep
 from copydesk.kit.changes import amend_entry, show_card, teach
 from copydesk.kit.records import WORKSPACE, KitCard, entries_by_key
+from copydesk.kit.statements import terms
 from copydesk.kit.teaching import read_entries
 from copydesk.members import Member, require_full_member
 from copydesk.outbox import Notice, tell
@@ -154,12 +155,12 @@ async def _look_in_the_kit(
     if not words:
         await show_card(tx, card)
         return
-    wanted = keywords(words)
+    wanted = terms(words) - keywords("old wrong outdated")
     found = {
         key: entry
         for key, entry in (await entries_by_key(tx, turn.thread)).items()
         if words.lower() in entry.text.lower()
-        or (wanted and wanted <= keywords(f"{entry.kind} {entry.in_context}"))
+        or (wanted and wanted <= terms(f"{entry.kind} {entry.in_context}"))
     }
     if not found:
         raise Refused(f"The brand kit has nothing on “{words}”.")

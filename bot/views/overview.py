@@ -15,11 +15,13 @@ from bot.views.blocks import (
     note,
     rows,
     section,
+    words,
 )
 from bot.views.kit import KIND_NAMES
 from bot.views.listing import Listed, state_of
 from copydesk.kit.entries import Entry
 from copydesk.members import Member
+from copydesk.plans import Plan
 from copydesk.wording import counted, shortened
 from scheduler.pausing import Pause
 
@@ -30,7 +32,8 @@ _ENTRIES_SHOWN = 5
 class Overview:
     viewer: Member
     pause: Pause | None
-    plan_links: Sequence[str]
+    # With the link to each one's card.
+    plans: Sequence[tuple[Plan, str]]
     waiting: Sequence[Listed]
     more_waiting: bool
     coming: Sequence[Listed]
@@ -52,7 +55,13 @@ def overview_blocks(overview: Overview) -> list[Block]:
             for item in listed
         ]
 
-    plans = [line(link(url, "A plan needs a decision")) for url in overview.plan_links]
+    plans = [
+        line(
+            link(url, "A plan needs a decision"),
+            words(f"  ·  {plan.outline.title}" * (plan.asker == viewer.id)),
+        )
+        for plan, url in overview.plans
+    ]
     blocks = [*_brake(overview), section("*Waiting for you*")]
     blocks += rows(plans + lines(overview.waiting))
     if overview.more_waiting:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from copydesk.fixes import as_lesson
 from copydesk.kit.banning import read_ban
 from copydesk.kit.entries import LIMIT, Entry, Kind
 from copydesk.relevance import sentences
@@ -51,6 +52,12 @@ _STATEMENTS: list[tuple[Kind, str]] = [
     ),
     ("audience", r"our (?:target )?(?:audience|customers|readers) (?:is|are) (.+)"),
 ]
+_WORDS = r"[\"“'‘]?([^\"“”‘,.]{1,30}?)[\"”'’]?"
+A_SWAP = re.compile(
+    rf"(?:please |always |we )*(?:write|say|use(?= [\"“'‘])) {_WORDS},? "
+    rf"(?:(?:and )?not|instead of|rather than) {_WORDS}\.?",
+    re.I,
+)
 _NAMED_REVIEWER = re.compile(
     r"add (?:an? )?(\w+(?: \w+)?) reviewer[:,]? (?:who |that |to )?(.+)", re.I
 )
@@ -132,6 +139,9 @@ def _statement(sentence: str) -> Iterator[Entry]:
         return
     if (heading := heading_of(sentence)) and heading[1]:
         yield from _entries_in(*heading)
+        return
+    if swap := A_SWAP.fullmatch(sentence):
+        yield Entry("lesson", as_lesson((swap[2], swap[1])))
         return
     ban = re.fullmatch(rf"(?:{_BAN})[:：]? ?(.+)", sentence, re.I)
     # "不要用洗碗机清洗" tells how to treat the product.

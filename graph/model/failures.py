@@ -38,7 +38,8 @@ def explain(error: Exception, model: str) -> ModelFailure:
         return ModelFailure("The model server refused the key. Check OPENAI_API_KEY.")
     if status == 404:
         return ModelFailure(
-            f"The model server does not know {model}. Check COPYDESK_MODEL and OPENAI_BASE_URL."
+            f"The model server does not know {model}. Check COPYDESK_MODEL, and OPENAI_BASE_URL, "
+            "which usually ends in /v1."
         )
     if any(sign in detail for sign in _TOO_LONG):
         return ModelFailure("The brief is too long for this model. Send a shorter one.")

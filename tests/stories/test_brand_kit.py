@@ -252,3 +252,14 @@ async def test_a_long_thread_is_summarised(team):
     asked = prompt_of(team.requests("manager")[0])
     assert "it comes in teal" in asked
     assert len(asked) < 1000
+
+
+async def test_the_manuals_examples_of_teaching_asking_and_forgetting(team):
+    await team.teach("remember: our bottle costs $49. The colour is red.")
+    lesson = await team.teach('write "members", not "customers"')
+    assert "Lessons" in lesson.text
+    assert "Write “members”, not “customers”." in lesson.text
+    found = await (await team.mention("what do you remember about price?")).card("From the brand")
+    assert "$49" in found.text
+    assert "red" not in found.text
+    await (await team.mention("forget the old colour")).card("I forgot “The colour is red.”")
