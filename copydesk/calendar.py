@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Literal
 
 from copydesk import post_changes
@@ -9,6 +10,7 @@ from copydesk.errors import Refused
 from copydesk.grounds import checked
 from copydesk.members import Member, require_approver
 from copydesk.outbox import refresh, show
+from copydesk.places import channel_of, is_private_talk
 from copydesk.plans import thread_plans
 from copydesk.posts import Action, Draft, Post
 from copydesk.store import Reader, Record, Transaction
@@ -16,6 +18,7 @@ from copydesk.store import Reader, Record, Transaction
 WARNING = timedelta(days=1)
 # A draft that has only just been shown needs no warning that it is unapproved.
 TIME_TO_APPROVE = timedelta(hours=1)
+_LOOKED_AT = 200
 
 
 class Reminder(Record):
@@ -53,6 +56,21 @@ async def thread_posts(reader: Reader, thread: str) -> list[Post]:
 
 async def calendar_posts(reader: Reader, calendar_id: str) -> list[Post]:
     return await reader.scan(Post, f"calendar:{calendar_id}")
+
+
+async def coming_up(reader: Reader, thread: str, member_id: str) -> list[Post]:
+    """Approved posts, soonest first: the thread's, else its channel's, or in private one's own."""
+    posts = await thread_posts(reader, thread)
+    if not posts:
+        soon = [await reader.scan(Post, state, limit=_LOOKED_AT) for state in ("due", "scheduled")]
+        posts = [
+            post
+            for post in chain(*soon)
+            if channel_of(post.thread) == channel_of(thread)
+            or (is_private_talk(thread) and member_id in (post.owner, post.poster))
+        ]
+    coming = [post for post in posts if post.state in ("due", "scheduled")]
+    return sorted(coming, key=lambda post: post.at.timestamp() if post.at else 0)
 
 
 async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:

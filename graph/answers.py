@@ -1,11 +1,13 @@
 """Answers a question from what the thread holds. It changes nothing."""
 
-from copydesk.calendar import thread_posts
+from zoneinfo import ZoneInfo
+
+from copydesk.calendar import coming_up, thread_posts
 from copydesk.campaigns import Campaign, Turn, amend
 from copydesk.networks import NETWORKS
 from copydesk.outbox import Notice, tell
 from copydesk.plans import Plan, thread_plans
-from copydesk.slots import describe
+from copydesk.slots import day_name, describe
 from copydesk.steps import plan_steps
 from copydesk.wording import shortened
 from graph.briefing import briefing_for
@@ -16,6 +18,7 @@ from graph.state import Context, State
 
 REMEMBERED_ANSWERS = 3
 _POST_CHARACTERS = 6000
+_COMING_SHOWN = 20
 
 
 async def answer(state: State, runtime: Context) -> None:
@@ -23,11 +26,14 @@ async def answer(state: State, runtime: Context) -> None:
     turn = await store.get(Turn, state["turn"])
     plans = await thread_plans(store, turn.thread)
     posts = await thread_posts(store, turn.thread)
+    if not (plans or posts):
+        posts = (await coming_up(store, turn.thread, turn.by.id))[:_COMING_SHOWN]
     campaign = await store.get(Campaign, turn.thread)
     brief, conversation = campaign.brief, campaign.conversation
     steps = await plan_steps(store, plans[-1].id) if plans else []
     asked = prompt(
         "answer",
+        today=day_name(turn.at.astimezone(ZoneInfo(turn.by.zone))),
         brief=brief,
         facts=(await briefing_for(store, turn.thread, brief, turn.text)).facts,
         findings=" ".join(finding.text for step in steps for finding in step.findings),

@@ -22,7 +22,6 @@ from graph.reading.intents import (
     CANCELS,
     NEW_TOTAL,
     TAKES_A_CLICK,
-    WANTS_A_BUTTON,
     WANTS_ANOTHER_NETWORK,
     WANTS_IT_OUT,
     Intent,
@@ -31,7 +30,8 @@ from graph.reading.intents import (
     post_numbers,
     unsupported,
 )
-from graph.reading.lineup import names_only_networks
+from graph.reading.lineup import names_only_networks, read_networks
+from graph.reading.rewording import read_rewording
 from graph.reading.spelling import respelled
 from graph.request import change_request, following_on, new_request, plan_meant
 from graph.state import Context, Services, State
@@ -50,8 +50,6 @@ _MEANINGS: dict[Intent, str] = {
 }
 _ENOUGH_TO_CLASSIFY = 1500
 _ON_THE_CARD = {
-    WANTS_A_BUTTON: "To skip a post, open the ⋯ menu on its card.",
-    CANCELS: "Nothing is being written. To hold what is scheduled, say “pause everything”.",
     WANTS_IT_OUT: "To send a post at once, choose Post now in the ⋯ menu on its card.",
     WANTS_ANOTHER_NETWORK: "A post stays on its network. Say “add one post for” the other "
     "network, and skip this one in its ⋯ menu.",
@@ -146,6 +144,14 @@ def _refuse_what_words_cannot_do(text: str, *, has_plan: bool, has_posts: bool) 
         raise Refused(TAKES_A_CLICK)
     if has_plan and CANCELS.search(text):
         raise Refused("To drop the plan, click Cancel on its card.")
+    is_short = len(text.split()) <= 6 and not read_networks(text)[0]
+    if (
+        is_short
+        and post_numbers(text)
+        and read_rewording(text).is_plain
+        and not (has_plan or has_posts)
+    ):
+        raise Refused("This thread has no posts. Say that in the campaign's own thread.")
     for words, advice in _ON_THE_CARD.items() if has_posts and not has_plan else ():
         if words.search(respelled(text)):
             raise Refused(advice)

@@ -14,18 +14,25 @@ from copydesk.posts import Draft, Post, just_reworded
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
-from graph.reading.clauses import is_only_a_remark
 from graph.reading.intents import (
-    EVERY_POST,
     GOES_ON,
     WHICH_POST,
-    post_numbers,
     without_post_numbers,
 )
 from graph.reading.lineup import read_networks
+from graph.reading.rewording import Rewording, read_rewording
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
+
+_NO_CHANGE = (
+    "I have changed nothing. For other words, say “rewrite post 2: shorter”. "
+    "For another time, say “move post 2 to Friday”."
+)
+_NONE_TO_REWORD = (
+    "I have no such post to reword. One that is word for word has Edit on its card, "
+    "and one that is over stays as it was."
+)
 
 
 async def revise(state: State, runtime: Context) -> None:
@@ -68,23 +75,42 @@ async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
 
 
 def _named(text: str, everything: list[Post], now: datetime) -> list[Post]:
-    if numbers := post_numbers(text):
-        if unknown := set(numbers) - {post.number for post in everything}:
-            raise Refused(f"There is no post {min(unknown)} in this thread.")
-        named = [post for post in everything if post.number in numbers]
-        if exact := [post.number for post in named if post.word_for_word]:
-            raise Refused(f"Post {exact[0]} is word for word. To change it, use Edit on its card.")
-        return named
+    """A draft may be reworded on a fair guess. An approval is given up only on plain words."""
+    wish = read_rewording(text)
+    if wish.is_content or (wish.numbers and not (wish.is_plain or wish.opens_with_posts)):
+        raise Refused(_NO_CHANGE)
+    named = _by_number(wish.numbers, everything) or _described(text, wish, everything, now)
+    if not wish.is_plain and any(post.approved_by for post in named):
+        raise Refused(_NO_CHANGE)
+    return named
+
+
+def _by_number(numbers: list[int], everything: list[Post]) -> list[Post]:
+    if unknown := set(numbers) - {post.number for post in everything}:
+        raise Refused(f"There is no post {min(unknown)} in this thread.")
+    named = [post for post in everything if post.number in numbers]
+    if exact := [post.number for post in named if post.word_for_word]:
+        raise Refused(f"Post {exact[0]} is word for word. To change it, use Edit on its card.")
+    return named
+
+
+def _described(text: str, wish: Rewording, everything: list[Post], now: datetime) -> list[Post]:
     networks, _ = read_networks(text)
-    changeable = [post for post in everything if not (post.is_closed or post.word_for_word)]
-    fitting = [post for post in changeable if not networks or post.network in networks]
-    if any(post.approved_by for post in fitting) and is_only_a_remark(text):
-        raise Refused(WHICH_POST)  # A guess would cost an approval.
-    if fitting and (len(fitting) == 1 or networks or EVERY_POST.search(text)):
+    fitting = [
+        post
+        for post in everything
+        if not (post.is_closed or post.word_for_word or post.number in wish.spared)
+        and (not networks or post.network in networks)
+    ]
+    if not fitting:
+        raise Refused(_NONE_TO_REWORD if wish.is_plain else _NO_CHANGE)
+    if len(fitting) == 1 or (wish.is_plain and (networks or wish.is_for_all)):
         return fitting
     if GOES_ON.search(text) and (latest := just_reworded(fitting, now)):
         return [latest]
-    raise Refused(WHICH_POST)
+    raise Refused(
+        WHICH_POST if wish.is_plain or not all(p.approved_by for p in fitting) else _NO_CHANGE
+    )
 
 
 async def _finish(tx: Transaction, turn: Turn, post_id: str, draft: Draft) -> None:

@@ -9,7 +9,8 @@ from copydesk.campaigns import Turn
 from copydesk.errors import Refused
 from graph.reading.dates import read_zone
 from graph.reading.lineup import read_networks
-from graph.reading.moves import POLITELY, is_a_brief
+from graph.reading.manners import POLITELY
+from graph.reading.moves import is_a_brief
 from scheduler.importing import AmbiguousDates, DateOrder, looks_like_calendar, read_calendar
 from scheduler.imports import Import
 

@@ -16,36 +16,14 @@ from copydesk.store import Transaction
 from copydesk.wording import counted, listed
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import NETWORK, read_networks
-from graph.reading.moves import POLITELY, WHICH_POSTS, AskedMove, is_a_brief, read_move, which_posts
+from graph.reading.manners import POLITELY
+from graph.reading.moves import WHICH_POSTS, AskedMove, read_move, which_posts
 from graph.reading.spelling import respelled
 from graph.request import plan_meant
-from scheduler import imports, pausing, shifts
+from scheduler import imports, shifts
 from scheduler.export import Format
 from scheduler.export.sharing import send_export
 
-_ALL = (
-    r"(?:everything|it all|all(?: (?:of )?(?:the |our )?(?:scheduled )?"
-    r"(?:posts|posting|campaigns))?|posting|publishing)"
-)
-_CLAUSE = rf"(?:^|[.!,:;—-] |[，。！]){POLITELY}"
-_ENDS = (
-    r"(?: (?:right )?(?:now|away)| please| asap| immediately)*"
-    r"(?:\W*$|[,.:;!—] |[，。！]| (?:and|because|until|while|for)\b)"
-)
-_ZH_ALL = r"(?:全部|所有|一切)?的?(?:发布|帖子|排期)?"
-_SURELY_PAUSE = re.compile(rf"{_CLAUSE}pause {_ALL}{_ENDS}", re.I)
-# A slogan in a brief can read like these.
-_PAUSE = re.compile(
-    rf"{_CLAUSE}(?:pause(?: {_ALL})?|(?:stop|hold|freeze|halt) {_ALL}"
-    rf"|(?:先|马上|立即|全部)*暂停{_ZH_ALL}){_ENDS}",
-    re.I,
-)
-_PAUSE_SOME = re.compile(rf"{POLITELY}pause (?:{WHICH_POSTS}){_ENDS}", re.I)
-_RESUME = re.compile(
-    rf"{POLITELY}(?:(?:resume|unpause)(?: {_ALL}| the campaign)?(?: now| please)*"
-    rf"|恢复{_ZH_ALL})\W*+",
-    re.I,
-)
 _FORMATS: dict[Format, str] = {
     "buffer": "buffer",
     "csv": r"csv|excel|xlsx|(?:google |spread)?sheets?|表格",
@@ -75,14 +53,7 @@ _RESULTS = re.compile(
 async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Member]) -> bool:
     """False if the message is about something else."""
     text = respelled(turn.text)
-    if _asks_to_pause(text):
-        await pausing.pause(tx, turn.id, turn.thread, turn.by)
-    elif _PAUSE_SOME.match(text):
-        raise Refused("I have not paused that. Say “pause everything”, or move or skip its posts.")
-    elif _RESUME.fullmatch(text):
-        await pausing.resume(tx, turn.by)
-        await tell(tx, turn.thread, Notice(id=turn.id, text="Resumed."))
-    elif _ADOPT.fullmatch(text):
+    if _ADOPT.fullmatch(text):
         await imports.adopt(tx, turn.id, turn.thread, turn.by)
     elif _EXPORT.fullmatch(text):
         await _export(tx, turn)
@@ -97,12 +68,6 @@ async def handle_calendar_talk(tx: Transaction, turn: Turn, named: Sequence[Memb
     else:
         return False
     return True
-
-
-def _asks_to_pause(text: str) -> bool:
-    if found := _SURELY_PAUSE.search(text):
-        return found.start() < 200 and not is_a_brief(text[: found.start()])
-    return len(text) < 200 and bool(_PAUSE.search(text)) and not is_a_brief(text)
 
 
 async def _export(tx: Transaction, turn: Turn) -> None:

@@ -7,8 +7,10 @@ from copydesk.kit.entries import LIMIT
 from copydesk.kit.teaching import A_SWAP, SPECS, heading_of, read_entries, without_bold
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import NETWORK, POSTS
+from graph.reading.manners import ASIDES
 from graph.reading.numbers import NUMBER
 
+_BY_THE_WAY = re.compile(rf"^(?:{ASIDES})[,:!]? (?=\S)", re.I)
 _HERE = r"(?:for|in) this channel(?: only)?"
 _REMEMBER = re.compile(
     rf"(?:please,? |{_HERE},? )*(?:remember\b(?! (?:to|when)\b)"
@@ -18,11 +20,12 @@ _REMEMBER = re.compile(
     re.I,
 )
 _SAYS_IT_FOR_GOOD = re.compile(
-    r"(?:(?:please|also|and|we),? )*(?:never (?:ever )?(?:say|use [\"“])|ban\b"
+    r"(?:(?:please|also|and|we),? )*(?:never (?:ever )?(?:say|use [\"“])|ban\b(?! post)"
     r"|(?:never|don['’]?t|do not) (?:ever )?use the (?:word|phrase|term)|(?:our )?banned words"
     r"|add (?:an? )?(?:\w+ ){0,2}reviewer|our (?:brand )?(?:voice|tone|audience) is"
-    r"|请?(?:不要|禁止)(?:说|使?用)|.{0,6}(?:价格|售价)(?:改[为成]|现在是)"
-    r"|(?:[\w'’]+ ){0,5}(?:(?:price (?:is now|(?:has )?changed to)|now costs) \S+"
+    rf"|请?(?:不要|禁止)(?:说|使?用)(?!{NETWORK}|第)|.{{0,6}}(?:价格|售价)(?:改[为成]|现在是)"
+    r"|(?!.*\b(?:their|competitor|rival|heard))"
+    r"(?:[\w'’]+ ){0,5}(?:(?:price (?:is now|(?:has )?changed to)|now costs) \S+"
     r"|(?:is|are|it['’]s) now made (?:of|from|in) [\w -]+\.?)$)",
     re.I,
 )
@@ -71,7 +74,7 @@ class Teaching(NamedTuple):
 
 
 def read_teaching(text: str, *, has_documents: bool) -> Teaching | None:
-    text = without_bold(text)
+    text = _BY_THE_WAY.sub("", without_bold(text))
     cue = _REMEMBER.match(text)
     body = text[cue.end() if cue else 0 :]
     lesson, request = _split(body)

@@ -3,12 +3,14 @@
 import re
 
 from bot.reception.attachments import Attached
+from bot.reception.brakes import handle_brakes
 from bot.reception.calendar_files import ASKS_TO_IMPORT
 from bot.reception.calendar_talk import handle_calendar_talk
 from bot.reception.kit_talk import FORGET, SHOW, means_the_kit, read_teaching
-from bot.reception.second_thoughts import UNDO, take_back
+from bot.reception.parts import parts_of
+from bot.reception.second_thoughts import asks_to_undo, take_back
 from bot.reception.small_talk import reply_to_small_talk
-from copydesk import post_changes, runs
+from copydesk import post_changes
 from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Campaign, Turn, ask, require_brief_fits
 from copydesk.errors import Refused
@@ -20,23 +22,17 @@ from copydesk.kit.teaching import read_entries
 from copydesk.members import Member, require_full_member
 from copydesk.outbox import Notice, tell
 from copydesk.places import channel_of
-from copydesk.plans import thread_plans, unstarted_plan
+from copydesk.plans import unstarted_plan
 from copydesk.posts import Picture, Post
 from copydesk.relevance import keywords
 from copydesk.store import Transaction
-from graph.reading.clauses import is_only_a_remark, requests_in
 from graph.reading.exact import read_exact
-from graph.reading.intents import WHICH_POST, post_numbers
+from graph.reading.intents import post_numbers
 from graph.reading.lineup import read_lineup
-from graph.request import plan_meant
 from scheduler import imports
 from scheduler.shifts import Shift
 
-_ONLY_POSTS = re.compile(
-    r"(?:(?P<all>all|both)(?: of them)?|(?:posts? |#)?(?P<numbers>\d+(?:(?:, ?| and )\d+)*))\W*+",
-    re.I,
-)
-_STOP = re.compile(r"\W*+(?:please )?(?:stop|cancel|停止?)\b\W*+(?:please|it|now)?\W*+", re.I)
+_IN_PASSING = re.compile(r"\bforget about\b|\bfor (?:now|today)\b", re.I)
 
 
 async def handle_message(
@@ -54,7 +50,9 @@ async def handle_message(
         attached.failures and is_only_files and not (attached.documents or attached.pictures)
     ):
         return
-    first, *others = parts = await _parts(tx, turn, attached)
+    first, *others = parts = (
+        [turn] if attached.documents or attached.pictures else await parts_of(tx, turn)
+    )
     if not others:
         await _handle(tx, first, attached, named)
     for part in parts if others else ():
@@ -67,48 +65,13 @@ async def handle_message(
         tx.put(campaign.but(last_asked=asked))
 
 
-async def _parts(tx: Transaction, turn: Turn, attached: Attached) -> list[Turn]:
-    """A turn for each request in the message. A change to a waiting plan is always one."""
-    text = turn.text
-    if (named := _ONLY_POSTS.fullmatch(text)) and (asked := await _lacking_a_post(tx, turn.thread)):
-        return [turn.but(text=f"{named['all'] or 'post ' + named['numbers']}, {asked.text}")]
-    if attached.documents or attached.pictures or (requests := requests_in(text)) == [text]:
-        return [turn]
-    if read_exact(text) or read_teaching(text, has_documents=False) or UNDO.fullmatch(text):
-        return [turn]
-    is_writing = any(plan.is_working for plan in await thread_plans(tx, turn.thread))
-    if await plan_meant(tx, turn.thread, text) or not (
-        is_writing or await thread_posts(tx, turn.thread)
-    ):
-        return [turn]
-    first, *others = requests
-    if others and is_only_a_remark(first) and not read_teaching(first, has_documents=False):
-        requests = others
-    return [
-        turn.but(id=f"{turn.id}:part{position}" if position else turn.id, text=request)
-        for position, request in enumerate(requests)
-    ]
-
-
-async def _lacking_a_post(tx: Transaction, thread: str) -> Turn | None:
-    """The latest request, if its answer was to ask which post it meant."""
-    campaign = await tx.find(Campaign, thread)
-    for asked in campaign.last_asked if campaign else ():
-        if (reply := await tx.find(Notice, asked)) and reply.text == WHICH_POST:
-            return await tx.get(Turn, asked)
-    return None
-
-
 async def _handle(tx: Transaction, turn: Turn, attached: Attached, named: list[Member]) -> None:
     pictures = [Picture(file=file, alt=name) for name, file in attached.pictures]
-    running = [plan for plan in await thread_plans(tx, turn.thread) if plan.state == "running"]
     if read_exact(turn.text):
         await _ask(tx, turn, pictures)
-    elif running and _STOP.fullmatch(turn.text):
-        await runs.stop(tx, running[0].id, turn.by)
-    elif UNDO.fullmatch(turn.text):
+    elif await asks_to_undo(tx, turn):
         await take_back(tx, turn)
-    elif await handle_calendar_talk(tx, turn, named):
+    elif await handle_brakes(tx, turn) or await handle_calendar_talk(tx, turn, named):
         return
     elif teaching := read_teaching(turn.text, has_documents=bool(attached.documents)):
         sheets = [teaching.lesson, *(text for _, text in attached.documents)]
@@ -123,7 +86,8 @@ async def _handle(tx: Transaction, turn: Turn, attached: Attached, named: list[M
         means_the_kit(found) or not await unstarted_plan(tx, turn.thread)
     ):
         # In a campaign's thread, "forget the discount" may be about the campaign.
-        is_plain = means_the_kit(found) or not await tx.find(Campaign, turn.thread)
+        in_passing = _IN_PASSING.search(turn.text) or await tx.find(Campaign, turn.thread)
+        is_plain = means_the_kit(found) or not in_passing
         await _look_in_the_kit(tx, turn, found.groupdict(), may_forget=is_plain)
     elif pictures and (post := await _post_to_illustrate(tx, turn)):
         await _attach(tx, turn, post, pictures)

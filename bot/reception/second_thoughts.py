@@ -21,10 +21,20 @@ UNDO = re.compile(
     r"|(?:\W|oh|actually)*+(?:wait\W+no+|no+\W+wait|等等\W*不[对要用]了?)\W*+",
     re.I,
 )
+_DECLINES = re.compile(r"(?:(?:wait|no|cancel|don['’]?t|it|that|please|取消|不要)\W*+)++", re.I)
 _NOTHING = (
     "I have nothing to take back here. On a post's card, Versions restores earlier words, "
     "and the ⋯ menu has Move and Skip."
 )
+
+
+async def asks_to_undo(tx: Transaction, turn: Turn) -> bool:
+    if UNDO.fullmatch(turn.text):
+        return True
+    # Under a move's preview, "cancel" is about the move.
+    campaign = await tx.find(Campaign, turn.thread) if _DECLINES.fullmatch(turn.text) else None
+    moves = [await tx.find(shifts.Shift, id) for id in campaign.last_asked] if campaign else []
+    return any(move and not (move.applied_by or move.dropped_by) for move in moves)
 
 
 async def take_back(tx: Transaction, turn: Turn) -> None:

@@ -16,7 +16,12 @@ HELP = """I plan, write and schedule social posts, and nothing goes out until yo
 • In a campaign's thread: move the launch two days, or export ics
 • Pause everything"""
 
-_HELP = re.compile(r"[\W_]*+(?:help|帮助)?[\W_]*+", re.I)
+_HELP = re.compile(
+    r"[\W_]*+"
+    r"(?:help|帮助|(?:hi|hello|hey|good (?:morning|afternoon|evening)|你好|早上?好)"
+    r"(?:,? (?:there|all|everyone|team|how are you))*)?[\W_]*+",
+    re.I,
+)
 _THANKS = r"thank ?(?:you|u)|thanks?|thnaks|thx|ty|cheers|谢谢你?|多谢|辛苦了|🙏"
 _AGREES = (
     r"ok(?:ay)?|kk?|cool|nice|great|perfect|got it|good|sure|awesome|amazing|love|well done|lol"

@@ -61,6 +61,9 @@ A_SWAP = re.compile(
 _NAMED_REVIEWER = re.compile(
     r"add (?:an? )?(\w+(?: \w+)?) reviewer[:,]? (?:who |that |to )?(.+)", re.I
 )
+_SAYS_SOMETHING = re.compile(
+    r"[:：$]|\b(?:is|are|has|have|keeps|holds|costs|lasts|comes|we)\b", re.I
+)
 _BULLET = re.compile(r"^(?:[-*•◦>]|\d{1,2}[.)])\s+")
 _BOLD = re.compile(r"^([ \t]*(?:[-•] )?)([*_]{1,2})(\w[^*_\n]*)\2(?=[\s:：]|$)", re.M)
 # People who type in lower case start a ban without a capital.
@@ -167,5 +170,5 @@ def _posts(lines: list[str]) -> list[str]:
 
 def _name_at_top(facts: list[str]) -> str:
     """A spec sheet opens with its product, which tells its "Price:" from another's."""
-    is_a_name = len(facts) > 2 and len(facts[0]) <= 60 and not re.search(r"[:：$]", facts[0])
+    is_a_name = len(facts) > 2 and len(facts[0]) <= 60 and not _SAYS_SOMETHING.search(facts[0])
     return facts[0].rstrip(".。") if is_a_name else ""

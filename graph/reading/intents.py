@@ -15,7 +15,7 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.I)
 
 
-_ASKS = _pattern(
+QUESTION = _pattern(
     r"^\W*+(?:(?:and|but|so|ok),? )?(?:why|what(?! about| if)|whats|whens?|where|who"
     r"|which|how(?! about)|is|are|does|did|will|do (?:you|we|i))\b|为什么|什么时候"
 )
@@ -60,24 +60,16 @@ _THREAD = _pattern(
 MAX_ALTERNATIVES = 5
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
-EVERY_POST = _pattern(r"\b(?:all|every|everything|each|them|both)\b|全部|所有")
 TAKES_A_CLICK = "Approval takes a click, so that it is tied to what you saw. Use the card."
 APPROVES = _pattern(
-    r"^\W*+(?:(?:ok(?:ay)?|yes|yep|lgtm|i|approved?|apply|confirm|go(?: ahead)?|(?:looks?|is|are"
-    r"|sounds) (?:good|great"
-    r"|fine)|ship it|do it|great|perfect|please|thanks|all|it|(?:the )?plan|posts?|\d+|and|好的?"
-    r"|可以"
-    r"|批准)\b\W*+)++$"
+    r"^\W*+(?:(?:ok(?:ay)?|yes|yep|lgtm|i|approved?|apply|confirm|go(?: ahead| for it)?|to me"
+    r"|(?:looks?|is|are|sounds) (?:good|great|fine)|ship it|do it|great|perfect|please|thanks"
+    r"|all|it|them|(?:the )?plan|posts?|\d+|and|好的?|可以|批准)\b\W*+)++$"
 )
 CANCELS = _pattern(
-    r"^\W*+(?:please )?(?:cancel|stop|forget|scrap|never ?mind)(?: (?:it|that|this|the plan))?\W*+$"
+    r"^\W*+(?:please )?(?:cancel|stop|forget|scrap|never ?mind|hold off)"
+    r"(?: (?:it|that|this|the plan))?(?: for now)?\W*+$"
 )
-WANTS_A_BUTTON = _pattern(
-    r"^\W*+(?:please |(?:can|could) (?:you|we) )?(?:skip|delete|cancel|snooze|remove|drop)"
-    r" (?:it|them|everything|(?:the |all )?(?:\w+ )?(?:posts?|launch))\b(?!'s|’s)"
-)
-
-
 WANTS_IT_OUT = _pattern(
     r"^\W*+(?:please |just )?(?:post|publish|send)(?: it| them| post)?(?: \d+)?(?: out)?"
     r" (?:right )?now\W*+$"
@@ -100,7 +92,7 @@ WHICH_POST = "Which post do you mean? Name it, as in “post 2, shorter”, or s
 
 def possible_intents(text: str, *, has_open_plan: bool, has_posts: bool) -> list[Intent]:
     """Most likely first: that one is taken when the model picks something else."""
-    asks, has_question_mark = _ASKS.search(text), text.rstrip().endswith(("?", "？"))
+    asks, has_question_mark = QUESTION.search(text), text.rstrip().endswith(("?", "？"))
     if _SMALL_TALK.search(text) or (asks and (has_open_plan or has_posts)):
         return ["question"]
     lineup = read_lineup(text, bare_numbers=has_open_plan or has_posts)

@@ -10,14 +10,12 @@ from copydesk.slots import Move
 from graph.reading.dates import MONTH, WEEKDAY, read_zone
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import NETWORK, POSTS, read_networks
+from graph.reading.manners import POLITELY
 from graph.reading.numbers import NUMBER, number
-from graph.reading.timing import MAX_DAYS_AHEAD, read_timing
+from graph.reading.timing import MAX_DAYS_AHEAD, is_only_timing, read_timing
 
 # In "post 3 to 5 April", the 5 is no post.
 _NOT_A_TIME = rf"(?![a-z:/]| ?(?:[ap]m|min|hour|day|week|month|business|work)| {MONTH})"
-POLITELY = (
-    r"\W*+(?:(?:please|ok|actually|let'?s|(?:can|could) (?:you|we)|we (?:need|have) to),? |请)*"
-)
 _WHICH = r"first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|remaining|these|this|the|our"
 _NETWORKS = rf"{NETWORK}(?:(?:, | and ){NETWORK})*"
 WHICH_POSTS = (
@@ -30,7 +28,7 @@ WHICH_POSTS = (
 _ASKS = re.compile(
     rf"{POLITELY}(?:(?P<verb>move|push|reschedule|postpone|delay|shift|bring|pull)"
     rf"(?P<way> back| forward| up)?(?: (?P<what>{WHICH_POSTS})\b(?!['’]s))?"
-    rf"|(?P<subject>{WHICH_POSTS}) (?:should go out|must go out"
+    rf"|(?P<subject>{WHICH_POSTS}) (?:(?:should|must|needs? to|has to) go out"
     r"|(?:has |is |was )?(?:been )?(?:moved|delayed|slipped|postponed|pushed))"
     r"|[把将]?(?P<zh>[^，。,]{0,12}?)(?=推迟|[顺后]延|延[后期]|推后|往[前后]|提前|[改挪移]到))"
     r"(?P<when>.{0,120})",
@@ -70,6 +68,10 @@ _A_TIME = re.compile(
     r"|\b(?:later|earlier)\b|[今明后][天早晚]|下周|小时|\bdays\b",
     re.I,
 )
+_BEFORE_A_REASON = re.compile(
+    r"[,;.!?] | [-–—(]|[，。；]| (?=because|since|as |so |cos )|(?=因为)", re.I
+)
+_CORRECTED = re.compile(r"^.*\b(?:no,? wait|wait,? no|i mean)\W+(?:to )?", re.I)
 _UNITS = {
     ".+day|工作日": ("business_days", 1),
     "day|天": ("days", 1),
@@ -137,7 +139,7 @@ def is_a_brief(text: str) -> bool:
 def read_move(text: str) -> AskedMove | None:
     if is_a_brief(text) or not (found := _ASKS.fullmatch(text)):
         return None
-    verb, when = (found["verb"] or "").lower(), found["when"]
+    verb, when = (found["verb"] or "").lower(), _without_a_reason(found["when"])
     if not _A_TIME.search(when) and re.search(r"\w", when):
         return None
     if found["what"]:
@@ -155,9 +157,24 @@ def read_move(text: str) -> AskedMove | None:
         when,
         is_earlier=any(_EARLIER.search(w) for w in (found["way"] or "", when, verb)),
         of_launch=not (numbers or networks),
-        is_clear=is_clear and not _NARROWS.search(when),
+        is_clear=is_clear and not _NARROWS.search(found["when"]),
         says_it=what.lower() in ("it", "this"),
     )
+
+
+def is_a_move(text: str) -> bool:
+    """Not "push it", or "bring the price forward"."""
+    move = read_move(text)
+    return bool(move and move.is_clear and re.search(r"\w", move.when))
+
+
+def _without_a_reason(when: str) -> str:
+    """In "back 2 days, the supplier is a week late", the week is no part of the move."""
+    when = _CORRECTED.sub(" to ", when)
+    for joint in _BEFORE_A_REASON.finditer(when):
+        if _A_TIME.search(when, 0, joint.start()) and not is_only_timing(when[joint.end() :]):
+            return when[: joint.start()]
+    return when
 
 
 def which_posts(what: str) -> tuple[list[int], list[str]]:

@@ -80,8 +80,11 @@ _UNTIL = re.compile(r"\b(?:until|till|through|by|before|up to|ending)(?: on)?(?:
 _AT = r"\d\d?(?::\d\d)? ?[ap]m\b|\d\d?:\d\d"
 _DAY_AT = re.compile(rf"(?P<day>{WEEKDAY}) (?:at )?(?:{_AT})", re.I)
 _RULED_OUT = re.compile(
-    r"\b(?:instead of|rather than|not|never|no|except|avoid|skip|drop)(?: (?:on|at|for))? "
-    rf"(?:{WEEKDAY}|{_AT})(?:(?: or| and|,) {WEEKDAY}(?! at))*",
+    r"\b(?:instead of|rather than|not|never|no|nothing|except|avoid|skip|drop|don['’]?t|can['’]?t)"
+    r"(?: (?:post|posts|posting|publish|send|schedule|use|do)(?: any\w*| them)?)?"
+    rf"(?: (?:on|at|for))? (?:{WEEKDAY}|{_AT})(?:(?: or| and|,) {WEEKDAY}(?! at))*"
+    rf"|{WEEKDAY}(?:先?(?:不要?|别)发|不行| (?:is (?:out|bad|no good|an? (?:\w+ )?holiday)"
+    rf"|doesn['’]?t work))|(?:不要|别)在?{WEEKDAY}",
     re.I,
 )
 _THROUGH = re.compile(r"(?:\b(?:to|until|till|through)|[-–到至]) ?(?:\w+,? )?$", re.I)
@@ -156,8 +159,11 @@ def changed_timing(before: Timing, asked: Timing) -> Timing:
 def _is_about_timing(sentence: str, is_change: bool) -> bool:
     if is_change and not re.search(r"\b(?:mention|say|add that|note that)\b", sentence, re.I):
         return True
-    other_words = re.findall(r"[^\W\d]+", _TIMING_WORDS.sub(" ", sentence))
-    return bool(_ABOUT_POSTING.search(sentence)) or not other_words
+    return bool(_ABOUT_POSTING.search(sentence)) or is_only_timing(sentence)
+
+
+def is_only_timing(words: str) -> bool:
+    return not re.search(r"[^\W\d]", _TIMING_WORDS.sub(" ", words))
 
 
 def _minutes(delay: re.Match[str]) -> int:

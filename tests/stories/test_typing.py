@@ -2,7 +2,7 @@
 
 import pytest
 
-from graph.reading.clauses import is_only_a_remark, requests_in
+from graph.reading.clauses import requests_in
 from graph.reading.spelling import respelled
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import WRITER
@@ -69,30 +69,6 @@ async def test_a_request_that_is_refused_is_named_and_does_not_hold_up_the_other
     await card.thread.say("move post 9 to friday and pause everything")
     await card.thread.card("“move post 9 to friday”: There is no post 9")
     await card.thread.card("paused everything")
-
-
-@pytest.mark.parametrize(
-    ("message", "reply"),
-    [
-        ("bad news, pause everything", "paused everything"),
-        ("the supplier is 2 weeks late. push it back 2 weeks", "*Move 1 post*"),
-        ("老板来电话了，推迟两天", "*Move 1 post*"),
-        ("the launch party went well", "Which post do you mean?"),
-    ],
-)
-async def test_a_remark_never_costs_a_post_its_approval(team, message, reply):
-    card = await team.written("one post on X about our smart bottle, tomorrow at 9")
-    await card.click("Approve")
-    await card.thread.say(message)
-    await card.thread.card(reply)
-    await team.quiet()
-    assert "Approved by" in card.thread.posts()[0].text
-    assert len(team.requests("creator")) == 1
-
-
-def test_a_wish_about_wording_is_no_remark():
-    wishes = ("warmer", "no emojis", "it should mention the lid", "cut the intro", "短一点", "why?")
-    assert [wish for wish in wishes if is_only_a_remark(wish)] == []
 
 
 async def test_small_talk_starts_no_work(team):

@@ -34,9 +34,10 @@ from graph.intake import Reading
 from graph.manager import Proposal
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
-from graph.reading import intents, lineup, moves
+from graph.reading import clauses, holds, intents, lineup, moves
 from graph.reading.exact import read_exact
 from graph.reading.language import named_language
+from graph.reading.rewording import read_rewording
 from graph.reading.timing import read_timing
 from graph.tools.loop import _argument
 from graph.workers.analyzer import Analysis
@@ -83,8 +84,11 @@ def intent(text):
 
 
 def calendar(text):
-    calendar_talk._asks_to_pause(text)
-    for name in ("_PAUSE_SOME", "_RESUME", "_EXPORT", "_ADOPT", "_RESULTS"):
+    for read in (holds.asks_to_pause, holds.asks_to_resume, holds.asks_to_hold, read_rewording):
+        read(text)
+    for request in clauses.requests_in(text):
+        clauses.is_only_a_remark(request)
+    for name in ("_EXPORT", "_ADOPT", "_RESULTS"):
         getattr(calendar_talk, name).match(text)
     if asked := calendar_talk._ASSIGN.fullmatch(text):
         moves.which_posts(asked["what"] or asked["last"] or asked["zh"] or "")
