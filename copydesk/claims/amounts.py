@@ -4,43 +4,18 @@ import re
 from itertools import pairwise
 
 from copydesk.claims import numerals, units
-from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.records import MEASURE_WORD, Figure, Span
+from copydesk.claims.set_phrases import set_phrases
 from copydesk.claims.text import before, blank, meaning, words
 
-_SAVING = frozenset({"#saving"})
-_SET_PHRASE = re.compile(
-    r"(?P<zhe>(?<![\d.])\d(?:\.?\d)?|[一二三四五六七八九]{1,2}) ?折(?![叠扇])"
-    r"|(?P<half>half[ -](?:the )?(?:price|off)|半价|对折)"
-    r"|(?P<halved>\bin half\b(?! an? )|\bhalve[sd]?\b|\bhalf the (?:time|cost|weight)|减半"
-    r"|(?:减少|降低|[少省降轻薄短]了?)一半)"
-    r"|\bfirst (?P<first>week|month|year)(?=(?: is|'s)? (?:free|on us))"
-    r"|\b(?P<hours>an|one|two|three) hours? and a half"
-    r"|(?P<hours_zh>[一两三四五])个半小时"
-    r"|(?P<multiple>\btwice (?:as|the)\b"
-    r"|\b(?:doub|trip)le(?:d\b|s? (?:the|your|their|its)\b)|翻倍|双倍)"
-    r"|(?:(?<=\bby )|(?=[a-z -]{4,14} (?:of (?:all|our|the|\w+s\b)|off|less|more|faster)\b))"
-    r"\b(?P<fraction>half|(?:a|one|two|three)[ -](?:third|quarter|fifth)s?)\b(?! an? )"
-    r"|(?<![\d.])(?P<kuai>\d{1,4}|[一二两三四五六七八九十]{1,3})块(?P<mao>[\d一二三四五六七八九])"
-    rf"(?![\d{units.MEASURE_WORDS}起天月年折])"
-    rf"|(?P<nth>\b(?!second)(?:{'|'.join(numerals.ORDINALS)})|\b\d\d?(?=th)"
-    rf"|(?<=第)(?:\d\d?|{numerals.CHINESE})(?=届))"
-    r"(?:th)?(?= (?:year|annual|anniversary|edition)|届)"
-    r"|(?<![\d.])(?P<cents>\d\d?) ?(?:cents|¢|p|pence) (?:out of|of|in|from) (?:each|every|the) "
-    r"(?:dollar|pound|euro|[$£€]1\b)"
-    r"|(?P<always>24/7|24x7|7[x×*]24(?:小时)?|a?round[ -]the[ -]clock|全天候)"
-    r"|(?P<rating>(?<![\d.])\d\.\d\d?) ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
-    r"|\b(?P<share>\d|nine|eight|seven|four|three) (?:out of|in) (?:every )?"
-    r"(?P<whole>10|ten|5|five|4|four|(?<=1 in )[1-9]\d)\b"
-    rf"|百分之(?P<percent>{numerals.CHINESE})|(?P<tenths>[二两三四五六七八九])成(?![熟新])"
-)
-_FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
 _CURRENCY = re.compile(r"([$£€¥₹]|\b(?:usd|gbp|eur|rmb|cny)) ?$")
 _UNIT = re.compile(
     r"(?:\+|多|余|整)?[ -]?(?:(?:full|whole|business|working|straight|free|fl\.?|fluid|extra) )?"
-    r"(?:(?P<word>per cent|km/h|degrees f\w{0,9}|m[²2]|sq(?:uare|\.)?[ -]?[fm][a-z]{0,6}"
+    r"(?:(?P<word>per cent|km/h|m³|cubic met(?:re|er)s?|g/m[²2]|degrees f\w{0,9}|m[²2]"
+    r"|sq(?:uare|\.)?[ -]?[fm][a-z]{0,6}"
     r"|°? ?[a-z]{1,12})|(?P<sign>[^\sa-z\d]{1,4}))"
 )
-_BY = re.compile(r" ?[x×] ?\d")  # 30 x 20 cm
+_BY = re.compile(r" ?[x×] ?(?:\d|[a-z]{0,2}[$£€¥])")  # 30 x 20 cm, 4 x $25
 _RANGE = re.compile(r" ?(?:-|~|to|or|by|[x×到至]) ?[$£€¥]?")
 _HEDGE = re.compile(
     "(?<![a-z])(?:"
@@ -49,82 +24,50 @@ _HEDGE = re.compile(
 )
 _PERIOD = "|".join(units.PERIODS)
 _PER = re.compile(
-    rf"(?:(?: ?/ ?| per | an? |每)(?:user|seat|person|人))?"
+    rf"(?:(?: ?/ ?| per | an? |每)(?!{_PERIOD})(?:[a-z]{{3,12}},?|人))?"
     rf"(?: ?/ ?| per | an? | each | every |每|一| (?=\w+ly\b))(?P<period>{_PERIOD})(?![a-z])"
 )
-_PER_BEFORE = re.compile(r"每个?(小时|天|周|月|年)[^\d，。]{0,4}$|(月|年)[费付卡][^\d，。]{0,3}$")
+_PER_BEFORE = re.compile(
+    r"每个?(秒|分钟|小时|天|周|月|年)[^\d，。]{0,6}$|(月|年)[费付卡][^\d，。]{0,3}$|一(年|天)$"
+    r"|一个(月)$"
+)
 _ZONE = re.compile(r" (?:[ecmp][sd]?t|gmt|utc|bst|ces?t|sharp)\b")
 _NOUNS = re.compile(
-    r"\+?(?: \x00{1,12}| \d\d?-[a-z]{2,8}\b)?(?:[ -][a-z]{1,20}(?:-(?:on|in|up|out|off))?){1,3}"
+    r"\+?(?: \x00{1,12}| \d\d?-[a-z]{2,8}\b| \d{1,4} ?(?:ml|g|kg|oz"
+    r"|cm)\b)?(?:[ -][a-z]{1,20}(?:-(?:on|in|up|out|off))?){1,3}"
 )
 # The "on" of "hands-on" and the "minute" of "two 75-minute classes" end no noun phrase.
 _WORDS = re.compile(r"(?<!\d-)\b([a-z]+)(?:-(?:on|in|up|out|off)\b)?")
 _NOUN = re.compile(
-    r"(?: (?!and |for )(?:\d{1,3}-)?[a-z-]{2,20}){1,3}?(?= (?:a|per|each|every) )| [a-z]{1,20}"
+    r"(?: (?!and |for )(?:\d{1,3}-)?[a-z\x00-]{2,20}){1,3}?(?= (?:a|per|each|every) )| [a-z]{1,20}"
 )
 _NOUNS_ZH = re.compile(
-    rf"[+多余]? ?(?!包邮)(?:[{units.MEASURE_WORDS}]|用户|客户|会员|好评)[^\W的]{{0,5}}"
+    rf"[+多余]? ?(?!包邮)(?:(?P<measure>[{units.MEASURE_WORDS}])|用户|客户|会员|好评)[^\W的]{{0,5}}"
 )
 _RATE = re.compile(r"(?:[\d%]\w*(?: \w+)?|minutes|hours|times|once|twice) $")
 _RATED = re.compile(r"(?:\brated|rating(?: of)?|评分):? ?$")
-_AGED = re.compile(r"\bage[sd]?:? (?:\d{1,2} ?(?:-|to) ?)?$|\b(?:und|ov)er-$")
+_AGED = re.compile(
+    r"\b(?:age[sd]?(?::| is| of)?|turn(?:s|ed|ing)?) (?:\d{1,2} ?(?:-|to) ?)?$|\b(?:und|ov)er-$"
+)
 _OLD = re.compile(r"[ -]olds?\b")
 _GRADED = re.compile(r"(?<![a-z])(?:spf|ipx?|upf|iso|soc) ?$")
-_PRICED_ZH = re.compile(r"(?:[满减省降]|价格?|只要|仅需|到手|人均)[: ]?$")
+_PRICED_ZH = re.compile(r"(?:[满减省降充返]|(?<=\d)送|便宜|优惠|价格?|只要|仅需|到手|人均)[: ]?$")
 
 
 def amounts(text: str) -> list[Figure]:
-    phrases = [_set_phrase(match) for match in _SET_PHRASE.finditer(text)]
-    phrases = [f._replace(hedge=_hedge(text, f.start, f.end, f.end) or f.hedge) for f in phrases]
+    phrases = [_in_context(text, figure) for figure in set_phrases(text)]
     rest = blank(text, ((figure.start, figure.end) for figure in phrases))
     found = [figure for m in numerals.NUMERAL.finditer(rest) if (figure := _amount(rest, m))]
+    # The "a day" of "40 minutes of play a day" is no figure of its own.
+    periods = {with_period(rest, figure)[1] for figure in found if figure.per}
+    found = [f for f in found if f.per or not (f.end in periods and f.value == f.scale)]
     return [*phrases, *_sharing_units(rest, _compounded(rest, found))]
 
 
-def _set_phrase(match: re.Match[str]) -> Figure:
-    def number(group: str) -> float:
-        numeral = numerals.NUMERAL.match(match[group])
-        return numerals.value_of(numeral) if numeral else 0
-
-    if match["zhe"]:
-        digits = [numerals.chinese(char) for char in match["zhe"] if char != "."]
-        paid = digits[0] * 10 + sum(digits[1:])
-        return Figure(*match.span(), 100 - paid, "percent", about=_SAVING)
-    if match["half"]:
-        return Figure(*match.span(), 50, "percent", about=_SAVING)
-    if match["hours"] or match["hours_zh"]:
-        whole = number("hours") if match["hours"] else numerals.chinese(match["hours_zh"])
-        return Figure(*match.span(), (whole + 0.5) * 3600, "second", 3600)
-    if match["halved"]:
-        return Figure(*match.span(), 50, "percent", hedge="about")
-    if match["first"]:
-        length = units.UNITS[match["first"]][1]
-        return Figure(*match.span(), length, "second", length)
-    if match["multiple"]:
-        return Figure(*match.span(), 3 if "trip" in match[0] else 2, "times", spelled=True)
-    if fraction := match["fraction"]:
-        parts = next(n for name, n in _FRACTIONS.items() if name in fraction)
-        share = 100 * max(1, number("fraction") if parts > 2 else 1) / parts
-        return Figure(*match.span(), share, "percent", hedge="about")
-    if match["kuai"]:
-        return Figure(
-            *match.span(),
-            numerals.chinese(match["kuai"]) + numerals.chinese(match["mao"]) / 10,
-            "¥",
-        )
-    if nth := match["nth"]:
-        years, year = numerals.ORDINALS.get(nth) or numerals.chinese(nth), units.UNITS["year"][1]
-        return Figure(*match.span(), years * year, "second", year)
-    if match["cents"]:
-        return Figure(*match.span(), number("cents"), "percent")
-    if match["always"]:
-        return Figure(*match.span(), 1, "always")
-    if match["rating"]:
-        return Figure(*match.span(), number("rating"), "star")
-    if match["share"]:
-        return Figure(*match.span(), 100 * number("share") / number("whole"), "percent", 1, "over")
-    share = number("percent") if match["percent"] else 10 * number("tenths")
-    return Figure(*match.span(), share, "percent")
+def _in_context(text: str, phrase: Figure) -> Figure:
+    hedge = _hedge(text, phrase.start, phrase.end, phrase.end) or phrase.hedge
+    nouns = _counted(text, phrase.end) if phrase.hedge == "ratio" else phrase.nouns  # 4 in 5 dogs
+    return phrase._replace(hedge=hedge, nouns=nouns)
 
 
 def _amount(text: str, match: re.Match[str]) -> Figure | None:
@@ -166,20 +109,28 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
             unit = "count"
         elif _PRICED_ZH.search(before(text, start, 4)) and match["digits"]:
             unit = "¥"
-        elif match["chinese"]:
+        elif match["chinese"] and not (value > 100 and _hedge(text, start, end, end)):
             return None
     hedge = "many" if match["many"] else _hedge(text, start, match.end(), end)
-    noun = _NOUN.match(text, end) if unit in ("count", "") or text.startswith(" of ", end) else None
+    if unit == "percent":
+        nouns = _share_of(text, start, end)
+    timed = unit in ("second", *units.CURRENCIES) and not text.startswith(" of ", end)
+    noun = None if timed else _NOUN.match(text, end)
     per = _period(text, start, end) or (_period(text, start, noun.end()) if noun else "")
     return Figure(start, end, value * scale, unit, scale, hedge, per, not match["digits"], nouns)
 
 
 def _unit_after(text: str, index: int) -> tuple[str, float, int]:
+    if re.match(
+        r'"(?= (?:deep|wide|tall|long|high|thick|screen|display))', text[index : index + 9]
+    ):
+        return *units.UNITS["inch"], index + 1
     if not _BY.match(text, index) and (match := _UNIT.match(text, index)):
         if word := match["word"]:
             name = "f" if word.startswith("degrees f") else word.replace(" ", "")
             if re.match(r"sq(?:uare|\.)?-?[fm]|m[²2]", name):
                 name = "sqft" if "f" in name else "sqm"
+            name = "m³" if name.startswith("cubic") else name
             if name == "times" and re.match(r" (?:\w+er|more|as|less)\b", text[match.end() :][:20]):
                 name = "x"
             singular = name.removesuffix("s") if len(name) > 2 else name
@@ -196,7 +147,7 @@ def _unit_after(text: str, index: int) -> tuple[str, float, int]:
 
 def _counted(text: str, index: int) -> frozenset[str]:
     if match := _NOUNS_ZH.match(text, index):
-        return words(match[0]) | {MEASURE_WORD}
+        return words(match[0]) | {MEASURE_WORD} | set(match["measure"] or "") - set("个位名人种款")
     nouns = set()
     if match := _NOUNS.match(text, index):
         for word in _WORDS.findall(match[0].removeprefix(" of ")):
@@ -207,6 +158,15 @@ def _counted(text: str, index: int) -> frozenset[str]:
             elif word not in ("new", "great", "more", "big", "free", "full"):
                 break
     return frozenset(nouns)
+
+
+def _share_of(text: str, start: int, end: int) -> frozenset[str]:
+    """What a percentage measures: the water of "45% less water", the 续约 of 续约率92%."""
+    change = re.match(r" (?:less|more|fewer|of)(?= )", text[end : end + 7])
+    if change:
+        return _counted(text, end + change.end())
+    rate = re.search(r"(\w\w)率\D{0,3}$", before(text, start, 6))
+    return words(rate[1]) if rate else frozenset()
 
 
 def _hedge(text: str, start: int, numeral_end: int, end: int) -> str:
@@ -224,8 +184,19 @@ def _hedge(text: str, start: int, numeral_end: int, end: int) -> str:
 def _period(text: str, start: int, end: int) -> str:
     if match := _PER.match(text, end):
         return units.PERIODS[match["period"]]
-    match = _PER_BEFORE.search(before(text, start, 8))
-    return units.PERIODS[match[1] or match[2]] if match else ""
+    match = _PER_BEFORE.search(before(text, start, 10))
+    return units.PERIODS[match[match.lastindex or 0]] if match else ""
+
+
+def with_period(text: str, figure: Figure) -> Span:
+    """A rate's whole wording, since its period may be what is wrong with it."""
+    start, end = figure.start, figure.end
+    if not figure.per:
+        return start, end
+    if ahead := _PER_BEFORE.search(lead := before(text, start, 10)):
+        return start - len(lead) + ahead.start(), end
+    after = _PER.search(text, end, end + 60)
+    return start, after.end() if after else end
 
 
 def _compounded(text: str, found: list[Figure]) -> list[Figure]:
@@ -244,7 +215,8 @@ def _compounded(text: str, found: list[Figure]) -> list[Figure]:
 def _sharing_units(text: str, found: list[Figure]) -> list[Figure]:
     """The 3 of "3-5 days" is in days too, and the 85 of "€85-110k" in thousands."""
     for n, (low, high) in enumerate(pairwise(found)):
-        if not _RANGE.fullmatch(text, low.end, high.start):
+        between = text.endswith("between ", 0, low.start) and text[low.end : high.start] == " and "
+        if not (between or _RANGE.fullmatch(text, low.end, high.start)):
             continue
         size = numerals.suffix_size(text[high.start : high.end])
         value = low.value * (size if low.value * size < high.value / high.scale else 1)

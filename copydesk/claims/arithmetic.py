@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, permutations, product
 from math import isclose
 
-from copydesk.claims.matching import is_close
+from copydesk.claims.matching import are_people, is_close
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.units import CALENDAR, CURRENCIES, MEASURE_WORDS, UNITS, family
 
@@ -44,7 +44,12 @@ def worked_out(said: Figure, facts: Sequence[Figure]) -> tuple[Figure, ...]:
     # A Chinese price often drops its unit: 人均不到75.
     unit = said.unit or next((unit for unit, _ in sorted(said.beside) if unit in CURRENCIES), "")
     alike = [f for f in facts if f.unit == unit or {f.unit, said.unit} <= _COUNTS][:_MOST_OPERANDS]
-    workings = chain(_scaled(said, alike, facts), _combined(said, alike), _quotients(said, facts))
+    workings = chain(
+        _scaled(said, alike, facts),
+        _combined(said, alike),
+        _quotients(said, facts),
+        _paired(said, facts),
+    )
     # A fact's own value is no working: whether it fits has been judged by its subject.
     worked = ((value, used) for value, used in workings if 0 < value != used[0].value)
     return next((used for value, used in worked if _rounds_to(value, said, 0.01)), ())
@@ -111,13 +116,22 @@ def _scaled(said: Figure, alike: Sequence[Figure], facts: Sequence[Figure]) -> I
 def _combined(said: Figure, alike: Sequence[Figure]) -> Iterator[Working]:
     """What two facts come to, or what lies between them."""
     priced = said.unit in CURRENCIES
-    gap = said.role == "gap" or "#saving" in said.about
+    gap = said.role == "gap" or "#saving" in said.about or "off" in said.qualifiers
     for one, other in permutations(alike, 2):
         ties = _tie(said, one) + _tie(said, other)
         if said.hedge and "#was" not in one.about:
             continue
+        if not _counts_alike(said, one, other):
+            continue
         if (gap and (priced or ties > 1)) or (priced and "#saving" in other.about):
             yield from ((full - other.value, (one, other)) for full in _wholes(said, one, other))
+        if gap and priced and ties > 1:  # two things against the price of both together
+            bundles = (
+                f
+                for f in alike
+                if f.value > max(one.value, other.value) and f.line == one.line == other.line
+            )
+            yield from ((one.value + other.value - f.value, (one, other, f)) for f in bundles)
         ties += said.role == "total" and bool(said.nouns & one.about & other.about)
         if not gap and ties > (said.role != "total" if priced else 2 + (said.unit == "second")):
             for m, n in product({1, *(_numbers(said) if priced else ())}, repeat=2):
@@ -131,6 +145,35 @@ def _quotients(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
         compared = said.unit == "times" and _tie(said, fact) == 2
         if unit == fact.unit and fact.value and (bought or compared):
             yield value / fact.value, (fact,)
+
+
+def _paired(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
+    """Figures of one sentence invite a working: 24 rooms and 6 suites, 40 minutes down to 25."""
+    gap = said.role == "gap" or "off" in said.qualifiers or "#saving" in said.about
+    for one, other in permutations(facts, 2):
+        if one.line != other.line or said.nearby.isdisjoint(one.nearby) or not other.value:
+            continue
+        if family(one.unit) != family(other.unit):
+            if one.unit == said.unit not in _COUNTS and other.unit == "count" and not one.per:
+                yield one.value * other.value, (one, other)
+        elif said.unit == "times":
+            yield one.value / other.value, (one, other)
+        elif family(one.unit) == family(said.unit) and gap:
+            yield one.value - other.value, (one, other)
+        elif one.unit == said.unit == "count" and all(_counts_alike(said, f) for f in (one, other)):
+            yield one.value + other.value, (one, other)
+    for line in {f.line for f in facts} if said.unit == "count" else ():
+        parts = tuple(f for f in facts if f.line == line and f.unit == "count")
+        if len(parts) > 2 and _counts_alike(said, *parts):
+            yield sum(f.value for f in parts), parts
+
+
+def _counts_alike(said: Figure, *facts: Figure) -> bool:
+    """Three seasons and eight episodes make no eleven countries."""
+    nouns = said.nouns - {MEASURE_WORD} if said.unit == "count" else None
+    return not nouns or any(
+        nouns & (f.nouns | f.about) or (are_people(said) and are_people(f)) for f in facts
+    )
 
 
 def _wholes(said: Figure, old: Figure, new: Figure) -> list[float]:
@@ -152,8 +195,12 @@ def _shares(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
             continue
         if "#saving" in said.about and old.unit in CURRENCIES:
             for full in _wholes(said, old, new):
-                if full != old.value or not _REDUCED.isdisjoint(old.about | new.about):
+                if (
+                    full != old.value
+                    or old.line == new.line
+                    or not _REDUCED.isdisjoint(old.about | new.about)
+                ):
                     yield 100 * (1 - new.value / full), (old, new)
-        elif old.nearby == new.nearby and _tie(said, old) + _tie(said, new) > (said.role != "gap"):
+        elif old.line == new.line and _tie(said, old) + _tie(said, new) > (said.role != "gap"):
             part = 100 * new.value / old.value
             yield from ((share, (old, new)) for share in (part, abs(100 - part)))

@@ -29,9 +29,12 @@ _DATES = [
     rf"(?:{_TO}(?P<last>{_DAY}){_TH})?{_YEAR}",
     rf"(?:(?P<year>\d{{4}}) ?年 ?)?(?P<month>{_ZH}) ?月 ?(?P<day>{_ZH})(?![\d折%元]) ?[日号]?"
     rf"(?:{_TO}(?P<last>{_ZH})[日号])?",
+    r"(?<![\d.])(?P<month>1[0-2]|[1-9])\.(?P<day>\d\d?)[-~—至到](?P=month)\.(?P<last>\d\d?)"
+    r"(?=[首限开活期全]|\W*(?:\n|$))",
     r"(?<![\d.])(?P<month>1[0-2]|[1-9])\.(?P<day>\d\d?)(?:[日号]"
-    r"|(?= ?\(?(?:周[一二三四五六日]|开[售业抢]|上[线新市]|截止)))",
-    r"(?:(?<=\bon )|(?<=\bby )|(?<=until )|(?<=ends )|(?<=ships )|(?<=day )|(?=\d\d?/\d\d?/20)"
+    r"|(?= ?\(?(?:周[一二三四五六日]|开[售业抢]|上[线新市]|截止|首发)))",
+    r"(?:(?<=\bon |\bby )|(?<=day )|(?<=ends |open |thru )|(?<=until |ships |opens |close |start )"
+    r"|(?<=starts |closes )|(?<=s )(?=\d\d?/(?:[1689]|1[12])\b)|(?=\d\d?/\d\d?/20)"
     r"|(?=\d\d?/(?:1[3-9]|[23]\d)\b)|(?=\d\d?/\d\d? ?[开上截发见起至到正日号]))(?<![\d/])"
     r"(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>20\d\d))?(?!\d)",
 ]
@@ -56,8 +59,9 @@ _CLOCKS = [
     r"\b(?P<noon>noon|midday|midnight)\b",
 ]
 _WEEKDAY = re.compile(
-    rf"\b(?:{'|'.join(WEEKDAYS)})s?\b|\b(?:mon|tues?|wed|thur?s?|fri|sat|sun)\b"
-    r"(?=[.,]? ?(?:-|\d|to\b|[\x00\x01])|(?<=[-]...))"
+    rf"\b(?:{'|'.join(WEEKDAYS)})s?\b|\b(?:tues?|thur?s?|fri)\b|\b(?:mon|wed|sat|sun)\b"
+    r"(?=[.,]? ?(?:[-+&/]|\d|to\b|and\b(?<!sun and)|[\x00\x01])|(?<=-...)|(?<=[+&/] ...)"
+    r"|(?<=sat and ...))"
     r"|(?<![一两每几])(?:周|星期|礼拜)[一二三四五六日天]"
     r"|(?<=每)周[一二三四五六日](?![次节天]|十(?![一二]?点))"
 )
@@ -75,7 +79,8 @@ def calendar(text: str) -> list[Figure]:
     for match in _MONTH_ALONE.finditer(text):
         start = match.start("en" if match["en"] else "zh")
         month, year = _month(match["en"] or match["zh"]), int(match["year"] or 0) or None
-        found.append(Figure(start, match.end(), month, "month", year=year))
+        late = text.endswith("end of ", 0, start) or text.startswith("底", match.end())
+        found.append(Figure(start, match.end(), month, "month", hedge="late" * late, year=year))
     found += [Figure(*m.span(), int(m[1] or m[2]), "day") for m in _DAY_ALONE.finditer(text)]
     text = blank(text, ((start, end) for start, (end, _) in named.items()))
     for pattern in _CLOCKS:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from itertools import pairwise
 
 from copydesk.claims import dates
 from copydesk.claims.facts import Facts
+from copydesk.claims.figures import topics
 from copydesk.claims.harmless import SCHEDULE
+from copydesk.claims.implied import THROUGH
 from copydesk.claims.records import Backed, Claim, Figure, Finding
 from copydesk.claims.text import DATE_MARK, Pieces, before
 
@@ -42,12 +45,20 @@ _TIMED = (
     r"(?: on| by| before| in time for)? (?P<en>{0})\b"
     r"|(?P<zh>{0})[节前初底]?(?:正式|盛大|准时|就)?(?:开[业售课幕抢]|上[线市新]|截止|结束|发[货售])"
 )
+_DAYS = topics(" ".join([*dates.WEEKDAYS, "weekday", "open"]))
+_MOST_LINES = 30
+_RECURRING = re.compile(r"(?:\bevery (?:\w+day(?:,| and| or| &) )*|每(?:周\w[、和])*)$")
+_MONTH_END = re.compile(r"end of (?:the|this) month|(?<![\d一二三四五六七八九十])月底")
+_DEADLINE = re.compile(
+    r"\b(?:until|till|through|ends?|closes?)(?: at)?(?: the)? _|[到至]本?_|_前?(?:截止|结束)"
+)
 
 
 def check_days(
     text: str, sources: Sequence[tuple[str, Facts]], today: date | None
 ) -> Iterator[Finding]:
     yield from _check_weekdays(text, sources, today)
+    yield from _check_month_end(text, sources)
     for spellings, days in (_AHEAD | _HOLIDAYS).items():
         if not re.search(spellings, text):
             continue
@@ -63,14 +74,41 @@ def check_days(
         )
         for match in re.finditer(_TIMED.format(spellings), text):
             start, end = match.span("en" if match["en"] else "zh")
-            if re.search(r"\byour (?:\w+ ){1,2}$", before(text, match.start())):
+            if re.search(r"\byour (?:\w+ ){1,2}$|\bi(?:'ll)? $", before(text, match.start())):
                 continue
             message = "Nothing in the facts happens then."
             yield Backed(start, end, names) if names else Claim("date", start, end, message)
 
 
+def _check_month_end(text: str, sources: Sequence[tuple[str, Facts]]) -> Iterator[Finding]:
+    names = frozenset(
+        name
+        for name, facts in sources
+        if _MONTH_END.search(facts.text)
+        or any((_day(s.figure) or 0) % 100 > 26 for s in facts.stated)
+    )
+    for match in _MONTH_END.finditer(text):
+        if _DEADLINE.search(
+            f"{before(text, match.start(), 20)}_{text[match.end() : match.end() + 4]}"
+        ):
+            message = "Nothing in the facts lasts until the end of a month."
+            yield Backed(*match.span(), names) if names else Claim("date", *match.span(), message)
+
+
 def _day(figure: Figure) -> float | None:
     return {"date": figure.value, "month": figure.value * 100 + 15}.get(figure.unit)
+
+
+def _set_for_other_days(
+    day: int, about: frozenset[str], sources: Sequence[tuple[str, Facts]]
+) -> bool:
+    """Whether the shop opens that day, but the class that the post speaks of is on another."""
+    shared = {True: 0, False: 0}
+    for _, facts in sources:
+        for days, its_words in facts.timetable[:_MOST_LINES]:
+            common = about & its_words - _DAYS - facts.subject
+            shared[day in days] = max(shared[day in days], len(common))
+    return shared[False] > 1 and not shared[True]
 
 
 def _check_weekdays(
@@ -84,15 +122,23 @@ def _check_weekdays(
         if stated.figure.unit == "date"
     }
     by_day = [frozenset(name for name, day in known if day == n) for n in range(7)]
-    sentences = Pieces(text)
-    for start, (end, day) in dates.weekdays(text).items():
+    sentences, clauses = Pieces(text), Pieces(text, clauses=True)
+    named = dates.weekdays(text)
+    ranged = {
+        n for a, b in pairwise(named) if THROUGH.fullmatch(text, named[a][0], b) for n in (a, b)
+    }
+    for start, (end, day) in named.items():
         beside_date = DATE_MARK in before(text, start, 2) + text[end : end + 3]
+        habitual = text.endswith("days", 0, end) and text.endswith(("on ", ", ", "and "), 0, start)
         scheduled = SCHEDULE.search(text, *sentences.around(start, end)) or (
-            any(by_day) and text.endswith(("every ", "每"), 0, start)
+            any(by_day) and (habitual or start in ranged or _RECURRING.search(before(text, start)))
         )
         if beside_date or not scheduled or _SMALL_TALK.search(before(text, start)):
             continue
-        if by_day[day]:
+        about = topics(text[slice(*clauses.around(start, end))])
+        if by_day[day] and _set_for_other_days(day, about, sources):
+            yield Claim("date", start, end, "The facts give another day for this.")
+        elif by_day[day]:
             yield Backed(start, end, by_day[day])
         elif not text.endswith("closed ", 0, start):
             name = dates.WEEKDAYS[day].title()

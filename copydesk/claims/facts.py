@@ -10,6 +10,7 @@ from copydesk.claims import dates, voices
 from copydesk.claims.addresses import Address, addresses
 from copydesk.claims.boasts import Boast, boasts, implied
 from copydesk.claims.figures import figures, in_sentence, topics
+from copydesk.claims.frequencies import Frequency, frequencies
 from copydesk.claims.implied import implied_figures, open_days
 from copydesk.claims.instructions import non_facts
 from copydesk.claims.records import MEASURE_WORD, Figure
@@ -22,7 +23,18 @@ CODE_NAME = re.compile(
     r"|\b(?:1|one)[ -]?(?:on|to|:)[ -]?(?:1|one)\b"
 )
 _GRADE = re.compile(r"(?<![a-z])(spf|ipx?|upf|iso|soc|v) ?(?=\d)")
+_NUMBERING = re.compile(r"(?m)^\d\d?[.)、](?!\d)")
+# What stands before a colon, unless it is a speaker, or before a bracket that is still open.
+_LABEL = re.compile(r"^[^:]{2,25}(?<!\d)(?=:(?! ?[\"“「]))|[^\d,:()，]{2,25}(?=\([^)]*$)")
 _FIRST_PERSON = re.compile(r"\bi\b|我(?!们)")
+_GIVEN = re.compile(r"free|\bincl|complimentary|comes with|on us|no charge|[免赠送含]")
+_IN_OWN_VOICE = re.compile(
+    r"first[ -]person|\b(?:in|use) (?:her|his|their|\w+'s) (?:own )?voice|\b(?:write|post) as\b"
+    r"|(?:\bher|\bhis|founder'?s?|owner'?s?) (?:own )?story|第一人称|口吻|创始人故事"
+)
+_DEED = re.compile(r"\b(?:[A-Z][a-z]{1,20}(?<!s)(?<!We)|s?he) (?:has )?([a-z]{2,15})")
+# "Groups are capped at 12" counts people without saying so.
+_CAPPED, _HEADS = words("cap capacity group class cohort"), words("people students")
 
 
 class Stated(NamedTuple):
@@ -33,12 +45,18 @@ class Stated(NamedTuple):
 class Facts(NamedTuple):
     text: str
     letters: str
+    vocabulary: frozenset[str]
     stated: list[Stated]
+    frequencies: list[tuple[Frequency, str]]  # each with its wording
+    given: frozenset[str]  # the words of whatever is free or included
     addresses: list[Address]
     boasts: list[Boast]
     weekdays: frozenset[int]
+    timetable: list[tuple[frozenset[int], frozenset[str]]]  # each sentence's days, and its words
     subject: frozenset[str]  # the product's name, which tells no figure from another
     testimony: list[frozenset[str]]
+    life_story: frozenset[str]  # what a source allows to be told in the first person
+    deeds: dict[str, frozenset[str]]  # what one person did, by its verb
 
 
 def without_names(text: str) -> str:
@@ -52,6 +70,7 @@ def facts_in(original: str, today: date | None) -> Facts:
     text = blank(folded, non_facts(folded))
     found = [a for a in addresses(original) if text[a.start] == folded[a.start]]
     prose = blank(text, ((address.start, address.end) for address in found))
+    prose = blank(prose, (match.span() for match in _NUMBERING.finditer(prose)))
     read = [
         figure for figure in figures(without_names(prose)) if not is_denied(prose, figure.start)
     ]
@@ -71,27 +90,37 @@ def facts_in(original: str, today: date | None) -> Facts:
     told = [*voices.experiences(prose), *voices.hearsay(prose)]
     told += [(quotation.start, quotation.end) for quotation in voices.quotations(prose)]
     told += [match.span() for match in _FIRST_PERSON.finditer(prose)]
+    lines = re.split(r"[\n。]|\. ", prose)
+    gifts = filter(_GIVEN.search, (prose[start:end] for start, end in clauses.spans))
     return Facts(
         text=text,
         letters=voices.letters(text),
+        vocabulary=words(prose),
         stated=stated,
+        frequencies=[(f, excerpt(original[slice(*f.clause)])) for f in frequencies(prose)],
+        given=topics(" ".join(gifts)),
         addresses=found,
         boasts=[*boasts(prose), *implied(prose)],
         weekdays=open_days(prose),
+        timetable=[(days, topics(line)) for line in lines if (days := open_days(line))],
         subject=frozenset() if re.search(r"\d", title) else _plain(words(title)),
         testimony=[words(prose[slice(*span)]) for span in {sentences.around(*s) for s in told}],
+        life_story=words(" ".join(filter(_IN_OWN_VOICE.search, lines))),
+        deeds={
+            m[1]: words(prose[slice(*sentences.around(*m.span()))])
+            for m in _DEED.finditer(original)
+        },
     )
 
 
 def _labelled(figure: Figure, text: str, sentences: Pieces, stops: list[int]) -> Figure:
-    """In "Free plan: 5 users, 2 GB", the label belongs to every figure after it."""
+    """In "Free plan: 5 users, 2 GB" or "Pro (9 seats, 5 GB)", the label belongs to each."""
     figure = figure._replace(line=hash((text, bisect_right(stops, figure.start))))
     lead = text[sentences.around(figure.start, figure.end)[0] : figure.start]
-    label = re.match(r"([^\d:]{2,25}):(?! ?[\"“「])", lead)  # a speaker is no label
-    if label:
-        figure = figure._replace(about=figure.about | topics(label[1]))
+    for label in _LABEL.finditer(lead):
+        figure = figure._replace(about=figure.about | topics(label[0]))
     if figure.unit in ("", "count") and figure.nouns <= {MEASURE_WORD}:  # "Colours: 3"
-        counted = figure.about & COUNTABLE
+        counted = figure.about & COUNTABLE | (_HEADS if figure.about & _CAPPED else frozenset())
         return figure._replace(unit="count", nouns=figure.nouns | counted) if counted else figure
     return figure
 

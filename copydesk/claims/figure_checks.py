@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from copydesk.claims import dates
+from copydesk.claims.amounts import with_period
+from copydesk.claims.contradictions import contradictions
 from copydesk.claims.day_checks import check_days
 from copydesk.claims.facts import Facts, without_names
 from copydesk.claims.figures import figures
@@ -18,9 +20,9 @@ from copydesk.claims.units import CALENDAR, CURRENCIES
 def check_figures(
     original: str, text: str, sources: Sequence[tuple[str, Facts]], today: date | None
 ) -> Iterator[Finding]:
-    ledger, sentences = Ledger(sources), Pieces(text)
     prose = without_names(blank(text, (match.span() for match in NOT_FIGURES.finditer(text))))
     found = figures(prose)
+    ledger, sentences = Ledger(sources, found), Pieces(text)
     known: dict[Figure, list[Entry]] = {}
     for figure in found:
         start, end = figure.start, figure.end
@@ -40,7 +42,8 @@ def check_figures(
                 if hint
                 else f"Nothing in the facts gives “{excerpt(original[start:end])}” for this."
             )
-            yield Claim(_kind(figure), start, end, message)
+            yield Claim(_kind(figure), *with_period(text, figure), message)
+    yield from contradictions(text, found, [facts for _, facts in sources])
     undated = blank(text, ((f.start, f.end) for f in found if f.unit == "date"), DATE_MARK)
     yield from check_days(undated, sources, today)
 

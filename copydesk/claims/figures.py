@@ -9,10 +9,10 @@ from copydesk.claims.arithmetic import role
 from copydesk.claims.dates import calendar, weekdays
 from copydesk.claims.numerals import NUMBER_WORDS, ORDINALS
 from copydesk.claims.qualifiers import qualifiers
-from copydesk.claims.records import Figure, Span
+from copydesk.claims.records import MEASURE_WORD, Figure, Span
 from copydesk.claims.text import Pieces, before, blank, words
 from copydesk.claims.topics import EXCLUSIVE, PROMISES
-from copydesk.claims.units import CURRENCIES, DAY, UNITS, family
+from copydesk.claims.units import CALENDAR, CURRENCIES, DAY, UNITS, family
 
 _JOIN = re.compile(
     r"\b(?:and|or|with|plus|then|while|vs|to|from)\b|: |[&+/( ](?=[^\x00-\x7f])|[和或(&+]"
@@ -28,24 +28,40 @@ _PART = re.compile(
 )
 # "Guaranteed for 25 years, and the inverter for 10", "closes at 9pm (6pm on Sunday)".
 _IMPLIED = PROMISES["second"] | EXCLUSIVE["clock"]
+# A unit left out the second time: "from 20 hours to 5", "a potter for 22 years, teaching for nine".
+_ECHO = re.compile(
+    r"\bfrom _ (?:\w+ \w+ )?to _|\b(for|in) _.* \1 _|_ (on|for|in) .*_ \2 |_[^,]*\([^(]*_\)"
+)
 _COUNTED = re.compile(r"[ -]?([a-z]{3}|[^\x00-\x7f]|)")
+_NO_SAVING = re.compile(r"(?:% off (?:\w+ ){0,4}|down to |(?<!saving )\b(?:is|are|now) )$")
 # Phrases whose words mislead one by one. Each stand-in reads as its real topic.
 _MEANT = {
     r"money[ -]back(?: guarantee)?|send (?:\w+ ){1,2}back": "refund",
     r"(?:on|per|from) (?:a|one|every) (?:single |full )?charge|(?:per|between) charges?": "battery",
     r"充一次电?|一次充电|单次充电": "续航",
     r"set(?:s|ting)? (?:it |you )?up|up and running": "setup",
-    r"c[oa]m(?:e|es|ing) back": "return",
+    r"(?<!'ll )c[oa]m(?:e|es|ing) back": "return",
     r"cash back|(?<=[%\d]) back": "cashback",
     r"free (?:plan|tier|version)": "freeplan",
     r"team (?:plan|tier)": "teamplan",
-    r"open (?:till|until)|营业[到至]": "close",
+    r"open\w*(?=(?: \w+)? (?:till|until|to \x00))|营业(?=[到至])": "close",
+    r"\b(?:book|order|apply|register|enrol|sign up)\w{0,2} by\b": "deadline",
     r"every(?= \d)": "interval",
     r"free (?:day )?pass": "trial",
+    r"tops? out|no (?:extra )?charge": "",
+    r"round[ -]trip|there and back|return (?:fare|ticket|trip)": "roundtrip",
+    r"(?:one|each)[ -]way": "oneway",
+    r"\bmon(?:day)? ?(?:-|to) ?(?:thu|fri)\w*|周一[至到]周[四五]": "midweek",
+    r"\btop(?:s|ped)?[ -]up|\b(?:re)?fills in\b": "charge",
+    r"\b(?:were |are )?(?:working in|in (?:paid )?work)\b": "job",
+    r"\b(?:full|whole)(?=[ -](?:day|size|time|board))": "fullsize",
+    r"\bhalf(?=[ -](?:day|size|board))": "halfsize",
+    r"(?:leave|without|no need for|ditch) (?:the|a|your) car": "",
+    r"cut-off": "cutoff",
     r"(?:kicks?|sets?) off|under ?way": "start",
     r"(?:[\d%]|cent|half|third|quarter|dollars|pounds|quid|bucks|euros)[ -]off\b": "saving",
     r"\bplus(?= (?:is|plan|tier|costs|for|at)\b|:)|^ ?plus(?= [$£€])": "plusplan",
-    r"savings? (?:account|pot|rate)|(?:on|your) savings|cut-off": "",
+    r"savings? (?:account|pot|rate)|(?:on|your) savings": "",
     r"returns?(?= (?:for (?:its|a|the)|this)\b)": "",
     r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|热身|温和|温柔|cold[ -]brew": "",
     r"(?<![满\d])\d{1,6}[元块]?包邮": "",
@@ -84,15 +100,16 @@ def figures(text: str) -> list[Figure]:
         gap = text[first.end : last.start]
         if last.start < first.end:  # "12-14 June" is read as one stretch
             found[n + 1] = last._replace(about=last.about | {"#closing"})
-        elif last.unit in ("clock", "date", "") and _UNTIL.fullmatch(gap):
+        elif {first.unit, last.unit} <= {*CALENDAR, ""} and _UNTIL.fullmatch(gap):
             shared = (first.about | last.about) - {"#opening", "#closing"}
             found[n] = first._replace(about=shared | {"#opening"})
             found[n + 1] = last._replace(about=shared | {"#closing"})
         elif first.unit == last.unit and (_EITHER if last.about else _LISTED).fullmatch(gap):
             shared = first.about | last.about
             found[n : n + 2] = first._replace(about=shared), last._replace(about=shared)
-        elif 1 < len(gap) < 40 and ". " not in gap:
-            found[n + 1] = _carried_over(found[n], last, gap, text[last.end : last.end + 20])
+        elif 1 < len(gap) < 40 and not re.search(r"\. |[。\n]", gap):
+            lead, tail = before(text, first.start, 8), text[last.end : last.end + 20]
+            found[n + 1] = _carried_over(found[n], last, lead, gap, tail)
     return found
 
 
@@ -120,15 +137,24 @@ def _lead(
     """The words and sizes that lead up to a figure: "Large, 700 ml, is $5"."""
     figure, near = found[n], found[max(0, n - 4) : n]
     start = sentences.around(figure.start, figure.end)[0]
-    like = [f for f in near if family(f.unit) == family(figure.unit) and f.start >= start]
+    like = [f for f in near if _alike(f, figure) and f.start >= start]
     if like:
         start = min(clauses.around(*like[-1][:2])[1], _own(text, found, n, clauses)[0])
-    lead = topics(text[start : figure.start]) | {_size(f, text) for f in near if f.start >= start}
+    lead = topics(text[start : figure.start]) | {
+        _size(f, text) for f in near if f.start >= start and f.unit not in CALENDAR
+    }
     # With no words of its own, it goes on from the last: "Entry is $12 online or $15 on the day".
     return lead or (like[-1].lead if like else lead)
 
 
-def _carried_over(first: Figure, last: Figure, gap: str, tail: str) -> Figure:
+def _alike(one: Figure, other: Figure) -> bool:
+    """Two prices are alike, and two counts of texts, but not a count of texts and one of staff."""
+    ours, theirs = one.nouns - {MEASURE_WORD}, other.nouns - {MEASURE_WORD}
+    apart = one.unit == "count" and ours and theirs and ours.isdisjoint(theirs)
+    return family(one.unit) == family(other.unit) and not apart
+
+
+def _carried_over(first: Figure, last: Figure, lead: str, gap: str, tail: str) -> Figure:
     """A figure that leaves its subject out: "was $9, now $7", "40 new stations (total 115)"."""
     if family(first.unit) == family(last.unit):
         if _PART.search(f"{gap}_{tail}"):
@@ -136,8 +162,16 @@ def _carried_over(first: Figure, last: Figure, gap: str, tail: str) -> Figure:
             last = last._replace(lead=first.scope | last.lead, unit=whole.unit, nouns=whole.nouns)
         if gap.endswith(("(", " for ")) and last.about.isdisjoint(EXCLUSIVE.get(last.unit, ())):
             last = last._replace(about=last.about | first.about & _IMPLIED)
-    if first.unit == "count" and not last.unit and not last.about:
-        return last._replace(unit="count", nouns=first.nouns, about=first.nouns)
+    if (
+        not last.unit
+        and first.unit not in ("count", *CALENDAR)
+        and _ECHO.search(f"{lead}_{gap}_{tail}")
+    ):
+        value = last.value * first.scale
+        return last._replace(unit=first.unit, scale=first.scale, value=value, per=first.per)
+    elided = not last.about or re.match(r" (?:on|in|at|for|with) ", tail)
+    if first.unit == "count" and not last.unit and elided:
+        return last._replace(unit="count", nouns=first.nouns, about=last.about | first.nouns)
     if first.unit == last.unit in CURRENCIES and "#was" in first.about - last.about:
         subject = {word for word in first.about if word[0] != "#" and "=" not in word}
         return last._replace(about=last.about | subject, per=last.per or first.per)
@@ -167,8 +201,8 @@ def _about(text: str, found: list[Figure], n: int, clauses: Pieces) -> frozenset
                 about = topics(text[lead:opening])
     if figure.unit in CURRENCIES:  # "10 kg for $89": the size says which price this is
         beside = found[max(0, n - 1) : n + 2]
-        if re.search(r"% off (?:\w+ ){0,4}$", text[start : figure.start]):
-            about -= {"#saving"}  # it is what the discount comes off
+        if _NO_SAVING.search(before(text, figure.start)):
+            about -= {"#saving"}  # it is the price before the discount, or after
         about |= {
             _size(f, text)
             for f in beside
@@ -192,7 +226,7 @@ def _own(text: str, found: list[Figure], n: int, clauses: Pieces) -> Span:
     figure = found[n]
     start, end = clauses.around(figure.start, figure.end)
     for other in found[max(0, n - 3) : n + 4]:
-        unlike = other.unit != figure.unit and figure.unit
+        unlike = family(other.unit) != family(figure.unit) and figure.unit
         between = min(other.end, figure.end), max(other.start, figure.start)
         if (unlike and not _AND.search(text, *between)) or _RATIO.fullmatch(text, *between):
             continue

@@ -33,12 +33,13 @@ NOT_FIGURES = re.compile(
     r"|organic|natural|vegan|renewable|remote|independent|local|solar|secure|safe|carbon|online"
     r"|\w*free|(?:\w+ )?(?:\w+ed|run|free)\b))"
     r"|\b[a-z]-\d{1,2}s?\b|\b\d{4}s\b|\ba 24/7 (?:job|gig)"
-    r"|\b(?:one|two) (?:foot|feet) (?:in|on)\b"
+    r"|\b(?:one|two) (?:foot|feet)(?: (?:in|on|after|before)\b|,)"
     r"|\b\d0'?s\b|\bzero (?!(?:\w+ )?(?:fee|sugar|cal|interest|commission|percent))"
-    r"|第[\d一二三四五六七八九十]{1,3}+(?!届)|十分(?!钟)|双1[12]|双十[一二]|618(?![元\d])|[一1]对[一1]"
+    r"|第[\d一二三四五六七八九十]{1,3}+(?!届)|十二?分(?!钟)|早八|(?<=every )[$£€]1\b(?![.,]\d)"
+    r"|双1[12]|双十[一二]|618(?![元\d])|[一1]对[一1]"
     r"|一年四季|一日三餐"
     r"|一[整]?天(?=[的都从也])|[每这那新的]一[天年周]|三分钟热度|两三|三五|七八|一两|一块(?!钱)"
-    r"|一度|一[分米克刀]|最后一公里|一秒|这[\d三四五]点"
+    r"|一度|一[分米克刀]|最后一公里|一秒|\b24 hours in (?:a|the) day|这[\d三四五]点"
     r"|(?:烦恼|压力|焦虑|疲惫|快乐|幸福感?|心情)\w{0,2}(?:一半|[翻加双]倍|减半)"
 )
 _LIST_TITLE = re.compile(
@@ -46,7 +47,7 @@ _LIST_TITLE = re.compile(
     r"|habit|trick|myth|rule|takeaway|word|thought|secret|fact|hack|truth|principle|point"
     r"|favou?rite"
     r"|pick|excuse|tab|essential|example|highlight|reminder|ritual|swap|move|tactic|trend|kind"
-    r"|type|problem|goal|resolution|cheer|check|benefit|perk|detail|number|line)s?\b"
+    r"|type|problem|goal|resolution|cheer|check|benefit|perk|detail|number|line)s?\b(?!-)"
     r"|[个大条件点种招步句]?[^\W\d]{0,7}?(?:理由|原因|技巧|方法|建议|误区|步骤|事|问题|习惯|妙招"
     r"|秘诀|亮点"
     r"|心得|字|话|场景|细节|吃法|用法|喝法|穿法|思路|关键|重点|姿势|坑|贴士|真相)|[步招]"
@@ -59,7 +60,8 @@ _READER = re.compile(
 )
 _SCENE = re.compile(
     r"\b(?:slump|meeting|alarm|commute|crash|craving|snack|stand-?up|inbox|scroll|shift|hike"
-    r"|flight|break|desk|wake|woke|read)(?:e?s|ing)?\b|犯困|久坐|加班|熬夜|闹钟|起床|通勤|饿|嘴馋|开会|赶地铁"
+    r"|flight|break|desk|wake|woke|read)(?:e?s|ing)?\b|犯困|久坐|加班|熬夜|闹钟|起床|通勤|饿|嘴馋"
+    r"|开会|赶地铁"
 )
 _PROBLEM = re.compile(
     r"^\W*(?:still|ever|tired|sick|got|have|has|do|does|did|are|who|how|what|why|can|is your"
@@ -82,11 +84,12 @@ _HISTORY = re.compile(
 
 _SPANNING = re.compile(
     r"\b(?:for|in|within|just|only|to|than|under|over|lasts?|takes?|saves?|of|get|with|after|every)"
-    r"(?: \w+)? $|只[需要]|仅|长达|持[续久妆香]|坚持|短短"
+    r"(?: \w+)? $|只[需要]|仅|长达|持[续久妆香]|坚持|短短|每[节次场课]$"
 )
 _ADDRESSES_READER = re.compile(r"\byou|\bhabit|你|自己|睡前|时光")
 _OUTCOME = re.compile(
-    r" of (?!\w+ing (?:in|at|on)\b)\w|[^，。]{0,3}(?:见效|就|搞定|不|告别|学会|即)"
+    r" of (?!\w+ing (?:in|at|on)\b)\w|'? (?:from (?:the|our)|away|walk|drive)\b|"
+    r"[^，。]{0,3}(?:见效|就|搞定|不|告别|学会|即)"
 )
 _HEADLINE = re.compile(r"(?:^|[\n:.!?])\W*(?:(?:here are|here's|our|my|the|top|these|try) )*$|这$")
 _GUIDE = re.compile(r"分享|教你|盘点|攻略|指南|清单|必看|收好|收藏|避雷|干货")
@@ -117,16 +120,17 @@ _CLUTTER = re.compile(
 def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> bool:
     """Whether to let an unsupported figure pass."""
     lead, unit, counted = before(text, figure.start), figure.unit, ledger.counted
-    contested = ledger.closest(figure, unit) is not None
+    contested = ledger.disputes(figure)
     if unit == "percent":
         return text.startswith((" battery", "的电"), figure.end) and figure.value <= 20
     if unit in CURRENCIES or unit in ("date", "day"):
-        return False
+        return not contested and lead.endswith(("that ", "it's the ") if unit != "date" else ())
     if unit == "year":
         deadline = lead.endswith((" by ", "end of ")) and ledger.has("year")
         return not (deadline or _HISTORY.search(sentence))
     if unit == "month":
-        return not (SCHEDULE.search(sentence) or ledger.has("month") or contested)
+        deadline = ledger.has("date") and lead.endswith(("until ", "till ", "through ", "到", "至"))
+        return not (SCHEDULE.search(sentence) or ledger.has("month") or contested or deadline)
     asks = sentence.rstrip().endswith("?") and bool(_PROBLEM.search(sentence))
     # Words that point to a fact make a claim of what would otherwise be the reader's own day.
     own_day = not contested and _READER.search(lead)
@@ -202,19 +206,34 @@ def _harmless_duration(
     routine = figure.value <= DAY or lead.endswith("every ")
     scene |= routine and _advises(sentence) and not (contested or promise)
     everyday = {"#cold", "#hot", "#walk"} if scene else set()
+    if text.startswith(" back", figure.end):  # time saved, whatever the reader does with it
+        return asks
     if figure.about & (EXCLUSIVE["second"] - everyday):
         promised = not figure.about.isdisjoint(PROMISES["second"])
         return asks or (not promised and lead.endswith(("your ", "that ", "another ")))
-    if scene or _SCENE.search(sentence) or re.search(r"n't (?:need|take|have) $", lead):
+    if (
+        scene
+        or (_SCENE.search(sentence) and not contested)
+        or re.search(r"n't (?:need|take|have) $", lead)
+    ):
         return True
     if figure.per == "week" and figure.scale == DAY:  # opening days
         return False
-    if figure.spelled and figure.value == figure.scale and not figure.hedge:
-        spans = re.search(r"\blasts? (?:for )?$", lead) or (contested and lead.endswith(" for "))
+    if (
+        figure.spelled
+        and figure.value == figure.scale
+        and not (figure.hedge or lead.endswith(" off "))
+    ):
+        spans = re.search(
+            r"\b(?:lasts?(?: for)?|in (?:just|only)) $|[能可][放用撑穿吃]$", lead
+        ) or (contested and lead.endswith((" for ", " in ")))
+        spans = spans or (contested and text.startswith((" of ", "的"), figure.end))
         return not spans  # "a day" is mostly just speech
+    if lead.endswith(" off "):  # what a discount applies to
+        return True
     if contested or _SPANNING.search(lead[-16:]) or _OUTCOME.match(text, figure.end):
         return False
     if figure.value >= 2 * UNITS["year"][1]:  # a history, which only the facts can tell
         return text.startswith((" in,", " later", " from now", "后"), figure.end)
     loose = figure.scale == DAY or "-" not in text[figure.start : figure.end]
-    return (figure.spelled and loose) or bool(_ADDRESSES_READER.search(sentence))
+    return loose and (figure.spelled or bool(_ADDRESSES_READER.search(sentence)))

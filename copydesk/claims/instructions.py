@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from copydesk.claims.records import Span
-from copydesk.claims.text import Pieces
+from copydesk.claims.text import Pieces, blank
 
 _FORBIDDEN = re.compile(
     r"(?:\b(?:do not|don't|never|must not|mustn't|cannot|can't|shouldn't|should not|not to)"
@@ -58,10 +58,13 @@ _SUBJECT = re.compile(
     r"\b(?:about|announc\w+|promot\w+|saying|that|for (?:our|the|my)(?! next)|word for word)\b"
     r"|:(?!\d)|介绍|宣传|关于"
 )
+_SPEECH = re.compile(r'(?<=[:,] )["“]([^"“”\n]{20,300})[.!]["”]')
 
 
 def non_facts(text: str) -> Iterator[Span]:
     appeal = bool(_APPEAL.search(text))
+    # A customer's "I no longer…" or "they never call…" orders nothing.
+    text = blank(text, (match.span(1) for match in _SPEECH.finditer(text)))
     for offset, end in Pieces(text).spans:
         for start, stop in _in_sentence(text[offset:end], appeal=appeal):
             yield offset + start, offset + stop
@@ -82,8 +85,9 @@ def _in_sentence(sentence: str, *, appeal: bool) -> Iterator[Span]:
     previous = 0
     for start, end in Pieces(sentence, clauses=True).spans:
         clause = sentence[start:end]
-        if _GOAL.search(clause) and not (appeal and _SUM_SOUGHT.search(clause)):
-            yield start, end
+        if (goal := _GOAL.search(clause)) and not (appeal and _SUM_SOUGHT.search(clause)):
+            # "The drive runs in May and the goal is 4,000 coats" keeps its month.
+            yield start + max(0, clause.rfind(" and ", 0, goal.start() + 1)), end
         elif doubt := _UNDECIDED.search(clause):
             # A bare "not confirmed" takes back the clause before it.
             lead = clause[: doubt.start()].strip()

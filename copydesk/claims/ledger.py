@@ -2,40 +2,46 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from copydesk.claims.arithmetic import worked_out
 from copydesk.claims.facts import Facts, Stated
 from copydesk.claims.matching import ROUNDINGS, affinity, same_amount, same_subject
 from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.rivals import Scales
 from copydesk.claims.text import series
-from copydesk.claims.units import CALENDAR, CURRENCIES, DAY, family
+from copydesk.claims.units import CURRENCIES, DAY, UNITS, family
 
 Entry = tuple[str, Stated]
 # A word beside more figures than this tells none of them apart.
 _COMMON = 12
 _MOST_CANDIDATES = 60
 _MOST_WORKED = 30
-_STAGES = frozenset({"#was", "#opening", "#closing"})
+_MOST_WEIGHED = 6
+_YEAR = UNITS["year"][1]
 
 
 class Ledger:
-    def __init__(self, sources: Sequence[tuple[str, Facts]]) -> None:
+    def __init__(self, sources: Sequence[tuple[str, Facts]], told: Sequence[Figure]) -> None:
+        """`told` are the figures of the post that is being checked."""
+        self._told = {(figure.unit, figure.value) for figure in told}
         self.entries = [(name, stated) for name, facts in sources for stated in facts.stated]
         self._subject = frozenset(word for _, facts in sources for word in facts.subject)
         self._by_unit: dict[str, list[Entry]] = defaultdict(list)
         self._by_word: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         self._by_numeral: dict[float, list[Entry]] = defaultdict(list)
-        self._by_line: dict[tuple[str, int], list[Stated]] = defaultdict(list)
+        self._by_lead: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        self._scales = Scales((stated.figure for _, stated in self.entries), self._subject)
         counted: set[str] = set()
         for entry in sorted(self.entries, key=_value):
             figure = entry[1].figure
             self._by_unit[figure.unit].append(entry)
-            self._by_line[family(figure.unit), figure.line].append(entry[1])
             for numeral in _numerals(figure):
                 self._by_numeral[numeral].append(entry)
             for word in figure.about:
                 self._by_word[family(figure.unit), word].append(entry)
+            for word in figure.lead - figure.about:
+                self._by_lead[family(figure.unit), word].append(entry)
             counted |= figure.nouns - {MEASURE_WORD}
         self.counted = frozenset(counted)
         self.list_lengths = frozenset(n for _, facts in sources for n in series(facts.text))
@@ -53,62 +59,47 @@ class Ledger:
         return next((found for read in _readings(said) if (found := self._backing(read))), [])
 
     def _backing(self, said: Figure) -> list[Entry]:
-        equal = [entry for entry in self._candidates(said) if same_amount(said, entry[1].figure)]
+        equal = self._equal(said)
         fitting = [entry for entry in equal if same_subject(said, entry[1].figure)]
-        fitting = [entry for entry in fitting if not self._sibling(said, entry[1].figure)]
-        # A figure that the facts give for something else was misplaced, not worked out.
-        misplaced = any(
-            (s.figure.unit, s.figure.value) == (said.unit, said.value) for _, s in equal
-        )
-        if not fitting:
+        if not fitting or self._rival(said, fitting):
+            # A figure that the facts give for something else was misplaced, not worked out.
+            misplaced = any(
+                (s.figure.unit, s.figure.value) == (said.unit, said.value) for _, s in equal
+            )
             return self._worked_out(said, misplaced=misplaced)
-        scores = [affinity(said, stated.figure, self._subject) for _, stated in fitting]
-        best = max(scores)
-        # A writer who rounds has the right fact in view.
-        exact = not said.hedge or any(s.figure.value == said.value for _, s in fitting)
-        rival = self.closest(said, said.unit or fitting[0][1].figure.unit) if exact else None
-        # Nobody takes one measure for another that is a hundred times its size.
-        near = rival and (said.nouns or said.value / 100 < rival.figure.value < said.value * 100)
-        # Words that lead up to this value in the facts are its own, wherever else they occur.
-        own = self._subject.union(*(s.figure.lead for _, s in fitting if not s.figure.about))
-        if rival and near and affinity(said, rival.figure, own) > best:
-            return self._worked_out(said, misplaced=misplaced)
-        if not best and self._belongs_elsewhere(said, fitting):
-            return []
-        return [entry for entry, score in zip(fitting, scores, strict=True) if score or not best]
+        return [entry for entry in fitting if self._affinity(said, entry)] or fitting
 
-    def _sibling(self, said: Figure, fact: Figure) -> Stated | None:
-        """A figure set beside this fact, if the post has only the words that tell it apart."""
-        if not said.unit or fact.unit in CALENDAR - {"clock"}:
-            return None
-        ours = (said.about if said.unit == "count" else said.scope) - self._subject
-        for other in self._by_line[family(fact.unit), fact.line][:_COMMON]:
-            rival = other.figure
-            told_apart = "" != rival.per != fact.per or _STAGES & (rival.about ^ fact.about)
-            if told_apart or rival.value == 1 or same_amount(said, rival) or _repeated(said, rival):
-                continue
-            # Earlier clauses introduce both figures, unless the second has an introduction too.
-            shared = rival.start < fact.start and fact.lead <= fact.about
-            theirs = rival.about if shared else rival.scope
-            if ours & theirs - fact.scope and not ours & fact.scope - rival.scope:
-                return other
-        return None
+    def _equal(self, said: Figure) -> list[Entry]:
+        found = dict.fromkeys(self._candidates(said))
+        return [entry for entry in found if same_amount(said, entry[1].figure)]
 
-    def _belongs_elsewhere(self, said: Figure, fitting: list[Entry]) -> bool:
-        """Whether the post echoes another fact's sentence, and nothing of this value's own."""
-        own = [stated.figure for _, stated in fitting]
-        echo = said.nearby - self._subject
-        if said.unit in ("count", "") or any(not f.about or echo & f.nearby for f in own):
-            return False
-        others = self._by_unit.get(said.unit, [])
-        if said.unit == "percent":  # "3x faster" and "35% faster" tell of the same thing
-            others = others + self._by_unit.get("times", [])
-        return len(others) <= _COMMON and any(
-            echo & said.about & s.figure.nearby for _, s in others
-        )
+    def _affinity(self, said: Figure, entry: Entry) -> int:
+        return affinity(said, entry[1].figure, self._subject)
 
-    def closest(self, said: Figure, unit: str) -> Stated | None:
+    def _rival(self, said: Figure, fitting: list[Entry]) -> Stated | None:
+        """A fact of another value that the post describes better than those of this value."""
+        nearest = sorted(fitting, key=lambda entry: -self._affinity(said, entry))[:_MOST_WEIGHED]
+        facts = [stated.figure for _, stated in nearest]
+        # "3x faster" and "35% faster" tell of the same thing.
+        units = ["percent", "times"] if said.unit == "percent" else [said.unit or facts[0].unit]
+        keys = [(family(unit), word) for unit in units for word in sorted(said.scope)]
+        groups = (index.get(key, []) for key in keys for index in (self._by_word, self._by_lead))
+        rivals = dict.fromkeys(s for group in groups if len(group) <= _COMMON for _, s in group)
+        margins = {
+            s: self._scales.margin(said, s.figure, facts)
+            for s in rivals
+            if not _among(s.figure, self._told)
+        }
+        return max((s for s in margins if margins[s] > 0), key=margins.__getitem__, default=None)
+
+    def disputes(self, said: Figure) -> bool:
+        """Whether the words around an unsupported figure point to a fact."""
+        echoed = any(said.about & s.figure.about - self._subject for _, s in self._equal(said))
+        return echoed or self.closest(said) is not None
+
+    def closest(self, said: Figure) -> Stated | None:
         """A fact of another value that the words around this figure point to."""
+        unit = said.unit
         groups = (self._by_word.get((family(unit), word), []) for word in sorted(said.about))
         rivals = [
             stated
@@ -116,7 +107,7 @@ class Ledger:
             if len(group) <= _COMMON
             for _, stated in group
             if not same_amount(said, stated.figure)
-            and not _repeated(said, stated.figure)
+            and not _among(stated.figure, said.beside)
             and (said.per or not stated.figure.per or unit != "second")
             and affinity(said, stated.figure, self._subject)
             and (unit != "count" or stated.figure.value != 1)
@@ -130,13 +121,16 @@ class Ledger:
 
     def hint(self, said: Figure) -> Stated | None:
         """The fact that the writer most likely had in mind."""
-        alike = [s for _, s in self._candidates(said) if s.figure.unit == said.unit]
         same_unit = self._by_unit.get(said.unit, [])
         telling = said.unit not in ("count", "", "second")
         lone = same_unit[0][1] if telling and len(same_unit) == 1 else None
-        equal = next((s for s in alike if s.figure.value == said.value), None)
-        sibling = equal and self._sibling(said, equal.figure)
-        return sibling or self.closest(said, said.unit) or equal or lone
+        equal = [
+            e
+            for e in self._candidates(said)
+            if (e[1].figure.unit, _value(e)) == (said.unit, said.value)
+        ]
+        rival = self._rival(said, equal) if equal else None
+        return rival or self.closest(said) or (equal[0][1] if equal else lone)
 
     def _candidates(self, said: Figure) -> list[Entry]:
         low, high = ROUNDINGS.get(said.hedge, (1, 1))
@@ -158,12 +152,15 @@ class Ledger:
     def _worked_out(self, said: Figure, *, misplaced: bool) -> list[Entry]:
         entries = [e for group in self._by_unit.values() for e in group[:_MOST_WORKED]]
         used = worked_out(said, [stated.figure for _, stated in entries])
-        reduced = any(f.unit in CURRENCIES and "#saving" in f.about for f in used[1:])
+        cuts = [f for f in used[1:] if f.unit in CURRENCIES and "#saving" in f.about]
+        reduced = any(cut.value != said.value for cut in cuts)
         if misplaced and not (reduced and affinity(said, used[0], self._subject)):
             return []  # though one size's sale price can be another's full price
         # Words that point to a fact outside the working show the sum to be a coincidence.
-        if used and (rival := self.closest(said, said.unit)):
+        if used and (rival := self.closest(said)):
             fit = max(affinity(said, fact, self._subject) for fact in used)
+            shown = all(_among(fact, self._told) for fact in used) or used[0].line == used[-1].line
+            fit += 2 * (shown and len(used) > 1)  # a working that is plain to see outweighs a topic
             bare = said.role != "gap" if said.unit == "percent" else not said.role
             limit = said.hedge and said.hedge == rival.figure.hedge
             if limit or (bare and affinity(said, rival.figure, self._subject) > fit):
@@ -185,9 +182,9 @@ def _value(entry: Entry) -> float:
     return entry[1].figure.value
 
 
-def _repeated(said: Figure, fact: Figure) -> bool:
+def _among(fact: Figure, told: Set[tuple[str, float]]) -> bool:
     """A fact that the post also gives, as in "from 27 days to 9", explains the shared words."""
-    return not said.beside.isdisjoint({(fact.unit, fact.value), ("", fact.value / fact.scale)})
+    return (fact.unit, fact.value) in told or ("", fact.value / fact.scale) in told
 
 
 def _numerals(figure: Figure) -> set[float]:
@@ -201,4 +198,6 @@ def _numerals(figure: Figure) -> set[float]:
             return {figure.value / 60 % 12 or 12}
         case "always":
             return {1, DAY / 3600}
+        case "second" if figure.scale > _YEAR:
+            return {figure.value / _YEAR}
     return {round(figure.value / figure.scale, 6)}

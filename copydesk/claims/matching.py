@@ -14,16 +14,19 @@ ROUNDINGS = {
     "under": (0.5, 1),
     "nearly": (0.85, 1),
     "about": (0.88, 1.12),
+    "ratio": (0.95, 1.12),  # "9 in 10"
     "many": (1, 1000),
 }
 CONVERSION_ERROR = 0.025
 _CARDINAL = ("count", "")
-_AGENTS = ("er", "or", "ist", "ent", "ant", "ian", "#student", "#child", "#adult")
+_AGENTS = ("er", "or", "ist", "ent", "ant", "ian")
 _SPENDING = words("pay spend bill money prices costs")
 _PAYING = words("pay")
 _CHANGES = frozenset({"#lessening", "#rising"})
 _RATING = words("rated reviewed")
 _ROLES = words("staff volunteers speakers") & COUNTABLE
+_REPORTING = words("said say told tell reported felt feel agreed saw found people 表示 认为 觉得")
+_PEOPLE = frozenset({"#people", "#student", "#child", "#adult"})
 _ANYONE = words("people")
 _PERIODIC = words("hourly daily weekly monthly yearly annual annually")
 _VAGUE = words(VAGUE_NOUNS)
@@ -60,10 +63,15 @@ def same_amount(said: Figure, fact: Figure) -> bool:
             return one.value == other.value and one.scale == 1
         if one.scale == pound and other.unit == "£":
             return isclose(one.value / pound, other.value)
+        if one.unit == "age" and other.unit == "second":  # a house of 120 years is 120 years old
+            return one.value > 18 and isclose(one.value * units.UNITS["year"][1], other.value)
+        if one.unit == "count" and other.scale == units.DAY and one.per == other.per == "week":
+            return one.value * units.DAY == other.value  # two evenings a week are two nights
         if one.unit == "always" and other.unit == "second":
             return other.value == units.DAY and other.about.isdisjoint(EXCLUSIVE["second"])
     # "49 gets you in" reads as a count, though the source's unit is merely left out.
-    unit_dropped = said.unit == "count" and said.nouns <= fact.about
+    priced = fact.unit in units.CURRENCIES
+    unit_dropped = priced and said.unit == "count" and said.nouns <= fact.about
     return unit_dropped and isclose(said.value, fact.value / fact.scale)
 
 
@@ -85,14 +93,15 @@ def same_subject(said: Figure, fact: Figure) -> bool:
     # Nor does a bare number lend itself to any unit: "groups of 14" is no "14 days".
     lends = not fact.unit and said.unit not in (*_CARDINAL, "clock", "year", *units.CURRENCIES)
     lends &= not {"metre": fact.value >= 1000, "age": fact.hedge}.get(said.unit)  # 5K, under 12
-    lends |= not fact.unit and bool(said.nouns & COUNTABLE - {"#people"})
+    countable = COUNTABLE - {"#people"} if fact.value > 9 else COUNTABLE
+    lends |= not fact.unit and bool(said.nouns & countable)
     if (
         lends
         and (fact.about or said.unit in ("times", "percent", "age"))
         and said.about.isdisjoint(fact.nearby)
     ):
         return False
-    if _other_size(said, fact):
+    if _other_size(said, fact) or (family == "percent" and _other_measure(said, fact)):
         return False
     exclusive = EXCLUSIVE.get(family, frozenset())
     ours, theirs = said.about & exclusive, fact.about & exclusive
@@ -104,7 +113,7 @@ def same_subject(said: Figure, fact: Figure) -> bool:
             return False
     if ours & theirs or ("#speed" in ours and "#lessening" in fact.about):
         return True
-    no_price = family == "money" and theirs - {"#deposit"}
+    no_price = family == "money" and theirs and "#deposit" not in theirs
     share = family == "percent" and ("#people" in said.about or "#saving" not in theirs)
     if (share or no_price) and _unrelated(said, fact):
         return False
@@ -126,7 +135,7 @@ def affinity(said: Figure, fact: Figure, ignored: frozenset[str]) -> int:
 
 
 def are_people(figure: Figure) -> bool:
-    return any(noun == "#people" or noun.endswith(_AGENTS) for noun in figure.nouns)
+    return any(noun in _PEOPLE or noun.endswith(_AGENTS) for noun in figure.nouns)
 
 
 def _other_size(said: Figure, fact: Figure) -> bool:
@@ -136,11 +145,36 @@ def _other_size(said: Figure, fact: Figure) -> bool:
     return ours.isdisjoint(theirs) and bool(measures[0] & measures[1] - {"", "second", "date"})
 
 
+def _other_measure(said: Figure, fact: Figure) -> bool:
+    """Whether a percentage is of something else: less carbon for less water, or another answer."""
+    if not _same_language(said, fact):
+        return False
+    named, of_people = said.nouns - _SPENDING, fact.nouns & (_PEOPLE | _ROLES)
+    both_people = are_people(said) and (of_people or are_people(fact))
+    both_named = named and (fact.nouns or _CHANGES & fact.about)
+    if both_named and not both_people and named.isdisjoint(fact.nearby):
+        return bool(of_people) or fact.nouns.isdisjoint(said.about)
+    if "share" in said.qualifiers & fact.qualifiers and not _same_duration(said, fact):
+        ours, theirs = (f.about - _REPORTING for f in (said, fact))
+        return len(ours) > 1 and bool(theirs) and not (ours & fact.nearby or theirs & said.nearby)
+    return False
+
+
+def _same_duration(said: Figure, fact: Figure) -> bool:
+    """Whether both say "in under an hour", in whatever other words."""
+    return any(unit == "second" for unit, _ in said.beside & fact.beside)
+
+
+def _same_language(said: Figure, fact: Figure) -> bool:
+    """Only topics can be compared across languages."""
+    return len({word.isascii() for word in said.nearby | fact.nearby if word[0] != "#"}) < 2
+
+
 def _unrelated(said: Figure, fact: Figure) -> bool:
     """Whether both figures are plainly said of something, and their sentences share nothing."""
     ours, theirs = said.nearby - _ANYONE, fact.nearby - _ANYONE
-    if said.unit == "percent" and any(unit == "second" for unit, _ in said.beside & fact.beside):
-        return False  # both say "in under an hour"
+    if said.unit == "percent" and _same_duration(said, fact):
+        return False
     # Unknown words cannot be compared across languages.
     english = [all(word.isascii() for word in side) for side in (ours, theirs)]
     comparable = all(english) or (said.unit == "percent" and not any(english))
@@ -150,12 +184,17 @@ def _unrelated(said: Figure, fact: Figure) -> bool:
 def _may_be_alike(said: Figure, fact: Figure) -> bool:
     """Whether two counts that share no noun could still count the same things."""
     ours, theirs = said.nouns & COUNTABLE, fact.nouns & COUNTABLE
-    if "peopl" in said.about and theirs & _ROLES:
+    if said.nouns & fact.nouns - {MEASURE_WORD} or ("peopl" in said.about and theirs & _ROLES):
         return True
     if "#review" in theirs and are_people(said):  # "rated by 7,000 sleepers"
         return not said.about.isdisjoint(_RATING)
     if ours and theirs:
         return False
+    if said.nouns & _PEOPLE and not are_people(fact) and _same_language(said, fact):
+        # "5,600 salons" are businesses, but "5,600 meals" are no people, and small counts coincide.
+        return (said.value > 30 and "peopl" not in said.about) or fact.nouns <= {MEASURE_WORD}
+    if said.about & fact.about - _ANYONE:  # "420 stockists in Ireland", "420 stores in Ireland"
+        return True
     # A noun with no topic may be a translation, or one of the endless names for people.
     chinese = MEASURE_WORD in said.nouns, MEASURE_WORD in fact.nouns
     if chinese[0] != chinese[1] or ours | theirs <= {"#people"}:
@@ -181,7 +220,7 @@ def _same_moment(said: Figure, fact: Figure) -> bool:
             hour, clock = (fact, said) if said.unit else (said, fact)
             return hour.value <= 24 and hour.value * 60 % 720 == clock.value % 720
         case "month", "date":
-            return said.value == fact.value // 100
+            return said.value == fact.value // 100 and (not said.hedge or fact.value % 100 > 24)
         case ("day", "date") | ("date", "day"):
             return said.value % 100 == fact.value % 100
         case "year", "date" | "month":

@@ -7,14 +7,20 @@ _FIELD = (
     r"|ever)\b"
 )
 # A possessive such as "Ohio's", and no contraction.
-_OWNER = r"(?<!\bit)(?<!\bhe)(?<!\blet)(?<![tw]hat)(?<!here)(?<!\bwho)(?<!day)(?<!one)'s "
+_OWNER = (
+    r"(?:(?<!\bit)(?<!\bhe)(?<!\blet)(?<![tw]hat)(?<!here)(?<!\bwho)(?<!day)(?<!one)'s|(?<=s)') "
+)
+_COMPARATIVE = (
+    r"(?:better|more (?!to |than)\w+|\w{2,9}ier|(?:cheap|fast|quick|low|light|strong|fresh|saf"
+    r"|warm|hott|soft|smooth|quiet|tough|fin|simpl|clean|green|bigg|smart)er)\b"
+)
 _FREE_OF = r"\b{0}s?[ -]free|\b(?:no|zero|without|free (?:of|from)) (?:\w+ )?{0}"
 
 # The first pattern to match a stretch of text takes it, so the narrow ones come first.
 ABSOLUTES = {
     "best-selling": (
         r"\b(?:best|top)[ -]?sell(?:ing|ers?)|\bmost[ -](?:popular|loved|ordered)",
-        r"销量(?:第一|冠军|王)|销冠|最畅销|最受欢迎|卖得最好|最热[卖销门]",
+        r"销量(?:第一|冠军|王|最[高好])|销冠|最畅销|最受欢迎|卖得最好|最热[卖销门]",
     ),
     "number one": (
         r"(?<!\w)#1\b|\bno\. ?1\b|\bnumber[ -](?:one|1)\b|\branked (?:first|top)",
@@ -23,29 +29,41 @@ ABSOLUTES = {
         r"|top ?1(?!\d)|no\.?1(?!\d)|榜首",
     ),
     "first": (
-        rf"\b{_PLACE}(?:'s |-| )(?:very )?first|(?<=is )\w{{2,20}}'s first|\bfirst and only"
+        rf"\b{_PLACE}(?:'s |-| )(?:very )?first|\bfirst and only"
+        r"|(?<!your )(?<!\ba )(?<!every )(?<!their )(?<!\bour )(?<!\bmy )(?<!this )"
+        rf"\b(?!baby|year|season|week|month|spring|summer|autumn|winter)\w{{2,20}}{_OWNER}first\b"
+        r"(?! (?:birthday|day|week|month|year|time|step|visit|lesson|class|order|come))"
         r"|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
-        r"|(?<!from )\bthe first (?:[\w-]+ ){1,3}(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
-        r"|in the world|made |built |designed |with )",
+        r"|(?<!from )\bthe first (?!and |or |of |is |\d|ten |\w+ty |\w+ hundred)(?:[\w-]+ ){1,3}"
+        r"(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
+        r"|in (?!y?our|line|an? )|made |built |designed |with )",
         r"首创|首[款个家](?!新)|(?<![的们])第一[款家]|独创|史无前例",
     ),
     "only": (
         rf"\b(?:the |\w{{2,20}}{_OWNER})only (?!an? |just|\d|thing|question|way|problem"
-        r"|catch|hard|rule|one|part|reason|dec|choice|down|limit|regret|time|diff)\w+",
+        r"|catch|hard|rule|one|part|reason|dec|choice|down|limit|regret|time|diff)\w+"
+        r"|\bno other \w+|\b(?:nobody|no one|nowhere) else (?!is |will |can see|to |needs|knows)",
         r"唯一(?!的?(?:缺点|问题|烦恼|要做|需要))|独家|绝无仅有",
     ),
     "leading": (
         rf"\b(?:{_PLACE}[ -]|\w{{2,20}}{_OWNER}|the |a )leading\b"
         r"|\b(?:market|industry) leader|\bworld-class"
         r"|\bbest[ -]in[ -]class|\bun(?:beat(?:able|en)|matched|rivall?ed|paralleled)"
+        r"|\bun(?:equall?ed|surpassed)"
         r"|second to none"
         r"|\bno(?:thing|body| one| other \w+)(?: else)? (?:beats (?:it|our|us)|comes close)"
-        r"|\bno other \w+|\b(?:unlike|beats|out[a-z]{3,9}s) (?:any|every"
+        r"|\b(?:unlike|beats|out[a-z]{3,9}s) (?:any|every"
         r"|all)(?:thing)? (?:other|else)"
-        r"|\boutperform\w*|\b(?:there's no|won't find an?) better(?! (?:time|way|day|feeling))"
+        r"|\boutperform\w*|\bcan(?:'t|not) be (?:beat|match)\w*"
+        r"|\b(?:there(?:'s| is) no|there isn't an?|\w+(?:n't| not| never|pressed to) find(?: an?)?"
+        r"|(?:nobody|no one|nowhere|(?<![\w,] )no (?!more|need|matter|\w+ing)\w+ (?:in|on))"
+        rf"(?: [\w-]+){{1,4}}) {_COMPARATIVE}"
+        r"(?! (?:time|way|day|feeling|excuse|reason))"
         r"|\bthe leader in|\bgold standard|\brecord-breaking"
-        r"|\b(?:\w+er|more|less)(?: [\w-]+){0,4} than (?:any|all|every)\b",
-        r"领先|首屈一指|没有之一|王者|领导品牌|顶级|顶尖|天花板|无敌|无与伦比|国家级|世界级|吊打|秒杀所有",
+        r"|\b(?:\w+er|more|less)(?: [\w-]+){0,4} than (?:any(?:one|where|body)?|all|every)\b",
+        r"领先|首屈一指|没有之一|王者|领导品牌|顶级|顶尖|天花板|无敌|无与伦比|国家级|世界级|吊打"
+        r"|秒杀所有"
+        r"|(?:找不到|没有)(?:比\w{1,6})?更|无人能[及比]|都比不[上过了]|独一无二的?(?=[配技工专])",
     ),
     "top": (rf"\b\w{{2,20}}{_OWNER}(?:top|favou?rite)\b|\bpremier\b(?! league)", r"首选品牌"),
     "sold out": (
@@ -70,9 +88,12 @@ ABSOLUTES = {
         r"|\b(?:guaranteed|covered|free|warranty) for(?: life|ever)\b",
         r"终[身生](?!难忘)",
     ),
-    "warranty": (r"\bguaranteed?(?: \w+){0,2} for\b|(?<=year |onth )guarantee\b", r"保固"),
+    "warranty": (
+        r"\bguaranteed?(?: \w+){0,2} for\b|(?:(?<=year |onth )|(?<=\ba ))guarantee\b",
+        r"保固",
+    ),
     "guarantee": (
-        r"\bguarantee[ds]?\b|\brisk[ -]free|\b(?:no|zero) risk|\bmoney[ -]back",
+        r"\bguarantee[ds]?\b|\brisk[ -]free|\b(?:no|zero) risk|\bmoney[ -]back(?! in| to)",
         r"保证(?!金)|保本|稳赚|[零无0]风险|包[过退治]|无效退款",
     ),
     "one to one": (
@@ -107,7 +128,7 @@ ABSOLUTES = {
         r"|\b(?:unbreakable|indestructible"
         r"|unhackable)|\b(?:zero|no) (?:downtime|side effects)"
         r"|\b(?:completely|totally) s(?:afe|ecure)",
-        r"百分之?百|绝对(?:安全|有效|不)|万无一失",
+        r"百分之?百(?!的?(?:投入|心动|用心|努力|热情|诚意|快乐))|绝对(?:安全|有效|不)|万无一失",
     ),
     "free delivery": (
         r"\bfree (?:[\w-]+ ){0,2}(?:shipping|delivery|postage)|\b(?:ship\w*|deliver\w*)"
@@ -146,18 +167,23 @@ ABSOLUTES = {
         r"\b(?:carbon|climate)[ -](?:neutral|negative)|\bnet[ -]zero",
         r"碳中和|零碳",
     ),
-    "fastest": (r"\b(?:fastest|quickest)\b", r"最快(?![乐\d当次明])"),
+    "fastest": (r"\b(?:fastest|quickest)\b", r"最快(?![乐\d当次明一两二三四五六七八九十半只仅])"),
     "largest": (r"\b(?:largest|biggest)\b", r"最大(?![\d化程限])"),
     "lightest": (r"\blightest\b", r"最轻(?!松)"),
     "best": (
         r"\b(?:best|finest|greatest)\b",
-        r"最好(?:[用的喝吃看穿](?!时|自己|礼物)|(?!\w))|最[佳棒优]",
+        r"最好(?:[用喝吃看穿]?的(?!时|自己|礼物|早晨|周末|生活|状态|一天|安排)|[用喝吃看穿]?(?!\w))|最[佳棒优]",
     ),
 }
+# The absolutes that rank a thing among others, and so hold only within some field.
+RANKS = frozenset(
+    {"best-selling", "number one", "first", "only", "leading", "top", "top-rated", "cheapest"}
+)
 # Anything else given away needs only some gift in the facts, since gifts go by many names.
 ABSOLUTES["free gift"] = (
     r"(?<![\w-])(?<!feel )(?<!you're )(?<!break )(?<!hands )(?<!stress )(?:free|complimentary) "
-    r"(?!(?:up|to|from|of|your|time|and|or|for|in|on|at|this|with|the|across|when|if|until|spirit|hands?|range"
+    r"(?!(?:up|to|from|of|your|time|and|or|for|in|on|at|this|with|the|across|when|if|until|spirit"
+    r"|hands?|range"
     r"|plan|tier|version|weekends?|evenings?|afternoons?)\b)[a-z]{3,20}"
     r"|\b(?:is|are|go|get in) (?:free|on us)\b(?! (?:of|from|to)\b)|\bfree of charge"
     r"|\bat no (?:extra )?(?:cost|charge)",
@@ -166,15 +192,17 @@ ABSOLUTES["free gift"] = (
 # Plain statements in a source that back a boast, though they are no boast in a post.
 IMPLIED = {
     "award": r"\bwon\b|medal|gold award|金奖",
+    "free delivery": r"(?:deliver|shipping|postage)[^\n;]{0,20}[,(] ?free (?:over|above|on|for)",
     "warranty": r"warrant|guarantee|保修|质保",
     "free gift": r"(?<!-)\bfree\b|complimentary|no (?:extra )?(?:c|fee)|on us|[$£€]0"
     r"|[免赠送]|不收费|(?<!不)含[一\d]",
 }
 # Any other superlative is supported by the same word only.
 SUPERLATIVE = (
-    r"(?:(?<=the )|(?<=our )|(?<='s )|\b(?=[\w -]{4,45} " + _FIELD + r"))"
+    r"(?:(?<=the |our )|(?<='s |s' )|\b(?=[\w -]{4,45} " + _FIELD + r"))"
     r"(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
-    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快容常难头担让开幸])\w|最[高低长](?=[的品端级效，。!]|$)"
+    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快容常难头担让开幸])\w"
+    r"|最[高低长](?=[的品端级效，。!]|$)"
     r"|全网(?=[最第首独爆热疯])",
 )
 NOT_SUPERLATIVES = (
@@ -197,9 +225,11 @@ PITCH = (
     r"|^\W*(?!it's the _ (?:way|time))(?:\w+ ){0,2}\w+(?<!which)(?<!what)(?: is| are|'s|'re)"
     r" (?:\w+ ){0,2}the _"
 )
+PITCH_ZH = r"(?:是|我们|[本这全]|[市城区]|拥有|打造|提供|采用|选用)\w{0,8}$"
 # A superlative that ranks no product: 最美的季节, 最深1.3米.
 UNRANKED_ZH = (
-    r"(?:你|谁|大家|哪|生活|人生|一天)\w{0,6}_|_\w?处|_的?\d|_\w?的?(?:底气|支持|幸福|快乐|收获|挑战"
+    r"(?:你|谁|大家|哪|生活|人生|一天)\w{0,6}_|_\w?处|_的?\d"
+    r"|_\w?的?(?:底气|支持|幸福|快乐|收获|挑战"
     r"|季节|时[光候刻节]|风景|礼物|方式|状态|部分|地方|答案|样子|日子|瞬间|陪伴"
     r"|回忆|问题|烦恼|鼓励|动力|心愿|敌人|老师|投资|肯定|认可|年纪|一[步件句刻]|那|就?是)"
 )
@@ -212,13 +242,20 @@ IDIOMS = (
     r"|parts?|bits?|practices?|before|served|enjoyed|with|for|when|paired|things?|days?|times?"
     r"|ideas?"
     r"|kind|moments?|self|life|mornings?|memories|conversations?|gifts?|plans|thanks?|challenges?"
-    r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry|news"
+    r"|advice|tips?|guess|bet|answer|compliments?|feedback|excuse|(?:choice|option|one) depends"
+    r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry"
+    r"|news"
     r"|step|nights?|evenings?|weekends?|months?|season|version|company|adventures?|stories|feeling"
     r"|way (?:possible|to (?:enjoy|start|spend|end|celebrate|kick|unwind|relax|say|show|treat)))\b"
     # A proverb: "the best views deserve a climb".
     r"|(?:^|(?<=[.,!?] )|(?<=\n)|(?<=because ))the (?:\w+est|most \w+) \w+s "
     r"(?!(?:in|on|of|for|at|from|you|we|around|ever|money|are here|just)\b)(?=[a-z])"
-    r"|\bthe (?:\w+est|most \w+) (?P<thing>\w+) is (?:the (?:one|(?P=thing))|one)\b"
+    r"|\bthe (?:\w+est|most \w+) (?:\w+ ){0,2}(?P<thing>\w+) (?:is|are) "
+    r"(?:the (?:ones?|kind|(?P=thing))|one)\b|才是最\w{1,2}的(?!\w)"
+    r"|\byou(?:'re| are| lot are| all are) (?:simply |just )?the \w+est\b"
+    r"|\b(?:our|the) (?:\w+est|most \w+) (?:customers?|community|supporters|volunteers|neighbou?rs"
+    r"|regulars|members|readers|followers|critics?|helpers?|guests?|welcome|hello|congratulations)\b"
+    r"|\b(?P<same>\w{3,20}) (?:is|are) the best (?P=same)\b"
     r"|latest and greatest|(?<!the )\bbest (?!rated|priced|reviewed|loved)\w{3,12}ed\b"
     r"|\bbest (?:to|(?:is )?yet)\b|\bbring(?:s|ing)? out the best"
     r"|\bdeserves? (?:only )?the (?:very )?best"
@@ -235,5 +272,6 @@ IDIOMS = (
 # "Our best-seller" does not support "the world's best-seller".
 WIDE = (
     rf"\b{_PLACE}(?:'s|-)|\b(?:in|on) (?:the )?(?:{_PLACE}|earth)"
-    r"|worldwide|全[球网国]|世界|史上|行业"
+    r"|worldwide|on the market|in its class|(?:you|money) can buy|at (?:this|its|the) price"
+    r"|全[球网国城市省]|世界|史上|行业|业内|国内|市[面场]|同(?:价位|级|类)"
 )

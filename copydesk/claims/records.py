@@ -46,7 +46,7 @@ class Figure(NamedTuple):
     value: float  # in the base unit; a date is month * 100 + day, a time is minutes past midnight
     unit: str  # a base unit, a currency, "count", a calendar unit, or "" when none is given
     scale: float = 1  # base units in the unit as written
-    hedge: str = ""  # "over", "under", "nearly", "about" or "many"
+    hedge: str = ""  # "over", "under", "nearly", "about", "ratio", "many" or "late"
     per: str = ""
     spelled: bool = False
     nouns: frozenset[str] = frozenset()  # what a count counts

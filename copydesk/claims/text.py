@@ -22,7 +22,8 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
 del _PLAIN[ord("，")]
 _FULL_STOP = (
     r"[\n。!?;]|(?<= )[\U0001f300-\U0001faff\u2700-\u27bf]\ufe0f?(?= )|(?<!\bno)(?<![ap]\.m)"
-    r"(?<!\b(?:jan|feb|aug|sep|oct|nov|dec|est))(?<!\b[dm]r)\.[\"”]?(?=\s|$)"
+    r"(?<!\b(?:jan|feb|aug|sep|oct|nov|dec|est))(?<!\b[dm]r)"
+    r"(?<!approx)(?<!\bincl)(?<!\bavg)(?<!\bvs)\.[\"”]?(?=\s|$)"
 )
 _SENTENCE_END = re.compile(_FULL_STOP)
 _CLAUSE_END = re.compile(rf"{_FULL_STOP}|,(?!\d\d\d)|[，、—|•·]| - |\bbut\b|但|:(?=[“「])")
@@ -30,8 +31,8 @@ _NEXT_ITEM = re.compile(r",? (?:and|or) |, |[、和]")
 _ITEM = r"(?:(?!and |or )[a-z'-]{1,20}(?: (?!and |or )[a-z'-]{1,20}){0,2}|[^\W\d和]{1,12})"
 _SERIES = re.compile(rf"(?:, |、){_ITEM}(?:(?:{_NEXT_ITEM.pattern}){_ITEM}){{1,12}}")
 _HAN = re.compile(r"[\u4e00-\u9fff]+")
-_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
-_TELLING = ("famil", "business", "member", "guest", "people", "raised")
+_WORD = re.compile(r"(?:\be-)?[a-z]+(?:'[a-z]+)?")
+_TELLING = ("famil", "business", "member", "guest", "people", "raised", "satur", "sunday")
 _DENIAL = re.compile(
     r"(?:\b(?:no|not|never|without|nor|cannot)|n't)"
     r"(?: (?:a|an|the|our|be|been|yet|any|offer|offering|have|has|won|claim|to))* $"

@@ -45,10 +45,11 @@ _MEASURED = {
     "niacinamide": "niacinamide 烟酰胺",
     "weight": "weigh weight lighter 重量 净重 机身重 仅重",
     "load": "load 承重",
-    "opening": "open start begin launch kick doors 开始 开业 开门 开幕 上线 上市 开售 发布 开场",
+    "opening": "open reopen start begin launch kick doors "
+    "开始 开业 开门 开幕 上线 上市 开售 发布 开场",
     "closing": "close end until till due deadline expire 结束 截止 打烊 关门 闭店",
     "early": "early earlybird intro introductory 早鸟 首发",
-    "student": "student 学生 学员",
+    "student": "student grad graduate alumni pupil 学生 学员",
     "child": "child children kid 儿童 孩子",
     "adult": "adult 成人",
     "freeplan": "freeplan 免费版",
@@ -56,6 +57,13 @@ _MEASURED = {
     "recommend": "recommend 推荐",
     "repurchase": "repurchase reorder renew 复购 续费 回购 回头客 再次下单 再次购买",
     "satisfied": "satisfied satisfaction 满意",
+    "cap": "cap capped max maximum limit exceed 最多 上限",
+    "power": "power electricity energy 省电 耗电 能耗",
+    "roundtrip": "roundtrip 往返 来回",
+    "oneway": "oneway 单程",
+    "completed": "complete finish 完成 结业",
+    "weekend": "weekend sat saturday sunday 周末 周六 周日",
+    "midweek": "midweek weekday weeknight 平日 工作日 周中",
     "pro": "pro 专业版",
     "basic": "basic 基础版",
 }
@@ -135,10 +143,10 @@ FILLER = _each(
     has have he here hold hour how if in include including inside into is it its just keep know last
     less let like little long look love made make many may me meet minute month more most much my
     near nearly need new next no not now of off on once one only onto or our out over own pack per
-    pick plan plus price priced ready right run same see she should single so some stay still such
+    pick plan plus price priced ready right run same see she should so some stay still such
     take than that the their them then there these they this those through time to today too total
     under up us use very via want way we week what when where which while who whole why will with
-    within without would year yes yet you your yours"""
+    within without would year yes yet you your yours later"""
 )
 FILLER_ZH = frozenset(
     "的了是在和与就都也还只要仅有个这那我你啦呀哦吧吗每可能到为价元起才很超共一二两三"

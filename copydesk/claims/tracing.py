@@ -7,7 +7,7 @@ from datetime import date
 
 from copydesk.claims import voices
 from copydesk.claims.addresses import addresses
-from copydesk.claims.boasts import boasts, is_small_talk
+from copydesk.claims.boasts import Boast, boasts, is_small_talk, reaches
 from copydesk.claims.facts import Facts, facts_in
 from copydesk.claims.figure_checks import check_figures
 from copydesk.claims.records import Backed, Claim, Finding, Kind, Source, Span, Trace
@@ -15,7 +15,8 @@ from copydesk.claims.text import Pieces, blank, excerpt, fold, words
 
 Sources = Sequence[tuple[str, Facts]]
 _TAG = re.compile(r"(?<![a-z\d&])[#@](?!\d+(?![a-z\d]))\w{1,40}")
-_POLL = re.compile(r"%|\b(?:in|out of) (?:10|ten|5|five)\b|[七八九]成")
+_CHECKED = re.compile('["“「]\x00')
+_POLL = re.compile(r"%|per ?cent|\b(?:in|out of) (?:10|ten|5|five)\b|[七八九]成")
 _WORDED = re.compile(r"\b(?:one|zero|for (?:two|2))\b|(?<![\d.])[01](?![\d.])|[一零百万]")
 
 
@@ -84,31 +85,36 @@ def _check_quotations(text: str, sources: Sources) -> Iterator[Finding]:
 
 
 def _check_boasts(original: str, text: str, sources: Sources) -> Iterator[Finding]:
-    holders: dict[tuple[str, bool], set[str]] = defaultdict(set)
+    holders: dict[str, list[tuple[str, str, Boast]]] = defaultdict(list)
     for name, facts in sources:
-        for boast in facts.boasts:
-            holders[boast.name, False].add(name)
-            holders[boast.name, boast.wide].add(name)
+        for boast in {(b.name, b.wide): b for b in reversed(facts.boasts)}.values():
+            holders[boast.name].append((name, facts.text, boast))
+    vocabularies = [facts.vocabulary for _, facts in sources]
     for boast in boasts(text):
-        start, end, name, wide = boast
-        ranked = words(" ".join(re.findall(r"^ [a-z-]+", text[end : end + 25])))
-        is_ours = any(word in facts.text for word in ranked for _, facts in sources)
-        if not (holders[name, False] or is_ours) and is_small_talk(original, text, boast):
+        start, end, name, _ = boast
+        if not holders[name] and is_small_talk(original, text, boast, vocabularies):
             continue
-        said = excerpt(original[start:end])
+        offer = name.startswith(("free ", "two for", "three for"))
+        names = {
+            n for n, fact, its in holders[name] if offer or reaches(original, boast, fact, its)
+        }
         if name == "free gift":  # "breakfast included" backs "free breakfast"
             gift = text[start:end].split()[-1]
-            holders[name, False] |= {n for n, facts in sources if gift in facts.text}
+            names |= {n for n, facts in sources if gift in facts.text}
+        said = excerpt(original[start:end])
         message = f"Nothing in the facts backs “{said}”."
-        if holders[name, False]:
+        if holders[name]:
             message = f"The facts back “{said}”, but not so widely."
-        kind: Kind = (
-            "price" if name.startswith(("free ", "two for", "three for")) else "superlative"
-        )
-        yield _finding(kind, start, end, holders[name, wide and kind != "price"], message)
+        yield _finding("price" if offer else "superlative", start, end, names, message)
+
+
+def _retells(said: frozenset[str], verb: str, facts: Facts) -> bool:
+    """Whether "I" is someone whose story the source tells."""
+    return len(said & facts.life_story) > 1 or len(said & facts.deeds.get(verb, frozenset())) > 2
 
 
 def _check_testimony(text: str, sources: Sources) -> Iterator[Finding]:
+    """A story is marked as a whole sentence, since all of it rests on the teller's word."""
     told = [(name, story) for name, facts in sources for story in facts.testimony]
     sentences = Pieces(text)
     checks: list[tuple[Kind, list[Span], str]] = [
@@ -116,16 +122,18 @@ def _check_testimony(text: str, sources: Sources) -> Iterator[Finding]:
         ("quotation", voices.hearsay(text), "The facts do not report anyone saying this."),
     ]
     for kind, spans, message in checks:
-        for start, end in spans:
-            first, last = sentences.around(start, end)
-            if kind == "quotation":
-                if re.search('["“「]\x00', text[first:last]):  # the quoted words have been checked
-                    continue
-                if _POLL.search(text, first, start):  # its figure stands or falls for it
-                    continue
-                end = first + len(text[first:last].rstrip(".!?。\n "))
-            said = words(text[first:last])
+        for (first, last), (start, end) in {sentences.around(*s): s for s in spans[::-1]}.items():
+            sentence = text[first:last]
+            # Quoted words have been checked, and a poll stands or falls with its figure.
+            if kind == "quotation" and (_CHECKED.search(sentence) or _POLL.search(sentence)):
+                continue
+            said = words(sentence)
             names = {name for name, story in told if 3 * len(said & story) >= max(1, len(said))}
             if text.startswith("we", start):  # the brand's own doing, retold at any length
                 names |= {name for name, facts in sources if text[start:end] in facts.text}
+            if kind == "experience":
+                verb = text[start:end].split()[-1]
+                names |= {name for name, facts in sources if _retells(said, verb, facts)}
+                start = last - len(sentence.lstrip())
+            end = max(end, first + len(sentence.rstrip(".!?。\n ")))
             yield _finding(kind, start, end, names, message)

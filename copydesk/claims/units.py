@@ -32,7 +32,7 @@ _UNITS: dict[str, dict[str, float]] = {
     "metre": {
         "mm millimetre millimeter 毫米": 0.001,
         "cm centimetre centimeter 厘米 公分": 0.01,
-        "inch inche 英寸 寸": 0.0254,
+        "inch inche ″ 英寸 寸": 0.0254,
         "ft foot feet": 0.3048,
         "m metre meter 米": 1,
         "km kilometre kilometer 公里 千米": 1000,
@@ -45,7 +45,10 @@ _UNITS: dict[str, dict[str, float]] = {
     "degrees": {"° degree 度": 1},  # on whichever scale the facts use
     "fahrenheit": {"°f ℉ f": 1},
     "byte": {"mb": 0.001, "gb gig gigabyte": 1, "tb terabyte": 1000},
-    "watt": {"w watt 瓦": 1, "kw": 1000},
+    "watt": {"w watt 瓦": 1, "kw kilowatt 千瓦": 1e3, "mw megawatt": 1e6, "gw gigawatt": 1e9},
+    "volume": {"m³ 立方米 立方 方": 1},
+    "gsm": {"gsm g/m² g/m2": 1},
+    "energy": {"wh": 1, "kwh 度电": 1e3, "mwh": 1e6},
     "mah": {"mah 毫安 毫安时": 1},
     "decibel": {"db decibel 分贝": 1},
     "calorie": {"cal kcal calorie 大卡 千卡 卡 卡路里": 1},
@@ -69,11 +72,13 @@ CALENDAR = frozenset({"date", "month", "day", "clock", "year"})
 MILLILITRES_IN_AN_OUNCE = 29.57
 MEASURE_WORDS = (
     "个片种款位名家人件只支瓶盒包袋杯颗粒张台次场节档层色"
-    "套份条门座间枚罐项城国重双道期册本组份束盏辆箱碗"
+    "套份条门座间枚罐项城国重双道期册本组份束盏辆箱碗首趟班顿餐棵"
 )
 PERIODS = {
     word: period
     for period, names in {
+        "second": "second sec 秒",
+        "minute": "minute min 分钟",
         "hour": "hour hr hourly 小时",
         "day": "day daily night 天 日 晚",
         "week": "week wk weekly 周",
@@ -85,7 +90,7 @@ PERIODS = {
 }
 HEDGES_BEFORE = {
     "under": "(?:no|not|never) more than|under|less than|fewer than|below|within"
-    "|不到|不足|低于|不超过",
+    "|不到|不足|低于|[不别][要能得]?超过",
     "over": "over|more than|above|at least|upwards of|超过|超|逾|至少|突破",
     "nearly": "nearly|almost|close to|近",
     "about": "about|around|roughly|approximately|约|大概",
