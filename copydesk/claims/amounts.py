@@ -10,7 +10,8 @@ from copydesk.claims.text import before, blank, meaning, words
 
 _CURRENCY = re.compile(r"([$£€¥₹]|\b(?:usd|gbp|eur|rmb|cny)) ?$")
 _UNIT = re.compile(
-    r"(?:\+|多|余|整)?[ -]?(?:(?:full|whole|business|working|straight|free|fl\.?|fluid|extra) )?"
+    r"(?:\+|多|余|整)?[ -]?"
+    r"(?:(?:full|whole|business|working|straight|free|fl\.?|fluid|extra|more|fewer) )?"
     r"(?:(?P<word>per cent|km/h|m³|cubic met(?:re|er)s?|g/m[²2]|degrees f\w{0,9}|m[²2]"
     r"|sq(?:uare|\.)?[ -]?[fm][a-z]{0,6}"
     r"|°? ?[a-z]{1,12})|(?P<sign>[^\sa-z\d]{1,4}))"
@@ -49,6 +50,7 @@ _RATED = re.compile(r"(?:\brated|rating(?: of)?|评分):? ?$")
 _AGED = re.compile(
     r"\b(?:age[sd]?(?::| is| of)?|turn(?:s|ed|ing)?) (?:\d{1,2} ?(?:-|to) ?)?$|\b(?:und|ov)er-$"
 )
+_RADIUS = re.compile(r"within _|_以?内")  # a wider one promises more, so it is no rounding
 _OLD = re.compile(r"[ -]olds?\b")
 _GRADED = re.compile(r"(?<![a-z])(?:spf|ipx?|upf|iso|soc) ?$")
 _PRICED_ZH = re.compile(r"(?:[满减省降充返]|(?<=\d)送|便宜|优惠|价格?|只要|仅需|到手|人均)[: ]?$")
@@ -84,12 +86,12 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
         if re.match(r"m\b", text[end : end + 2]):
             value, end = value * 1e6, end + 1
         unit, scale = units.CURRENCY_CODES.get(currency[1], currency[1]), 1
-    elif unit == "metre" and re.match(r"m\+? (?:[a-z]{4,}s\b|people)", text[end : end + 20]):
-        value, unit, end = value * 1e6, "", end + 1
     elif unit:
         end = unit_end
         if unit == "second" and text.startswith("半", end):  # 一年半
             value, end = value + 0.5, end + 1
+    if (unit, scale) == ("metre", 1) and re.search(r"\dh(?:rs?)? ?$", before(text, start, 5)):
+        unit, scale = units.UNITS["minute"]  # 2h 10m
     if unit == "metre" and "时速" in before(text, start, 5):
         unit, scale = "speed", scale / 1000
     aged = _AGED.search(before(text, start, 16)) and not unit
@@ -112,6 +114,8 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
         elif match["chinese"] and not (value > 100 and _hedge(text, start, end, end)):
             return None
     hedge = "many" if match["many"] else _hedge(text, start, match.end(), end)
+    if unit == "metre" and _RADIUS.search(f"{before(text, start, 8)}_{text[end : end + 2]}"):
+        hedge = ""
     if unit == "percent":
         nouns = _share_of(text, start, end)
     timed = unit in ("second", *units.CURRENCIES) and not text.startswith(" of ", end)
@@ -170,7 +174,7 @@ def _share_of(text: str, start: int, end: int) -> frozenset[str]:
 
 
 def _hedge(text: str, start: int, numeral_end: int, end: int) -> str:
-    if match := _HEDGE.search(before(text, start, 16)):
+    if match := _HEDGE.search(before(text, start, 24)):
         return match.lastgroup or ""
     if text.startswith(("+", "多", "余"), numeral_end) or text.startswith(("以上", "+", "多"), end):
         return "over"

@@ -10,6 +10,7 @@ from math import isclose
 
 from copydesk.claims.matching import are_people, is_close
 from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.text import words
 from copydesk.claims.units import CALENDAR, CURRENCIES, MEASURE_WORDS, UNITS, family
 
 # A value, and the facts that it was worked out from.
@@ -17,6 +18,7 @@ Working = tuple[float, tuple[Figure, ...]]
 _MOST_OPERANDS = 12
 _COUNTS = {"count", ""}
 _CHANGES = frozenset({"#lessening", "#rising"})
+_REMAINING = words("other remaining rest 其余 剩下")
 _REDUCED = frozenset({"#was", "#early", "#student"})
 # Each is read in a figure's clause, with "_" standing for the figure.
 _ROLES = {
@@ -34,7 +36,8 @@ def role(clause: str) -> str:
 
 def worked_out(said: Figure, facts: Sequence[Figure]) -> tuple[Figure, ...]:
     """The facts from which this figure follows, if any."""
-    if said.unit in CALENDAR or said.hedge == "many":
+    is_a_bound = said.unit == "count" and "most" in said.qualifiers
+    if said.unit in CALENDAR or said.hedge == "many" or is_a_bound:
         return ()
     facts = sorted((f for f in facts if f.unit not in CALENDAR), key=lambda f: -_tie(said, f))
     facts = facts[: 2 * _MOST_OPERANDS]
@@ -93,6 +96,9 @@ def _scaled(said: Figure, alike: Sequence[Figure], facts: Sequence[Figure]) -> I
         if fact.per in UNITS and not said.per:  # twice a week for 12 weeks
             course = (f for f in facts if f.nearby == fact.nearby and f.unit == "second")
             times |= {f.value / f.scale for f in course if f.scale == UNITS[fact.per][1]}
+        if priced and said.per in UNITS and not fact.per:  # $480 for a year is $40 a month
+            spans = (value / UNITS[said.per][1] for unit, value in fact.beside if unit == "second")
+            times |= {1 / round(n) for n in spans if n > 1.5}
         counts = _numbers(said) | {
             f.value for f in facts if f.unit == "count" and f.nearby == fact.nearby and f.value > 1
         }
@@ -151,7 +157,8 @@ def _paired(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
     """Figures of one sentence invite a working: 24 rooms and 6 suites, 40 minutes down to 25."""
     gap = said.role == "gap" or "off" in said.qualifiers or "#saving" in said.about
     for one, other in permutations(facts, 2):
-        if one.line != other.line or said.nearby.isdisjoint(one.nearby) or not other.value:
+        tied = said.nearby & one.nearby or (said.per and said.per == other.per)
+        if one.line != other.line or not (tied and other.value):
             continue
         if family(one.unit) != family(other.unit):
             if one.unit == said.unit not in _COUNTS and other.unit == "count" and not one.per:
@@ -185,7 +192,9 @@ def _wholes(said: Figure, old: Figure, new: Figure) -> list[float]:
 
 
 def _shares(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
-    """One fact as a part of another, or the change from one to the other."""
+    """One fact as a part of another, the change from one to the other, or what is left."""
+    if not said.about.isdisjoint(_REMAINING):
+        yield from ((100 - fact.value, (fact,)) for fact in facts if fact.unit == "percent")
     for old, new in permutations(facts, 2):
         if (
             family(old.unit) != family(new.unit)

@@ -32,11 +32,13 @@ def _how_often(text: str, found: list[Figure], sources: Sequence[Facts]) -> Iter
     checked = {index for figure in rates for index in range(*with_period(text, figure))}
     for said in frequencies(text):
         about = said.about - subject
-        alike = {f: wording for f, wording in stated if about & f.about or said.what & f.what}
+        # "Once a week" can only be meant as the "twice a week" of the facts.
+        counted = {f for f, _ in stated if said.times and f.times and f.period == said.period}
+        alike = {f: w for f, w in stated if about & f.about or said.what & f.what or f in counted}
         if checked.intersection(range(said.start, said.end)) or any(map(said.agrees, alike)):
             continue
         for fact, wording in alike.items():
-            if len(about & fact.about) > 1 or said.what & fact.what:
+            if len(about & fact.about) > 1 or said.what & fact.what or fact in counted:
                 yield Claim("number", said.start, said.end, f"The facts say “{wording}”.")
                 break
 

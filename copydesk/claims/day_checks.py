@@ -25,10 +25,12 @@ _AHEAD = {
 # The dates, as month * 100 + day, on which each holiday or season can fall.
 _HOLIDAYS = {
     "christmas|圣诞": range(1224, 1227),
-    "new year's|元旦": range(101, 102),
+    "new year's eve|跨年夜": range(1231, 1232),
+    "new year's(?! eve)|元旦": range(101, 102),
     "valentine's|情人节": range(214, 215),
     "easter": range(322, 426),
     "halloween": range(1031, 1032),
+    "thanksgiving": range(1122, 1129),
     "black friday": range(1123, 1130),
     "this spring|今年春天": range(301, 621),
     "this summer|今年夏天": range(601, 923),
@@ -41,7 +43,8 @@ _HOLIDAYS = {
 }
 # Only beside its verb is such a day a promise; elsewhere it is the reader's own.
 _TIMED = (
-    r"\b(?:(?:end|open|clos|start|launch|land|ship|arriv|drop|expir|begin)(?:e?s|ing)?|until|live)"
+    r"\b(?:(?:end|open|clos|start|launch|land|ship|arriv|drop|expir|begin)(?:e?s|ing)?"
+    r"|until|till|through|live)"
     r"(?: on| by| before| in time for)? (?P<en>{0})\b"
     r"|(?P<zh>{0})[节前初底]?(?:正式|盛大|准时|就)?(?:开[业售课幕抢]|上[线市新]|截止|结束|发[货售])"
 )
@@ -136,10 +139,10 @@ def _check_weekdays(
         if beside_date or not scheduled or _SMALL_TALK.search(before(text, start)):
             continue
         about = topics(text[slice(*clauses.around(start, end))])
-        if by_day[day] and _set_for_other_days(day, about, sources):
+        if by_day[day] and start not in ranged and _set_for_other_days(day, about, sources):
             yield Claim("date", start, end, "The facts give another day for this.")
         elif by_day[day]:
             yield Backed(start, end, by_day[day])
-        elif not text.endswith("closed ", 0, start):
+        elif not text.endswith(("closed ", "closed on "), 0, start):
             name = dates.WEEKDAYS[day].title()
             yield Claim("date", start, end, f"Nothing in the facts happens on a {name}.")

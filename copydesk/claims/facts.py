@@ -12,7 +12,7 @@ from copydesk.claims.boasts import Boast, boasts, implied
 from copydesk.claims.figures import figures, in_sentence, topics
 from copydesk.claims.frequencies import Frequency, frequencies
 from copydesk.claims.implied import implied_figures, open_days
-from copydesk.claims.instructions import non_facts
+from copydesk.claims.instructions import is_a_goal, non_facts
 from copydesk.claims.records import MEASURE_WORD, Figure
 from copydesk.claims.text import DATE_MARK, Pieces, blank, excerpt, fold, is_denied, words
 from copydesk.claims.topics import COUNTABLE
@@ -32,7 +32,7 @@ _IN_OWN_VOICE = re.compile(
     r"first[ -]person|\b(?:in|use) (?:her|his|their|\w+'s) (?:own )?voice|\b(?:write|post) as\b"
     r"|(?:\bher|\bhis|founder'?s?|owner'?s?) (?:own )?story|第一人称|口吻|创始人故事"
 )
-_DEED = re.compile(r"\b(?:[A-Z][a-z]{1,20}(?<!s)(?<!We)|s?he) (?:has )?([a-z]{2,15})")
+_DEED = re.compile(r"\b(?:[A-Z][a-z]{1,20}(?<!s)(?<!We)(?<![eo]st)|s?he) (?:has )?([a-z]{2,15})")
 # "Groups are capped at 12" counts people without saying so.
 _CAPPED, _HEADS = words("cap capacity group class cohort"), words("people students")
 
@@ -67,7 +67,8 @@ def without_names(text: str) -> str:
 @lru_cache(maxsize=4096)
 def facts_in(original: str, today: date | None) -> Facts:
     folded = fold(original)
-    text = blank(folded, non_facts(folded))
+    unstated = list(non_facts(folded))
+    text = blank(folded, unstated)
     found = [a for a in addresses(original) if text[a.start] == folded[a.start]]
     prose = blank(text, ((address.start, address.end) for address in found))
     prose = blank(prose, (match.span() for match in _NUMBERING.finditer(prose)))
@@ -84,6 +85,12 @@ def facts_in(original: str, today: date | None) -> Facts:
             excerpt(original[slice(*clauses.around(figure.start, figure.end))]),
         )
         for figure in [*read, *implied_figures(prose, read, today), *relative]
+    ]
+    stated += [
+        Stated(figure._replace(qualifiers=figure.qualifiers | {"goal"}), excerpt(original[a:b]))
+        for a, b in unstated
+        if is_a_goal(folded[a:b])
+        for figure in figures(folded[a:b])
     ]
     opening = prose[: sentences.spans[0][1]]
     title = re.split(r"\b(?:is|are|keeps|has|sells|makes)\b|是", opening)[0]

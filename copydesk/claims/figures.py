@@ -30,8 +30,12 @@ _PART = re.compile(
 _IMPLIED = PROMISES["second"] | EXCLUSIVE["clock"]
 # A unit left out the second time: "from 20 hours to 5", "a potter for 22 years, teaching for nine".
 _ECHO = re.compile(
-    r"\bfrom _ (?:\w+ \w+ )?to _|\b(for|in) _.* \1 _|_ (on|for|in) .*_ \2 |_[^,]*\([^(]*_\)"
+    r"_,? (?:down|up) from _"
+    r"|\bfrom _ (?:\w+ \w+ )?to _|\b(for|in) _.* \1 _|_ (on|for|in) .*_ \2 |_[^,]*\([^(]*_\)"
 )
+_NAMED = re.compile(r" [a-z]+(?= (?:for|when|if|on)\b)")  # "a $50 bonus for those who pay in $500"
+_INCLUDING = re.compile(r" including (?:the|an?) ")
+_MORE = re.compile(r" (?:more|fewer) ")
 _COUNTED = re.compile(r"[ -]?([a-z]{3}|[^\x00-\x7f]|)")
 _NO_SAVING = re.compile(r"(?:% off (?:\w+ ){0,4}|down to |(?<!saving )\b(?:is|are|now) )$")
 # Phrases whose words mislead one by one. Each stand-in reads as its real topic.
@@ -46,6 +50,7 @@ _MEANT = {
     r"team (?:plan|tier)": "teamplan",
     r"open\w*(?=(?: \w+)? (?:till|until|to \x00))|营业(?=[到至])": "close",
     r"\b(?:book|order|apply|register|enrol|sign up)\w{0,2} by\b": "deadline",
+    r"\b(?:book|order|buy)s?(?: \w+){0,2} again|\brebook\w*": "reorder",
     r"every(?= \d)": "interval",
     r"free (?:day )?pass": "trial",
     r"tops? out|no (?:extra )?charge": "",
@@ -63,7 +68,7 @@ _MEANT = {
     r"\bplus(?= (?:is|plan|tier|costs|for|at)\b|:)|^ ?plus(?= [$£€])": "plusplan",
     r"savings? (?:account|pot|rate)|(?:on|your) savings": "",
     r"returns?(?= (?:for (?:its|a|the)|this)\b)": "",
-    r"优惠价|折扣价|券后|省心|省事|省力|减脂|热爱|热门|热卖|热身|温和|温柔|cold[ -]brew": "",
+    r"优惠价|折扣价|券后|[个全]省|省[份心事力]|减脂|热爱|热门|热卖|热身|温和|温柔|cold[ -]brew": "",
     r"(?<![满\d])\d{1,6}[元块]?包邮": "",
     r"in your (?:pocket|wallet)": "saving",
     r"instead of|down from": "was",
@@ -89,11 +94,13 @@ def figures(text: str) -> list[Figure]:
     sentences = Pieces(text)
     for n, figure in enumerate(found):
         start, end = clauses.around(figure.start, figure.end)
-        clause = f"{text[start : figure.start]}_{text[figure.end : end]}"
+        gap = " more" * bool(_MORE.search(text, figure.start, figure.end))  # "12 fewer days"
+        clause = f"{text[start : figure.start]}_{gap}{text[figure.end : end]}"
+        sentence = text[slice(*sentences.around(figure.start, figure.end))]
         found[n] = in_sentence(figure, text, sentences)._replace(
             beside=_beside(found, n),
             role=role(clause),
-            qualifiers=qualifiers(clause),
+            qualifiers=qualifiers(clause, sentence),
             lead=_lead(undated, found, n, clauses, sentences),
         )
     for n, (first, last) in enumerate(pairwise(found)):
@@ -179,6 +186,9 @@ def _carried_over(first: Figure, last: Figure, lead: str, gap: str, tail: str) -
 
 
 def _as_year(figure: Figure, text: str) -> Figure:
+    if re.fullmatch(r" '\d\d\W?", text[max(0, figure.start - 2) : figure.end + 1]):  # since '87
+        century = 1900 if figure.value > 40 else 2000
+        return Figure(figure.start, figure.end, century + figure.value, "year")
     written = re.fullmatch(r"((?:19|20)\d\d) ?年?", text[figure.start : figure.end])
     dated = re.search(r"\b(?:in|since|of|for|the|our|your|est\.?) $", before(text, figure.start))
     if written and (figure.unit != "count" or dated or int(written[1]) % 100):
@@ -238,4 +248,8 @@ def _own(text: str, found: list[Figure], n: int, clauses: Pieces) -> Span:
             end = join.start() if join else other.start if figure.unit == "count" else figure.end
             if "-" in text[figure.start : figure.end] and not join:  # "a 5-minute charge"
                 end = other.start
+            elif not join and (named := _NAMED.match(text, figure.end, other.start)):
+                end = max(end, named.end())
+    if part := _INCLUDING.search(text, figure.end, end):
+        end = part.start()
     return start, end

@@ -19,13 +19,13 @@ NOT_FIGURES = re.compile(
     r"(?![%.,]\d|%| ?(?:min|hour|day|week|month|sec))"
     r"|\b(?:tag|page) (?:\d{1,3}|two|three)\b"
     r"|\b\w{1,7}-(?:second|minute) (?:read|version|summary|video|demo|clip|recap|explainer"
-    r"|quiz|poll)\b"
+    r"|quiz|poll|tip|trick|reminder|test(?= before| to| for))\b"
     r"|\b(?:9|nine)[ -]?(?:to|-)[ -]?(?:5|five)\b(?! ?pm)"
     r"|\b(?:two|2) (?:cents|birds)|\b101\b(?! [a-z])|\b(?:high|cloud)[ -](?:five|nine)"
     r"|\b[123], ?2, ?[13]\b"
     r"|\b(?:one|some) (?:day|of those days)\b|\bone (?:\w+ )?at a time|a day (?:out|in|off|at|to)\b"
     r"|\b(?:a|one) (?:million|thousand|hundred|dozen) (?:times|things|tabs|reasons|ways|words"
-    r"|bucks)"
+    r"|bucks|miles)"
     r"|(?:thanks|one in) a million|\b(?:give|giving|gave) (?:it )?1[01]0%"
     # An intensifier, unless it says what something is made of or how it is run.
     r"|\b100% (?:you|ready|worth|sure|yes|agree|here for|the|an?|going|not|obsessed|recommend)\b"
@@ -47,7 +47,8 @@ _LIST_TITLE = re.compile(
     r"|habit|trick|myth|rule|takeaway|word|thought|secret|fact|hack|truth|principle|point"
     r"|favou?rite"
     r"|pick|excuse|tab|essential|example|highlight|reminder|ritual|swap|move|tactic|trend|kind"
-    r"|type|problem|goal|resolution|cheer|check|benefit|perk|detail|number|line)s?\b(?!-)"
+    r"|type|problem|goal|resolution|cheer|check|benefit|perk|detail|number|line|part"
+    r"|stage|phase|(?:place|spot)(?=s (?:an?|to|you|where)\b))s?\b(?!-)"
     r"|[个大条件点种招步句]?[^\W\d]{0,7}?(?:理由|原因|技巧|方法|建议|误区|步骤|事|问题|习惯|妙招"
     r"|秘诀|亮点"
     r"|心得|字|话|场景|细节|吃法|用法|喝法|穿法|思路|关键|重点|姿势|坑|贴士|真相)|[步招]"
@@ -76,6 +77,7 @@ SCHEDULE = re.compile(
     r"|deliver)"
     r"|开[始业门幕售抢场播课]|上[线市新架]|截止|结束|发[货售布]|营业|直播|见|打烊|报名|举[办行]"
 )
+_DATING = re.compile(r"\b(?:on|by|from|before|after|till|\w+day) the $|[^\x00-\x7f]$")
 _HISTORY = re.compile(
     r"since|found|establish|\best\b|award|won\b|winner|named|voted|start|open|born|launch|ship"
     r"|始于|创|成立|自|获|奖|上市"
@@ -123,6 +125,8 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     contested = ledger.disputes(figure)
     if unit == "percent":
         return text.startswith((" battery", "的电"), figure.end) and figure.value <= 20
+    if unit == "day" and not (SCHEDULE.search(sentence) or _DATING.search(lead) or contested):
+        return True  # "the 2nd" of anything
     if unit in CURRENCIES or unit in ("date", "day"):
         return not contested and lead.endswith(("that ", "it's the ") if unit != "date" else ())
     if unit == "year":
@@ -133,7 +137,8 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return not (SCHEDULE.search(sentence) or ledger.has("month") or contested or deadline)
     asks = sentence.rstrip().endswith("?") and bool(_PROBLEM.search(sentence))
     # Words that point to a fact make a claim of what would otherwise be the reader's own day.
-    own_day = not contested and _READER.search(lead)
+    is_long = unit == "second" and figure.value > 7 * DAY and lead.endswith("take ")
+    own_day = not (contested or is_long) and _READER.search(lead)
     scene = asks or bool(own_day or _RECOGNISED.match(text, figure.end))
     if unit == "clock":
         if SCHEDULE.search(sentence):
@@ -149,8 +154,11 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return (scene or (_advises(sentence) and not ledger.has(unit))) and not contested
     if lead.endswith("top ") and _HEADLINE.search(lead) and figure.value <= 10:
         return True
+    if figure.per and figure.value > 1 and not (scene or _advises(sentence)):
+        return False  # a rate is a term of the offer
     if _LIST_TITLE.match(text, figure.end) and figure.value <= 30:
-        return figure.nouns.isdisjoint(counted & COUNTABLE)
+        feature = contested and not _HEADLINE.search(lead)  # "with a 25-point check"
+        return not feature and figure.nouns.isdisjoint(counted & COUNTABLE - {"#people"})
     foreign = not contested and figure.nouns.isdisjoint(COUNTABLE | counted)
     # The count of a list, the post's own or a source's, unless the facts count such things.
     listed = series(sentence) | (ledger.list_lengths if figure.spelled else set())
@@ -213,7 +221,7 @@ def _harmless_duration(
         return asks or (not promised and lead.endswith(("your ", "that ", "another ")))
     if (
         scene
-        or (_SCENE.search(sentence) and not contested)
+        or (_SCENE.search(sentence) and not (contested or _SPANNING.search(lead[-16:])))
         or re.search(r"n't (?:need|take|have) $", lead)
     ):
         return True

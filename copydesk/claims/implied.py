@@ -32,7 +32,7 @@ _UNWRITTEN = [
     (r"\bhalf (?:the|of|their|your)\b|一半", 50, "percent"),
 ]
 # "9 paid sick days"
-_LATE_UNIT = re.compile(r"\b(\d{1,3}) (?:[a-z]{4,12} ){1,2}(hour|day|minute)s\b")
+_LATE_UNIT = re.compile(r"\b(\d[\d,]{0,8}) (?:[a-z]{4,12} ){1,2}(hour|day|minute)s\b")
 _BARE_HOURS = re.compile(
     r"(?:days?|daily|fri|sat|sun|open|hours),?:? (1?\d)-(1?\d)\b(?! ?[a-z:]|\.\d)"
 )
@@ -92,7 +92,8 @@ def _respelled(text: str, read: Sequence[Figure]) -> Iterator[Figure]:
             yield Figure(*match.span(), int(hour) * 60, "clock", either_half=True)
     for match in _LATE_UNIT.finditer(text):
         length = UNITS[match[2]][1]
-        yield Figure(*match.span(), int(match[1]) * length, "second", length, about=words(match[0]))
+        value = int(match[1].replace(",", "")) * length
+        yield Figure(*match.span(), value, "second", length, about=words(match[0]))
     for figure in read:
         if figure.unit == "always":
             yield Figure(figure.start, figure.end, 7 * DAY, "second", DAY, per="week")

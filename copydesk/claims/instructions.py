@@ -30,6 +30,10 @@ _GOAL = re.compile(
     r"|add)\b"
     r"|(?=[\d$£€]))|预算|目标|希望(?:达到|提升|涨|卖|增)|涨粉"
 )
+_KEPT_INSIDE = re.compile(
+    r"budget|spend|kpi|follower|impression|engagement|conversion|\bleads\b|click|revenue|sales"
+    r"|预算|涨粉|曝光|转化|销[量售]"
+)
 # A fundraiser's goal is news for its readers.
 _APPEAL = re.compile(r"raise [$£€]|appeal|in aid of|charity|fundrais|crowdfund|donat|[筹募捐]")
 _SUM_SOUGHT = re.compile(r"(?:goal|target|aim|目标)\D{0,16}(?:[$£€¥]|[\d.]{1,9}万?元)")
@@ -41,7 +45,8 @@ _GROWTH = re.compile(
 )
 _DELIVERABLE = re.compile(
     r"\b(?:\d{1,5}|two|three|four|five|six|seven|eight|nine|ten)[ -](?:[a-z]{1,12} ){0,2}"
-    r"(?:posts?|tweets?|captions?|threads?|drafts?|hashtags?|emojis?|variants?|characters|words)\b"
+    r"(?:posts?|tweets?|captions?|threads?|drafts?|hashtags?|emojis?|variants?)\b"
+    r"|\b(?:[5-9]\d|\d{3,5})[ -]characters\b|\b\d{2,5}[ -]words\b"
     r"|[\d一二两三四五六七八九十]{1,4}(?:篇|条(?=[^，。]{0,5}(?:笔记|文案|微博|帖))|字)"
 )
 _POSTING = re.compile(
@@ -59,6 +64,11 @@ _SUBJECT = re.compile(
     r"|:(?!\d)|介绍|宣传|关于"
 )
 _SPEECH = re.compile(r'(?<=[:,] )["“]([^"“”\n]{20,300})[.!]["”]')
+
+
+def is_a_goal(passage: str) -> bool:
+    """Whether one of the non-facts is a wish, which a post may repeat as a wish."""
+    return bool(_GOAL.search(passage)) and not _KEPT_INSIDE.search(passage)
 
 
 def non_facts(text: str) -> Iterator[Span]:

@@ -63,9 +63,8 @@ class Ledger:
         fitting = [entry for entry in equal if same_subject(said, entry[1].figure)]
         if not fitting or self._rival(said, fitting):
             # A figure that the facts give for something else was misplaced, not worked out.
-            misplaced = any(
-                (s.figure.unit, s.figure.value) == (said.unit, said.value) for _, s in equal
-            )
+            given = {(s.figure.unit, s.figure.value) for _, s in self._candidates(said)}
+            misplaced = (said.unit, said.value) in given
             return self._worked_out(said, misplaced=misplaced)
         return [entry for entry in fitting if self._affinity(said, entry)] or fitting
 
@@ -173,6 +172,9 @@ def _readings(said: Figure) -> Iterator[Figure]:
     yield said
     if said.scale == 1 and (size := {"metre": 1e6, "watt": 1e4}.get(said.unit)):
         yield said._replace(unit="", value=round(said.value * size))
+    if said.unit == "star" or said.hedge == "ratio":  # 7/10 and "7 out of 10"
+        unit, size = ("percent", 10) if said.unit == "star" else ("star", 0.1)
+        yield said._replace(unit=unit, value=round(said.value * size, 2), hedge="")
     if not said.unit and said.value % 1 and said.value < 13:
         month, day = divmod(round(said.value * 100), 100)
         yield from (said._replace(unit="date", value=month * 100 + d) for d in (day, day / 10))

@@ -47,6 +47,8 @@ def same_amount(said: Figure, fact: Figure) -> bool:
         limit = said.hedge == "under" or said.unit in units.CURRENCIES
         if limit and said.hedge == fact.hedge:  # "within 20 miles" and "orders over $50" are exact
             said = said._replace(hedge="")
+        if said.unit in units.CURRENCIES and said.hedge == "over" and said.value < 1000:
+            said = said._replace(hedge="")  # a threshold, since nobody rounds a price down
         return is_close(said, fact.value, CONVERSION_ERROR if said.scale != fact.scale else 1e-9)
     if {said.unit, fact.unit} in ({"", "metre"}, {"count", "metre"}) and (
         said.value == fact.value >= 1000
@@ -83,6 +85,8 @@ def same_subject(said: Figure, fact: Figure) -> bool:
         return not (said.nouns - {MEASURE_WORD}).isdisjoint(fact.nouns) or (
             are_people(said) and are_people(fact)
         )
+    if said.unit == fact.unit == "count" and said.value != fact.value and said.value < 20:
+        return not (said.nouns - {MEASURE_WORD}).isdisjoint(fact.nouns)  # any is near some other
     if said.unit == fact.unit == "count" and (said.nouns - {MEASURE_WORD}).isdisjoint(fact.nearby):
         return _may_be_alike(said, fact)
     # A small bare number borrows a unit only from a fact that it visibly echoes.
@@ -107,7 +111,7 @@ def same_subject(said: Figure, fact: Figure) -> bool:
     ours, theirs = said.about & exclusive, fact.about & exclusive
     if family == "percent" and not _CHANGES.isdisjoint(said.about):
         # "40% less waste" is no "40% off": a change must name the fact's own thing, or none.
-        things = {word for word in said.about if not word.startswith("#")} - _SPENDING
+        things = {word for word in said.about if not word.startswith("#")} - _SPENDING - _REPORTING
         cheaper = "#saving" in fact.about and not _PAYING.isdisjoint(said.about)
         if things and not cheaper and things.isdisjoint(fact.nearby):
             return False
@@ -142,7 +146,9 @@ def _other_size(said: Figure, fact: Figure) -> bool:
     """Whether a price is for three boxes here and for two in the source."""
     ours, theirs = ({word for word in f.about if "=" in word} for f in (said, fact))
     measures = [{size.partition("=")[0] for size in sizes} for sizes in (ours, theirs)]
-    return ours.isdisjoint(theirs) and bool(measures[0] & measures[1] - {"", "second", "date"})
+    return ours.isdisjoint(theirs) and bool(
+        measures[0] & measures[1] - {"", "second", "date", "clock"}
+    )
 
 
 def _other_measure(said: Figure, fact: Figure) -> bool:
@@ -154,6 +160,9 @@ def _other_measure(said: Figure, fact: Figure) -> bool:
     both_named = named and (fact.nouns or _CHANGES & fact.about)
     if both_named and not both_people and named.isdisjoint(fact.nearby):
         return bool(of_people) or fact.nouns.isdisjoint(said.about)
+    rate = fact.nouns and not all(noun.isascii() for noun in fact.nouns)  # 完课率
+    if rate and "share" in said.qualifiers and fact.nouns.isdisjoint(said.nearby):
+        return True
     if "share" in said.qualifiers & fact.qualifiers and not _same_duration(said, fact):
         ours, theirs = (f.about - _REPORTING for f in (said, fact))
         return len(ours) > 1 and bool(theirs) and not (ours & fact.nearby or theirs & said.nearby)
@@ -185,6 +194,8 @@ def _may_be_alike(said: Figure, fact: Figure) -> bool:
     """Whether two counts that share no noun could still count the same things."""
     ours, theirs = said.nouns & COUNTABLE, fact.nouns & COUNTABLE
     if said.nouns & fact.nouns - {MEASURE_WORD} or ("peopl" in said.about and theirs & _ROLES):
+        return True
+    if "#reply" in fact.nouns and are_people(said):  # a survey's responses
         return True
     if "#review" in theirs and are_people(said):  # "rated by 7,000 sleepers"
         return not said.about.isdisjoint(_RATING)

@@ -15,7 +15,7 @@ NUMBER_WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {
 _PLACES = "second third fourth fifth sixth seventh eighth ninth tenth"
 ORDINALS = {word: n for n, word in enumerate(_PLACES.split(), 2)}
 _SIZES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-_SUFFIXES = _SIZES | {"k": 1e3, "bn": 1e9, "千": 1e3, "万": 1e4, "w": 1e4, "亿": 1e8}
+_SUFFIXES = _SIZES | {"k": 1e3, "m": 1e6, "bn": 1e9, "千": 1e3, "万": 1e4, "w": 1e4, "亿": 1e8}
 _DIGITS_ZH = {char: n for n, char in enumerate("零一二三四五六七八九")} | {"两": 2}
 _SIZES_ZH = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 
@@ -25,7 +25,7 @@ NUMERAL = re.compile(
     r"(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,4})?|\d{1,15}(?:\.\d{1,6})?)(?!\d)"
     r"(?P<part> ?[¼½¾]| and a half)?"
     rf"(?: ?(?P<suffix>(?:{_SIZE}|k|bn)(?![a-z])|[万亿]|千(?![克米卡])"
-    rf"|w(?=[+粉用{MEASURE_WORDS}])))?"
+    rf"|(?<=\d)m(?=\+? (?:[a-z]{{4,}}s\b|people))|w(?=[+粉用{MEASURE_WORDS}])))?"
     rf"|\b(?P<english>(?:{_WORD}|(?:half |(?:a )?quarter of )?a(?= (?:{_SIZE})))"
     rf"(?:[ -](?:{_SIZE})\b|(?:(?<=ty)|(?<=red)|(?<=and)|(?<=ion))"
     rf"(?:[ -]|(?<=hundred) and )(?:{_WORD})\b){{0,5}})\b(?P<and_half>[ -]and[ -]a[ -]half)?"
@@ -81,4 +81,5 @@ def _english(numeral: str) -> float:
             total, group = total + (group or 1) * _SIZES[word], 0
         else:
             group += NUMBER_WORDS.get(word, int(word in ("a", "an")))
-    return (total + group) / (4 if "quarter" in numeral else 2 if "half" in numeral else 1)
+    parts = 4 if "quarter" in numeral else 2 if "half" in numeral else 1
+    return (total + group or (parts > 1)) / parts

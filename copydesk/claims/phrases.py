@@ -65,7 +65,10 @@ ABSOLUTES = {
         r"|秒杀所有"
         r"|(?:找不到|没有)(?:比\w{1,6})?更|无人能[及比]|都比不[上过了]|独一无二的?(?=[配技工专])",
     ),
-    "top": (rf"\b\w{{2,20}}{_OWNER}(?:top|favou?rite)\b|\bpremier\b(?! league)", r"首选品牌"),
+    "top": (
+        rf"(?<!your )\b\w{{2,20}}{_OWNER}(?:top|favou?rite)\b|\bpremier\b(?! league)",
+        r"首选品牌",
+    ),
     "sold out": (
         r"\bsold out|\bsell(?:s|ing) (?:out|fast)|\bwent viral",
         r"售罄|卖爆|卖断货|断货王",
@@ -89,7 +92,8 @@ ABSOLUTES = {
         r"终[身生](?!难忘)",
     ),
     "warranty": (
-        r"\bguaranteed?(?: \w+){0,2} for\b|(?:(?<=year |onth )|(?<=\ba ))guarantee\b",
+        r"\bguaranteed?(?: \w+){0,2} for\b|"
+        r"(?:(?<=year |onth )|(?<=ar's |ths' |ars' |ays' )|(?<=\ba ))guarantee\b",
         r"保固",
     ),
     "guarantee": (
@@ -193,6 +197,7 @@ ABSOLUTES["free gift"] = (
 IMPLIED = {
     "award": r"\bwon\b|medal|gold award|金奖",
     "free delivery": r"(?:deliver|shipping|postage)[^\n;]{0,20}[,(] ?free (?:over|above|on|for)",
+    "free trial": r"free (?:[\w-]+ )?(?:tast|sampl|demo|class|lesson|session)|免费(?:体验|试)",
     "warranty": r"warrant|guarantee|保修|质保",
     "free gift": r"(?<!-)\bfree\b|complimentary|no (?:extra )?(?:c|fee)|on us|[$£€]0"
     r"|[免赠送]|不收费|(?<!不)含[一\d]",
@@ -201,7 +206,7 @@ IMPLIED = {
 SUPERLATIVE = (
     r"(?:(?<=the |our )|(?<='s |s' )|\b(?=[\w -]{4,45} " + _FIELD + r"))"
     r"(?:most[ -][a-z]{4,20}|[a-z]{2,15}est)\b",
-    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快容常难头担让开幸])\w"
+    r"最(?![近后终初新多少好低高晚早迟长短爱怕想懂喜重关需适大快容常难头担让开幸不])\w"
     r"|最[高低长](?=[的品端级效，。!]|$)"
     r"|全网(?=[最第首独爆热疯])",
 )
@@ -235,14 +240,16 @@ UNRANKED_ZH = (
 )
 # Everyday speech that only looks like a boast.
 IDIOMS = (
-    r"\b(?:your|their|his|her|its|my|at|do our|doing our|did our|try our|all the|personal|works?|is"
+    r"\b(?:your|their|his|her|its|my|at|do our|doing our|did our|try our|all the|personal|second"
+    r"|works?|is"
     r"|tastes?|suits? you|like|love|know|fits?) (?:very )?best\b(?![ -](?:sell|in\b|price|rated))"
     r"|\b(?:the )?(?!cheapest)(?:\w+est|most \w+) (?:of (?:all|luck|both)|wishes"
     r"|regards|friends?"
     r"|parts?|bits?|practices?|before|served|enjoyed|with|for|when|paired|things?|days?|times?"
     r"|ideas?"
     r"|kind|moments?|self|life|mornings?|memories|conversations?|gifts?|plans|thanks?|challenges?"
-    r"|advice|tips?|guess|bet|answer|compliments?|feedback|excuse|(?:choice|option|one) depends"
+    r"|(?:\w+ )?(?:advice|tips?)"
+    r"|guess|bet|answer|compliments?|feedback|excuse|(?:choice|option|one) depends"
     r"|mistakes?|lessons?|questions?|problems?|fans?|tasks?|work|changes?|details|takeaway|worry"
     r"|news"
     r"|step|nights?|evenings?|weekends?|months?|season|version|company|adventures?|stories|feeling"

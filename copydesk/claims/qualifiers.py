@@ -21,7 +21,8 @@ _CUES = {
     "share": r"_ (?:of (?:\w+ ){0,3}?)?(?:said|say|reported|felt|agreed|saw|found|would)\b"
     r"|_ of (?:\w+ ){0,2}(?:\w+(?:er|ent|ant)s|people|teams)\b"
     r"|_的?(?:人|表示|认为|觉得|[^\W的]{0,3}[户者员生长客])",
-    "change": r"\bby (?:\w+ ){0,2}_|_ (?:more|less|(?!aft|ov|und|p|wat)[a-z]+er)\b"
+    "change": r"\bby (?:\w+ ){0,2}_"
+    r"|_ (?:more|less|[a-z]+er(?= (?:than|on|in|at|with|and|a|per)\b|\W*$))\b"
     r"|(?:提[升高]|增[长加]|降低|减少|下降)了?_",
     "level": r"\b(?:fell|dropped|down|cut|rose)\b[^_]{0,30} to _",
     "per head": rf"{_PER}(?:person|head|adult|guest|user|seat|agent|employee|member)\b|_ ?pp\b"
@@ -35,9 +36,10 @@ _CUES = {
     "other dollars": r"\b(?:a|au|nz|ca?|s|hk)_|_ ?(?:aud|nzd|cad)\b",
     "switched on": r"_.* with (?:\w+ ){1,2}on\b(?! (?:the|an?|y?our)\b)|开启?降噪",
     "switched off": r"_.* with (?:\w+ ){1,2}off\b|关闭?降噪",
-    "each": r"\b(?:each|per) (?:serving|portion|cup|bud|side|way)|_ each\b|每[份杯只]|单程",
+    "each": r"\b(?:each|per) (?:serving|portion|cup|bud|side|way)|_ each\b|\beach of\b"
+    r"|每[份杯只]|单程",
     "whole": r"_.* (?:(?:whole|entire) (?:bottle|pack|box|bag|jar|set)|in total|altogether"
-    r"|round[ -]trip)|整[瓶盒袋箱]|往返",
+    r"|round[ -]trip)|combined _|整[瓶盒袋箱]|往返",
     "to date": r"\b(?:since|so far|to date|and counting)\b|累计|至今",
     "one period": r"\b(?:last|this|(?:in )?a single|in one) (?:year|month|week|day)\b"
     r"|去年|上个?月|今年|单[日月]|一[年天]就?[卖售]",
@@ -69,7 +71,12 @@ _AT_ODDS = {
     "change": {"share", "level", "former"},
     "share": {"change"},
 }
-_PORTION = re.compile(r"_(?: [a-z]+){0,3} per ([a-z]+)|\b(?:each|every) (serving|portion|scoop)\b")
+_PORTION = re.compile(r"_(?: [a-z]+){0,3}? per ([a-z]+)|\b(?:each|every) (serving|portion|scoop)\b")
+_WISH = re.compile(
+    r"\b(?:needs?|looking for|seeking|recruiting|goal|target|aim(?:ing)?|hop(?:e|ing)|want"
+    r"|help us|let's|trying to)\b|需要|招募|目标|希望|计划|征集|争取"
+)
+_PLACES = words("venue site location office company account property")
 _BULK = words("kg kilo litre liter")
 _SHIFTS = words("save lessening increase")
 _OPPOSITES = [
@@ -83,8 +90,9 @@ _OPPOSITES = [
 ]
 
 
-def qualifiers(clause: str) -> frozenset[str]:
+def qualifiers(clause: str, sentence: str) -> frozenset[str]:
     found = {name for name, cue in _CUES.items() if re.search(cue, clause)}
+    found |= {"wished for"} if _WISH.search(sentence) else set()
     portion = _PORTION.search(clause)
     named = words(portion[1] or portion[2]) if portion else ()
     return frozenset(found | {f"/{word}" for word in named})
@@ -94,11 +102,14 @@ def _other_portion(ours: frozenset[str], theirs: frozenset[str], fact: Figure) -
     """Whether it is per flush here and per kit in a source that speaks of both."""
     said, given = ({name[1:] for name in side if name[:1] == "/"} for side in (ours, theirs))
     distinct = said & fact.nearby or (said and given & _BULK)
+    distinct = distinct or ("per head" in theirs - ours and said & _PLACES)
     return bool(given and distinct) and said.isdisjoint(given)
 
 
 def at_odds(said: Figure, fact: Figure) -> bool:
     """Whether the post keeps a fact's number but changes what kind of number it is."""
+    if "goal" in fact.qualifiers and "wished for" not in said.qualifiers:
+        return True
     if said.value != fact.value:
         return False
     ours, theirs = said.qualifiers | {said.hedge}, fact.qualifiers | {fact.hedge}
@@ -106,7 +117,7 @@ def at_odds(said: Figure, fact: Figure) -> bool:
         return False
     if "five stars" in ours - theirs or _other_portion(ours, theirs, fact):
         return True
-    if "difference" in ours and not (
+    if "difference" in ours - theirs and not (
         fact.unit in ("percent", "times") or theirs & {"change", "off"} or _SHIFTS & fact.nearby
     ):
         return True  # a crossing of 25 minutes is not 25 minutes shorter
@@ -116,4 +127,6 @@ def at_odds(said: Figure, fact: Figure) -> bool:
         return True
     if any(pair & ours - theirs and pair & theirs - ours for pair in _OPPOSITES):
         return True
+    if fact.unit not in ("percent", "times"):
+        ours -= {"share"}
     return any(_AT_ODDS.get(name, set()) & theirs - ours for name in ours - theirs)

@@ -9,11 +9,14 @@ from collections.abc import Iterable, Sequence
 
 from copydesk.claims.matching import same_amount
 from copydesk.claims.records import MEASURE_WORD, Figure
+from copydesk.claims.topics import PROMISES
+from copydesk.claims.units import family
 
 # How far a rival must be ahead. The weights were chosen on model-labelled posts.
 _BESIDE_THE_FACT = 0.3  # one sentence often lists variants, which a single word tells apart
 _UNOPPOSED = 0.6
 _ELSEWHERE = 0.9
+_VARIANTS = frozenset({"#freeplan", "#basic", "#pro"})
 _VAGUE = frozenset({"#opening", "#closing", "#people", "peopl"})
 
 
@@ -33,9 +36,13 @@ class Scales:
     def _margin(self, said: Figure, rival: Figure, fact: Figure) -> float:
         # A count's own noun outweighs all else: 140 machines on 18 farms are not 140 farms.
         nouns = {noun for noun in said.nouns & rival.nouns if len(noun) > 1} - {"#people"}
-        miscounted = said.unit == "count" and nouns and fact.nouns and nouns.isdisjoint(fact.nearby)
+        miscounted = said.unit == "count" and nouns and fact.nouns and nouns.isdisjoint(fact.nouns)
+        # In "90 routes, 20 of them new", the noun belongs to both.
+        is_a_part = fact.nouns <= rival.nouns and fact.value < rival.value
+        shared = nouns | rival.about & fact.lead if is_a_part and nouns else set()
+        miscounted = miscounted and not shared
         theirs, ours = float(bool(miscounted)), 0.0
-        for word in sorted((said.scope | said.nearby) - self._subject):
+        for word in sorted((said.scope | said.nearby) - self._subject - shared):
             pull = self._weight(word, said) * (_hold(rival, word) - _hold(fact, word))
             theirs, ours = theirs + max(pull, 0), ours + max(-pull, 0)
         if rival.line == fact.line:
@@ -50,7 +57,8 @@ class Scales:
     def _weight(self, word: str, said: Figure) -> float:
         # Where its own clause says nothing that the facts know, the clause before speaks for it.
         own = said.about if any(word in self._sentences for word in said.about) else said.scope
-        nearness = 1 if word in own else 0.25
+        names_the_variant = word in _VARIANTS and _VARIANTS.isdisjoint(said.about)
+        nearness = 1 if word in own or names_the_variant else 0.25
         force = 0.5 if word in _VAGUE else 2 if word[0] == "#" or "=" in word else 1
         return float(nearness * force / max(1, self._sentences[word]) ** 0.5)
 
@@ -78,11 +86,15 @@ def _counts_the_same(said: Figure, rival: Figure, fitting: Sequence[Figure]) -> 
 
 
 def _comparable(said: Figure, rival: Figure, fitting: Sequence[Figure]) -> bool:
-    if same_amount(said, rival):
+    if same_amount(said, rival) or any("goal" in fact.qualifiers for fact in fitting):
         return False
     if rival.per not in ("", said.per) and (said.per or said.unit == "second"):
+        return False
+    topics = rival.about & PROMISES.get(family(rival.unit), frozenset())
+    if topics and topics.isdisjoint(said.nearby):
         return False
     if rival.unit in ("count", "") and not _counts_the_same(said, rival, fitting):
         return False
     # Nobody takes one measure for another that is a hundred times its size.
-    return bool(said.nouns) or said.value / 100 < rival.value < said.value * 100
+    named = said.nouns and not any(said.nouns & f.nouns - {MEASURE_WORD} for f in fitting)
+    return bool(named) or said.value / 100 < rival.value < said.value * 100

@@ -13,7 +13,8 @@ _SET_PHRASE = re.compile(
     r"|(?:减少|降低|[少省降轻薄短]了?)一半)"
     r"|\bfirst (?P<first>week|month|year)(?=(?: is|'s)? (?:free|on us))"
     r"|(?<![\w-])(?P<long>hour|week|month|year)(?=-?long\b)"
-    r"|\b(?P<hours>an?|one|two|three) (?P<period>minute|hour|day|week|month|year)s? and a half"
+    r"|\b(?P<hours>an?|one|two|three) (?P<period>minute|hour|day|week|month|year)s?"
+    r" and a (?P<part>half|quarter)"
     r"|(?<![\d.])(?P<metres>[\d一两二三四五])米(?P<tenth>[\d一二三四五六七八九])(?![\d个米])"
     r"|(?P<hours_zh>[一两三四五])个半小时"
     r"|(?P<multiple>\btwice (?:as|the)\b"
@@ -24,12 +25,13 @@ _SET_PHRASE = re.compile(
     r"|(?<![\d.])(?P<kuai>\d{1,4}|[一二两三四五六七八九十]{1,3})块(?P<mao>[\d一二三四五六七八九])"
     rf"(?![\d{units.MEASURE_WORDS}起天月年折])"
     rf"|(?P<nth>\b(?!second(?!.gen))(?:{'|'.join(numerals.ORDINALS)})|\b\d\d?(?=th)"
-    rf"|(?<=第)(?:\d\d?|{numerals.CHINESE})(?=[届代]))"
-    r"(?:th)?(?= (?:year|annual|anniversary|edition)|届|(?P<generation>.generation|代))"
+    rf"|(?:(?<=第)|(?<=第 ))(?:\d\d?|{numerals.CHINESE})(?= ?[届代]))"
+    r"(?:th)?(?= (?:year|annual|anniversary|edition)| ?届|(?P<generation>.generation| ?代))"
     r"|(?<![\d.])(?P<cents>\d\d?) ?(?:cents|¢|p|pence) (?:out of|of|in|from) (?:each|every|the) "
     r"(?:dollar|pound|euro|[$£€]1\b)"
     r"|(?P<always>24/7|24x7|7[x×*]24(?:小时)?|a?round[ -]the[ -]clock|全天候)"
-    r"|(?P<rating>(?<![\d.])\d\.\d\d?) ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
+    r"|(?P<rating>(?<![\d./])(?:\d\.\d\d?|\d\d?(?=/10\b(?!/| would))))"
+    r" ?(?:/|out of) ?(?:5|five|10)\b(?: stars)?"
     r"|\b(?P<share>\d|nine|eight|seven|six|four|three|two|one) (?:out of|in) (?:every )?"
     r"(?P<whole>10|ten|[3-5]|five|four|three|(?<=1 in )[1-9]\d?)\b"
     r"|(?:(?<![\d.])(?=\d\d? (?:out of|in) (?:every )?100\b)|100[个位名]?\w{0,3}[里中]有?)"
@@ -58,7 +60,12 @@ def _figure(match: re.Match[str]) -> Figure:
     if match["hours"] or match["hours_zh"]:
         whole = number("hours") if match["hours"] else numerals.chinese(match["hours_zh"])
         length = units.UNITS[match["period"] or "hour"][1]
-        return Figure(*match.span(), (whole + 0.5) * length, "second", length)
+        return Figure(
+            *match.span(),
+            (whole + 1 / _FRACTIONS[match["part"] or "half"]) * length,
+            "second",
+            length,
+        )
     if match["halved"]:
         return Figure(*match.span(), 50, "percent", hedge="about")
     if period := match["first"] or match["long"]:

@@ -27,7 +27,7 @@ _MEASURED = {
     "fee": "fee commission 手续费 费率 管理费 年费 佣金",
     "deposit": "deposit 定金 押金 起存 起投",
     "revenue": "revenue mrr arr turnover 营收 销售额",
-    "funding": "raised funding funded investment series 融资 筹得",
+    "funding": "raised funding funded series 融资 筹得",
     "profit": "profit 利润",
     "uptime": "uptime availability sla 可用性",
     "speed": "faster quicker speed 提速 更快 速度",

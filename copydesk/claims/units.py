@@ -38,7 +38,13 @@ _UNITS: dict[str, dict[str, float]] = {
         "km kilometre kilometer 公里 千米": 1000,
         "mile mi 英里": 1609,
     },
-    "area": {"㎡ sqm 平 平米 平方米 平方": 1, "sqft": 0.0929, "acre": 4047, "亩": 666.7},
+    "area": {
+        "㎡ sqm 平 平米 平方米 平方": 1,
+        "sqft": 0.0929,
+        "acre": 4047,
+        "亩": 666.7,
+        "ha hectare 公顷": 1e4,
+    },
     "speed": {"km/h kph": 1, "mph": 1.609},
     "percent": {"% percent pct": 1},
     "degree": {"°c ℃ c 摄氏度": 1},
@@ -72,7 +78,7 @@ CALENDAR = frozenset({"date", "month", "day", "clock", "year"})
 MILLILITRES_IN_AN_OUNCE = 29.57
 MEASURE_WORDS = (
     "个片种款位名家人件只支瓶盒包袋杯颗粒张台次场节档层色"
-    "套份条门座间枚罐项城国重双道期册本组份束盏辆箱碗首趟班顿餐棵"
+    "套份条门座间枚罐项城国重双道期册本组份束盏辆箱碗首趟班顿餐棵所处幅株户艘架封页集部篇笔副"
 )
 PERIODS = {
     word: period
@@ -89,7 +95,8 @@ PERIODS = {
     for word in names.split()
 }
 HEDGES_BEFORE = {
-    "under": "(?:no|not|never) more than|under|less than|fewer than|below|within"
+    "under": "(?:no|not|never)(?: [a-z]+)? (?:more than|above|over)"
+    "|under|less than|fewer than|below|within"
     "|不到|不足|低于|[不别][要能得]?超过",
     "over": "over|more than|above|at least|upwards of|超过|超|逾|至少|突破",
     "nearly": "nearly|almost|close to|近",

@@ -33,7 +33,8 @@ _NOT_A_WITNESS = re.compile(
     r"\b(?:you|who|never|that|(?<!like )(?<!likes )(?<!has this )to|if|ever|nothing"
     r"|they) (?:\w+ )?(?:says?|said)\W{0,3}$"
     r"|\b(?:(?:ones?|keep|stop|start|of|from|been|be) saying|(?:told|tells?) yourself)\W{0,3}$"
-    r"|(?:^|[.!?] )say\b[^.!?]*$|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再|常|俗话)说\W{0,2}$"
+    r"|(?:^|[.!?] )say\b[^.!?]*$"
+    r"|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再|常|俗话|[会想只总老爱])说\W{0,2}$"
 )
 _FAMILIAR = re.compile(
     r"we've all|familiar|\bever\b|\bno (?:one|more)\b|nobody|last words|\bmyth|yourself"
@@ -58,7 +59,7 @@ _HEARSAY = re.compile(
     r"|\b(?:calls|(?<!we )called|describe[sd]|hail(?:s|ed)|dubbed) (?:it|us|them) (?=an?\b|as|the)"
     r"(?!a (?:day|night))|(?<!\byou )\b(?:told|tells) (?:us|me)\b"
     r"|\b(?:founder|ceo|chef|director|owner) (?:\w+ ){0,2}(?:says|said)\b"
-    r"|\b(?:puts? it|says|said|explains|writes|wrote):(?=\s{1,2}\w)|\bin the words of"
+    r"|(?<!\bit )\b(?:puts? it|says|said|explains|writes|wrote):(?=\s{1,2}\w)|\bin the words of"
     r"|正如.{1,8}所说"
     r"|(?:闺蜜|同事|朋友|老公|男友|室友|我妈)都?[说夸]"
     r"|(?:用户|顾客|客户|粉丝|用过的|吃过的)\w{0,3}(?:都说|都夸|反馈|表示|一致好评)"
@@ -100,7 +101,7 @@ _EXPERIENCE = re.compile(
     r"|\bwe(?:'ve| have) been (?:using|wearing|drinking|\w+ing (?:\w+ ){1,4}(?:with|on) \w+ since)"
     r"|\bwe(?:'ve| have)? (?:tested|rode|wore|took|used|drove|ate|drank|played|cooked)"
     r" (?:it|this|these|them|one|ours)\b|\bwe've had (?:one|ours|it)\b"
-    r"|\bour own (?:home|office|kitchen)"
+    r"|\bour own (?:home|office|kitchen)|\bwe (?:switched|put|started) our own \w+ (?:to|on)\b"
     # A "we" with a family, or with a weekend behind it, is a customer.
     rf"|\bwe {_DID} (?:[\w'-]+ ){{0,6}}?our (?:\w+ )?{_FAMILY}\b"
     rf"|\bwe {_DID} (?:[\w'-]+ ){{1,4}}(?:on|in|at|for) our own (?!\w*(?:shop|kitchen|lab|factory))"
@@ -122,7 +123,7 @@ _EXPERIENCE = re.compile(
     r"|taking) (?:it|th[ie]s)"
     rf"|{_LATELY_ZH}(?:我(?!们)|[刚才就]?(?:[带和跟陪给路顺下]\w{{0,5}})?"
     r"(?:[买入去试吃喝住用找穿戴骑]|收到|体验|打卡|报[了名]))|[去前]年我(?!们)"
-    r"|回购|亲测|(?<!三方)(?<!验室)实测(?!数据)|自用|空瓶|亲身|本人[用试]|用下来|用了(?:之|以)?后"
+    r"|回购|亲测|(?<!三方)(?<!验室)实测(?!数据)|自用|空瓶|亲身|本人\w{0,12}?[用试了过着]|用下来|用了(?:之|以)?后"
     r"|(?!试了\d+次)(?:[用吃喝穿敷戴涂试住玩练学跑骑睡看戒](?:了|过)|入手|到手|买回来)快?"
     r"(?:[\d一两二三四五六半几]{1,3}个?多?[天周月年次晚瓶盒片杯支包袋节]|大半|一[阵段])"
     r"(?!，?(?:的?时间|把|才|修|打磨|研发))"
@@ -133,8 +134,12 @@ _EXPERIENCE = re.compile(
     r"|我们[^，。]{0,4}都在用"
     r"|我的?(?:皮肤|脸|痘|头发|毛孔|睡眠)|已经?入手|被(?:同事|闺蜜|朋友)\w{0,3}[问夸]"
 )
+_QUESTION = re.compile(
+    r"(?:^|[\n.!?:)])\W*(?:does|do|is|are|will|can|could|should|how|what|when|where)\b[^.!?\n]*$"
+)
 _SOMEONE_ELSE = re.compile(
-    r"(?:你|欢迎|\d[只位名]|用户|[试验]者|[他她]|\b(?:if|should|can|do|did|am|me:|pov:) )\w{0,2}$"
+    r"(?:你|欢迎|\d[只位名]|用户|[试验]者|[他她]"
+    r"|\b(?:if|[sc]h?ould|can|may|do|did|am|me:|pov:) )\w{0,2}$"
 )
 
 
@@ -178,6 +183,8 @@ def experiences(text: str) -> list[Span]:
 def _is_imagined(text: str, start: int, end: int) -> bool:
     """Whether the "I" is the reader's or a stranger's, or the doing is someone else's."""
     if _SOMEONE_ELSE.search(before(text, start, 8)):
+        return True
+    if _QUESTION.search(before(text, start)) and re.match(r"[^.!?\n]{0,60}\?", text[end:]):
         return True
     quoted = re.search(r'(\w )?["“][^"”.]*$', before(text, start))
     return bool(
