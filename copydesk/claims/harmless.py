@@ -157,8 +157,8 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     if figure.per and figure.value > 1 and not (scene or _advises(sentence)):
         return False  # a rate is a term of the offer
     if _LIST_TITLE.match(text, figure.end) and figure.value <= 30:
-        feature = contested and not _HEADLINE.search(lead)  # "with a 25-point check"
-        return not feature and figure.nouns.isdisjoint(counted & COUNTABLE - {"#people"})
+        is_sold = contested and not _HEADLINE.search(lead)  # "with a 25-point check"
+        return not is_sold and figure.nouns.isdisjoint(counted & COUNTABLE - {"#people"})
     foreign = not contested and figure.nouns.isdisjoint(COUNTABLE | counted)
     # The count of a list, the post's own or a source's, unless the facts count such things.
     listed = series(sentence) | (ledger.list_lengths if figure.spelled else set())

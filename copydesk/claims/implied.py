@@ -92,8 +92,8 @@ def _respelled(text: str, read: Sequence[Figure]) -> Iterator[Figure]:
             yield Figure(*match.span(), int(hour) * 60, "clock", either_half=True)
     for match in _LATE_UNIT.finditer(text):
         length = UNITS[match[2]][1]
-        value = int(match[1].replace(",", "")) * length
-        yield Figure(*match.span(), value, "second", length, about=words(match[0]))
+        seconds = int(match[1].replace(",", "")) * length
+        yield Figure(*match.span(), seconds, "second", length, about=words(match[0]))
     for figure in read:
         if figure.unit == "always":
             yield Figure(figure.start, figure.end, 7 * DAY, "second", DAY, per="week")

@@ -101,8 +101,8 @@ def qualifiers(clause: str, sentence: str) -> frozenset[str]:
 def _other_portion(ours: frozenset[str], theirs: frozenset[str], fact: Figure) -> bool:
     """Whether it is per flush here and per kit in a source that speaks of both."""
     said, given = ({name[1:] for name in side if name[:1] == "/"} for side in (ours, theirs))
-    distinct = said & fact.nearby or (said and given & _BULK)
-    distinct = distinct or ("per head" in theirs - ours and said & _PLACES)
+    per_place = "per head" in theirs - ours and said & _PLACES
+    distinct = said & fact.nearby or (said and given & _BULK) or per_place
     return bool(given and distinct) and said.isdisjoint(given)
 
 

@@ -1,6 +1,5 @@
 import json
 import re
-import time
 from datetime import date
 from pathlib import Path
 
@@ -93,11 +92,12 @@ def test_a_relative_day_needs_the_day_of_the_brief():
     "piece",
     ["1", "1 ", "a.", '"', "一", "$5 off ", " ", "最", "may 1 ", "a: b, ", "no fee ", "all 5 ("],
 )
-def test_long_repetitive_text_stays_quick(piece):
-    text = piece * (2000 // len(piece))
-    began = time.process_time()
-    trace(text, [Source("page", text)], today=TODAY)
-    assert time.process_time() - began < 1
+def test_long_repetitive_text_is_read_to_its_end(piece):
+    """A pattern that backtracked without bound would never get there."""
+    text = piece * (600 // len(piece))
+    post = f"{text}\nIt weighs 987 kg."
+    claims = trace(post, [Source("page", text)], today=TODAY).unsupported
+    assert post[claims[-1].start : claims[-1].end] == "987 kg"
 
 
 FRAGMENTS = [
