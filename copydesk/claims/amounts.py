@@ -40,7 +40,8 @@ _NOUNS = re.compile(
 # The "on" of "hands-on" and the "minute" of "two 75-minute classes" end no noun phrase.
 _WORDS = re.compile(r"(?<!\d-)\b([a-z]+)(?:-(?:on|in|up|out|off)\b)?")
 _NOUN = re.compile(
-    r"(?: (?!and |for )(?:\d{1,3}-)?[a-z\x00-]{2,20}){1,3}?(?= (?:a|per|each|every) )| [a-z]{1,20}"
+    r"(?: (?!and |for |once |twice )(?:\d{1,3}-)?[a-z\x00-]{2,20}){1,3}?(?= (?:a|per|each|every) )"
+    r"| [a-z]{1,20}"
 )
 _NOUNS_ZH = re.compile(
     rf"[+多余]? ?(?!包邮)(?:(?P<measure>[{units.MEASURE_WORDS}])|用户|客户|会员|好评)[^\W的]{{0,5}}"
@@ -97,6 +98,8 @@ def _amount(text: str, match: re.Match[str]) -> Figure | None:
     aged = _AGED.search(before(text, start, 16)) and not unit
     if aged or (scale == units.UNITS["year"][1] and value < 120 and _OLD.match(text, end)):
         unit, scale = "age", 1
+    if unit == "star" and value > 100:  # on GitHub
+        unit, end = "", match.end()
     if unit == "fahrenheit":
         unit, scale = "degree", ((value - 32) / 1.8 / value if value else 1) or 1e-9
     if not unit and value <= 10 and _RATED.search(before(text, start, 10)):

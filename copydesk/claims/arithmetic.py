@@ -37,13 +37,13 @@ def role(clause: str) -> str:
 def worked_out(said: Figure, facts: Sequence[Figure]) -> tuple[Figure, ...]:
     """The facts from which this figure follows, if any."""
     is_a_bound = said.unit == "count" and "most" in said.qualifiers
-    if said.unit in CALENDAR or said.hedge == "many" or is_a_bound:
+    if said.unit in CALENDAR or said.hedge in ("many", "ratio") or is_a_bound:
         return ()
     facts = sorted((f for f in facts if f.unit not in CALENDAR), key=lambda f: -_tie(said, f))
     facts = facts[: 2 * _MOST_OPERANDS]
     if said.unit == "percent":
-        shares = _shares(said, facts)
-        return next((used for value, used in shares if _rounds_to(value, said, 1)), ())
+        shares, step = _shares(said, facts), 0.005 if said.value % 1 else 1
+        return next((used for value, used in shares if _rounds_to(value, said, step)), ())
     # A Chinese price often drops its unit: 人均不到75.
     unit = said.unit or next((unit for unit, _ in sorted(said.beside) if unit in CURRENCIES), "")
     alike = [f for f in facts if f.unit == unit or {f.unit, said.unit} <= _COUNTS][:_MOST_OPERANDS]
@@ -119,15 +119,20 @@ def _scaled(said: Figure, alike: Sequence[Figure], facts: Sequence[Figure]) -> I
                 yield fact.value * (share if "#saving" in said.about else 1 - share), (fact, cut)
 
 
+def _is_a_gap(said: Figure) -> bool:
+    worded = said.role == "gap" or "#saving" in said.about
+    return worded or not said.qualifiers.isdisjoint({"off", "difference"})
+
+
 def _combined(said: Figure, alike: Sequence[Figure]) -> Iterator[Working]:
     """What two facts come to, or what lies between them."""
     priced = said.unit in CURRENCIES
-    gap = said.role == "gap" or "#saving" in said.about or "off" in said.qualifiers
+    gap = _is_a_gap(said)
     for one, other in permutations(alike, 2):
         ties = _tie(said, one) + _tie(said, other)
         if said.hedge and "#was" not in one.about:
             continue
-        if not _counts_alike(said, one, other):
+        if ties < 4 and not _counts_alike(said, one, other):
             continue
         if (gap and (priced or ties > 1)) or (priced and "#saving" in other.about):
             yield from ((full - other.value, (one, other)) for full in _wholes(said, one, other))
@@ -155,9 +160,10 @@ def _quotients(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
 
 def _paired(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
     """Figures of one sentence invite a working: 24 rooms and 6 suites, 40 minutes down to 25."""
-    gap = said.role == "gap" or "off" in said.qualifiers or "#saving" in said.about
+    gap = _is_a_gap(said)
     for one, other in permutations(facts, 2):
-        tied = said.nearby & one.nearby or (said.per and said.per == other.per)
+        compares = "difference" in said.qualifiers
+        tied = compares or said.nearby & one.nearby or (said.per and said.per == other.per)
         if one.line != other.line or not (tied and other.value):
             continue
         if family(one.unit) != family(other.unit):
@@ -202,14 +208,21 @@ def _shares(said: Figure, facts: Sequence[Figure]) -> Iterator[Working]:
             or min(old.value, new.value) <= 0
         ):
             continue
-        if "#saving" in said.about and old.unit in CURRENCIES:
-            for full in _wholes(said, old, new):
+        if "planned" in old.qualifiers - new.qualifiers:  # how far an appeal has come
+            yield 100 * new.value / old.value, (old, new)
+        elif "#saving" in said.about and old.unit in CURRENCIES:
+            is_a_price = old.about.isdisjoint({"#saving", "#bonus"})
+            for full in _wholes(said, old, new) if is_a_price else ():
                 if (
                     full != old.value
                     or old.line == new.line
                     or not _REDUCED.isdisjoint(old.about | new.about)
                 ):
                     yield 100 * (1 - new.value / full), (old, new)
-        elif old.line == new.line and _tie(said, old) + _tie(said, new) > (said.role != "gap"):
+        elif (
+            old.unit
+            and old.line == new.line
+            and _tie(said, old) + _tie(said, new) > (said.role != "gap")
+        ):
             part = 100 * new.value / old.value
             yield from ((share, (old, new)) for share in (part, abs(100 - part)))

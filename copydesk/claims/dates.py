@@ -21,14 +21,14 @@ _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _ZH = r"(?:\d{1,2}|[一二两三四五六七八九十]{1,3})"
 _DATES = [
     r"(?<!\d)(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
-    r"(?<![\d.])(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>20\d\d)(?!\d)",
+    r"(?<![\d.])(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>(?:20)?[23]\d)(?!\d)",
     rf"(?<![\w$£€:])(?P<day>{_DAY}){_TH}"
     rf"(?:{_TO}(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}} )?(?P<last>{_DAY}){_TH})? (?:of )?"
     rf"(?P<month>{_MONTH}){_YEAR}",
     rf"\b(?P<month>{_MONTH})\.? (?:the )?(?P<day>{_DAY}){_TH}"
     rf"(?:{_TO}(?P<last>{_DAY}){_TH})?{_YEAR}",
     rf"(?:(?P<year>\d{{4}}) ?年 ?)?(?P<month>{_ZH}) ?月 ?(?P<day>{_ZH})(?![\d折%元]) ?[日号]?"
-    rf"(?:{_TO}(?P<last>{_ZH})[日号])?",
+    rf"(?:(?:\(周.\))?(?:{_TO}|、)(?P<last>{_ZH}) ?[日号])?",
     r"(?<![\d.])(?P<month>1[0-2]|[1-9])\.(?P<day>\d\d?)[-~—至到](?P=month)\.(?P<last>\d\d?)"
     r"(?=[首限开活期全]|\W*(?:\n|$))",
     r"(?<![\d.])(?P<month>1[0-2]|[1-9])\.(?P<day>\d\d?)(?:[日号]"
@@ -137,7 +137,9 @@ def _dates(match: re.Match[str]) -> Iterator[Figure]:
     if not (1 <= month <= 12 and 1 <= day <= 31):
         return
     year = int(match.groupdict().get("year") or 0) or None
-    first = Figure(*match.span(), month * 100 + day, "date", year=year)
+    year = year + 2000 if year and year < 100 else year
+    in_digits = re.fullmatch(r"\d\d?[./]\d\d?(?:[./]\d+)?", match[0]) and day <= 12
+    first = Figure(*match.span(), month * 100 + day, "date", year=year, either_way=bool(in_digits))
     yield first
     if last := match.groupdict().get("last"):
         yield first._replace(start=match.start("last"), value=month * 100 + chinese(last))
@@ -148,6 +150,8 @@ def _with_weekday(figure: Figure, named: dict[int, tuple[int, int]], text: str) 
         if start in named:
             end, weekday = named[start]
             gap = text[end : figure.start] if start < figure.start else text[figure.end : start]
+            if re.search(r"day (?:to|-|through) $", before(text, start, 14)):
+                continue  # in "Thursday to Sunday, 23-26 May", the Sunday is not the 23rd
             abbreviated = end - start == 3 and gap == ". "
             if abbreviated or re.fullmatch(r"[ ,(]*(?:the )?", gap):
                 start, end = min(start, figure.start), max(end, figure.end)

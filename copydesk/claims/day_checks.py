@@ -143,6 +143,6 @@ def _check_weekdays(
             yield Claim("date", start, end, "The facts give another day for this.")
         elif by_day[day]:
             yield Backed(start, end, by_day[day])
-        elif not text.endswith(("closed ", "closed on "), 0, start):
+        elif not re.search(r"\b(?:closed|rest|except|shut)(?: on)? $", before(text, start)):
             name = dates.WEEKDAYS[day].title()
             yield Claim("date", start, end, f"Nothing in the facts happens on a {name}.")

@@ -62,6 +62,7 @@ _MEANT = {
     r"\b(?:full|whole)(?=[ -](?:day|size|time|board))": "fullsize",
     r"\bhalf(?=[ -](?:day|size|board))": "halfsize",
     r"(?:leave|without|no need for|ditch) (?:the|a|your) car": "",
+    r"\btry(?= (?:an?|two|\d+) )|\bsave (?:some|the date|this|time|(?:your|a) (?:seat|spot))": "",
     r"cut-off": "cutoff",
     r"(?:kicks?|sets?) off|under ?way": "start",
     r"(?:[\d%]|cent|half|third|quarter|dollars|pounds|quid|bucks|euros)[ -]off\b": "saving",
@@ -189,8 +190,9 @@ def _as_year(figure: Figure, text: str) -> Figure:
     if re.fullmatch(r" '\d\d\W?", text[max(0, figure.start - 2) : figure.end + 1]):  # since '87
         century = 1900 if figure.value > 40 else 2000
         return Figure(figure.start, figure.end, century + figure.value, "year")
-    written = re.fullmatch(r"((?:19|20)\d\d) ?年?", text[figure.start : figure.end])
     dated = re.search(r"\b(?:in|since|of|for|the|our|your|est\.?) $", before(text, figure.start))
+    centuries = "1[6-9]|20" if dated and not figure.unit else "19|20"
+    written = re.fullmatch(rf"((?:{centuries})\d\d) ?年?", text[figure.start : figure.end])
     if written and (figure.unit != "count" or dated or int(written[1]) % 100):
         return Figure(figure.start, figure.end, int(written[1]), "year")
     return figure

@@ -14,21 +14,24 @@ NOT_FIGURES = re.compile(
     r"|(?<=[.!?:。;] )\d[.)](?= )|(?<![\d.])\d[)、]|\d\ufe0f?\u20e3"
     r"|(?<!\bon )(?<!\bby )(?<!rated )(?<![\d./])\d/(?:1[0-2]|\d|n)(?=\)|\]|[^\w\n]{0,4}(?:\n|$))"
     r"|\b(?:step|tip|part|day|week|reason|lesson|myth|rule|slide|mistake|episode|chapter|round"
-    r"|question|fact|option|habit|take|plan) (?:#|no\. ?)?"
+    r"|question|fact|option|habit|take|plan|draft) (?:#|no\. ?)?"
     r"(?:\d|\d\d(?! (?:\w+ )?\w{3,}s\b)|one|two|three|four|five)\b"
     r"(?![%.,]\d|%| ?(?:min|hour|day|week|month|sec))"
-    r"|\b(?:tag|page) (?:\d{1,3}|two|three)\b"
+    r"|\b(?:tag|page) (?:\d{1,3}|two|three)\b|\b(?:km|mile) \d\d?(?=:)|[图p]\d(?!\d)"
+    r"|(?<![a-z])[a-d][.)、] ?\d{1,3}[^\s\d]{0,3}(?= [b-e][.)、])|一[亩斤晚](?=只要|才|仅|\d)"
     r"|\b\w{1,7}-(?:second|minute) (?:read|version|summary|video|demo|clip|recap|explainer"
     r"|quiz|poll|tip|trick|reminder|test(?= before| to| for))\b"
     r"|\b(?:9|nine)[ -]?(?:to|-)[ -]?(?:5|five)\b(?! ?pm)"
     r"|\b(?:two|2) (?:cents|birds)|\b101\b(?! [a-z])|\b(?:high|cloud)[ -](?:five|nine)"
     r"|\b[123], ?2, ?[13]\b"
+    r"|(?<=more than )one\b(?! (?:hundred|thousand|million|in|hour|day|week|month|year))"
     r"|\b(?:one|some) (?:day|of those days)\b|\bone (?:\w+ )?at a time|a day (?:out|in|off|at|to)\b"
     r"|\b(?:a|one) (?:million|thousand|hundred|dozen) (?:times|things|tabs|reasons|ways|words"
     r"|bucks|miles)"
     r"|(?:thanks|one in) a million|\b(?:give|giving|gave) (?:it )?1[01]0%"
     # An intensifier, unless it says what something is made of or how it is run.
-    r"|\b100% (?:you|ready|worth|sure|yes|agree|here for|the|an?|going|not|obsessed|recommend)\b"
+    r"|\b100% (?:you|ready|worth|sure|yes|agree|here for|the|an?|going|not|obsessed|recommend"
+    r"|biased|true|real|serious|honest|understand\w*|valid|on board|yours)\b"
     r"|\b(?:we|i|you)(?:'re|'m|'ll| are| am| will| would)?(?: be)? 100%(?! (?:\w+-\w"
     r"|organic|natural|vegan|renewable|remote|independent|local|solar|secure|safe|carbon|online"
     r"|\w*free|(?:\w+ )?(?:\w+ed|run|free)\b))"
@@ -50,13 +53,14 @@ _LIST_TITLE = re.compile(
     r"|type|problem|goal|resolution|cheer|check|benefit|perk|detail|number|line|part"
     r"|stage|phase|(?:place|spot)(?=s (?:an?|to|you|where)\b))s?\b(?!-)"
     r"|[个大条件点种招步句]?[^\W\d]{0,7}?(?:理由|原因|技巧|方法|建议|误区|步骤|事|问题|习惯|妙招"
-    r"|秘诀|亮点"
-    r"|心得|字|话|场景|细节|吃法|用法|喝法|穿法|思路|关键|重点|姿势|坑|贴士|真相)|[步招]"
+    r"|秘诀|亮点|方式|玩法|套路|真相|错觉|瞬间"
+    r"|心得|字|话|场景|细节|吃法|用法|喝法|穿法|思路|关键|重点|姿势|坑|贴士)|[步招]"
 )
 _READER = re.compile(
     r"\b(?:your|that|those|another|the other|it's|got|take|spare|give (?:us|yourself|it)|imagine"
     r"|picture|you have"
-    r"|(?<!\w )after|spend|spending|spent|wasting)(?: an?| the| next| last| first| just| about)? $"
+    r"|(?<!\w )after|spend|spending|spent|wasting|tell us|name)"
+    r"(?: an?| the| next| last| first| just| about)? $"
     r"|(?:花|抽|给自己|抽出|熬到|加班到|坐了|忙了|累了|又是|留)$"
 )
 _SCENE = re.compile(
@@ -77,6 +81,7 @@ SCHEDULE = re.compile(
     r"|deliver)"
     r"|开[始业门幕售抢场播课]|上[线市新架]|截止|结束|发[货售布]|营业|直播|见|打烊|报名|举[办行]"
 )
+_ON_A_DATE = re.compile(r" on (?:\w+day,? )?(?:\d\d?(?:th)? [a-z]{3}|[a-z]{3,9} \d)")
 _DATING = re.compile(r"\b(?:on|by|from|before|after|till|\w+day) the $|[^\x00-\x7f]$")
 _HISTORY = re.compile(
     r"since|found|establish|\best\b|award|won\b|winner|named|voted|start|open|born|launch|ship"
@@ -131,7 +136,7 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return not contested and lead.endswith(("that ", "it's the ") if unit != "date" else ())
     if unit == "year":
         deadline = lead.endswith((" by ", "end of ")) and ledger.has("year")
-        return not (deadline or _HISTORY.search(sentence))
+        return not (deadline or _HISTORY.search(sentence)) or _is_the_readers(sentence)
     if unit == "month":
         deadline = ledger.has("date") and lead.endswith(("until ", "till ", "through ", "到", "至"))
         return not (SCHEDULE.search(sentence) or ledger.has("month") or contested or deadline)
@@ -140,8 +145,9 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     is_long = unit == "second" and figure.value > 7 * DAY and lead.endswith("take ")
     own_day = not (contested or is_long) and _READER.search(lead)
     scene = asks or bool(own_day or _RECOGNISED.match(text, figure.end))
+    scene |= not contested and _is_the_readers(sentence)
     if unit == "clock":
-        if SCHEDULE.search(sentence):
+        if SCHEDULE.search(sentence) or _ON_A_DATE.match(text, figure.end):
             return lead.endswith(("your ", "that ", "it's "))
         scene = scene or (not contested and bool(_ADDRESSES_READER.search(sentence)))
         scene = scene or (not contested and bool(_SCENE.search(sentence)))
@@ -156,7 +162,7 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return True
     if figure.per and figure.value > 1 and not (scene or _advises(sentence)):
         return False  # a rate is a term of the offer
-    if _LIST_TITLE.match(text, figure.end) and figure.value <= 30:
+    if _LIST_TITLE.match(text, figure.end) and (figure.value <= 30 or figure.value == 100):
         is_sold = contested and not _HEADLINE.search(lead)  # "with a 25-point check"
         return not is_sold and figure.nouns.isdisjoint(counted & COUNTABLE - {"#people"})
     foreign = not contested and figure.nouns.isdisjoint(COUNTABLE | counted)
@@ -197,6 +203,12 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         feature = figure.value > 2 and bool(figure.nouns) and _FEATURE.search(lead)
         return pair or (figure.nouns.isdisjoint(known) and not echoes and not feature)
     return False
+
+
+def _is_the_readers(sentence: str) -> bool:
+    """A question or a supposition that leaves the seller out."""
+    supposed = sentence.rstrip().endswith("?") or sentence.lstrip().startswith("whether ")
+    return supposed and not re.search(r"\b(?:our|we)\b(?!'d)|did you know|[^\x00-\x7f]", sentence)
 
 
 def _advises(sentence: str) -> bool:

@@ -48,6 +48,10 @@ def implied_figures(text: str, read: Sequence[Figure], today: date | None) -> It
     if len(days := open_days(text)) > 1:
         start, (end, _) = min(weekdays(text).items(), default=(0, (len(text), 0)))
         yield Figure(start, end, len(days) * DAY, "second", DAY, per="week")
+    for line in re.finditer(r"(?:[^\n。.;]|\.(?! ))+", text):
+        days = open_days(line[0])
+        for count in {len(days) * (len(days) > 2), _days_not_closed(line[0])} - {0}:
+            yield Figure(*line.span(), count * DAY, "second", DAY, per="week")
     yield from _respelled(text, read)
     yield from _lists(text)
     yield from _lengths(read)
@@ -81,6 +85,11 @@ def open_days(text: str) -> frozenset[int]:
             days.add(day)
         last_end, last_day = end, day
     return frozenset(days)
+
+
+def _days_not_closed(line: str) -> int:
+    closed = re.search(r"closed:?(?: on)?((?:,? (?:and |& )?\w+days?)+)|(周\w)[店闭]?[休馆]", line)
+    return 7 - len(weekdays(closed[1] or closed[2])) if closed else 0
 
 
 def _respelled(text: str, read: Sequence[Figure]) -> Iterator[Figure]:

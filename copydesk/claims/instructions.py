@@ -46,9 +46,10 @@ _GROWTH = re.compile(
 _DELIVERABLE = re.compile(
     r"\b(?:\d{1,5}|two|three|four|five|six|seven|eight|nine|ten)[ -](?:[a-z]{1,12} ){0,2}"
     r"(?:posts?|tweets?|captions?|threads?|drafts?|hashtags?|emojis?|variants?)\b"
-    r"|\b(?:[5-9]\d|\d{3,5})[ -]characters\b|\b\d{2,5}[ -]words\b"
     r"|[\d一二两三四五六七八九十]{1,4}(?:篇|条(?=[^，。]{0,5}(?:笔记|文案|微博|帖))|字)"
 )
+_LENGTH = re.compile(r"\b\d{2,5}[ -](?:characters|words)\b")
+_OF_COPY = re.compile(r"\b(?:post|caption|tweet|draft|copy|write|keep|each|under|max)")
 _POSTING = re.compile(
     r"^\W*(?:please )?(?:post|schedule|publish|put|send|tweet|spread)\b"
     r"|\b(?:post|schedule|publish) (?:it|them|this|these|at|on)\b|发帖|发出|排期"
@@ -63,7 +64,7 @@ _SUBJECT = re.compile(
     r"\b(?:about|announc\w+|promot\w+|saying|that|for (?:our|the|my)(?! next)|word for word)\b"
     r"|:(?!\d)|介绍|宣传|关于"
 )
-_SPEECH = re.compile(r'(?<=[:,] )["“]([^"“”\n]{20,300})[.!]["”]')
+_SPEECH = re.compile(r'["“]([^"“”\n]{20,300})[.!]["”]')
 
 
 def is_a_goal(passage: str) -> bool:
@@ -85,6 +86,8 @@ def _in_sentence(sentence: str, *, appeal: bool) -> Iterator[Span]:
         yield from (match.span() for match in pattern.finditer(sentence))
     orders = [match.span() for match in _DELIVERABLE.finditer(sentence)]
     yield from orders
+    if _OF_COPY.search(sentence):
+        yield from (match.span() for match in _LENGTH.finditer(sentence))
     if orders or _POSTING.search(sentence):
         # When to post is an order; what follows "about" is the news itself.
         subject = _SUBJECT.search(sentence, orders[0][1] if orders else 0)

@@ -172,6 +172,10 @@ def _readings(said: Figure) -> Iterator[Figure]:
     yield said
     if said.scale == 1 and (size := {"metre": 1e6, "watt": 1e4}.get(said.unit)):
         yield said._replace(unit="", value=round(said.value * size))
+    if said.either_way:
+        yield said._replace(value=said.value % 100 * 100 + said.value // 100)
+    if said.unit == "degree" and said.role == "each":  # 80c each
+        yield said._replace(unit="$", value=said.value / 100)
     if said.unit == "star" or said.hedge == "ratio":  # 7/10 and "7 out of 10"
         unit, size = ("percent", 10) if said.unit == "star" else ("star", 0.1)
         yield said._replace(unit=unit, value=round(said.value * size, 2), hedge="")

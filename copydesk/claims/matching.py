@@ -92,6 +92,7 @@ def same_subject(said: Figure, fact: Figure) -> bool:
     # A small bare number borrows a unit only from a fact that it visibly echoes.
     borrows = not said.unit and said.value < 20 and fact.unit not in ("", "count", "clock", "¥")
     borrows &= not (said.value % 1 and fact.unit == "star")
+    borrows &= not (said.hedge and fact.unit == "age")  # 16+
     if borrows and said.about and fact.about and said.about.isdisjoint(fact.nearby):
         return False
     # Nor does a bare number lend itself to any unit: "groups of 14" is no "14 days".
@@ -121,7 +122,8 @@ def same_subject(said: Figure, fact: Figure) -> bool:
     share = family == "percent" and ("#people" in said.about or "#saving" not in theirs)
     if (share or no_price) and _unrelated(said, fact):
         return False
-    promised = ours & PROMISES.get(family, frozenset())
+    in_bulk = family == "gram" and fact.value > 1000  # no nutrient, so "sugar" is the crop
+    promised = frozenset() if in_bulk else ours & PROMISES.get(family, frozenset())
     if promised and (family == "money" or not promised & fact.nearby):
         return False
     return not (ours and theirs)

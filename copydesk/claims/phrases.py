@@ -34,7 +34,8 @@ ABSOLUTES = {
         rf"\b(?!baby|year|season|week|month|spring|summer|autumn|winter)\w{{2,20}}{_OWNER}first\b"
         r"(?! (?:birthday|day|week|month|year|time|step|visit|lesson|class|order|come))"
         r"|(?<!our )\bfirst[ -](?:ever|of[ -]its[ -]kind)"
-        r"|(?<!from )\bthe first (?!and |or |of |is |\d|ten |\w+ty |\w+ hundred)(?:[\w-]+ ){1,3}"
+        r"|(?<!from )\bthe first (?!and |or |of |is |\d|ten |\w+ty |\w+ hundred)"
+        r"(?!\w+ (?:days|weeks|months|people))(?:[\w-]+ ){1,3}"
         r"(?:to (?!sign|book|order|reg|comm|reply|arr)|that "
         r"|in (?!y?our|line|an? )|made |built |designed |with )",
         r"首创|首[款个家](?!新)|(?<![的们])第一[款家]|独创|史无前例",
@@ -42,7 +43,8 @@ ABSOLUTES = {
     "only": (
         rf"\b(?:the |\w{{2,20}}{_OWNER})only (?!an? |just|\d|thing|question|way|problem"
         r"|catch|hard|rule|one|part|reason|dec|choice|down|limit|regret|time|diff)\w+"
-        r"|\bno other \w+|\b(?:nobody|no one|nowhere) else (?!is |will |can see|to |needs|knows)",
+        r"|\bno other \w+|\b(?:nobody|no one|nowhere) else "
+        r"(?!is |will |can see|to |needs|knows|you|i |we)",
         r"唯一(?!的?(?:缺点|问题|烦恼|要做|需要))|独家|绝无仅有",
     ),
     "leading": (
@@ -83,7 +85,8 @@ ABSOLUTES = {
     "award": (
         r"\b(?!game|match|race)\w{3,12}-(?:winning|nominated|starred)|\b(?:award|prize)[ -]winn\w+"
         r"|\bwon (?:\S+ ){0,6}(?:award|prize|medal|gold)|\bwinner of"
-        r"|\beditor'?s'? (?:choice|pick)|\bawarded|\bvoted\b|\bawards? winner",
+        r"|\beditor'?s'? (?:choice|pick)|\bawarded|\bawards? winner"
+        r"|\bvoted\b(?=[^.!?]{0,30}(?:best|top|#1|no\.|number|most|est\b|favou?rite|of the year))",
         r"[荣斩]?获得?[^，。]{0,12}奖|[荣斩]获|[金银]奖",
     ),
     "lifetime": (
@@ -92,7 +95,7 @@ ABSOLUTES = {
         r"终[身生](?!难忘)",
     ),
     "warranty": (
-        r"\bguaranteed?(?: \w+){0,2} for\b|"
+        r"\bguaranteed?(?: \w+){0,2} (?:for\b|(?=\d))|"
         r"(?:(?<=year |onth )|(?<=ar's |ths' |ars' |ays' )|(?<=\ba ))guarantee\b",
         r"保固",
     ),
@@ -172,7 +175,7 @@ ABSOLUTES = {
         r"碳中和|零碳",
     ),
     "fastest": (r"\b(?:fastest|quickest)\b", r"最快(?![乐\d当次明一两二三四五六七八九十半只仅])"),
-    "largest": (r"\b(?:largest|biggest)\b", r"最大(?![\d化程限])"),
+    "largest": (r"\b(?:largest|biggest)\b", r"最大(?![\d化程限声])"),
     "lightest": (r"\blightest\b", r"最轻(?!松)"),
     "best": (
         r"\b(?:best|finest|greatest)\b",
@@ -198,6 +201,7 @@ IMPLIED = {
     "award": r"\bwon\b|medal|gold award|金奖",
     "free delivery": r"(?:deliver|shipping|postage)[^\n;]{0,20}[,(] ?free (?:over|above|on|for)",
     "free trial": r"free (?:[\w-]+ )?(?:tast|sampl|demo|class|lesson|session)|免费(?:体验|试)",
+    "one to one": r"private (?:lesson|class|tu[ti]|coach|session)|1:1|私教",
     "warranty": r"warrant|guarantee|保修|质保",
     "free gift": r"(?<!-)\bfree\b|complimentary|no (?:extra )?(?:c|fee)|on us|[$£€]0"
     r"|[免赠送]|不收费|(?<!不)含[一\d]",

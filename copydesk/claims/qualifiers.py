@@ -13,7 +13,7 @@ _CUES = {
     r"|最[快低少]\w{0,3}"
     r"|低至) ?_(?! to\b)|_(?: \w+)? or more|_起",
     "planned": r"\b(?:goal|target|aim(?:ing)?|hop(?:e|ing)|(?<!\w )plan:|plan(?:ning| to))(?!\w)"
-    r"|目标|计划",
+    r"|\braise _|目标|计划",
     "done": r"\b(?:already|so far|now \w+ _|raised|reached|(?:'ve|have) (?:hit|\w+ed))\b|已",
     "typical": r"averag|typical|median|平均",
     "all": r"\b(?:every(?:one|thing)|always|guaranteed _|flat _|sitewide)|全[场部店]|一律"
@@ -39,10 +39,10 @@ _CUES = {
     "each": r"\b(?:each|per) (?:serving|portion|cup|bud|side|way)|_ each\b|\beach of\b"
     r"|每[份杯只]|单程",
     "whole": r"_.* (?:(?:whole|entire) (?:bottle|pack|box|bag|jar|set)|in total|altogether"
-    r"|round[ -]trip)|combined _|整[瓶盒袋箱]|往返",
+    r"|round[ -]trip|(?:per|a) pair)|combined _|整[瓶盒袋箱]|往返",
     "to date": r"\b(?:since|so far|to date|and counting)\b|累计|至今",
     "one period": r"\b(?:last|this|(?:in )?a single|in one) (?:year|month|week|day)\b"
-    r"|去年|上个?月|今年|单[日月]|一[年天]就?[卖售]",
+    r"|^\W*in 20\d\d\b|去年|上个?月|今年|单[日月]|一[年天]就?[卖售]",
     "full charge": r"\b(?:full|fully|100%)\b[^%_]{0,20} in _|充满",
     "part charge": r"\d(?<!100)% (?:\w+ )?in _|_充?[至到]\d\d%",
     "five stars": r"_\+? (?:five|5)[ -]star|_\w?五星",

@@ -60,6 +60,7 @@ class Figure(NamedTuple):
     year: int | None = None
     weekday: int | None = None
     either_half: bool = False  # a time with no am or pm
+    either_way: bool = False  # a date such as 3/4, whose day may come first or last
 
     @property
     def scope(self) -> frozenset[str]:

@@ -16,6 +16,7 @@ from copydesk.claims.units import family
 _BESIDE_THE_FACT = 0.3  # one sentence often lists variants, which a single word tells apart
 _UNOPPOSED = 0.6
 _ELSEWHERE = 0.9
+_ENDS = frozenset({"#opening", "#closing"})
 _VARIANTS = frozenset({"#freeplan", "#basic", "#pro"})
 _VAGUE = frozenset({"#opening", "#closing", "#people", "peopl"})
 
@@ -39,7 +40,11 @@ class Scales:
         miscounted = said.unit == "count" and nouns and fact.nouns and nouns.isdisjoint(fact.nouns)
         # In "90 routes, 20 of them new", the noun belongs to both.
         is_a_part = fact.nouns <= rival.nouns and fact.value < rival.value
-        shared = nouns | rival.about & fact.lead if is_a_part and nouns else set()
+        shared = (
+            nouns | rival.lead - rival.about | rival.about & fact.lead
+            if is_a_part and nouns
+            else set()
+        )
         miscounted = miscounted and not shared
         theirs, ours = float(bool(miscounted)), 0.0
         for word in sorted((said.scope | said.nearby) - self._subject - shared):
@@ -48,7 +53,7 @@ class Scales:
         if rival.line == fact.line:
             # The first of two variants also carries the words that introduce both.
             return theirs - ours / (4 if fact.start < rival.start else 2) - _BESIDE_THE_FACT
-        if not said.unit or (said.spelled and said.unit == "count"):
+        if not said.unit or (said.spelled and said.unit == "count" and said.value <= 10):
             return 0  # a bare or spelled number is too often just speech to be judged from afar
         company = _values(said)
         ours += max(0, len(company & _values(fact)) - len(company & _values(rival)))
@@ -78,6 +83,10 @@ def _hold(fact: Figure, word: str) -> float:
 def _counts_the_same(said: Figure, rival: Figure, fitting: Sequence[Figure]) -> bool:
     if 1 in (said.value, rival.value):
         return False
+    named = said.nouns - {MEASURE_WORD}
+    unnamed = rival.nouns and named.isdisjoint(rival.nouns | rival.about)
+    if unnamed and any(named & fact.nouns for fact in fitting):
+        return False
     # A variant may leave its noun out: "28 shops, 6 of them in town".
     if any(rival.line == fact.line and rival.nouns <= fact.nouns for fact in fitting):
         return True
@@ -90,6 +99,8 @@ def _comparable(said: Figure, rival: Figure, fitting: Sequence[Figure]) -> bool:
         return False
     if rival.per not in ("", said.per) and (said.per or said.unit == "second"):
         return False
+    if rival.about & _ENDS and any(_ENDS & said.about & f.about - rival.about for f in fitting):
+        return False  # both say that it ends then, and the rival is when it starts
     topics = rival.about & PROMISES.get(family(rival.unit), frozenset())
     if topics and topics.isdisjoint(said.nearby):
         return False

@@ -19,11 +19,12 @@ _SET_PHRASE = re.compile(
     r"|(?P<hours_zh>[一两三四五])个半小时"
     r"|(?P<multiple>\btwice (?:as|the)\b"
     r"|\b(?:doub|trip)le(?:d\b|s? (?:the|your|their|its)\b)|翻倍|双倍)"
-    r"|(?:(?<=\bby )|(?=[a-z -]{4,14} (?:of (?:all|our|the|people|ppl|what|\w+s\b)|off|less|more"
+    r"|(?:(?<=\bby )|(?=[a-z -]{4,14} (?:of (?:all|our|the|people|ppl|what|\w+s\b)"
+    r"|(?<!s )off|less|more"
     r"|faster)\b))"
     r"\b(?P<fraction>half|(?:a|one|two|three)[ -](?:third|quarter|fifth)s?)\b(?! an? )"
     r"|(?<![\d.])(?P<kuai>\d{1,4}|[一二两三四五六七八九十]{1,3})块(?P<mao>[\d一二三四五六七八九])"
-    rf"(?![\d{units.MEASURE_WORDS}起天月年折])"
+    rf"(?:(?=包邮)|(?![\d{units.MEASURE_WORDS}起天月年折]))"
     rf"|(?P<nth>\b(?!second(?!.gen))(?:{'|'.join(numerals.ORDINALS)})|\b\d\d?(?=th)"
     rf"|(?:(?<=第)|(?<=第 ))(?:\d\d?|{numerals.CHINESE})(?= ?[届代]))"
     r"(?:th)?(?= (?:year|annual|anniversary|edition)| ?届|(?P<generation>.generation| ?代))"
@@ -36,7 +37,8 @@ _SET_PHRASE = re.compile(
     r"(?P<whole>10|ten|[3-5]|five|four|three|(?<=1 in )[1-9]\d?)\b"
     r"|(?:(?<![\d.])(?=\d\d? (?:out of|in) (?:every )?100\b)|100[个位名]?\w{0,3}[里中]有?)"
     r"(?P<hundredths>\d\d?)(?: [a-z ]{2,12} 100)?"
-    rf"|百分之(?P<percent>{numerals.CHINESE})"
+    rf"|百分之(?P<percent>{numerals.CHINESE}(?:点[一二三四五六七八九])?)"
+    r"|(?P<parts>[二三四五六八十])分之(?P<taken>[一二两三四五七九])"
     rf"|(?P<tenths>[二两三四五六七八九])成(?![熟新])(?P<more>半|[一二三四五六七八九](?!\w))?"
 )
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
@@ -76,6 +78,9 @@ def _figure(match: re.Match[str]) -> Figure:
     if fraction := match["fraction"]:
         parts = next(n for name, n in _FRACTIONS.items() if name in fraction)
         share = 100 * max(1, number("fraction") if parts > 2 else 1) / parts
+        return Figure(*match.span(), share, "percent", hedge="about")
+    if match["parts"]:
+        share = 100 * numerals.chinese(match["taken"]) / numerals.chinese(match["parts"])
         return Figure(*match.span(), share, "percent", hedge="about")
     if ones := match["kuai"] or match["metres"]:
         value = numerals.chinese(ones) + numerals.chinese(match["mao"] or match["tenth"]) / 10

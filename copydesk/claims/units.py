@@ -78,7 +78,7 @@ CALENDAR = frozenset({"date", "month", "day", "clock", "year"})
 MILLILITRES_IN_AN_OUNCE = 29.57
 MEASURE_WORDS = (
     "个片种款位名家人件只支瓶盒包袋杯颗粒张台次场节档层色"
-    "套份条门座间枚罐项城国重双道期册本组份束盏辆箱碗首趟班顿餐棵所处幅株户艘架封页集部篇笔副"
+    "套份条门座间枚罐项城国重双道期册本组份束盏辆箱碗首趟班顿餐棵所处幅株户艘架封页集部篇笔副根"
 )
 PERIODS = {
     word: period
@@ -98,7 +98,8 @@ HEDGES_BEFORE = {
     "under": "(?:no|not|never)(?: [a-z]+)? (?:more than|above|over)"
     "|under|less than|fewer than|below|within"
     "|不到|不足|低于|[不别][要能得]?超过",
-    "over": "over|more than|above|at least|upwards of|超过|超|逾|至少|突破",
+    "over": "over|more than|above|at least|upwards of|topped|passed|exceeded|north of"
+    "|超过|超|逾|至少|突破",
     "nearly": "nearly|almost|close to|近",
     "about": "about|around|roughly|approximately|约|大概",
 }

@@ -32,7 +32,8 @@ _SIGNED = re.compile(
 _NOT_A_WITNESS = re.compile(
     r"\b(?:you|who|never|that|(?<!like )(?<!likes )(?<!has this )to|if|ever|nothing"
     r"|they) (?:\w+ )?(?:says?|said)\W{0,3}$"
-    r"|\b(?:(?:ones?|keep|stop|start|of|from|been|be) saying|(?:told|tells?) yourself)\W{0,3}$"
+    r"|\b(?:(?:ones?|ke[ep][pt]|stop|start|of|from|been|be|person|friend|voice) saying"
+    r"|(?:told|tells?) yourself)\W{0,3}$"
     r"|(?:^|[.!?] )say\b[^.!?]*$"
     r"|(?:别再?|你|对\w{1,5}|跟\w{1,5}|谁|不再|常|俗话|[会想只总老爱])说\W{0,2}$"
 )
@@ -43,9 +44,11 @@ _FAMILIAR = re.compile(
 )
 # What introduces words for the reader to say, or a slogan, and so quotes nobody.
 _PROMPT = re.compile(
-    r"\b(?:you\w*|me|try|type|ask|say|myth|tip|prompt|motto|mantra|rule|pov|words?|theme|topic"
+    r"\b(?:you\w*|me|try|type|ask|say|myth|tip|prompt|motto|mantra|rule|pov|words?(?! for)"
+    r"|theme|topic"
     r"|title"
-    r"|comment|reply|lies?|excuses?|heard)\b[^.!?\n]{0,20}:\s*$|你|主题|口号|误区"
+    r"|comment|reply|lies?|excuses?|heard|draft|option|step)\b[^.!?\n]{0,20}:\s*$"
+    r"|你|主题|口号|误区|错觉|话术|谎言|借口"
 )
 _ASKED = re.compile(r'[^"”.]{0,60}\?["”]')
 _NAME = re.compile(
@@ -85,9 +88,10 @@ _LATELY_ZH = r"(?:上周[末六日]?|上个?月|上次|昨[天晚]|前[几两]�
 _EXPERIENCE = re.compile(
     rf"\bi(?:'ve|'m| have(?:n't)?\b| am\b| had\b| was\b)?+{_ADVERBS} (?!{_DISCOURSE})[a-z']{{2,15}}"
     # So is whatever is "my", short of an opinion or the writer's own work.
-    r"|\bmy (?!(?:\w+ )?(?:advice|take|tip|question|point|guess|view|opinion|answer|rule|name|dm"
-    r"|team|inbox|door|thank|colleague|co-?founder|talk|session|bio|profile|newsletter|post|book"
-    r"|favou?rite|top|goal|pick|lesson|spot|seat|network|thought|latest|next|new\b))\w+"
+    r"|(?<!hold )\bmy (?!(?:\w+ )?(?:advice|take|tip|question|point|guess|view|opinion|answer"
+    r"|rule|name|dm|team|inbox|door|thank|colleague|co-?founder|talk|session|bio|profile"
+    r"|newsletter|post|book|favou?rite|top|goal|pick|lesson|spot|seat|network|thought|latest|next"
+    r"|new\b))\w+"
     r"|\b(?:mine|ours) (?:has|was|lasted|still|arrived)|\bi(?:'ll| will|'d| would)(?: never|n't)"
     r"|\b(?:(?!ask|join|messag|email)\w{2,12}ed|got|kept|gave|won|gets|keeps|saves"
     r"|helps|works? for)"
@@ -100,14 +104,15 @@ _EXPERIENCE = re.compile(
     r"|我家?(?:女儿|儿子|孩子|娃|宝宝|[爸妈]|老[公婆]|猫|狗)"
     r"|\bwe(?:'ve| have) been (?:using|wearing|drinking|\w+ing (?:\w+ ){1,4}(?:with|on) \w+ since)"
     r"|\bwe(?:'ve| have)? (?:tested|rode|wore|took|used|drove|ate|drank|played|cooked)"
-    r" (?:it|this|these|them|one|ours)\b|\bwe've had (?:one|ours|it)\b"
+    r" (?:it|this|these|them|one|ours)\b(?! (?:with|on|across) \d)|\bwe've had (?:one|ours|it)\b"
     r"|\bour own (?:home|office|kitchen)|\bwe (?:switched|put|started) our own \w+ (?:to|on)\b"
     # A "we" with a family, or with a weekend behind it, is a customer.
     rf"|\bwe {_DID} (?:[\w'-]+ ){{0,6}}?our (?:\w+ )?{_FAMILY}\b"
     rf"|\bwe {_DID} (?:[\w'-]+ ){{1,4}}(?:on|in|at|for) our own (?!\w*(?:shop|kitchen|lab|factory))"
     r"|\bwe (?:took|brought|went|visited|spent|booked|camped|came|drove|ordered|hired|joined)\b"
     r"(?=[^.!?\n]{0,70}\b(?:last (?:night|weekend|\w+day|summer|winter)|yesterday|on holiday))"
-    r"|\bwe(?:'ve| have)? (?:tried(?! to| (?:our|some|hard))|bought|stayed|switched to|got ours)\b"
+    r"|\bwe(?:'ve| have)? (?:tried(?! to| (?:our|some|hard))"
+    r"|bought(?! from)|stayed|switched to|got ours)\b"
     r"|\bsince we (?:had|got|switched|joined|moved in|signed up)\b"
     r"|\bour (?:own )?(?:kid|son|daughter|toddler|baby|dog|cat|pup(?:py)?|beagle|spaniel|terrier"
     r"|bill)s? (?:\w+ )?(?:ha|\w+ed\b|(?:love|lick|eat|sleep|refuse|wear|ask|beg)s?\b)"
@@ -165,7 +170,8 @@ def quotations(original: str) -> Iterator[Quotation]:
         alone = testimony and not lead.rpartition("\n")[2].strip(" ⭐★\ufe0f")
         # A whole sentence in quotation marks reads as a testimonial, unless it is the reader's.
         whole = length >= 4 and "?" not in said and re.search(r"[.!。]$", said)
-        alone = (alone or whole) and not _FAMILIAR.search(fold(lead[-30:] + tail))
+        prompted = lead.rstrip().endswith(":") and _PROMPT.search(lead)
+        alone = (alone or whole) and not (prompted or _FAMILIAR.search(fold(lead[-30:] + tail)))
         titled = length > 1 and original[start:end].istitle()
         attributed = (reported or signed or labelled or alone) and not titled and length >= 1
         name = _NAME.match(tail)
