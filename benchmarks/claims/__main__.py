@@ -4,7 +4,9 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from copydesk.claims import Source, trace
+from copydesk.checks import Copy, Rules, check
+from copydesk.claims import Source
+from copydesk.networks import NETWORKS
 
 HERE = Path(__file__).parent
 
@@ -13,7 +15,9 @@ def main():
     sheets = json.loads((HERE / "facts.json").read_text("utf-8"))
     total, marked = Counter(), Counter()
     for case in map(json.loads, (HERE / "posts.jsonl").read_text("utf-8").splitlines()):
-        claims = trace(case["post"], [Source("facts", sheets[case["facts"]])]).unsupported
+        rules = Rules(NETWORKS[case["network"]], [Source("facts", sheets[case["facts"]])])
+        problems = check(Copy(case["post"]), rules).problems
+        claims = [problem for problem in problems if problem.kind in ("claim", "placeholder")]
         groups = ["clean posts"]
         if case["flag"]:
             # A mark elsewhere in the post does not count.
