@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+import regex
+
 from copydesk.relevance import STOP_WORDS
 from copydesk.wording import shortened
 
 Fix = tuple[str, str]
 
-_TOKEN = re.compile(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+(?:['’-]\w+)*|\s+|.")
-_HAN = re.compile(r"[\u4e00-\u9fff]")
+_TOKEN = regex.compile(r"\p{Han}|[^\W\p{Han}]+(?:['’-]\w+)*|\s+|.")
+_HAN = regex.compile(r"\p{Han}")
 _LESSON = re.compile(r"Write “([^”]+)”, not “([^”]+)”")
 _SHORT = 30
 _MOST_FIXES = 3

@@ -1,7 +1,7 @@
 """How each network counts a post."""
 
 import unicodedata
-from functools import cache
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -49,24 +49,26 @@ def on_threads(text: str) -> int:
 
 def links(text: str, *, bare: bool = True) -> list[tuple[int, int]]:
     """The spans of web addresses; with `bare`, also those like example.com."""
-    # The linkifier's patterns take a tenth of a second to compile, so only those needed are.
     if not regex.search(r"://|\.\S", text):
         return []
     spaced = _CJK_BESIDE_LINK.sub(" ", _NEVER_IN_A_LINK.sub(" ", text))
     schemes = ("http:", "https:", "") if bare else ("http:", "https:")
+    from linkify_it.tlds import TLDS
+
+    # Patterns for every domain ending take a tenth of a second to compile, and few are needed.
+    endings = frozenset(regex.findall(r"\.([A-Z]+)", text.upper())).intersection(TLDS) | {"COM"}
     return [
         (match.index, match.last_index)
-        for match in _linkifier(sees_emails="@" in text).match(spaced) or []
+        for match in _linkifier(endings, sees_emails="@" in text).match(spaced) or []
         if match.schema in schemes and _has_valid_host(match.url)
     ]
 
 
-@cache
-def _linkifier(*, sees_emails: bool) -> Any:
+@lru_cache(maxsize=64)
+def _linkifier(endings: frozenset[str], *, sees_emails: bool) -> Any:
     from linkify_it import LinkifyIt
-    from linkify_it.tlds import TLDS
 
-    return LinkifyIt(options={"fuzzy_email": sees_emails}).tlds(TLDS)
+    return LinkifyIt(options={"fuzzy_email": sees_emails}).tlds(sorted(endings))
 
 
 def _has_valid_host(url: str) -> bool:

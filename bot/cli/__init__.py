@@ -174,6 +174,7 @@ def check(
     text = decoded(sys.stdin.buffer.read(MAX_POST_BYTES + 1))
     outcome, is_clean = report(Copy(text, title, thread, media), rules, as_json=as_json)
     sys.stdout.buffer.write(outcome.encode(errors="replace") + b"\n")
+    gc.freeze()  # Python collects once more as it exits, even when told not to.
     sys.exit(0 if is_clean else 1)
 
 

@@ -16,7 +16,6 @@ from copydesk.documents.refusals import (
     damaged,
     too_much_text,
 )
-from copydesk.documents.word import read_word
 from copydesk.errors import Refused
 
 __all__ = ["MAX_CHARACTERS", "MAX_FILE_BYTES", "can_read", "read_document"]
@@ -56,6 +55,8 @@ def _read(suffix: str, content: bytes) -> str:
     if is_pdf(content):
         return read_pdf(content)
     if content.startswith(b"PK\x03\x04"):
+        from copydesk.documents.word import read_word  # slow to load for `copydesk check`
+
         return read_word(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         if "EncryptedPackage".encode("utf-16-le") in content:

@@ -2,6 +2,8 @@
 
 import re
 
+import regex
+
 _QUOTED = re.compile(r"[\"“「『`]([^\"“”」』`]{1,300})[\"”」』`]|(?<!\w)['‘](.{1,300}?)['’](?!\w)")
 _END = re.compile(
     r"(?<!\.\w)[.!?](?:\s+(?=[^\d\s])|$)|[。！？]"
@@ -13,9 +15,9 @@ _ASIDE = re.compile(
     r"|\b(?:because|since|instead)\b|[，；](?:要|请|改|应该?)[用说成]|因为",
     re.I,
 )
-_SEPARATOR = re.compile(
-    r"[,;，、；]|\b(?:n?or|and)\b|(?<=[一-鿿])\s+|(?<!\s)\s++(?=[一-鿿])"
-    r"|(?<=[一-鿿]{2})(?:或者?|和)(?=[一-鿿]{2})"
+_SEPARATOR = regex.compile(
+    r"[,;，、；]|\b(?:n?or|and)\b|(?<=\p{Han})\s+|(?<!\s)\s++(?=\p{Han})"
+    r"|(?<=\p{Han}{2})(?:或者?|和)(?=\p{Han}{2})"
 )
 _PADDING = re.compile(
     r"^(?:the (?:words?|phrases?) |please$|thanks$|ever$)"
