@@ -18,6 +18,7 @@ from copydesk.store import Reader, Record, Transaction
 WARNING = timedelta(days=1)
 # A draft that has only just been shown needs no warning that it is unapproved.
 TIME_TO_APPROVE = timedelta(hours=1)
+# Outside a campaign's thread, only the workspace's soonest posts are searched.
 _LOOKED_AT = 200
 
 

@@ -51,7 +51,8 @@ async def _what_still_goes_out(tx: Transaction, turn: Turn) -> Notice:
         words = "\n".join(["⚠️ I have not stopped anything. Still to go out:", *lines, advice])
     else:
         words = (
-            f"Nothing here is approved to go out. {_SKIP} One that is live has to be deleted on "
-            "its network. To hold every campaign, say “pause everything”."
+            f"I have not stopped anything, and I see no approved post coming up here. {_SKIP} "
+            "One that is live has to be deleted on its network. To hold every campaign, say "
+            "“pause everything”."
         )
     return Notice(id=turn.id, text=words, about=posts[0].card if posts else "")

@@ -139,7 +139,7 @@ async def test_a_brief_that_sounds_like_a_command_is_a_brief(team):
 async def test_a_pause_is_heard_in_other_words_and_an_approver_is_told_of_it(team):
     card = await team.draft()
     await card.thread.say("pause post 1")
-    await card.thread.card("Nothing here is approved to go out")
+    await card.thread.card("I see no approved post coming up")
     for pause, resume in (("can you pause everything right now?", "ok resume"), ("先暂停", "恢复")):
         brake = await (await team.mention(pause)).card("paused everything")
         await team.mention(resume)
