@@ -49,7 +49,7 @@ eval: .venv/dev.done .venv/local.done
 screenshots: .venv/dev.done .venv/local.done
 	$(BIN)/python -m docs.screenshots
 
-# Speed, cost and scale, beside the peers. About 20 minutes. Choose with: make bench ARGS=campaign
+# Speed, cost and scale, beside the peers. About an hour. Choose with: make bench ARGS=campaign
 bench: .venv/base.done .bench/peers.done
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
