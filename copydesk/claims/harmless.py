@@ -183,7 +183,8 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return True
     if foreign and (sentence.rstrip().endswith("?") or _READERS_PLIGHT.search(lead)):
         return True
-    if contested and (figure.hedge in ("over", "under") or figure.qualifiers & {"least", "most"}):
+    is_a_bound = figure.hedge in ("over", "under") or "least" in figure.qualifiers
+    if "most" in figure.qualifiers or (contested and is_a_bound):
         return False  # a bound is a term of the offer, however small its number
     if figure.hedge == "many" and re.search(r"\b(?:by|join|to) $", lead):  # always a following
         return False
