@@ -168,7 +168,9 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
     foreign = not contested and figure.nouns.isdisjoint(COUNTABLE | counted)
     # The count of a list, the post's own or a source's, unless the facts count such things.
     listed = series(sentence) | (ledger.list_lengths if figure.spelled else set())
-    if figure.value in listed and figure.value <= 5 and figure.nouns.isdisjoint(counted):
+    is_a_bound = figure.hedge in ("over", "under") or bool(figure.qualifiers & {"least", "most"})
+    is_a_length = figure.value in listed and figure.value <= 5 and not is_a_bound
+    if is_a_length and figure.nouns.isdisjoint(counted):
         return True
     headline = _GUIDE.search(sentence) or (
         _HEADLINE.search(lead) and _HEADLINE_TAIL.match(text, figure.end)
@@ -183,7 +185,6 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return True
     if foreign and (sentence.rstrip().endswith("?") or _READERS_PLIGHT.search(lead)):
         return True
-    is_a_bound = figure.hedge in ("over", "under") or "least" in figure.qualifiers
     if "most" in figure.qualifiers or (contested and is_a_bound):
         return False  # a bound is a term of the offer, however small its number
     if figure.hedge == "many" and re.search(r"\b(?:by|join|to) $", lead):  # always a following
