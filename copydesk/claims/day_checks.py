@@ -133,8 +133,9 @@ def _check_weekdays(
     for start, (end, day) in named.items():
         beside_date = DATE_MARK in before(text, start, 2) + text[end : end + 3]
         habitual = text.endswith("days", 0, end) and text.endswith(("on ", ", ", "and "), 0, start)
+        fixed = habitual or text.endswith((" is on ", " are on "), 0, start)
         scheduled = SCHEDULE.search(text, *sentences.around(start, end)) or (
-            any(by_day) and (habitual or start in ranged or _RECURRING.search(before(text, start)))
+            any(by_day) and (fixed or start in ranged or _RECURRING.search(before(text, start)))
         )
         if beside_date or not scheduled or _SMALL_TALK.search(before(text, start)):
             continue

@@ -50,15 +50,22 @@ _DELIVERABLE = re.compile(
 )
 _LENGTH = re.compile(r"\b\d{2,5}[ -](?:characters|words)\b")
 _OF_COPY = re.compile(r"\b(?:post|caption|tweet|draft|copy|write|keep|each|under|max)")
+_POST_THEM = re.compile(r"\b(?:post|schedule|publish) (?:it|them|this|these|(?=at\b|on\b))\b")
 _POSTING = re.compile(
-    r"^\W*(?:please )?(?:post|schedule|publish|put|send|tweet|spread)\b"
-    r"|\b(?:post|schedule|publish) (?:it|them|this|these|at|on)\b|发帖|发出|排期"
+    r"^\W*(?:please )?(?:post|schedule|publish|put|send|tweet|spread)\b|发帖|发出|排期"
 )
 _WHEN = re.compile(
     r"\b(?:at|on|by|for|over|across|from|starting|every|between) (?:the |next |this )*"
     r"(?:\d|two|three|four|mon|tue|wed|thu|fri|sat|sun|tom|noon|jan|feb|mar|apr|may|ju[nl]|aug"
     r"|sep|oct|nov|dec)"
     r".{0,60}|\btomorrow|\btoday|(?:每天|明天|[上下]午|[早晚]上)[^，]{0,8}(?=发)"
+)
+_DAY = r"(?:next |this )?(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?s?\b"
+# In "2 posts on X, Tue and Thu at 9am" nothing but networks stands between the order and its days.
+_BARE_DAYS = re.compile(
+    r"(?:(?: (?:on|for|to) (?:(?!\b(?:the|our|my|an?)\b)[a-z,&/ ]){1,60}?)?,)? "
+    rf"({_DAY}(?:(?:,? and|,| &| to|[/-]) ?{_DAY}){{0,6}}"
+    r"(?:,? (?:at )?\d\d?(?::\d\d)? ?(?:[ap]m)?)?)(?=\W*$|[,:;]| about)"
 )
 _SUBJECT = re.compile(
     r"\b(?:about|announc\w+|promot\w+|saying|that|for (?:our|the|my)(?! next)|word for word)\b"
@@ -88,11 +95,7 @@ def _in_sentence(sentence: str, *, appeal: bool) -> Iterator[Span]:
     yield from orders
     if _OF_COPY.search(sentence):
         yield from (match.span() for match in _LENGTH.finditer(sentence))
-    if orders or _POSTING.search(sentence):
-        # When to post is an order; what follows "about" is the news itself.
-        subject = _SUBJECT.search(sentence, orders[0][1] if orders else 0)
-        limit = subject.start() if subject else len(sentence)
-        yield from (match.span() for match in _WHEN.finditer(sentence, 0, limit))
+    yield from _posting_times(sentence, [end for _, end in orders])
     if not (_UNDECIDED.search(sentence) or _GOAL.search(sentence)):
         return
     previous = 0
@@ -108,3 +111,17 @@ def _in_sentence(sentence: str, *, appeal: bool) -> Iterator[Span]:
             afterthought = bare and not re.search(r"\d", clause)
             yield previous if afterthought else start, end
         previous = start
+
+
+def _posting_times(sentence: str, order_ends: list[int]) -> Iterator[Span]:
+    """When to post is an order; what follows "about" is the news itself."""
+    verb = _POST_THEM.search(sentence)
+    if not (order_ends or verb or _POSTING.search(sentence)):
+        return
+    stretches = [(0, order_ends[0] if order_ends else 0), *([verb.span()] if verb else [])]
+    for start, order_end in stretches:
+        subject = _SUBJECT.search(sentence, order_end)
+        limit = subject.start() if subject else len(sentence)
+        yield from (match.span() for match in _WHEN.finditer(sentence, start, limit))
+        if days := _BARE_DAYS.match(sentence, order_end):
+            yield days.span(1)
