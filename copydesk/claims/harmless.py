@@ -83,9 +83,9 @@ SCHEDULE = re.compile(
 )
 _ON_A_DATE = re.compile(r" on (?:\w+day,? )?(?:\d\d?(?:th)? [a-z]{3}|[a-z]{3,9} \d)")
 _DATING = re.compile(r"\b(?:on|by|from|before|after|till|\w+day) the $|[^\x00-\x7f]$")
-_HISTORY = re.compile(
+_MILESTONE = re.compile(
     r"since|found|establish|\best\b|award|won\b|winner|named|voted|start|open|born|launch|ship"
-    r"|始于|创|成立|自|获|奖|上市"
+    r"|available|arriv|releas|coming (?:in|on)\b|始于|创|成立|自|获|奖|上市"
 )
 
 
@@ -136,7 +136,7 @@ def is_harmless(figure: Figure, text: str, sentence: str, ledger: Ledger) -> boo
         return not contested and lead.endswith(("that ", "it's the ") if unit != "date" else ())
     if unit == "year":
         deadline = lead.endswith((" by ", "end of ")) and ledger.has("year")
-        return not (deadline or _HISTORY.search(sentence)) or _is_the_readers(sentence)
+        return not (deadline or _MILESTONE.search(sentence)) or _is_the_readers(sentence)
     if unit == "month":
         deadline = ledger.has("date") and lead.endswith(("until ", "till ", "through ", "到", "至"))
         return not (SCHEDULE.search(sentence) or ledger.has("month") or contested or deadline)
