@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
-COMPILE := uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
+COMPILE := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
 .PHONY: run install test test-slow test-long lint check chaos bench eval screenshots requirements
 
@@ -59,8 +59,8 @@ bench: .venv/base.done .bench/peers.done
 	@.bench/peers/bin/python -m pip --quiet --disable-pip-version-check install -r $<
 	@touch $@
 
-# Pins again after a change to pyproject.toml. Needs uv.
-requirements:
+# Pins again after a change to pyproject.toml.
+requirements: .venv/dev.done
 	$(COMPILE) -o requirements/base.txt
 	$(COMPILE) -c requirements/base.txt --extra local -o requirements/local.txt
 	$(COMPILE) -c requirements/local.txt --group dev -o requirements/dev.txt

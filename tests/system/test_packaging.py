@@ -26,19 +26,14 @@ def environment(tmp_path_factory):
 
 @pytest.fixture(params=["wheel", "git"])
 def command(request, environment, tmp_path):
-    source = f"git+{ROOT.as_uri()}"
+    source, installer = f"git+{ROOT.as_uri()}", [environment / "pip", "install"]
     if request.param == "wheel":
         call(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
         (source,) = tmp_path.glob("*.whl")
+        # The first install brings every dependency, which takes pip minutes.
+        installer = [sys.executable, "-m", "uv", "pip", "install", "-p", environment / "python"]
     call(environment / "pip", "uninstall", "-y", "copydesk")
-    call(
-        environment / "pip",
-        "install",
-        "--no-compile",
-        "-c",
-        ROOT / "requirements" / "base.txt",
-        source,
-    )
+    call(*installer, "-c", ROOT / "requirements" / "base.txt", source)
     return environment / "copydesk"
 
 
