@@ -19,10 +19,10 @@ install: .venv/base.done
 test: .venv/dev.done
 	$(BIN)/pytest -n 3
 
-# The page in Chromium, the 360M model, the built wheel, kills and a short chaos run.
+# The page in Chromium, the 360M model, the built wheel and a short chaos run.
 # The model runs alone, because its engine crawls when it shares its cores.
 test-slow: .venv/dev.done .venv/local.done
-	$(BIN)/pytest -m 'slow and not real_model' -n 3 --dist loadgroup --timeout 600
+	$(BIN)/pytest -m 'slow and not real_model' -n 3 --timeout 600
 	$(BIN)/pytest -m real_model --timeout 600
 
 # What CI has no time for. Run it before a release.

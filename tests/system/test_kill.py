@@ -12,7 +12,7 @@ from tests.processes import serving
 from tests.team import BRIEF, asked_of
 
 
-@pytest.mark.slow
+@pytest.mark.long
 async def test_a_campaign_survives_a_kill_at_each_stage(idle_team):
     team, slack, model = idle_team, idle_team.slack, idle_team.model
 

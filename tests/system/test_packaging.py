@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import aiohttp
 import pytest
@@ -9,8 +10,6 @@ import pytest
 from tests.conftest import ROOT
 from tests.processes import demo, running
 from tests.team import BRIEF
-
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("one install")]
 
 
 def call(*command):
@@ -26,17 +25,34 @@ def environment(tmp_path_factory):
 
 @pytest.fixture(params=["wheel", "git"])
 def command(request, environment, tmp_path):
-    source, installer = f"git+{ROOT.as_uri()}", [environment / "pip", "install"]
+    source = f"git+{ROOT.as_uri()}"
     if request.param == "wheel":
         call(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
         (source,) = tmp_path.glob("*.whl")
-        # The first install brings every dependency, which takes pip minutes.
-        installer = [sys.executable, "-m", "uv", "pip", "install", "-p", environment / "python"]
     call(environment / "pip", "uninstall", "-y", "copydesk")
-    call(*installer, "-c", ROOT / "requirements" / "base.txt", source)
+    call(
+        environment / "pip",
+        "install",
+        "--no-compile",
+        "-c",
+        ROOT / "requirements" / "base.txt",
+        source,
+    )
     return environment / "copydesk"
 
 
+@pytest.mark.slow
+def test_the_wheel_holds_every_file_of_the_product(tmp_path):
+    call(sys.executable, "-m", "build", "--installer", "uv", "--outdir", tmp_path, ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    packages = ("bot", "copydesk", "graph", "sandbox", "scheduler")
+    tracked = call("git", "-C", ROOT, "ls-files", *packages).splitlines()
+    with ZipFile(wheel) as archive:
+        assert tracked
+        assert set(tracked) <= set(archive.namelist())
+
+
+@pytest.mark.long
 async def test_the_installed_command_plans_and_serves_its_page(command, idle_team, tmp_path):
     env = idle_team.environment()
     async with running("serve", until="connected", cwd=tmp_path, env=env, command=command):

@@ -13,7 +13,7 @@ SHORT_LEASE = {"COPYDESK_LEASE_SECONDS": "2"}
 
 
 @on_redis
-@pytest.mark.slow
+@pytest.mark.long
 async def test_a_frozen_process_is_replaced_and_undoes_nothing_when_it_wakes(idle_team):
     team, slack = idle_team, idle_team.slack
     team.model.script(writing := Hold(3), when=asked_of("creator", "LinkedIn post"))
