@@ -22,6 +22,7 @@ from graph.workers.reviewer import review_draft
 
 MAX_REWRITES = 2
 _PROBLEMS_SENT_BACK = 4
+_UNSPLIT = "This thread came back as one part. Ask for a rewrite, or split it with Edit."
 
 
 class _Work(TypedDict):
@@ -89,6 +90,8 @@ async def _review(
 
 async def _finish(state: _Work, runtime: Runtime[Commission]) -> dict[str, Any]:
     draft = await finished(runtime.context, Draft.model_validate(state["draft"]))
+    if draft.is_thread and len(draft.words.parts) == 1:
+        draft = draft.but(advice=[*draft.advice, _UNSPLIT])
     return {"draft": draft.model_dump(mode="json")}
 
 

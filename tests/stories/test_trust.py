@@ -152,12 +152,20 @@ async def test_a_thread_is_checked_and_delivered_part_by_part(team):
     )
     parts = card.copy.split("\n\n---\n\n")
     assert len(parts) >= 3
+    assert "came back as one part" not in card.text
     await card.fill("Edit", copy0="Short.\n---\n" + "x" * 281)
     card = await card.shows("Part 2 has 281 characters")
     await card.fill("Edit", copy0="\n---\n".join(["y" * 200] * 3))
     await (await card.shows("200, 200, 200 / 280")).click("Approve")
     reminder = await card.thread.card("time to post")
     assert str(reminder.message).count("rich_text_preformatted") == 3
+
+
+async def test_a_thread_that_the_model_will_not_split_says_so(team):
+    team.model.script(Reply("Our bottle is light."), times=None, when=asked_of("creator"))
+    card = await team.written("Write an X thread about our bottle. It is light.")
+    assert card.copy == "Our bottle is light."
+    assert "came back as one part" in card.text
 
 
 async def test_a_xiaohongshu_title_has_its_own_limit_and_an_edit_renews_the_gloss(team):
