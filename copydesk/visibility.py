@@ -1,0 +1,62 @@
+"""Who sees what. Whatever crosses from one conversation to another, or to a person, asks here.
+
+It reads only the store, so it can run in a transaction and never waits for Slack.
+"""
+
+from collections.abc import Collection
+from typing import Literal
+
+from copydesk.members import Member
+from copydesk.places import NOWHERE, channel_of, is_private_talk
+from copydesk.store import Reader, Record
+
+# The source of what belongs to no one conversation, such as the workspace's kit.
+WORKSPACE = "workspace"
+
+
+class Channel(Record):
+    """What Slack last said about a channel or group DM. With no record, Slack could not say."""
+
+    table = "channel"
+    kind: Literal["public", "private"]
+    # People of another organisation read it, or have been invited to.
+    is_shared: bool = False
+    # Kept for private ones only. None if Slack could not list them.
+    members: tuple[str, ...] | None = None
+
+    def indexes(self) -> dict[str, float]:
+        return {"all": 0}
+
+
+class GuestThread(Record):
+    """Marks a campaign whose asker is a guest. Its id is the thread's."""
+
+    table = "guest_thread"
+
+
+async def may_show(
+    reader: Reader, source: str, to: str | Member, involved: Collection[str | None] = ()
+) -> bool:
+    """May what was said or planned in `source` be shown in a place, or to a person?
+
+    `involved` names the people who asked for, approved or were handed the thing in question.
+    """
+    is_common = source in (WORKSPACE, NOWHERE)
+    if isinstance(to, Member):
+        if to.standing == "outsider":
+            return False
+        channel = await reader.find(Channel, channel_of(source))
+        if channel and channel.members is not None:
+            return to.id in channel.members
+        is_open = is_common or (channel is not None and channel.kind == "public")
+        # With no list of members, people keep their own work and get nobody else's.
+        return (is_open and to.is_full) or to.id in involved
+    if channel_of(source) == channel_of(to):
+        return True
+    if await reader.find(GuestThread, to):
+        return False
+    if is_common:
+        return True
+    channel, there = [await reader.find(Channel, channel_of(place)) for place in (source, to)]
+    only_colleagues = is_private_talk(to) or (there is not None and not there.is_shared)
+    return channel is not None and channel.kind == "public" and only_colleagues
