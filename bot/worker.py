@@ -54,7 +54,7 @@ async def open_worker(
         enter = stack.enter_async_context
         if not settings.redis_url:
             stack.enter_context(sole_use_of(settings.copydesk_data_dir))
-        store = await enter(open_store(settings, clock))
+        store = await enter(open_store(settings, clock, take_over=True))
         graph = build_graph(await enter(open_checkpoints(settings, store)))
         model = await enter(Model(settings, store, pace.retry_seconds))
         timeout = aiohttp.ClientTimeout(total=HTTP_TIMEOUT_SECONDS)

@@ -1,13 +1,16 @@
 """All that a database must offer: keyed JSON, sorted indexes, compare-and-set, and files."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol
 
 from copydesk.errors import SetupError
 
 ABSENT = 0
 # Of the records, wherever they are kept: SQLite, Redis or a backup.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# These are about the processes that run on a store. Backups and migrations leave them alone.
+OF_THE_INSTALLATION = ("lease", "pulse", "saver", "routes", "last_look")
 
 
 class Key(NamedTuple):
@@ -48,7 +51,16 @@ class Conflict(Exception):
     """Something changed between being read and the commit."""
 
 
+class FormatChanged(SetupError):
+    def __init__(self) -> None:
+        super().__init__("A newer Copydesk has upgraded the data. Stop this one.")
+
+
 class Backend(Protocol):
+    @property
+    def format(self) -> int:
+        """Of what `dump` and `read_file` give."""
+
     async def read(self, key: Key) -> Row | None: ...
 
     async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
@@ -70,6 +82,26 @@ class Backend(Protocol):
     async def write_file(self, name: str, content: bytes) -> None: ...
 
     async def file_names(self) -> list[str]: ...
+
+
+class Database(Backend, Protocol):
+    """What a migration needs besides."""
+
+    async def read_format(self) -> None:
+        """Follow the format mark, which another process may have moved."""
+
+    async def revisions(self) -> dict[Key, int]:
+        """Of all the team's records."""
+
+    async def commit_migration(self, seen: dict[Key, int], writes: Sequence[Write]) -> None:
+        """Write, and mark today's format, if `revisions` is as seen. Or raise `Conflict`."""
+
+    def unused(self) -> AbstractAsyncContextManager[bool]:
+        """Whether no bot is running on the data, in the format that it has now."""
+
+
+def of_the_team(records: list[Write]) -> list[Write]:
+    return [record for record in records if record.key.table not in OF_THE_INSTALLATION]
 
 
 def require_known_format(version: int, where: object) -> None:

@@ -5,40 +5,48 @@ under way starts its turn again and skips the steps that it had finished.
 """
 
 import asyncio
-import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from pydantic import TypeAdapter
+from pydantic import AwareDatetime, BaseModel, PositiveInt, TypeAdapter
 
+from copydesk.clock import Clock, system_clock
 from copydesk.disk import write_whole
 from copydesk.errors import Refused, SetupError
 from copydesk.store.backend import (
     ABSENT,
-    FORMAT_VERSION,
     Backend,
     Conflict,
     Expected,
     Write,
+    of_the_team,
     require_known_format,
 )
+from copydesk.store.migrations import migrated_picture, migrated_records
 
-# These are about the processes that run on a store, and not about the team's work.
-_OF_THE_INSTALLATION = ("lease", "pulse", "saver", "routes", "last_look")
 _PICTURE = re.compile(r"files/([0-9a-f]{64}\.[a-z]{3})")
 _WRITE = TypeAdapter(Write)
 
 
-async def back_up(backend: Backend, path: Path) -> tuple[int, int]:
+class _Label(BaseModel):
+    format: PositiveInt
+    made_at: AwareDatetime | None = None
+
+
+async def back_up(backend: Backend, path: Path, clock: Clock = system_clock) -> tuple[int, int]:
     """Returns how many records and files it holds."""
-    records = _of_the_team(await backend.dump())
+    records = of_the_team(await backend.dump())
+    label = _Label(format=backend.format, made_at=clock())
     files = {name: await backend.read_file(name) or b"" for name in await backend.file_names()}
 
     def write(file: BinaryIO) -> None:
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            archive.writestr("copydesk.json", json.dumps({"format": FORMAT_VERSION}))
+            archive.writestr("copydesk.json", label.model_dump_json())
             archive.writestr("records.jsonl", b"\n".join(map(_WRITE.dump_json, records)))
             for name, content in files.items():
                 archive.writestr(f"files/{name}", content)
@@ -51,13 +59,30 @@ async def back_up(backend: Backend, path: Path) -> tuple[int, int]:
 
 
 def read_backup(path: Path) -> tuple[list[Write], dict[str, bytes]]:
+    """Its records and files, in today's format."""
+    with _opened(path) as (archive, label):
+        lines = archive.read("records.jsonl").splitlines()
+        records = migrated_records([_WRITE.validate_json(line) for line in lines], label.format)
+        pictures = filter(None, map(_PICTURE.fullmatch, archive.namelist()))
+        return records, {
+            found[1]: migrated_picture(found[1], archive.read(found[0]), label.format)
+            for found in pictures
+        }
+
+
+def made_at(path: Path) -> datetime | None:
+    """None if the release that made the backup did not record it."""
+    with _opened(path) as (_, label):
+        return label.made_at
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[ZipFile, _Label]]:
     try:
         with ZipFile(path) as archive:
-            require_known_format(int(json.loads(archive.read("copydesk.json"))["format"]), path)
-            lines = archive.read("records.jsonl").splitlines()
-            pictures = filter(None, map(_PICTURE.fullmatch, archive.namelist()))
-            files = {found[1]: archive.read(found[0]) for found in pictures}
-            return [_WRITE.validate_json(line) for line in lines], files
+            label = _Label.model_validate_json(archive.read("copydesk.json"))
+            require_known_format(label.format, path)
+            yield archive, label
     except SetupError:
         raise
     except Exception as error:  # A damaged zip can claim any compression, or a password.
@@ -69,7 +94,7 @@ def read_backup(path: Path) -> tuple[list[Write], dict[str, bytes]]:
 async def restore(backend: Backend, records: list[Write], files: dict[str, bytes]) -> None:
     """All of the records or none, and never over other data."""
     not_empty = Refused("That store already holds data. Restore into an empty folder or database.")
-    if _of_the_team(await backend.dump()):
+    if of_the_team(await backend.dump()):
         raise not_empty
     for name, content in files.items():
         await backend.write_file(name, content)
@@ -77,7 +102,3 @@ async def restore(backend: Backend, records: list[Write], files: dict[str, bytes
         await backend.commit(Expected({record.key: ABSENT for record in records}, {}), records)
     except Conflict:
         raise not_empty from None
-
-
-def _of_the_team(records: list[Write]) -> list[Write]:
-    return [record for record in records if record.key.table not in _OF_THE_INSTALLATION]

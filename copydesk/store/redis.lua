@@ -1,5 +1,8 @@
 -- The store's operations that must each happen at one instant.
-local prefix, operation = ARGV[1], ARGV[2]
+local mark, format, prefix, operation = unpack(ARGV, 1, 4)
+
+local marked = redis.call("GET", mark)
+if marked and marked ~= format then return redis.error_reply("FORMAT_CHANGED " .. marked) end
 
 local function record(kind, id) return prefix .. "record:" .. kind .. ":" .. id end
 local function index(kind, name) return prefix .. "index:" .. kind .. ":" .. name end
@@ -62,4 +65,52 @@ local function dump()
   return rows
 end
 
-return ({scan = scan, commit = commit, dump = dump})[operation](unpack(ARGV, 3))
+local function revisions(left_alone)
+  local rows = {}
+  for _, name in ipairs(redis.call("SMEMBERS", prefix .. "records")) do
+    if not string.find(left_alone, " " .. string.match(name, "^[^:]*") .. " ", 1, true) then
+      rows[#rows + 1] = {name, redis.call("HGET", prefix .. "record:" .. name, "revision")}
+    end
+  end
+  return rows
+end
+
+local function move_keys(to)
+  local function move(key)
+    if redis.call("EXISTS", prefix .. key) == 1 then redis.call("RENAME", prefix .. key, to .. key) end
+  end
+  for _, name in ipairs(redis.call("SMEMBERS", prefix .. "records")) do
+    for listed in pairs(cjson.decode(redis.call("HGET", prefix .. "record:" .. name, "indexes"))) do
+      move("index:" .. string.match(name, "^[^:]*") .. ":" .. listed)
+    end
+    move("record:" .. name)
+  end
+  move("records")
+end
+
+-- A process of format 1 reads the mark only as it starts. So the records move out of its reach, and
+-- a key of the wrong type fails each thing that it could still do: commit, acknowledge and lead.
+local function shut_out_format_1()
+  for _, key in ipairs({"records", "index:inbox:open", "record:lease:lead", "record:pulse:lead"}) do
+    redis.call("SET", prefix .. key, "A newer Copydesk has upgraded the data.")
+  end
+end
+
+local function migrate(new_format, new_prefix, left_alone, payload)
+  local seen, count, writes = unpack(cjson.decode(payload))
+  local found = revisions(left_alone)
+  if #found ~= count then return 0 end
+  for _, row in ipairs(found) do
+    if seen[row[1]] ~= tonumber(row[2]) then return 0 end
+  end
+  -- First, as in a commit.
+  redis.call("SET", mark, new_format)
+  move_keys(new_prefix)
+  if format == "1" then shut_out_format_1() end
+  prefix = new_prefix
+  for _, change in ipairs(writes) do write(unpack(change)) end
+  return 1
+end
+
+local operations = {scan = scan, commit = commit, dump = dump, revisions = revisions, migrate = migrate}
+return operations[operation](unpack(ARGV, 5))

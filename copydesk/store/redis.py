@@ -16,8 +16,10 @@ from redis.asyncio import BlockingConnectionPool, Redis
 from copydesk.errors import SetupError
 from copydesk.store.backend import (
     FORMAT_VERSION,
+    OF_THE_INSTALLATION,
     Conflict,
     Expected,
+    FormatChanged,
     Key,
     Row,
     Span,
@@ -27,7 +29,8 @@ from copydesk.store.backend import (
 
 T = TypeVar("T")
 
-PREFIX = "copydesk:"
+MARK = "copydesk:format"
+FILES = "copydesk:files"
 CONNECTIONS = 20
 SECONDS = 30
 # It is starting, failing over or full. None of those says that a command was wrong.
@@ -39,18 +42,21 @@ OUTAGES = (
     exceptions.OutOfMemoryError,
 )
 
+_LEFT_ALONE = f" {' '.join(OF_THE_INSTALLATION)} "
+
 log = structlog.get_logger()
 
 
 class RedisBackend:
-    def __init__(self, client: Redis) -> None:
+    def __init__(self, client: Redis, format: int) -> None:
+        self.format = format
         self._client = client
         self._script = client.register_script(files(__package__).joinpath("redis.lua").read_text())
         self._me = uuid4().hex
         self._commits = count()
 
     async def read(self, key: Key) -> Row | None:
-        name = f"{PREFIX}record:{key.table}:{key.id}"
+        name = f"{self._prefix}record:{key.table}:{key.id}"
         revision, body = await self._call("HMGET", name, "revision", "json")
         return Row(key.id, int(revision), body.decode()) if body else None
 
@@ -61,20 +67,15 @@ class RedisBackend:
         return [Row(id.decode(), int(revision), body.decode()) for id, revision, body in rows]
 
     async def count(self, span: Span) -> int:
-        index = f"{PREFIX}index:{span.table}:{span.name}"
+        index = f"{self._prefix}index:{span.table}:{span.name}"
         return int(await self._call("ZCOUNT", index, *_bounds(span)[2:]))
 
     async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
-        # Scores are text, because Lua would round them.
-        changes = [
-            [*key, body or False, {name: repr(score) for name, score in indexes.items()}]
-            for key, body, indexes in writes
-        ]
         revisions = [[*key, revision] for key, revision in expected.revisions.items()]
         sizes = [[*_bounds(span), size] for span, size in expected.sizes.items()]
         # With its token, a commit whose answer was lost can be sent again.
         token = f"{self._me}:{next(self._commits)}"
-        payload = json.dumps([revisions, sizes, changes], ensure_ascii=False)
+        payload = json.dumps([revisions, sizes, _changes(writes)], ensure_ascii=False)
         if not await self._lua("commit", token, self._me, payload):
             raise Conflict
 
@@ -91,7 +92,7 @@ class RedisBackend:
     async def listen(self, on_change: Callable[[str], None]) -> None:
         async def subscribe() -> None:
             async with self._client.pubsub(ignore_subscribe_messages=True) as messages:
-                await messages.subscribe(f"{PREFIX}changes")
+                await messages.subscribe(f"{self._prefix}changes")
                 while True:
                     if message := await messages.get_message(timeout=SECONDS / 2):
                         writer, *tables = message["data"].decode().split()
@@ -101,20 +102,56 @@ class RedisBackend:
         await _patiently(subscribe, seconds=None)
 
     async def read_file(self, name: str) -> bytes | None:
-        content: bytes | None = await self._call("HGET", f"{PREFIX}files", name)
+        content: bytes | None = await self._call("HGET", FILES, name)
         return content
 
     async def write_file(self, name: str, content: bytes) -> None:
-        await self._call("HSET", f"{PREFIX}files", name, content)
+        await self._call("HSET", FILES, name, content)
 
     async def file_names(self) -> list[str]:
-        return [name.decode() for name in await self._call("HKEYS", f"{PREFIX}files")]
+        return [name.decode() for name in await self._call("HKEYS", FILES)]
+
+    async def read_format(self) -> None:
+        self.format = int(await self._call("GET", MARK))
+        require_known_format(self.format, "The data in Redis")
+
+    async def revisions(self) -> dict[Key, int]:
+        rows = await self._lua("revisions", _LEFT_ALONE)
+        return {Key(*name.decode().split(":", 1)): int(revision) for name, revision in rows}
+
+    async def commit_migration(self, seen: dict[Key, int], writes: Sequence[Write]) -> None:
+        by_name = {":".join(key): revision for key, revision in seen.items()}
+        payload = json.dumps([by_name, len(seen), _changes(writes)], ensure_ascii=False)
+        today = FORMAT_VERSION, prefix_of(FORMAT_VERSION)
+        if not await self._lua("migrate", *today, _LEFT_ALONE, payload):
+            raise Conflict
+        self.format = FORMAT_VERSION
+
+    @asynccontextmanager
+    async def unused(self) -> AsyncIterator[bool]:
+        _, listeners = await self._call("PUBSUB", "NUMSUB", f"{self._prefix}changes")
+        yield not listeners
+
+    @property
+    def _prefix(self) -> str:
+        return prefix_of(self.format)
 
     async def _call(self, *command: object) -> Any:
         return await _patiently(lambda: self._client.execute_command(*command))  # type: ignore[no-untyped-call]
 
     async def _lua(self, *arguments: str | int) -> Any:
-        return await _patiently(lambda: self._script(args=[PREFIX, *arguments]))
+        arguments = (MARK, self.format, self._prefix, *arguments)
+        try:
+            return await _patiently(lambda: self._script(args=arguments))
+        except exceptions.ResponseError as error:
+            if str(error).startswith("FORMAT_CHANGED"):
+                raise FormatChanged from None
+            raise
+
+
+def prefix_of(format: int) -> str:
+    """Each format has its own keys, so that an older process cannot write among newer records."""
+    return "copydesk:" if format == 1 else f"copydesk:{format}:"
 
 
 @asynccontextmanager
@@ -143,14 +180,14 @@ async def open_redis(url: str) -> AsyncIterator[RedisBackend]:
     async with connect(url) as client:
         try:
             async with asyncio.timeout(SECONDS):
-                await client.set(f"{PREFIX}format", FORMAT_VERSION, nx=True)
-                version = int(await client.get(f"{PREFIX}format") or 0)
+                await client.set(MARK, FORMAT_VERSION, nx=True)
+                version = int(await client.get(MARK) or 0)
         except exceptions.AuthenticationError:
             raise SetupError("REDIS_URL: Redis refused its password.") from None
         except (exceptions.RedisError, OSError) as error:
             raise SetupError(f"REDIS_URL: cannot use Redis. {error}") from None
         require_known_format(version, "The data in Redis")
-        yield RedisBackend(client)
+        yield RedisBackend(client, version)
 
 
 async def _patiently(command: Callable[[], Awaitable[T]], seconds: float | None = SECONDS) -> T:
@@ -164,6 +201,14 @@ async def _patiently(command: Callable[[], Awaitable[T]], seconds: float | None 
                 log.warning("waiting for Redis", reason=type(error).__name__)
             await asyncio.sleep(min(0.05 * 2 ** min(failures, 5), 1))
     raise AssertionError("unreachable")
+
+
+def _changes(writes: Sequence[Write]) -> list[list[object]]:
+    # Scores are text, because Lua would round them.
+    return [
+        [*key, body or False, {name: repr(score) for name, score in indexes.items()}]
+        for key, body, indexes in writes
+    ]
 
 
 def _bounds(span: Span) -> tuple[str, str, str, str]:

@@ -4,17 +4,21 @@ import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 from typing import TypeVar
+
+from filelock import FileLock, Timeout
 
 from copydesk.disk import write_whole
 from copydesk.errors import SetupError
 from copydesk.store.backend import (
     ABSENT,
     FORMAT_VERSION,
+    OF_THE_INSTALLATION,
     Conflict,
     Expected,
+    FormatChanged,
     Key,
     Row,
     Span,
@@ -25,6 +29,7 @@ from copydesk.store.backend import (
 T = TypeVar("T")
 
 FILE_NAME = "copydesk.sqlite3"
+LOCK_NAME = "copydesk.lock"
 
 _IN_SPAN = "kind=? AND name=? AND score BETWEEN ? AND ?"
 _SCAN = f"""
@@ -57,9 +62,11 @@ class SqliteBackend:
         db: sqlite3.Connection,
         thread: ThreadPoolExecutor,
         reader: sqlite3.Connection,
-        files: Path,
+        folder: Path,
     ) -> None:
-        self._files = files
+        self.format = _format(reader)
+        self._folder = folder
+        self._files = folder / "files"
         self._db = db
         self._thread = thread
         self._reader = reader
@@ -104,6 +111,35 @@ class SqliteBackend:
     async def file_names(self) -> list[str]:
         return await asyncio.to_thread(lambda: [path.name for path in self._files.glob("*.*")])
 
+    async def read_format(self) -> None:
+        self.format = _format(self._reader)
+        require_known_format(self.format, self._folder / FILE_NAME)
+
+    async def revisions(self) -> dict[Key, int]:
+        return await _on(self._thread, self._revisions)
+
+    async def commit_migration(self, seen: dict[Key, int], writes: Sequence[Write]) -> None:
+        def commit() -> None:
+            with self._db as db:
+                self._begin("IMMEDIATE")
+                if self._revisions() != seen:
+                    raise Conflict
+                self._write(writes, seen)
+                db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+        await _on(self._thread, commit)
+        self.format = FORMAT_VERSION
+
+    @asynccontextmanager
+    async def unused(self) -> AsyncIterator[bool]:
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(self._folder / LOCK_NAME, timeout=0))
+            except Timeout:
+                yield False
+            else:
+                yield True
+
     async def _select(self, query: str, arguments: Sequence[object]) -> list[Row]:
         if self._rows_unyielded > _SHORT_READ:
             self._rows_unyielded = 0
@@ -118,7 +154,7 @@ class SqliteBackend:
 
     def _commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         with self._db as db:
-            db.execute("BEGIN IMMEDIATE")
+            self._begin("IMMEDIATE")
             for key, revision in expected.revisions.items():
                 row = db.execute(
                     "SELECT revision FROM records WHERE kind=? AND id=?", key
@@ -128,19 +164,32 @@ class SqliteBackend:
             for span, size in expected.sizes.items():
                 if self._count(span) != size:
                     raise Conflict(span)
-            for key, json, indexes in writes:
-                if json is None:
-                    db.execute("DELETE FROM records WHERE kind=? AND id=?", key)
-                else:
-                    revision = expected.revisions[key] + 1
-                    db.execute("REPLACE INTO records VALUES (?,?,?,?)", (*key, revision, json))
-                db.execute("DELETE FROM entries WHERE kind=? AND id=?", key)
-                entries = [(*key, name, score) for name, score in indexes.items()]
-                db.executemany("INSERT INTO entries VALUES (?,?,?,?)", entries)
+            self._write(writes, expected.revisions)
+
+    def _begin(self, mode: str) -> None:
+        self._db.execute(f"BEGIN {mode}")
+        if _format(self._db) != self.format:
+            raise FormatChanged
+
+    def _write(self, writes: Sequence[Write], revisions: dict[Key, int]) -> None:
+        db = self._db
+        for key, json, indexes in writes:
+            if json is None:
+                db.execute("DELETE FROM records WHERE kind=? AND id=?", key)
+            else:
+                revision = revisions.get(key, ABSENT) + 1
+                db.execute("REPLACE INTO records VALUES (?,?,?,?)", (*key, revision, json))
+            db.execute("DELETE FROM entries WHERE kind=? AND id=?", key)
+            entries = [(*key, name, score) for name, score in indexes.items()]
+            db.executemany("INSERT INTO entries VALUES (?,?,?,?)", entries)
+
+    def _revisions(self) -> dict[Key, int]:
+        rows = self._db.execute("SELECT kind, id, revision FROM records")
+        return {Key(kind, id): at for kind, id, at in rows if kind not in OF_THE_INSTALLATION}
 
     def _dump(self) -> list[Write]:
         with self._db as db:
-            db.execute("BEGIN")
+            self._begin("DEFERRED")
             indexes: dict[Key, dict[str, float]] = defaultdict(dict)
             for kind, id, name, score in db.execute("SELECT kind, id, name, score FROM entries"):
                 indexes[Key(kind, id)][name] = score
@@ -160,7 +209,7 @@ async def open_sqlite(folder: Path) -> AsyncIterator[SqliteBackend]:
             raise SetupError(f"COPYDESK_DATA_DIR: cannot open {path}: {error}.") from error
         try:
             with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as reader:
-                yield SqliteBackend(db, thread, reader, folder / "files")
+                yield SqliteBackend(db, thread, reader, folder)
         finally:
             await _on(thread, db.close)
 
@@ -169,17 +218,21 @@ def _connect(path: Path) -> sqlite3.Connection:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     db = sqlite3.connect(path, isolation_level=None, timeout=10)
     try:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
+        version = _format(db)
         require_known_format(version, path)
         db.execute("PRAGMA journal_mode = WAL")
         # What was acknowledged to Slack must outlive a power cut too.
         db.execute("PRAGMA synchronous = FULL")
-        if version < FORMAT_VERSION:
+        if not version:
             db.executescript(_SCHEMA)
     except BaseException:
         db.close()
         raise
     return db
+
+
+def _format(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _rows(db: sqlite3.Connection, query: str, arguments: Sequence[object]) -> list[Row]:

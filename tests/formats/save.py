@@ -1,4 +1,4 @@
-"""Saves a sample of the current format, once for each version: python -m tests.formats.save
+"""Saves a sample of the current format, as it is released: python -m tests.formats.save
 
 It holds a data folder and the Slack that shows it, with every kind of question still open.
 """
@@ -16,8 +16,8 @@ SAMPLES = Path(__file__).parent
 
 
 @asynccontextmanager
-async def team_in(folder):
-    async with open_team(folder, state_file=folder / "slack.json") as team:
+async def team_in(folder, redis_url=None):
+    async with open_team(folder, redis_url, state_file=folder / "slack.json") as team:
         await team.start()
         yield team
 

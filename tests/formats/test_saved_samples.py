@@ -1,19 +1,19 @@
 """What each format version stored still opens, and its posted buttons still work."""
 
-import shutil
-
 import pytest
 
-from copydesk.store.backend import FORMAT_VERSION
 from sandbox.slack import CHANNEL
-from tests.formats.save import SAMPLES, team_in
+from tests.conftest import on_every_store
+from tests.formats.samples import RELEASED, lay_out
+from tests.formats.save import team_in
 from tests.team import Thread
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-async def test_everything_that_was_waiting_goes_on(version, tmp_path):
-    shutil.unpack_archive(SAMPLES / f"version-{version}.zip", tmp_path)
-    async with team_in(tmp_path) as team:
+@on_every_store
+@pytest.mark.parametrize("version", RELEASED)
+async def test_everything_that_was_waiting_goes_on(version, tmp_path, redis):
+    await lay_out(f"version-{version}", tmp_path, redis)
+    async with team_in(tmp_path, redis and redis.url) as team:
         asked = [m for m in team.slack.messages(CHANNEL) if not m.get("bot_id")]
         _, planned, drafted, scheduled, due = (Thread(team.slack, CHANNEL, m["ts"]) for m in asked)
 
