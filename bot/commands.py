@@ -1,5 +1,7 @@
 """What each button does. A command is one transaction, and never waits for a model."""
 
+from datetime import datetime
+
 from bot.buttons import Press
 from copydesk import post_changes, runs
 from copydesk.calendar import approve_all, save_post
@@ -10,20 +12,21 @@ from copydesk.members import Member, require_full_member
 from copydesk.posts import Post
 from copydesk.singles import pick
 from copydesk.store import Transaction
-from scheduler import backlog, imports, pausing, shifts
+from scheduler import backlog, imports, outcomes, pausing, shifts, spacing
 
 _POST_CHANGES = {
     "approve": post_changes.approve,
     "post_now": post_changes.post_now,
-    "skip": post_changes.skip,
     "snooze": post_changes.snooze,
     "posted": post_changes.mark_posted,
     "not_live": post_changes.not_live,
 }
 
 
-async def click(tx: Transaction, id: str, press: Press, thread: str, by: Member) -> list[str]:
-    """Returns anything that the person should be told besides what the cards will show."""
+async def click(
+    tx: Transaction, id: str, press: Press, thread: str, by: Member, at: datetime | None = None
+) -> list[str]:
+    """Returns what the person should be told besides the cards. `at` is when it was clicked."""
     match press.verb:
         case "approve_plan":
             await runs.decide(tx, press.subject, "approve", by)
@@ -51,14 +54,18 @@ async def click(tx: Transaction, id: str, press: Press, thread: str, by: Member)
         case "show_kit":
             require_full_member(by)
             await show_card(tx, KitCard(id=id, thread=thread, heading="Brand kit"))
-        case "space_out" | "skip_all":
-            return await backlog.answer(tx, press.subject, press.verb, by)
+        case "skip":
+            return await outcomes.skip_post(tx, press.subject, seen_version=press.version, by=by)
+        case "skip_all":
+            await backlog.skip_all(tx, press.subject, by)
+        case "space_out":
+            return await spacing.space_out(tx, f"{id}:preview", thread, press.subject, by)
         case "apply_move" | "drop_move":
             await shifts.decide(tx, press.subject, by, apply=press.verb == "apply_move")
         case "pause":
-            await pausing.pause(tx, id, thread, by)
+            return await pausing.pause(tx, id, thread, by, at or tx.now)
         case "resume":
-            await pausing.resume(tx, by, press.subject or None)
+            await pausing.resume(tx, by, at or tx.now, press.subject or None)
             return [] if press.subject else ["Resumed."]
         case "date_order":
             await imports.choose_order(

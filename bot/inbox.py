@@ -6,12 +6,17 @@ from typing import Any, Self
 from pydantic import Field
 
 from bot.buttons import Press
+from copydesk.errors import Refused
 from copydesk.outbox import View
 from copydesk.places import address, channel_of, is_thread
 from copydesk.store import Record, Store, Transaction, Value
 from copydesk.wording import shortened, well_formed
+from scheduler.brakes import PendingBrake
+from scheduler.shifts import Shift
 
 KEPT_FOR = timedelta(days=30)
+_STOP_THEIR_POST = ("skip", "snooze", "posted", "picture")
+_STOP_ANY_POST = ("pause", "forget", "teach")
 
 
 class SlackFile(Value):
@@ -78,7 +83,29 @@ async def admit(tx: Transaction, arrival: Arrival) -> bool:
     is_new = await tx.find(Arrival, arrival.id) is None
     if is_new:
         tx.put(arrival)
+        if not arrival.handled and (posts := await _posts_at_stake(tx, arrival)) != []:
+            tx.put(PendingBrake(id=arrival.id, posts=posts))
     return is_new
+
+
+async def claim(tx: Transaction, arrival: Arrival) -> bool:
+    """Marks it as handled, in the transaction that handles it. False if it already was."""
+    stored = await tx.get(Arrival, arrival.id)
+    # Only its key is needed from now on, so what the kit is told to forget does not linger here.
+    tx.put(stored.but(handled=True, text="", values={}))
+    if brake := await tx.find(PendingBrake, arrival.id):
+        tx.delete(brake)
+    return not stored.handled
+
+
+async def _posts_at_stake(tx: Transaction, arrival: Arrival) -> list[str] | None:
+    """None for every post. Until a message is read, it may be a pause."""
+    press = arrival.press
+    if press is None or press.verb in _STOP_ANY_POST:
+        return None
+    if press.verb == "apply_move" and (shift := await tx.find(Shift, press.subject)):
+        return [step.post for step in shift.steps]
+    return [press.subject] if press.verb in _STOP_THEIR_POST else []
 
 
 async def move_to_its_thread(store: Store, arrival: Arrival) -> None:
@@ -90,6 +117,9 @@ async def move_to_its_thread(store: Store, arrival: Arrival) -> None:
             tx.put((await tx.get(Arrival, arrival.id)).but(thread=thread))
 
     async for _ in store.changes(View, every=0.5):
-        if pages := (await store.get(View, arrival.quote)).pages:
-            await store.run(move, address(channel_of(arrival.thread), pages[0].ts))
+        quote = await store.get(View, arrival.quote)
+        if quote.pages:
+            await store.run(move, address(channel_of(arrival.thread), quote.pages[0].ts))
             return
+        if quote.refusals:
+            raise Refused("Slack would not let me start a thread, so nothing was changed.")

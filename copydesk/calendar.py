@@ -1,6 +1,6 @@
 """Stores posts, and keeps every message that shows them in step."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from itertools import chain
 from typing import Literal
@@ -75,13 +75,28 @@ async def coming_up(reader: Reader, thread: str, member_id: str) -> list[Post]:
 
 
 async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
+    await save_posts(tx, [post], order)
+
+
+async def save_posts(tx: Transaction, posts: Iterable[Post], order: float = 0) -> None:
+    """Looking for a campaign's end reads all of its posts, so it is done once for each thread."""
+    may_be_over: dict[str, bool] = {}
+    for post in posts:
+        saved = await _save(tx, post, order)
+        if saved.card:
+            may_be_over[saved.thread] = may_be_over.get(saved.thread, False) or _is_over(saved)
+    for thread, may_be in may_be_over.items():
+        await wrap_up_if_over(tx, thread, may_be_over=may_be)
+
+
+async def _save(tx: Transaction, post: Post, order: float) -> Post:
     before = await tx.find(Post, post.id)
     if post.is_outdated and not (post.publication or post.is_closed):
         post = post_changes.withdrawn(post)
     post = _with_warning(post, before, tx.now)
     if not post.card:
         tx.put(post)
-        return
+        return post
     if post.is_closed or post.publication:
         # A late rewrite would make a draft of a post that is live.
         post = post.but(rewriting=None)
@@ -91,7 +106,9 @@ async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
         post = post.but(via=await _route(tx, post))
     if post.reminder and post.state != "due":
         await _close_reminder(tx, post, post.reminder)
-        post = post.but(reminder=None, chase_at=None)
+        post = post.but(reminder=None)
+    if post.chase_at and not (post.reminder or post.state == "unknown"):
+        post = post.but(chase_at=None)
     tx.put(post)
     await show(tx, post.card, post.thread, "post", post.id, order)
     for view in (post.calendar and calendar_view(post.calendar), post.backlog):
@@ -99,7 +116,11 @@ async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
             await refresh(tx, view)
     if post.state == "posted":
         await refresh(tx, reminder_id(post))
-    await wrap_up_if_over(tx, post.thread, may_be_over=post.is_closed or post.state == "missed")
+    return post
+
+
+def _is_over(post: Post) -> bool:
+    return post.is_closed or (post.state == "missed" and not post.is_held)
 
 
 async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = True) -> None:
@@ -116,8 +137,7 @@ async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = T
     posts = await thread_posts(tx, thread)
     if not (plans or any(post.batch for post in posts)):
         return
-    # An approved post that was held back is still waiting for its new time.
-    if posts and all(p.is_closed or (p.state == "missed" and not p.approved_by) for p in posts):
+    if posts and all(map(_is_over, posts)):
         await show(tx, view, thread, "wrap_up", thread)
 
 

@@ -36,6 +36,9 @@ class View(Record):
     posting_since: datetime | None = None
     # When to look for a call that landed late: one that was given up on, or a frozen process's.
     tidy_at: datetime | None = None
+    # How many times in a row Slack has refused it for good, and when to see if that has changed.
+    refusals: int = 0
+    retry_at: datetime | None = None
     # Its thread's count when it last changed.
     change: int = 0
 
@@ -46,7 +49,13 @@ class View(Record):
     def indexes(self) -> dict[str, float]:
         untidy = {"untidy": self.tidy_at.timestamp()} if self.tidy_at else {}
         unsent = {"changed": self.order} if self.is_changed else {}
-        return untidy | unsent | ({f"thread:{self.thread}": self.change} if self.change else {})
+        refused = {"refused": self.retry_at.timestamp()} if self.retry_at else {}
+        return (
+            untidy
+            | unsent
+            | refused
+            | ({f"thread:{self.thread}": self.change} if self.change else {})
+        )
 
 
 class ChangeCount(Record):
@@ -116,7 +125,8 @@ async def tell(tx: Transaction, thread: str, notice: Notice) -> None:
     """Say something. A second notice with the same id replaces the first, in place."""
     await tx.find(Notice, notice.id)
     tx.put(notice)
-    await show(tx, notice.id, thread, "notice", notice.id, or_else_to="".join(notice.mentions[:1]))
+    person = notice.only_for or "".join(notice.mentions[:1])
+    await show(tx, notice.id, thread, "notice", notice.id, or_else_to=person)
 
 
 async def _change(tx: Transaction, view: View, **changes: object) -> None:

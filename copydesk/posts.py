@@ -141,7 +141,7 @@ class Post(Record, Draft):
     @property
     def alarm(self) -> datetime | None:
         """When a timer should next look at it."""
-        if self.state == "due":
+        if self.state in ("due", "unknown"):
             return self.chase_at
         if self.state not in ("draft", "scheduled") or not (self.at and self.thread):
             return None
@@ -191,6 +191,11 @@ class Post(Record, Draft):
     @property
     def is_closed(self) -> bool:
         return self.state in ("posted", "skipped")
+
+    @property
+    def is_held(self) -> bool:
+        """Approved, and waiting for a new time."""
+        return self.state == "missed" and self.approved_by is not None
 
     def has_passed(self, now: datetime) -> bool:
         return self.at is not None and self.at < now

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import timedelta
+from math import nextafter
 from typing import Literal
 
 from copydesk import post_changes
-from copydesk.calendar import save_post
+from copydesk.calendar import save_posts
 from copydesk.errors import Refused
 from copydesk.members import Member
 from copydesk.outbox import show
@@ -14,10 +15,11 @@ from copydesk.places import channel_of, top_of
 from copydesk.posts import Post
 from copydesk.store import Reader, Record, Transaction
 
-FIRST_AFTER = timedelta(minutes=5)
-SPACING = timedelta(hours=2)
+# Later than this, a person is asked before a post goes out.
+STILL_FRESH = timedelta(minutes=30)
+_AT_A_TIME = 100
 
-Cause = Literal["downtime", "pause"]
+Cause = Literal["downtime", "pause", "restore"]
 
 
 class Backlog(Record):
@@ -26,51 +28,75 @@ class Backlog(Record):
     table = "backlog"
     cause: Cause
     posts: tuple[str, ...]
+    # Where it will be asked, and who gets it if that fails, while posts are still being added.
+    to_ask: tuple[str, str] | None = None
+
+    def indexes(self) -> dict[str, float]:
+        if not self.to_ask:
+            return {}
+        return {"unasked": 0, f"unasked:{self.cause}:{channel_of(self.to_ask[0])}": 0}
 
 
-async def hold_overdue(tx: Transaction, before: datetime) -> None:
-    overdue = await tx.scan(Post, "scheduled", up_to=before.timestamp())
-    await ask_about(tx, [post_changes.held_back(p, "missed", tx.now) for p in overdue], "downtime")
+async def hold_overdue(tx: Transaction) -> bool:
+    """Takes the next few, and asks once none is left. False when there was nothing to do."""
+    stale = nextafter((tx.now - STILL_FRESH).timestamp(), 0)
+    if overdue := await tx.scan(Post, "scheduled", up_to=stale, limit=_AT_A_TIME):
+        await _gather(
+            tx, [post_changes.held_back(p, "missed", tx.now) for p in overdue], "downtime"
+        )
+        return True
+    unasked = await tx.scan(Backlog, "unasked", limit=_AT_A_TIME)
+    await _ask(tx, unasked)
+    return bool(unasked)
 
 
 async def ask_about(tx: Transaction, held: Iterable[Post], cause: Cause) -> None:
+    await _ask(tx, await _gather(tx, held, cause))
+
+
+async def _gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Backlog]:
     by_channel = defaultdict(list)
     for post in held:
         by_channel[channel_of(post.thread)].append(post)
+    backlogs = []
     for channel, posts in by_channel.items():
         first = posts[0]
-        id = f"{first.id}:backlog{len(first.history)}"
-        tx.put(Backlog(id=id, cause=cause, posts=[post.id for post in posts]))
-        for post in posts:
-            await save_post(tx, post.but(backlog=id))
-        place = first.thread if all(p.thread == first.thread for p in posts) else top_of(channel)
-        await show(tx, id, place, "backlog", id, or_else_to=first.decider)
+        new = Backlog(id=f"{first.id}:backlog{len(first.history)}", cause=cause, posts=())
+        backlog = next(iter(await tx.scan(Backlog, f"unasked:{cause}:{channel}")), new)
+        place, person = backlog.to_ask or (first.thread, first.decider)
+        if any(post.thread != place for post in posts):
+            place = top_of(channel)
+        backlog = backlog.but(
+            posts=[*backlog.posts, *(post.id for post in posts)], to_ask=(place, person)
+        )
+        tx.put(backlog)
+        await save_posts(tx, [post.but(backlog=backlog.id) for post in posts])
+        backlogs.append(backlog)
+    return backlogs
+
+
+async def _ask(tx: Transaction, backlogs: Iterable[Backlog]) -> None:
+    for backlog in backlogs:
+        if backlog.to_ask:
+            place, person = backlog.to_ask
+            tx.put(backlog.but(to_ask=None))
+            await show(tx, backlog.id, place, "backlog", backlog.id, or_else_to=person)
 
 
 async def backlog_posts(reader: Reader, backlog: Backlog) -> list[Post]:
     return [await reader.get(Post, id) for id in backlog.posts]
 
 
-def is_held(post: Post) -> bool:
-    return post.state == "missed" and post.approved_by is not None
-
-
-async def answer(
-    tx: Transaction, backlog_id: str, choice: Literal["space_out", "skip_all"], by: Member
-) -> list[str]:
-    """Returns what the person should be told."""
-    posts = await backlog_posts(tx, await tx.get(Backlog, backlog_id))
-    held = [post for post in posts if is_held(post) and post.backlog == backlog_id]
-    if not held:
+async def still_held(reader: Reader, backlog_id: str) -> list[Post]:
+    posts = await backlog_posts(reader, await reader.get(Backlog, backlog_id))
+    if not (held := [post for post in posts if post.is_held and post.backlog == backlog_id]):
         raise Refused("Each of those posts has been dealt with.")
-    remarks = []
-    for position, post in enumerate(held):
-        seen, at = post.version, tx.now + FIRST_AFTER + SPACING * position
-        if choice == "space_out":
-            post = post_changes.move(post, at, seen_version=seen, by=by, now=tx.now)
-        else:
-            post = post_changes.skip(post, seen_version=seen, by=by, now=tx.now).but(lesson=None)
-        await save_post(tx, post)
-        if not post.approved_by:
-            remarks.append(f"{post.name} names a day, so it needs approval again by {post.when}.")
-    return remarks
+    return held
+
+
+async def skip_all(tx: Transaction, backlog_id: str, by: Member) -> None:
+    skipped = [
+        post_changes.skip(post, seen_version=post.version, by=by, now=tx.now).but(lesson=None)
+        for post in await still_held(tx, backlog_id)
+    ]
+    await save_posts(tx, skipped)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
-from copydesk.calendar import Reminder, save_post
+from copydesk.calendar import Reminder, save_posts, thread_posts
 from copydesk.outbox import Notice, tell
 from copydesk.places import direct_to
 from copydesk.post_changes import held_back
@@ -20,8 +20,7 @@ async def warn(tx: Transaction, post: Post) -> None:
         return " and ".join(words for words, holds in faults.items() if holds)
 
     posts = [p for p in await _ringing_with(tx, post) if p.at and p.at > tx.now]
-    for each in posts:
-        await save_post(tx, each.but(warn_at=None))
+    await save_posts(tx, [each.but(warn_at=None) for each in posts])
     await _tell(tx, posts, "warning", lambda p: f"⚠️ {p.name} is due {p.when}, and {fault(p)}.")
 
 
@@ -31,29 +30,35 @@ async def miss(tx: Transaction, post: Post) -> None:
     await _tell(
         tx, posts, "missed", lambda p: f"{p.name} was not approved by {p.when}, so it was missed."
     )
-    for each in posts:
-        await save_post(tx, held_back(each, "missed", tx.now))
+    await save_posts(tx, [held_back(each, "missed", tx.now) for each in posts])
 
 
 async def chase(tx: Transaction, post: Post) -> None:
     """One nudge, then one message to the approver."""
-    reminder = await tx.get(Reminder, post.reminder or "")
-    if reminder.nudged:
-        to, chase_at = post.approved_by or post.owner, None
-        words = f"🚩 {post.name} was due {post.when}. A reminder and a nudge have had no answer."
+    if post.reminder:
+        reminder = await tx.get(Reminder, post.reminder)
+        id, about, was_nudged = reminder.id, reminder.id, reminder.nudged
+        nudge = f"⏰ {post.name} was due {post.when}. Has it gone out? Please answer its reminder."
+        last = f"🚩 {post.name} was due {post.when}. A reminder and a nudge have had no answer."
+        tx.put(reminder.but(nudged=True))
     else:
-        to, chase_at = post.poster, tx.now + PATIENCE
-        words = f"⏰ {post.name} was due {post.when}. Has it gone out? Please answer its reminder."
-    id = f"{reminder.id}:{'approver' if reminder.nudged else 'nudge'}"
-    await tell(tx, direct_to(to), Notice(id=id, text=words, about=reminder.id))
-    tx.put(reminder.but(nudged=True))
-    tx.put(post.but(chase_at=chase_at))
+        id, about = f"{post.publication}:doubt{post.parts_live}", post.card
+        was_nudged = await tx.find(Notice, f"{id}:nudge") is not None
+        doubt = f"I cannot tell whether {post.name}, due {post.when}, went out."
+        nudge = f"❓ {doubt} Please look, and answer on its card."
+        last = f"🚩 {doubt} A question and a nudge have had no answer."
+    if was_nudged:
+        to, id, words = post.approved_by or post.owner, f"{id}:approver", last
+    else:
+        to, id, words = post.poster, f"{id}:nudge", nudge
+    await tell(tx, direct_to(to), Notice(id=id, text=words, about=about))
+    tx.put(post.but(chase_at=None if was_nudged else tx.now + PATIENCE))
 
 
 async def _ringing_with(tx: Transaction, post: Post) -> list[Post]:
     """Posts of one thread share one message."""
-    ringing = await tx.scan(Post, "alarm", up_to=tx.now.timestamp())
-    return [p for p in ringing if p.thread == post.thread and p.card and p.state != "due"]
+    waiting = [p for p in await thread_posts(tx, post.thread) if p.state in ("draft", "scheduled")]
+    return [p for p in waiting if p.card and p.alarm and p.alarm <= tx.now]
 
 
 async def _tell(

@@ -1,43 +1,52 @@
 """What happens when a post's alarm rings. It is only a hint, so the post is read again."""
 
-from datetime import timedelta
-
 from copydesk.calendar import Reminder, reminder_id, save_post
 from copydesk.outbox import show
 from copydesk.posts import Post
 from copydesk.store import Transaction
-from scheduler import chasing
-from scheduler.backlog import hold_overdue
+from scheduler import brakes, chasing
+from scheduler.backlog import STILL_FRESH
 from scheduler.imports import show_batch
 from scheduler.pausing import current_pause, hold_for_pause
 from scheduler.publications import Publication
 
-# Later than this, a person is asked before a post goes out.
-STILL_FRESH = timedelta(minutes=30)
-
 
 async def attend(tx: Transaction, post_id: str) -> None:
+    """An alarm that is left as it is rings again."""
     post = await tx.get(Post, post_id)
     if post.alarm is None or post.at is None or post.alarm > tx.now:
         return
     if not post.card:
         await show_batch(tx, post.thread, only_dated=True)
-    elif post.state == "due":
-        await chasing.chase(tx, post)
+    elif post.state in ("due", "unknown"):
+        if await may_go_out(tx, post):
+            await chasing.chase(tx, post)
     elif post.at > tx.now:
         await chasing.warn(tx, post)
     elif post.state == "draft":
         await chasing.miss(tx, post)
     elif pause := await current_pause(tx):
         await hold_for_pause(tx, pause, [post])
-    elif post.at < tx.now - STILL_FRESH:
-        await hold_overdue(tx, tx.now - STILL_FRESH)
-    elif post.via:
-        publication = Publication.of(post, tx.now)
-        tx.put(publication)
-        await save_post(tx, post.but(state="due", publication=publication.id))
-    else:
-        await remind(tx, post)
+    # A stale one is left to `hold_overdue`, which takes them all in one pass.
+    elif post.at >= tx.now - STILL_FRESH and await may_go_out(tx, post):
+        await (_publish if post.via else remind)(tx, post)
+
+
+async def may_go_out(tx: Transaction, post: Post) -> bool:
+    """Asked in the transaction that records the intent to publish or to remind."""
+    return not await brakes.is_braked(tx, post.id)
+
+
+async def may_remind(tx: Transaction, id: str) -> bool:
+    """A reminder can wait a while for Slack's budget, so this is asked again as it is sent."""
+    reminder = await tx.get(Reminder, id)
+    return bool(reminder.outcome) or await may_go_out(tx, await tx.get(Post, reminder.post))
+
+
+async def _publish(tx: Transaction, post: Post) -> None:
+    publication = Publication.of(post, tx.now)
+    tx.put(publication)
+    await save_post(tx, post.but(state="due", publication=publication.id))
 
 
 async def remind(tx: Transaction, post: Post) -> None:

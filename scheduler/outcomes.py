@@ -3,12 +3,14 @@
 from datetime import timedelta
 
 from copydesk.calendar import save_post
+from copydesk.members import Member
 from copydesk.outbox import Notice, tell
-from copydesk.post_changes import held_back
+from copydesk.post_changes import held_back, skip
 from copydesk.posts import Change, Post
 from copydesk.store import Transaction
-from scheduler.backlog import ask_about
-from scheduler.delivery import STILL_FRESH, remind
+from scheduler.backlog import STILL_FRESH, ask_about
+from scheduler.chasing import PATIENCE
+from scheduler.delivery import may_go_out, remind
 from scheduler.pausing import current_pause, hold_for_pause
 from scheduler.publications import Publication
 from scheduler.publishers import Receipt
@@ -26,7 +28,7 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
         return None
     if publication.tried_at:
         return publication, False
-    if post.is_outdated:
+    if post.is_outdated or publication.skipped_by:
         await failed(tx, id, "")
     elif pause := await current_pause(tx):
         tx.put(publication.but(next_at=None))
@@ -37,7 +39,7 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
     elif not publication.done and tx.now - publication.started_at > STILL_FRESH:
         tx.put(publication.but(next_at=None))
         await ask_about(tx, [held_back(post, "missed", tx.now)], "downtime")
-    else:
+    elif await may_go_out(tx, post):
         tx.put(publication := publication.but(tried_at=tx.now, sends=1))
         return publication, True
     return None
@@ -49,12 +51,30 @@ async def may_send_again(tx: Transaction, id: str) -> bool:
     if post is None:
         return False
     is_stale = not publication.done and tx.now - publication.started_at > STILL_FRESH
-    is_stopped = post.trouble or post.is_outdated or await current_pause(tx)
-    if is_stopped or is_stale or publication.sends >= MAX_SENDS:
+    is_stopped = (
+        post.trouble or post.is_outdated or publication.skipped_by or await current_pause(tx)
+    )
+    if is_stopped or is_stale or publication.sends >= MAX_SENDS or not await may_go_out(tx, post):
         await in_doubt(tx, id, f"{publication.via} did not confirm it.")
         return False
     tx.put(publication.but(sends=publication.sends + 1))
     return True
+
+
+async def skip_post(tx: Transaction, post_id: str, *, seen_version: int, by: Member) -> list[str]:
+    """Also of a post that is on its way. Returns what the person should be told."""
+    post = await tx.get(Post, post_id)
+    skipped = skip(post.but(publication=None), seen_version=seen_version, by=by, now=tx.now)
+    if post.publication and not post.trouble:
+        publication = await tx.get(Publication, post.publication)
+        if publication.tried_at:
+            tx.put(publication.but(skipped_by=by))
+            return [
+                f"Post {post.number} had already gone to {post.via}, so it may be live. I will "
+                "send no more of it. Its card will say what became of it."
+            ]
+    await save_post(tx, skipped)
+    return []
 
 
 async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None:
@@ -90,7 +110,10 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
         return
     tx.put(publication.but(next_at=None))
     post = post.but(via="", publication=None, trouble=reason, version=post.version + 1)
-    if post.is_outdated:
+    if by := publication.skipped_by:
+        post = post.but(trouble="")
+        await save_post(tx, skip(post, seen_version=post.version, by=by, now=tx.now))
+    elif post.is_outdated:
         await save_post(tx, post)
         words = f"⚠️ I stopped {post.name}: the brand kit changed. Check it and approve again."
         await tell(tx, post.thread, _notice(f"{id}:outdated", post, words))
@@ -112,7 +135,8 @@ async def in_doubt(tx: Transaction, id: str, reason: str) -> None:
         )
     )
     if waited >= ASK_AFTER and not post.trouble:
-        await save_post(tx, post := post.but(state="unknown", trouble=reason))
+        post = post.but(state="unknown", trouble=reason, chase_at=tx.now + PATIENCE)
+        await save_post(tx, post)
         what = f"part {post.part_in_doubt} of " if post.part_in_doubt else ""
         words = (
             f"❓ I cannot tell whether {what}{post.name} went out. {reason} "

@@ -1,9 +1,9 @@
 """The brake. Any member pulls it, and only an approver lets it go."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from copydesk.calendar import save_post
+from copydesk.calendar import save_posts
 from copydesk.errors import Refused
 from copydesk.members import Member, require_full_member
 from copydesk.outbox import refresh, show
@@ -11,13 +11,14 @@ from copydesk.places import channel_of, top_of
 from copydesk.post_changes import held_back
 from copydesk.posts import Post
 from copydesk.store import Reader, Record, Transaction
-from scheduler.backlog import ask_about, is_held
+from scheduler.backlog import ask_about
 
 _CHANNELS_TOLD_OF = 1000
 
 
 class Pause(Record):
     table = "pause"
+    # Empty when it was a restore.
     by: str
     at: datetime
     views: tuple[str, ...]
@@ -31,6 +32,8 @@ class Brake(Record):
     table = "brake"
     id: str = "brake"
     pause: str | None
+    # When a pause was last asked for. A resume that was asked for earlier cannot end it.
+    asked_at: datetime | None = None
 
 
 async def current_pause(reader: Reader) -> Pause | None:
@@ -43,28 +46,36 @@ async def require_unpaused(reader: Reader) -> None:
         raise Refused("Everything is paused. An approver can resume it.")
 
 
-async def pause(tx: Transaction, id: str, asked_in: str, by: Member) -> None:
+async def pause(tx: Transaction, id: str, asked_in: str, by: Member, at: datetime) -> list[str]:
+    """Returns what the person should be told besides its card."""
     require_full_member(by, "pause everything")
-    if await current_pause(tx):
-        raise Refused("Everything is already paused.")
+    if (brake := await tx.find(Brake, "brake")) and brake.pause:
+        tx.put(brake.but(asked_at=max(at, brake.asked_at or at)))
+        return ["Everything is already paused."]
     due = await tx.scan(Post, "due")
     coming = await tx.scan(Post, "scheduled", limit=_CHANNELS_TOLD_OF)
     channels = {channel_of(post.thread) for post in (*due, *coming)} - {channel_of(asked_in)}
-    places = {f"{id}:{place}": place for place in (asked_in, *map(top_of, sorted(channels)))}
-    new = Pause(id=id, by=by.id, at=tx.now, views=list(places))
-    tx.put(Brake(pause=id))
-    await hold_for_pause(tx, new, [post for post in due if post.reminder])
-    for view, place in places.items():
-        await show(tx, view, place, "pause", id)
+    new = Pause(id=id, by=by.id, at=at, views=())
+    await begin_pause(tx, new, [asked_in, *map(top_of, sorted(channels))])
+    return []
+
+
+async def begin_pause(tx: Transaction, new: Pause, told: Iterable[str]) -> None:
+    places = {f"{new.id}:{place}": place for place in told}
+    await tx.find(Brake, "brake")
+    tx.put(Brake(pause=new.id, asked_at=new.at))
+    reminded = [post for post in await tx.scan(Post, "due") if post.reminder]
+    await hold_for_pause(tx, new.but(views=[*new.views, *places]), reminded)
+    for position, (view, place) in enumerate(places.items()):
+        await show(tx, view, place, "pause", new.id, or_else_to="" if position else new.by)
 
 
 async def hold_for_pause(tx: Transaction, pause: Pause, posts: Sequence[Post]) -> None:
     tx.put(pause.but(held=[*pause.held, *(post.id for post in posts)]))
-    for post in posts:
-        await save_post(tx, held_back(post, "paused", tx.now))
+    await save_posts(tx, [held_back(post, "paused", tx.now) for post in posts])
 
 
-async def resume(tx: Transaction, by: Member, seen_pause: str | None = None) -> None:
+async def resume(tx: Transaction, by: Member, at: datetime, seen_pause: str | None = None) -> None:
     if by.standing != "approver":
         raise Refused("Only an approver can resume, and you are not one here.")
     pause = await current_pause(tx)
@@ -72,6 +83,8 @@ async def resume(tx: Transaction, by: Member, seen_pause: str | None = None) -> 
         raise Refused("Nothing is paused.")
     if seen_pause not in (None, pause.id):
         raise Refused("That pause is over, and a newer one is on. Use its message.")
+    if at < ((await tx.get(Brake, "brake")).asked_at or at):
+        raise Refused("A pause came after your resume, so it stands. To end it, resume again.")
     tx.put(Brake(pause=None))
     tx.put(pause.but(resumed_by=by.id))
     for view in pause.views:
@@ -79,5 +92,5 @@ async def resume(tx: Transaction, by: Member, seen_pause: str | None = None) -> 
     held = [await tx.get(Post, id) for id in dict.fromkeys(pause.held)]
     # Timers that have not rung yet, as after downtime.
     passed = await tx.scan(Post, "scheduled", up_to=tx.now.timestamp())
-    posts = [*filter(is_held, held), *(held_back(post, "paused", tx.now) for post in passed)]
-    await ask_about(tx, posts, "pause")
+    posts = [*(p for p in held if p.is_held), *(held_back(p, "paused", tx.now) for p in passed)]
+    await ask_about(tx, posts, "pause" if pause.by else "restore")

@@ -16,7 +16,6 @@ from copydesk.plans import thread_plans
 from copydesk.posts import Post
 from copydesk.slots import Move, day_name, instant, local_time
 from copydesk.store import Record, Transaction, Value
-from scheduler.backlog import is_held
 
 MAX_MOVED = 200
 
@@ -53,7 +52,7 @@ async def preview(
         raise Refused(f"That moves {len(movable):,} posts, and my limit is {MAX_MOVED} at a time.")
     launch = await _launch_day(tx, posts, tx.now) if move.of_launch else None
     coming = [post for post in movable if not post.has_passed(tx.now)] or movable
-    held = [post for post in movable if is_held(post)]
+    held = [post for post in movable if post.is_held]
     anchor = launch or min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))
     days = (move.to_day or anchor + relativedelta(months=move.months, days=move.days)) - anchor
     steps = []
@@ -70,6 +69,13 @@ async def preview(
     steps.sort(key=lambda step: step.after)
     after = launch and _day_after(launch, days, move)
     tx.put(Shift(id=id, steps=steps, launch=(launch, after) if after != launch else None))
+    await show(tx, id, asked_in, "shift", id)
+
+
+async def preview_times(
+    tx: Transaction, id: str, asked_in: str, times: Sequence[tuple[Post, datetime]]
+) -> None:
+    tx.put(Shift(id=id, steps=[_step_to(post, at, tx.now) for post, at in times]))
     await show(tx, id, asked_in, "shift", id)
 
 

@@ -1,14 +1,18 @@
 """APScheduler timers for the near future. The store owns the calendar; these are disposable."""
 
+import asyncio
 from datetime import UTC, datetime, timedelta
+from weakref import WeakValueDictionary
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from copydesk.clock import system_clock
 from copydesk.posts import Post
-from copydesk.store import Store
+from copydesk.store import Store, Transaction
+from scheduler.backlog import hold_overdue
 from scheduler.delivery import attend
 from scheduler.digests import Mornings
+from scheduler.pausing import current_pause
 
 HORIZON = timedelta(minutes=5)
 ARMED_AT_ONCE = 200
@@ -23,12 +27,15 @@ class Timers:
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._armed: dict[str, datetime] = {}
         self._ringing: set[str] = set()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def run(self) -> None:
         self._armed.clear()
         self._scheduler.start()
         try:
             async for _ in self._store.changes(Post, every=self._sweep_seconds):
+                while await self._store.run_now(_hold_overdue):
+                    pass
                 await self._arm()
                 await self._mornings.look(self._store)
         finally:
@@ -38,7 +45,7 @@ class Timers:
         soon = (self._store.clock() + HORIZON).timestamp()
         posts = await self._store.scan(Post, "alarm", up_to=soon, limit=ARMED_AT_ONCE)
         wanted = {post.id: post.alarm for post in posts if post.alarm}
-        now = self._store.clock()
+        threads, now = {post.id: post.thread for post in posts}, self._store.clock()
         for post_id, at in wanted.items():
             # An overdue post is armed again: its timer failed, or the machine was asleep.
             if post_id not in self._ringing and (self._armed.get(post_id) != at or at <= now):
@@ -46,15 +53,22 @@ class Timers:
                     self._ring,
                     "date",
                     run_date=system_clock() + (at - now),
-                    args=(post_id,),
+                    args=(post_id, threads[post_id]),
                     id=post_id,
                     replace_existing=True,
                 )
         self._armed = {id: at for id, at in wanted.items() if id not in self._ringing}
 
-    async def _ring(self, post_id: str) -> None:
+    async def _ring(self, post_id: str, thread: str) -> None:
         self._ringing.add(post_id)
         try:
-            await self._store.run_now(attend, post_id)
+            # The first alarm of a thread often answers the others too.
+            async with self._turns.setdefault(thread, asyncio.Lock()):
+                await self._store.run_now(attend, post_id)
         finally:
             self._ringing.discard(post_id)
+
+
+async def _hold_overdue(tx: Transaction) -> bool:
+    """During a pause they are held for that, and asked about when it ends."""
+    return not await current_pause(tx) and await hold_overdue(tx)

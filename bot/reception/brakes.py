@@ -2,12 +2,14 @@
 
 import re
 
+from bot.reception.kit_talk import FORGET, read_teaching
 from copydesk import runs
 from copydesk.calendar import coming_up
-from copydesk.campaigns import Turn
+from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Turn
 from copydesk.outbox import Notice, tell
 from copydesk.plans import thread_plans
 from copydesk.store import Transaction
+from graph.reading.clauses import requests_in
 from graph.reading.holds import asks_to_hold, asks_to_pause, asks_to_resume
 from graph.reading.manners import KINDLY, POLITELY
 from graph.reading.moves import is_a_move
@@ -22,6 +24,16 @@ _NAMED = 5
 _SKIP = "To drop a post, choose Skip in the ⋯ menu on its card."
 
 
+def could_stop_posts(text: str) -> bool:
+    """Whether it asks for a pause, or for a change to the kit, which can withdraw approvals."""
+    return len(text) <= MAX_BRIEF_CHARACTERS and any(
+        asks_to_pause(respelled(request))
+        or FORGET.fullmatch(request)
+        or read_teaching(request, has_documents=False)
+        for request in {text, *requests_in(text)}
+    )
+
+
 async def handle_brakes(tx: Transaction, turn: Turn) -> bool:
     """False if the message is about something else."""
     text = respelled(turn.text)
@@ -29,9 +41,10 @@ async def handle_brakes(tx: Transaction, turn: Turn) -> bool:
     if running and _STOP.fullmatch(text):
         await runs.stop(tx, running[0].id, turn.by)
     elif asks_to_pause(text):
-        await pausing.pause(tx, turn.id, turn.thread, turn.by)
+        for words in await pausing.pause(tx, turn.id, turn.thread, turn.by, turn.at):
+            await tell(tx, turn.thread, Notice(id=turn.id, text=words))
     elif asks_to_resume(text):
-        await pausing.resume(tx, turn.by)
+        await pausing.resume(tx, turn.by, turn.at)
         await tell(tx, turn.thread, Notice(id=turn.id, text="Resumed."))
     elif asks_to_hold(text) and not (is_a_move(text) or await plan_meant(tx, turn.thread, text)):
         await tell(tx, turn.thread, await _what_still_goes_out(tx, turn))

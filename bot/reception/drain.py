@@ -1,17 +1,19 @@
 """Takes each arrival from the inbox, and looks up what it needs from Slack."""
 
 import asyncio
+from itertools import count
 
 import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot import commands
 from bot.buttons import Press
-from bot.inbox import Arrival, move_to_its_thread
+from bot.inbox import Arrival, claim, move_to_its_thread
 from bot.people import People
 from bot.reception.attachments import Attached, Attachments
+from bot.reception.brakes import could_stop_posts
 from bot.reception.messages import handle_message
-from bot.sending.wire import replies, retry_after
+from bot.sending.wire import error_name, replies, retry_after
 from bot.slack_text import as_typed, mentioned_users
 from bot.submissions import submit
 from copydesk.calendar import save_post
@@ -24,11 +26,18 @@ from copydesk.places import is_private_talk, ts_of
 from copydesk.posts import Post
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
+from scheduler.brakes import PendingBrake
 
 ATTEMPTS = 8
 CONTEXT_CHARACTERS = 16_000
 CONTEXT_SECONDS = 3
 NAMES_LOOKED_UP = 10
+_TRIES_BEFORE_TELLING = 3
+_GAVE_UP = "I could not handle that, and nothing was changed. Please try again."
+_WAITS = (
+    "Slack is not answering my check of who you are. I will keep trying, and meanwhile nothing "
+    "goes out that your request could stop."
+)
 
 log = structlog.get_logger()
 
@@ -59,15 +68,16 @@ class Reception:
 
     async def _drain(self, lane: str) -> None:
         for arrival in await self._store.scan(Arrival, f"open:{lane}"):
-            if arrival.needs_a_thread:
-                await move_to_its_thread(self._store, arrival)
-            elif words := await self._refusal_of(arrival):
+            if words := await self._refusal_of(arrival):
                 await self._store.run(_refuse, arrival, words)
 
     async def _refusal_of(self, arrival: Arrival) -> str | None:
         for attempt in range(ATTEMPTS):
             try:
-                await self._receive(arrival)
+                if arrival.needs_a_thread:
+                    await move_to_its_thread(self._store, arrival)
+                else:
+                    await self._receive(arrival, is_last_try=attempt == ATTEMPTS - 1)
                 return None
             except Refused as refusal:
                 return str(refusal)
@@ -78,24 +88,52 @@ class Reception:
                 return "I have no record of that. It may belong to an earlier installation."
             except Exception as error:
                 log.exception("could not handle an arrival", arrival=arrival.id)
-                await asyncio.sleep(retry_after(error) or self._retry_seconds * 2**attempt)
-        return "I could not handle that, and nothing was changed. Please try again."
+                await self._back_off(error, attempt)
+        return _GAVE_UP
 
-    async def _receive(self, arrival: Arrival) -> None:
-        by = await self._people.get(arrival.user)
+    async def _back_off(self, error: Exception, attempt: int) -> None:
+        await asyncio.sleep(retry_after(error) or self._retry_seconds * 2 ** min(attempt, 5))
+
+    async def _receive(self, arrival: Arrival, *, is_last_try: bool) -> None:
+        is_a_brake = await self._is_a_brake(arrival)
+        by, *named = await self._people_in(arrival, is_a_brake=is_a_brake)
         if by.standing == "outsider" and not arrival.press:
             require_teammate(by, owner="")
-        users = mentioned_users(arrival.text)[:NAMES_LOOKED_UP]
-        named = [await self._people.get(user) for user in users if user != self._bot_user_id]
         asked = arrival.press or await self._turn(arrival, by, named)
         message = asked if isinstance(asked, Turn) else None
-        attached = await self._attachments.read(arrival.files, message)
         try:
-            await self._store.run(_handle, arrival, by, asked, attached, named)
+            attached = await self._attachments.read(arrival.files, message)
+        except Exception:
+            if not (is_last_try and is_a_brake):
+                raise
+            attached = Attached(failures=["Slack would not give me your files. Send them again."])
+        run = self._store.run_now if is_a_brake else self._store.run
+        try:
+            await run(_handle, arrival, by, asked, attached, named)
         except Refused as refusal:
             # A file that could not be read is often the real cause.
             unsaid = [failure for failure in attached.failures if failure not in str(refusal)]
             raise Refused(" ".join([*unsaid, str(refusal)])) from None
+
+    async def _is_a_brake(self, arrival: Arrival) -> bool:
+        if arrival.press:
+            return await self._store.find(PendingBrake, arrival.id) is not None
+        return could_stop_posts(as_typed(arrival.text, self._bot_user_id, {}))
+
+    async def _people_in(self, arrival: Arrival, *, is_a_brake: bool) -> list[Member]:
+        """Its author, then those it names. Giving up on a brake would let its posts go out."""
+        named = mentioned_users(arrival.text)[:NAMES_LOOKED_UP]
+        users = [arrival.user, *(user for user in named if user != self._bot_user_id)]
+        for attempt in count() if is_a_brake else range(ATTEMPTS):
+            try:
+                return [await self._people.get(user) for user in users]
+            except Exception as error:
+                reason = error_name(error) or repr(error)
+                log.warning("could not look a member up", arrival=arrival.id, reason=reason)
+                if is_a_brake and attempt == _TRIES_BEFORE_TELLING:
+                    await self._store.run(_say_it_waits, arrival)
+                await self._back_off(error, attempt)
+        raise Refused(_GAVE_UP)
 
     async def _turn(self, arrival: Arrival, by: Member, named: list[Member]) -> Turn:
         names = {self._bot_user_id: "Copydesk"} | {person.id: person.name for person in named}
@@ -139,20 +177,20 @@ async def _handle(
     attached: Attached,
     named: list[Member],
 ) -> None:
-    if not await _claim(tx, arrival):
+    if not await claim(tx, arrival):
         return
     if isinstance(asked, Turn):
         await handle_message(tx, asked, attached, named)
     elif arrival.values:
         await submit(tx, arrival, asked, attached, by)
-    elif remarks := await commands.click(tx, arrival.id, asked, arrival.thread, by):
+    elif remarks := await commands.click(tx, arrival.id, asked, arrival.thread, by, arrival.at):
         await tell(
             tx, arrival.thread, Notice(id=arrival.id, text=" ".join(remarks), only_for=by.id)
         )
 
 
 async def _refuse(tx: Transaction, arrival: Arrival, words: str) -> None:
-    if not await _claim(tx, arrival):
+    if not await claim(tx, arrival):
         return
     only_for = arrival.user if arrival.press else None
     await tell(tx, arrival.thread, Notice(id=arrival.id, text=words, only_for=only_for))
@@ -161,8 +199,7 @@ async def _refuse(tx: Transaction, arrival: Arrival, words: str) -> None:
         await save_post(tx, post)
 
 
-async def _claim(tx: Transaction, arrival: Arrival) -> bool:
-    stored = await tx.get(Arrival, arrival.id)
-    # Only its key is needed from now on, so what the kit is told to forget does not linger here.
-    tx.put(stored.but(handled=True, text="", values={}))
-    return not stored.handled
+async def _say_it_waits(tx: Transaction, arrival: Arrival) -> None:
+    notice = Notice(id=f"{arrival.id}:waits", text=_WAITS, only_for=arrival.user)
+    if not await tx.find(Notice, notice.id):
+        await tell(tx, arrival.thread, notice)

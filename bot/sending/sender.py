@@ -14,22 +14,23 @@ import structlog
 
 from bot.sending.budget import Budget, Pace
 from bot.sending.calls import Method, digest_of, next_call, rank
+from bot.sending.links import Links
+from bot.sending.refusals import UNSHOWABLE, is_for_good, retry_refused, shut_out
 from bot.sending.render import Renderer
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
-from bot.views.blocks import Message, section
+from bot.views.blocks import Message, leading_to, section
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.metrics import REMINDERS
 from copydesk.outbox import Page, View, refresh
-from copydesk.places import channel_of, direct_to
+from copydesk.places import channel_of, is_thread
 from copydesk.posts import Picture
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
+from scheduler.delivery import may_remind
 
 MAX_RETRY_SECONDS = 300
-_UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
 _OUT_OF_REACH = ("message_not_found", "cant_update_message", "edit_window_closed")
-_SHUT_OUT = ("not_in_channel", "channel_not_found", "is_archived")
 _TRIES_WITH_PICTURES = 3
 _UNANSWERED = "?"
 _APOLOGY = "Slack refused to show this message. Whoever hosts me will find the cause in the log."
@@ -65,6 +66,7 @@ class Sender:
             now = self._store.clock().timestamp()
             for view in await self._store.scan(View, "untidy", up_to=now):
                 tasks.start(view.id)
+            await self._store.run_now(retry_refused)
             await asyncio.sleep(self._pace.sweep_seconds)
 
     async def own_up(self) -> None:
@@ -94,6 +96,10 @@ class Sender:
                 raise
             except Exception as error:
                 reason = error_name(error) or repr(error)
+                if is_for_good(error):
+                    log.warning("Slack refused a message for good", view=view_id, reason=reason)
+                    await self._store.run_now(shut_out, view)
+                    continue
                 log.warning("sending failed; will retry", view=view_id, reason=reason)
                 if not retry_after(error):
                     wait = self._pace.retry_seconds * 2 ** min(failures, 20)
@@ -139,6 +145,9 @@ class Sender:
         if method is None:
             await self._note(view, sent_revision=view.revision)
             return
+        if method == "post" and not await self._store.run_now(_may_post, view):
+            await asyncio.sleep(self._pace.retry_seconds)
+            return
         if method == "find":
             await asyncio.sleep(self._pace.settle_seconds)
         in_order = self._posting[channel_of(view.thread)] if method == "post" else None
@@ -177,7 +186,8 @@ class Sender:
             if len(found) != len(pages) or not ts:
                 await self._expect_a_late_call(view)
         elif method == "post":
-            await self._note(view, posting_since=self._store.clock())
+            if not await self._store.run_now(_intend_to_post, view):
+                return
             ts = await self._wire.post(view.thread, key, messages[page])
             REMINDERS.inc(view.shows == "reminder" and page == 0)
             pages.append(Page(ts=ts, digest=digest_of(messages[page])))
@@ -194,7 +204,7 @@ class Sender:
             await self._wire.delete(view.thread, pages.pop().ts)
         is_current = [p.digest for p in pages] == [digest_of(m) for m in messages]
         sent = view.revision if is_current and method != "find" else view.sent_revision
-        await self._note(view, pages=pages, posting_since=None, sent_revision=sent)
+        await self._note(view, pages=pages, posting_since=None, sent_revision=sent, refusals=0)
 
     async def _expect_a_late_call(self, view: View) -> None:
         late = timedelta(seconds=self._pace.lands_late_seconds)
@@ -205,18 +215,13 @@ class Sender:
         name = error_name(error)
         if name and method in ("post", "update"):
             await self._note(view, posting_since=None, pages=view.pages)
-        if retry_after(error) and method == "whisper":
+        if (retry_after(error) or is_for_good(error)) and method == "whisper":
             await self._note(view, sent_revision=view.sent_revision)
         if name in _OUT_OF_REACH:
             # It is posted again, or its buttons would be gone or stale for good.
             await self._note(view, pages=view.pages[:page] + view.pages[page + 1 :])
             return True
-        if name in _SHUT_OUT and view.or_else_to and not view.pages:
-            await self._note(
-                view, thread=direct_to(view.or_else_to), or_else_to="", posting_since=None
-            )
-            return True
-        if name in _UNSHOWABLE:
+        if name in UNSHOWABLE:
             log.error("Slack refused a view", view=view.id, reason=str(error))
             self._refusals[view.id, view.revision] += 1
         return False
@@ -232,7 +237,11 @@ class Sender:
                 pictures if refusals < _TRIES_WITH_PICTURES else ()
             )
 
-        return await Renderer(self._store, self._workspace_url, picture_ids).pages(view)
+        messages = await Renderer(self._store, self._workspace_url, picture_ids).pages(view)
+        if messages and messages[0].in_channel_too and is_thread(view.thread):
+            link = await Links(self._store, self._workspace_url).to_view(view.id)
+            messages[0] = leading_to(messages[0], link)
+        return messages
 
     async def _rest_after_live_text(self, view_id: str) -> None:
         """Leave room in the budget for clicks, but wake for anything other than live text."""
@@ -254,3 +263,17 @@ class Sender:
             tx.put((await tx.get(View, view.id)).but(**changes))
 
         await self._store.run_now(change)
+
+
+async def _may_post(tx: Transaction, view: View) -> bool:
+    return view.shows != "reminder" or await may_remind(tx, view.subject)
+
+
+async def _intend_to_post(tx: Transaction, rendered: View) -> bool:
+    """A reminder that was stopped since it was rendered must not go."""
+    view = await tx.get(View, rendered.id)
+    is_overtaken = view.shows == "reminder" and view.revision != rendered.revision
+    if is_overtaken or not await _may_post(tx, view):
+        return False
+    tx.put(view.but(posting_since=tx.now))
+    return True

@@ -146,6 +146,15 @@ def actions(*elements: Block) -> Block:
     return {"type": "actions", "elements": list(elements)}
 
 
+def leading_to(message: Message, url: str) -> Message:
+    """The channel's copy of a reply cannot hold buttons, so it links to the one that does."""
+    way = f"<{url}|Answer in the thread>"
+    heading, *rest = message.blocks
+    return message._replace(
+        summary=f"{message.summary}  ·  {way}", blocks=[heading, note(way), *rest]
+    )
+
+
 def pages(message: Message) -> list[Message]:
     first, *rest = list(_packed(message.blocks, PAGE_SIZE)) or [[]]
     return [message._replace(blocks=first), *(Message("Continued", blocks) for blocks in rest)]

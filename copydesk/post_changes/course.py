@@ -74,8 +74,9 @@ def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: dateti
 
 
 def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """It holds while the words are those that were seen, whatever became of the time."""
     _require_control(post, by)
-    post = _out_of_doubt(post, seen_version)
+    post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
     return logged(post, "skipped", by, now).but(
         state="skipped", rewriting=None, lesson=None if post.word_for_word else ""
     )

@@ -118,9 +118,9 @@ async def test_copy_that_names_a_day_needs_approval_again_however_it_is_moved(te
     await moved.fill("Move", day="2027-04-20", time="10:00")
     assert "Approve" in (await moved.shows("the dates have moved")).buttons
     await team.pass_time(days=2)
-    assert "needs approval again" in await (await held.thread.card("fell due")).refusal(
-        "Space them out"
-    )
+    await (await held.thread.card("fell due")).click("Space them out")
+    await (await held.thread.card("needs approval again")).click("Apply")
+    await held.shows("the dates have moved")
     await team.pass_time(minutes=5)
     assert not held.thread.reminders()
 

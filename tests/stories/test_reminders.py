@@ -92,7 +92,7 @@ async def test_after_short_downtime_a_reminder_comes_once_and_says_that_it_is_la
 async def test_overdue_posts_become_one_question_and_go_out_apart(team):
     cards = [await team.approved(f"News {letter}") for letter in "abc"]
     await team.stop()
-    team.advance(hours=9)
+    team.advance(hours=3)
     await team.start()
     await team.quiet()
     (question,) = team.top_level(CHANNEL, "3 posts fell due while I was offline")
@@ -100,6 +100,8 @@ async def test_overdue_posts_become_one_question_and_go_out_apart(team):
 
     assert "Guests" in await question.refusal("Space them out", GUEST)
     await question.click("Space them out")
+    await team.quiet()
+    await team.top_level(CHANNEL, "Move 3 posts")[0].click("Apply")
     await team.quiet()
     assert "dealt with" in await question.refusal("Skip all")
     for sent, minutes in enumerate((5, 120, 120), 1):

@@ -112,7 +112,7 @@ async def launch_and_trouble(team, lead, writer, network, settings):
     await lead.click("Post 4  ·  LinkedIn", "Post now")
     await lead.click("Not published", "Posted")
     await writer.click("holding 1 of them back", "Space them out")
-    await writer.sees("names a day, so it needs approval again")
+    await writer.click("names a day needs approval again", "Apply")
     await lead.click("the dates have moved", "Approve")
 
     await writer.say("bad news, pause everything")

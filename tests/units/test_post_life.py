@@ -35,6 +35,7 @@ from copydesk.store import Store, Transaction
 from copydesk.store.sqlite import open_sqlite
 from graph.revision import _finish
 from scheduler import outcomes
+from scheduler.backlog import hold_overdue
 from scheduler.delivery import attend
 from scheduler.publications import Publication
 from scheduler.publishers import Receipt
@@ -157,6 +158,8 @@ class PostLife(RuleBasedStateMachine):
     @rule(minutes=st.sampled_from([10, 1, 5, 31, 60, 1500]), rings=st.sampled_from([2, 2, 1, 0]))
     def pass_time(self, minutes, rings=2):
         self.now += timedelta(minutes=minutes)
+        while rings and not self.is_paused and self.run(hold_overdue) and self.result:
+            pass
         for id in POSTS[:rings]:
             assert self.run(attend, id)
             alarm = self.posts[id].alarm
@@ -174,7 +177,10 @@ class PostLife(RuleBasedStateMachine):
     @rule(id=WHICH, verb=st.sampled_from(["space_out", "skip_all"]), by=PEOPLE)
     def answer_the_backlog(self, id, verb, by):
         if backlog := self.posts[id].backlog:
-            self.run(click, self.new_id(), Press(verb=verb, subject=backlog), THREAD, by)
+            press, asked = Press(verb=verb, subject=backlog), self.new_id()
+            if self.run(click, asked, press, THREAD, by) and verb == "space_out":
+                apply = Press(verb="apply_move", subject=f"{asked}:preview")
+                self.run(click, self.new_id(), apply, THREAD, by)
 
     @precondition(lambda self: any(post.rewriting for post in self.posts.values()))
     @rule(text=st.sampled_from(TEXTS))

@@ -1,0 +1,64 @@
+"""What becomes of a message that Slack will not take where it belongs."""
+
+from datetime import timedelta
+
+from bot.sending.wire import error_name
+from copydesk.campaigns import Campaign
+from copydesk.outbox import Notice, View, refresh, tell
+from copydesk.places import direct_to, is_a_person
+from copydesk.store import Transaction
+
+UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
+# These pass, or they are about the token, so that no other place would do better. Slack keeps
+# adding ways to close a place, so any other refusal counts as one.
+_NOT_ABOUT_THE_PLACE = (
+    *UNSHOWABLE,
+    "ratelimited", "rate_limited", "message_limit_exceeded", "update_failed",
+    "external_channel_migrating", "team_added_to_org", "org_login_required",
+    "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive",
+)  # fmt: skip
+# The bot may be invited back, or the channel opened again.
+_WAITS = [timedelta(minutes=minutes) for minutes in (2, 5, 15, 60, 240, 1440)]
+_AT_A_TIME = 100
+
+
+def is_for_good(error: Exception) -> bool:
+    name = error_name(error)
+    return name is not None and name not in _NOT_ABOUT_THE_PLACE
+
+
+async def shut_out(tx: Transaction, tried: View) -> None:
+    """A message for someone goes to them directly. Any other is set aside, and the asker told."""
+    view = (await tx.get(View, tried.id)).but(tidy_at=None)
+    # A reminder that has arrived is not sent anywhere again.
+    has_arrived = view.shows == "reminder" and view.sent_revision > 0
+    if not tried.is_changed:
+        tx.put(view)
+    elif view.or_else_to and not (has_arrived or is_a_person(view.thread)):
+        afresh = {"or_else_to": "", "posting_since": None, "pages": (), "change": 0}
+        tx.put(view.but(thread=direct_to(view.or_else_to), **afresh))
+    else:
+        retry_at = tx.now + _WAITS[view.refusals] if view.refusals < len(_WAITS) else None
+        tx.put(
+            view.but(sent_revision=tried.revision, refusals=view.refusals + 1, retry_at=retry_at)
+        )
+        await _tell_the_asker(tx, view)
+
+
+async def retry_refused(tx: Transaction) -> None:
+    for view in await tx.scan(View, "refused", up_to=tx.now.timestamp(), limit=_AT_A_TIME):
+        tx.put(view.but(retry_at=None))
+        await refresh(tx, view.id)
+
+
+async def _tell_the_asker(tx: Transaction, view: View) -> None:
+    words = (
+        "Slack will not let me write in a campaign's thread, so its cards may be missing or out of "
+        "date. Check that I am in the channel, and that it is not locked, read-only or archived. "
+        "Approved posts still go out, and reminders come as direct messages. To stop them, say "
+        "“pause everything” here."
+    )
+    notice = Notice(id=f"{view.thread}:shut-out", text=words, about=view.id)
+    campaign = await tx.find(Campaign, view.thread)
+    if campaign and not await tx.find(Notice, notice.id):
+        await tell(tx, direct_to(campaign.asker), notice)
