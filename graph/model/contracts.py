@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from copydesk.wording import well_formed
 from graph.model.failures import UnusableReply
-from graph.model.prose import without_thoughts
+from graph.model.thoughts import without_thoughts
 
 
 class Contract(BaseModel):

@@ -10,8 +10,8 @@ from pydantic_core import from_json
 
 from copydesk.wording import well_formed
 from graph.model.failures import UnusableReply
+from graph.model.thoughts import without_thoughts
 
-_THOUGHTS = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|$)", re.S)
 _FENCED = re.compile(r"```[a-z]*\n?(.*?)(?:```|$)", re.S)
 _JSON_START = re.compile(r"\{\s*(?:[\"']|\w+\s*:|$)|^\[\s*(?:[\"{]|$)")
 _PREAMBLE = re.compile(
@@ -38,10 +38,6 @@ _MACHINE_KEYS = {
     "weekdays",
     "first_day",
 }
-
-
-def without_thoughts(reply: str) -> str:
-    return _THOUGHTS.sub("", reply).strip()
 
 
 def readable(partial: str) -> str:

@@ -19,6 +19,7 @@ from pydantic import SecretStr
 from copydesk.settings import CoreSettings
 from copydesk.wording import well_formed
 from graph.model.failures import explain
+from graph.model.thoughts import starts_mid_thought
 from graph.prompts import Prompt
 
 Format = Literal["json_schema", "json_object", "prompt only"]
@@ -83,6 +84,8 @@ class Server:
         )
         self.api: openai.AsyncOpenAI = self._chat.root_async_client
         self._tools_without_thought: set[str] = set()
+        # Models whose reasoning has no opening tag, so that it looks like an answer until it ends.
+        self._start_mid_thought: set[str] = set()
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -103,7 +106,8 @@ class Server:
             async for chunk in self._chat.astream(messages, model=model, extra_body=body):
                 if chunk.text:
                     text += chunk.text
-                    call.on_text(text)
+                    if model not in self._start_mid_thought or starts_mid_thought(text):
+                        call.on_text(text)
                 if chunk.tool_call_chunks:
                     calls += chunk
                 info = chunk.response_metadata
@@ -118,6 +122,8 @@ class Server:
             # The HTTP library's own errors pass through the SDK when a stream breaks.
             raise explain(error, model) from error
         text = well_formed(text)
+        if starts_mid_thought(text):
+            self._start_mid_thought.add(model)
         # Some servers report no usage. Three bytes a token errs on the side of the budget.
         tokens = tokens or len("".join([*(m.text for m in messages), text]).encode()) // 3
         return Reply(text, finish, tokens, calls.tool_call_chunks)
