@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from copydesk.checks.banned import banned_spans
 from copydesk.checks.problems import Kind, Problem
 from copydesk.lengths import links
 
@@ -31,23 +32,16 @@ def faults_of_style(text: str, banned: Sequence[str]) -> Iterator[Problem]:
         ("placeholder", _GAP, "This is a gap to fill in."),
         ("markdown", _MARKDOWN, "Networks show Markdown as it is typed."),
     ]
-    if banned:
-        searches.append(("banned", _any_of(banned), "The brand kit bans this."))
+    found = [
+        Problem(kind, message, match[0], match.start())
+        for kind, pattern, message in searches
+        for match in pattern.finditer(text)
+    ]
+    found += [
+        Problem("banned", "The brand kit bans this.", text[start:end], start)
+        for start, end in banned_spans(text, banned)
+    ]
     addresses = links(text)
-    for kind, pattern, message in searches:
-        for match in pattern.finditer(text):
-            if not any(start <= match.start() and match.end() <= end for start, end in addresses):
-                yield Problem(kind, message, match[0], match.start())
-
-
-def _any_of(words: Sequence[str]) -> re.Pattern[str]:
-    """In any case and usual ending, spaced, hyphenated or run together as in a hashtag."""
-    spellings = []
-    for word in sorted(words, key=len, reverse=True):
-        body = "[ -]?".join(re.escape(part) for part in re.split(r"[\s-]+", word.strip()))
-        body = body.replace("'", "['’]")
-        is_latin = word[:1].isascii() and word[:1].isalnum()
-        spellings.append(
-            rf"(?<![a-z0-9]){body}(?:s|es|d|ed|ing|ly|er|est)?(?![a-z0-9])" if is_latin else body
-        )
-    return re.compile("|".join(spellings), re.I)
+    for problem in found:
+        if not any(start <= problem.start and problem.end <= end for start, end in addresses):
+            yield problem
