@@ -1,27 +1,27 @@
 """Pictures, kept by the hash of their bytes. Records and checkpoints hold only that name."""
 
+import asyncio
 import hashlib
 
-from copydesk.errors import Refused
+from copydesk.pictures import cleaned, picture_kind
 from copydesk.store.backend import Backend
 
-# The kinds that Slack can show on a card.
-_SIGNATURES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif"}
 
-
-def picture_kind(content: bytes) -> str | None:
-    return next((kind for start, kind in _SIGNATURES.items() if content.startswith(start)), None)
+def file_name(picture: bytes) -> str:
+    return f"{hashlib.sha256(picture).hexdigest()}.{picture_kind(picture)}"
 
 
 class Files:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        # Cleaning a large photo takes a few hundred megabytes, so they take turns.
+        self._cleaning = asyncio.Lock()
 
     async def save_picture(self, name: str, content: bytes) -> str:
-        if not (kind := picture_kind(content)):
-            raise Refused(f"{name} is not a PNG, JPEG or GIF. Save it as one of those.")
-        file = f"{hashlib.sha256(content).hexdigest()}.{kind}"
-        await self._backend.write_file(file, content)
+        """Every picture comes in here, so nothing that is stored or sent on has metadata."""
+        async with self._cleaning:
+            picture = await asyncio.to_thread(cleaned, content, name)
+        await self._backend.write_file(file := file_name(picture), picture)
         return file
 
     async def read(self, file: str) -> bytes:

@@ -15,7 +15,8 @@ from bot.sending.wire import error_name, retry_after
 from copydesk.campaigns import Turn
 from copydesk.documents import MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
-from copydesk.files import Files, picture_kind
+from copydesk.files import Files
+from copydesk.pictures import picture_kind
 from scheduler.imports import Import
 
 MAX_FILES = 10

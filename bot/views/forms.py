@@ -106,7 +106,7 @@ def picture_form(press: Press, post: Post) -> Block:
     alt = post.pictures[0].alt if post.pictures else post.alt
     fields = [
         text_field("words", "The picture or video to make", post.shot, optional=True),
-        file_field("Attach pictures", "png", "jpg", "jpeg", "gif"),
+        file_field("Attach pictures", "png", "jpg", "jpeg", "gif", "webp"),
         text_field("alt", "Alt text", alt, optional=True),
         *([keep] if post.pictures else []),
     ]
