@@ -24,7 +24,7 @@ def main(stores, **options):
         if not violations:
             shutil.rmtree(folder)
     print(f"| Seed {options['seed']} | {' | '.join(stores)} |\n|---|{'---|' * len(stores)}")
-    for name in max(columns, key=len):
+    for name in dict.fromkeys(name for column in reversed(columns) for name in column):
         print(f"| {name} | {' | '.join(str(column.get(name, 0)) for column in columns)} |")
     return failed
 
@@ -34,9 +34,18 @@ parser.add_argument("--stores", nargs="+", choices=["sqlite", "redis"], default=
 parser.add_argument("--campaigns", type=int, default=100)
 parser.add_argument("--kills", type=int, default=100)
 parser.add_argument("--seed", type=int, default=1)
-parser.add_argument(
-    "--no-look-up", dest="look_up", action="store_false", help="resend blindly, which must fail"
-)
+for control, does in {
+    "no-look-up": "resend blindly",
+    "no-brakes": "send while a Skip or a pause waits to be handled",
+}.items():
+    parser.add_argument(
+        f"--{control}",
+        dest="controls",
+        action="append_const",
+        const=control,
+        default=[],
+        help=f"{does}, which must fail",
+    )
 arguments = parser.parse_args()
 if "redis" in arguments.stores and not PROGRAM:
     parser.error("install redis-server, name it in TEST_REDIS_SERVER, or pass --stores sqlite")

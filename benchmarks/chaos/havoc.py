@@ -13,6 +13,7 @@ class Havoc:
     def __init__(self, world, bots, redis):
         self._world, self._bots, self._redis = world, bots, redis
         self._random, self._figures = world.random, world.figures
+        self._one_at_a_time = asyncio.Lock()
         self.crashes = []
 
     @property
@@ -22,6 +23,16 @@ class Havoc:
     async def kill(self):
         """At a random moment of some process's work, or with one of the lead's calls in the air."""
         await self._let_it_work()
+        async with self._one_at_a_time:
+            await self._kill()
+
+    async def kill_the_lead(self):
+        async with self._one_at_a_time:
+            bot = self._lead
+            await self.end(bot)
+            await bot.start()
+
+    async def _kill(self):
         hold = await self._catch_a_call() if self._random.random() < 0.4 else None
         bot = self._lead if hold else await self._one_at_work(self._bots)
         self._figures["Kills"] += 1
@@ -34,17 +45,19 @@ class Havoc:
 
     async def freeze(self, role):
         """For longer than a lease, so that on Redis it wakes to find its work taken."""
-        bot = self._bots[-1] if role == "worker" else self._lead
-        await self._one_at_work([bot])
-        self._figures["Freezes"] += 1
-        await bot.freeze(2.5 * LEASE_SECONDS)
+        async with self._one_at_a_time:
+            bot = self._bots[-1] if role == "worker" else self._lead
+            await self._one_at_work([bot])
+            self._figures["Freezes"] += 1
+            await bot.freeze(2.5 * LEASE_SECONDS)
 
     async def restart_redis(self):
-        await self._one_at_work(self._bots)
-        self._figures["Redis restarts"] += 1
-        await self._redis.kill()
-        await asyncio.sleep(LEASE_SECONDS)
-        await self._redis.start()
+        async with self._one_at_a_time:
+            await self._one_at_work(self._bots)
+            self._figures["Redis restarts"] += 1
+            await self._redis.kill()
+            await asyncio.sleep(LEASE_SECONDS)
+            await self._redis.start()
 
     async def end(self, bot):
         if not await bot.kill():

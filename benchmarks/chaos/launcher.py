@@ -13,6 +13,7 @@ from bot.sending.budget import Pace, Rate
 from bot.sending.wire import Wire
 from bot.settings import load_settings
 from bot.worker import open_worker, running
+from scheduler import brakes
 from scheduler.publishing import Publishing
 
 SPEED = 20
@@ -34,14 +35,14 @@ def fast_clock(since):
     return lambda: datetime.fromtimestamp(since + (time() - since) * SPEED, UTC)
 
 
-def main(role, environment, folder, since, look_up, signs):
+def main(role, environment, folder, since, controls, signs):
     # Nothing may come from the caller's environment or .env: they can hold real accounts.
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(folder)
     os.dup2(os.open(f"{role}.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
-    if not look_up:
-        _switch_off_look_ups()
+    for control in controls:
+        CONTROLS[control]()
 
     async def work(stopping):
         harness = multiprocessing.parent_process().sentinel
@@ -65,6 +66,17 @@ def _switch_off_look_ups():
         return None
 
     Wire.find, Publishing._look_up = finds_no_message, finds_no_post
+
+
+def _switch_off_brakes():
+    async def is_never_braked(*_):
+        return False
+
+    brakes.is_braked = is_never_braked
+
+
+# Each takes a safeguard out of the product, so that a run can be seen to fail.
+CONTROLS = {"no-look-up": _switch_off_look_ups, "no-brakes": _switch_off_brakes}
 
 
 def _watch(store, signs):

@@ -1,196 +1,88 @@
-"""People who act only on what their thread shows, and keep a log of what they did."""
+"""People who ask for campaigns, and act only on what Slack shows."""
 
 import asyncio
-from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import cycle, product
+from itertools import cycle
 
-from benchmarks.chaos.fleet import soon
-from sandbox.slack import CHANNEL, LEAD, WRITER, AppDidNotRespond
+from benchmarks.chaos.fates import FATES, Fate
+from benchmarks.chaos.hands import PATIENCE, GaveUp, until
+from benchmarks.chaos.log import Post, choices
 
-PATIENCE = 150
 # The bot publishes to the first four, and reminds for the others.
 NETWORKS = ("X", "Bluesky", "Mastodon", "Facebook", "LinkedIn", "Threads")
-FATES = ("approve", "edit, approve", "approve", "leave", "approve", "edit", "skip")
-NAMES = ["".join(letters) for letters in product("BDFGKLMNPRSTVZ", "aeiou", "klmnrvz", "aiou")]
+NAMES = [
+    a + b + c + d for a in "BDFGKLMNPRSTVZ" for b in "aeiou" for c in "klmnrvz" for d in "aiou"
+]
 
 
-@dataclass
-class Post:
-    """One post's log."""
-
-    network: str
-    fate: str
-    # Each wording that was approved, with how many calls Slack had had by then.
-    approved: dict[str, int] = field(default_factory=dict)
-    # The wording that should go out, if any, and the one that its card should end with.
-    wanted: str | None = None
-    words: str | None = None
-    by_hand: list[str] = field(default_factory=list)
-
-    def cards(self, cards):
-        return [c for c in cards if c.text.startswith("*Post ") and f"  {self.network}*" in c.text]
-
-    def reminders(self, cards):
-        headings = (f"time to post on {self.network}\n", f" on {self.network}*\n")
-        return [card for card in cards if any(heading in card.text for heading in headings)]
-
-
-class GaveUp(Exception):
-    pass
-
-
-def campaigns(world, count):
+def campaigns(world, hands, pauses, count):
     networks, fates = cycle(NETWORKS), cycle(FATES)
-    keyboards = cycle([(LEAD, asyncio.Lock()), (WRITER, asyncio.Lock())])
     return [
-        Campaign(world, name, [Post(next(networks), next(fates)) for _ in range(3)], *keyboard)
-        for name, keyboard in zip(world.random.sample(NAMES, count), keyboards, strict=False)
+        Campaign(
+            world,
+            hands,
+            pauses,
+            f"{name} kettle",
+            [Post(next(networks), next(fates)) for _ in range(3)],
+            has_threads=position % 3 != 1,
+            approves_all=position % 5 in (0, 3),
+        )
+        for position, name in enumerate(world.random.sample(NAMES, count))
     ]
 
 
 class Campaign:
-    def __init__(self, world, name, posts, person, one_form_at_a_time):
-        self.name, self.posts = f"{name} kettle", posts
+    def __init__(self, world, hands, pauses, name, posts, *, has_threads, approves_all):
+        self.world, self.hands, self.pauses = world, hands, pauses
+        self.name, self.posts = name, posts
         self.ts, self.complaints = None, []
-        self._world, self._slack = world, world.slack
-        self._person, self._one_form_at_a_time = person, one_form_at_a_time
-        self._pressed = set()
+        self._has_threads = has_threads
+        self._approves_all = approves_all and all("approve" in post.fate for post in posts)
 
     def cards(self):
-        return self._slack.cards(self.ts)
+        return self.world.slack.cards(self.ts)
 
     def live(self, post):
-        there = [live for live in self._world.published if live.network == post.network.lower()]
-        return [live.text for live in there if self.name in live.text]
+        there = [live for live in self.world.published if live.network == post.network.lower()]
+        return [live for live in there if self.name in live.text]
+
+    def calls(self, post):
+        return [call for call in self.world.publisher_calls if call.is_for(post.network, self.name)]
 
     async def play(self):
         networks = ", ".join(post.network for post in self.posts)
-        brief = f"@Copydesk Launch our {self.name}: 3 posts on {networks}, in 2 minutes."
-        self.ts = await self._slack.say(self._person, CHANNEL, brief)
-        while not await soon(lambda: self.ts in self._slack.acknowledged, 8, every=0.2):
-            await self._slack.redeliver(CHANNEL, self.ts)
-        for outcome in await asyncio.gather(
-            self._see_it_written(), *map(self._decide, self.posts), return_exceptions=True
-        ):
+        shape = " Please make each a thread." * self._has_threads
+        brief = f"Launch our {self.name}: 3 posts on {networks}, in 2 minutes.{shape}"
+        self.ts = await self.hands.say(brief)
+        fates = [Fate(self, post) for post in self.posts]
+        written = asyncio.create_task(self._see_it_written(fates))
+        plays = [fate.play(after=written if self._approves_all else None) for fate in fates]
+        for outcome in await asyncio.gather(written, *plays, return_exceptions=True):
             if isinstance(outcome, GaveUp):
                 self.complaints.append(str(outcome))
             elif outcome:
                 raise outcome
 
-    async def _see_it_written(self):
+    async def _see_it_written(self, fates):
+        pressed = set()
+
         def next_step():
-            return self._offer(self.cards(), "Approve plan", "Retry") or any(
-                card.text.startswith("*Calendar*") for card in self.cards()
-            )
+            for card in self.cards():
+                for label in ("Approve plan", "Retry"):
+                    if set(choices(card, label)) - pressed:
+                        return card, label
+            return next(((c, None) for c in self.cards() if c.text.startswith("*Calendar*")), None)
 
-        while (offer := await self._until(next_step, "the plan to go on")) is not True:
-            await self._press(*offer)
+        while (step := await until(next_step, "the plan to go on"))[1]:
+            pressed.update(choices(*step))
+            await self.hands.press(*step)
+            self.world.figures["Clicks on Retry"] += step[1] == "Retry"
+        if self._approves_all:
+            await self._approve_all(step[0], fates)
 
-    async def _decide(self, post):
-        card = await self._card(post, "", "its card", patience=3 * PATIENCE)
-        post.words = card.copy
-        if post.fate == "skip":
-            await self._press(card, "Skip")
-            await self._card(post, "Skipped by", "an acknowledged Skip")
-        elif post.fate != "leave":
-            await self._approve(post, card)
-            if "edit" in post.fate and await self._edit(post):
-                card = await self._card(post, post.words, "an acknowledged edit")
-                if post.fate == "edit":
-                    return
-                await self._approve(post, card)
-            await self._see_it_out(post)
-
-    async def _approve(self, post, card):
-        post.approved[card.copy], post.wanted = len(self._slack.calls), card.copy
-        await self._press(card, "Approve")
-
-    async def _edit(self, post):
-        """False if it was too late, because the post had gone to its publisher."""
-        words = f"Second thoughts about our {self.name}."
-
-        def is_no_draft():
-            return [card for card in post.cards(self.cards())[:1] if "Approve" not in card.buttons]
-
-        await self._until(is_no_draft, f"an acknowledged Approve on {post.network}")
-        async with asyncio.timeout(PATIENCE):
-            while (card := await self._card(post, "", "its card")).copy != words:
-                if "Edit" not in card.buttons:
-                    return False
-                async with self._one_form_at_a_time:
-                    if await self._fill(card, words):
-                        break
-                await asyncio.sleep(0.5)
-        post.words, post.wanted = words, None
-        self._world.figures["Edits after approval"] += 1
-        return True
-
-    async def _fill(self, card, words):
-        def is_open():
-            form = self._slack.modal(self._person)
-            title = f"Edit post {card.text.split()[1]}"
-            return form and self.ts in form["private_metadata"] and form["title"]["text"] == title
-
-        with suppress(AppDidNotRespond):
-            await self._slack.click(self._person, card.message, "Edit")
-        while is_open():
-            try:
-                return not await self._slack.submit(self._person, {"copy0": words})
-            except AppDidNotRespond:
-                await asyncio.sleep(0.2)
-        return False
-
-    async def _see_it_out(self, post):
-        def next_step():
-            cards = post.cards(self.cards())
-            current = [card for card in post.reminders(self.cards()) if card.copy == post.words]
-            return (
-                any("✅ Published" in card.text or "✅ Posted" in card.text for card in cards)
-                or self._offer(current, "Posted")
-                or self._offer(cards, "It is live" if self.live(post) else "It is not", "Post now")
-            )
-
-        waits_for = f"an acknowledged Approve on {post.network} to end in a post"
-        while (offer := await self._until(next_step, waits_for)) is not True:
-            if offer[1] == "Posted":
-                post.by_hand.append(offer[0].copy)
-            await self._press(*offer)
-
-    def _offer(self, cards, *labels):
-        """A button that has not been pressed. If an acknowledged press is lost, nothing follows."""
-        for card, label in product(cards, labels):
-            if label in card.buttons and _button(card, label) not in self._pressed:
-                return card, label
-        return None
-
-    async def _press(self, card, label):
-        def click():
-            return self._slack.click(self._person, card.message, label)
-
-        self._pressed.add(_button(card, label))
-        if self._world.chance(0.2, "Double clicks"):
-            self._world.later(self._world.random.choice([0, 8]), click)
-        while True:
-            with suppress(AppDidNotRespond):
-                await click()
-                break
-            await asyncio.sleep(0.3)
-        self._world.figures["Clicks acknowledged"] += 1
-        self._world.figures["Clicks on Retry"] += label == "Retry"
-        self._world.figures["Doubts answered"] += label.startswith("It is")
-
-    async def _card(self, post, words, what, patience=PATIENCE):
-        def found():
-            return [card for card in post.cards(self.cards()) if words in card.text]
-
-        return (await self._until(found, f"{what} on {post.network}", patience))[0]
-
-    async def _until(self, condition, what, patience=PATIENCE):
-        if answer := await soon(condition, patience, every=0.2):
-            return answer
-        raise GaveUp(f"waited in vain for {what}")
-
-
-def _button(card, label):
-    return next((e["value"] for e in card.elements if e.get("text", {}).get("text") == label), None)
+    async def _approve_all(self, calendar, fates):
+        cards = [await fate.card("its card", patience=3 * PATIENCE) for fate in fates]
+        if "left out of Approve all" not in calendar.text:
+            for fate, card in zip(fates, cards, strict=True):
+                fate.log_approval(card)
+            await self.hands.press(calendar, "Approve all")
+            self.world.figures["Clicks on Approve all"] += 1

@@ -1,11 +1,15 @@
 """Compares what Slack and the publishers hold with the people's log. It never opens the store."""
 
 from collections import Counter
+from itertools import pairwise
 
+from benchmarks.chaos.brakes import overruns
+from benchmarks.chaos.log import endings_of, parts_of
 from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
 from tests.team import Card
 
 ONE_IN_A_THREAD = ("Plan: ", "*Done.*", "*Calendar*")
+CLOSED = ("Do not post this", "Moved by", "Skipped by")
 
 
 def violations(world, campaigns):
@@ -30,7 +34,8 @@ def _unapproved(world, campaigns):
         (post.network.lower(), words): since
         for campaign in campaigns
         for post in campaign.posts
-        for words, since in post.approved.items()
+        for whole, since in post.approved.items()
+        for words in (*parts_of(whole), *endings_of(whole))
     }
     for live in world.published:
         if (live.network, live.text) not in approved:
@@ -46,7 +51,7 @@ def _unapproved(world, campaigns):
 def _of_campaign(campaign):
     cards = campaign.cards()
     yield from (f"stuck: {complaint}" for complaint in campaign.complaints)
-    is_over = all(post.wanted or post.fate == "skip" for post in campaign.posts)
+    is_over = all(post.wanted or post.skip for post in campaign.posts)
     for heading in ONE_IN_A_THREAD + ("*Wrap-up*",) * is_over:
         yield from _just_one([c for c in cards if c.text.startswith(heading)], heading)
     for card in cards:
@@ -57,19 +62,27 @@ def _of_campaign(campaign):
 
 
 def _of_post(campaign, post, cards):
-    out = campaign.live(post) + post.by_hand
-    if len(out) > 1:
-        yield f"doubled publication: {out}"
-    if any(words != post.wanted for words in out):
-        yield f"unapproved publication: {out}, when the approval was for {post.wanted!r}"
-    if post.wanted and not out:
-        yield f"lost: {post.wanted!r} was approved and never went out"
-    standing = [card for card in post.reminders(cards) if "Do not post this" not in card.text]
-    if len(standing) > len(post.by_hand):
-        yield f"doubled reminder: {len(standing)} stand, and {len(post.by_hand)} was wanted"
+    yield from overruns(campaign, post)
+    live = campaign.live(post)
+    texts, parts = [part.text for part in live], post.parts
+    out = "".join([*texts, post.by_hand])
+    if len(set(texts)) < len(texts) or any(text in post.by_hand for text in texts):
+        yield f"doubled publication: {texts}, and by hand {post.by_hand!r}"
+    elif out and not ((post.wanted or post.skip) and set(texts) <= set(parts)):
+        yield f"unapproved publication: {out!r}, when the approval was for {post.wanted!r}"
+    elif texts != parts[: len(texts)] or any(b.parent != a.id for a, b in pairwise(live)):
+        yield f"thread out of order: {live}"
+    elif post.wanted and out != "".join(parts):
+        yield f"lost: {post.wanted!r} was approved, and only {out!r} went out"
+    standing = [c for c in post.reminders(cards) if not any(words in c.text for words in CLOSED)]
+    if len(standing) > bool(post.by_hand):
+        yield f"doubled reminder: {len(standing)} stand, and {bool(post.by_hand):d} was wanted"
     yield from _just_one(post.cards(cards), "a post's card")
-    ending = "Skipped by" if post.fate == "skip" else "Draft"
-    endings = ("✅ Published", "✅ Posted") if post.wanted else (ending,)
+    # A Skip can come too late for a call that is under way, and then the card must say so.
+    if post.wanted or (post.skip and texts == parts):
+        endings = ("✅ Published", "✅ Posted")
+    else:
+        endings = ("Skipped by" if post.skip else "Draft",)
     for card in post.cards(cards):
         if card.copy != post.words or not any(words in card.text for words in endings):
             yield f"lost: a card should show {post.words!r} as {endings[0]}, and is {card}"

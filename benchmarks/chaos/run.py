@@ -7,8 +7,10 @@ from time import monotonic, time
 
 from benchmarks.chaos import people
 from benchmarks.chaos.fleet import Bot, soon
+from benchmarks.chaos.hands import PATIENCE, Hands
 from benchmarks.chaos.havoc import LEASE_SECONDS, Havoc
 from benchmarks.chaos.launcher import LANDS_LATE_SECONDS, fast_clock
+from benchmarks.chaos.pauses import Pauses
 from benchmarks.chaos.reconcile import violations
 from benchmarks.chaos.world import World
 from tests.redis_server import RedisServer
@@ -18,7 +20,7 @@ KILLS_BETWEEN_OUTAGES = 25
 SHARE_OF_KILLS_THAT_START_CAMPAIGNS = 0.85
 
 
-async def run(store, folder, campaigns, kills, seed, look_up):
+async def run(store, folder, campaigns, kills, seed, controls):
     """Returns the figures and the violations."""
     since, began = time(), monotonic()
     async with AsyncExitStack() as stack:
@@ -29,13 +31,17 @@ async def run(store, folder, campaigns, kills, seed, look_up):
             redis = await stack.enter_async_context(RedisServer("--appendfsync", "always"))
             environment |= {"REDIS_URL": redis.url, "COPYDESK_LEASE_SECONDS": str(LEASE_SECONDS)}
             roles += ["serve", "worker"]
-        bots = [Bot(role, environment, folder, since, look_up) for role in roles]
+        bots = [Bot(role, environment, folder, since, controls) for role in roles]
         havoc = Havoc(world, bots, redis)
         for bot in bots:
             stack.push_async_callback(havoc.end, bot)
             await bot.start()
 
-        played = people.campaigns(world, campaigns)
+        world.kill_the_lead = havoc.kill_the_lead if kills else None
+        pauses = Pauses(world, hands := Hands(world))
+        pausing = asyncio.create_task(pauses.play())
+        stack.callback(pausing.cancel)
+        played = people.campaigns(world, hands, pauses, campaigns)
         async with asyncio.TaskGroup() as group:
             for position, campaign in enumerate(played):
                 due = int(position / campaigns * kills * SHARE_OF_KILLS_THAT_START_CAMPAIGNS)
@@ -47,20 +53,24 @@ async def run(store, folder, campaigns, kills, seed, look_up):
                     if redis:
                         await havoc.freeze("worker")
                         await havoc.restart_redis()
+        pauses.close()
+        await pausing
 
         def is_quiet():
             last = max(bot.signs.worked_at for bot in bots)
             return monotonic() - last > LANDS_LATE_SECONDS + LEASE_SECONDS
 
-        found = [] if await soon(is_quiet, people.PATIENCE) else ["stuck: the bot never rested"]
+        found = [] if await soon(is_quiet, PATIENCE) else ["stuck: the bot never rested"]
+        found += [f"stuck: {complaint}" for complaint in pauses.complaints]
         found += violations(world, played)
     posts = [post for campaign in played for post in campaign.posts]
     deleted = {c.args["ts"] for c in world.slack.calls if c.method == "chat.delete"}
     figures = {
         "Campaigns": campaigns,
         **dict(sorted(world.figures.items())),
-        "Posts published": len(world.published),
-        "Posts reminded": sum(len(post.by_hand) for post in posts),
+        "Posts published": sum(not live.parent for live in world.published),
+        "Later parts of threads published": sum(bool(live.parent) for live in world.published),
+        "Posts reminded": sum(bool(post.by_hand) for post in posts),
         "Posts left, skipped or withdrawn": sum(not post.wanted for post in posts),
         "Doubles in Slack that the bot deleted": len(deleted),
         "Seconds": round(monotonic() - began),

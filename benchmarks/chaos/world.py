@@ -1,17 +1,22 @@
 """The far sides of the bot's sockets, each of which misbehaves at random."""
 
 import asyncio
+import re
 import sys
-from collections import Counter
-from contextlib import AsyncExitStack, suppress
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import cycle, islice
 
+from benchmarks.chaos.launcher import SPEED
+from benchmarks.chaos.log import NEVER
 from bot.manifest import EVENTS, FEATURES, SCOPES
 from sandbox.model import standin
 from sandbox.model.faults import Disconnect, HttpError, Reply
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
-from sandbox.slack import CHANNEL, AppDidNotRespond, LocalSlack
+from sandbox.slack import CHANNEL, WRITER, AppDidNotRespond, LocalSlack
 from tests.publishers.bluesky import BlueskyServer
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
@@ -25,24 +30,61 @@ SLACK_FAULTS = {"ratelimited": 0.01, "drop_response": 0.04, "drop_request": 0.02
 # The 401 is not retried, so a person has to click Retry.
 MODEL_FAULTS = (HttpError(500), HttpError(429, retry_after=0.2), HttpError(401), Disconnect(3))
 PUBLISHER_FAULTS = ("drop", 502, None, "500", None, "garble", 422, None)
+# How `users.info` fails around a brake. None: no more than ever.
+OUTAGES = ("http_500", "ratelimited", "drop_request", None)
+LONGEST_OUTAGE = timedelta(seconds=20 * SPEED)
+
+
+@dataclass
+class PublisherCall:
+    network: str
+    body: str
+    arrived: datetime
+    # It had no effect and no answer before this.
+    taken_up: datetime = NEVER
+
+    def is_for(self, network, campaign_name):
+        return self.network == network.lower() and campaign_name in self.body
+
+
+def write(request):
+    """The stand-in, but each part of a thread names its campaign, so that it can be traced."""
+    text, fields = standin.reply(request), standin.fields_of(request)
+    if standin.role_of(request) != "creator" or " thread of " not in fields["Write"]:
+        return text
+    name = re.search(r"\w+ kettle", fields["Brief"])[0]
+    return "\n\n".join(p if name in p else f"Our {name}: {p}" for p in text.split("\n\n"))
 
 
 class Slack(LocalSlack):
-    """Holds back and repeats what it delivers, and notes which mentions were acknowledged."""
+    """Holds back and repeats what it delivers, and notes acknowledged mentions and reminders."""
 
     def __init__(self, world):
         super().__init__(scopes=SCOPES, bot_events=EVENTS, features=FEATURES)
         self.acknowledged = set()
+        # For each thread, when a call to post a reminder arrived, and for which network.
+        self.reminders = defaultdict(list)
+        self.delay("chat.postMessage", when=self._note_a_reminder)
         self._world, self._cards = world, {}
         self._send, self._site.sockets.send = self._site.sockets.send, self._deliver
 
-    def cards(self, ts):
-        """What a thread shows. `thread` would copy every message at every look."""
-        messages = [m for m in self._workspace.thread(CHANNEL, ts) if m.get("bot_id")]
+    def cards(self, ts=None, channel=CHANNEL):
+        """What a thread or a whole channel shows. `thread` would copy it all at every look."""
+        if ts:
+            messages = self._workspace.thread(channel, ts)
+        else:
+            entries = self._workspace.entries.values()
+            messages = [e.message for e in entries if e.channel == channel and e.is_public]
+        messages = [message for message in messages if message.get("bot_id")]
         for message in messages:
             if message["ts"] not in self._cards or self._cards[message["ts"]].message != message:
                 self._cards[message["ts"]] = Card(None, message)
         return [self._cards[message["ts"]] for message in messages]
+
+    def _note_a_reminder(self, arguments):
+        """It is asked before any hold or fault, and delays nothing."""
+        if network := arguments.get("text", "").partition("> time to post on ")[2]:
+            self.reminders[arguments.get("thread_ts")].append((self._world.clock(), network))
 
     async def _deliver(self, kind, payload, **fields):
         world = self._world
@@ -60,8 +102,11 @@ class World(AsyncExitStack):
     def __init__(self, random, clock):
         super().__init__()
         self.random, self.figures, self._tasks = random, Counter(), set()
+        self.clock, self.publisher_calls, self._held = clock, [], {}
+        self._outages, self._outage, self._outage_span = cycle(OUTAGES), None, (clock(), clock())
+        self.kill_the_lead = None
         self.slack = Slack(self)
-        self.model = ModelServer(PacedBackend(standin.reply, first_token_seconds=0.05))
+        self.model = ModelServer(PacedBackend(write, first_token_seconds=0.05))
         kinds = (BlueskyServer, MastodonServer, PostizServer, WebhookServer)
         self.publishers = [kind(clock) for kind in kinds]
 
@@ -70,6 +115,7 @@ class World(AsyncExitStack):
             await server.start()
             self.push_async_callback(server.stop)
         for publisher in self.publishers:
+            self._watch(publisher)
             await self.enter_async_context(publisher)
         self.callback(lambda: [task.cancel() for task in self._tasks])
         self._plant_faults()
@@ -108,12 +154,60 @@ class World(AsyncExitStack):
         self._tasks.add(task := asyncio.create_task(act()))
         task.add_done_callback(self._tasks.discard)
 
+    def trouble_the_look_up_of_the_writer(self, past):
+        """From now, so that the bot has forgotten who they are by the time they pull a brake."""
+        if not (how := next(self._outages)):
+            return
+        now, (began, ends) = self.clock(), self._outage_span
+        if now > ends:
+            began, self._outage = now, how
+            self.figures["Outages of users.info"] += 1
+        wanted = past + timedelta(seconds=self.random.uniform(3, 9) * SPEED)
+        self._outage_span = began, min(max(ends, wanted), began + LONGEST_OUTAGE)
+
+    async def after_a_brake(self):
+        if self.kill_the_lead and self.chance(0.3, "Kills just after a brake"):
+            await self.kill_the_lead()
+
+    @contextmanager
+    def holding_calls(self, network, campaign_name):
+        released = self._held[network, campaign_name] = asyncio.Event()
+        try:
+            yield
+        finally:
+            released.set()
+
+    def _watch(self, publisher):
+        suffer = publisher._suffer
+
+        async def watched(fault, request, handler):
+            call = PublisherCall(publisher.network, await request.text(), self.clock())
+            self.publisher_calls.append(call)
+            for post, released in list(self._held.items()):
+                if call.is_for(*post):
+                    await released.wait()
+            call.taken_up = self.clock()
+            return await suffer(fault, request, handler)
+
+        publisher._suffer = watched
+
     def _plant_faults(self):
+        def is_out(how):
+            def holds(arguments):
+                is_on = self._outage == how and self.clock() < self._outage_span[1]
+                hits = is_on and arguments["user"] == WRITER
+                self.figures["Calls to users.info that met an outage"] += hits
+                return hits
+
+            return holds
+
         def sometimes(probability, figure):
             return lambda _: self.chance(probability, figure)
 
         # However short the run, one card and each publisher's first post lose their answers.
         self.slack.fail("chat.postMessage", "drop_response", 1, lambda a: "Post 1" in a["text"])
+        for how in filter(None, OUTAGES):
+            self.slack.fail("users.info", how, sys.maxsize, is_out(how))
         for method in SLACK_METHODS:
             for how, probability in SLACK_FAULTS.items():
                 figure = "Slack 429s" if how == "ratelimited" else "Slack calls lost or failed"
@@ -123,7 +217,7 @@ class World(AsyncExitStack):
         garbles = sometimes(0.03, "Model faults")
         self.model.script(Reply('{"cut": '), None, lambda r: r.schema and garbles(r))
         for publisher in self.publishers:
-            for fault in islice(cycle(PUBLISHER_FAULTS), 1000):
+            for fault in islice(cycle(PUBLISHER_FAULTS), 10_000):
                 if fault is None:
                     publisher.let_pass()
                 elif isinstance(fault, int):

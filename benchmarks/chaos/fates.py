@@ -1,0 +1,247 @@
+"""What people do with one post, from its first card until it is over."""
+
+import asyncio
+import re
+from datetime import timedelta
+from time import monotonic
+
+from benchmarks.chaos.hands import PATIENCE, GaveUp, until
+from benchmarks.chaos.log import Brake, choices, endings_of, time_in
+from sandbox.slack import LEAD, WRITER
+
+# 6 networks and 23 fates, so that each meets each. The shortest runs play the first few.
+FATES = (
+    "approve", "approve, skip under way", "approve",
+    "approve", "approve, skip", "approve, pause",
+    "approve, skip", "approve, move", "approve, move in words",
+    "approve, edit, approve", "leave", "skip",
+    "approve, edit", "approve, skip under way", "approve, move",
+    "approve, edit, approve", "approve", "approve, skip",
+    "approve, move in words", "approve", "approve, edit", "approve, edit, approve", "approve",
+)  # fmt: skip
+MINUTE = timedelta(minutes=1)
+SCHEDULED = "✅ Approved by"
+
+
+class Fate:
+    def __init__(self, campaign, post):
+        self._campaign, self._post = campaign, post
+        self._world, self._hands, self._pauses = campaign.world, campaign.hands, campaign.pauses
+        self._pressed = set()
+
+    async def play(self, after):
+        """`after` may approve it, along with the rest of its campaign."""
+        post = self._post
+        if after:
+            await after
+        card = await self.card("its card", patience=3 * PATIENCE)
+        post.words = card.copy
+        if post.fate == "leave":
+            return
+        if post.fate == "skip":
+            await self._skip(card)
+        elif post.fate == "approve, skip under way":
+            await self._skip_under_way(card)
+        else:
+            await self._approve(card)
+            match post.fate.removeprefix("approve, "):
+                case "edit" | "edit, approve":
+                    await self._edit()
+                case "skip":
+                    await self._skip_shortly_before(card)
+                case "pause":
+                    self._pauses.ask_for_one(before=self._time)
+                case "move":
+                    await self._move(minutes=3)
+                case "move in words":
+                    await self._move_in_words()
+        if post.wanted or post.skip:
+            await self._see_it_out()
+
+    async def card(self, what, shows=lambda _: True, patience=PATIENCE):
+        def found():
+            return [card for card in self._post.cards(self._campaign.cards())[:1] if shows(card)]
+
+        return (await until(found, f"{what} on {self._post.network}", patience))[0]
+
+    def log_approval(self, card):
+        post, now = self._post, self._world.clock()
+        post.approved[card.copy], post.wanted = len(self._world.slack.calls), card.copy
+        post.times.append((now, now + 2 * MINUTE))
+
+    @property
+    def _time(self):
+        return self._post.times[-1][1]
+
+    async def _approve(self, card):
+        if not self._post.wanted:
+            self.log_approval(card)
+            await self._hands.press(card, "Approve")
+
+    async def _skip(self, card, by=LEAD):
+        self._post.wanted = None
+        await self._hands.press(card, "Skip", by)
+        self._post.skip = Brake("Skip", self._world.clock())
+
+    async def _skip_shortly_before(self, card):
+        self._world.trouble_the_look_up_of_the_writer(self._time)
+        await self._hands.wait_till_shortly_before(self._time)
+        await self._skip(card, WRITER)
+        self._world.figures["Skips shortly before a post's time"] += (
+            self._world.clock() < self._time
+        )
+        await self._world.after_a_brake()
+
+    async def _skip_under_way(self, card):
+        """On a card that is out of date, while the publisher has the first call in hand."""
+        campaign, post = self._campaign, self._post
+
+        def is_under_way():
+            (now,) = post.cards(campaign.cards())[:1] or [card]
+            return campaign.calls(post) or "Due now" in now.text or "Held back" in now.text
+
+        with self._world.holding_calls(post.network, campaign.name):
+            await self._approve(card)
+            await until(is_under_way, f"an acknowledged Approve on {post.network} to fall due")
+            await self._skip(card, WRITER)
+        self._world.figures["Skips with a call under way"] += bool(campaign.calls(post))
+
+    async def _edit(self):
+        post, words = self._post, f"Second thoughts about our {self._campaign.name}."
+        await self.card("an acknowledged Approve", lambda card: "Approve" not in card.buttons)
+        deadline = monotonic() + PATIENCE
+        while (card := await self.card("its card")).copy != words:
+            if "Edit" not in card.buttons or "Live so far" in card.text:
+                return
+            if await self._hands.fill(card, "Edit", {"copy0": words}):
+                break
+            if monotonic() > deadline:
+                raise GaveUp(f"could not edit the post on {post.network}")
+            await asyncio.sleep(0.5)
+        post.words, post.wanted = words, None
+        self._world.figures["Edits after approval"] += 1
+        card = await self.card("an acknowledged edit", lambda card: card.copy == words)
+        if post.fate.endswith("approve"):
+            await self._approve(card)
+
+    async def _move(self, minutes):
+        """False if it fell due first."""
+        await self.card("an acknowledged Approve", lambda card: "Approve" not in card.buttons)
+        deadline = monotonic() + PATIENCE
+        while SCHEDULED in (card := await self.card("its card")).text:
+            time = time_in(card.text) + minutes * MINUTE
+            values = {"day": f"{time:%Y-%m-%d}", "time": f"{time:%H:%M}"}
+            if await self._hands.fill(card, "Move", values):
+                return self._log_move(time, "Moves by the form")
+            if monotonic() > deadline:
+                raise GaveUp(f"could not move the post on {self._post.network}")
+            await asyncio.sleep(0.5)
+        return False
+
+    async def _move_in_words(self):
+        # The form comes first, to leave time for a message and its preview.
+        if not await self._move(minutes=5):
+            return
+        campaign = self._campaign
+        number = (await self.card("its card")).text.split()[1]
+        await self._hands.say(f"move post {number} by 2 minutes", campaign.ts)
+
+        def previews():
+            asking = [card for card in campaign.cards() if "Apply" in card.buttons]
+            return [card for card in asking if f"Post {number} on " in card.text]
+
+        await self.card("a preview", lambda card: previews() or SCHEDULED not in card.text)
+        for preview in previews()[:1]:
+            await self._hands.wait_till_shortly_before(self._time)
+            await self._hands.press(preview, "Apply")
+            if self._log_move(time_in(preview.text), "Moves in words"):
+                await self._world.after_a_brake()
+
+    def _log_move(self, time, figure):
+        """One that came after the old time may have been too late, so it promises nothing."""
+        now = self._world.clock()
+        if is_in_time := now < self._time:
+            self._post.moves.append(Brake("move", now, until=time))
+            self._post.times.append((now, time))
+            self._world.figures[figure] += 1
+        return is_in_time
+
+    async def _see_it_out(self):
+        post = self._post
+        what = "Skip to end the post" if post.skip else "Approve to end in a post"
+        while (step := await until(self._next_step, f"an acknowledged {what} on {post.network}"))[
+            1
+        ]:
+            card, label = step
+            self._pressed.add(self._press_of(card, label))
+            if label == "Post now":
+                await self._answer_the_question(card)
+                continue
+            if label == "Posted":
+                post.by_hand = post.by_hand or card.copy
+            await self._hands.press(card, label)
+            self._world.figures["Doubts answered"] += "It is live" in card.buttons
+
+    async def _answer_the_question(self, card):
+        post, now = self._post, self._world.clock()
+        is_held = "Held back" in card.text
+        # One whose Post now met a pause may be on its way after all.
+        is_at_rest = is_held and len(self._pressed) == 1
+        label = "Skip" if is_at_rest and self._world.random.random() < 0.25 else "Post now"
+        if label == "Skip":
+            post.wanted = None
+        else:
+            post.times.append((now, now))
+            for move in post.moves:
+                move.until = min(move.until, now)
+        (value,) = set(choices(card, label))
+        asked = [q for q in self._pauses.questions() if value in choices(q, label)]
+        await self._hands.press(*asked[:1] or [card], label, carrying=value)
+        if label == "Skip":
+            post.skip = Brake("Skip", self._world.clock(), is_from_rest=True)
+        self._world.figures[f"Held posts answered with {label}"] += is_held
+
+    def _next_step(self):
+        """A button that has not been pressed. If an acknowledged press is lost, nothing follows."""
+        for card, label in self._offers():
+            if not label or (
+                choices(card, label) and self._press_of(card, label) not in self._pressed
+            ):
+                return card, label
+        return None
+
+    def _press_of(self, card, label):
+        # A pause refuses Post now, so it may be pressed again after one.
+        again = self._pauses.ended if label == "Post now" else None
+        return choices(card, label)[0], again
+
+    def _offers(self):
+        post, thread = self._post, self._campaign.cards()
+        for card in post.cards(thread)[:1]:
+            if any(end in card.text for end in ("✅ Published", "✅ Posted", "Skipped by")):
+                yield card, None
+            elif "It is live" in card.buttons:
+                yield card, self._answer_to_the_doubt(card)
+            elif post.skip:
+                return
+            elif post.by_hand and "Already posted" in card.buttons:
+                yield card, "Already posted"
+            elif "Held back" in card.text or self._is_far_off(card):
+                if not self._pauses.is_on:
+                    yield card, "Post now"
+                elif "Held back" in card.text and not self._pressed:
+                    self._pauses.held[choices(card, "Post now")[0]] = post
+        for reminder in post.reminders(thread):
+            if post.wanted and reminder.copy in endings_of(post.words):
+                yield reminder, "Posted"
+
+    def _is_far_off(self, card):
+        """As after `Space them out`. Nobody here waits for hours."""
+        return SCHEDULED in card.text and time_in(card.text) > self._world.clock() + 15 * MINUTE
+
+    def _answer_to_the_doubt(self, card):
+        live = len(self._campaign.live(self._post))
+        if self._post.skip:
+            return "It is live" if live == len(self._post.parts) else "Skip"
+        part = re.search(r"Please look for part (\d+)", card.text)
+        return "It is live" if live >= (int(part[1]) if part else 1) else "It is not"
