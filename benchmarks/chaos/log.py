@@ -62,6 +62,12 @@ def endings_of(words):
     return ["".join(parts[live:]) for live in range(len(parts))]
 
 
+def reminded_on(arguments):
+    """The network, if these are the arguments of a Slack call that shows an open reminder."""
+    found = re.search(r"> time to post on (\w+)", arguments.get("text", ""))
+    return found and found[1]
+
+
 def time_in(text):
     """The first time that names its zone. Slack shows whole minutes, so it is never too late."""
     local, zone = _TIME.search(text).groups()

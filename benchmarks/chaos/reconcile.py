@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from benchmarks.chaos.brakes import overruns
-from benchmarks.chaos.log import endings_of, parts_of
+from benchmarks.chaos.log import endings_of, parts_of, reminded_on
 from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
 from tests.team import Card
 
@@ -41,8 +41,7 @@ def _unapproved(world, campaigns):
         if (live.network, live.text) not in approved:
             yield f"unapproved publication: {live.text!r} on {live.network}"
     for position, call in enumerate(world.slack.calls):
-        _, is_a_reminder, network = call.args.get("text", "").partition("> time to post on ")
-        if is_a_reminder:
+        if network := reminded_on(call.args):
             words = Card(None, {"ts": "", **call.args}).copy
             if approved.get((network.lower(), words), position + 1) > position:
                 yield f"unapproved reminder: {words!r} on {network}"

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from itertools import cycle, islice
 
 from benchmarks.chaos.launcher import SPEED
-from benchmarks.chaos.log import NEVER
+from benchmarks.chaos.log import NEVER, reminded_on
 from bot.manifest import EVENTS, FEATURES, SCOPES
 from sandbox.model import standin
 from sandbox.model.faults import Disconnect, HttpError, Reply
@@ -83,7 +83,7 @@ class Slack(LocalSlack):
 
     def _note_a_reminder(self, arguments):
         """It is asked before any hold or fault, and delays nothing."""
-        if network := arguments.get("text", "").partition("> time to post on ")[2]:
+        if network := reminded_on(arguments):
             self.reminders[arguments.get("thread_ts")].append((self._world.clock(), network))
 
     async def _deliver(self, kind, payload, **fields):
