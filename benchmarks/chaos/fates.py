@@ -97,8 +97,8 @@ class Fate:
         campaign, post = self._campaign, self._post
 
         def is_under_way():
-            (now,) = post.cards(campaign.cards())[:1] or [card]
-            return campaign.calls(post) or "Due now" in now.text or "Held back" in now.text
+            shown = "".join(card.text for card in post.cards(campaign.cards()))
+            return campaign.calls(post) or "Due now" in shown or "Held back" in shown
 
         with self._world.holding_calls(post.network, campaign.name):
             await self._approve(card)
@@ -217,13 +217,13 @@ class Fate:
 
     def _offers(self):
         post, thread = self._post, self._campaign.cards()
-        for card in post.cards(thread)[:1]:
+        for card in post.cards(thread):
             if any(end in card.text for end in ("✅ Published", "✅ Posted", "Skipped by")):
                 yield card, None
             elif "It is live" in card.buttons:
                 yield card, self._answer_to_the_doubt(card)
             elif post.skip:
-                return
+                continue
             elif post.by_hand and "Already posted" in card.buttons:
                 yield card, "Already posted"
             elif "Held back" in card.text or self._is_far_off(card):

@@ -76,4 +76,4 @@ class Hands:
 
     async def wait_till_shortly_before(self, time):
         left = (time - self._world.clock()).total_seconds() / SPEED
-        await asyncio.sleep(left - self._world.random.uniform(1.5, 4))
+        await asyncio.sleep(left - self._world.random.uniform(2, 4))

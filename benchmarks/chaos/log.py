@@ -1,4 +1,4 @@
-"""What the people did, and what they read. Every time is on the bot's clock."""
+"""What the people did and read, and what the publishers got. Every time is on the bot's clock."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,6 +18,18 @@ class Brake:
     until: datetime = NEVER
     # The post was held back, so no call for it can have been under way.
     is_from_rest: bool = False
+
+
+@dataclass
+class PublisherCall:
+    network: str
+    body: str
+    arrived: datetime
+    # It had no effect and no answer before this.
+    taken_up: datetime = NEVER
+
+    def is_for(self, network, campaign_name):
+        return self.network == network.lower() and campaign_name in self.body
 
 
 @dataclass

@@ -11,7 +11,7 @@ from benchmarks.chaos.log import Brake, choices, time_in
 from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
 
 # So that most posts meet no pause.
-SECONDS_BETWEEN_PAUSES = 15
+SECONDS_BETWEEN_PAUSES = 45
 SECONDS_TO_READ = 4
 
 

@@ -5,12 +5,11 @@ import re
 import sys
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import cycle, islice
 
 from benchmarks.chaos.launcher import SPEED
-from benchmarks.chaos.log import NEVER, reminded_on
+from benchmarks.chaos.log import PublisherCall, reminded_on
 from bot.manifest import EVENTS, FEATURES, SCOPES
 from sandbox.model import standin
 from sandbox.model.faults import Disconnect, HttpError, Reply
@@ -33,18 +32,6 @@ PUBLISHER_FAULTS = ("drop", 502, None, "500", None, "garble", 422, None)
 # How `users.info` fails around a brake. None: no more than ever.
 OUTAGES = ("http_500", "ratelimited", "drop_request", None)
 LONGEST_OUTAGE = timedelta(seconds=20 * SPEED)
-
-
-@dataclass
-class PublisherCall:
-    network: str
-    body: str
-    arrived: datetime
-    # It had no effect and no answer before this.
-    taken_up: datetime = NEVER
-
-    def is_for(self, network, campaign_name):
-        return self.network == network.lower() and campaign_name in self.body
 
 
 def write(request):
@@ -162,7 +149,7 @@ class World(AsyncExitStack):
         if now > ends:
             began, self._outage = now, how
             self.figures["Outages of users.info"] += 1
-        wanted = past + timedelta(seconds=self.random.uniform(3, 9) * SPEED)
+        wanted = past + timedelta(seconds=self.random.uniform(5, 10) * SPEED)
         self._outage_span = began, min(max(ends, wanted), began + LONGEST_OUTAGE)
 
     async def after_a_brake(self):

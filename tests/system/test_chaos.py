@@ -1,16 +1,21 @@
-"""A short `make chaos`."""
+"""A short `make chaos`, and what its brake check counts."""
 
 import asyncio
 import re
 import sys
+from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.chaos.brakes import overruns
+from benchmarks.chaos.log import Brake, Post, PublisherCall
 from tests.conftest import ROOT
 from tests.processes import start
 from tests.redis_server import PROGRAM
+from tests.team import START
 
-PLAYED = ("Pauses by the command", "Outages of users.info", "Skips with a call under way")
+PLAYED = ("Pauses by the command", "Outages of users.info")
 
 
 async def chaos(options, folder):
@@ -42,7 +47,45 @@ async def test_the_promises_hold_on_both_stores_but_not_without_a_safeguard(tmp_
             assert re.search(rf"\| {played} \| [1-9]", said), said
     for (code, said), faults in (
         (blind, ["doubled message", "doubled publication"]),
-        (unbraked, ["after a Skip: a reminder", "after a pause: a publication"]),
+        (unbraked, ["went out after a Skip", "went out after a pause"]),
     ):
         assert code == 1, said
         assert all(fault in said for fault in faults), said
+
+
+def at(second):
+    return START + timedelta(seconds=second)
+
+
+def judged(brake, calls=(), reminders=()):
+    """For a post that is due at second 100. A call is its body, its arrival and its taking up."""
+    post = Post("Bluesky", "approve", times=[(at(0), at(100))], moves=[brake])
+    slack = SimpleNamespace(reminders={"ts": [(at(second), "Bluesky") for second in reminders]})
+    campaign = SimpleNamespace(
+        ts="ts",
+        world=SimpleNamespace(slack=slack),
+        pauses=SimpleNamespace(brakes=[]),
+        calls=lambda _: [PublisherCall("bluesky", body, *map(at, when)) for body, *when in calls],
+    )
+    return [fault.partition(",")[0] for fault in overruns(campaign, post)]
+
+
+def test_nothing_may_follow_a_brake_that_came_before_the_time_until_it_is_lifted():
+    pause, move = Brake("pause", at(99), at(200)), Brake("move", at(99), at(200))
+    assert judged(pause, [("1", 100, 100)]) == ["went out after a pause: a publication"]
+    assert judged(move, reminders=[199]) == ["went out before its new time: a reminder"]
+    assert judged(pause, [("1", 201, 201)], reminders=[202]) == []
+
+
+def test_only_the_call_under_way_may_follow_a_later_brake():
+    skip, held, late = Brake("Skip", at(105)), ("1", 101, 110), ("1", 500, 500)
+    assert judged(skip, [late]) == judged(skip, reminders=[500]) == []
+    assert judged(skip, [held, ("1", 106, 110)]) == []
+    assert judged(skip, [late, ("1", 501, 501)]) == ["went out after a Skip: a resend"]
+    assert judged(skip, [held, ("2", 111, 111)]) == ["went out after a Skip: a later part"]
+    assert judged(skip, [held], reminders=[111]) == ["went out after a Skip: a reminder"]
+
+
+def test_nothing_is_under_way_for_a_post_that_was_held_back():
+    skip = Brake("Skip", at(105), is_from_rest=True)
+    assert judged(skip, [("1", 106, 106)]) == ["went out after a Skip: a publication"]
