@@ -212,8 +212,8 @@ class Fate:
 
     def _press_of(self, card, label):
         # A pause refuses Post now, so it may be pressed again after one.
-        again = self._pauses.ended if label == "Post now" else None
-        return choices(card, label)[0], again
+        pauses = self._pauses.ended if label == "Post now" else None
+        return choices(card, label)[0], pauses, _part_in_doubt(card)
 
     def _offers(self):
         post, thread = self._post, self._campaign.cards()
@@ -243,5 +243,9 @@ class Fate:
         live = len(self._campaign.live(self._post))
         if self._post.skip:
             return "It is live" if live == len(self._post.parts) else "Skip"
-        part = re.search(r"Please look for part (\d+)", card.text)
-        return "It is live" if live >= (int(part[1]) if part else 1) else "It is not"
+        return "It is live" if live >= _part_in_doubt(card) else "It is not"
+
+
+def _part_in_doubt(card):
+    part = re.search(r"Please look for part (\d+)", card.text)
+    return int(part[1]) if part else 1

@@ -127,12 +127,19 @@ class Pauses:
                 if card.message.get("thread_ts") == question.message.get("thread_ts")
                 and float(card.ts) > float(question.ts)
                 and card.text.startswith("*Move")
+                and all(f" on {post.network} " in card.text for post in posts)
                 and ending in repr(card)
             ]
 
         preview = (await until(lambda: previews("Apply"), "the preview of Space them out"))[0]
         await self._hands.press(preview, "Apply")
-        await until(lambda: previews("Moved by"), "an acknowledged Apply of Space them out")
+        await until(
+            # On a slow machine its first time can pass, and then it is refused.
+            lambda: previews("Moved by") or self._world.clock() > time_in(preview.text),
+            "an acknowledged Apply of Space them out",
+        )
+        if not previews("Moved by"):
+            return
         now, rows = self._world.clock(), preview.text.split("\nPost ")[1:]
         for post in posts:
             # Two campaigns' rows can look alike, so each post is held to the sooner.
