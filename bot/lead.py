@@ -1,17 +1,20 @@
-"""What one `serve` process at a time does: the inbox, the sender and publishing.
+"""What one `serve` process at a time does: the inbox, the sender, publishing and rechecking.
 
 So Slack's rate budgets have one keeper, however many processes there are.
 """
 
 import asyncio
+from functools import partial
 
 import structlog
 
 from bot.inbox import Arrival
+from bot.jobs import SWEEP_SECONDS
 from bot.reception.drain import Reception
 from bot.sending.sender import Sender
 from bot.settings import Settings
-from bot.worker import running
+from bot.worker import Part, running
+from copydesk.kit.sweeping import keep_sweeping
 from copydesk.outbox import View
 from copydesk.store import Store
 from copydesk.store.leases import hold
@@ -33,7 +36,12 @@ class Lead:
         self._store = store
         self._sender = sender
         self._publishing = publishing
-        self._duties = [reception.run, sender.run, publishing.run]
+        self._duties: list[Part] = [
+            reception.run,
+            sender.run,
+            publishing.run,
+            partial(keep_sweeping, store, SWEEP_SECONDS),
+        ]
         self._leads = False
 
     async def run(self) -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from copydesk.errors import Refused
+from copydesk.kit.history import last_change
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.posts import Picture
@@ -23,6 +24,8 @@ class Campaign(Record):
     # The day that "this Thursday" in its brief counts from.
     briefed_on: date
     brief: str = ""
+    # The last change to a kit before it began. A later correction outranks its brief.
+    kit_change: int = 0
     # The turn that gave exact words but no network. A later message may name one.
     incomplete_request: str = ""
     # The last few questions, with their answers.
@@ -80,7 +83,7 @@ async def open_campaign(tx: Transaction, thread: str, by: Member, at: datetime) 
         require_teammate(by, by.id)
         await count_campaign(tx, by)
         today = at.astimezone(ZoneInfo(by.zone)).date()
-        tx.put(Campaign(id=thread, asker=by.id, briefed_on=today))
+        tx.put(Campaign(id=thread, asker=by.id, briefed_on=today, kit_change=await last_change(tx)))
 
 
 async def ask(tx: Transaction, turn: Turn) -> None:

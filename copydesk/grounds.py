@@ -7,12 +7,16 @@ from hashlib import sha256
 from copydesk.campaigns import Campaign
 from copydesk.checks import Rules, check
 from copydesk.claims import Source
-from copydesk.kit.entries import texts, with_limits
+from copydesk.kit.corrections import outdated_by
+from copydesk.kit.entries import Entry, texts, with_limits
+from copydesk.kit.history import corrections_since
 from copydesk.kit.records import entries_for
 from copydesk.networks import NETWORKS
+from copydesk.places import channel_of
 from copydesk.plans import Plan
 from copydesk.posts import Post
 from copydesk.store import Reader, Record, Transaction
+from copydesk.visibility import WORKSPACE, may_show
 
 # Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
 THE_THREAD = "the thread"
@@ -39,6 +43,10 @@ def document_id(thread: str, name: str) -> str:
     return f"{thread}:{sha256(name.encode()).hexdigest()[:16]}"
 
 
+def fact_key(text: str) -> str:
+    return f"kit:{sha256(text.encode()).hexdigest()[:12]}"
+
+
 async def keep(tx: Transaction, *documents: Document) -> None:
     for document in documents:
         await tx.find(Document, document.id)
@@ -55,10 +63,14 @@ async def brief_of(reader: Reader, post: Post) -> str:
 
 
 async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Rules:
-    entries = await entries_for(reader, thread)
+    entries, campaign = await entries_for(reader, thread), await reader.get(Campaign, thread)
     sources = [
         Source("brief", brief),
-        *(Source("kit", entry.in_context) for entry in entries if entry.kind == "fact"),
+        *(
+            Source(fact_key(entry.text), entry.in_context)
+            for entry in entries
+            if entry.kind == "fact"
+        ),
         *(
             Source(d.url or "document", f"{d.text}\n{d.url}")
             for d in await thread_documents(reader, thread)
@@ -69,16 +81,40 @@ async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Ru
         network=with_limits(NETWORKS[network], entries),
         sources=sources,
         banned=texts(entries, "banned"),
-        today=(await reader.get(Campaign, thread)).briefed_on,
+        corrections=await _corrections(reader, thread, brief, since=campaign.kit_change),
+        today=campaign.briefed_on,
     )
+
+
+async def _corrections(
+    reader: Reader, thread: str, brief: str, *, since: int
+) -> list[tuple[str, str]]:
+    pairs = []
+    for scope in (WORKSPACE, channel_of(thread)):
+        if await may_show(reader, scope, thread):
+            for each in await corrections_since(reader, scope, since):
+                fact = Entry("fact", each.new, each.topic)
+                pairs += [
+                    (old, each.new)
+                    for old in ([each.old] if each.old else outdated_by(fact, brief))
+                ]
+    return list(dict.fromkeys(pairs))
 
 
 async def rules_of(reader: Reader, post: Post) -> Rules:
     rules = await rules_for(reader, post.thread, post.network, await brief_of(reader, post))
     # Words given word for word are their own brief.
     is_as_given = post.word_for_word and post.text == post.brief
+    # A file does not say when its rows were written, so any correction may be newer.
+    later = (
+        await _corrections(reader, post.thread, post.brief, since=0)
+        if post.is_imported
+        else rules.corrections
+    )
     return replace(
-        rules, sources=None if is_as_given else rules.sources, corrections=post.corrections
+        rules,
+        sources=None if is_as_given else rules.sources,
+        corrections=list(dict.fromkeys([*post.corrections, *later])),
     )
 
 
@@ -86,4 +122,7 @@ async def checked(reader: Reader, post: Post) -> Post:
     rules = await rules_of(reader, post)
     problems, relies_on = await asyncio.to_thread(check, post.words, rules)
     cites = sorted(source for source in relies_on if source.startswith("http"))
-    return post.but(problems=problems, cites=cites, limit=rules.network.limit, is_checked=True)
+    facts = sorted(source for source in relies_on if source.startswith("kit:"))
+    return post.but(
+        problems=problems, cites=cites, rests_on=facts, limit=rules.network.limit, is_checked=True
+    )

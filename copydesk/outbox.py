@@ -121,6 +121,13 @@ async def refresh(tx: Transaction, view_id: str, *, live_text: bool = False) -> 
         await _change(tx, view, only_live_text=only_live_text)
 
 
+async def repaint(tx: Transaction, view_id: str) -> None:
+    """Send it again even if it looks unchanged, because Slack may hold something else."""
+    if view := await tx.find(View, view_id):
+        pages = [page.but(digest="") for page in view.pages]
+        await _change(tx, view, pages=pages, only_live_text=False)
+
+
 async def tell(tx: Transaction, thread: str, notice: Notice) -> None:
     """Say something. A second notice with the same id replaces the first, in place."""
     await tx.find(Notice, notice.id)

@@ -109,15 +109,21 @@ class Post(Record, Draft):
     problems: tuple[Problem, ...] = ()
     limit: int = 0
     cites: tuple[str, ...] = ()
+    # The keys of the kit's facts that back its claims. None if its check did not record them.
+    rests_on: tuple[str, ...] | None = None
     overridden: tuple[str, ...] = ()
     # Facts that it rested on and that have changed, and words that a person fixed: (old, new).
     corrections: tuple[tuple[str, str], ...] = ()
     fixes: tuple[tuple[str, str], ...] = ()
+    # The last change to a kit that altered it, so that none is applied twice.
+    kit_change: int = 0
     # What the card offers to remember. Empty: it offers, with nothing to suggest.
     lesson: str | None = None
 
     def indexes(self) -> dict[str, float]:
         names = ["all", self.state, f"channel:{channel_of(self.thread)}"]
+        if not self.is_closed:
+            names += ["unfinished"]
         if self.card and not (self.is_closed or self.publication):
             names += ["open"]
         if self.state == "draft" and not self.card:
@@ -191,6 +197,10 @@ class Post(Record, Draft):
     @property
     def is_closed(self) -> bool:
         return self.state in ("posted", "skipped")
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.batch) or not self.card
 
     @property
     def is_held(self) -> bool:

@@ -1,6 +1,7 @@
 """What happens when a post's alarm rings. It is only a hint, so the post is read again."""
 
 from copydesk.calendar import Reminder, reminder_id, save_post
+from copydesk.kit.rechecking import recheck
 from copydesk.outbox import show
 from copydesk.posts import Post
 from copydesk.store import Transaction
@@ -33,8 +34,12 @@ async def attend(tx: Transaction, post_id: str) -> None:
 
 
 async def may_go_out(tx: Transaction, post: Post) -> bool:
-    """Asked in the transaction that records the intent to publish or to remind."""
-    return not await brakes.is_braked(tx, post.id)
+    """Asked in the transaction that records the intent to publish or to remind.
+
+    A due post does not wait for the sweep to bring it a change to the kit. If it is refused, the
+    caller's copy of the post may be out of date.
+    """
+    return not (await brakes.is_braked(tx, post.id) or await recheck(tx, post.id))
 
 
 async def may_remind(tx: Transaction, id: str) -> bool:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from copydesk.calendar import save_post
+from copydesk.kit.rechecking import recheck
 from copydesk.members import Member
 from copydesk.outbox import Notice, tell
 from copydesk.post_changes import held_back, skip
@@ -105,6 +106,7 @@ async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None
 
 async def failed(tx: Transaction, id: str, reason: str) -> None:
     """It certainly did not go out, so a person gets the usual reminder."""
+    await recheck(tx, (await tx.get(Publication, id)).post)
     publication, post = await _load(tx, id)
     if post is None:
         return

@@ -12,7 +12,7 @@ from copydesk.store import Store, Transaction
 from scheduler.backlog import hold_overdue
 from scheduler.delivery import attend
 from scheduler.digests import Mornings
-from scheduler.pausing import current_pause
+from scheduler.pausing import announce, current_pause
 
 HORIZON = timedelta(minutes=5)
 ARMED_AT_ONCE = 200
@@ -37,6 +37,7 @@ class Timers:
                 while await self._store.run_now(_hold_overdue):
                     pass
                 await self._arm()
+                await self._store.run_now(announce)
                 await self._mornings.look(self._store)
         finally:
             self._scheduler.shutdown(wait=False)

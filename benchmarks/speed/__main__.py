@@ -6,7 +6,7 @@ import sys
 import time
 import traceback
 
-from benchmarks.speed import campaign, idle, load, scheduled
+from benchmarks.speed import brakes, campaign, idle, load, scheduled
 from benchmarks.speed.report import HEADING
 
 MEASURES = {
@@ -16,6 +16,8 @@ MEASURES = {
     "reply": idle.reply,
     "reminders": scheduled.reminders,
     "startup": scheduled.startup,
+    "pause": brakes.pause,
+    "overdue": brakes.overdue,
     "flood": load.flood,
     "cli": idle.cli,
 }

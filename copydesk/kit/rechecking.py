@@ -1,85 +1,92 @@
-"""What a change to a kit does to the posts that have not gone out."""
+"""What a change to a kit does to one post that has not gone out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from copydesk.calendar import save_post
-from copydesk.checks import resting_on
-from copydesk.checks.style import faults_of_style
-from copydesk.claims import trace
-from copydesk.grounds import brief_of, checked
+from copydesk.campaigns import Campaign
+from copydesk.checks import Rules, check, resting_on
+from copydesk.claims import Source, trace
+from copydesk.claims.figures import topics
+from copydesk.claims.text import fold
+from copydesk.grounds import brief_of, checked, fact_key
 from copydesk.kit.corrections import outdated_by, relies_on
-from copydesk.kit.entries import Entry, texts
-from copydesk.kit.records import WORKSPACE, Kit
+from copydesk.kit.entries import texts
+from copydesk.kit.history import Difference, KitChange
 from copydesk.networks import NETWORKS
-from copydesk.outbox import Notice, tell
 from copydesk.places import channel_of
 from copydesk.post_changes import withdrawn
 from copydesk.posts import Post
-from copydesk.store import Reader, Transaction
-from copydesk.wording import counted
-
-REMARKS_SHOWN = 20
+from copydesk.store import Reader, Record, Transaction
+from copydesk.visibility import WORKSPACE, may_show
 
 
-@dataclass
-class Difference:
-    added: list[Entry] = field(default_factory=list)
-    removed: list[Entry] = field(default_factory=list)
-    # Facts as (old, new). A forgotten one has no new words.
-    corrections: list[tuple[str, str]] = field(default_factory=list)
-    # Facts said to have changed, whose old value may be only in a brief.
-    announced: list[Entry] = field(default_factory=list)
+class Hit(Record):
+    """A post that a change unapproved, until people have been told."""
+
+    table = "kit_hit"
+    change: int
+    thread: str
+    number: int
+    card: str
+    name: str
+    # They believe that it will go out.
+    people: tuple[str, ...]
+
+    def indexes(self) -> dict[str, float]:
+        return {"untold": self.change}
 
 
-async def recheck(tx: Transaction, kit: Kit, thread: str, change: Difference) -> list[str]:
-    """A post that rested on an old fact, or now fails, is unapproved. Returns what to say."""
-    touched = [*change.added, *change.removed, *change.announced]
-    if not any(entry.kind in ("fact", "banned", "limit") for entry in touched):
-        return []
-    hit: dict[str, list[Post]] = {}
-    going = [p for state in ("due", "unknown") for p in await tx.scan(Post, state) if p.publication]
-    for before in [*await tx.scan(Post, "open"), *going]:
-        if kit.id not in (WORKSPACE, channel_of(before.thread)):
+async def recheck(tx: Transaction, post_id: str) -> bool:
+    """Holds a post against each change that is still open. True if that changed the post.
+
+    One that rested on an old fact, or now fails, is unapproved.
+    """
+    was_changed = False
+    for change in await tx.scan(KitChange, "open"):
+        before = await tx.get(Post, post_id)
+        if not await may_matter(tx, before, change):
             continue
-        standing = _still_outdated(before.corrections, change)
+        standing = _still_outdated(before.corrections, change.difference)
         relied_on = await _newly_outdated(tx, before, change, standing)
         post = before.but(corrections=[*standing, *relied_on])
-        if post != before or _could_differ(post, touched):
+        if post.card:
             post = await checked(tx, post)
-        if relied_on or _faults(post) - _faults(before):
-            hit.setdefault(post.thread, []).append(post)
-            post = post.but(is_outdated=True) if post.publication else withdrawn(post)
+            if relied_on or _faults(post) - _faults(before):
+                tx.put(_hit(post, change))
+                post = post.but(is_outdated=True) if post.publication else withdrawn(post)
         if post != before:
-            await save_post(tx, post)
-    for other, posts in hit.items():
-        if other != thread:
-            await tell(tx, other, _notice(f"{other}:{kit.id}/{kit.last_number}", posts))
-    names = [
-        _name(post) + ("" if where == thread else " in another thread")
-        for where in hit
-        for post in hit[where]
-    ]
-    if not names:
-        return []
-    more = f" and {len(names) - REMARKS_SHOWN} more" if len(names) > REMARKS_SHOWN else ""
-    return [
-        f"{counted(len(names), 'post')} to check and approve again: "
-        f"{'; '.join(names[:REMARKS_SHOWN])}{more}."
-    ]
+            await save_post(tx, post.but(kit_change=change.number))
+            was_changed = True
+    return was_changed
 
 
-def _name(post: Post) -> str:
+async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:
+    """A full check reads the whole kit, so this first looks at the change alone."""
+    if post.is_closed or post.kit_change >= change.number:
+        return False
+    if change.scope not in (WORKSPACE, channel_of(post.thread)):
+        return False
+    campaign = await reader.find(Campaign, post.thread)
+    if campaign and campaign.kit_change >= change.number and not post.is_imported:
+        return False
+    return (
+        bool(post.corrections)
+        or _could_differ(post, change.difference)
+        or bool(await _newly_outdated(reader, post, change, ()))
+    )
+
+
+def _hit(post: Post, change: KitChange) -> Hit:
     name = f"post {post.number} on {NETWORKS[post.network].name}, {post.when}"
-    return name + (f" (unless {post.via} has already published it)" if post.publication else "")
-
-
-def _notice(id: str, posts: Sequence[Post]) -> Notice:
-    """Whoever asked for a post or approved it believes that it will go out, so they are pinged."""
-    people = (person for post in posts for person in (post.owner, post.approved_by) if person)
-    names = "; ".join(map(_name, posts))
-    words = f"The brand kit changed, so please check and approve again: {names}."
-    return Notice(id=id, text=words, mentions=list(dict.fromkeys(people)), about=posts[0].card)
+    return Hit(
+        id=f"{change.id}:{post.id}",
+        change=change.number,
+        thread=post.thread,
+        number=post.number,
+        card=post.card,
+        name=name + (f" (unless {post.via} has already published it)" if post.publication else ""),
+        people=[person for person in (post.owner, post.approved_by) if person],
+    )
 
 
 def _still_outdated(marks: Sequence[tuple[str, str]], change: Difference) -> list[tuple[str, str]]:
@@ -90,22 +97,34 @@ def _still_outdated(marks: Sequence[tuple[str, str]], change: Difference) -> lis
 
 
 async def _newly_outdated(
-    reader: Reader, post: Post, change: Difference, standing: Sequence[tuple[str, str]]
+    reader: Reader, post: Post, change: KitChange, standing: Sequence[tuple[str, str]]
 ) -> list[tuple[str, str]]:
-    brief = await brief_of(reader, post) if change.announced else ""
-    briefed = [(old, new.text) for new in change.announced for old in outdated_by(new, brief)]
-    pairs = dict.fromkeys([*change.corrections, *briefed])
-    return [pair for pair in pairs if pair not in standing and relies_on(post.words.whole, *pair)]
+    announced = change.difference.announced
+    brief = await brief_of(reader, post) if announced else ""
+    briefed = [(old, new.text) for new in announced for old in outdated_by(new, brief)]
+    pairs = dict.fromkeys([*change.difference.corrections, *briefed])
+    found = [pair for pair in pairs if relies_on(post.words.whole, *pair)]
+    if found and not await may_show(reader, change.scope, post.thread):
+        found = [(old, "") for old, _ in found]
+    return [pair for pair in found if pair not in standing]
 
 
-def _could_differ(post: Post, touched: Sequence[Entry]) -> bool:
-    """A check reads the whole kit while the store is locked, so it runs only if it may matter."""
-    kinds, text = {entry.kind for entry in touched}, post.words.whole
-    return (
-        "limit" in kinds
-        or ("banned" in kinds and any(faults_of_style(text, texts(touched, "banned"))))
-        or ("fact" in kinds and bool(trace(text, []).unsupported))
-    )
+def _could_differ(post: Post, change: Difference) -> bool:
+    if texts(change.touched, "limit"):
+        return True
+    if banned := texts(change.touched, "banned"):
+        problems = check(post.words, Rules(NETWORKS[post.network], banned=banned)).problems
+        if any(problem.kind == "banned" for problem in problems):
+            return True
+    lost = {fact_key(old) for old, _ in change.corrections}
+    if lost and (post.rests_on is None or lost.intersection(post.rests_on)):
+        return True
+    text = post.words.whole
+    facts = [entry.in_context for entry in change.added if entry.kind == "fact"]
+    if not (post.problems or any(topics(fold(fact)) & topics(fold(text)) for fact in facts)):
+        return False
+    # New facts that neither back nor dispute anything leave its claims as they are with none.
+    return trace(text, [Source("kit", fact) for fact in facts]) != trace(text, [])
 
 
 def _faults(post: Post) -> set[tuple[str, str]]:

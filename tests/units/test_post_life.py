@@ -27,6 +27,7 @@ from copydesk.campaigns import Campaign, Turn
 from copydesk.errors import Refused
 from copydesk.kit.changes import teach
 from copydesk.kit.entries import Entry
+from copydesk.kit.rechecking import recheck
 from copydesk.kit.records import WORKSPACE
 from copydesk.members import Member
 from copydesk.outbox import View
@@ -161,6 +162,8 @@ class PostLife(RuleBasedStateMachine):
         while rings and not self.is_paused and self.run(hold_overdue) and self.result:
             pass
         for id in POSTS[:rings]:
+            # One that a recheck has just unapproved rings again.
+            assert self.run(attend, id)
             assert self.run(attend, id)
             alarm = self.posts[id].alarm
             assert alarm is None or alarm > self.now
@@ -189,12 +192,17 @@ class PostLife(RuleBasedStateMachine):
             self.run(_finish, turn, turn.subject, Draft(text=text))
 
     @precondition(lambda self: self.price < 69)
-    @rule()
-    def change_the_price(self):
+    @rule(is_swept=st.booleans())
+    def change_the_price(self, is_swept=True):
+        """Where the sweep has not come yet, delivery must notice the change by itself."""
         old, self.price = f"${self.price}", self.price + 10
         fact = Entry("fact", f"Our bottle now costs ${self.price}.")
-        self.approved = {id: words for id, words in self.approved.items() if old not in words[0]}
         assert self.run(teach, self.new_id(), THREAD, WORKSPACE, [fact], MEMBER)
+        for id in POSTS:
+            if is_swept or self.open_reminders(id):
+                assert self.run(recheck, id)
+            if old in self.approved.get(id, [""])[0]:
+                del self.approved[id]
 
     @precondition(lambda self: self.open_publications())
     @rule(answer=ANSWERS, is_slow=st.booleans(), minutes=st.sampled_from([0, 6]))
@@ -348,6 +356,19 @@ def test_a_fact_that_changes_during_a_publication_goes_no_further(life, ending):
     post = life.posts["p1"]
     assert (post.approved_by, post.publication, post.reminder) == (None, None, None)
     assert [problem.text for problem in post.open_problems] == ["$49"]
+
+
+@pytest.mark.parametrize("via", ["Bluesky", ""])
+@pytest.mark.parametrize("is_due", [False, True])
+def test_a_post_that_awaits_its_recheck_does_not_go_out(life, via, is_due):
+    life.start(via)
+    life.pass_time(10 if is_due else 1)
+    life.change_the_price(is_swept=False)
+    life.pass_time(10)
+    life.publish("landed")
+    life.publish("landed")
+    post = life.posts["p1"]
+    assert (post.approved_by, life.parts_out["p1"], life.open_reminders("p1")) == (None, 0, [])
 
 
 @pytest.mark.parametrize("verb", ["move", "skip"])

@@ -1,0 +1,93 @@
+"""Changes to the kits, numbered, so that words from before one can be held against it."""
+
+from dataclasses import dataclass, field
+
+from copydesk.kit.entries import Entry, texts
+from copydesk.store import Reader, Record, Transaction, Value
+
+# Each costs every check a little.
+_CORRECTIONS_KEPT = 200
+
+
+@dataclass
+class Difference:
+    added: list[Entry] = field(default_factory=list)
+    removed: list[Entry] = field(default_factory=list)
+    # Facts as (old, new). A forgotten one has no new words.
+    corrections: list[tuple[str, str]] = field(default_factory=list)
+    # Facts said to have changed, whose old value may be only in a brief.
+    announced: list[Entry] = field(default_factory=list)
+
+    @property
+    def touched(self) -> list[Entry]:
+        """The entries that checks read."""
+        entries = (*self.added, *self.removed, *self.announced)
+        return [entry for entry in entries if entry.kind in ("fact", "banned", "limit")]
+
+
+class KitChange(Record):
+    """Kept until every post has been checked against it."""
+
+    table = "kit_change"
+    number: int
+    scope: str
+    # Where it was made.
+    thread: str
+    difference: Difference
+
+    def indexes(self) -> dict[str, float]:
+        return {"open": self.number}
+
+
+class LastChange(Record):
+    table = "last_kit_change"
+    id: str = "last"
+    number: int
+
+
+class Correction(Value):
+    change: int
+    # Empty when the old value may be only in a brief.
+    old: str
+    new: str
+    topic: str = ""
+
+
+class Corrections(Record):
+    """Its id is its kit's. What is forgotten leaves it."""
+
+    table = "corrections"
+    latest: tuple[Correction, ...] = ()
+
+
+async def last_change(reader: Reader) -> int:
+    last = await reader.find(LastChange, "last")
+    return last.number if last else 0
+
+
+async def corrections_since(reader: Reader, scope: str, change: int) -> list[Correction]:
+    kept = await reader.find(Corrections, scope)
+    return [each for each in kept.latest if each.change > change] if kept else []
+
+
+async def record_change(tx: Transaction, scope: str, thread: str, difference: Difference) -> None:
+    """From this commit on, no post goes out before it has been checked against the change."""
+    if not difference.touched:
+        return
+    number = await last_change(tx) + 1
+    tx.put(LastChange(number=number))
+    tx.put(
+        KitChange(id=str(number), number=number, scope=scope, thread=thread, difference=difference)
+    )
+    kept = await tx.find(Corrections, scope) or Corrections(id=scope)
+    now_says, taught = dict(difference.corrections), texts(difference.added, "fact")
+    every = [
+        *(each.but(new=now_says.get(each.new, each.new)) for each in kept.latest),
+        *(Correction(change=number, old=old, new=new) for old, new in difference.corrections),
+        *(
+            Correction(change=number, old="", new=e.text, topic=e.topic)
+            for e in difference.announced
+        ),
+    ]
+    standing = [each for each in every if each.new and each.old not in (each.new, *taught)]
+    tx.put(kept.but(latest=standing[-_CORRECTIONS_KEPT:]))
