@@ -20,6 +20,7 @@ from copydesk.visibility import WORKSPACE, may_show
 
 # Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
 THE_THREAD = "the thread"
+_FACT = "kit:"
 
 
 class Document(Record):
@@ -43,10 +44,6 @@ def document_id(thread: str, name: str) -> str:
     return f"{thread}:{sha256(name.encode()).hexdigest()[:16]}"
 
 
-def fact_key(text: str) -> str:
-    return f"kit:{sha256(text.encode()).hexdigest()[:12]}"
-
-
 async def keep(tx: Transaction, *documents: Document) -> None:
     for document in documents:
         await tx.find(Document, document.id)
@@ -67,7 +64,7 @@ async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Ru
     sources = [
         Source("brief", brief),
         *(
-            Source(fact_key(entry.text), entry.in_context)
+            Source(_FACT + entry.in_context, entry.in_context)
             for entry in entries
             if entry.kind == "fact"
         ),
@@ -122,7 +119,7 @@ async def checked(reader: Reader, post: Post) -> Post:
     rules = await rules_of(reader, post)
     problems, relies_on = await asyncio.to_thread(check, post.words, rules)
     cites = sorted(source for source in relies_on if source.startswith("http"))
-    facts = sorted(source for source in relies_on if source.startswith("kit:"))
+    facts = sorted(source.removeprefix(_FACT) for source in relies_on if source.startswith(_FACT))
     return post.but(
         problems=problems, cites=cites, rests_on=facts, limit=rules.network.limit, is_checked=True
     )

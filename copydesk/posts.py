@@ -109,7 +109,7 @@ class Post(Record, Draft):
     problems: tuple[Problem, ...] = ()
     limit: int = 0
     cites: tuple[str, ...] = ()
-    # The keys of the kit's facts that back its claims. None if its check did not record them.
+    # The kit's facts that back its claims. None if its check did not record them.
     rests_on: tuple[str, ...] | None = None
     overridden: tuple[str, ...] = ()
     # Facts that it rested on and that have changed, and words that a person fixed: (old, new).

@@ -8,7 +8,6 @@ from benchmarks.speed.report import Row, repeated
 from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import DAY, put, scheduled_post
 from copydesk.campaigns import Campaign
-from copydesk.grounds import fact_key
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import KitChange, last_change
 from copydesk.kit.records import WORKSPACE, Kit
@@ -36,7 +35,7 @@ async def seed(rig, count, facts, first_at):
             others.append(Campaign(id=f"{channel}:{root}", asker=LEAD, briefed_on=date(2027, 1, 1)))
         post, view = scheduled_post(others[-1].id, n % 10 + 1, first_at + n, card)
         said = fact(n % facts)
-        pairs.append((post.but(text=f"Cold drinks to go. {said}", rests_on=[fact_key(said)]), view))
+        pairs.append((post.but(text=f"Cold drinks to go. {said}", rests_on=[said]), view))
     entries = [Entry("fact", fact(n), number=n + 1) for n in range(facts)]
     others.append(Kit(id=WORKSPACE, entries=entries, last_number=facts))
 

@@ -8,7 +8,7 @@ from copydesk.checks import Rules, check, resting_on
 from copydesk.claims import Source, trace
 from copydesk.claims.figures import topics
 from copydesk.claims.text import fold
-from copydesk.grounds import brief_of, checked, fact_key
+from copydesk.grounds import brief_of, checked
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import texts
 from copydesk.kit.history import Difference, KitChange
@@ -71,7 +71,7 @@ async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:
         return False
     return (
         bool(post.corrections)
-        or _could_differ(post, change.difference)
+        or await _could_differ(reader, post, change.difference)
         or bool(await _newly_outdated(reader, post, change, ()))
     )
 
@@ -109,22 +109,26 @@ async def _newly_outdated(
     return [pair for pair in found if pair not in standing]
 
 
-def _could_differ(post: Post, change: Difference) -> bool:
+async def _could_differ(reader: Reader, post: Post, change: Difference) -> bool:
     if texts(change.touched, "limit"):
         return True
     if banned := texts(change.touched, "banned"):
         problems = check(post.words, Rules(NETWORKS[post.network], banned=banned)).problems
         if any(problem.kind == "banned" for problem in problems):
             return True
-    lost = {fact_key(old) for old, _ in change.corrections}
-    if lost and (post.rests_on is None or lost.intersection(post.rests_on)):
+    if not texts(change.touched, "fact"):
+        return False
+    text, backing = post.words.whole, post.rests_on or ()
+    if post.rests_on is None or any(
+        f.endswith(old) for f in backing for old, _ in change.corrections
+    ):
         return True
-    text = post.words.whole
     facts = [entry.in_context for entry in change.added if entry.kind == "fact"]
     if not (post.problems or any(topics(fold(fact)) & topics(fold(text)) for fact in facts)):
         return False
-    # New facts that neither back nor dispute anything leave its claims as they are with none.
-    return trace(text, [Source("kit", fact) for fact in facts]) != trace(text, [])
+    known = [Source("known", words) for words in (await brief_of(reader, post), *backing)]
+    before, after = trace(text, known), trace(text, [*known, *(Source("new", f) for f in facts)])
+    return before.unsupported != after.unsupported
 
 
 def _faults(post: Post) -> set[tuple[str, str]]:
