@@ -5,6 +5,7 @@ from slack_bolt.async_app import AsyncApp
 
 from bot.inbox import KEPT_FOR, Arrival, SlackFile, admit
 from bot.overviews import Overviews
+from bot.slack_emoji import with_newer_emoji
 from copydesk.places import address
 from copydesk.store import Store
 from copydesk.wording import well_formed
@@ -33,7 +34,7 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
                 thread=address(event["channel"], event.get("thread_ts") or event["ts"]),
                 user=event["user"],
                 at=store.clock(),
-                text=well_formed(event.get("text") or ""),
+                text=well_formed(with_newer_emoji(event.get("text") or "", event.get("blocks"))),
                 files=[SlackFile.of(file) for file in event.get("files") or []],
             )
             await store.run_now(admit, arrival)

@@ -6,7 +6,7 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from bot.inbox import Arrival, SlackFile, admit
 from bot.people import People
 from bot.reception.attachments import Attached
-from bot.slack_text import with_emoji
+from bot.slack_emoji import with_emoji
 from bot.submissions import submit
 from bot.views import fields
 from copydesk.errors import Refused

@@ -13,6 +13,7 @@ _LABELS = {
     "placeholder": "Gap",
     "banned": "Banned",
     "markdown": "Markdown",
+    "emoji": "Custom emoji",
     "media": "No picture",
 }
 

@@ -28,7 +28,9 @@ def check(copy: Copy, rules: Rules) -> Checked:
         for claim in traced.unsupported
     ]
     for claim in [*_outdated(whole, rules), *claims]:
-        if not any(claim.overlaps(other) for other in problems if other.kind != "markdown"):
+        if not any(
+            claim.overlaps(other) for other in problems if other.kind not in ("markdown", "emoji")
+        ):
             problems.append(claim)
     return Checked(problems, traced.relied_on)
 

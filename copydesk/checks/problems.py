@@ -13,7 +13,7 @@ PART_BREAK = "\n\n---\n\n"
 
 Kind = Literal[
     "empty", "length", "title", "hashtags", "links", "media",
-    "claim", "placeholder", "banned", "markdown",
+    "claim", "placeholder", "banned", "markdown", "emoji",
 ]  # fmt: skip
 
 
@@ -32,7 +32,7 @@ class Problem:
     @property
     def can_be_overridden(self) -> bool:
         """Where code may have misread the words, an approver can know better."""
-        return self.kind in ("claim", "markdown")
+        return self.kind in ("claim", "markdown", "emoji")
 
     def overlaps(self, other: Self) -> bool:
         return self.start < other.end and other.start < self.end

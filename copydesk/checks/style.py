@@ -1,4 +1,4 @@
-"""Gaps, banned words and stray Markdown."""
+"""Gaps, banned words, stray Markdown, and emoji that only Slack can draw."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,8 +22,17 @@ _GAP = re.compile(
 _MARKDOWN = re.compile(
     r"\*\*[^*\n]{1,300}\*\*|(?<!\w)__[^_\n]{1,300}__(?!\w)|(?<![\w*])\*[^\s*][^*\n]{0,100}(?<=\S)\*(?![\w*])"
     r"|~~[^~\n]{1,300}~~|```|`[^`\n]{1,100}`|^#{1,6} (?=\S)"
+    r"|(?<![\w@#/])_[^\s_][^_\n]{0,100}(?<=\S)_(?!\w)|(?<![\w~])~[A-Za-z$£€\d][^~\n]{0,100}(?<=\S)~(?![\w~])"
     r"|!?\[[^\[\]\n]{1,200}\]\([^()\s]{1,500}\)",
     re.M,
+)
+_NAME = r"[a-z0-9_+'-]"
+# A colon also joins times, ratios and code, so a name that touches a word must look like a name.
+_CUSTOM_EMOJI = re.compile(
+    r"(?:(?<![\w:]):\w[\w+'-]{0,99}:(?![\d/])"
+    rf"|(?<![A-Za-z0-9]:):[a-z]{_NAME}{{1,99}}:(?![A-Za-z0-9/])"
+    rf"|:[a-z][a-z0-9]{{0,50}}[_-]{_NAME}{{1,50}}:(?!:[a-z_]+(?![\w+'-]*:)))"
+    r"(?::skin-tone-[2-6](?:-[2-6])?:|:[\w+'-]{1,100}:){0,50}"
 )
 
 
@@ -31,6 +40,7 @@ def faults_of_style(text: str, banned: Sequence[str]) -> Iterator[Problem]:
     searches: list[tuple[Kind, re.Pattern[str], str]] = [
         ("placeholder", _GAP, "This is a gap to fill in."),
         ("markdown", _MARKDOWN, "Networks show Markdown as it is typed."),
+        ("emoji", _CUSTOM_EMOJI, "Networks would show this name, not the emoji."),
     ]
     found = [
         Problem(kind, message, match[0], match.start())

@@ -1,6 +1,7 @@
 """Emoji under the names by which Slack writes them."""
 
 import re
+import unicodedata
 from functools import cache
 
 import emoji
@@ -9,8 +10,18 @@ from sandbox.slack.protocol import Json
 
 _SKIN_TONES = {chr(0x1F3FB + step): 2 + step for step in range(5)}
 _FLAG_LETTERS = {chr(0x1F1E6 + step): chr(ord("a") + step) for step in range(26)}
-# The emoji package knows GitHub's names. Most are Slack's too; these common ones are not.
-_SLACK_NAMES = {"👍": "+1", "👎": "-1", "🤔": "thinking_face", "🤖": "robot_face"}
+# Slack's names are mostly GitHub's, which the emoji package has, or else Unicode's. These are not.
+_SLACK_NAMES = {
+    "👍": "+1", "👎": "-1", "👊": "facepunch", "📧": "e-mail", "🙆": "ok_woman", "🖖": "spock-hand",
+    "🥰": "smiling_face_with_3_hearts", "🎖": "medal", "🍳": "fried_egg", "🌪": "tornado",
+    "🤵": "person_in_tuxedo", "🇨🇶": "flag-sark", "🏳‍🌈": "rainbow-flag",
+    "👩‍💻": "female-technologist", "👨‍💻": "male-technologist",
+}  # fmt: skip
+_BY_UNICODES_NAME = "🍊🐞👰👱👳💁💂📡🔟🙍🙎☔⛄🎞🎟🏋🏌🏔🏖🕴🖇🗳🛍🛰☂☃⛱⛹🏅📸🖕🙄🛌🛫🤔🤘🧀❣"
+_BY_UNICODES_NAME += "🟠🟡🟢🟣🟤🟥🟦🟧🟨🟩🟪🟫🧉🩱🩲🪀"
+# Better sent as it was typed than under a name that Slack does not use.
+_UNNAMED = "🌤🌥🌦🌧🌨🌩🍽⏮⏏🚱🥿⚧🩻"
+_UNNAMED_SEQUENCES = ("\u200d", "\U000e007f", "*\u20e3")
 _NAME = re.compile(r":[a-z0-9_+-]+:")
 
 
@@ -42,9 +53,16 @@ def characters_by_shortcode() -> dict[str, str]:
 
 
 def _names(character: str) -> list[str]:
+    bare = character.replace("\ufe0f", "")
+    if bare in _SLACK_NAMES:
+        return [_SLACK_NAMES[bare]]
     if len(character) == 2 and all(part in _FLAG_LETTERS for part in character):
         return ["flag-" + "".join(_FLAG_LETTERS[part] for part in character)]
-    known = emoji.EMOJI_DATA.get(character, {})
-    codes = [*known.get("alias", ()), known.get("en", "")]
-    names = [code.strip(":") for code in codes if _NAME.fullmatch(code)]
-    return [_SLACK_NAMES[character], *names] if character in _SLACK_NAMES else names
+    known = emoji.EMOJI_DATA.get(character)
+    if not known or bare in _UNNAMED or any(part in bare for part in _UNNAMED_SEQUENCES):
+        return []
+    if len(bare) == 1 and (bare in _BY_UNICODES_NAME or 3 <= known["E"] <= 5):
+        return [unicodedata.name(bare).lower().replace(" ", "_")]
+    return [
+        code.strip(":") for code in [*known.get("alias", ()), known["en"]] if _NAME.fullmatch(code)
+    ]

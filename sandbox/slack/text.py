@@ -17,7 +17,11 @@ _NAMES: dict[str, Json] = {
     f"#{CHANNEL_NAME}": {"type": "channel", "channel_id": CHANNEL},
 }
 _NAME = re.compile(rf"(?<!\w)({'|'.join(_NAMES)})(?!\w)", re.IGNORECASE | re.ASCII)
-_LABELLED_LINK = re.compile(r"\[([^\[\]\n]+)\]\((https?://[^\s()|]+)\)")
+_LABELLED_LINK = re.compile(r"\[([^\[\]\n]+)\]\(((?:https?://|mailto:|tel:)[^\s()|]+)\)")
+_PHONE = re.compile(
+    r"(?<![\w/+-])((?:\+\d{1,3}[ -]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[.-]\d{4}|\+\d{10,14})\b"
+)
+_LONGEST_LABEL = 60
 _PING_TOKEN = re.compile(r"<(?:@|!subteam\^|!(?=(?:here|channel|everyone)[|>]))(\w+)[^<>]*>")
 _LINKS = LinkifyIt(options={"fuzzy_link": True, "fuzzy_email": True})
 
@@ -58,12 +62,28 @@ def _elements(typed: str) -> Iterator[Json]:
 def _bare_links(typed: str) -> Iterator[Json]:
     position = 0
     for link in _LINKS.match(typed) or ():
-        yield from _names(typed[position : link.index])
-        yield {"type": "link", "url": link.url} | (
-            {} if link.url == link.raw else {"text": link.raw}
-        )
+        yield from _phones(typed[position : link.index])
+        label = _shortened(link.raw) if link.schema.startswith("http") else link.raw
+        yield {"type": "link", "url": link.url} | ({} if label == link.url else {"text": label})
         position = link.last_index
-    yield from _names(typed[position:])
+    yield from _phones(typed[position:])
+
+
+def _shortened(url: str) -> str:
+    """Slack labels a long link with its two ends, as if a person had chosen that."""
+    if len(url) <= _LONGEST_LABEL:
+        return url
+    bare = url.partition("://")[2].removeprefix("www.")
+    host, *path = bare.partition("?")[0].split("/")
+    return f"{host}/…/{path[-1][:30]}" if len(path) > 1 else f"{bare[:40]}…"
+
+
+def _phones(typed: str) -> Iterator[Json]:
+    for index, part in enumerate(_PHONE.split(typed)):
+        if index % 2:
+            yield {"type": "link", "url": "tel:" + re.sub(r"[^+\d]", "", part), "text": part}
+        else:
+            yield from _names(part)
 
 
 def _names(typed: str) -> Iterator[Json]:
