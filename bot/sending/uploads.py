@@ -37,10 +37,26 @@ class Uploads:
         ids = {picture.file: await self._slack_id(picture.file) for picture in pictures}
         return {file: slack_id for file, slack_id in ids.items() if slack_id}
 
+    async def known_id(self, file: str) -> str | None:
+        known = await self._store.find(Upload, file)
+        return known.slack_id if known else None
+
+    async def try_again(self, pictures: Iterable[Picture], *, afresh: bool) -> None:
+        """Ends the pause after a failed upload. With `afresh`, Slack gets a new copy."""
+
+        async def forget(tx: Transaction, file: str) -> None:
+            if known := await tx.find(Upload, file):
+                tx.delete(known)
+
+        for picture in pictures:
+            self._not_before.pop(picture.file, None)
+            if afresh:
+                await self._store.run(forget, picture.file)
+
     async def _slack_id(self, file: str) -> str | None:
         async with self._locks[file]:
-            if known := await self._store.find(Upload, file):
-                return known.slack_id
+            if known := await self.known_id(file):
+                return known
             if monotonic() < self._not_before.get(file, 0):
                 return None
             try:

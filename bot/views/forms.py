@@ -1,5 +1,6 @@
 """The forms of a plan and of a post."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -7,9 +8,10 @@ from bot.buttons import Press
 from bot.views.blocks import Block, labelled, note, passage, rows
 from bot.views.fields import FIELD_LIMIT, choice_field, field, file_field, form, text_field
 from copydesk.dated_words import named_days
+from copydesk.lengths import utf16_units
 from copydesk.networks import NETWORKS
 from copydesk.plans import Plan
-from copydesk.posts import Post
+from copydesk.posts import Picture, Post
 from copydesk.slots import local_time
 from copydesk.wording import shortened
 
@@ -103,14 +105,32 @@ def override_form(press: Press, post: Post) -> Block:
 
 def picture_form(press: Press, post: Post) -> Block:
     keep = choice_field("keep", "Its present pictures", {"keep": "Keep", "remove": "Remove"})
-    alt = post.pictures[0].alt if post.pictures else post.alt
+    alts = [picture.alt for picture in post.pictures] or [post.alt]
+    # One that no field can hold is over every network's limit too, and must be written anew.
+    first, *others = (alt if utf16_units(alt) <= FIELD_LIMIT else "" for alt in alts)
     fields = [
         text_field("words", "The picture or video to make", post.shot, optional=True),
         file_field("Attach pictures", "png", "jpg", "jpeg", "gif", "webp"),
-        text_field("alt", "Alt text", alt, optional=True),
+        text_field("alt", "Alt text", first, optional=True),
+        *(
+            text_field(f"alt{number}", f"Alt text of picture {number}", alt, optional=True)
+            for number, alt in enumerate(others, 2)
+        ),
         *([keep] if post.pictures else []),
     ]
     return form(press, post.thread, f"Picture for post {post.number}", "Save", fields)
+
+
+def edited_pictures(
+    post: Post, values: dict[str, str], attached: Sequence[tuple[str, str]]
+) -> list[Picture]:
+    """The first alt text is that of the new pictures, if there are any."""
+    alt = values.get("alt", "").strip()
+    typed = ["" if attached else alt]
+    typed += [values.get(f"alt{n}", "").strip() for n in range(2, len(post.pictures) + 1)]
+    kept = [p.but(alt=new or p.alt) for p, new in zip(post.pictures, typed, strict=False)]
+    added = [Picture(file=file, alt=alt or name) for name, file in attached]
+    return added if values.get("keep") == "remove" else kept + added
 
 
 def versions_form(press: Press, post: Post) -> Block:

@@ -15,6 +15,7 @@ _LABELS = {
     "markdown": "Markdown",
     "emoji": "Custom emoji",
     "media": "No picture",
+    "picture": "Picture not shown",
 }
 
 

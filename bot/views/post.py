@@ -23,6 +23,7 @@ from bot.views.blocks import (
 from bot.views.listing import Listed
 from bot.views.marks import marked_copy
 from bot.views.reminder import live_link, outcome_in_words
+from copydesk.checks import Problem, postiz
 from copydesk.networks import NETWORKS
 from copydesk.posts import Post
 from copydesk.wording import shortened
@@ -33,6 +34,8 @@ _SETTLE_A_DOUBT: dict[str, Verb] = {"It is live": "posted", "It is not": "not_li
 def post_card(
     post: Post, now: datetime, uploads: Mapping[str, str], clashes: Sequence[Listed]
 ) -> Message:
+    # Its buttons come with the pictures that this very card shows.
+    post = post.but(shown_pictures=list(uploads))
     network = NETWORKS[post.network]
     title = f"Post {post.number}  ·  {network.name}"
     is_draft = not (post.approved_by or post.is_closed)
@@ -65,6 +68,14 @@ def _details(post: Post) -> list[Block]:
     details = [labelled("Source", shortened(url, 500)) for url in post.cites[:5]]
     if post.shot and not post.pictures:
         details.append(labelled("📷 Picture to come", post.shot))
+    if post.shot and post.alt and not post.pictures:
+        details.append(labelled("Alt text", post.alt))
+    if post.why_a_reminder and post.state in ("draft", "scheduled"):
+        details.append(labelled("To be posted by hand", post.why_a_reminder))
+    drops_alt_text = post.via == postiz.NAME and postiz.drops_alt_text(post.network)
+    if drops_alt_text and post.pictures and not post.is_closed:
+        network = NETWORKS[post.network].name
+        details.append(labelled("⚠️ No alt text", f"Postiz does not pass it on to {network}."))
     if post.overridden:
         last = next(change for change in reversed(post.history) if change.action == "overrode")
         details.append(labelled("Approved in spite of", shortened(last.note, 600)))
@@ -141,7 +152,7 @@ def _choices(post: Post, now: datetime) -> Block:
         first = {"Approve": "approve"}
     elif is_draft and all(problem.can_be_overridden for problem in problems):
         first = {"Approve anyway": "override"}
-    elif any(problem.kind == "media" for problem in problems):
+    elif any(_is_about_a_picture(problem, post) for problem in problems):
         first = {"Picture": "picture"}
     labels: dict[str, Verb] = first | {"Edit": "edit"}
     if is_draft:
@@ -152,6 +163,10 @@ def _choices(post: Post, now: datetime) -> Block:
         labels["Versions"] = "versions"
     options = {label: press_on(post, verb) for label, verb in more.items()}
     return actions(*_buttons(post, labels), menu(options))
+
+
+def _is_about_a_picture(problem: Problem, post: Post) -> bool:
+    return problem.kind in ("media", "alt", "picture") or problem.start > len(post.words.whole)
 
 
 def _buttons(post: Post, labels: Mapping[str, Verb]) -> list[Block]:

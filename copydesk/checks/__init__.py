@@ -1,6 +1,8 @@
 """What code can tell about a post. These checks are the gate; a model's review is advice."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from copydesk.checks.limits import over_limits
@@ -10,6 +12,9 @@ from copydesk.claims import Source, Trace, trace
 
 __all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on"]
 
+_SMALL_COUNT = re.compile(r"[2-9]|two|three|four|five|six|seven|eight|nine", re.I)
+_FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|webp)$", re.I)
+
 
 class Checked(NamedTuple):
     problems: list[Problem]
@@ -18,8 +23,29 @@ class Checked(NamedTuple):
 
 
 def check(copy: Copy, rules: Rules) -> Checked:
-    whole = copy.whole
-    problems = [*over_limits(copy, rules.network), *faults_of_style(whole, rules.banned)]
+    problems, relies_on = _check_words(copy.whole, rules)
+    start = len(copy.whole) + 1
+    for alt in copy.alts:
+        in_alt = _check_alt(alt, rules)
+        problems += [replace(found, start=start + found.start) for found in in_alt.problems]
+        relies_on |= in_alt.relies_on
+        start += len(alt) + 1
+    return Checked([*over_limits(copy, rules.network), *problems], relies_on)
+
+
+def _check_alt(alt: str, rules: Rules) -> Checked:
+    """Neither a file name's figures nor a count of what the picture shows is a claim."""
+    found = _check_words(alt, replace(rules, sources=None) if _FILE_NAME.search(alt) else rules)
+    problems = [
+        replace(problem, message=f"{problem.message} It is in the alt text.")
+        for problem in found.problems
+        if not (problem.kind == "claim" and _SMALL_COUNT.fullmatch(problem.text))
+    ]
+    return found._replace(problems=problems)
+
+
+def _check_words(whole: str, rules: Rules) -> Checked:
+    problems = list(faults_of_style(whole, rules.banned))
     traced = Trace([], frozenset())
     if rules.sources is not None:
         traced = trace(whole, rules.sources, today=rules.today)

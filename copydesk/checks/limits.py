@@ -26,6 +26,9 @@ def over_limits(copy: Copy, network: Network) -> Iterator[Problem]:
             ("hashtags", it, "hashtags", len(_HASHTAG.findall(text)), network.max_hashtags),
             ("links", it, "links", len(links(text)) if network.max_links else 0, network.max_links),
         ]
+    for number, alt in enumerate(copy.alts, 1):
+        it = f"The alt text of picture {number}" if len(copy.alts) > 1 else "The alt text"
+        measures.append(("alt", it, "characters", len(alt), network.alt_limit))
     for kind, subject, unit, found, limit in measures:
         if limit is not None and found > limit:
             yield Problem(

@@ -12,7 +12,7 @@ from copydesk.networks import Network
 PART_BREAK = "\n\n---\n\n"
 
 Kind = Literal[
-    "empty", "length", "title", "hashtags", "links", "media",
+    "empty", "length", "title", "hashtags", "links", "media", "alt", "picture",
     "claim", "placeholder", "banned", "markdown", "emoji",
 ]  # fmt: skip
 
@@ -21,7 +21,7 @@ Kind = Literal[
 class Problem:
     kind: Kind
     message: str
-    # The words at fault, and where they start in `Copy.whole`. A limit has none.
+    # The words at fault, and where they start in `Copy.with_alts`. A limit has none.
     text: str = ""
     start: int = 0
 
@@ -48,10 +48,17 @@ class Copy(NamedTuple):
     is_thread: bool = False
     # Whether it has a picture or a described one to come.
     has_media: bool = True
+    # Each picture's alt text.
+    alts: tuple[str, ...] = ()
 
     @property
     def whole(self) -> str:
         return f"{self.title}\n{self.text}" if self.title else self.text
+
+    @property
+    def with_alts(self) -> str:
+        """All the words that will be published."""
+        return "\n".join([self.whole, *self.alts])
 
     @property
     def parts(self) -> list[str]:

@@ -49,15 +49,22 @@ def restore(post: Post, position: int, *, seen_version: int, by: Member, now: da
 
 
 def illustrate(
-    post: Post, pictures: Sequence[Picture], shot: str, *, by: Member, now: datetime
+    post: Post,
+    pictures: Sequence[Picture],
+    shot: str,
+    *,
+    by: Member,
+    now: datetime,
+    alt: str | None = None,
 ) -> Post:
     """What a post shows, or is to show, is approved with its words."""
     require_teammate(by, post.owner)
     require_open(post)
     if len(pictures) > MAX_PICTURES:
         raise Refused(f"A post holds up to {MAX_PICTURES} pictures.")
-    changed = post.but(pictures=pictures, shot=shot, is_checked=False)
-    if (changed.pictures, shot) == (post.pictures, post.shot):
+    alt = post.alt if alt is None else alt.strip()
+    changed = post.but(pictures=pictures, shot=shot, alt=alt, is_checked=False)
+    if (changed.pictures, shot, changed.words) == (post.pictures, post.shot, post.words):
         return changed
     return withdrawn(logged(changed, "illustrated", by, now))
 

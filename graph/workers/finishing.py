@@ -59,7 +59,7 @@ async def _illustrated(job: Commission, draft: Draft) -> Draft:
         shot = await job.services.model.ask(job.call(asked, 150), Shot)
     except UnusableReply:
         return draft
-    draft = draft.but(shot=shortened(shot.shot, 400), alt=shortened(shot.alt_text, 400))
+    draft = draft.but(shot=shortened(shot.shot, 400), alt=shot.alt_text)
     try:
         if (drawn := await job.services.model.draw(job.thread, draft.shot)) is None:
             return draft

@@ -42,6 +42,8 @@ class Receipt(Value):
     cid: str = ""
     # Accepted, but not yet live.
     is_queued: bool = False
+    # The words that the service says it has, if they are not those that were sent.
+    changed_to: str | None = None
 
 
 class Failed(Exception):

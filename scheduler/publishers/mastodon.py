@@ -5,10 +5,13 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
+from unicodedata import normalize
+from urllib.parse import unquote
 
 import aiohttp
 from pydantic import AwareDatetime, BaseModel
 
+from copydesk.networks import NETWORKS
 from scheduler.publishers.accounts import AccountSettings, Server, Service, Token
 from scheduler.publishers.api import (
     Api,
@@ -20,11 +23,12 @@ from scheduler.publishers.api import (
 )
 from scheduler.publishers.contract import Failed, Media, Outgoing, Receipt, Unknown
 from scheduler.publishers.pictures import fitted
+from scheduler.publishers.stored_words import as_text
 
 # The rest of the hour is for the next try's uploads.
 KEY_LASTS = timedelta(minutes=45)
 MAX_PICTURE_BYTES = 16_000_000
-MAX_ALT = 1500
+_CUT_LINK = re.compile(r'<a [^<>]*?href="([^"]*)"[^<>]*>[^<>]*(?:…|\.\.\.)</a>')
 
 
 class Settings(AccountSettings):
@@ -47,6 +51,7 @@ class Status(BaseModel):
     created_at: AwareDatetime
     url: str | None = None
     in_reply_to_id: str | None = None
+    content: str | None = None
 
 
 class Source(BaseModel):
@@ -81,7 +86,7 @@ class Mastodon:
             if done and error.status == 404:
                 raise Failed("Mastodon no longer has the part that this one follows.") from None
             raise
-        return Receipt(id=status.id, url=status.url or "")
+        return _receipt(status, post.parts[len(done)])
 
     async def look_up(
         self,
@@ -120,7 +125,9 @@ class Mastodon:
         return await self._api.ask(list[Status], "GET", path)
 
     async def _upload(self, media: Media) -> str:
-        form = upload_form(media, description=media.alt[:MAX_ALT])
+        if len(media.alt) > (limit := NETWORKS["mastodon"].alt_limit or 0):
+            raise Failed(f"The alt text is over Mastodon's limit of {limit:,} characters.")
+        form = upload_form(media, description=media.alt)
         attachment = await self._api.ask(Attachment, "POST", "v2/media", data=form)
         pause = 0.05
         try:
@@ -132,6 +139,21 @@ class Mastodon:
         except TimeoutError:
             raise Failed("Mastodon took too long to process the picture.") from None
         return attachment.id
+
+
+def _receipt(status: Status, sent: str) -> Receipt:
+    receipt = Receipt(id=status.id, url=status.url or "")
+    if status.content is None:
+        return receipt
+    # Mastodon hides a long link's ends with styles. Other servers cut its label.
+    stored = as_text(_CUT_LINK.sub(r"\1", status.content))
+    is_same = _comparable(stored) == _comparable(sent)
+    return receipt if is_same else receipt.but(changed_to=stored)
+
+
+def _comparable(text: str) -> list[str]:
+    """Without what a server changes when it only draws a link."""
+    return _words(re.sub(r"(?i)https?://(?:www\.)?", "", normalize("NFC", unquote(text))))
 
 
 def _words(text: str) -> list[str]:

@@ -8,6 +8,7 @@ import aiohttp
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field
 from pydantic_settings import NoDecode
 
+from copydesk.checks import postiz
 from copydesk.networks import NETWORKS
 from scheduler.publishers.accounts import (
     AccountSettings,
@@ -19,7 +20,8 @@ from scheduler.publishers.accounts import (
 )
 from scheduler.publishers.api import Api, before_posting, revealed, upload_form, while_looking
 from scheduler.publishers.contract import Failed, Media, Outgoing, Receipt, Unknown
-from scheduler.publishers.postiz_content import as_html, network_settings, words_of
+from scheduler.publishers.postiz_content import as_html, network_settings
+from scheduler.publishers.stored_words import as_text
 
 ON_POSTIZ = ("x", "linkedin", "instagram", "facebook", "threads", "tiktok", "bluesky", "mastodon")
 
@@ -71,7 +73,7 @@ class Listing(BaseModel):
 
 
 class Postiz:
-    name = "Postiz"
+    name = postiz.NAME
 
     def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         self._api = Api(
@@ -88,6 +90,9 @@ class Postiz:
         return 1
 
     async def send(self, post: Outgoing, done: Sequence[Receipt]) -> Receipt:
+        # A card says this before approval, but a post may have been approved before that was known.
+        if harm := postiz.what_it_would_change(post.parts, post.network):
+            raise Failed(harm)
         contents = [as_html(part) for part in post.parts]
         with before_posting():
             channel = await self._channel()
@@ -130,7 +135,14 @@ class Postiz:
             raise Unknown("Postiz does not show whether it has this post. Look in its calendar.")
         [found] = matches
         if found.state in ("PUBLISHED", "QUEUE"):
-            return Receipt(id=found.id, url=found.url or "", is_queued=found.state == "QUEUE")
+            # It lists only a thread's first part.
+            stored = as_text(found.content)
+            return Receipt(
+                id=found.id,
+                url=found.url or "",
+                is_queued=found.state == "QUEUE",
+                changed_to=None if stored.split() == post.parts[0].split() else stored,
+            )
         # An error with an address is partly live, and one found by its words may be an older try.
         if found.state == "ERROR" and queued and not found.url:
             raise Failed(f"Postiz could not post to {self._network.name}. Its calendar says why.")
@@ -148,7 +160,7 @@ class Postiz:
             each
             for each in posts
             if each.integration.id == channel.id
-            and words_of(each.content) == post.parts[0].split()
+            and as_text(each.content).split() == post.parts[0].split()
             and self._key_of.get(each.id, post.key) == post.key
         ]
 

@@ -1,10 +1,9 @@
 """A post as Postiz wants it: in HTML, with each network's required settings."""
 
 import html
-import re
 from typing import Any
 
-from scheduler.publishers.contract import Failed, Outgoing
+from scheduler.publishers.contract import Outgoing
 
 _REQUIRED: dict[str, dict[str, Any]] = {
     "x": {"who_can_reply_post": "everyone"},
@@ -29,11 +28,4 @@ def network_settings(post: Outgoing, provider: str) -> dict[str, Any]:
 
 def as_html(text: str) -> str:
     """Postiz parses even plain text as HTML, and turns it back only if it has paragraphs."""
-    if entity := re.search(r"(?i)&(lt|gt|nbsp|quot|#39);", text):
-        # It decodes these twice, so no spelling of them survives.
-        raise Failed(f"Postiz would change “{entity[0]}” in this post. Write it another way.")
     return "".join(f"<p>{html.escape(line, quote=False)}</p>" for line in text.split("\n"))
-
-
-def words_of(content: str) -> list[str]:
-    return html.unescape(re.sub(r"<[^>]*>", " ", content)).split()

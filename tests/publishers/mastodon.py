@@ -22,6 +22,8 @@ class MastodonServer(Server):
         self.media_polls = 0
         # As in the versions that answer a repeated key with 500.
         self.fails_on_repeats = False
+        # What it does to a post's words as it stores them.
+        self.alter = str
         self._media, self._polls_left, self._keys, self._created = {}, {}, {}, {}
 
     @property
@@ -70,7 +72,7 @@ class MastodonServer(Server):
         require(is_ready and len(ids) <= 4, 422, "Cannot attach files")
         media = tuple(self._media.pop(each) for each in ids)
         # It stores a mention as the account spells it, with no domain if the account is local.
-        text = re.sub(r"(?i)@acme(@social\.example)?\b", "@acme", body["status"])
+        text = re.sub(r"(?i)@acme(@social\.example)?\b", "@acme", self.alter(body["status"]))
         live = Live(str(100 + len(self._created)), self.network, text, parent, media)
         self.published.append(live)
         self._keys[key], self._created[live.id] = live, self.clock()
@@ -82,7 +84,7 @@ class MastodonServer(Server):
             "url": f"{self.url}/@acme/{live.id}",
             "created_at": self._created[live.id].isoformat(timespec="milliseconds"),
             "in_reply_to_id": live.parent,
-            "content": f"<p>{html.escape(live.text)}</p>",
+            "content": _as_html(live.text),
         }
 
     async def _upload(self, request):
@@ -106,3 +108,21 @@ class MastodonServer(Server):
         if self._polls_left[name]:
             return web.json_response({"id": name, "url": None}, status=unready)
         return web.json_response({"id": name, "url": f"{self.url}/media/{name}"})
+
+
+def _as_html(text):
+    def drawn(found):
+        if scheme := found["scheme"]:
+            rest = html.unescape(found["rest"])
+            spans = zip(
+                ("invisible", "ellipsis", "invisible"), (scheme, rest[:30], rest[30:]), strict=True
+            )
+            label = "".join(f'<span class="{name}">{html.escape(s)}</span>' for name, s in spans)
+            return f'<a href="{found[0]}" rel="nofollow">{label}</a>'
+        return f'<a href="/x" class="mention">{found[0][0]}<span>{found["name"]}</span></a>'
+
+    entities = (
+        r"(?P<scheme>https?://(?:www\.)?)(?P<rest>\S+)|(?<!\S)[#@](?P<name>\w+)(?:@[\w.]+\w)?"
+    )
+    paragraphs = re.sub(entities, drawn, html.escape(text)).split("\n\n")
+    return "".join(f"<p>{each}</p>".replace("\n", "<br />") for each in paragraphs)

@@ -34,6 +34,8 @@ class PostizServer(Server):
         # While this is set, a post stays in the queue until `work`.
         self.is_paused = False
         self.posts = []
+        # What it does to a post's words as it stores them.
+        self.alter = str
         self._files, self._values = {}, {}
 
     @property
@@ -63,7 +65,10 @@ class PostizServer(Server):
         for position, value in enumerate(self._values[post["id"]]):
             media = tuple(Picture(self._files[i["path"]], i.get("alt", "")) for i in value["image"])
             name = f"{post['id']}.{position}"
-            self.published.append(Live(name, network, _as_text(value["content"]), parent, media))
+            text = _as_text(value["content"])
+            if network == "x":  # It reads the words as HTML a second time.
+                text = html.unescape(re.sub(r"<[A-Za-z/][^>]*>", "", text))
+            self.published.append(Live(name, network, text, parent, media))
             parent = name
 
     def _authorize(self, request):
@@ -97,6 +102,10 @@ class PostizServer(Server):
         require(settings["__type"] == self.channels.get(channel), 400, "Bad Request")
         needs = REQUIRED.get(settings["__type"].split("-")[0], set())
         require(needs <= set(settings), 400, "Bad Request")
+        for value in entry["value"]:
+            value["content"] = self.alter(value["content"])
+            if settings["__type"] == "x":  # As postiz.com does.
+                value["content"] = re.sub(r"https?://[^\s<]+|\w+\.com\b", "", value["content"])
         self._values[name := f"post{len(self._values)}"] = entry["value"]
         self.posts.append(
             {

@@ -24,6 +24,13 @@ def kind(request):
 
 
 @pytest.fixture
+def server(server):
+    if isinstance(server, PostizServer):
+        server.network = "linkedin"  # For X it would change these words.
+    return server
+
+
+@pytest.fixture
 def post(server):
     return outgoing(AWKWARD, network=server.network, media=[picture()])
 

@@ -1,8 +1,11 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from PIL import Image
 
 from scheduler.publishers import Failed, Unknown
+from tests.photos import saved
 from tests.publishers.driving import look_up, outgoing, picture, settle
 from tests.publishers.mastodon import MastodonServer
 
@@ -68,3 +71,16 @@ async def test_a_post_is_found_though_its_mentions_were_respelled(publisher):
     receipt = await publisher.send(post := outgoing("Ask @Acme, or @acme@social.example."), [])
     assert await look_up(publisher, post) == receipt
     assert await look_up(publisher, outgoing("Ask @other, or @acme.")) is None
+
+
+async def test_alt_text_that_is_too_long_is_refused_and_not_cut(server, publisher):
+    with pytest.raises(Failed, match="alt text"):
+        await publisher.send(outgoing(media=[picture(alt="a" * 1501)]), [])
+    assert not server.published
+
+
+async def test_an_animation_is_not_made_a_still_to_fit(server, publisher):
+    first, second = (Image.new("L", (4001, 1), shade) for shade in (0, 255))
+    wide = saved(first, "GIF", save_all=True, append_images=[second])
+    with pytest.raises(Failed, match="still picture"):
+        await publisher.send(outgoing(media=[replace(picture(), data=wide)]), [])
