@@ -63,7 +63,7 @@ class CardPictures:
             tries = Counter({post.id: tries[post.id] for post in posts})
             for post in posts:
                 is_due = next_try[post.id] <= monotonic()
-                if is_due and not (await self._store.get(View, post.card)).is_changed:
+                if is_due and _is_idle(await self._store.get(View, post.card)):
                     tries[post.id] += 1
                     next_try[post.id] = self._after(tries[post.id])
                     afresh = tries[post.id] in UPLOADS_AGAIN_AT
@@ -78,6 +78,11 @@ class CardPictures:
     async def _in(self, post: Post, messages: Sequence[Message]) -> set[str]:
         ids = {b["slack_file"]["id"] for m in messages for b in m.blocks if b["type"] == "image"}
         return {p.file for p in post.pictures if await self._uploads.known_id(p.file) in ids}
+
+
+def _is_idle(card: View) -> bool:
+    """A card that is shut out of its channel is tried again on a schedule of its own."""
+    return not (card.is_changed or card.refusals)
 
 
 async def _record(tx: Transaction, post_id: str, shown: set[str]) -> None:
