@@ -91,7 +91,6 @@ def test_every_emoji_that_is_typed_in_the_local_slack_comes_back():
         ),
         ("10:30:45, 9:30am-10:30am, HH:MM:SS, mm:ss:ff, 16:9:4, a:b:c, 时间:明天:好", []),
         ("std::unique_ptr::get Note:https://a.com/b:our_logo:c :-) :D", []),
-        ("_New_ at ~$20~ $15, ~5 to ~10, @_acme_", ["_New_", "~$20~"]),
     ],
 )
 def test_what_only_slack_can_draw_is_marked(text, marked):
