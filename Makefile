@@ -25,7 +25,7 @@ test-slow: .venv/dev.done .venv/local.done
 	$(BIN)/pytest -m 'slow and not real_model' -n 3 --timeout 600
 	$(BIN)/pytest -m real_model --timeout 600
 
-# What CI has no time for. Run it before a release.
+# Full installs, kills of real processes, and the manual's examples.
 test-long: .venv/dev.done .venv/local.done
 	$(BIN)/pytest -m long --timeout 600
 

@@ -6,7 +6,7 @@ from datetime import date, time
 from bot.buttons import Press
 from bot.inbox import Arrival
 from bot.reception.attachments import Attached
-from bot.views.forms import edited_copy
+from bot.views.forms import edited_copy, edited_pictures
 from copydesk import post_changes, runs
 from copydesk.calendar import save_post
 from copydesk.campaigns import Turn, ask
@@ -19,7 +19,7 @@ from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.places import channel_of
 from copydesk.plans import Plan
-from copydesk.posts import Picture, Post
+from copydesk.posts import Post
 from copydesk.slots import instant
 from copydesk.store import Reader, Transaction
 
@@ -93,23 +93,14 @@ async def _change_post(
             post = post_changes.move(post, at, seen_version=seen, by=by, now=now)
         case "picture":
             post_changes.require_current(post, seen_version=seen, by=by)
-            pictures = _pictures(post, values, attached)
-            post = post_changes.illustrate(post, pictures, turn.text, by=by, now=now)
-            post = post.but(alt=values.get("alt", "").strip())
+            pictures, alt = edited_pictures(post, values, attached.pictures), values.get("alt", "")
+            post = post_changes.illustrate(post, pictures, turn.text, by=by, now=now, alt=alt)
         case _:
             post = post_changes.request_rewrite(post, turn.id, seen_version=seen, by=by)
             await ask(tx, turn.but(kind="rewrite", subject=post.id, claimed=[post.id]))
     await save_post(tx, post)
     if post.text_version != before.text_version:
         tx.put(turn.but(kind="gloss", subject=post.id))
-
-
-def _pictures(post: Post, values: dict[str, str], attached: Attached) -> list[Picture]:
-    alt = values.get("alt", "").strip()
-    kept = [] if values.get("keep") == "remove" else list(post.pictures)
-    if alt and len(kept) == 1 and not attached.pictures:
-        kept = [kept[0].but(alt=alt)]
-    return kept + [Picture(file=file, alt=alt or name) for name, file in attached.pictures]
 
 
 def _required(words: str) -> str:

@@ -13,6 +13,7 @@ from copydesk.outbox import refresh, show
 from copydesk.places import channel_of, is_private_talk
 from copydesk.plans import thread_plans
 from copydesk.posts import Action, Draft, Post
+from copydesk.routing import routed
 from copydesk.store import Reader, Record, Transaction
 
 WARNING = timedelta(days=1)
@@ -103,7 +104,7 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
     if not post.is_checked:
         post = await checked(tx, post)
     if not post.approved_by:
-        post = post.but(via=await _route(tx, post))
+        post = routed(post, await _route(tx, post))
     if post.reminder and post.state != "due":
         await _close_reminder(tx, post, post.reminder)
         post = post.but(reminder=None)
@@ -148,7 +149,7 @@ async def set_routes(tx: Transaction, via: Mapping[str, str]) -> None:
         return
     tx.put(Routes(via=via))
     for post in await tx.scan(Post, "open"):
-        if not post.approved_by and post.via != await _route(tx, post):
+        if not post.approved_by and post != routed(post, await _route(tx, post)):
             await save_post(tx, post.but(version=post.version + 1))
 
 

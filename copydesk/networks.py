@@ -20,6 +20,7 @@ class Network:
     max_links: int | None = None
     title_limit: int | None = None
     title_length: Callable[[str], int] = lengths.utf16_units
+    alt_limit: int | None = None
     needs_media: bool = False
     has_threads: bool = False
     # The language that its readers expect, whatever the brief's.
@@ -36,17 +37,19 @@ NETWORKS = {
     network.id: network
     for network in (
         Network(
-            "x", "X", 280, lengths.on_x, 30, ("twitter", "推特"), has_threads=True,
+            "x", "X", 280, lengths.on_x, 30, ("twitter", "推特"), has_threads=True, alt_limit=1000,
             style="one idea, with the point first",
             compose="https://x.com/intent/tweet?text=",
         ),
         Network(
             "linkedin", "LinkedIn", 3000, lengths.utf16_units, 80, ("linked in", "领英"),
+            alt_limit=4086,
             style="a strong first line, then short paragraphs, for people at work",
             compose="https://www.linkedin.com/feed/?shareActive=true&text=",
         ),
         Network(
             "instagram", "Instagram", 2200, lengths.utf16_units, 50, ("insta", "ig"),
+            alt_limit=1000,
             max_hashtags=5, needs_media=True, style="a warm caption for a picture, with no link",
         ),
         Network(
@@ -55,7 +58,7 @@ NETWORKS = {
         ),
         Network(
             "threads", "Threads", 500, lengths.on_threads, 45, max_hashtags=1, max_links=5,
-            has_threads=True, style="casual, like the start of a chat",
+            has_threads=True, style="casual, like the start of a chat", alt_limit=1000,
             compose="https://www.threads.com/intent/post?text=",
         ),
         Network(
@@ -65,11 +68,11 @@ NETWORKS = {
         ),
         Network(
             "bluesky", "Bluesky", 300, lengths.graphemes, 30, ("bsky",), max_bytes=3000,
-            has_threads=True, style="plain and conversational, with no hype",
+            has_threads=True, style="plain and conversational, with no hype", alt_limit=2000,
             compose="https://bsky.app/intent/compose?text=",
         ),
         Network(
-            "mastodon", "Mastodon", 500, lengths.on_mastodon, 45, has_threads=True,
+            "mastodon", "Mastodon", 500, lengths.on_mastodon, 45, has_threads=True, alt_limit=1500,
             style="informative, with no hype and with CamelCase hashtags",
         ),
         Network(

@@ -16,6 +16,12 @@ Action = Literal[
 ]  # fmt: skip
 
 _JUST_NOW = timedelta(minutes=10)
+# The index of drafts whose card does not show all of their pictures.
+PICTURE_UNSEEN = "picture unseen"
+_UNSEEN = Problem(
+    "picture",
+    "Slack has not shown its picture yet. I keep trying. To replace or remove it, choose Picture.",
+)
 
 
 class Change(Value):
@@ -52,7 +58,8 @@ class Draft(Value):
 
     @property
     def words(self) -> Copy:
-        return Copy(self.text, self.title, self.is_thread, bool(self.pictures or self.shot))
+        alts = tuple(picture.alt for picture in self.pictures) or (self.alt,) * bool(self.shot)
+        return Copy(self.text, self.title, self.is_thread, bool(self.pictures or self.shot), alts)
 
 
 class Post(Record, Draft):
@@ -90,6 +97,8 @@ class Post(Record, Draft):
 
     # The service that will publish it, which is approved with its words. Empty: a reminder.
     via: str = ""
+    # What the network's service would do to these words, when that is why it is a reminder.
+    why_a_reminder: str = ""
     warn_at: datetime | None = None
     reminder: str | None = None
     chase_at: datetime | None = None
@@ -111,6 +120,8 @@ class Post(Record, Draft):
     cites: tuple[str, ...] = ()
     # The kit's facts that back its claims. None if its check did not record them.
     rests_on: tuple[str, ...] | None = None
+    # The files that its card shows. Nobody can approve a picture that they could not see.
+    shown_pictures: tuple[str, ...] = ()
     overridden: tuple[str, ...] = ()
     # Facts that it rested on and that have changed, and words that a person fixed: (old, new).
     corrections: tuple[tuple[str, str], ...] = ()
@@ -136,6 +147,8 @@ class Post(Record, Draft):
             names += ["waits for approval"]
         if self.reminder or self.state == "unknown":
             names += [f"waits for:{self.poster}"]
+        if self.card and self.state in ("draft", "missed") and self.unseen_pictures:
+            names += [PICTURE_UNSEEN]
         scores = dict.fromkeys(names, self.at.timestamp() if self.at else 0.0)
         scores[f"thread:{self.thread}"] = self.number
         if self.calendar:
@@ -185,8 +198,14 @@ class Post(Record, Draft):
         return Draft(**self.model_dump(include={"text", "title", "is_thread", "shot", "pictures"}))
 
     @property
+    def unseen_pictures(self) -> list[Picture]:
+        """None once it is approved: Slack's later trouble with a picture holds nothing up."""
+        return [p for p in self.pictures if not (self.approved_by or p.file in self.shown_pictures)]
+
+    @property
     def open_problems(self) -> list[Problem]:
-        return [p for p in self.problems if not (p.can_be_overridden and p.text in self.overridden)]
+        found = [*self.problems, *[_UNSEEN] * bool(self.unseen_pictures)]
+        return [p for p in found if not (p.can_be_overridden and p.text in self.overridden)]
 
     @property
     def when(self) -> str:

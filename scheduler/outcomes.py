@@ -82,6 +82,12 @@ async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None
     publication, post = await _load(tx, id)
     if post is None:
         return
+    if receipt.changed_to is not None:
+        words = (
+            f"⚠️ {publication.via} changed the words of {post.name}. "
+            f"Please correct or delete it there. It now says:\n{receipt.changed_to}"
+        )
+        await tell(tx, post.thread, _notice(f"{id}:changed{len(publication.done)}", post, words))
     if receipt.is_queued:
         tx.put(publication.but(queued=receipt))
         reason = (

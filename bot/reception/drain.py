@@ -143,7 +143,9 @@ class Reception:
             by=by,
             at=arrival.at,
             kind="message",
-            text=as_typed(arrival.text, self._bot_user_id, names),
+            text=as_typed(
+                arrival.text, self._bot_user_id, names, is_direct=is_private_talk(arrival.thread)
+            ),
             context=await self._said_before(arrival) if arrival.id != arrival.thread else "",
         )
 

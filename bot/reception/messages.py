@@ -154,7 +154,7 @@ async def _post_to_illustrate(tx: Transaction, turn: Turn) -> Post | None:
 
 
 async def _attach(tx: Transaction, turn: Turn, post: Post, pictures: list[Picture]) -> None:
-    given = re.search(r"\balt(?: text)?: *(.{1,1000})", turn.text, re.I)
+    given = re.search(r"\balt(?: text)?: *(.+)", turn.text, re.I | re.S)
     described = [
         picture.but(alt=given[1] if given else post.alt or picture.alt) for picture in pictures
     ]

@@ -14,6 +14,7 @@ import structlog
 
 from bot.sending.budget import Budget, Pace
 from bot.sending.calls import Method, digest_of, next_call, rank
+from bot.sending.card_pictures import CardPictures
 from bot.sending.links import Links
 from bot.sending.refusals import UNSHOWABLE, is_for_good, retry_refused, shut_out
 from bot.sending.render import Renderer
@@ -45,6 +46,7 @@ class Sender:
         self._store = store
         self._wire = wire
         self._uploads = uploads
+        self._card_pictures = CardPictures(store, uploads, pace)
         self._pace = pace
         self._workspace_url = workspace_url
         self._budgets: dict[str, Budget] = {}
@@ -57,6 +59,7 @@ class Sender:
         async with asyncio.TaskGroup() as group:
             tasks = KeyedTasks(group, self._send)
             group.create_task(self._keep_tidying(tasks))
+            group.create_task(self._card_pictures.keep_trying())
             async for views in self._store.queue(View, "changed", every=self._pace.sweep_seconds):
                 for view in views:
                     tasks.start(view.id)
@@ -165,7 +168,8 @@ class Sender:
         elif method == paid_for:
             try:
                 self._unrecorded.add(view_id)
-                await self._make(method, view, messages, page)
+                async with self._card_pictures.showing(view, messages, page):
+                    await self._make(method, view, messages, page)
                 self._unrecorded.discard(view_id)
             except Exception as error:
                 if not await self._recover(error, method, view, page):

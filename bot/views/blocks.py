@@ -100,16 +100,16 @@ def passage(
 
 
 def pictures(shown: Sequence[Picture], uploads: Mapping[str, str]) -> list[Block]:
-    return [
-        {
-            "type": "image",
-            "slack_file": {"id": uploads[picture.file]},
-            "alt_text": picture.alt[:1000],
-        }
-        if picture.file in uploads
-        else rich(labelled("📷 Slack would not show this picture", picture.alt[:1000]))
-        for picture in shown
-    ]
+    """Slack gives alt text only to screen readers, so it is also written out, whole."""
+    blocks: list[Block] = []
+    for picture in shown:
+        if slack_id := uploads.get(picture.file):
+            alt = shortened(picture.alt, 1000) or "A picture"
+            blocks.append({"type": "image", "slack_file": {"id": slack_id}, "alt_text": alt})
+        else:
+            blocks.append(rich(line(words("📷 Slack would not show this picture", "bold"))))
+        blocks += passage(picture.alt and f"Alt text: {picture.alt}", "section")
+    return blocks
 
 
 def button(label: str, press: Press, style: Literal["primary", "danger"] | None = None) -> Block:

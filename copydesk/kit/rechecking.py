@@ -103,7 +103,7 @@ async def _newly_outdated(
     brief = await brief_of(reader, post) if announced else ""
     briefed = [(old, new.text) for new in announced for old in outdated_by(new, brief)]
     pairs = dict.fromkeys([*change.difference.corrections, *briefed])
-    found = [pair for pair in pairs if relies_on(post.words.whole, *pair)]
+    found = [pair for pair in pairs if relies_on(post.words.with_alts, *pair)]
     if found and not await may_show(reader, change.scope, post.thread):
         found = [(old, "") for old, _ in found]
     return [pair for pair in found if pair not in standing]
@@ -118,7 +118,7 @@ async def _could_differ(reader: Reader, post: Post, change: Difference) -> bool:
             return True
     if not texts(change.touched, "fact"):
         return False
-    text, backing = post.words.whole, post.rests_on or ()
+    text, backing = post.words.with_alts, post.rests_on or ()
     if post.rests_on is None or any(
         f.endswith(old) for f in backing for old, _ in change.corrections
     ):

@@ -1,5 +1,12 @@
 """From format 1 to format 2, for SQLite, Redis and backups alike. It imports no record class."""
 
+import struct
+from collections.abc import Container
+from contextlib import suppress
+
+from copydesk.errors import Refused
+from copydesk.pictures import cleaned, picture_kind
+from copydesk.pictures.containers import READERS
 from copydesk.store.plain import Plain, Tables
 
 
@@ -8,6 +15,9 @@ def records(tables: Tables) -> Tables:
     for post in tables["post"].values():
         _list_if_unfinished(post)
         _chase_if_in_doubt(post)
+        _note_shown_pictures(post, tables["upload"])
+    # Slack's copies still hold what `picture` takes out, so it is given new ones.
+    tables["upload"].clear()
     for id, arrival in tables["inbox"].items():
         if not arrival.fields["handled"]:
             tables["pending_brake"][id] = Plain({"id": id, "posts": None}, {"every post": 0})
@@ -29,6 +39,16 @@ def _chase_if_in_doubt(post: Plain) -> None:
         post.indexes["alarm"] = post.indexes["all"]
 
 
+def _note_shown_pictures(post: Plain, uploaded: Container[str]) -> None:
+    fields = post.fields
+    if not (files := {picture["file"] for picture in fields["pictures"]}):
+        return
+    fields["shown_pictures"] = sorted(file for file in files if file in uploaded)
+    waits = fields["card"] and fields["state"] in ("draft", "missed") and not fields["approved_by"]
+    if waits and files != set(fields["shown_pictures"]):
+        post.indexes["picture unseen"] = post.indexes["all"]
+
+
 def _corrections(kit: Plain) -> list[dict[str, object]]:
     """So that words written before the upgrade are held against a price that changed before it."""
     return [
@@ -40,4 +60,9 @@ def _corrections(kit: Plain) -> list[dict[str, object]]:
 
 def picture(name: str, content: bytes) -> bytes:
     """What to keep under the same name. After an interruption it is given its own result."""
+    with suppress(Refused):
+        return cleaned(content)
+    # One that is too large to decode can still lose its tags. A damaged one stays as it is.
+    with suppress(KeyError, ValueError, IndexError, struct.error):
+        return bytes(READERS[picture_kind(content) or ""](content).bare)
     return content

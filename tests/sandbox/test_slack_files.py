@@ -219,7 +219,7 @@ async def test_emoji_arrive_as_shortcodes(app):
     await app.slack.say(LEAD, dm_channel(LEAD), "Go🚀 👍🏽 ❤️ 🇯🇵 👩🏿‍💻 #1")
     event = (await app.heard.get())["event"]
     assert event["text"] == (
-        "Go:rocket: :+1::skin-tone-4: :heart: :flag-jp: :woman_technologist::skin-tone-6: #1"
+        "Go:rocket: :+1::skin-tone-4: :heart: :flag-jp: :female-technologist::skin-tone-6: #1"
     )
     thumb = {"type": "emoji", "name": "+1", "unicode": "1f44d-1f3fd", "skin_tone": 4}
     assert thumb in event["blocks"][0]["elements"][0]["elements"]

@@ -208,9 +208,10 @@ async def test_required_media_blocks_until_attached_and_new_media_voids_approval
 async def test_a_picture_that_slack_refuses_does_not_hold_up_the_words(idle_team):
     team = idle_team
     await team.start()
-    team.slack.fail("chat.postMessage", "invalid_blocks", 100, lambda a: "slack_file" in str(a))
     thread = await team.mention("post this on X: Hello", files=[("a.png", stripes("a", 8, 8))])
-    await (await thread.card("*Post 1")).click("Approve")
+    card = await thread.card("*Post 1")
+    team.slack.fail("chat.postMessage", "invalid_blocks", 100, lambda a: "slack_file" in str(a))
+    await card.click("Approve")
     assert "would not show this picture" in (await thread.card("time to post")).text
 
 
