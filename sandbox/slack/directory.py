@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 TEAM = "T0SANDBOX"
 APP = "A0COPYDESK"
@@ -46,6 +47,15 @@ PEOPLE = (LEAD, WRITER, GUEST, OUTSIDER)
 # Whom a menu of users offers.
 PICKABLE = (*PEOPLE, BOT_USER)
 
+Kind = Literal["public_channel", "private_channel", "mpim", "im"]
+# How the names of the scopes for each kind begin.
+SCOPE_FAMILY: dict[str, str] = {
+    "public_channel": "channels",
+    "private_channel": "groups",
+    "mpim": "mpim",
+    "im": "im",
+}
+
 
 def dm_channel(user: str) -> str:
     """The conversation between a person and the bot."""
@@ -62,6 +72,17 @@ def name_of(channel: str) -> str:
 
 def channel_members(more_channels: Collection[str]) -> dict[str, set[str]]:
     return {
-        **{channel: {*PEOPLE, BOT_USER} for channel in (CHANNEL, *more_channels)},
+        **{channel: {LEAD, WRITER, GUEST, BOT_USER} for channel in more_channels},
+        CHANNEL: {*PEOPLE, BOT_USER},
         **{dm_channel(user): {user, BOT_USER} for user in PEOPLE},
     }
+
+
+def first_kind(channel: str) -> Kind:
+    kinds: dict[str, Kind] = {PRIVATE_CHANNEL: "private_channel", GROUP_DM: "mpim"}
+    return "im" if is_dm(channel) else kinds.get(channel, "public_channel")
+
+
+def is_shared(members: Collection[str]) -> bool:
+    """With another organisation, through Slack Connect."""
+    return any(MEMBERS[user].team != TEAM for user in members)

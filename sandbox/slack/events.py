@@ -3,9 +3,9 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from sandbox.slack.directory import APP, BOT_USER, MEMBERS, TEAM, dm_channel, is_dm
+from sandbox.slack.directory import APP, BOT_USER, TEAM, Kind, dm_channel, is_dm, is_shared
 from sandbox.slack.protocol import AppDidNotRespond, Json, new_id
 from sandbox.slack.socket_mode import SocketMode
 from sandbox.slack.workspace import Entry, Workspace
@@ -27,7 +27,11 @@ class Events:
         sockets: SocketMode,
         subscribed: Collection[str],
         scopes: Collection[str],
+        members: Mapping[str, Collection[str]],
+        kinds: Mapping[str, Kind],
     ) -> None:
+        self._members = members
+        self._kinds = kinds
         self._workspace = workspace
         self._sockets = sockets
         self._subscribed = {
@@ -40,7 +44,7 @@ class Events:
 
     def posted(self, entry: Entry) -> None:
         subtype = {"subtype": "file_share"} if "files" in entry.message else {}
-        self._announce(entry, _as_event(entry) | subtype)
+        self._announce(entry, self._as_event(entry) | subtype)
 
     def edited(self, before: Entry, after: Entry) -> None:
         change = self._change(before, "message_changed") | {"message": after.message}
@@ -61,7 +65,7 @@ class Events:
         }
         if tab == "home" and (view := self._workspace.homes.get(user)):
             event["view"] = view
-        self._start(_callback(event), first_attempt=0)
+        self._start(_callback(event, shared=False), first_attempt=0)
 
     def repeat(self, entry: Entry) -> None:
         """Deliver the latest events of a person's message again, as a retry."""
@@ -100,10 +104,16 @@ class Events:
         if is_dm(entry.channel):
             events = {"message.im": message_event | {"channel_type": "im"}}
         else:
-            events = {"message.channels": message_event | {"channel_type": "channel"}}
+            is_public = self._kinds[entry.channel] == "public_channel"
+            in_public = {"message.channels": message_event | {"channel_type": "channel"}}
+            events = in_public if is_public else {}
             if by_person and f"<@{BOT_USER}>" in entry.message["text"]:
-                events["app_mention"] = _as_event(entry) | {"type": "app_mention"}
-        payloads = [_callback(event) for name, event in events.items() if name in self._subscribed]
+                events["app_mention"] = self._as_event(entry) | {"type": "app_mention"}
+        payloads = [
+            _callback(event, shared=is_shared(self._members[entry.channel]))
+            for name, event in events.items()
+            if name in self._subscribed
+        ]
         if by_person:
             self._raised_by[entry.ts] = payloads
         for payload in payloads:
@@ -141,18 +151,16 @@ class Events:
                 await self._workspace.until(lambda: self._sockets.times_connected > connected)
         await self._workspace.until(lambda: self._sockets.connections)
 
+    def _as_event(self, entry: Entry) -> Json:
+        event: Json = entry.message | {"channel": entry.channel, "event_ts": entry.ts}
+        if "files" in event and is_shared(self._members[entry.channel]):
+            # Slack Connect's events give only a file's id.
+            withheld = {"mode": "file_access", "file_access": "check_file_info"}
+            event["files"] = [{"id": file["id"], **withheld} for file in entry.message["files"]]
+        return event
 
-def _as_event(entry: Entry) -> Json:
-    event: Json = entry.message | {"channel": entry.channel, "event_ts": entry.ts}
-    if "files" in event and not is_dm(entry.channel):
-        # Every channel here has an outsider, and Slack Connect's events give only a file's id.
-        withheld = {"mode": "file_access", "file_access": "check_file_info"}
-        event["files"] = [{"id": file["id"], **withheld} for file in entry.message["files"]]
-    return event
 
-
-def _callback(event: Json) -> Json:
-    author = MEMBERS[event.get("user", BOT_USER)]
+def _callback(event: Json, *, shared: bool) -> Json:
     return {
         "type": "event_callback",
         "token": "sandbox",
@@ -163,7 +171,7 @@ def _callback(event: Json) -> Json:
         "event": event,
         "event_id": new_id("Ev"),
         "event_time": int(time.time()),
-        "is_ext_shared_channel": author.team != TEAM,
+        "is_ext_shared_channel": shared,
         "authorizations": [
             {
                 "enterprise_id": None,

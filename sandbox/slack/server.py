@@ -9,7 +9,7 @@ from typing import TypeVar
 from aiohttp import web
 
 from sandbox.slack import commands
-from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER, CHANNEL
+from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER, CHANNEL, Kind
 from sandbox.slack.faults import Failure, Hold, When
 from sandbox.slack.files import Attachment
 from sandbox.slack.forms import Answers
@@ -135,6 +135,11 @@ class LocalSlack:
 
     async def close_modal(self, user: str) -> None:
         await self._people.close_modal(user)
+
+    def set_channel(self, channel: str, kind: Kind, members: Collection[str]) -> None:
+        """Create a channel with the bot in it, or change one. Slack sends Copydesk no event."""
+        self._site.kinds[channel] = kind
+        self._site.channel_members[channel] = {*members, BOT_USER}
 
     def remove_bot(self, channel: str = CHANNEL) -> None:
         self._workspace.bot_removed_from.add(channel)

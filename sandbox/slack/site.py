@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from sandbox.slack.block_kit import HOME, MODAL, accept_view, has_file_input
-from sandbox.slack.directory import channel_members
+from sandbox.slack.directory import channel_members, first_kind
 from sandbox.slack.events import Events
 from sandbox.slack.files import Files
 from sandbox.slack.homes import Homes
@@ -18,14 +18,17 @@ from sandbox.slack.workspace import Workspace
 ALL_SCOPES = (
     "app_mentions:read",
     "channels:history",
+    "channels:read",
     "chat:write",
     "commands",
     "files:read",
     "files:write",
     "groups:history",
+    "groups:read",
     "im:history",
     "im:write",
     "mpim:history",
+    "mpim:read",
     "users:read",
 )
 
@@ -40,6 +43,7 @@ class Site:
         more_channels: Collection[str],
     ) -> None:
         self.channel_members = channel_members(more_channels)
+        self.kinds = {channel: first_kind(channel) for channel in self.channel_members}
         self.scopes = sorted(scopes)
         self.scopes_needed: set[str] = set()
         self.model_label = ""
@@ -52,7 +56,9 @@ class Site:
         self.homes = Homes(self.workspace, partial(self._accept_view, HOME), has_home)
         declared = features.get("slash_commands", ()) if "commands" in scopes else ()
         self.commands: dict[str, Json] = {command["command"]: command for command in declared}
-        self.events = Events(self.workspace, self.sockets, bot_events, self.scopes)
+        self.events = Events(
+            self.workspace, self.sockets, bot_events, self.scopes, self.channel_members, self.kinds
+        )
 
     def require(self, scope: str) -> None:
         self.scopes_needed.add(scope)

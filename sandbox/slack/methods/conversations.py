@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from sandbox.slack.directory import GROUP_DM, MEMBERS, PEOPLE, PRIVATE_CHANNEL, dm_channel, is_dm
+from sandbox.slack.directory import MEMBERS, PEOPLE, SCOPE_FAMILY, dm_channel, is_dm
 from sandbox.slack.methods.method import Method, channel_of, joined, page_size
 from sandbox.slack.protocol import Json, SlackError, is_true
 from sandbox.slack.rate_limits import TIER_3
@@ -56,8 +56,7 @@ def open_dm(site: Site, args: Json) -> Json:
 
 def _readable(site: Site, args: Json) -> str:
     channel = channel_of(site, args)
-    kind = {PRIVATE_CHANNEL: "groups", GROUP_DM: "mpim"}.get(channel, "channels")
-    site.require("im:history" if is_dm(channel) else f"{kind}:history")
+    site.require(f"{SCOPE_FAMILY[site.kinds[channel]]}:history")
     return joined(site, channel)
 
 

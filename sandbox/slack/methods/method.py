@@ -22,7 +22,10 @@ class Method:
 
 
 def channel_of(site: Site, args: Json) -> str:
-    if args["channel"] not in site.channel_members:
+    """To a bot that is not in it, a private channel does not exist."""
+    kind = site.kinds.get(args["channel"])
+    is_out = args["channel"] in site.workspace.bot_removed_from
+    if kind is None or (is_out and kind != "public_channel"):
         raise SlackError("channel_not_found")
     return str(args["channel"])
 
