@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 
+from bot.channels import Channels
 from bot.lead import Lead
 from bot.listeners import build_app
 from bot.overviews import Overviews
@@ -56,6 +57,7 @@ async def run_bot(
         )
         await store.run(set_routes, routes(settings))
         await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
+        channels = Channels(store, client, pace)
         overviews = Overviews(store, client, people, me.url or "", pace)
         bolt, socket = build_app(client, me, store, people, overviews), None
         if app_token:
@@ -70,18 +72,26 @@ async def run_bot(
                 return "Slack is not connected."
             return await store_trouble(store)
 
-        await stack.enter_async_context(listening(settings, store, people, bolt, unready))
+        await stack.enter_async_context(listening(settings, store, people, channels, bolt, unready))
 
         attachments = Attachments(client, session, files)
         wire = Wire(client, session, me.bot_id or "")
         lead = Lead(
             settings,
             store,
-            Reception(store, client, people, attachments, me.bot_user_id or "", pace.retry_seconds),
+            Reception(
+                store,
+                client,
+                people,
+                channels,
+                attachments,
+                me.bot_user_id or "",
+                pace.retry_seconds,
+            ),
             Sender(store, wire, Uploads(store, wire, files), pace, me.url or ""),
             Publishing(store, files, connect(settings, session), pace.sweep_seconds),
         )
-        async with running([*worker.parts, lead.run, overviews.run]):
+        async with running([*worker.parts, lead.run, overviews.run, channels.run]):
             if socket:
                 await socket.connect_async()  # type: ignore[no-untyped-call]
             on_ready(store)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from copydesk.errors import SetupError
 
-SCOPES = (
+REQUIRED_SCOPES = (
     "app_mentions:read",
     "channels:history",
     "chat:write",
@@ -20,6 +20,9 @@ SCOPES = (
     "mpim:history",
     "users:read",
 )
+# Without these Copydesk runs, and takes every channel for private and its members for unknown.
+CHANNEL_SCOPES = ("channels:read", "groups:read", "mpim:read")
+SCOPES = tuple(sorted(REQUIRED_SCOPES + CHANNEL_SCOPES))
 EVENTS = ("app_home_opened", "app_mention", "message.im")
 COMMAND = "/copydesk"
 EVENTS_PATH = "/slack/events"

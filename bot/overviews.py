@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from datetime import timedelta
 from time import monotonic
 
 import structlog
@@ -13,19 +14,23 @@ from bot.sending.links import Links
 from bot.sending.wire import retry_after
 from bot.views.blocks import Block, section
 from bot.views.overview import Overview, overview_blocks
-from copydesk.kit.records import WORKSPACE, load_kit
+from copydesk.kit.records import load_kit
 from copydesk.members import Member
-from copydesk.places import NOWHERE, is_private_talk
+from copydesk.places import NOWHERE
 from copydesk.plans import Plan
 from copydesk.posts import Post
 from copydesk.store import Store
+from copydesk.visibility import WORKSPACE, Channel, may_show
+from copydesk.visible_posts import Sight
 from scheduler.pausing import current_pause
 
 SHOWN_AT_HOME = 20
 # Slack does not say when someone leaves the tab.
 WATCHED_FOR_SECONDS = 15 * 60
-_RECENT_DAYS = 7
-_LOOKED_AT = 100
+_MISSED_LONG_AGO = timedelta(days=7)
+_COUNTED = 100
+# An open tab rests this many times as long as it took to gather, as a large calendar is slow.
+_REST = 10
 
 log = structlog.get_logger()
 
@@ -42,11 +47,13 @@ class Overviews:
         self._budget = Budget(pace.tier_4)
         self._wake = asyncio.Event()
         self._opened_at: dict[str, float] = {}
+        self._rests_until: dict[str, float] = {}
         self._shown: dict[str, list[Block]] = {}
 
     def opened(self, member_id: str) -> None:
         self._opened_at[member_id] = monotonic()
         self._shown.pop(member_id, None)
+        self._rests_until.pop(member_id, None)
         self._wake.set()
 
     async def run(self) -> None:
@@ -58,7 +65,7 @@ class Overviews:
             for member_id, since in list(self._opened_at.items()):
                 if monotonic() - since > WATCHED_FOR_SECONDS:
                     del self._opened_at[member_id]
-                else:
+                elif monotonic() >= self._rests_until.get(member_id, 0):
                     await self._publish(member_id)
 
     async def blocks(self, member_id: str, shown: int) -> list[Block]:
@@ -69,7 +76,10 @@ class Overviews:
 
     async def _publish(self, member_id: str) -> None:
         try:
+            await self._people.get(member_id)  # Waiting for Slack earns no rest.
+            began = monotonic()
             blocks = await self.blocks(member_id, SHOWN_AT_HOME)
+            self._rests_until[member_id] = began + (monotonic() - began) * _REST
             if blocks != self._shown.get(member_id):
                 await self._budget.take(())
                 view = {"type": "home", "blocks": blocks}
@@ -80,40 +90,40 @@ class Overviews:
             await asyncio.sleep(retry_after(error) or 5 * self._pace.retry_seconds)
 
     async def _gather(self, viewer: Member, shown: int) -> Overview:
-        store, approves = self._store, viewer.standing == "approver"
-        recent = store.clock().timestamp() - _RECENT_DAYS * 86_400
-
-        async def first(*indexes: str) -> list[Post]:
-            found: dict[str, Post] = {}
-            for index in indexes:
-                # A draft with no time yet has the score 0.
-                posts = await store.scan(Post, index, up_to=0, limit=shown)
-                posts += await store.scan(Post, index, since=recent, limit=_LOOKED_AT)
-                found |= {
-                    post.id: post for post in posts if _may_see(viewer, post.thread, post.owner)
-                }
-            return sorted(found.values(), key=lambda post: post.at.timestamp() if post.at else 0)
-
-        waiting = await first(
-            f"waits for:{viewer.id}", *(["waits for approval"] if approves else [])
-        )
+        store, sight = self._store, Sight(self._store, viewer)
+        waiting = await self._waiting(viewer, sight, shown + 1)
+        coming = await sight.first(_COUNTED + 1, "scheduled") if viewer.is_full else []
         plans = [
             plan
             for plan in await store.scan(Plan, "waiting")
-            if plan.asker == viewer.id or (approves and not is_private_talk(plan.thread))
+            if (plan.asker == viewer.id or viewer.standing == "approver")
+            and await may_show(store, plan.thread, viewer, [plan.asker])
         ]
+        has_the_kit = await may_show(store, WORKSPACE, viewer)
         return Overview(
             viewer=viewer,
             pause=await current_pause(store),
             plans=[(plan, await self._links.to_view(plan.card)) for plan in plans[-(shown // 2) :]],
             waiting=await self._links.listed(waiting[:shown]),
-            more_waiting=len(waiting) > shown,
-            coming=await self._links.listed((await first("scheduled"))[:shown]),
-            all_coming=await store.count(Post, "scheduled"),
+            more_waiting=len(waiting) > shown or len(plans) > shown // 2,
+            coming=await self._links.listed(coming[:shown]),
+            all_coming=min(len(coming), _COUNTED),
+            more_coming=len(coming) > _COUNTED,
             unplaced=await store.count(Post, f"without a card:{NOWHERE}") if viewer.is_full else 0,
-            kit=(await load_kit(store, WORKSPACE)).entries,
+            kit=(await load_kit(store, WORKSPACE)).entries if has_the_kit else (),
+            knows_channels=bool(await store.count(Channel, "all")),
         )
 
+    async def _waiting(self, viewer: Member, sight: Sight, enough: int) -> list[Post]:
+        """Nothing is too old to wait. What needs an answer comes first, and old misses last."""
+        long_ago = self._store.clock() - _MISSED_LONG_AGO
 
-def _may_see(viewer: Member, thread: str, owner: str) -> bool:
-    return owner == viewer.id or not is_private_talk(thread)
+        def urgency(post: Post) -> tuple[bool, bool, float]:
+            is_old = post.state == "missed" and post.has_passed(long_ago)
+            at = post.at.timestamp() if post.at else 0
+            return post.state not in ("due", "unknown"), is_old, at
+
+        posts = [post async for post in sight.posts(f"waits for:{viewer.id}")]
+        if viewer.standing == "approver":
+            posts += await sight.first(enough, "waits for approval")
+        return sorted({post.id: post for post in posts}.values(), key=urgency)[:enough]

@@ -12,7 +12,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bot.manifest import SCOPES
+from bot.manifest import REQUIRED_SCOPES
 from bot.sending.wire import error_name
 from copydesk.errors import SetupError
 from copydesk.wording import listed
@@ -50,15 +50,16 @@ async def authenticate(client: AsyncWebClient) -> AsyncSlackResponse:
     return await _accepted("SLACK_BOT_TOKEN", client.token, client.auth_test)
 
 
-def require_scopes(auth: AsyncSlackResponse) -> bool:
-    """False if the server does not list them."""
-    granted = next((v for k, v in auth.headers.items() if k.lower() == "x-oauth-scopes"), None)
-    if granted and (missing := set(SCOPES) - {scope.strip() for scope in granted.split(",")}):
+def require_scopes(auth: AsyncSlackResponse) -> set[str]:
+    """Returns those that are granted, or none if the server does not list them."""
+    header = next((v for k, v in auth.headers.items() if k.lower() == "x-oauth-scopes"), "")
+    granted = set(header.replace(",", " ").split())
+    if granted and (missing := set(REQUIRED_SCOPES) - granted):
         raise SetupError(
             f"SLACK_BOT_TOKEN: it lacks {listed(sorted(missing))}. "
             "Update the app from `copydesk manifest`, then reinstall it."
         )
-    return bool(granted)
+    return granted
 
 
 async def socket_address(client: AsyncWebClient, app_token: str) -> str:

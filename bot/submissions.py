@@ -13,15 +13,15 @@ from copydesk.campaigns import Turn, ask
 from copydesk.errors import Refused
 from copydesk.kit.changes import amend_entry, teach
 from copydesk.kit.entries import KINDS, Entry
-from copydesk.kit.records import WORKSPACE
 from copydesk.kit.teaching import read_entries
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
-from copydesk.places import channel_of
+from copydesk.places import channel_of, is_a_person
 from copydesk.plans import Plan
 from copydesk.posts import Post
 from copydesk.slots import instant
 from copydesk.store import Reader, Transaction
+from copydesk.visibility import WORKSPACE, require_can_see
 
 
 async def submit(
@@ -35,7 +35,7 @@ async def submit(
     values = form.values
     words = values.get("words", "").strip()
     turn = Turn(id=form.id, thread=form.thread, by=by, at=tx.now, kind="change", text=words)
-    scope = channel_of(form.thread) if values.get("scope") == "channel" else WORKSPACE
+    scope = _chosen_scope(form)
     remarks = list(attached.failures)
     match press.verb:
         case "change_plan":
@@ -48,7 +48,9 @@ async def submit(
             if entries or not remarks:
                 await teach(tx, f"{form.id}:kit", form.thread, scope, entries, by)
         case "correct":
-            remarks += await amend_entry(tx, press.subject, _required(words), form.thread, by)
+            remarks += await amend_entry(
+                tx, press.subject, _required(words), form.thread, by, only_here=scope != WORKSPACE
+            )
         case "remember":
             await teach(
                 tx, f"{form.id}:kit", form.thread, scope, [Entry("lesson", _required(words))], by
@@ -58,6 +60,12 @@ async def submit(
             await _change_post(tx, turn, press, values, attached, named)
     if remarks:
         await tell(tx, form.thread, Notice(id=f"{form.id}:remarks", text="\n".join(remarks)))
+
+
+def _chosen_scope(form: Arrival) -> str:
+    """A form from the Home tab or /copydesk has no choice, and says that it is for everyone."""
+    is_for_everyone = form.values.get("scope") == "workspace" or is_a_person(form.thread)
+    return WORKSPACE if is_for_everyone else channel_of(form.thread)
 
 
 async def _change_post(
@@ -73,6 +81,7 @@ async def _change_post(
     match press.verb:
         case "assign":
             post = post_changes.assign(post, named[0], by=by, now=now)
+            await require_can_see(tx, post.thread, named[0])
         case "copy" | "add_link":
             if press.verb == "copy":
                 post = post_changes.mark_posted(post, seen_version=seen, by=by, now=now)

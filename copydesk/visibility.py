@@ -6,11 +6,13 @@ It reads only the store, so it can run in a transaction and never waits for Slac
 from collections.abc import Collection
 from typing import Literal
 
+from copydesk.campaigns import Campaign, Turn
+from copydesk.errors import Refused
 from copydesk.members import Member
 from copydesk.places import NOWHERE, channel_of, is_private_talk
-from copydesk.store import Reader, Record
+from copydesk.store import Reader, Record, Transaction
 
-# The source of what belongs to no one conversation, such as the workspace's kit.
+# As a source or a place: what belongs to all full members, such as the workspace's kit.
 WORKSPACE = "workspace"
 
 
@@ -58,5 +60,23 @@ async def may_show(
     if is_common:
         return True
     channel, there = [await reader.find(Channel, channel_of(place)) for place in (source, to)]
-    only_colleagues = is_private_talk(to) or (there is not None and not there.is_shared)
+    only_colleagues = to == WORKSPACE or is_private_talk(to) or bool(there and not there.is_shared)
     return channel is not None and channel.kind == "public" and only_colleagues
+
+
+async def note_who_asks(tx: Transaction, turn: Turn) -> None:
+    """A campaign is a guest's for as long as its asker is one, whoever else works on it."""
+    if turn.by.id != (await tx.get(Campaign, turn.thread)).asker:
+        return
+    mark = await tx.find(GuestThread, turn.thread)
+    if mark and turn.by.is_full:
+        tx.delete(mark)
+    elif not (mark or turn.by.is_full):
+        tx.put(GuestThread(id=turn.thread))
+
+
+async def require_can_see(reader: Reader, thread: str, assignee: Member) -> None:
+    """Otherwise they would be nudged about a post that they cannot open."""
+    is_open_to_them = await may_show(reader, thread, assignee, [assignee.id])
+    if not is_open_to_them and assignee.standing != "outsider":
+        raise Refused(f"{assignee.name} is not in this channel. Invite them, then try again.")

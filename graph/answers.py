@@ -9,6 +9,7 @@ from copydesk.outbox import Notice, tell
 from copydesk.plans import Plan, thread_plans
 from copydesk.slots import day_name, describe
 from copydesk.steps import plan_steps
+from copydesk.visible_posts import Sight
 from copydesk.wording import shortened
 from graph.briefing import briefing_for
 from graph.model.client import Call
@@ -27,7 +28,8 @@ async def answer(state: State, runtime: Context) -> None:
     plans = await thread_plans(store, turn.thread)
     posts = await thread_posts(store, turn.thread)
     if not (plans or posts):
-        posts = (await coming_up(store, turn.thread, turn.by.id))[:_COMING_SHOWN]
+        sight, coming = Sight(store, turn.thread), await coming_up(store, turn.thread, turn.by.id)
+        posts = [post for post in coming if await sight.allows(post)][:_COMING_SHOWN]
     campaign = await store.get(Campaign, turn.thread)
     brief, conversation = campaign.brief, campaign.conversation
     steps = await plan_steps(store, plans[-1].id) if plans else []

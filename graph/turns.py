@@ -15,6 +15,7 @@ from copydesk.outbox import Notice, tell
 from copydesk.plans import thread_plans
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
+from copydesk.visibility import note_who_asks
 from graph.build import Graph
 from graph.coordinator import UNEXPECTED
 from graph.model.failures import ModelFailure
@@ -31,6 +32,7 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
     while turns := await store.scan(Turn, f"open:{thread}"):
         turn = turns[0]
         try:
+            await store.run(note_who_asks, turn)
             async with services.tracer.recording(turn):
                 await _take(graph, services, turn)
         except LeaseLost:

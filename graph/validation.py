@@ -10,6 +10,7 @@ from copydesk.campaigns import MAX_POSTS, Turn
 from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.plans import Outline, PlannedPost, Task
+from copydesk.visibility import WORKSPACE, may_show
 from copydesk.wording import shortened
 from graph.manager import Proposal, ProposedTask
 from graph.reading.dates import MONTH, WEEKDAY
@@ -21,6 +22,11 @@ from graph.workers.roster import WORKERS
 
 USUAL_LINEUP = ("x", "linkedin", "x")
 MAX_TASKS_PER_ROLE = 3
+SEARCH_IS_OFF = (
+    "Web search is off, so nothing in this brief goes to a search engine. "
+    "Your admin can turn it on with COPYDESK_SEARCH."
+)
+_A_GUEST_ASKED = "A guest started this thread, so I use only this channel's own kit and posts."
 _PHRASE = 200
 _LOGISTICS = re.compile(
     rf"\d[\d:.]* ?(?:[ap]m|st|nd|rd|th)\b|{NUMBER}|{POSTS}|{NETWORK}|{WEEKDAY}|{MONTH}"
@@ -42,7 +48,13 @@ async def validate(state: State, runtime: Context) -> None:
     request = Request.model_validate(state["request"])
     proposal = Proposal.model_validate(state["proposal"]) if state["proposal"] else None
     turn = await store.get(Turn, state["turn"])
-    await store.run(runs.propose, turn, request.brief, sound_outline(request, proposal))
+    outline = sound_outline(request, proposal)
+    notes = list(outline.notes)
+    if not runtime.context.search:
+        notes.append(SEARCH_IS_OFF)
+    if not await may_show(store, WORKSPACE, turn.thread):
+        notes.append(_A_GUEST_ASKED)
+    await store.run(runs.propose, turn, request.brief, outline.but(notes=notes))
 
 
 def sound_outline(request: Request, proposal: Proposal | None) -> Outline:

@@ -230,31 +230,31 @@ class Team:
     def advance(self, **span):
         self.clock.now += timedelta(**span)
 
-    async def mention(self, text, by=LEAD, files=()):
-        ts = await self.slack.say(by, CHANNEL, f"@Copydesk {text}", files=files)
-        return Thread(self.slack, CHANNEL, ts)
+    async def mention(self, text, by=LEAD, files=(), channel=CHANNEL):
+        ts = await self.slack.say(by, channel, f"@Copydesk {text}", files=files)
+        return Thread(self.slack, channel, ts)
 
     async def teach(self, text, **options):
         return await (await self.mention(text, **options)).card("*Remembered")
 
-    async def written(self, request="one post on X about our smart bottle"):
-        card = await (await self.mention(request)).card("*Post 1")
+    async def written(self, request="one post on X about our smart bottle", **options):
+        card = await (await self.mention(request, **options)).card("*Post 1")
         await self.quiet()
         return card
 
-    async def running(self, brief=BRIEF):
-        thread = await self.mention(brief)
-        await (await thread.plan()).click("Approve plan")
+    async def running(self, brief=BRIEF, by=LEAD, **options):
+        thread = await self.mention(brief, by, **options)
+        await (await thread.plan()).click("Approve plan", by)
         return thread
 
-    async def drafted(self, brief=BRIEF):
-        thread = await self.running(brief)
+    async def drafted(self, brief=BRIEF, **options):
+        thread = await self.running(brief, **options)
         await thread.card("*Calendar*")
         await self.quiet()
         return thread
 
-    async def draft(self, words="Offline mode has landed!", when="on X in 5 minutes"):
-        thread = await self.mention(f"post this {when}, word for word: {words}")
+    async def draft(self, words="Offline mode has landed!", when="on X in 5 minutes", **options):
+        thread = await self.mention(f"post this {when}, word for word: {words}", **options)
         return await thread.card("*Post 1")
 
     async def approved(self, *args, **kwargs):

@@ -46,6 +46,7 @@ def checks(settings: Settings, session: aiohttp.ClientSession, bad: Collection[s
         Check("Scopes", partial(_scopes, slack), as_bot, network),
         Check("App token", partial(_app_token, slack, settings), as_app, network),
         *_models(settings),
+        Check("Search", partial(_search, settings), ("COPYDESK_SEARCH", "TAVILY", "SEARXNG")),
         Check(
             "Store",
             partial(_store, settings),
@@ -66,9 +67,25 @@ async def _scopes(slack: AsyncWebClient) -> str:
         auth = await authenticate(slack)
     except SetupError:
         raise SetupError("Not checked. Mend the bot token first.") from None
-    if require_scopes(auth):
-        return f"All {len(SCOPES)} are granted."
-    return "Not checked: this server does not list them."
+    if not (granted := require_scopes(auth)):
+        return "Not checked: this server does not list them."
+    if missing := sorted(set(SCOPES) - granted):
+        return (
+            f"Warning: it lacks {listed(missing)}, so every channel counts as private: what is "
+            "taught stays in its channel, and Home tabs and feeds list only a person's own posts. "
+            "Add them under the app's OAuth & Permissions, Bot Token Scopes, then reinstall it."
+        )
+    return f"All {len(SCOPES)} are granted."
+
+
+async def _search(settings: Settings) -> str:
+    if settings.search == "off":
+        return (
+            "Off, so no brief reaches a search engine. To turn it on, set TAVILY_API_KEY or "
+            "SEARXNG_URL, or COPYDESK_SEARCH=ddgs for public engines."
+        )
+    to = {"tavily": "Tavily", "searxng": "your SearXNG", "ddgs": "public engines, through ddgs"}
+    return f"Searches drawn from briefs go to {to[settings.search]}. None was tried."
 
 
 async def _app_token(slack: AsyncWebClient, settings: Settings) -> str:

@@ -13,6 +13,7 @@ from copydesk.places import channel_of
 from copydesk.plans import thread_plans
 from copydesk.posts import Post, just_reworded
 from copydesk.store import Transaction
+from copydesk.visibility import require_can_see
 from copydesk.wording import counted, listed
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import NETWORK, read_networks
@@ -84,7 +85,9 @@ async def _export(tx: Transaction, turn: Turn) -> None:
 async def _assign(tx: Transaction, turn: Turn, what: str, to: Member) -> None:
     posts = await _campaign_posts(tx, turn, *which_posts(what))
     open_posts = [post for post in posts if not (post.is_closed or post.publication)] or posts
-    for post in [post_changes.assign(post, to, by=turn.by, now=tx.now) for post in open_posts]:
+    assigned = [post_changes.assign(post, to, by=turn.by, now=tx.now) for post in open_posts]
+    await require_can_see(tx, turn.thread, to)
+    for post in assigned:
         await save_post(tx, post)
     numbers = f": {listed(f'post {p.number}' for p in open_posts)}" if len(open_posts) <= 20 else ""
     words = (

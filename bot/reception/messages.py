@@ -12,11 +12,11 @@ from bot.reception.second_thoughts import asks_to_undo, take_back
 from bot.reception.small_talk import reply_to_small_talk
 from copydesk import post_changes
 from copydesk.calendar import save_post, thread_posts
-from copydesk.campaigns import Campaign, Turn, ask, require_brief_fits
+from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Campaign, Turn, ask, require_brief_fits
 from copydesk.errors import Refused
 from copydesk.grounds import Document, document_id, keep
 from copydesk.kit.changes import amend_entry, show_card, teach
-from copydesk.kit.records import WORKSPACE, KitCard, entries_by_key
+from copydesk.kit.records import KitCard, entries_by_key
 from copydesk.kit.statements import terms
 from copydesk.kit.teaching import read_entries
 from copydesk.members import Member, require_full_member
@@ -26,13 +26,26 @@ from copydesk.plans import unstarted_plan
 from copydesk.posts import Picture, Post
 from copydesk.relevance import keywords
 from copydesk.store import Transaction
+from copydesk.visibility import WORKSPACE, may_show
+from graph.reading.clauses import requests_in
 from graph.reading.exact import read_exact
+from graph.reading.holds import asks_to_pause
 from graph.reading.intents import post_numbers
 from graph.reading.lineup import read_lineup
+from graph.reading.spelling import respelled
 from scheduler import imports
 from scheduler.shifts import Shift
 
 _IN_PASSING = re.compile(r"\bforget about\b|\bfor (?:now|today)\b", re.I)
+
+
+def waits_for_its_channel(text: str, attached: Attached) -> bool:
+    """A change to the kit waits for Slack to say whether its channel is private. A pause never."""
+    parts = {text, *requests_in(text)} if len(text) <= MAX_BRIEF_CHARACTERS else set()
+    return not any(asks_to_pause(respelled(part)) for part in parts) and any(
+        read_teaching(part, has_documents=bool(attached.documents)) or FORGET.fullmatch(part)
+        for part in parts
+    )
 
 
 async def handle_message(
@@ -76,7 +89,7 @@ async def _handle(tx: Transaction, turn: Turn, attached: Attached, named: list[M
     elif teaching := read_teaching(turn.text, has_documents=bool(attached.documents)):
         sheets = [teaching.lesson, *(text for _, text in attached.documents)]
         entries = [entry for sheet in sheets for entry in read_entries(sheet)]
-        scope = channel_of(turn.thread) if teaching.for_this_channel else WORKSPACE
+        scope = channel_of(turn.thread) if teaching.for_this_channel else None
         await teach(tx, f"{turn.id}:kit", turn.thread, scope, entries, turn.by)
         if teaching.request:
             await _ask(tx, turn.but(text=teaching.request), pictures)
@@ -128,7 +141,10 @@ async def _look_in_the_kit(
     }
     if not found:
         raise Refused(f"The brand kit has nothing on “{words}”.")
-    if may_forget and len(found) == 1:
+    # From a private place, only a click changes what everyone else has.
+    reaches_others = any(key.startswith(WORKSPACE) for key in found)
+    needs_a_click = reaches_others and not await may_show(tx, turn.thread, WORKSPACE)
+    if may_forget and len(found) == 1 and not needs_a_click:
         ((key, entry),) = found.items()
         remarks = await amend_entry(tx, key, "", turn.thread, turn.by)
         await tell(

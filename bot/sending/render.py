@@ -29,6 +29,7 @@ from copydesk.posts import Picture, Post
 from copydesk.singles import Pitches
 from copydesk.steps import Stall, plan_steps
 from copydesk.store import Store
+from copydesk.visible_posts import Sight
 from scheduler.backlog import Backlog, backlog_posts
 from scheduler.digests import Digest
 from scheduler.export.sharing import Export
@@ -87,7 +88,11 @@ class Renderer:
 
     async def _post(self, view: View) -> Message:
         post, now = await self._store.get(Post, view.subject), self._store.clock()
-        clashes = await self._links.listed((await collisions(self._store, [post], now)).values())
+        sight = Sight(self._store, post.thread)
+        clashes = [
+            Listed(other, await self._links.to_post(other)) if await sight.allows(other) else None
+            for other in (await collisions(self._store, [post], now)).values()
+        ]
         return post_card(post, now, await self._picture_ids(post.pictures), clashes)
 
     async def _pitches(self, view: View) -> Message:

@@ -20,7 +20,7 @@ from bot.views.blocks import (
 from bot.views.fields import choice_field, file_field, form, text_field
 from copydesk.kit.entries import KINDS, Entry, Kind
 from copydesk.kit.records import WORKSPACE, KitCard
-from copydesk.places import is_private_talk
+from copydesk.places import is_a_person, is_private_talk
 from copydesk.posts import Post
 from copydesk.wording import shortened
 
@@ -35,7 +35,7 @@ KIND_NAMES: dict[Kind, str] = {
     "reviewer": "Reviewers",
     "limit": "Limits",
 }
-_SCOPES = {"workspace": "The whole workspace", "channel": "This channel only"}
+_FOR_EVERYONE = "This goes to the whole workspace's kit, which every full member can read."
 
 
 def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
@@ -46,10 +46,18 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
     last_page = max(0, len(keys) - 1) // PAGE
     page = min(card.page, last_page)
     blocks = [section(f"*{card.heading}*"), note(*tally or ["Nothing is here."])]
+    here, own = _here(card.thread), [key for key in keys if not key.startswith(WORKSPACE)]
     for kind, group in groupby(keys[page * PAGE :][:PAGE], lambda key: kit[key].kind):
-        blocks += [note(f"*{KIND_NAMES[kind]}*"), *(_row(key, kit[key]) for key in group)]
+        blocks += [note(f"*{KIND_NAMES[kind]}*"), *(_row(key, kit[key], here) for key in group)]
     blocks += rows([line(words(shortened(remark, 2000))) for remark in card.remarks])
+    if len(own) < len(keys):
+        unmarked = f"Entries not marked “{here}”" if own else "These"
+        blocks.append(note(f"{unmarked} are the workspace's. Forget removes one for everyone."))
     choices = [button("Add", Press(verb="teach", subject=card.id))]
+    if card.offers_sharing and own:
+        newest = str(max(kit[key].number for key in own))
+        share = Press(verb="share_card", subject=card.id, seen=newest)
+        choices.append(button("Share with the workspace", share))
     if page:
         choices.append(
             button("Previous", Press(verb="previous_page", subject=card.id, seen=str(page - 1)))
@@ -59,13 +67,14 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
     return Message(card.heading, [*blocks, actions(*choices)])
 
 
-def _row(key: str, entry: Entry) -> Block:
-    details = [entry.topic, "" if key.startswith(WORKSPACE) else "this channel"]
+def _row(key: str, entry: Entry, here: str) -> Block:
+    is_own = not key.startswith(WORKSPACE)
+    details = [entry.topic, here if is_own else ""]
     suffix = f"  ({', '.join(filter(None, details))})" if any(details) else ""
     choices = {
         "Correct": Press(verb="correct", subject=key),
         "Forget": Press(verb="forget", subject=key),
-    }
+    } | ({"Share this entry": Press(verb="share", subject=key)} if is_own else {})
     return {
         "type": "section",
         "text": plain(shortened(entry.text, 300) + suffix),
@@ -73,28 +82,46 @@ def _row(key: str, entry: Entry) -> Block:
     }
 
 
-def teach_form(press: Press, thread: str) -> Block:
+def teach_form(press: Press, thread: str, *, keeps_its_own: bool) -> Block:
     fields = [
         text_field("words", "What should I remember?", hint="One on each line", optional=True),
         file_field("Or a file: text, Markdown, PDF, Word or CSV"),
         choice_field("kind", "These are", {str(kind): name for kind, name in KIND_NAMES.items()}),
-        *([choice_field("scope", "For", _SCOPES)] if not is_private_talk(thread) else []),
+        _scope_field(thread, keeps_its_own),
     ]
     return form(press, thread, "Add to the brand kit", "Remember", fields)
 
 
-def correct_form(press: Press, thread: str, entry: Entry) -> Block:
+def correct_form(press: Press, thread: str, entry: Entry, *, keeps_its_own: bool) -> Block:
     warning = note("Posts that rely on a changed fact will need approval again.")
     fields = [
         text_field("words", KIND_NAMES[entry.kind], entry.text),
+        _scope_field(thread, keeps_its_own)
+        if press.subject.startswith(WORKSPACE)
+        else note(f"This stays in {_here(thread)}."),
         *([warning] if entry.kind == "fact" else []),
     ]
     return form(press, thread, "Correct", "Save", fields)
 
 
-def lesson_form(press: Press, post: Post) -> Block:
+def lesson_form(press: Press, post: Post, *, keeps_its_own: bool) -> Block:
     fields = [
         text_field("words", "What should I do from now on?", shortened(post.lesson or "", 1000)),
-        choice_field("scope", "For", _SCOPES),
+        _scope_field(post.thread, keeps_its_own),
     ]
     return form(press, post.thread, "Remember a lesson", "Remember", fields)
+
+
+def _scope_field(thread: str, keeps_its_own: bool) -> Block:
+    """The first choice is the one that is selected."""
+    if is_a_person(thread):
+        return note(f"{_FOR_EVERYONE} To keep something to yourself, tell me in a direct message.")
+    scopes = [
+        ("workspace", "The whole workspace"),
+        ("channel", f"{_here(thread).capitalize()} only"),
+    ]
+    return choice_field("scope", "For", dict(reversed(scopes) if keeps_its_own else scopes))
+
+
+def _here(thread: str) -> str:
+    return "this conversation" if is_private_talk(thread) else "this channel"

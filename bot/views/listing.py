@@ -21,10 +21,10 @@ class Listed(NamedTuple):
     post: Post
     url: str
 
-    def line(self, remark: str = "", *, with_copy: bool = True) -> Block:
+    def line(self, remark: str = "") -> Block:
         post = self.post
         details = "".join(f"  ·  {part}" for part in (post.when, remark) if part)
-        opening = f"  {shortened(post.text, 40)}" if with_copy else ""
+        opening = f"  {shortened(post.text, 40)}"
         return line(link(self.url, post.name), words(details), words(opening, "italic"))
 
 

@@ -26,6 +26,10 @@ from copydesk.wording import counted, shortened
 from scheduler.pausing import Pause
 
 _ENTRIES_SHOWN = 5
+_ONLY_YOURS = (
+    "Only your own posts are listed, because Slack has not told me about any channel. "
+    "If I am in one, ask your admin to run `copydesk doctor`."
+)
 
 
 @dataclass(frozen=True)
@@ -38,27 +42,23 @@ class Overview:
     more_waiting: bool
     coming: Sequence[Listed]
     all_coming: int
+    more_coming: bool
     unplaced: int
     kit: Sequence[Entry]
+    # False when Slack describes no channel, as without the scopes for that.
+    knows_channels: bool
 
 
 def overview_blocks(overview: Overview) -> list[Block]:
     viewer = overview.viewer
 
     def lines(listed: Sequence[Listed]) -> list[Block]:
-        # Its channel may be private, so only a post's own people are shown its words.
-        return [
-            item.line(
-                state_of(item.post),
-                with_copy=viewer.id in (item.post.owner, item.post.poster, item.post.approved_by),
-            )
-            for item in listed
-        ]
+        return [item.line(state_of(item.post)) for item in listed]
 
     plans = [
         line(
             link(url, "A plan needs a decision"),
-            words(f"  ·  {plan.outline.title}" * (plan.asker == viewer.id)),
+            words(f"  ·  {plan.outline.title}"),
         )
         for plan, url in overview.plans
     ]
@@ -76,8 +76,10 @@ def overview_blocks(overview: Overview) -> list[Block]:
     if not viewer.is_full:
         return blocks
     blocks += [section("*Coming up*"), *rows(lines(overview.coming))]
-    in_all = f"{counted(overview.all_coming, 'approved post')} in all."
-    blocks.append(note(in_all if overview.all_coming else "Nothing."))
+    in_all = f"{'Over ' * overview.more_coming}{counted(overview.all_coming, 'approved post')}"
+    blocks.append(note(f"{in_all} in all." if overview.all_coming else "Nothing."))
+    if not overview.knows_channels:
+        blocks.append(note(_ONLY_YOURS))
     return blocks + _kit(overview.kit)
 
 

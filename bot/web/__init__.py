@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from slack_bolt.async_app import AsyncApp
 
+from bot.channels import Channels
 from bot.people import People
 from bot.settings import Settings
 from bot.web import api, feed, health, slack
@@ -17,7 +18,12 @@ SHUTDOWN_SECONDS = 5
 
 @asynccontextmanager
 async def listening(
-    settings: Settings, store: Store, people: People, bolt: AsyncApp, unready: health.Unready
+    settings: Settings,
+    store: Store,
+    people: People,
+    channels: Channels,
+    bolt: AsyncApp,
+    unready: health.Unready,
 ) -> AsyncIterator[None]:
     """Serves whatever the settings turn on, and nothing without a port."""
     if not (port := settings.port):
@@ -29,7 +35,7 @@ async def listening(
         app.add_routes(slack.routes(store, bolt, settings.slack_signing_secret.get_secret_value()))
     if settings.copydesk_api_token:
         token = settings.copydesk_api_token.get_secret_value()
-        app.add_subapp(api.PREFIX, api.build(store, people, bolt.client, token))
+        app.add_subapp(api.PREFIX, api.build(store, people, channels, bolt.client, token))
         app.add_routes(feed.routes(store, people, token))
     # An access log would hold the feeds' addresses.
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=SHUTDOWN_SECONDS)

@@ -9,9 +9,9 @@ from aiohttp import web
 
 from bot.people import People
 from copydesk.members import Member, require_full_member
-from copydesk.places import is_private_talk
 from copydesk.posts import Post
 from copydesk.store import Record, Store, Transaction
+from copydesk.visible_posts import Sight
 from scheduler.export import export
 
 LOOKS_BACK = timedelta(days=90)
@@ -45,7 +45,8 @@ def routes(store: Store, people: People, token: str) -> list[web.RouteDef]:
         if not (member := await people.get(member_id)).is_full:
             raise web.HTTPNotFound
         recent = await store.scan(Post, "all", since=(now - LOOKS_BACK).timestamp())
-        posts = [post for post in recent if _may_read(member, post)]
+        sight = Sight(store, member)
+        posts = [p for p in recent if _concerns(member, p) and await sight.allows(p)]
         return web.Response(
             body=await asyncio.to_thread(export, posts, "ics", now),
             content_type="text/calendar",
@@ -56,7 +57,5 @@ def routes(store: Store, people: People, token: str) -> list[web.RouteDef]:
     return [web.get("/calendar/{member:[A-Z0-9]+}/{seal:[0-9a-f]+}.ics", calendar)]
 
 
-def _may_read(member: Member, post: Post) -> bool:
-    """As on the Home tab, because a post's channel may be private."""
-    approves = member.standing == "approver" and not is_private_talk(post.thread)
-    return approves or member.id in (post.owner, post.poster, post.approved_by)
+def _concerns(member: Member, post: Post) -> bool:
+    return member.standing == "approver" or member.id in (post.owner, post.poster, post.approved_by)

@@ -1,94 +1,111 @@
-"""Teaching, correcting and forgetting."""
+"""Teaching, sharing, correcting and forgetting."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from copydesk.errors import Refused
-from copydesk.kit.corrections import announces_a_change, correction
 from copydesk.kit.entries import Entry, require_sound
-from copydesk.kit.rechecking import REMARKS_SHOWN, Difference, recheck
+from copydesk.kit.merging import merge
+from copydesk.kit.rechecking import Difference, recheck
 from copydesk.kit.records import WORKSPACE, Kit, KitCard, entries_for, load_kit
+from copydesk.kit.scopes import scope_for, why_it_stays
 from copydesk.members import Member, require_full_member
 from copydesk.outbox import refresh, show
-from copydesk.places import channel_of
+from copydesk.places import channel_of, is_private_talk
 from copydesk.store import Reader, Transaction
 
 MAX_ENTRIES = 3000
 # Each costs a model call for every draft.
 MAX_REVIEWERS = 5
+_REMARKS_SHOWN = 20
 
 
 async def teach(
-    tx: Transaction, card_id: str, thread: str, scope: str, taught: Sequence[Entry], by: Member
-) -> None:
-    """Add to a kit, and answer with a card that lists what was understood."""
+    tx: Transaction,
+    card_id: str,
+    thread: str,
+    scope: str | None,
+    taught: Sequence[Entry],
+    by: Member,
+) -> list[str]:
+    """Add to a kit, and answer with a card that lists what was understood. Returns their keys.
+
+    Name the workspace as the scope only when a person chose it. With none, the place decides.
+    """
     if not taught:
         raise Refused("I found nothing to remember. Try: remember: our bottle costs $49")
-    kit = await load_kit(tx, scope)
-    _require_room(len(kit.entries) + len(taught))
-    known = {(entry.kind, entry.in_context): entry for entry in kit.entries}
-    entries, keys, remarks, change = list(kit.entries), [], [], Difference()
-    # Only what was known before, and is not being said again, can be corrected.
-    said = {entry.in_context for entry in taught}
-    holding = kit.entries if scope == WORKSPACE else await entries_for(tx, thread)
-    earlier = [entry for entry in holding if entry.in_context not in said]
-    facts = [entry for entry in taught if entry.kind == "fact"]
-    for number, entry in enumerate(taught, kit.last_number + 1):
+    _require_room(len(taught))
+    for entry in taught:
         _require_allowed(entry, by)
-        is_a_change = entry.kind == "fact" and announces_a_change(entry.text)
-        alone = len(facts) <= 2 and entry in facts[:1]
-        replaced = []
-        if is_a_change and scope == WORKSPACE:
-            replaced += await _correct_the_channel(tx, thread, entry, by)
-        same = known.get((entry.kind, entry.in_context))
-        if entry.kind == "fact" and not same and (found := correction(entry, earlier, alone=alone)):
-            old, entry = found
-            if old.text == entry.text and old in entries:
-                same = old
-            else:
-                earlier.remove(old)
-                replaced.append(old)
-                entry = replace(entry, replaces=old.origin)
-                entries = [kept for kept in entries if kept != old]
-        change.corrections += [(old.text, entry.text) for old in replaced]
-        remarks += [f"This replaces “{old.text}”" for old in replaced]
-        if is_a_change:
-            change.announced.append(entry)
-            if not (replaced or same):
-                remarks.append(
-                    f"“{entry.text}” replaced nothing in the kit. If an older fact is now wrong, "
-                    "ask me to show the brand kit, and forget it there."
-                )
-        if not same:
-            entries.append(replace(entry, number=number, by=by.id))
-            change.added.append(entry)
-        keys.append(f"{scope}/{same.number if same else number}")
-    if sum(entry.kind == "reviewer" for entry in entries) > MAX_REVIEWERS:
+    kit = await load_kit(tx, scope or await scope_for(tx, thread, taught))
+    _require_room(len(kit.entries) + len(taught))
+    is_own = kit.id != WORKSPACE
+    holding = await entries_for(tx, thread) if is_own else kit.entries
+    kit, keys, remarks, change = await asyncio.to_thread(merge, kit, holding, taught, by.id)
+    if sum(entry.kind == "reviewer" for entry in kit.entries) > MAX_REVIEWERS:
         raise Refused(f"A kit holds {MAX_REVIEWERS} reviewers. Forget one first.")
-    kit = kit.but(entries=entries, last_number=kit.last_number + len(taught))
     tx.put(kit)
-    remarks = [*remarks[:REMARKS_SHOWN], *await recheck(tx, kit, thread, change)]
-    where = "the workspace" if scope == WORKSPACE else "this channel"
-    heading = f"Remembered for {where}"
-    await show_card(
-        tx, KitCard(id=card_id, thread=thread, heading=heading, listed=keys, remarks=remarks)
+    remarks = [*remarks[:_REMARKS_SHOWN], *await recheck(tx, kit, thread, change)]
+    here = "this conversation" if is_private_talk(thread) else "this channel"
+    card = KitCard(
+        id=card_id,
+        thread=thread,
+        heading=f"Remembered for {here if is_own else 'the workspace'}",
+        listed=keys,
+        remarks=[*remarks, await why_it_stays(tx, thread)] if is_own else remarks,
+        offers_sharing=is_own,
     )
+    await show_card(tx, card)
+    return keys
 
 
-async def amend_entry(tx: Transaction, key: str, text: str, thread: str, by: Member) -> list[str]:
-    """Correct an entry, or with no text, forget it. Returns what that did to posts."""
+async def share(
+    tx: Transaction, card_id: str, thread: str, keys: Sequence[str], by: Member
+) -> None:
+    """Move entries from this conversation's kit to the workspace's."""
+    require_full_member(by)
+    own = await load_kit(tx, channel_of(thread))
+    by_key = {f"{own.id}/{entry.number}": entry for entry in own.entries}
+    if not keys or set(keys) - by_key.keys():
+        raise Refused("That was already shared, corrected or forgotten. Ask to see the brand kit.")
+    moved = {key: by_key.pop(key) for key in dict.fromkeys(keys)}
+    tx.put(own.but(entries=list(by_key.values())))
+    new_keys = await teach(tx, card_id, thread, WORKSPACE, list(moved.values()), by)
+    await _relist(tx, thread, dict(zip(moved, new_keys, strict=True)))
+
+
+async def share_card(tx: Transaction, card_id: str, newest_seen: int, by: Member) -> None:
+    """Share what a card listed. A correction takes a new number, so no unseen words are shared."""
+    card = await tx.get(KitCard, card_id)
+    own = await load_kit(tx, channel_of(card.thread))
+    numbers = {f"{own.id}/{entry.number}": entry.number for entry in own.entries}
+    keys = [key for key in card.listed or () if key in numbers]
+    if any(numbers[key] > newest_seen for key in keys):
+        raise Refused("That list changed after you saw it. Please read it again.")
+    await share(tx, card.id, card.thread, keys, by)
+
+
+async def amend_entry(
+    tx: Transaction, key: str, text: str, thread: str, by: Member, *, only_here: bool = False
+) -> list[str]:
+    """Correct an entry, or with no text, forget it. Returns what that did to posts.
+
+    With `only_here`, an entry of the workspace stays, and this conversation gets one in its place.
+    """
     kit, old = await find_entry(tx, key, by)
     if text == old.text:
         return []
+    if only_here and kit.id == WORKSPACE:
+        kit = await load_kit(tx, channel_of(thread))
+        old = next((entry for entry in kit.entries if entry.replaces == old.origin), old)
     new = replace(old, text=text, number=kit.last_number + 1, by=by.id, replaces=old.origin)
     _require_allowed(new if text else old, by)
     entries = [new if entry == old else entry for entry in kit.entries if text or entry != old]
-    for card in await tx.scan(KitCard, f"thread:{thread}"):
-        if card.listed is not None:
-            tx.put(
-                card.but(listed=[f"{kit.id}/{new.number}" if k == key else k for k in card.listed])
-            )
-        await refresh(tx, card.id)
+    if text and old not in kit.entries:
+        entries.append(new)
+        _require_room(len(entries))
+    await _relist(tx, thread, {key: f"{kit.id}/{new.number}"})
     corrections = [(old.text, text)] if old.kind == "fact" else []
     kit = kit.but(entries=entries, last_number=new.number)
     tx.put(kit)
@@ -110,18 +127,11 @@ async def show_card(tx: Transaction, card: KitCard) -> None:
     await show(tx, card.id, card.thread, "kit", card.id)
 
 
-async def _correct_the_channel(tx: Transaction, thread: str, new: Entry, by: Member) -> list[Entry]:
-    """A change holds where it is said, so that channel's old fact must not outrank it."""
-    own = await load_kit(tx, channel_of(thread))
-    if not (found := correction(new, own.entries, alone=True)):
-        return []
-    old, corrected = found
-    if old.text == corrected.text:
-        return []
-    new = replace(old, text=corrected.text, number=own.last_number + 1, by=by.id)
-    entries = [new if entry == old else entry for entry in own.entries]
-    tx.put(own.but(entries=entries, last_number=new.number))
-    return [old]
+async def _relist(tx: Transaction, thread: str, new_keys: Mapping[str, str]) -> None:
+    for card in await tx.scan(KitCard, f"thread:{thread}"):
+        if card.listed is not None:
+            tx.put(card.but(listed=[new_keys.get(key, key) for key in card.listed]))
+        await refresh(tx, card.id)
 
 
 def _require_allowed(entry: Entry, by: Member) -> None:

@@ -1,8 +1,10 @@
+from collections.abc import Sequence
+
 from copydesk.kit.entries import Entry
 from copydesk.places import channel_of
 from copydesk.store import Reader, Record
-
-WORKSPACE = "workspace"
+from copydesk.visibility import WORKSPACE as WORKSPACE
+from copydesk.visibility import may_show
 
 
 class Kit(Record):
@@ -23,6 +25,8 @@ class KitCard(Record):
     listed: tuple[str, ...] | None = None
     remarks: tuple[str, ...] = ()
     page: int = 0
+    # It lists what was just taught to a channel's kit, and offers to share all of that.
+    offers_sharing: bool = False
 
     def indexes(self) -> dict[str, float]:
         return {f"thread:{self.thread}": 0}
@@ -39,9 +43,33 @@ async def entries_by_key(reader: Reader, thread: str) -> dict[str, Entry]:
 
 
 async def entries_for(reader: Reader, thread: str) -> list[Entry]:
-    """What holds in a thread. A channel's fact, voice or audience outranks the workspace's."""
-    shared = list((await load_kit(reader, WORKSPACE)).entries)
+    """What a thread's work draws on. A channel's own entries outrank the workspace's."""
     own = (await load_kit(reader, channel_of(thread))).entries
+    if not await may_show(reader, WORKSPACE, thread):
+        return list(own)
+    return _outranked((await load_kit(reader, WORKSPACE)).entries, own)
+
+
+async def entries_for_checks(reader: Reader, thread: str) -> list[Entry]:
+    """Bans and limits bind a guest's post too. They mark only what the post already says."""
+    if await may_show(reader, WORKSPACE, thread):
+        return await entries_for(reader, thread)
+    shared = (await load_kit(reader, WORKSPACE)).entries
+    rules = [entry for entry in shared if entry.kind in ("banned", "limit")]
+    return _outranked(rules, await entries_for(reader, thread))
+
+
+async def corrections_for(
+    reader: Reader, thread: str, corrections: Sequence[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    """A guest's post is marked when a fact of the workspace changes, but not told the new one."""
+    if not corrections or await may_show(reader, WORKSPACE, thread):
+        return list(corrections)
+    known = {entry.text for entry in await entries_for(reader, thread)}
+    return [(old, new if new in known else "") for old, new in corrections]
+
+
+def _outranked(shared: Sequence[Entry], own: Sequence[Entry]) -> list[Entry]:
     replaced = {entry.kind for entry in own} & {"voice", "audience"}
     outranked = {entry.replaces for entry in own}
     return [*(e for e in shared if e.kind not in replaced and e.origin not in outranked), *own]

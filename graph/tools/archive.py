@@ -1,9 +1,9 @@
 """The team's own records."""
 
 from copydesk.networks import NETWORKS
-from copydesk.posts import Post
 from copydesk.relevance import most_relevant
 from copydesk.store import Store
+from copydesk.visible_posts import Sight
 from copydesk.wording import shortened
 from graph.state import Services
 from graph.tools.loop import Tool
@@ -13,9 +13,9 @@ _RESULT_CHARACTERS = 1000
 _POSTS_SEARCHED = 500
 
 
-async def earlier_posts(store: Store) -> list[str]:
-    """Only what went out, newest first: a draft may belong to a private channel."""
-    posted = await store.scan(Post, "posted", limit=_POSTS_SEARCHED, backwards=True)
+async def earlier_posts(store: Store, thread: str) -> list[str]:
+    """What went out and may be shown in this thread, newest first."""
+    posted = await Sight(store, thread).first(_POSTS_SEARCHED, "posted", backwards=True)
     return [
         f"{NETWORKS[post.network].name}, {post.when}: “{shortened(post.text, 200)}” "
         f"Results: {post.results or 'none recorded'}"
@@ -23,11 +23,11 @@ async def earlier_posts(store: Store) -> list[str]:
     ]
 
 
-async def tool(services: Services) -> Tool | None:
+async def tool(services: Services, thread: str) -> Tool | None:
     async def run(query: str) -> str:
-        return _matching(await earlier_posts(services.store), query)
+        return _matching(await earlier_posts(services.store, thread), query)
 
-    if await services.store.scan(Post, "posted", limit=1):
+    if await Sight(services.store, thread).first(1, "posted", backwards=True):
         return Tool("earlier_posts", "Find the team's own posts and their results.", "query", run)
     return None
 

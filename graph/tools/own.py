@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 
+from copydesk.visibility import WORKSPACE, may_show
 from graph.state import Services
 from graph.tools.loop import Tool
 
-# Each has `async def tool(services) -> Tool | None`.
+# Each has `async def tool(services, thread) -> Tool | None`.
 _MODULES = (
     "archive",
 )  # fmt: skip
 
 
-async def own_tools(services: Services, keep: Callable[[str], None]) -> list[Tool]:
+async def own_tools(services: Services, thread: str, keep: Callable[[str], None]) -> list[Tool]:
     def kept(tool: Tool) -> Tool:
         async def run(value: str) -> str:
             keep(result := await tool.run(value))
@@ -21,5 +22,7 @@ async def own_tools(services: Services, keep: Callable[[str], None]) -> list[Too
 
         return replace(tool, run=run)
 
-    offered = [await import_module(f"graph.tools.{name}").tool(services) for name in _MODULES]
+    # Only the archive can tell which of its records belong to a guest's channel.
+    names = _MODULES if await may_show(services.store, WORKSPACE, thread) else ("archive",)
+    offered = [await import_module(f"graph.tools.{name}").tool(services, thread) for name in names]
     return [kept(tool) for tool in offered if tool]

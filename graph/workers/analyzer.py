@@ -81,10 +81,10 @@ async def _research(state: _Part, runtime: Runtime[Assignment]) -> dict[str, lis
         if linked.url and not linked.is_cited:
             browser.add(Page(linked.url, linked.name, linked.text), linked.url)
     await browser.survey(question)
-    own_posts = await earlier_posts(services.store)
+    own_posts = await earlier_posts(services.store, job.plan.thread)
     notes = most_relevant(own_posts, f"{job.plan.brief} {question}", 600, must_match=True)
     results: list[str] = []
-    if tools := browser.tools + await own_tools(services, results.append):
+    if tools := browser.tools + await own_tools(services, job.plan.thread, results.append):
         asked = prompt(
             "researcher",
             question=question,

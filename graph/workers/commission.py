@@ -8,6 +8,7 @@ from typing import Self
 from copydesk.checks import Rules
 from copydesk.fixes import Fix
 from copydesk.grounds import brief_of, rules_for
+from copydesk.kit.records import corrections_for
 from copydesk.languages import language_of
 from copydesk.plans import Plan
 from copydesk.post_changes import as_brief
@@ -66,9 +67,10 @@ class Commission:
         brief = f"{await brief_of(store, post)}\n{as_brief(instruction, post)}".strip()
         job = await cls.new(services, post.thread, post.network, brief, post.angle)
         planned = (await store.get(Plan, post.plan)).outline.audience if post.plan else ""
+        corrections = await corrections_for(store, post.thread, post.corrections)
         return replace(
             job,
-            rules=replace(job.rules, corrections=post.corrections),
+            rules=replace(job.rules, corrections=corrections),
             language=named_language(instruction, post.network) or language_of(post.words.whole),
             is_thread=post.is_thread,
             audience=planned or job.audience,

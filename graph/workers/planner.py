@@ -11,6 +11,7 @@ from copydesk.networks import NETWORKS
 from copydesk.plans import Outline
 from copydesk.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, expand, instant
 from copydesk.steps import Step
+from copydesk.visible_posts import Sight
 from graph.model.contracts import Contract
 from graph.prompts import prompt
 from graph.workers.assignment import Assignment, Worker
@@ -31,14 +32,16 @@ async def plan_times(job: Assignment) -> Step:
     now, zone = job.services.store.clock(), ZoneInfo(outline.timing.zone)
     today = now.astimezone(zone).date()
     start = max(now, instant(outline.timing.start or today, time(0), zone.key))
-    others = [
-        (post.at, network)
+    store, thread = job.services.store, job.plan.thread
+    bookings = [
+        post
         for network in dict.fromkeys(post.network for post in outline.posts)
-        for post in await booked(
-            job.services.store, job.plan.thread, network, start, start + LOOKS_AHEAD
-        )
-        if post.at
+        for post in await booked(store, thread, network, start, start + LOOKS_AHEAD)
     ]
+    others = [(post.at, post.network) for post in bookings if post.at]
+    # Code keeps clear of every booking, but the model hears only of those that may be shown here.
+    sight = Sight(store, thread)
+    shown = [(post.at, post.network) for post in bookings if post.at and await sight.allows(post)]
     asked = prompt(
         "planner",
         today=day_name(today),
@@ -48,7 +51,7 @@ async def plan_times(job: Assignment) -> Step:
         fixed=describe(outline.timing),
         booked="; ".join(
             f"{NETWORKS[network].name} {at.astimezone(zone):%a %d %b %H:%M}"
-            for at, network in sorted(others)[:_BOOKINGS_SHOWN]
+            for at, network in sorted(shown)[:_BOOKINGS_SHOWN]
         ),
         goal=job.step.task.goal,
     )

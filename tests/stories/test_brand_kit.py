@@ -146,7 +146,8 @@ async def test_a_change_reaches_what_only_a_brief_or_a_channels_kit_said(team):
 async def test_a_channels_fact_still_outranks_a_corrected_one_of_the_workspace(team):
     await team.teach(SHEET)
     await team.teach("remember for this channel: Price: $39")
-    await team.teach("remember: Price: $59")
+    kit = await (await team.mention("show the brand kit")).card("*Brand kit*")
+    await kit.fill("Correct", near="$49", words="Price: $59", scope="workspace")
     change = await team.teach("remember for this channel: the price is now $35")
     assert "This replaces “Price: $39”" in change.text
     team.model.script(Reply("Yours for $59."), times=None, when=asked_of("creator"))

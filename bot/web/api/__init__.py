@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.channels import Channels
 from bot.people import People
 from bot.sending.wire import error_name
 from bot.web.api import events, reading, shapes, writing
@@ -36,7 +37,9 @@ ROUTES = (
 log = structlog.get_logger()
 
 
-def build(store: Store, people: People, client: AsyncWebClient, token: str) -> web.Application:
+def build(
+    store: Store, people: People, channels: Channels, client: AsyncWebClient, token: str
+) -> web.Application:
     closing = asyncio.Event()
 
     async def serve(route: Route, request: web.Request) -> web.StreamResponse:
@@ -48,7 +51,9 @@ def build(store: Store, people: People, client: AsyncWebClient, token: str) -> w
         if by.standing == "outsider":
             raise Failure(403, "forbidden", f"{by.id} is not a member of this workspace.")
         body = [await _read(request, shape)] if (shape := route.shape("body")) else []
-        answer = await route.handler(Call(request, by, store, client, token, closing), *body)
+        answer = await route.handler(
+            Call(request, by, store, channels, client, token, closing), *body
+        )
         return _json(answer, route.status) if isinstance(answer, BaseModel) else answer
 
     async def openapi(_: web.Request) -> web.Response:

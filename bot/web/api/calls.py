@@ -12,12 +12,13 @@ from aiohttp import web
 from pydantic import BaseModel
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.channels import Channels
 from bot.inbox import Opening
 from copydesk.campaigns import Campaign
 from copydesk.errors import Refused
 from copydesk.members import Member, require_teammate
-from copydesk.places import is_private_talk
 from copydesk.store import Record, Store, Transaction
+from copydesk.visibility import WORKSPACE, may_show
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -71,6 +72,7 @@ class Call:
     request: web.Request
     by: Member
     store: Store
+    channels: Channels
     client: AsyncWebClient
     token: str
     closing: asyncio.Event
@@ -82,13 +84,24 @@ class Call:
             found = await self.store.find(Opening, id)
             if not found and (campaign := await self.store.find(Campaign, id)):
                 found = Opening(id=id, thread=id, asker=campaign.asker)
-        if not found or (is_private_talk(found.thread) and found.asker != self.by.id):
-            raise Failure(404, "not_found", "No campaign has that id.")
+        # A guest is told the rule where a full member could have looked.
+        if found and not self.by.is_full and await may_show(self.store, found.thread, WORKSPACE):
+            self._require_teammate(found)
+        if not found or not await self.may_see(found):
+            raise Failure(404, "not_found", "No campaign that this member can see has that id.")
+        self._require_teammate(found)
+        return found
+
+    async def may_see(self, campaign: Opening) -> bool:
+        if not campaign.thread:
+            return campaign.asker == self.by.id
+        return await may_show(self.store, campaign.thread, self.by, [campaign.asker])
+
+    def _require_teammate(self, campaign: Opening) -> None:
         try:
-            require_teammate(self.by, found.asker)
+            require_teammate(self.by, campaign.asker)
         except Refused as refusal:
             raise Failure(403, "forbidden", str(refusal)) from None
-        return found
 
     async def once(
         self,

@@ -40,7 +40,7 @@ async def follow_campaign(call: Call) -> web.StreamResponse:
     async def send() -> None:
         beat_at = 0.0
         try:
-            async for event in _events(call.store, campaign, seen):
+            async for event in _events(call, campaign, seen):
                 if call.request.transport is None:
                     return
                 if event or monotonic() >= beat_at:
@@ -60,10 +60,13 @@ async def follow_campaign(call: Call) -> web.StreamResponse:
     return response
 
 
-async def _events(store: Store, campaign: Opening, seen: int) -> AsyncIterator[str]:
-    """Yields an empty string after each look."""
+async def _events(call: Call, campaign: Opening, seen: int) -> AsyncIterator[str]:
+    """Yields an empty string after each look, and ends once the member may no longer see it."""
+    store = call.store
     async for _ in store.changes(ChangeCount, every=POLL_SECONDS):
         thread = campaign.thread or (campaign := await store.get(Opening, campaign.id)).thread
+        if not await call.may_see(campaign):
+            return
         count = await store.find(ChangeCount, thread)
         if count and count.number != seen:
             # An id from the future was given out before a backup was restored.

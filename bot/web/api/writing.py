@@ -5,6 +5,7 @@ import re
 from uuid import uuid4
 
 from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot import commands
 from bot.buttons import Press
@@ -20,6 +21,7 @@ from copydesk.outbox import Notice, tell
 from copydesk.places import top_of
 from copydesk.plans import Plan, thread_plans
 from copydesk.store import Transaction
+from copydesk.visibility import may_show
 from copydesk.wording import shortened
 
 QUOTED_CHARACTERS = 2000
@@ -30,11 +32,15 @@ async def start_campaign(call: Call, body: shapes.Start) -> shapes.Accepted:
 
     async def require_invited() -> None:
         try:
-            await call.client.conversations_history(channel=body.channel, limit=1)
+            history = await call.client.conversations_history(channel=body.channel, limit=100)
         except SlackApiError as error:
             if error_name(error) not in ("not_in_channel", "channel_not_found"):
                 raise
             raise Failure(409, "not_in_channel", "Invite Copydesk to that channel first.") from None
+        await call.channels.look(top_of(body.channel))
+        if not await may_show(call.store, top_of(body.channel), call.by, _speakers(history)):
+            advice = "They have to join it, and may have to say something there first."
+            raise Failure(403, "forbidden", f"I cannot see {call.by.id} in that channel. {advice}")
 
     async def change(tx: Transaction) -> shapes.Accepted:
         id = await _say(tx, top_of(body.channel), call.by, body.text)
@@ -77,6 +83,12 @@ async def decide_plan(call: Call, body: shapes.Decide) -> shapes.Plan:
         return shapes.Plan.model_validate(await tx.get(Plan, plan.id))
 
     return await call.once(body, shapes.Plan, change)
+
+
+def _speakers(history: AsyncSlackResponse) -> list[str]:
+    """Who has lately spoken in a channel, and not left it since. The newest message is first."""
+    last = {message.get("user"): message.get("subtype") for message in history["messages"][::-1]}
+    return [user for user, did in last.items() if did not in ("channel_leave", "group_leave")]
 
 
 async def _say(tx: Transaction, thread: str, by: Member, text: str) -> str:

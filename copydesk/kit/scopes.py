@@ -1,0 +1,39 @@
+"""Which kit gets what is taught in a place, when nobody has named one."""
+
+import asyncio
+from collections.abc import Sequence
+
+from copydesk.kit.entries import Entry
+from copydesk.kit.merging import merge
+from copydesk.kit.records import entries_for, load_kit
+from copydesk.places import channel_of, is_private_talk
+from copydesk.store import Reader
+from copydesk.visibility import WORKSPACE, Channel, may_show
+
+
+async def scope_for(reader: Reader, thread: str, taught: Sequence[Entry]) -> str:
+    here = channel_of(thread)
+    if not await may_show(reader, thread, WORKSPACE):
+        return here
+    if not (own := await load_kit(reader, here)).entries:
+        return WORKSPACE
+    # A channel with its own kit may be about another product, so its changes of fact stay there.
+    trial = await asyncio.to_thread(merge, own, await entries_for(reader, thread), taught, "")
+    return here if trial.change.corrections or trial.change.announced else WORKSPACE
+
+
+async def keeps_its_own(reader: Reader, thread: str) -> bool:
+    """Whether a form opened here should suggest this conversation's kit."""
+    is_open = await may_show(reader, thread, WORKSPACE)
+    return not is_open or bool((await load_kit(reader, channel_of(thread))).entries)
+
+
+async def why_it_stays(reader: Reader, thread: str) -> str:
+    if await may_show(reader, thread, WORKSPACE):
+        return "It holds in this channel only, until someone shares it."
+    if is_private_talk(thread) or await reader.find(Channel, channel_of(thread)):
+        return "This conversation is private, so it stays here until someone shares it."
+    return (
+        "Slack did not tell me whether this channel is private, so it stays here until someone "
+        "shares it. If that keeps happening, ask your admin to run copydesk doctor."
+    )

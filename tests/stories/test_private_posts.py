@@ -1,0 +1,160 @@
+"""What is planned in a private place shows only to its people, and all of theirs shows to them."""
+
+import pytest
+
+from bot.manifest import REQUIRED_SCOPES
+from copydesk.posts import Post
+from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
+from tests.privacy import (
+    BOARD,
+    SALES,
+    SUPPORT,
+    add_channels,
+    home_shows,
+    overview,
+    prompts_of,
+    went_out,
+)
+from tests.team import open_team
+
+NINE = "on X tomorrow at 9am"
+RESEARCH = "2 posts on X about offline mode"
+
+
+@pytest.fixture(autouse=True)
+def channels(idle_team):
+    add_channels(idle_team.slack)
+
+
+async def test_home_follows_who_is_in_a_channel_and_what_kind_it_is(team):
+    await team.draft("Falcon lands", channel=BOARD)
+    await team.approved("Spring sale", channel=SALES)
+    await home_shows(team, WRITER, "Spring sale")
+    assert "Falcon" not in await overview(team, WRITER)
+
+    team.slack.set_channel(BOARD, "private_channel", [WRITER])
+    team.slack.set_channel(SALES, "private_channel", [LEAD])
+    await home_shows(team, WRITER, "Falcon")
+    await home_shows(team, LEAD, "Falcon", is_there=False)
+    shown = await overview(team, WRITER)
+    assert "Spring sale" not in shown
+    assert "approved post" not in shown
+
+
+async def test_when_slack_cannot_list_members_people_keep_only_their_own_posts(team):
+    team.slack.set_channel(BOARD, "private_channel", [LEAD, WRITER])
+    await team.draft("Falcon lands", channel=BOARD)
+    await home_shows(team, WRITER, "Falcon")
+    team.slack.fail("conversations.members", "http_500", times=1000)
+    await home_shows(team, WRITER, "Falcon", is_there=False)
+    assert "Falcon" in await overview(team, LEAD)
+
+
+async def test_a_collision_with_a_private_post_is_only_another_post(team):
+    await team.draft("Falcon lands", NINE, channel=BOARD)
+    card = await (await team.draft("Sale", NINE, channel=SALES)).shows("Collides")
+    assert "with another post" in card.text
+    assert BOARD not in str(card.message)
+
+    await team.draft("Sale", "on LinkedIn tomorrow at 9am", channel=SALES)
+    card = await team.draft("Help", "on LinkedIn tomorrow at 9am", channel=SUPPORT)
+    assert SALES in str((await card.shows("another campaign's")).message)
+
+
+async def test_the_planner_avoids_a_private_post_without_hearing_of_it(team):
+    await team.draft("Falcon lands", "on X on Monday at 9:07", channel=BOARD)
+    await team.draft("Sale", "on X on Tuesday at 15:13", channel=SUPPORT)
+    thread = await team.drafted("2 posts on X about our bottle, on Monday", channel=SALES)
+    assert team.requests("planner", "15:13")
+    assert not team.requests("planner", "09:07")
+    assert not thread.cards("ollides")
+
+
+async def test_research_reads_public_results_but_not_for_guests_or_other_organisations(team):
+    await went_out(team, "Offline mode for Falcon", "71 likes", BOARD)
+    await went_out(team, "Offline mode is here", "93 likes", SUPPORT)
+    asked = await prompts_of(team, team.drafted(RESEARCH, channel=SALES))
+    assert ("93 likes" in asked, "71 likes" in asked) == (True, False)
+    for options in ({"by": GUEST, "channel": SALES}, {"channel": CHANNEL}):
+        assert "likes" not in await prompts_of(team, team.drafted(RESEARCH, **options))
+    assert "71 likes" in await prompts_of(team, team.drafted(RESEARCH, channel=BOARD))
+
+
+async def test_an_import_cannot_test_for_a_private_post_or_overwrite_it(team):
+    sheet = [("plan.csv", b"Date,Time,Network,Text\n2027-04-20,09:00,X,Falcon lands\n")]
+    for channel in (BOARD, SALES):
+        preview = await (await team.mention("", files=sheet, channel=channel)).card("1 new")
+        await preview.click("Import 1 draft")
+        await preview.thread.card("*Post 1")
+    await (await team.mention("", files=sheet, channel=SALES)).card("1 already here")
+    assert await team.store.count(Post, "all") == 2
+
+
+async def test_a_post_is_not_handed_to_someone_who_cannot_open_it(team):
+    card = await team.draft(channel=BOARD)
+    await home_shows(team, LEAD, "Offline mode")
+    await card.thread.say("assign post 1 to @Writer")
+    await card.thread.card("Writer is not in this channel")
+    assert "not in this channel" in str(await card.fill("Assign", member=WRITER))
+
+
+async def test_no_pause_skip_or_reminder_waits_for_a_channel_to_be_looked_up(team, monkeypatch):
+    monkeypatch.setattr("bot.channels.LOOK_SECONDS", 3600)
+    for method in ("conversations.info", "conversations.members", "users.conversations"):
+        for _ in range(20):
+            team.slack.delay(method)
+    due, skipped = await team.approved(channel=BOARD), await team.approved(channel=SALES)
+    await skipped.click("Skip")
+    await skipped.shows("Skipped")
+    await team.pass_time(minutes=5)
+    assert due.thread.reminders()
+    await (await team.mention("pause everything", channel=BOARD)).card("paused everything")
+
+
+async def test_an_install_without_the_scopes_runs_and_keeps_every_channel_to_itself(tmp_path):
+    async with open_team(tmp_path, scopes=REQUIRED_SCOPES) as team:
+        add_channels(team.slack)
+        await team.start()
+        card = await team.teach("remember: it is red", channel=SALES)
+        assert "copydesk doctor" in card.text
+        await team.approved("Spring sale", channel=SALES)
+        assert "Spring sale" in await overview(team, LEAD)
+        others = await overview(team, WRITER)
+        assert "Only your own posts" in others
+        assert not any(words in others for words in ("Spring sale", "it is red"))
+        await card.click("Share with the workspace")
+        await home_shows(team, WRITER, "it is red")
+
+
+async def test_nothing_is_too_old_to_wait_on_home(team):
+    await team.approved("Never answered")
+    await team.draft("Never approved", NINE)
+    await team.pass_time(minutes=5)
+    await team.pass_time(days=40)
+    shown = await overview(team, LEAD)
+    assert shown.index("Never answered") < shown.index("Never approved")
+
+
+async def test_other_peoples_posts_do_not_crowd_out_ones_own(team):
+    mine = await team.approved("Mine", "on X on 20 April at 9am", channel=SALES)
+    await team.draft("A draft", "on X on 21 April at 9am", channel=SALES)
+    (post,) = await team.store.scan(Post, "scheduled")
+
+    async def crowd(tx):
+        sooner = post.but(thread=f"{BOARD}:1.1", at=post.at.replace(day=10), owner="U0OTHER")
+        for number in range(450):
+            tx.put(sooner.but(id=f"approved{number}"))
+            tx.put(sooner.but(id=f"draft{number}", state="draft", approved_by=None))
+
+    await team.store.run(crowd)
+    shown = await overview(team, WRITER)
+    assert all(words in shown for words in ("Mine", "A draft", "1 approved post in all"))
+    asked = await prompts_of(team, team.mention("what is coming up?", channel=mine.thread.channel))
+    assert "Mine" in asked
+
+
+async def test_the_plan_card_says_that_search_is_off_unless_a_service_is_chosen(team):
+    await team.start(copydesk_search=None)
+    assert "Web search is off" in (await (await team.mention(RESEARCH)).plan()).text
+    await team.start(copydesk_search=None, searxng_url=team.web.url)
+    assert "Web search is off" not in (await (await team.mention(RESEARCH)).plan()).text
