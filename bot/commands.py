@@ -6,7 +6,7 @@ from bot.buttons import Press
 from copydesk import post_changes, runs
 from copydesk.calendar import approve_all, save_post
 from copydesk.campaigns import ask_again
-from copydesk.kit.changes import amend_entry, show_card
+from copydesk.kit.changes import amend_entry, share, share_card, show_card
 from copydesk.kit.records import KitCard
 from copydesk.members import Member, require_full_member
 from copydesk.posts import Post
@@ -47,7 +47,11 @@ async def click(
         case "pick":
             await pick(tx, press.subject, int(press.seen), by)
         case "forget":
-            return await amend_entry(tx, press.subject, "", thread, by)
+            await amend_entry(tx, press.subject, "", thread, by)
+        case "share":
+            await share(tx, id, thread, [press.subject], by)
+        case "share_card":
+            await share_card(tx, press.subject, press.version, by)
         case "previous_page" | "next_page":
             require_full_member(by)
             await show_card(tx, (await tx.get(KitCard, press.subject)).but(page=int(press.seen)))

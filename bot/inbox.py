@@ -16,7 +16,7 @@ from scheduler.shifts import Shift
 
 KEPT_FOR = timedelta(days=30)
 _STOP_THEIR_POST = ("skip", "snooze", "posted", "picture")
-_STOP_ANY_POST = ("pause", "forget", "teach")
+_STOP_ANY_POST = ("pause", "forget", "teach", "share", "share_card")
 
 
 class SlackFile(Value):

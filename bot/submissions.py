@@ -48,7 +48,7 @@ async def submit(
             if entries or not remarks:
                 await teach(tx, f"{form.id}:kit", form.thread, scope, entries, by)
         case "correct":
-            remarks += await amend_entry(
+            await amend_entry(
                 tx, press.subject, _required(words), form.thread, by, only_here=scope != WORKSPACE
             )
         case "remember":

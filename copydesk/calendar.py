@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
-from itertools import chain
 from typing import Literal
 
 from copydesk import post_changes
@@ -10,6 +9,7 @@ from copydesk.errors import Refused
 from copydesk.grounds import checked
 from copydesk.members import Member, require_approver
 from copydesk.outbox import refresh, show
+from copydesk.paging import each
 from copydesk.places import channel_of, is_private_talk
 from copydesk.plans import thread_plans
 from copydesk.posts import Action, Draft, Post
@@ -19,8 +19,6 @@ from copydesk.store import Reader, Record, Transaction
 WARNING = timedelta(days=1)
 # A draft that has only just been shown needs no warning that it is unapproved.
 TIME_TO_APPROVE = timedelta(hours=1)
-# Outside a campaign's thread, only the workspace's soonest posts are searched.
-_LOOKED_AT = 200
 
 
 class Reminder(Record):
@@ -63,14 +61,15 @@ async def calendar_posts(reader: Reader, calendar_id: str) -> list[Post]:
 async def coming_up(reader: Reader, thread: str, member_id: str) -> list[Post]:
     """Approved posts, soonest first: the thread's, else its channel's, or in private one's own."""
     posts = await thread_posts(reader, thread)
-    if not posts:
-        soon = [await reader.scan(Post, state, limit=_LOOKED_AT) for state in ("due", "scheduled")]
+    if not posts and is_private_talk(thread):
         posts = [
             post
-            for post in chain(*soon)
-            if channel_of(post.thread) == channel_of(thread)
-            or (is_private_talk(thread) and member_id in (post.owner, post.poster))
+            for state in ("due", "scheduled")
+            async for post in each(reader, Post, state)
+            if member_id in (post.owner, post.poster)
         ]
+    elif not posts:
+        posts = await reader.scan(Post, f"channel:{channel_of(thread)}")
     coming = [post for post in posts if post.state in ("due", "scheduled")]
     return sorted(coming, key=lambda post: post.at.timestamp() if post.at else 0)
 

@@ -10,7 +10,7 @@ from copydesk.claims import Source
 from copydesk.kit.corrections import outdated_by
 from copydesk.kit.entries import Entry, texts, with_limits
 from copydesk.kit.history import corrections_since
-from copydesk.kit.records import entries_for
+from copydesk.kit.records import corrections_for, entries_for_checks
 from copydesk.networks import NETWORKS
 from copydesk.places import channel_of
 from copydesk.plans import Plan
@@ -60,7 +60,8 @@ async def brief_of(reader: Reader, post: Post) -> str:
 
 
 async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Rules:
-    entries, campaign = await entries_for(reader, thread), await reader.get(Campaign, thread)
+    entries = await entries_for_checks(reader, thread)
+    campaign = await reader.get(Campaign, thread)
     sources = [
         Source("brief", brief),
         *(
@@ -108,10 +109,11 @@ async def rules_of(reader: Reader, post: Post) -> Rules:
         if post.is_imported
         else rules.corrections
     )
+    marked = await corrections_for(reader, post.thread, post.corrections)
     return replace(
         rules,
         sources=None if is_as_given else rules.sources,
-        corrections=list(dict.fromkeys([*post.corrections, *later])),
+        corrections=list(dict.fromkeys([*marked, *later])),
     )
 
 

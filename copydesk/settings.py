@@ -66,7 +66,7 @@ class CoreSettings(BaseSettings):
     def search(self) -> str:
         if self.copydesk_search:
             return self.copydesk_search
-        return "tavily" if self.tavily_api_key else "searxng" if self.searxng_url else "ddgs"
+        return "tavily" if self.tavily_api_key else "searxng" if self.searxng_url else "off"
 
     @field_validator("copydesk_role_models", "copydesk_role_temperatures", mode="before")
     @classmethod

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from hashlib import sha256
 
 from pydantic import Field
 
@@ -10,11 +11,12 @@ from copydesk.campaigns import open_campaign
 from copydesk.errors import Refused
 from copydesk.members import Member, require_full_member
 from copydesk.outbox import refresh, show
-from copydesk.places import NOWHERE
+from copydesk.places import NOWHERE, channel_of
 from copydesk.post_changes import held_back
 from copydesk.posts import Post
 from copydesk.runs import taken_numbers
 from copydesk.store import Reader, Record, Transaction, Value
+from copydesk.visible_posts import Sight
 from scheduler.importing.sheet import BadRow, DateOrder, Row, Sheet, post_key
 
 BATCH = 20
@@ -51,14 +53,26 @@ class Import(Record):
         return {f"thread:{self.thread}": 0}
 
 
-async def new_posts(reader: Reader | None, rows: Sequence[Row]) -> list[Post]:
-    """A draft, numbered by its row, for each row whose id, or words and time, are new."""
-    known = set()
-    for post in await reader.scan(Post, "all") if reader else []:
-        known |= {post.id, post_key(post.network, post.title, post.text, post.at)}
+async def new_posts(
+    reader: Reader | None, rows: Sequence[Row], thread: str = NOWHERE
+) -> list[Post]:
+    """A draft, numbered by its row, for each row whose id, or words and time, are new.
+
+    In a thread, a post that may not be shown there does not count, or a file could test for it.
+    """
+    known, hidden = set(), set()
+    if reader:
+        sight = Sight(reader, thread)
+        for post in await reader.scan(Post, "all"):
+            if thread == NOWHERE or await sight.allows(post):
+                known |= {post.id, post_key(post.network, post.title, post.text, post.at)}
+            else:
+                hidden.add(post.id)
     found = []
     for row in rows:
         id = row.id if row.id and _OUR_ID.fullmatch(row.id) else f"import:{row.key}"
+        while id in hidden:
+            id = f"import:{sha256(f'{channel_of(thread)}:{id}'.encode()).hexdigest()[:24]}"
         if not known & {id, row.key}:
             known.add(id)
             found.append(_draft(id, row))
@@ -76,7 +90,7 @@ async def import_rows(tx: Transaction, rows: Sequence[Row]) -> list[Post]:
 async def offer(tx: Transaction, file: Import, by: Member) -> None:
     require_full_member(by, "import a calendar")
     if sheet := file.sheet:
-        new = await new_posts(tx, sheet.rows)
+        new = await new_posts(tx, sheet.rows, file.thread)
         preview = Preview(
             new=len(new),
             known=len(sheet.rows) - len(new),
@@ -106,7 +120,7 @@ async def decide(tx: Transaction, id: str, by: Member, *, accept: bool) -> None:
         raise Refused(f"That file was already {'dropped' if file.added is None else 'imported'}.")
     added = None
     if accept and file.sheet:
-        posts = await new_posts(tx, file.sheet.rows)
+        posts = await new_posts(tx, file.sheet.rows, file.thread)
         await _place(tx, posts, file.thread, by)
         added = len(posts)
     tx.put(file.but(sheet=None, readings={}, added=added, decided_by=by.id))

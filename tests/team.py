@@ -12,12 +12,14 @@ from bot.manifest import EVENTS, FEATURES, SCOPES
 from bot.sending.budget import Pace, Rate
 from bot.settings import Settings
 from copydesk.campaigns import Turn
+from copydesk.kit.history import KitChange
 from copydesk.outbox import View
 from copydesk.posts import Post
 from sandbox.model import standin
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
 from sandbox.slack import CHANNEL, LEAD, LocalSlack, dm_channel
+from scheduler.pausing import Pause
 from scheduler.publications import Publication
 from tests.web import LocalWeb
 
@@ -288,6 +290,8 @@ async def settled(store):
         return (
             await tx.scan(Arrival, "open")
             or await tx.scan(Turn, "open")
+            or await tx.scan(KitChange, "open")
+            or await tx.scan(Pause, "to announce")
             or await tx.scan(Post, "alarm", up_to=tx.now.timestamp())
             or await tx.scan(Publication, "open", up_to=tx.now.timestamp())
             or await tx.scan(View, "changed")

@@ -100,10 +100,6 @@ async def run_demo(
     from bot.startup import sole_use_of
 
     settings = settings.or_local_model().in_the_sandbox()
-    has_search = settings.copydesk_search or settings.search != "ddgs"
-    if settings.embedded_model and not has_search:
-        # A tour on this machine's own model sends nothing to a search service unasked.
-        settings = settings.model_copy(update={"copydesk_search": "off"})
     settings.require(slack=False)
     folder = settings.copydesk_data_dir
     async with AsyncExitStack() as stack:

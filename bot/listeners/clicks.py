@@ -14,6 +14,7 @@ from bot.views import forms, kit
 from bot.views.blocks import Block
 from copydesk.errors import Refused
 from copydesk.kit.changes import find_entry
+from copydesk.kit.scopes import keeps_its_own
 from copydesk.members import Member, require_approver, require_full_member
 from copydesk.outbox import Notice, tell
 from copydesk.places import address, direct_to, is_private_talk, top_of
@@ -45,7 +46,8 @@ def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) 
             press, user = Press.unpack(value), body["user"]["id"]
             click = Arrival(
                 id=f"{user}:{body['container'].get('message_ts', 'home')}:{action['action_ts']}",
-                thread=_place_of(body),
+                # The answer to /copydesk is for one person, and so is what its kit buttons bring.
+                thread=direct_to(user) if _is_for_one(press) else _place_of(body),
                 user=user,
                 at=store.clock(),
                 press=press,
@@ -72,6 +74,10 @@ def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) 
         return ""
 
 
+def _is_for_one(press: Press) -> bool:
+    return press.verb in ("show_kit", "teach") and not press.subject
+
+
 def _place_of(body: dict[str, Any]) -> str:
     """Where an answer to the click belongs."""
     channel = (body.get("channel") or {}).get("id", "")
@@ -90,13 +96,17 @@ async def _form(store: Store, press: Press, thread: str, by: Member) -> Block:
         case "change_plan":
             return forms.change_plan_form(press, await changeable_plan(store, press, by))
         case "correct":
-            return kit.correct_form(press, thread, (await find_entry(store, press.subject, by))[1])
+            _, entry = await find_entry(store, press.subject, by)
+            is_own = await keeps_its_own(store, thread)
+            return kit.correct_form(press, thread, entry, keeps_its_own=is_own)
         case "teach":
             require_full_member(by)
-            return kit.teach_form(press, thread)
+            return kit.teach_form(press, thread, keeps_its_own=await keeps_its_own(store, thread))
         case "remember":
             require_full_member(by)
-            return kit.lesson_form(press, await store.get(Post, press.subject))
+            post = await store.get(Post, press.subject)
+            is_own = await keeps_its_own(store, post.thread)
+            return kit.lesson_form(press, post, keeps_its_own=is_own)
         case "override":
             require_approver(by)
     post = await store.get(Post, press.subject)

@@ -8,11 +8,12 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot import commands
 from bot.buttons import Press
+from bot.channels import Channels
 from bot.inbox import Arrival, claim, move_to_its_thread
 from bot.people import People
 from bot.reception.attachments import Attached, Attachments
 from bot.reception.brakes import could_stop_posts
-from bot.reception.messages import handle_message
+from bot.reception.messages import handle_message, waits_for_its_channel
 from bot.sending.wire import error_name, replies, retry_after
 from bot.slack_text import as_typed, mentioned_users
 from bot.submissions import submit
@@ -48,6 +49,7 @@ class Reception:
         store: Store,
         client: AsyncWebClient,
         people: People,
+        channels: Channels,
         attachments: Attachments,
         bot_user_id: str,
         retry_seconds: float,
@@ -55,6 +57,7 @@ class Reception:
         self._store = store
         self._client = client
         self._people = people
+        self._channels = channels
         self._attachments = attachments
         self._bot_user_id = bot_user_id
         self._retry_seconds = retry_seconds
@@ -107,6 +110,10 @@ class Reception:
             if not (is_last_try and is_a_brake):
                 raise
             attached = Attached(failures=["Slack would not give me your files. Send them again."])
+        if message and waits_for_its_channel(message.text, attached):
+            await self._channels.look(arrival.thread)
+        elif message:
+            self._channels.look_soon(arrival.thread)
         run = self._store.run_now if is_a_brake else self._store.run
         try:
             await run(_handle, arrival, by, asked, attached, named)

@@ -146,12 +146,8 @@ async def _look_in_the_kit(
     needs_a_click = reaches_others and not await may_show(tx, turn.thread, WORKSPACE)
     if may_forget and len(found) == 1 and not needs_a_click:
         ((key, entry),) = found.items()
-        remarks = await amend_entry(tx, key, "", turn.thread, turn.by)
-        await tell(
-            tx,
-            turn.thread,
-            Notice(id=turn.id, text=" ".join([f"I forgot “{entry.text}”", *remarks])),
-        )
+        await amend_entry(tx, key, "", turn.thread, turn.by)
+        await tell(tx, turn.thread, Notice(id=turn.id, text=f"I forgot “{entry.text}”"))
     else:
         heading = "Which should I forget?" if asked.get("what") else "From the brand kit"
         await show_card(tx, card.but(heading=heading, listed=list(found)))

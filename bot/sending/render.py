@@ -24,6 +24,7 @@ from copydesk.campaigns import Campaign
 from copydesk.collisions import collisions
 from copydesk.kit.records import KitCard, entries_by_key
 from copydesk.outbox import LiveText, Notice, Shows, View
+from copydesk.places import channel_of
 from copydesk.plans import Plan
 from copydesk.posts import Picture, Post
 from copydesk.singles import Pitches
@@ -35,6 +36,7 @@ from scheduler.digests import Digest
 from scheduler.export.sharing import Export
 from scheduler.imports import Import
 from scheduler.pausing import Pause
+from scheduler.restoring import approved_in
 from scheduler.shifts import Shift
 
 PictureIds = Callable[[Sequence[Picture]], Awaitable[dict[str, str]]]
@@ -127,7 +129,9 @@ class Renderer:
         return shift_card(shift, posts, await collisions(self._store, moved, self._store.clock()))
 
     async def _pause(self, view: View) -> Message:
-        return pause_card(await self._store.get(Pause, view.subject))
+        pause = await self._store.get(Pause, view.subject)
+        posts = [] if pause.by else await approved_in(self._store, channel_of(view.thread))
+        return pause_card(pause, await self._links.listed(posts))
 
     async def _digest(self, view: View) -> Message:
         digest = await self._store.get(Digest, view.subject)

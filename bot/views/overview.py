@@ -19,6 +19,7 @@ from bot.views.blocks import (
 )
 from bot.views.kit import KIND_NAMES
 from bot.views.listing import Listed, state_of
+from bot.views.pause import paused_by
 from copydesk.kit.entries import Entry
 from copydesk.members import Member
 from copydesk.plans import Plan
@@ -85,7 +86,7 @@ def overview_blocks(overview: Overview) -> list[Block]:
 
 def _brake(overview: Overview) -> list[Block]:
     if pause := overview.pause:
-        paused = section(f"⏸️ *<@{pause.by}> paused everything.* An approver can resume.")
+        paused = section(f"⏸️ *{paused_by(pause)}* An approver can resume.")
         resume = button("Resume", Press(verb="resume", subject=pause.id), "primary")
         return [paused, actions(resume)] if overview.viewer.standing == "approver" else [paused]
     stop = button("Pause everything", Press(verb="pause", subject=""), "danger")

@@ -32,7 +32,7 @@ _SETTLE_A_DOUBT: dict[str, Verb] = {"It is live": "posted", "It is not": "not_li
 
 
 def post_card(
-    post: Post, now: datetime, uploads: Mapping[str, str], clashes: Sequence[Listed]
+    post: Post, now: datetime, uploads: Mapping[str, str], clashes: Sequence[Listed | None]
 ) -> Message:
     # Its buttons come with the pictures that this very card shows.
     post = post.but(shown_pictures=list(uploads))
@@ -89,7 +89,10 @@ def _details(post: Post) -> list[Block]:
     return details
 
 
-def _clash(other: Listed) -> Block:
+def _clash(other: Listed | None) -> Block:
+    """None stands for a post that may not be shown here."""
+    if other is None:
+        return line(words("⚠️ Collides  ", "bold"), words("with another post"))
     where = link(other.url, f"post {other.post.number}")
     return line(
         words("⚠️ Collides  ", "bold"),

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from copydesk.errors import Refused
 from copydesk.kit.entries import Entry, require_sound
+from copydesk.kit.history import Difference, record_change
 from copydesk.kit.merging import merge
-from copydesk.kit.rechecking import Difference, recheck
 from copydesk.kit.records import WORKSPACE, Kit, KitCard, entries_for, load_kit
 from copydesk.kit.scopes import scope_for, why_it_stays
 from copydesk.members import Member, require_full_member
@@ -46,7 +46,8 @@ async def teach(
     if sum(entry.kind == "reviewer" for entry in kit.entries) > MAX_REVIEWERS:
         raise Refused(f"A kit holds {MAX_REVIEWERS} reviewers. Forget one first.")
     tx.put(kit)
-    remarks = [*remarks[:_REMARKS_SHOWN], *await recheck(tx, kit, thread, change)]
+    await record_change(tx, kit.id, thread, change)
+    remarks = remarks[:_REMARKS_SHOWN]
     here = "this conversation" if is_private_talk(thread) else "this channel"
     card = KitCard(
         id=card_id,
@@ -88,14 +89,14 @@ async def share_card(tx: Transaction, card_id: str, newest_seen: int, by: Member
 
 async def amend_entry(
     tx: Transaction, key: str, text: str, thread: str, by: Member, *, only_here: bool = False
-) -> list[str]:
-    """Correct an entry, or with no text, forget it. Returns what that did to posts.
+) -> None:
+    """Correct an entry, or with no text, forget it.
 
     With `only_here`, an entry of the workspace stays, and this conversation gets one in its place.
     """
     kit, old = await find_entry(tx, key, by)
     if text == old.text:
-        return []
+        return
     if only_here and kit.id == WORKSPACE:
         kit = await load_kit(tx, channel_of(thread))
         old = next((entry for entry in kit.entries if entry.replaces == old.origin), old)
@@ -109,7 +110,7 @@ async def amend_entry(
     corrections = [(old.text, text)] if old.kind == "fact" else []
     kit = kit.but(entries=entries, last_number=new.number)
     tx.put(kit)
-    return await recheck(tx, kit, thread, Difference([new] if text else [], [old], corrections))
+    await record_change(tx, kit.id, thread, Difference([new] if text else [], [old], corrections))
 
 
 async def find_entry(reader: Reader, key: str, by: Member) -> tuple[Kit, Entry]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from copydesk.kit.corrections import announces_a_change, correction
 from copydesk.kit.entries import Entry
-from copydesk.kit.rechecking import Difference
+from copydesk.kit.history import Difference
 from copydesk.kit.records import Kit
 
 

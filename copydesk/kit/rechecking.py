@@ -17,7 +17,7 @@ from copydesk.places import channel_of
 from copydesk.post_changes import withdrawn
 from copydesk.posts import Post
 from copydesk.store import Reader, Record, Transaction
-from copydesk.visibility import WORKSPACE, may_show
+from copydesk.visibility import WORKSPACE
 
 
 class Hit(Record):
@@ -103,10 +103,8 @@ async def _newly_outdated(
     brief = await brief_of(reader, post) if announced else ""
     briefed = [(old, new.text) for new in announced for old in outdated_by(new, brief)]
     pairs = dict.fromkeys([*change.difference.corrections, *briefed])
-    found = [pair for pair in pairs if relies_on(post.words.with_alts, *pair)]
-    if found and not await may_show(reader, change.scope, post.thread):
-        found = [(old, "") for old, _ in found]
-    return [pair for pair in found if pair not in standing]
+    text = post.words.with_alts
+    return [pair for pair in pairs if pair not in standing and relies_on(text, *pair)]
 
 
 async def _could_differ(reader: Reader, post: Post, change: Difference) -> bool:

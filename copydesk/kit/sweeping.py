@@ -28,7 +28,7 @@ async def keep_sweeping(store: Store, every: float) -> None:
 async def _sweep(store: Store, changes: Sequence[KitChange]) -> None:
     """It never takes the store's turn, and rests as long as it works, so that clicks get by."""
     rested_at = monotonic()
-    async for post in store.each(Post, "unfinished"):
+    async for post in store.snapshot(Post, "unfinished"):
         if any([await may_matter(store, post, change) for change in changes]):
             await store.run_now(recheck, post.id)
         if (worked := monotonic() - rested_at) > _WORK_SECONDS:

@@ -25,7 +25,18 @@ def records(tables: Tables) -> Tables:
         tables["last_kit_change"]["last"] = Plain({"id": "last", "number": 1})
         for id, kit in corrected.items():
             tables["corrections"][id] = Plain({"id": id, "latest": _corrections(kit)})
+    _mark_guests_threads(tables)
     return tables
+
+
+def _mark_guests_threads(tables: Tables) -> None:
+    """Format 1 kept a person's standing only in their turns. The asker's latest one decides."""
+    standings = {}
+    for turn in sorted((turn.fields for turn in tables["turn"].values()), key=lambda t: t["at"]):
+        standings[turn["thread"], turn["by"]["id"]] = turn["by"]["standing"]
+    for thread, campaign in tables["campaign"].items():
+        if standings.get((thread, campaign.fields["asker"])) == "guest":
+            tables["guest_thread"][thread] = Plain({"id": thread})
 
 
 def _list_if_unfinished(post: Plain) -> None:

@@ -49,6 +49,11 @@ class Reader:
         rows = await self._rows(Span(kind.table, index, since, up_to), limit, backwards)
         return [self._load(kind, row) for row in rows]
 
+    async def snapshot(self, kind: type[R], index: str) -> AsyncIterator[R]:
+        """A long index as of one instant, with each record parsed only when its turn comes."""
+        for row in await self._rows(Span(kind.table, index, -math.inf, math.inf), None, False):
+            yield self._load(kind, row)
+
     async def count(self, kind: type[Record], index: str) -> int:
         return await self._backend.count(Span(kind.table, index, -math.inf, math.inf))
 

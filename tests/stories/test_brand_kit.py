@@ -107,7 +107,7 @@ async def test_a_changed_fact_lists_and_unapproves_the_posts_that_rely_on_it(tea
 
     change = await team.teach("the price is now $59")
     assert "This replaces “Price: $49”" in change.text
-    assert "1 post to check and approve again: post 1" in change.text
+    await change.thread.card("1 post to check and approve again: post 1")
     await thread.card("The brand kit changed")
     card = await thread.posts()[0].shows("This has changed to: Price: $59")
     assert card.marked == ["$49"], "although the brief still says $49"
@@ -134,11 +134,11 @@ async def test_a_change_reaches_what_only_a_brief_or_a_channels_kit_said(team):
 
     change = await team.teach("the price is now $59")
     assert "replaced nothing" in change.text
-    assert "1 post to check" in change.text
+    await change.thread.card("1 post to check")
     assert (await cards[0].shows("has changed to")).marked == ["$49"]
     change = await team.teach("the bottle is now made of glass")
     assert "This replaces “the bottle is made of steel”" in change.text
-    assert "1 post to check" in change.text
+    await change.thread.card("1 post to check")
     for card in cards:
         assert [post.state for post in await thread_posts(team.store, card.thread.id)] == ["draft"]
 

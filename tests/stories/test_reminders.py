@@ -162,7 +162,7 @@ async def test_home_and_the_command_show_what_is_coming_and_what_waits(team):
 
     answer = "".join(texts_in(await team.slack.command(WRITER, CHANNEL, "/copydesk")))
     assert "Post 1 on LinkedIn" in answer
-    assert "Needs a look" not in answer, "its channel may be private"
+    assert "Needs a look" in answer, "its channel is public"
     guests = "".join(texts_in(await team.slack.command(GUEST, CHANNEL, "/copydesk")))
     assert "LinkedIn" not in guests
     assert "$49" not in guests
