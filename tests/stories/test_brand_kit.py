@@ -5,6 +5,7 @@ import io
 import docx
 
 from copydesk.calendar import thread_posts
+from copydesk.kit.history import KitChange
 from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, Reply
 from sandbox.slack import GUEST, LEAD, WRITER, dm_channel
@@ -161,6 +162,7 @@ async def test_a_fact_that_is_forgotten_and_taught_again_leaves_no_mark(team):
     await team.mention("forget the price")
     await card.shows("no longer says")
     await team.teach("remember: our bottle costs $49")
+    await team.quiet()
     (post,) = await thread_posts(team.store, card.thread.id)
     assert (post.corrections, post.problems) == ((), ())
 
@@ -179,6 +181,8 @@ async def test_only_a_change_that_could_matter_checks_a_post_again(team, monkeyp
     await team.approved()
     monkeypatch.delattr("copydesk.kit.rechecking.checked")
     await team.teach("remember: it is red. Never say epic.\nVoice: dry")
+    await team.quiet()
+    assert not await team.store.count(KitChange, "open")
 
 
 async def test_a_newly_banned_word_unapproves_a_post_that_uses_it(team):

@@ -13,6 +13,7 @@ from bot.settings import Settings
 from copydesk.errors import Refused
 from sandbox.model.faults import Hold
 from sandbox.model.images import stripes
+from sandbox.slack import CHANNEL, LEAD
 from tests.conftest import on_every_store
 from tests.team import BRIEF, asked_of
 
@@ -63,10 +64,12 @@ async def test_a_backup_from_sqlite_moves_waiting_buttons_posts_and_pictures(idl
     shutil.rmtree(team.folder)
 
     team.redis_url = redis_url
-    assert "1 picture" in await load(stored_in(team.folder, redis_url), file)
+    assert "1 picture" in await load(stored_in(team.folder, redis_url), file, team.clock)
     with pytest.raises(Refused, match="already holds data"):
         await load(stored_in(team.folder, redis_url), file)
     await team.start()
+    await team.slack.command(LEAD, CHANNEL, "/copydesk resume")
+    await team.quiet()
     await plan.click("Approve plan")
     await draft.click("Approve")
     await plan.thread.card("Wrote 3 drafts")

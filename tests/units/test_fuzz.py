@@ -252,7 +252,7 @@ def unzipped(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-RECORD = b'[["post", "p"], "{}", {"all": 1.5}]'
+RECORD = b'[["notice", "n"], "{}", {"all": 1.5}]'
 BACKUP = {"copydesk.json": b'{"format": 1}', "records.jsonl": RECORD, f"files/{'a' * 64}.png": b"x"}
 
 
