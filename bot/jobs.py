@@ -11,10 +11,10 @@ import structlog
 from docket import ConcurrencyLimit, Docket, Worker
 from redis.exceptions import RedisError
 
+from bot.redis_docket import RedisDocket
 from bot.settings import Settings
 from copydesk.campaigns import Turn
 from copydesk.store import Store
-from copydesk.store.backend import FORMAT_VERSION
 from copydesk.store.fence import LeaseLost
 from copydesk.store.leases import seized
 
@@ -92,10 +92,6 @@ class Jobs:
             del self._running[thread]
 
     def _docket(self) -> Docket:
-        name, url = f"copydesk-{uuid4().hex}", "memory://"
         if self._redis_url:
-            # A worker of an older format must not take these jobs, which it cannot do.
-            name, url = f"copydesk:{FORMAT_VERSION}:jobs", self._redis_url.get_secret_value()
-            # The default pool raises at 100 connections.
-            url += f"{'&' if '?' in url else '?'}max_connections={5 * THREADS_AT_ONCE}"
-        return Docket(name, url=url, execution_ttl=timedelta(0))
+            return RedisDocket(self._redis_url.get_secret_value())
+        return Docket(f"copydesk-{uuid4().hex}", url="memory://", execution_ttl=timedelta(0))

@@ -89,3 +89,11 @@ class CoreSettings(BaseSettings):
     @classmethod
     def _expand_home(cls, folder: Path) -> Path:
         return folder.expanduser()
+
+    @field_validator("copydesk_data_dir", mode="before")
+    @classmethod
+    def _is_not_blank(cls, folder: object) -> object:
+        # `docker run --env-file` keeps quotes and spaces, which would then name a folder.
+        if not str(folder).strip().strip("\"'"):
+            raise ValueError("should name a folder, or be left out")
+        return folder

@@ -1,20 +1,27 @@
 """Where a run in progress is kept. The store can rebuild whatever is lost here."""
 
-from collections.abc import AsyncIterator
+import asyncio
+import sqlite3
+from abc import abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
+from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from copydesk.errors import SetupError
 from copydesk.settings import CoreSettings
 from copydesk.store import Record, Store, Transaction
+from copydesk.store.outage import OutageLog, pause_after
+from copydesk.store.sqlite_file import cannot_write, is_about_the_disk
 
+T = TypeVar("T")
 Saver = BaseCheckpointSaver[Any]
-
-_OUTAGE_SECONDS = 600
 
 
 class ChosenSaver(Record):
@@ -25,6 +32,32 @@ class ChosenSaver(Record):
     kind: Literal["modules", "plain"]
 
 
+class _Patient(Saver):
+    """A run waits until its checkpoint can be written, as it does for the store, and goes on."""
+
+    @abstractmethod
+    def is_an_outage(self, error: Exception) -> bool: ...
+
+    async def aput(self, *args: Any, **kwargs: Any) -> RunnableConfig:
+        return await self._patiently(partial(super().aput, *args, **kwargs))
+
+    async def aput_writes(self, *args: Any, **kwargs: Any) -> None:
+        await self._patiently(partial(super().aput_writes, *args, **kwargs))
+
+    async def adelete_thread(self, thread_id: str) -> None:
+        await self._patiently(partial(super().adelete_thread, thread_id))
+
+    async def _patiently(self, write: Callable[[], Awaitable[T]]) -> T:
+        for failures in count():
+            try:
+                return await write()
+            except Exception as error:
+                if not self.is_an_outage(error):
+                    raise
+            await asyncio.sleep(pause_after(failures))
+        raise AssertionError("unreachable")
+
+
 def open_checkpoints(settings: CoreSettings, store: Store) -> AbstractAsyncContextManager[Saver]:
     if settings.redis_url:
         return _on_redis(settings.redis_url.get_secret_value(), store)
@@ -33,7 +66,15 @@ def open_checkpoints(settings: CoreSettings, store: Store) -> AbstractAsyncConte
 
 @asynccontextmanager
 async def _on_sqlite(folder: Path) -> AsyncIterator[Saver]:
-    async with AsyncSqliteSaver.from_conn_string(str(folder / "checkpoints.sqlite3")) as saver:
+    outage = OutageLog()
+
+    class SqliteSaver(_Patient, AsyncSqliteSaver):
+        def is_an_outage(self, error: Exception) -> bool:
+            if is_one := isinstance(error, sqlite3.OperationalError) and is_about_the_disk(error):
+                outage.say(str(cannot_write(error)))
+            return is_one
+
+    async with SqliteSaver.from_conn_string(str(folder / "checkpoints.sqlite3")) as saver:
         await saver.setup()
         # Three times as fast, and safe against kill -9. What a power cut loses, the store rebuilds.
         await saver.conn.execute("PRAGMA synchronous = NORMAL")
@@ -44,10 +85,22 @@ async def _on_sqlite(folder: Path) -> AsyncIterator[Saver]:
 async def _on_redis(url: str, store: Store) -> AsyncIterator[Saver]:
     from redis.asyncio.retry import Retry
     from redis.backoff import ConstantBackoff
+    from redis.exceptions import RedisError
 
-    from copydesk.store.redis import connect
+    from copydesk.store import redis_connections as connections
 
-    async with connect(url, retry=Retry(ConstantBackoff(1), _OUTAGE_SECONDS)) as client:
+    outage = OutageLog()
+
+    def is_an_outage(error: Exception) -> bool:
+        words = connections.why_refused(error)
+        if isinstance(error, connections.NO_ANSWER):
+            words = connections.why_no_answer(error)
+        if words:
+            outage.say(words)
+        return bool(words)
+
+    for_ever = Retry(ConstantBackoff(1), -1, (RedisError,), is_an_outage)
+    async with connections.connect(url, connections.FOR_CHECKPOINTS, retry=for_ever) as client:
         has_modules = await _has_modules(client)
 
         async def choose(tx: Transaction) -> str:
@@ -62,7 +115,12 @@ async def _on_redis(url: str, store: Store) -> AsyncIterator[Saver]:
         elif has_modules:
             from langgraph.checkpoint.redis.aio import AsyncRedisSaver
 
-            async with AsyncRedisSaver(redis_client=client) as saver:
+            # It looks for errors in its pipelines itself, where the client's retry cannot see them.
+            class ModulesSaver(_Patient, AsyncRedisSaver):
+                def is_an_outage(self, error: Exception) -> bool:
+                    return is_an_outage(error)
+
+            async with ModulesSaver(redis_client=client) as saver:
                 yield saver
         else:
             raise SetupError(

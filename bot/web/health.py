@@ -13,6 +13,7 @@ from copydesk.campaigns import Turn
 from copydesk.outbox import View
 from copydesk.posts import Post, State
 from copydesk.store import Store
+from copydesk.store.backend import Unavailable
 
 # Gives the reason why this process should get no traffic, or None.
 Unready = Callable[[], Awaitable[str | None]]
@@ -37,7 +38,11 @@ def routes(store: Store, unready: Unready) -> list[web.RouteDef]:
 
     async def metrics(_: web.Request) -> web.Response:
         # The process's own figures matter most while the store is down.
-        stored = b"" if await store_trouble(store) else generate_latest(await _gauges(store))
+        stored = (
+            b""
+            if await store_trouble(store, writing=False)
+            else generate_latest(await _gauges(store))
+        )
         return web.Response(
             body=generate_latest() + stored, headers={"Content-Type": CONTENT_TYPE_LATEST}
         )
@@ -45,10 +50,14 @@ def routes(store: Store, unready: Unready) -> list[web.RouteDef]:
     return [web.get("/healthz", healthz), web.get("/readyz", readyz), web.get("/metrics", metrics)]
 
 
-async def store_trouble(store: Store) -> str | None:
+async def store_trouble(store: Store, *, writing: bool = True) -> str | None:
     try:
         async with asyncio.timeout(STORE_SECONDS):
             await store.count(Arrival, "open")
+            if writing:
+                await store.backend.require_writable()
+    except Unavailable as trouble:
+        return str(trouble)
     except Exception as error:
         log.warning("the store does not answer", cause=type(error).__name__)
         return "The store does not answer."

@@ -51,7 +51,11 @@ class Conflict(Exception):
     """Something changed between being read and the commit."""
 
 
-class FormatChanged(SetupError):
+class Unavailable(SetupError):
+    """The store is full, read-only or gone, so nothing was written. The message says what to do."""
+
+
+class FormatChanged(Unavailable):
     def __init__(self) -> None:
         super().__init__("A newer Copydesk has upgraded the data. Stop this one.")
 
@@ -70,6 +74,9 @@ class Backend(Protocol):
 
     async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         """Apply every write if all is still as expected, or raise `Conflict`."""
+
+    async def require_writable(self) -> None:
+        """Try a write that changes no record, and raise `Unavailable` as a commit would."""
 
     async def dump(self) -> list[Write]:
         """Every record, as of one instant."""

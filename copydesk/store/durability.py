@@ -27,7 +27,7 @@ async def dangers(settings: CoreSettings) -> list[str]:
 async def _of_redis(url: str) -> list[str]:
     from redis.exceptions import RedisError, ResponseError
 
-    from copydesk.store.redis import connect
+    from copydesk.store.redis_connections import connect
 
     async with connect(url) as client:
         try:

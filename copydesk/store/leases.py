@@ -87,6 +87,8 @@ async def _keep_beating(store: Store, name: str, seconds: float) -> None:
     async def beat(tx: Transaction) -> None:
         pulse = await tx.find(Pulse, name)
         if pulse is None:
+            # It has not been taken over if the whole store has gone.
+            await own.require_lease()
             raise LeaseLost(name)
         tx.put(pulse.but(beat=pulse.beat + 1))
 

@@ -59,6 +59,9 @@ class OlderData:
         if self.format == FORMAT_VERSION:
             await self._database.commit(expected, writes)
 
+    async def require_writable(self) -> None:
+        await self._database.require_writable()
+
     async def dump(self) -> list[Write]:
         with suppress(FormatChanged):
             return await self._database.dump()

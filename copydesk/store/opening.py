@@ -18,15 +18,17 @@ async def open_store(
 ) -> AsyncIterator[Store]:
     """A bot takes over: it migrates older data at once, and on SQLite holds the folder's lock.
 
-    A command migrates only if it writes, and never under an older bot.
+    A command migrates only if it writes, and never under an older bot. It does not wait for a
+    store that cannot be written.
     """
     async with _open_database(settings) as database:
         if take_over:
             await migrate(database)
         if database.format == FORMAT_VERSION:
-            yield Store(database, clock)
+            yield Store(database, clock, waits=take_over)
         else:
-            yield Store(OlderData(database, partial(_migrate_if_unused, database)), clock)
+            older = OlderData(database, partial(_migrate_if_unused, database))
+            yield Store(older, clock, waits=False)
 
 
 def has_a_store(settings: CoreSettings) -> bool:

@@ -1,8 +1,12 @@
 -- The store's operations that must each happen at one instant.
-local mark, format, prefix, operation = unpack(ARGV, 1, 4)
+local mark, id_key, format, id, prefix, operation = unpack(ARGV, 1, 6)
 
-local marked = redis.call("GET", mark)
+local marked, its_id = unpack(redis.call("MGET", mark, id_key))
 if marked and marked ~= format then return redis.error_reply("FORMAT_CHANGED " .. marked) end
+-- After a flush, another process may have begun a new store under the same keys.
+if operation ~= "scan" and not (marked and (its_id or "") == id) then
+  return redis.error_reply("GONE The store was emptied or replaced.")
+end
 
 local function record(kind, id) return prefix .. "record:" .. kind .. ":" .. id end
 local function index(kind, name) return prefix .. "index:" .. kind .. ":" .. name end
@@ -56,6 +60,8 @@ local function commit(token, writer, payload)
   return 1
 end
 
+local function probe() return redis.call("SET", prefix .. "probe", 1, "EX", 60) end
+
 local function dump()
   local rows = {}
   for i, name in ipairs(redis.call("SMEMBERS", prefix .. "records")) do
@@ -96,7 +102,7 @@ local function shut_out_format_1()
   end
 end
 
-local function migrate(new_format, new_prefix, left_alone, payload)
+local function migrate(new_format, new_id, new_prefix, left_alone, payload)
   local seen, count, writes = unpack(cjson.decode(payload))
   local found = revisions(left_alone)
   if #found ~= count then return 0 end
@@ -104,7 +110,7 @@ local function migrate(new_format, new_prefix, left_alone, payload)
     if seen[row[1]] ~= tonumber(row[2]) then return 0 end
   end
   -- First, as in a commit.
-  redis.call("SET", mark, new_format)
+  redis.call("MSET", mark, new_format, id_key, new_id)
   move_keys(new_prefix)
   if format == "1" then shut_out_format_1() end
   prefix = new_prefix
@@ -112,5 +118,7 @@ local function migrate(new_format, new_prefix, left_alone, payload)
   return 1
 end
 
-local operations = {scan = scan, commit = commit, dump = dump, revisions = revisions, migrate = migrate}
-return operations[operation](unpack(ARGV, 5))
+local operations = {
+  scan = scan, commit = commit, probe = probe, dump = dump, revisions = revisions, migrate = migrate,
+}
+return operations[operation](unpack(ARGV, 7))

@@ -9,9 +9,8 @@ from itertools import count
 from typing import Any, TypeVar
 from uuid import uuid4
 
-import structlog
 from redis import exceptions
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import Redis
 
 from copydesk.errors import SetupError
 from copydesk.store.backend import (
@@ -23,33 +22,30 @@ from copydesk.store.backend import (
     Key,
     Row,
     Span,
+    Unavailable,
     Write,
     require_known_format,
 )
+from copydesk.store.outage import OutageLog, pause_after
+from copydesk.store.redis_connections import NO_ANSWER, connect, why_no_answer, why_refused
 
 T = TypeVar("T")
 
 MARK = "copydesk:format"
 FILES = "copydesk:files"
-CONNECTIONS = 20
+ID = "copydesk:id"
 SECONDS = 30
-# It is starting, failing over or full. None of those says that a command was wrong.
-OUTAGES = (
-    exceptions.ConnectionError,
-    exceptions.TimeoutError,
-    TimeoutError,
-    exceptions.ReadOnlyError,
-    exceptions.OutOfMemoryError,
-)
-
 _LEFT_ALONE = f" {' '.join(OF_THE_INSTALLATION)} "
-
-log = structlog.get_logger()
+_GONE = (
+    "The data in Redis was emptied or replaced. Nothing is saved or sent. "
+    "Put it back, or stop Copydesk and restore a backup."
+)
 
 
 class RedisBackend:
-    def __init__(self, client: Redis, format: int) -> None:
-        self.format = format
+    def __init__(self, client: Redis) -> None:
+        self.format, self._id = FORMAT_VERSION, ""
+        self._outage = OutageLog()
         self._client = client
         self._script = client.register_script(files(__package__).joinpath("redis.lua").read_text())
         self._me = uuid4().hex
@@ -79,6 +75,9 @@ class RedisBackend:
         if not await self._lua("commit", token, self._me, payload):
             raise Conflict
 
+    async def require_writable(self) -> None:
+        await self._lua("probe")
+
     async def dump(self) -> list[Write]:
         return [
             Write(
@@ -99,7 +98,7 @@ class RedisBackend:
                         for table in tables if writer != self._me else ():
                             on_change(table)
 
-        await _patiently(subscribe, seconds=None)
+        await self._patiently(subscribe, seconds=None)
 
     async def read_file(self, name: str) -> bytes | None:
         content: bytes | None = await self._call("HGET", FILES, name)
@@ -112,7 +111,10 @@ class RedisBackend:
         return [name.decode() for name in await self._call("HKEYS", FILES)]
 
     async def read_format(self) -> None:
-        self.format = int(await self._call("GET", MARK))
+        format, id = await self._call("MGET", MARK, ID)
+        if not format:
+            raise Unavailable(_GONE)
+        self.format, self._id = int(format), (id or b"").decode()
         require_known_format(self.format, "The data in Redis")
 
     async def revisions(self) -> dict[Key, int]:
@@ -122,10 +124,11 @@ class RedisBackend:
     async def commit_migration(self, seen: dict[Key, int], writes: Sequence[Write]) -> None:
         by_name = {":".join(key): revision for key, revision in seen.items()}
         payload = json.dumps([by_name, len(seen), _changes(writes)], ensure_ascii=False)
-        today = FORMAT_VERSION, prefix_of(FORMAT_VERSION)
+        id = self._id or uuid4().hex
+        today = FORMAT_VERSION, id, prefix_of(FORMAT_VERSION)
         if not await self._lua("migrate", *today, _LEFT_ALONE, payload):
             raise Conflict
-        self.format = FORMAT_VERSION
+        self.format, self._id = FORMAT_VERSION, id
 
     @asynccontextmanager
     async def unused(self) -> AsyncIterator[bool]:
@@ -137,16 +140,31 @@ class RedisBackend:
         return prefix_of(self.format)
 
     async def _call(self, *command: object) -> Any:
-        return await _patiently(lambda: self._client.execute_command(*command))  # type: ignore[no-untyped-call]
+        return await self._patiently(lambda: self._client.execute_command(*command))  # type: ignore[no-untyped-call]
 
     async def _lua(self, *arguments: str | int) -> Any:
-        arguments = (MARK, self.format, self._prefix, *arguments)
-        try:
-            return await _patiently(lambda: self._script(args=arguments))
-        except exceptions.ResponseError as error:
-            if str(error).startswith("FORMAT_CHANGED"):
-                raise FormatChanged from None
-            raise
+        arguments = (MARK, ID, self.format, self._id, self._prefix, *arguments)
+        return await self._patiently(lambda: self._script(args=arguments))
+
+    async def _patiently(
+        self, command: Callable[[], Awaitable[T]], seconds: float | None = SECONDS
+    ) -> T:
+        """Waits for an answer. Meanwhile nothing is acknowledged, so nothing is lost."""
+        for failures in count():
+            try:
+                async with asyncio.timeout(seconds):
+                    return await command()
+            except NO_ANSWER as error:
+                # One dropped connection is no outage.
+                if failures or isinstance(error, exceptions.MaxClientsReachedError):
+                    self._outage.say(why_no_answer(error))
+            except exceptions.ResponseError as error:
+                # A busy Redis refuses reads too, which have nobody to try them again.
+                if error.status_code != "BUSY":
+                    raise _explained(error) from None
+                self._outage.say(str(_explained(error)))
+            await asyncio.sleep(pause_after(failures))
+        raise AssertionError("unreachable")
 
 
 def prefix_of(format: int) -> str:
@@ -155,52 +173,29 @@ def prefix_of(format: int) -> str:
 
 
 @asynccontextmanager
-async def connect(url: str, **options: Any) -> AsyncIterator[Redis]:
-    """The default pool raises when it is full. This one waits."""
-    try:
-        pool = BlockingConnectionPool.from_url(
-            url,
-            max_connections=CONNECTIONS,
-            timeout=None,
-            # On Python 3.11 the client's own timeout can swallow a cancellation.
-            socket_timeout=None,
-            socket_keepalive=True,
-            socket_connect_timeout=5,
-            protocol=2,
-            **options,
-        )
-    except ValueError:
-        raise SetupError("REDIS_URL: should look like redis://:PASSWORD@HOST:6379/0.") from None
-    async with Redis.from_pool(pool) as client:
-        yield client
-
-
-@asynccontextmanager
 async def open_redis(url: str) -> AsyncIterator[RedisBackend]:
     async with connect(url) as client:
         try:
             async with asyncio.timeout(SECONDS):
-                await client.set(MARK, FORMAT_VERSION, nx=True)
-                version = int(await client.get(MARK) or 0)
-        except exceptions.AuthenticationError:
-            raise SetupError("REDIS_URL: Redis refused its password.") from None
+                # Only then, so that a full or read-only Redis can still be backed up.
+                if not await client.exists(MARK):
+                    await client.msetnx({MARK: FORMAT_VERSION, ID: uuid4().hex})
+        except (exceptions.AuthenticationError, exceptions.MaxClientsReachedError) as error:
+            raise SetupError(f"REDIS_URL: {why_no_answer(error)}") from None
         except (exceptions.RedisError, OSError) as error:
-            raise SetupError(f"REDIS_URL: cannot use Redis. {error}") from None
-        require_known_format(version, "The data in Redis")
-        yield RedisBackend(client, version)
+            raise SetupError(
+                f"REDIS_URL: cannot use Redis. {why_refused(error) or error}"
+            ) from None
+        backend = RedisBackend(client)
+        await backend.read_format()
+        yield backend
 
 
-async def _patiently(command: Callable[[], Awaitable[T]], seconds: float | None = SECONDS) -> T:
-    """Waits out an outage. Meanwhile nothing is acknowledged, so nothing is lost."""
-    for failures in count():
-        try:
-            async with asyncio.timeout(seconds):
-                return await command()
-        except OUTAGES as error:
-            if failures % 30 == 1:
-                log.warning("waiting for Redis", reason=type(error).__name__)
-            await asyncio.sleep(min(0.05 * 2 ** min(failures, 5), 1))
-    raise AssertionError("unreachable")
+def _explained(error: exceptions.ResponseError) -> Exception:
+    if error.status_code == "FORMAT_CHANGED":
+        return FormatChanged()
+    words = _GONE if error.status_code == "GONE" else why_refused(error)
+    return Unavailable(words) if words else error
 
 
 def _changes(writes: Sequence[Write]) -> list[list[object]]:

@@ -2,10 +2,11 @@ import asyncio
 import sqlite3
 import sys
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
+from time import monotonic
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
@@ -22,9 +23,11 @@ from copydesk.store.backend import (
     Key,
     Row,
     Span,
+    Unavailable,
     Write,
     require_known_format,
 )
+from copydesk.store.sqlite_file import OpenFile, cannot_write, is_about_the_disk, stamp
 
 T = TypeVar("T")
 
@@ -37,6 +40,9 @@ SELECT id, revision, json FROM entries JOIN records USING (kind, id)
 WHERE {_IN_SPAN} ORDER BY score {{way}}, id {{way}} LIMIT ?
 """
 _SHORT_READ = 256
+# As large as a large commit, since a small write may still fit where that failed.
+_PROBE_BYTES = 64_000
+_PROBE_EVERY_SECONDS = 1
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
@@ -71,6 +77,8 @@ class SqliteBackend:
         self._thread = thread
         self._reader = reader
         self._rows_unyielded = 0
+        self._file = OpenFile(folder / FILE_NAME)
+        self._probed_at: float | None = None
 
     async def read(self, key: Key) -> Row | None:
         rows = await self._select(
@@ -92,6 +100,9 @@ class SqliteBackend:
     async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         await _on(self._thread, lambda: self._commit(expected, writes))
 
+    async def require_writable(self) -> None:
+        await _on(self._thread, self._probe)
+
     async def dump(self) -> list[Write]:
         return await _on(self._thread, self._dump)
 
@@ -105,8 +116,11 @@ class SqliteBackend:
             return None
 
     async def write_file(self, name: str, content: bytes) -> None:
-        await asyncio.to_thread(self._files.mkdir, exist_ok=True)
-        await asyncio.to_thread(write_whole, self._files / name, lambda file: file.write(content))
+        try:
+            await asyncio.to_thread(self._files.mkdir, exist_ok=True)
+            await asyncio.to_thread(write_whole, self._files / name, lambda to: to.write(content))
+        except OSError as error:
+            raise cannot_write(error.strerror) from error
 
     async def file_names(self) -> list[str]:
         return await asyncio.to_thread(lambda: [path.name for path in self._files.glob("*.*")])
@@ -120,8 +134,7 @@ class SqliteBackend:
 
     async def commit_migration(self, seen: dict[Key, int], writes: Sequence[Write]) -> None:
         def commit() -> None:
-            with self._db as db:
-                self._begin("IMMEDIATE")
+            with self._writing() as db:
                 if self._revisions() != seen:
                     raise Conflict
                 self._write(writes, seen)
@@ -153,8 +166,7 @@ class SqliteBackend:
         return int(found.fetchone()[0])
 
     def _commit(self, expected: Expected, writes: Sequence[Write]) -> None:
-        with self._db as db:
-            self._begin("IMMEDIATE")
+        with self._writing() if writes else self._reading() as db:
             for key, revision in expected.revisions.items():
                 row = db.execute(
                     "SELECT revision FROM records WHERE kind=? AND id=?", key
@@ -166,10 +178,43 @@ class SqliteBackend:
                     raise Conflict(span)
             self._write(writes, expected.revisions)
 
-    def _begin(self, mode: str) -> None:
-        self._db.execute(f"BEGIN {mode}")
-        if _format(self._db) != self.format:
-            raise FormatChanged
+    def _probe(self) -> None:
+        self._file.require_in_place()
+        self._file.require_room()
+        # Anyone may ask, so they are not given a write each time.
+        if self._probed_at is None or monotonic() - self._probed_at > _PROBE_EVERY_SECONDS:
+            with self._writing() as db:
+                db.execute("CREATE TABLE IF NOT EXISTS probe (id INTEGER PRIMARY KEY, filling)")
+                db.execute("REPLACE INTO probe VALUES (1, randomblob(?))", (_PROBE_BYTES,))
+            self._probed_at = monotonic()
+
+    @contextmanager
+    def _reading(self, mode: str = "DEFERRED") -> Iterator[sqlite3.Connection]:
+        self._file.require_in_place()
+        with self._db as db:
+            db.execute(f"BEGIN {mode}")
+            if _format(db) != self.format:
+                raise FormatChanged
+            yield db
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._reading("IMMEDIATE") as db:
+                yield db
+                is_first_stamp = stamp(db)
+        except sqlite3.Error as error:
+            if not is_about_the_disk(error):
+                raise
+            self._probed_at = None
+            raise cannot_write(error) from error
+        if is_first_stamp:
+            # Into the main file, where it is looked for. Failing that, the next checkpoint does it.
+            with suppress(sqlite3.OperationalError):
+                db.execute("PRAGMA wal_checkpoint")
+        # So that what this commit did to the main file is the last thing known of it.
+        with suppress(Unavailable):
+            self._file.require_in_place()
 
     def _write(self, writes: Sequence[Write], revisions: dict[Key, int]) -> None:
         db = self._db
@@ -188,8 +233,7 @@ class SqliteBackend:
         return {Key(kind, id): at for kind, id, at in rows if kind not in OF_THE_INSTALLATION}
 
     def _dump(self) -> list[Write]:
-        with self._db as db:
-            self._begin("DEFERRED")
+        with self._reading() as db:
             indexes: dict[Key, dict[str, float]] = defaultdict(dict)
             for kind, id, name, score in db.execute("SELECT kind, id, name, score FROM entries"):
                 indexes[Key(kind, id)][name] = score

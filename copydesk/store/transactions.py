@@ -4,14 +4,27 @@ import random
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from datetime import datetime
+from itertools import count
 from typing import Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakSet
 
 from copydesk.clock import Clock, system_clock
 from copydesk.errors import Refused
-from copydesk.store.backend import ABSENT, Backend, Conflict, Expected, Key, Row, Span, Write
+from copydesk.store.backend import (
+    ABSENT,
+    Backend,
+    Conflict,
+    Expected,
+    Key,
+    Row,
+    Span,
+    Unavailable,
+    Write,
+)
 from copydesk.store.fence import FENCE, LeaseLost
+from copydesk.store.outage import OutageLog, pause_after
 from copydesk.store.records import Record
 from copydesk.store.watching import Watcher
 
@@ -20,6 +33,8 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 MAX_CONFLICTS = 50
+# False where a person is waiting, who should hear at once that the store cannot be written.
+WAITS = ContextVar("waits", default=True)
 
 
 class Reader:
@@ -106,8 +121,12 @@ class Transaction(Reader):
 
 
 class Store(Reader):
-    def __init__(self, backend: Backend, clock: Clock = system_clock) -> None:
+    def __init__(
+        self, backend: Backend, clock: Clock = system_clock, *, waits: bool = True
+    ) -> None:
         super().__init__(backend)
+        self._waits = waits
+        self._outage = OutageLog()
         self.backend = backend
         self.clock = clock
         # Taking turns spares this process conflicts with itself; revisions guard against others.
@@ -122,15 +141,12 @@ class Store(Reader):
         **kwargs: P.kwargs,
     ) -> T:
         """Apply `change` whole or not at all. It may run again, so it touches only the store."""
-        async with self._turn:
-            for conflicts in range(MAX_CONFLICTS):
-                try:
-                    return await self._attempt(change, *args, **kwargs)
-                except Conflict as conflict:
-                    over = conflict.args
-                await self.require_lease()
-                await asyncio.sleep(random.uniform(0, conflicts / 500))
-        raise Conflict(f"Gave up on {over}")
+        for failures in count():
+            try:
+                return await self._in_turn(change, *args, **kwargs)
+            except Unavailable as trouble:
+                await self._wait_out(trouble, failures)
+        raise AssertionError("unreachable")
 
     async def run_now(
         self,
@@ -140,15 +156,18 @@ class Store(Reader):
         **kwargs: P.kwargs,
     ) -> T:
         """For acks and reminders: one try ahead of the queue, which it joins on a conflict."""
-        with suppress(Conflict):
+        with suppress(Conflict, Unavailable):
             return await self._attempt(change, *args, **kwargs)
         return await self.run(change, *args, **kwargs)
 
     async def require_lease(self) -> None:
-        if fence := FENCE.get():
-            row = await self._backend.read(fence.key)
-            if row is None or row.revision != fence.revision:
-                raise LeaseLost(fence.key.id)
+        """Before a call that cannot be taken back. It also waits while the store is gone."""
+        for failures in count():
+            try:
+                await self._check_lease()
+                return
+            except Unavailable as trouble:
+                await self._wait_out(trouble, failures)
 
     def changes(self, kind: type[R], *, every: float) -> AsyncIterator[list[R] | None]:
         """Yield now, after each write to `kind`, and `every` so many seconds for other writers."""
@@ -167,6 +186,38 @@ class Store(Reader):
 
     async def listen(self) -> None:
         await self._backend.listen(self._wake)
+
+    async def _in_turn(
+        self,
+        change: Callable[Concatenate[Transaction, P], Awaitable[T]],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        async with self._turn:
+            for conflicts in range(MAX_CONFLICTS):
+                try:
+                    return await self._attempt(change, *args, **kwargs)
+                except Conflict as conflict:
+                    over = conflict.args
+                await self._check_lease()
+                await asyncio.sleep(random.uniform(0, conflicts / 500))
+        raise Conflict(f"Gave up on {over}")
+
+    async def _check_lease(self) -> None:
+        fence = FENCE.get()
+        try:
+            await self._backend.commit(Expected(dict([fence] if fence else []), {}), [])
+        except Conflict:
+            raise LeaseLost(fence and fence.key.id) from None
+
+    async def _wait_out(self, trouble: Unavailable, failures: int) -> None:
+        """The change then runs afresh, because what was right an hour ago may not be now."""
+        if self._waits:
+            self._outage.say(str(trouble))
+        if not (self._waits and WAITS.get()):
+            raise trouble
+        await asyncio.sleep(pause_after(failures))
 
     async def _attempt(
         self,
@@ -199,6 +250,7 @@ class Store(Reader):
             for key, record in tx.written.items()
         ]
         await self._backend.commit(tx.expected, writes)
+        self._outage.end("The store can be written again.")
         by_table: dict[str, dict[str, Record | None]] = defaultdict(dict)
         for key, record in tx.written.items():
             by_table[key.table][key.id] = record

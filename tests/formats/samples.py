@@ -5,7 +5,7 @@ import shutil
 from zipfile import ZipFile
 
 from bot.settings import Settings
-from copydesk.store.redis import connect
+from copydesk.store.redis_connections import connect
 from copydesk.store.sqlite import open_sqlite
 from tests.formats.save import SAMPLES
 

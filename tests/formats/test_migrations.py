@@ -18,7 +18,7 @@ from copydesk.store import Record, migrations
 from copydesk.store.backend import FORMAT_VERSION, Expected, Key, Span, Write, of_the_team
 from copydesk.store.backup import back_up, made_at, read_backup, restore
 from copydesk.store.opening import open_store
-from copydesk.store.redis import connect
+from copydesk.store.redis_connections import connect
 from tests.conftest import ROOT, on_every_store, on_redis
 from tests.formats.samples import as_a_backup, lay_out
 from tests.formats.save import SAMPLES

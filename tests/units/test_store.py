@@ -12,7 +12,7 @@ from copydesk.store.durability import dangers
 from copydesk.store.fence import LeaseLost
 from copydesk.store.leases import seized
 from copydesk.store.opening import open_store
-from copydesk.store.redis import connect
+from copydesk.store.redis_connections import connect
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
 from tests.conftest import on_every_store, on_redis
 
