@@ -1,4 +1,9 @@
-"""Puts a saved sample where the release that wrote it would have kept it."""
+"""Puts a saved sample where the release that wrote it would have kept it.
+
+`version-1-busy` has a 25-row import that quotes a price, that price's correction, an approved photo
+with a GPS position, a guest's campaign, a fact given in a DM, a click on Skip that was acknowledged
+but not handled, and a backup of all that.
+"""
 
 import json
 import shutil
@@ -9,7 +14,7 @@ from copydesk.store.redis_connections import connect
 from copydesk.store.sqlite import open_sqlite
 from tests.formats.save import SAMPLES
 
-RELEASED = [1]
+RELEASED = sorted(int(path.stem.removeprefix("version-")) for path in SAMPLES.glob("version-?.zip"))
 
 
 async def lay_out(sample, folder, redis=None):

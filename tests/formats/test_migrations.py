@@ -7,10 +7,12 @@ import sys
 from contextlib import AsyncExitStack
 from importlib import import_module
 from itertools import count
+from subprocess import PIPE
 
 import pytest
 from redis.exceptions import ResponseError
 
+from bot.settings import Settings
 from bot.startup import sole_use_of
 from copydesk.errors import SetupError
 from copydesk.posts import Post
@@ -108,6 +110,19 @@ async def test_so_does_each_record_of_an_older_backup(sample, tmp_path):
 
 
 @on_every_store
+async def test_a_backup_that_format_1_itself_wrote_is_restored_whole(tmp_path, redis):
+    settings = await lay_out("version-1-busy", tmp_path / "then")
+    async with open_store(settings, take_over=True) as store:
+        migrated = parsed(await store.backend.dump())
+    url = redis and redis.url
+    settings = Settings(_env_file=None, copydesk_data_dir=tmp_path / "now", redis_url=url)
+    async with open_store(settings) as store:
+        await restore(store.backend, *read_backup(tmp_path / "then/backup.zip"))
+        assert parsed(await store.backend.dump()) == migrated
+        assert len(await store.backend.file_names()) == 1
+
+
+@on_every_store
 async def test_starts_at_once_add_change_and_delete_once(old):
     _, before = await stored(old)
     assert await asyncio.gather(*(take_over(old) for _ in range(4))) == [b"picture"] * 4
@@ -122,7 +137,7 @@ async def test_a_kill_at_any_point_leaves_one_format_whole(old, redis, tmp_path)
     _, before = await stored(old)
     env = {"PYTHONPATH": str(ROOT)} | ({"REDIS_URL": redis.url} if redis else {})
     trial = await start(
-        "-m", "tests.formats.trial", cwd=tmp_path, env=env, command=sys.executable, stdin=-1
+        "-m", "tests.formats.trial", cwd=tmp_path, env=env, command=sys.executable, stdin=PIPE
     )
     try:
         for moment in count(1):
@@ -234,7 +249,7 @@ async def test_an_older_backup_is_restored_in_todays_format(old, redis, tmp_path
     await lay_out("version-1", tmp_path / "then")
     backup = await as_a_backup(tmp_path / "then")
     elsewhere = {"redis_url": redis and redis.url[:-1] + "1", "copydesk_data_dir": tmp_path / "new"}
-    settings = type(old)(_env_file=None, **elsewhere)
+    settings = Settings(_env_file=None, **elsewhere)
     async with open_store(settings) as store:
         await restore(store.backend, *read_backup(backup))
     assert await stored(settings) == (2, after_the_trial(before))

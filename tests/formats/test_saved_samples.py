@@ -30,3 +30,14 @@ async def test_everything_that_was_waiting_goes_on(version, tmp_path, redis):
 
         await team.pass_time(minutes=60)
         assert [reminder.copy for reminder in scheduled.reminders()] == ["See you in an hour!"]
+
+
+@on_every_store
+async def test_a_click_that_format_1_had_only_acknowledged_is_obeyed(tmp_path, redis):
+    await lay_out("version-1-busy", tmp_path, redis)
+    async with team_in(tmp_path, redis and redis.url) as team:
+        asked = next(m for m in team.slack.messages(CHANNEL) if "Never mind" in m["text"])
+        thread = Thread(team.slack, CHANNEL, asked["ts"])
+        await thread.card("Skipped")
+        await team.pass_time(minutes=60)
+        assert not thread.reminders()
