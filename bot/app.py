@@ -70,7 +70,7 @@ async def run_bot(
                 return "It is stopping."
             if socket and not await socket.client.is_connected():
                 return "Slack is not connected."
-            return await store_trouble(store)
+            return await store_trouble(store) or await client.token_trouble()
 
         await stack.enter_async_context(listening(settings, store, people, channels, bolt, unready))
 

@@ -4,7 +4,7 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.listeners import clicks, messages, slash, submissions
+from bot.listeners import clicks, messages, slash, submissions, unsaved
 from bot.overviews import Overviews
 from bot.people import People
 from copydesk.store import Store
@@ -27,6 +27,7 @@ def build_app(
         process_before_response=True,
         request_verification_enabled=False,
     )
+    unsaved.register(app)
     messages.register(app, store, overviews)
     slash.register(app, store, overviews)
     clicks.register(app, store, people, overviews)
