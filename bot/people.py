@@ -4,15 +4,24 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import structlog
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.sending.refusals import is_for_good
 from bot.sending.wire import error_name
 from bot.settings import Settings
 from copydesk.clock import Clock
+from copydesk.errors import Refused
 from copydesk.members import Member
 
 REMEMBER_FOR = timedelta(minutes=2)
+_UNKNOWABLE = (
+    "Slack will not tell me about that account, so nothing was changed or stopped. "
+    "Ask a colleague to do it, and your admin to look in the log."
+)
+
+log = structlog.get_logger()
 
 
 class People:
@@ -26,6 +35,7 @@ class People:
         self._known: dict[str, tuple[datetime, Member]] = {}
 
     async def get(self, user_id: str) -> Member:
+        """Raises `Refused` if asking again would not help, and Slack's error if it might."""
         now = self._clock()
         if (known := self._known.get(user_id)) and now - known[0] < REMEMBER_FOR:
             return known[1]
@@ -33,6 +43,9 @@ class People:
             user = (await self._client.users_info(user=user_id))["user"]
         except SlackApiError as error:
             if error_name(error) not in ("user_not_found", "user_not_visible"):
+                if is_for_good(error) and error_name(error) != "missing_scope":
+                    log.warning("Slack will not describe a member", reason=error_name(error))
+                    raise Refused(_UNKNOWABLE) from None
                 raise
             user = {"id": user_id}
         member = Member(
@@ -43,6 +56,13 @@ class People:
         )
         self._known[user_id] = now, member
         return member
+
+    async def named(self, user_id: str) -> Member:
+        """Someone who was only mentioned must not get the request refused: it may be a pause."""
+        try:
+            return await self.get(user_id)
+        except Refused:
+            return Member(id=user_id, name="someone", zone="UTC", standing="outsider")
 
     def _standing(self, user: dict[str, Any]) -> str:
         homes = {user.get("team_id"), (user.get("enterprise_user") or {}).get("enterprise_id")}

@@ -20,7 +20,7 @@ async def attend(tx: Transaction, post_id: str) -> None:
     if not post.card:
         await show_batch(tx, post.thread, only_dated=True)
     elif post.state in ("due", "unknown"):
-        if await may_go_out(tx, post):
+        if not (await brakes.is_braked(tx, post.id) or await recheck(tx, post.id)):
             await chasing.chase(tx, post)
     elif post.at > tx.now:
         await chasing.warn(tx, post)
@@ -39,7 +39,10 @@ async def may_go_out(tx: Transaction, post: Post) -> bool:
     A due post does not wait for the sweep to bring it a change to the kit. If it is refused, the
     caller's copy of the post may be out of date.
     """
-    return not (await brakes.is_braked(tx, post.id) or await recheck(tx, post.id))
+    if await brakes.is_braked(tx, post.id):
+        await brakes.say_it_is_held(tx, post)
+        return False
+    return not await recheck(tx, post.id)
 
 
 async def may_remind(tx: Transaction, id: str) -> bool:

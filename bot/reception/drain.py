@@ -130,10 +130,13 @@ class Reception:
     async def _people_in(self, arrival: Arrival, *, is_a_brake: bool) -> list[Member]:
         """Its author, then those it names. Giving up on a brake would let its posts go out."""
         named = mentioned_users(arrival.text)[:NAMES_LOOKED_UP]
-        users = [arrival.user, *(user for user in named if user != self._bot_user_id)]
+        others = [user for user in named if user != self._bot_user_id]
         for attempt in count() if is_a_brake else range(ATTEMPTS):
             try:
-                return [await self._people.get(user) for user in users]
+                by = await self._people.get(arrival.user)
+                return [by, *[await self._people.named(user) for user in others]]
+            except Refused:
+                raise
             except Exception as error:
                 reason = error_name(error) or repr(error)
                 log.warning("could not look a member up", arrival=arrival.id, reason=reason)

@@ -102,6 +102,33 @@ async def test_a_post_goes_out_once_a_brake_is_refused(team):
     assert len(card.thread.reminders()) == 1
 
 
+async def test_a_brake_from_an_account_that_slack_will_never_describe_is_refused(team):
+    card = await team.approved()
+    Outage(team, GUEST, how="access_denied")
+    await team.slack.command(GUEST, CHANNEL, "/copydesk pause")
+    await team.slack.until(lambda: "nothing was changed" in str(team.slack.ephemerals(GUEST)))
+    await team.pass_time(minutes=5)
+    assert len(card.thread.reminders()) == 1
+
+
+async def test_a_pause_that_mentions_such_an_account_still_pauses(team):
+    Outage(team, WRITER, how="access_denied")
+    await (await team.mention("pause everything, @Writer")).card("paused everything")
+
+
+async def test_an_owner_is_told_once_that_an_unhandled_brake_holds_their_post(team):
+    card = await team.approved()
+    outage = Outage(team, WRITER)
+    await team.slack.command(WRITER, CHANNEL, "/copydesk pause")
+    await outage.outlasts(1)
+    team.advance(minutes=8)
+    told = await card.thread.card("I am holding it back")
+    assert LEAD in str(told.message)
+    assert await ring(team)
+    await outage.end()
+    assert (len(card.thread.cards("I am holding it back")), card.thread.reminders()) == (1, [])
+
+
 async def test_a_reminder_that_waits_for_slack_is_stopped_by_a_pause_not_yet_handled(team):
     is_busy = True
     team.slack.fail(
