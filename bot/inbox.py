@@ -44,6 +44,10 @@ class Arrival(Record):
     at: datetime
     # A message has text, as Slack sent it; a click has a press; a form has a press and values.
     text: str = ""
+    # Others' words that came with it, such as a forward, as plain text. Never a request.
+    quoted: str = ""
+    # For a message in a DM's main box: the recent thread that it may continue.
+    follows: str = ""
     press: Press | None = None
     values: dict[str, str] = Field(default_factory=dict)
     files: tuple[SlackFile, ...] = ()
@@ -92,7 +96,7 @@ async def claim(tx: Transaction, arrival: Arrival) -> bool:
     """Marks it as handled, in the transaction that handles it. False if it already was."""
     stored = await tx.get(Arrival, arrival.id)
     # Only its key is needed from now on, so what the kit is told to forget does not linger here.
-    tx.put(stored.but(handled=True, text="", values={}))
+    tx.put(stored.but(handled=True, text="", quoted="", values={}))
     if brake := await tx.find(PendingBrake, arrival.id):
         tx.delete(brake)
     return not stored.handled

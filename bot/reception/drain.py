@@ -14,7 +14,8 @@ from bot.people import People
 from bot.reception.attachments import Attached, Attachments
 from bot.reception.brakes import could_stop_posts
 from bot.reception.messages import handle_message, waits_for_its_channel
-from bot.sending.wire import error_name, replies, retry_after
+from bot.reception.thread_context import said_before
+from bot.sending.wire import error_name, retry_after
 from bot.slack_text import as_typed, mentioned_users
 from bot.submissions import submit
 from copydesk.calendar import save_post
@@ -23,15 +24,13 @@ from copydesk.errors import Refused
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
-from copydesk.places import is_private_talk, ts_of
+from copydesk.places import is_private_talk
 from copydesk.posts import Post
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
 from scheduler.brakes import PendingBrake
 
 ATTEMPTS = 8
-CONTEXT_CHARACTERS = 16_000
-CONTEXT_SECONDS = 3
 NAMES_LOOKED_UP = 10
 _TRIES_BEFORE_TELLING = 3
 _GAVE_UP = "I could not handle that, and nothing was changed. Please try again."
@@ -156,29 +155,8 @@ class Reception:
             text=as_typed(
                 arrival.text, self._bot_user_id, names, is_direct=is_private_talk(arrival.thread)
             ),
-            context=await self._said_before(arrival) if arrival.id != arrival.thread else "",
+            context=await said_before(self._client, arrival, self._bot_user_id),
         )
-
-    async def _said_before(self, arrival: Arrival) -> str:
-        """What people told each other in the thread. What they told the bot is in the brief."""
-        ts = "inf" if arrival.by_api else ts_of(arrival.id)
-        if is_private_talk(arrival.thread):
-            return ""
-        try:
-            async with asyncio.timeout(CONTEXT_SECONDS):
-                messages = [message async for message in replies(self._client, arrival.thread)]
-        except Exception:
-            log.warning("going on without the thread's messages", thread=arrival.thread)
-            return ""
-        said = {
-            message["ts"]: as_typed(text, self._bot_user_id, {})
-            for message in messages
-            if (text := message.get("text"))
-            and float(message["ts"]) < float(ts)
-            and not message.get("bot_id")
-            and self._bot_user_id not in mentioned_users(text)
-        }
-        return "\n".join(said.values())[-CONTEXT_CHARACTERS:]
 
 
 async def _handle(
