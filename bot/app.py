@@ -88,7 +88,7 @@ async def run_bot(
                 me.bot_user_id or "",
                 pace.retry_seconds,
             ),
-            Sender(store, wire, Uploads(store, wire, files), pace, me.url or ""),
+            Sender(store, wire, Uploads(store, wire, files), people, pace, me.url or ""),
             Publishing(store, files, connect(settings, session), pace.sweep_seconds),
         )
         async with running([*worker.parts, lead.run, overviews.run, channels.run]):

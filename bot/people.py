@@ -1,5 +1,6 @@
 """Who a Slack user is to us."""
 
+import asyncio
 from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -20,6 +21,8 @@ _UNKNOWABLE = (
     "Slack will not tell me about that account, so nothing was changed or stopped. "
     "Ask a colleague to do it, and your admin to look in the log."
 )
+# A form has three seconds in all.
+_CHANNELS_SECONDS = 1
 
 log = structlog.get_logger()
 
@@ -54,6 +57,8 @@ class People:
             zone=self._settings.copydesk_timezone or _zone(user.get("tz")),
             standing=self._standing(user),
         )
+        if member.standing == "guest":
+            member = member.but(channels=await self._public_channels(user_id))
         self._known[user_id] = now, member
         return member
 
@@ -64,6 +69,21 @@ class People:
         except Refused:
             return Member(id=user_id, name="someone", zone="UTC", standing="outsider")
 
+    def is_an_approver_if_a_member(self, user_id: str) -> bool:
+        approvers = self._settings.copydesk_approvers
+        return not approvers or user_id in approvers
+
+    async def _public_channels(self, user_id: str) -> list[str] | None:
+        try:
+            async with asyncio.timeout(_CHANNELS_SECONDS):
+                pages = await self._client.users_conversations(user=user_id, limit=200)
+                return [channel["id"] async for page in pages for channel in page["channels"]]
+        except Exception as error:
+            log.warning(
+                "could not list a guest's channels", reason=error_name(error) or repr(error)
+            )
+            return None
+
     def _standing(self, user: dict[str, Any]) -> str:
         homes = {user.get("team_id"), (user.get("enterprise_user") or {}).get("enterprise_id")}
         if not homes & self._organisation or any(
@@ -72,8 +92,7 @@ class People:
             return "outsider"
         if user.get("is_restricted") or user.get("is_ultra_restricted"):
             return "guest"
-        approvers = self._settings.copydesk_approvers
-        return "approver" if not approvers or user["id"] in approvers else "member"
+        return "approver" if self.is_an_approver_if_a_member(user["id"]) else "member"
 
 
 def _zone(name: str | None) -> str:

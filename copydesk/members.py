@@ -11,6 +11,8 @@ class Member(Value):
     name: str
     zone: str
     standing: Literal["approver", "member", "guest", "outsider"]
+    # The public channels that a guest is in. None if Slack could not say, and for anyone else.
+    channels: tuple[str, ...] | None = None
 
     @property
     def is_full(self) -> bool:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from copydesk.places import is_thread
+from copydesk.places import is_a_person, is_thread
 from copydesk.store import Record, Transaction, Value
 
 Shows = Literal[
@@ -45,6 +45,12 @@ class View(Record):
     @property
     def is_changed(self) -> bool:
         return self.revision > self.sent_revision
+
+    @property
+    def is_redirectable(self) -> bool:
+        """A reminder that has arrived is not sent anywhere again."""
+        has_arrived = self.shows == "reminder" and self.sent_revision > 0
+        return bool(self.or_else_to) and not (has_arrived or is_a_person(self.thread))
 
     def indexes(self) -> dict[str, float]:
         untidy = {"untidy": self.tidy_at.timestamp()} if self.tidy_at else {}

@@ -50,9 +50,11 @@ async def may_show(
         channel = await reader.find(Channel, channel_of(source))
         if channel and channel.members is not None:
             return to.id in channel.members
-        is_open = is_common or (channel is not None and channel.kind == "public")
+        is_public = channel is not None and channel.kind == "public"
+        if is_public and to.channels is not None and channel_of(source) not in to.channels:
+            return False
         # With no list of members, people keep their own work and get nobody else's.
-        return (is_open and to.is_full) or to.id in involved
+        return ((is_common or is_public) and to.is_full) or to.id in involved
     if channel_of(source) == channel_of(to):
         return True
     if await reader.find(GuestThread, to):
@@ -77,6 +79,19 @@ async def note_who_asks(tx: Transaction, turn: Turn) -> None:
 
 async def require_can_see(reader: Reader, thread: str, assignee: Member) -> None:
     """Otherwise they would be nudged about a post that they cannot open."""
-    is_open_to_them = await may_show(reader, thread, assignee, [assignee.id])
-    if not is_open_to_them and assignee.standing != "outsider":
-        raise Refused(f"{assignee.name} is not in this channel. Invite them, then try again.")
+    if assignee.standing == "outsider":
+        return
+    if not await may_show(reader, thread, assignee, [assignee.id]):
+        raise Refused(
+            f"{assignee.name} is not in this channel. Invite them, and try again in two minutes."
+        )
+    if assignee.is_full:
+        return
+    channel = await reader.find(Channel, channel_of(thread))
+    lists = channel and (assignee.channels if channel.kind == "public" else channel.members)
+    campaign = await reader.find(Campaign, thread)
+    if lists is None and not (campaign and campaign.asker == assignee.id):
+        raise Refused(
+            f"{assignee.name} is a guest, and Slack will not say whether they are in this channel. "
+            "Try again in two minutes, or ask your admin to run `copydesk doctor`."
+        )

@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.sending.wire import error_name
 from copydesk.campaigns import Campaign
 from copydesk.outbox import Notice, View, refresh, tell
-from copydesk.places import direct_to, is_a_person
+from copydesk.places import direct_to
 from copydesk.store import Transaction
 
 UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
@@ -27,22 +27,22 @@ def is_for_good(error: Exception) -> bool:
     return name is not None and name not in _NOT_ABOUT_THE_PLACE
 
 
-async def shut_out(tx: Transaction, tried: View) -> None:
-    """A message for someone goes to them directly. Any other is set aside, and the asker told."""
+async def shut_out(tx: Transaction, tried: View, recipient: str) -> None:
+    """A message with a recipient goes to them. Any other is set aside, and the asker told."""
     view = (await tx.get(View, tried.id)).but(tidy_at=None)
-    # A reminder that has arrived is not sent anywhere again.
-    has_arrived = view.shows == "reminder" and view.sent_revision > 0
     if not tried.is_changed:
         tx.put(view)
-    elif view.or_else_to and not (has_arrived or is_a_person(view.thread)):
+    elif recipient and view.is_redirectable:
         afresh = {"or_else_to": "", "posting_since": None, "pages": (), "change": 0}
-        tx.put(view.but(thread=direct_to(view.or_else_to), **afresh))
+        tx.put(view.but(thread=direct_to(recipient), **afresh))
     else:
         retry_at = tx.now + _WAITS[view.refusals] if view.refusals < len(_WAITS) else None
         tx.put(
             view.but(sent_revision=tried.revision, refusals=view.refusals + 1, retry_at=retry_at)
         )
         await _tell_the_asker(tx, view)
+        if view.is_redirectable and view.shows in ("reminder", "backlog"):
+            await _tell_without_the_words(tx, view)
 
 
 async def retry_refused(tx: Transaction) -> None:
@@ -62,3 +62,14 @@ async def _tell_the_asker(tx: Transaction, view: View) -> None:
     campaign = await tx.find(Campaign, view.thread)
     if campaign and not await tx.find(Notice, notice.id):
         await tell(tx, direct_to(campaign.asker), notice)
+
+
+async def _tell_without_the_words(tx: Transaction, view: View) -> None:
+    words = (
+        "A post that you look after has fallen due, but Slack will not let me write in its "
+        "channel. I cannot confirm that you are in that channel, so I cannot show the post here. "
+        "Ask someone who is to look at my Home tab."
+    )
+    notice = Notice(id=f"{view.id}:withheld", text=words, about=view.id)
+    if not await tx.find(Notice, notice.id):
+        await tell(tx, direct_to(view.or_else_to), notice)

@@ -24,7 +24,7 @@ from copydesk.campaigns import Campaign
 from copydesk.collisions import collisions
 from copydesk.kit.records import KitCard, entries_by_key
 from copydesk.outbox import LiveText, Notice, Shows, View
-from copydesk.places import channel_of
+from copydesk.places import channel_of, is_a_person
 from copydesk.plans import Plan
 from copydesk.posts import Picture, Post
 from copydesk.singles import Pitches
@@ -120,6 +120,9 @@ class Renderer:
     async def _backlog(self, view: View) -> Message:
         backlog = await self._store.get(Backlog, view.subject)
         posts = await backlog_posts(self._store, backlog)
+        if is_a_person(view.thread):
+            # It stays up to date, and its reader may since have left the posts' channel.
+            posts = [post.but(text="") for post in posts]
         return backlog_card(backlog, await self._links.listed(posts))
 
     async def _shift(self, view: View) -> Message:

@@ -12,10 +12,12 @@ from datetime import timedelta
 
 import structlog
 
+from bot.people import People
 from bot.sending.budget import Budget, Pace
 from bot.sending.calls import Method, digest_of, next_call, rank
 from bot.sending.card_pictures import CardPictures
 from bot.sending.links import Links
+from bot.sending.recipients import direct_recipient
 from bot.sending.refusals import UNSHOWABLE, is_for_good, retry_refused, shut_out
 from bot.sending.render import Renderer
 from bot.sending.uploads import Uploads
@@ -41,11 +43,18 @@ log = structlog.get_logger()
 
 class Sender:
     def __init__(
-        self, store: Store, wire: Wire, uploads: Uploads, pace: Pace, workspace_url: str
+        self,
+        store: Store,
+        wire: Wire,
+        uploads: Uploads,
+        people: People,
+        pace: Pace,
+        workspace_url: str,
     ) -> None:
         self._store = store
         self._wire = wire
         self._uploads = uploads
+        self._people = people
         self._card_pictures = CardPictures(store, uploads, pace)
         self._pace = pace
         self._workspace_url = workspace_url
@@ -101,7 +110,8 @@ class Sender:
                 reason = error_name(error) or repr(error)
                 if is_for_good(error):
                     log.warning("Slack refused a message for good", view=view_id, reason=reason)
-                    await self._store.run_now(shut_out, view)
+                    recipient = await direct_recipient(self._store, self._people, view)
+                    await self._store.run_now(shut_out, view, recipient)
                     continue
                 log.warning("sending failed; will retry", view=view_id, reason=reason)
                 if not retry_after(error):

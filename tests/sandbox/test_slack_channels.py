@@ -18,7 +18,10 @@ async def test_a_private_channel_shows_only_to_a_bot_that_is_in_it():
 
         assert await listed() == [CHANNEL]
         assert await listed(types="private_channel") == ["C0BOARD"]
+        assert await listed(types="private_channel", user=LEAD) == ["C0BOARD"]
+        assert await listed(types="private_channel", user=WRITER) == []
         slack.remove_bot("C0BOARD")
+        assert await listed(types="private_channel", user=LEAD) == []
         assert await listed(types="private_channel") == []
         for call in (client.conversations_info, client.conversations_members):
             assert await refusal(call(channel="C0BOARD")) == "channel_not_found"

@@ -98,6 +98,61 @@ async def test_a_post_is_not_handed_to_someone_who_cannot_open_it(team):
     assert "not in this channel" in str(await card.fill("Assign", member=WRITER))
 
 
+async def test_a_guest_is_handed_a_public_channels_post_only_while_they_are_in_it(team):
+    team.slack.set_channel(SALES, "public_channel", [LEAD])
+    card = await team.draft("Falcon lands", channel=SALES)
+    await home_shows(team, WRITER, "Falcon")
+    await card.thread.say("assign post 1 to @Guest")
+    await card.thread.card("is not in this channel")
+    assert not await card.fill("Assign", member=WRITER)
+    assert "not in this channel" in str(await card.fill("Assign", member=GUEST))
+
+    team.slack.set_channel(SALES, "public_channel", [LEAD, GUEST])
+    team.advance(minutes=2)
+    assert not await team.slack.submit(LEAD, {"member": GUEST})
+    await card.click("Approve")
+    await card.shows("Approved by")
+    await team.pass_time(minutes=5)
+    assert "Falcon" in await overview(team, GUEST)
+    team.slack.set_channel(SALES, "public_channel", [LEAD])
+    team.advance(minutes=2)
+    assert "Falcon" not in await overview(team, GUEST)
+
+
+async def test_a_guest_is_handed_nothing_while_slack_will_not_say_where_they_are(team):
+    card = await team.draft(channel=SALES)
+    team.slack.fail("users.conversations", "http_500", 1000, lambda args: "user" in args)
+    assert "will not say whether" in str(await card.fill("Assign", member=GUEST))
+
+
+async def left_behind(team, staying):
+    """The writer's post is reworded and approved after they left. Then its channel is locked."""
+    team.slack.set_channel(BOARD, "private_channel", [LEAD, WRITER])
+    card = await team.draft("Hello", by=WRITER, channel=BOARD)
+    await home_shows(team, LEAD, "Hello")
+    team.slack.set_channel(BOARD, "private_channel", [LEAD])
+    await home_shows(team, WRITER, "Hello", is_there=False)
+    await card.fill("Edit", copy0="Falcon lands")
+    await (await card.shows("Falcon")).click("Approve")
+    await card.shows("Approved by")
+    await home_shows(team, LEAD, "Falcon")
+    team.slack.set_channel(BOARD, "private_channel", staying)
+    await home_shows(team, LEAD, "Falcon", is_there=LEAD in staying)
+    team.slack.fail("chat.postMessage", "is_archived", 1000, lambda a: a["channel"] == BOARD)
+
+
+@pytest.mark.parametrize(("minutes", "words"), [(5, "time to post"), (180, "fell due")])
+@pytest.mark.parametrize("staying", [[LEAD], [GUEST]])
+async def test_what_a_channel_refuses_does_not_follow_someone_who_left(
+    team, staying, minutes, words
+):
+    await left_behind(team, staying)
+    await team.pass_time(minutes=minutes)
+    assert not team.direct(WRITER, "Falcon") + team.direct(WRITER, words) + team.direct(GUEST)
+    assert len(team.direct(LEAD, words)) == (LEAD in staying)
+    assert len(team.direct(WRITER, "cannot show the post here")) == (LEAD not in staying)
+
+
 async def test_no_pause_skip_or_reminder_waits_for_a_channel_to_be_looked_up(team, monkeypatch):
     monkeypatch.setattr("bot.channels.LOOK_SECONDS", 3600)
     for method in ("conversations.info", "conversations.members", "users.conversations"):

@@ -1,6 +1,6 @@
-"""What a conversation is, who is in it, and which ones the bot is in."""
+"""What a conversation is, who is in it, and which ones the bot or a person is in."""
 
-from sandbox.slack.directory import BOT_USER, SCOPE_FAMILY, is_shared, name_of
+from sandbox.slack.directory import BOT_USER, MEMBERS, SCOPE_FAMILY, is_shared, name_of
 from sandbox.slack.methods.method import Method, channel_of, page_size
 from sandbox.slack.protocol import Json, SlackError
 from sandbox.slack.rate_limits import TIER_3, TIER_4
@@ -19,13 +19,19 @@ def members(site: Site, args: Json) -> Json:
     return {"members": page, **more}
 
 
-def of_the_bot(site: Site, args: Json) -> Json:
+def of_a_user(site: Site, args: Json) -> Json:
     kinds = str(args.get("types") or "public_channel").split(",")
     if not set(kinds) <= SCOPE_FAMILY.keys():
         raise SlackError("invalid_types")
     for kind in kinds:
         site.require(f"{SCOPE_FAMILY[kind]}:read")
     joined = site.kinds.keys() - site.workspace.bot_removed_from
+    if user := args.get("user"):
+        if user not in MEMBERS:
+            raise SlackError("user_not_found")
+        # Of someone else's private conversations, only those that the bot is in too.
+        public = {id for id, kind in site.kinds.items() if kind == "public_channel"}
+        joined = {id for id in joined | public if user in site.channel_members[id]}
     page, more = _page(sorted(id for id in joined if site.kinds[id] in kinds), args)
     return {"channels": [_conversation(site, id) for id in page], **more}
 
@@ -69,5 +75,5 @@ def _page(ids: list[str], args: Json) -> tuple[list[str], Json]:
 METHODS = (
     Method("conversations.info", info, TIER_3, None, "channel", "include_locale"),
     Method("conversations.members", members, TIER_4, None, "channel", "cursor limit"),
-    Method("users.conversations", of_the_bot, TIER_3, None, "", "cursor limit types"),
+    Method("users.conversations", of_a_user, TIER_3, None, "", "cursor limit types user"),
 )

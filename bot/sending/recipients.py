@@ -1,0 +1,57 @@
+"""Who gets a message directly when Slack will not take it where it belongs."""
+
+import structlog
+
+from bot.people import People
+from copydesk.calendar import Reminder
+from copydesk.members import Member
+from copydesk.outbox import View
+from copydesk.places import channel_of
+from copydesk.posts import Post
+from copydesk.store import Reader
+from copydesk.visibility import Channel, may_show
+from copydesk.visible_posts import Sight
+from scheduler.backlog import Backlog, backlog_posts
+
+log = structlog.get_logger()
+
+
+async def direct_recipient(reader: Reader, people: People, view: View) -> str:
+    """Its own person, or else an approver, who may see all that it shows. Empty if nobody may."""
+    if not view.is_redirectable:
+        return ""
+    person = await _looked_up(people, view.or_else_to)
+    if not (posts := await _posts_in(reader, view)):
+        return person.id if await may_show(reader, view.thread, person, [person.id]) else ""
+    if await _sees_all(reader, person, posts):
+        return person.id
+    channel = await reader.find(Channel, channel_of(view.thread))
+    others = [post.approved_by for post in posts if post.approved_by]
+    others += (channel and channel.members) or ()
+    for id in filter(people.is_an_approver_if_a_member, dict.fromkeys(others)):
+        other = await _looked_up(people, id)
+        if other.standing == "approver" and await _sees_all(reader, other, posts):
+            return id
+    return ""
+
+
+async def _posts_in(reader: Reader, view: View) -> list[Post]:
+    if view.shows == "reminder":
+        return [await reader.get(Post, (await reader.get(Reminder, view.subject)).post)]
+    if view.shows == "backlog":
+        return await backlog_posts(reader, await reader.get(Backlog, view.subject))
+    return []
+
+
+async def _sees_all(reader: Reader, person: Member, posts: list[Post]) -> bool:
+    sight = Sight(reader, person)
+    return all([await sight.allows(post) for post in posts])
+
+
+async def _looked_up(people: People, id: str) -> Member:
+    """A reminder does not wait until Slack can say who someone is. They count as a guest."""
+    try:
+        return await people.get(id)
+    except Exception as error:
+        log.warning("could not look up a message's recipient", reason=repr(error))
+        return Member(id=id, name="someone", zone="UTC", standing="guest")
