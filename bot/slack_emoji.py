@@ -3,12 +3,19 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from html import escape
+from typing import Any
+
+import regex
 
 from copydesk.wording import well_formed
 
 # A lookahead, because the colon that ends a word or a time may start an emoji.
 _SHORTCODE = re.compile(r"(?=:([a-z0-9_+-]{1,100}):(?::skin-tone-([2-6](?:-[2-6])?):)?())")
 _IN_A_LINK = re.compile(r"://\S*$")
+_CODE = re.compile(r"(?s:```.+?```)|`[^`\n]+`")
+# Scripts without spaces put every emoji straight after a letter.
+_ENDS_A_WORD = regex.compile(r"(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー])[\p{L}\p{N}]")
 _LIGHTEST = 0x1F3FB
 # Emoji 16, which Slack has and the library has not.
 _NEWEST = {
@@ -23,41 +30,61 @@ _NEWEST = {
 }
 
 
-def with_emoji(text: str) -> str:
-    """A name that is not in Slack's own set stays, for the checks to mark."""
+def with_emoji(text: str, *, edited_from: str = "") -> str:
+    """As Slack draws it: not in code, and not straight after a letter or digit, as in 1:100:.
+
+    A form has no blocks to tell new🚀 from Note:key:, but it knows which emoji it was opened with.
+    A name that is not in Slack's own set stays, for the checks to mark.
+    """
     text, pieces, done = well_formed(text), [], 0
+    code = {at for span in _CODE.finditer(text) for at in range(*span.span())}
     for found in _SHORTCODE.finditer(text):
         start, end = found.start(), found.start(3)
         if start < done or not (known := _emoji().get(found[1])):
             continue
         before, after = text[max(done, start - 2000) : start], text[end : end + 1]
-        is_a_ratio = found[1].isdigit() and before[-1:].isdigit() and after.isdigit()
-        if is_a_ratio or (re.match(r"[A-Za-z0-9/]", after) and _IN_A_LINK.search(before)):
+        if re.match(r"[A-Za-z0-9/]", after) and _IN_A_LINK.search(before):
             continue
-        pieces += [text[done:start], _in_tone(known, found[2] or "")]
-        done = end
+        emoji = _in_tone(known, found[2] or "")
+        may_be_words = _ENDS_A_WORD.match(before[-1:]) and not ("_" in found[1] or found[2])
+        was_there = emoji in edited_from and f"{before[-1:]}{text[start:end]}" not in edited_from
+        if was_there or not (may_be_words or start in code):
+            pieces += [text[done:start], emoji]
+            done = end
     return "".join(pieces) + text[done:]
 
 
 def with_newer_emoji(text: str, blocks: object) -> str:
-    """A message's blocks spell out each emoji, even one that Slack has only just added."""
-    # With a tone first, since its shortcode starts with the plain one.
-    for shortcode, points in sorted(set(_emoji_elements(blocks)), reverse=True):
-        text = text.replace(shortcode, _characters(points))
-    return text
+    """A message's blocks say which shortcodes are emoji, even one that Slack has just added."""
+    pieces, done, reached = [], 0, 0
+    for element in _elements(blocks):
+        if element.get("type") != "emoji":
+            # Word by word, because the text has formatting marks that the blocks have not.
+            for word in escape(element.get("url") or element.get("text", ""), quote=False).split():
+                if (at := text.find(word, reached)) >= 0:
+                    reached = at + len(word)
+            continue
+        name, tone = element["name"], str(element.get("skin_tone") or "")
+        shortcode = f":{name}:" + (f":skin-tone-{tone}:" if tone else "")
+        if (at := text.find(shortcode, reached)) < 0:
+            continue
+        reached = at + len(shortcode)
+        # A custom emoji has no code points.
+        if name in _emoji() or element.get("unicode"):
+            known = _emoji().get(name) or {tone: element["unicode"]}
+            pieces += [text[done:at], _in_tone(known, tone)]
+            done = reached
+    return "".join(pieces) + text[done:]
 
 
-def _emoji_elements(node: object) -> Iterator[tuple[str, str]]:
-    """Each one's shortcode and code points, if we do not know its name."""
+def _elements(node: object) -> Iterator[dict[str, Any]]:
     if isinstance(node, list):
         for each in node:
-            yield from _emoji_elements(each)
+            yield from _elements(each)
+    elif isinstance(node, dict) and node.get("type") in ("text", "link", "emoji"):
+        yield node
     elif isinstance(node, dict):
-        yield from _emoji_elements(node.get("elements"))
-        # A custom emoji has no code points.
-        if node.get("type") == "emoji" and node.get("unicode") and node["name"] not in _emoji():
-            tone = f":skin-tone-{node['skin_tone']}:" if node.get("skin_tone") else ""
-            yield f":{node['name']}:{tone}", node["unicode"]
+        yield from _elements(node.get("elements"))
 
 
 def _in_tone(by_tone: dict[str, str], tone: str) -> str:

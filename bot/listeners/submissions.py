@@ -21,7 +21,8 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
     async def on_submit(ack: AsyncAck, body: dict[str, Any], view: dict[str, Any]) -> None:
         """Commit before the ack: on a refusal the form stays open, with its text."""
         press, thread, typed, files = fields.submitted(view)
-        values = {name: with_emoji(value) for name, value in typed.items()}
+        shown = fields.opened_with(view)
+        values = {name: with_emoji(typed[name], edited_from=shown[name]) for name in typed}
         form = Arrival(
             id=view["id"],
             thread=thread,

@@ -73,3 +73,8 @@ def submitted(view: dict[str, Any]) -> tuple[Press, str, dict[str, str], list[di
         kinds = ("value", "selected_date", "selected_time", "selected_user")
         values[name] = next(filter(None, map(chosen.get, kinds)), "")
     return Press.unpack(packed), thread, values, files
+
+
+def opened_with(view: dict[str, Any]) -> dict[str, str]:
+    inputs = [block for block in view["blocks"] if block["type"] == "input"]
+    return {block["block_id"]: block["element"].get("initial_value", "") for block in inputs}

@@ -13,7 +13,7 @@ from copydesk.claims import Source, Trace, trace
 __all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on"]
 
 _SMALL_COUNT = re.compile(r"[2-9]|two|three|four|five|six|seven|eight|nine", re.I)
-_FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|webp)$", re.I)
+_FILE_NAME = re.compile(r"\.(?:png|jpe?g?|jfif|gif|webp|heic)$", re.I)
 
 
 class Checked(NamedTuple):
@@ -34,8 +34,13 @@ def check(copy: Copy, rules: Rules) -> Checked:
 
 
 def _check_alt(alt: str, rules: Rules) -> Checked:
-    """Neither a file name's figures nor a count of what the picture shows is a claim."""
-    found = _check_words(alt, replace(rules, sources=None) if _FILE_NAME.search(alt) else rules)
+    """A file name's figures and signs mean nothing, and a count of what is shown is no claim."""
+    if _FILE_NAME.search(alt):
+        faults = faults_of_style(alt, rules.banned)
+        banned = [problem for problem in faults if problem.kind == "banned"]
+        found = Checked([*banned, *_outdated(alt, rules)], frozenset())
+    else:
+        found = _check_words(alt, rules)
     problems = [
         replace(problem, message=f"{problem.message} It is in the alt text.")
         for problem in found.problems

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
@@ -23,23 +24,31 @@ _HUMP = regex.compile(
 )
 _NEGATIONS = ("un", "im", "in", "ir", "il", "dis", "non")
 # A hashtag in one case does not show where its words end, and short words turn up inside others
-# by chance. These lengths are enough to be sure of a word anywhere in one, and at either end.
-_SURE_ANYWHERE = 7
-_SURE_AT_AN_END = 5
+# by chance. These lengths are enough to suspect a word anywhere in one, and at either end.
+_LIKELY_ANYWHERE = 7
+_LIKELY_AT_AN_END = 5
 
 
-def banned_spans(text: str, banned: Sequence[str]) -> list[tuple[int, int]]:
+class Found(NamedTuple):
+    start: int
+    end: int
+    # Only a reader can tell #dirtcheap from #supermarket.
+    is_doubtful: bool
+
+
+def banned_spans(text: str, banned: Sequence[str]) -> list[Found]:
     """Where the words are, in any case and usual ending, spaced, hyphenated or run together."""
     if not banned:
         return []
     plain = _PlainText(text)
-    spans: list[tuple[int, int]] = []
-    for start, end in sorted(
-        (span for word in banned for span in plain.find(word)), key=lambda s: (s[0], -s[1])
-    ):
-        if not spans or start >= spans[-1][1]:
-            spans.append((start, end))
-    return spans
+    found = [span for word in banned for span in plain.find(word)]
+    spans: list[Found] = []
+    taken: set[int] = set()
+    for span in sorted(found, key=lambda s: (s.is_doubtful, s.start, -s.end)):
+        if taken.isdisjoint(range(span.start, span.end)):
+            taken.update(range(span.start, span.end))
+            spans.append(span)
+    return sorted(spans)
 
 
 class _PlainText:
@@ -72,21 +81,22 @@ class _PlainText:
                 self._runs |= dict.fromkeys(range(start, end), (start, end, is_whole))
                 start = end
 
-    def find(self, word: str) -> Iterator[tuple[int, int]]:
+    def find(self, word: str) -> Iterator[Found]:
         if not (pattern := _spellings(word)):
             return
         for found in pattern.finditer(self._text, overlapped=True):
             start, stem = found.span()
             ends = [stem + len(each) for each in _ENDINGS if self._text.startswith(each, stem)]
+            is_doubtful = False
             if not _IN_A_WORD.match(found[0]):
                 end = stem  # Chinese has no spaces to look for.
             elif self._is_an_edge(start) and (whole := list(filter(self._is_an_edge, ends))):
                 end = whole[0]
             elif self._is_run_together(start, stem, ends):
-                end = stem
+                end, is_doubtful = stem, True
             else:
                 continue
-            yield self._origins[start], self._origins[end - 1] + 1
+            yield Found(self._origins[start], self._origins[end - 1] + 1, is_doubtful)
 
     def _is_an_edge(self, at: int) -> bool:
         around = self._text[max(at - 1, 0) : at + 1]
@@ -100,10 +110,10 @@ class _PlainText:
         before = self._text[first:start]
         if stem > last or before in _NEGATIONS or (len(before) == 1 and before not in "ai"):
             return False
-        if stem - start >= _SURE_ANYWHERE:
+        if stem - start >= _LIKELY_ANYWHERE:
             return True
         afters = [self._text[end:last] for end in ends]
-        if is_whole and stem - start >= _SURE_AT_AN_END:
+        if is_whole and stem - start >= _LIKELY_AT_AN_END:
             return len(afters[-1]) >= 3 if not before else ("" in afters and len(before) >= 2)
         known = self._words | {""}
         return before in known and not known.isdisjoint(afters)

@@ -24,6 +24,8 @@ class Problem:
     # The words at fault, and where they start in `Copy.with_alts`. A limit has none.
     text: str = ""
     start: int = 0
+    # Its kind is usually certain, but this one is a guess.
+    is_doubtful: bool = False
 
     @property
     def end(self) -> int:
@@ -32,7 +34,7 @@ class Problem:
     @property
     def can_be_overridden(self) -> bool:
         """Where code may have misread the words, an approver can know better."""
-        return self.kind in ("claim", "markdown", "emoji")
+        return self.is_doubtful or self.kind in ("claim", "markdown", "emoji")
 
     def overlaps(self, other: Self) -> bool:
         return self.start < other.end and other.start < self.end

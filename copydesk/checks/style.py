@@ -33,6 +33,8 @@ _CUSTOM_EMOJI = re.compile(
     rf"|:[a-z][a-z0-9]{{0,50}}[_-]{_NAME}{{1,50}}:(?!:[a-z_]+(?![\w+'-]*:)))"
     r"(?::skin-tone-[2-6](?:-[2-6])?:|:[\w+'-]{1,100}:){0,50}"
 )
+_BANNED = "The brand kit bans this."
+_IN_A_TAG = "The brand kit bans this word, and the tag may be read as using it."
 
 
 def faults_of_style(text: str, banned: Sequence[str]) -> Iterator[Problem]:
@@ -47,8 +49,10 @@ def faults_of_style(text: str, banned: Sequence[str]) -> Iterator[Problem]:
         for match in pattern.finditer(text)
     ]
     found += [
-        Problem("banned", "The brand kit bans this.", text[start:end], start)
-        for start, end in banned_spans(text, banned)
+        Problem(
+            "banned", _IN_A_TAG if is_doubtful else _BANNED, text[start:end], start, is_doubtful
+        )
+        for start, end, is_doubtful in banned_spans(text, banned)
     ]
     addresses = links(text)
     for problem in found:

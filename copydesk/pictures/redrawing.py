@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import Any
 
-from PIL import Image, ImageCms, ImageSequence, PngImagePlugin
+from PIL import Image, ImageCms, ImageSequence, JpegImagePlugin, PngImagePlugin
 
 from copydesk.pictures.containers import PNG_COLOURS, png_chunks
 
@@ -32,7 +32,9 @@ def redrawn(content: bytes, orientation: int) -> bytes:
         is_animated = getattr(image, "is_animated", False)
         kind = _kind_for(image, is_animated)
         options: dict[str, Any] = {"icc_profile": image.info.get("icc_profile")}
-        if kind == "JPEG":
+        if isinstance(image, JpegImagePlugin.JpegImageFile):
+            options |= _same_quality(image, is_on_its_side=orientation >= 5)
+        elif kind == "JPEG":
             options |= {"quality": 92, "subsampling": 0}
         elif image.format == "PNG":
             options["pnginfo"] = _colours_of(content)
@@ -49,6 +51,13 @@ def redrawn(content: bytes, orientation: int) -> bytes:
             first = upright(image)
         first.save(saved := BytesIO(), kind, **options)
     return saved.getvalue()
+
+
+def _same_quality(image: JpegImagePlugin.JpegImageFile, *, is_on_its_side: bool) -> dict[str, Any]:
+    """A higher one would only make the file larger. Each 8 × 8 table turns with the picture."""
+    order = [at % 8 * 8 + at // 8 if is_on_its_side else at for at in range(64)]
+    tables = [[table[at] for at in order] for _, table in sorted(image.quantization.items())]
+    return {"qtables": tables, "subsampling": JpegImagePlugin.get_sampling(image)}
 
 
 def _kind_for(image: Image.Image, is_animated: bool) -> str:

@@ -1,24 +1,36 @@
 """Takes a model's reasoning out of its reply, for servers that send the two as one text."""
 
 import json
-import re
 
+import regex
 from pydantic_core import from_json
 
 _TAG = r"(?:\w{1,10}:)?(?:think(?:ing)?|thoughts?|reasoning|scratchpad)"
-_OPENING = re.compile(
-    rf"<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>"
-    r"|<\|channel\|?>(?:analysis|thought)",
-    re.I,
+_QUOTE = r"[`\"“'‘(]?"
+_AFTER_A_WORD = rf"(?<=[\w,] ?{_QUOTE}|: )"
+_SENTENCE_GOES_ON = r"(?-i: \p{Ll})|[`\"”'’).,;:!?]"
+# A post can be about these tags. One that stands inside a sentence is passed over.
+_UNLESS_MENTIONED = (
+    rf"(?=<)(?:{_AFTER_A_WORD}<{_TAG}>[^\n]{{0,80}}?</{_TAG}>(?={_SENTENCE_GOES_ON}|\p{{Han}}|$)"
+    rf"|{_AFTER_A_WORD}<{_TAG}>(?!(?s:.*)</{_TAG}>)"
+    rf"|(?<=\S {_QUOTE})<(?:{_TAG}|answer)>(?={_SENTENCE_GOES_ON})"
+    rf"|(?<=[\w,] {_QUOTE})</(?:{_TAG}|answer)>(?={_SENTENCE_GOES_ON}))(*SKIP)(*FAIL)"
 )
-_CLOSING = re.compile(
-    rf"</{_TAG}\s*>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>"
+_OPENING = regex.compile(
+    rf"{_UNLESS_MENTIONED}|<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>"
+    r"|<\|channel\|?>(?:analysis|thought)",
+    regex.I,
+)
+_CLOSING = regex.compile(
+    rf"{_UNLESS_MENTIONED}|</{_TAG}\s*>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>"
     r"|<\|channel\|>final<\|message\|>|<channel\|>|assistantfinal",
-    re.I,
+    regex.I,
 )
 # What the same models put around their answer.
-_WRAPPER = re.compile(
-    r"</?answer>|<\|(?:(?:begin|end)_of_solution|(?:start|end)_response|return|end)\|>", re.I
+_WRAPPER = regex.compile(
+    rf"{_UNLESS_MENTIONED}|</?answer>"
+    r"|<\|(?:(?:begin|end)_of_solution|(?:start|end)_response|return|end)\|>",
+    regex.I,
 )
 
 

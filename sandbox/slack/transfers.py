@@ -18,8 +18,8 @@ class Transfers:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.get(f"/files-pri/{TEAM}-{{id}}/{{name}}", self._download),
-            web.get(f"/files-pri/{TEAM}-{{id}}/download/{{name}}", self._download),
+            web.get(f"/files-pri/{TEAM}-{{id}}/{{name:.+}}", self._download),
+            web.get(f"/files-pri/{TEAM}-{{id}}/download/{{name:.+}}", self._download),
             web.get("/signin", self._sign_in),
             web.post("/upload/v1/{id}", self._upload),
             # The page's visitor is signed in, and so needs no token.

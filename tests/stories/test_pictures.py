@@ -144,3 +144,9 @@ async def test_alt_text_is_never_cut(team, service):
     await (await card.shows(f"Alt text: {alt}")).click("Approve")
     await team.quiet()
     assert service.published[0].media[0].alt == alt
+
+
+@pytest.mark.parametrize("name", ["kettle [final].jpg", "kettle___2 50%.jfif", "a *b* {c}.JPG"])
+async def test_a_file_name_that_stands_in_for_alt_text_has_no_gaps_or_claims(team, name):
+    card = await (await team.written(files=[(name, photo())])).shows(name)
+    assert card.buttons[0] == "Approve"

@@ -114,3 +114,26 @@ async def test_once_a_model_is_known_to_reason_so_its_live_text_waits_for_the_an
     await server.close()
     assert all("Cold all day.".startswith(readable(text)) for text in live)
     assert len(live) > 1
+
+
+async def test_an_approver_can_pass_an_innocent_hashtag_but_not_the_banned_word(team):
+    await team.teach('never say "super"')
+    card = await team.draft("A super day at the #supermarket")
+    assert not any(label.startswith("Approve") for label in card.buttons)
+    await card.fill("Edit", copy0="A fine day at the #supermarket")
+    await (await card.shows("A fine day")).fill("Approve anyway", words="It is a shop")
+    await card.shows("Approved by")
+
+
+async def test_colons_that_were_typed_stay_colons_in_a_message_and_in_a_form(team):
+    words = "At scale 1:100: tiny💯 Size:m:blue, user:id:42, Note:key: new🚀"
+    card = await team.draft(words)
+    assert card.copy == words
+    await card.fill("Edit", copy0="Now 1:100: Size:m:blue Note:key: new:rocket: :egg:")
+    assert (await card.shows("Now 1")).copy == "Now 1:100: Size:m:blue Note:key: new🚀 🥚"
+
+
+async def test_a_post_about_reasoning_tags_is_not_cut(team):
+    words = "Wrap examples in <reasoning> tags. Our bottle stays cold."
+    team.model.script(Reply(words), times=None, when=asked_of("creator"))
+    assert (await team.written()).copy == words

@@ -78,3 +78,20 @@ def test_no_hyphen_space_or_invisible_character_hides_a_word(between, unseen, at
 )
 def test_other_words_are_left_alone(text):
     assert marked(text) == []
+
+
+@pytest.mark.parametrize(
+    ("word", "text", "is_a_guess"),
+    [
+        ("ready", "#already", True),
+        ("super", "#supermarket", True),
+        ("smart", "#smartphone", True),
+        ("rated", "#celebrated", True),
+        ("limited", "#gounlimited", True),
+        ("revolutionary", "#RevolutionaryKettle", False),
+        ("smart", "#smart", False),
+    ],
+)
+def test_only_a_guess_at_a_hashtags_words_can_be_overridden(word, text, is_a_guess):
+    (problem,) = check(Copy(text), Rules(NETWORKS["x"], banned=[word])).problems
+    assert problem.can_be_overridden == is_a_guess

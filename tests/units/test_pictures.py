@@ -9,7 +9,7 @@ from io import BytesIO
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageCms, ImageOps, ImageSequence, PngImagePlugin
+from PIL import Image, ImageCms, ImageFilter, ImageOps, ImageSequence, PngImagePlugin
 
 from copydesk.errors import Refused
 from copydesk.pictures import cleaned, picture_kind
@@ -66,6 +66,15 @@ def test_only_metadata_is_touched(kind, mode, options):
     tagged = saved(image, kind, **options, exif=tags(), comment=SECRET, pnginfo=notes)
     assert opened(cleaned(tagged)).tobytes() == opened(clean).tobytes()
     assert len(cleaned(tagged)) == len(clean) < len(tagged)
+
+
+@pytest.mark.parametrize("quality", [60, 85])
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+def test_a_photo_that_is_turned_upright_does_not_grow(mode, quality):
+    grain = Image.frombytes("RGB", (403, 302), random.Random(0).randbytes(403 * 302 * 3))
+    image = grain.filter(ImageFilter.GaussianBlur(0.8)).convert(mode)
+    before = saved(image, "JPEG", quality=quality, exif=tags(6))
+    assert len(cleaned(before)) < 1.1 * len(before)
 
 
 def test_a_second_picture_inside_a_photo_is_dropped():

@@ -32,7 +32,8 @@ LONG_TEXT = st.builds(
         (":rocket: :+1::skin-tone-4: :our_logo: 10:30:45", "🚀 👍🏽 :our_logo: 10:30:45"),
         ("<@UBOT> :egg::first_place_medal::thumbsup::flag-sark::flag-scotland:", "🥚🥇👍🇨🇶🏴󠁧󠁢󠁳󠁣󠁴󠁿"),
         (":handshake::skin-tone-2-6: :people_holding_hands::skin-tone-3:", "🫱🏻‍🫲🏿 🧑🏼‍🤝‍🧑🏼"),
-        ("At 10:30:rocket: 1:100:5, top 10:100:", "At 10:30🚀 1:100:5, top 10💯"),
+        ("1:100:5, 1:100: Size:m:blue `a :id: b`", "1:100:5, 1:100: Size:m:blue `a :id: b`"),
+        ("Go!:rocket: 你好:rocket: won:first_place_medal:", "Go!🚀 你好🚀 won🥇"),
         ("<https://a.com/x:smile:y>:smile:", "https://a.com/x:smile:y😄"),
         (
             "<https://www.a.com/b/c/d?e=1&amp;f|a.com/…/d?e=1&amp;…>",
@@ -71,6 +72,12 @@ def test_a_message_is_read_as_it_was_typed(sent, typed):
 )
 def test_in_a_direct_message_a_mention_may_be_part_of_the_words(sent, typed):
     assert as_typed(sent, "UBOT", {"UBOT": "Copydesk"}, is_direct=True) == typed
+
+
+@given(st.lists(st.sampled_from(["1:100:", "a:100", "💯", "🚀", "👍🏽", "x:rocket:", " b", "<c"])))
+def test_a_messages_blocks_tell_emoji_from_the_same_letters_typed(parts):
+    message = from_typing(typed := "Say" + "".join(parts))
+    assert as_typed(with_newer_emoji(message["text"], message["blocks"]), "UBOT", {}) == typed
 
 
 def test_every_emoji_that_is_typed_in_the_local_slack_comes_back():
