@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --quiet --no-header --no-annotate
 
-.PHONY: run install test test-slow test-long lint check chaos bench eval screenshots requirements
+.PHONY: run install test test-slow test-long lint check chaos bench eval eval-reading screenshots requirements
 
 # Where the embedded model's engine cannot be installed, the demo says why and uses the stand-in.
 run: .venv/base.done
@@ -44,6 +44,10 @@ chaos: .venv/dev.done
 # The golden briefs, on whichever model is set. About an hour on the embedded one.
 eval: .venv/dev.done .venv/local.done
 	$(BIN)/python -m benchmarks.golden
+
+# How messages are read, on whichever model is set. Choose with: make eval-reading ARGS='--only 1-25'
+eval-reading: .venv/dev.done .venv/local.done
+	$(BIN)/python -m evals.reading $(ARGS)
 
 # The manual's pictures, from a real run. Needs Chromium.
 screenshots: .venv/dev.done .venv/local.done

@@ -1,0 +1,1 @@
+"""How good Copydesk is, on whichever model is set."""

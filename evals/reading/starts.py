@@ -1,0 +1,147 @@
+"""The starting states, written straight into the store, so that no reader or model shapes them."""
+
+from datetime import datetime, time, timedelta
+
+from bot.inbox import Arrival
+from copydesk import post_changes, runs
+from copydesk.calendar import save_post
+from copydesk.campaigns import Campaign, Turn
+from copydesk.kit.entries import Entry
+from copydesk.kit.records import WORKSPACE, Kit
+from copydesk.members import Member
+from copydesk.plans import Outline, Plan, PlannedPost, Task
+from copydesk.posts import Post
+from copydesk.slots import Timing
+from copydesk.steps import steps_for
+from copydesk.store import Store, Transaction
+from copydesk.visibility import Channel
+from evals.reading.cases import ZONE, Case, Start
+from sandbox.slack import CHANNEL, LEAD
+
+# A Wednesday, so that the Friday after today is not the Friday after the launch.
+NOW = datetime(2027, 1, 20, 12, tzinfo=ZONE)
+ASKER = Member(id=LEAD, name="Lead", zone=ZONE.key, standing="approver")
+
+BRIEF = "launch our smart bottle: 4 posts on X and LinkedIn, Tue and Thu at 9am"
+LAUNCH = datetime(2027, 1, 26, 9, tzinfo=ZONE)
+# Network, days after the launch, angle and words. None names a day, so a move keeps its approval.
+POSTS = (
+    ("x", 0, "Introduce it", "Meet the Brookel smart bottle. Take a look! #smartbottle"),
+    (
+        "linkedin",
+        2,
+        "Why we made it",
+        "We kept forgetting to drink water at our desks, so we made a smart bottle.\n\n"
+        "Here is the thinking behind it, and what we hope it does for you. #wellbeing",
+    ),
+    ("x", 7, "Ask the audience", "Where would you take your smart bottle? 💧 #smartbottle"),
+    (
+        "linkedin",
+        9,
+        "Invite people in",
+        "Our smart bottle is ready for your team.\n\n"
+        "Have a look, share it with a colleague, and tell us what you think. #wellbeing",
+    ),
+)
+
+# Another campaign's approved post. It tells a pause from a hold of every post in the thread.
+OTHER_POST = "other-campaign"
+OTHER_WORDS = "Our doors are open. Come and say hello."
+OTHER_BRIEF = f"post this on Mastodon in a week, at 3pm, word for word: {OTHER_WORDS}"
+
+
+def now_of(case: Case) -> datetime:
+    return (case.now or NOW).replace(tzinfo=case.zone)
+
+
+async def build(store: Store, case: Case, other_thread: str, thread: str | None) -> None:
+    """Each thread's opening message is in Slack already, and the bot has not started."""
+    await store.run(_surroundings, case, other_thread)
+    if thread:
+        plan = await store.run(_propose, thread)
+        if case.state != "plan":
+            await store.run(_write, plan, case.state)
+            await store.run(_end, plan, case.state)
+
+
+def _answered(tx: Transaction, thread: str, brief: str) -> Turn:
+    """The bot will take Slack's event for a repeat of one that it has handled."""
+    tx.put(Arrival(id=thread, thread=thread, user=LEAD, at=tx.now, handled=True))
+    tx.put(Campaign(id=thread, asker=LEAD, briefed_on=tx.now.date(), brief=brief))
+    turn = Turn(
+        id=thread, thread=thread, by=ASKER, at=tx.now, kind="message", text=brief, state="done"
+    )
+    tx.put(turn)
+    return turn
+
+
+async def _surroundings(tx: Transaction, case: Case, thread: str) -> None:
+    tx.put(Channel(id=CHANNEL, kind="public"))
+    facts = [Entry("fact", text, number=n, by=LEAD) for n, text in enumerate(case.kit, 1)]
+    tx.put(Kit(id=WORKSPACE, entries=facts, last_number=len(facts)))
+    _answered(tx, thread, OTHER_WORDS)
+    post = Post(
+        id=OTHER_POST,
+        card=thread,
+        thread=thread,
+        number=1,
+        owner=LEAD,
+        network="mastodon",
+        zone=case.zone.key,
+        at=now_of(case).replace(hour=15, minute=0, second=0) + timedelta(days=7),
+        text=OTHER_WORDS,
+        brief=OTHER_WORDS,
+        word_for_word=True,
+    )
+    await save_post(tx, _approved(post, tx))
+
+
+def _planned(network: str, days: int, angle: str) -> PlannedPost:
+    dated = {"at": LAUNCH + timedelta(days=days)} if "at" in PlannedPost.model_fields else {}
+    return PlannedPost(network=network, angle=angle).but(**dated)
+
+
+async def _propose(tx: Transaction, thread: str) -> str:
+    outline = Outline(
+        title="Smart bottle",
+        goal="Launch our smart bottle",
+        audience="People who follow us",
+        posts=[_planned(network, days, angle) for network, days, angle, _ in POSTS],
+        timing=Timing(zone=ZONE.key, start=LAUNCH.date(), weekdays=(1, 3), times=[time(9)]),
+        tasks=[Task(id="t1", role="creator", goal="Write the posts", posts=range(len(POSTS)))],
+    )
+    await runs.propose(tx, _answered(tx, thread, BRIEF), BRIEF, outline)
+    return f"{thread}:p1"
+
+
+async def _write(tx: Transaction, plan_id: str, state: Start) -> None:
+    tx.put((await tx.get(Plan, plan_id)).but(state="approved", approved_by=LEAD))
+    plan = await runs.start(tx, plan_id)
+    written = POSTS[:2] if state == "stopped" else POSTS
+    for position, (network, days, angle, text) in enumerate(written):
+        post = Post(
+            id=plan.post_id(position),
+            card=plan.post_id(position),
+            thread=plan.thread,
+            plan=plan.id,
+            number=position + 1,
+            owner=LEAD,
+            network=network,
+            angle=angle,
+            zone=ZONE.key,
+            at=LAUNCH + timedelta(days=days),
+            text=text,
+        )
+        tx.put(steps_for(plan)[position].but(state="done"))
+        await save_post(tx, _approved(post, tx) if state == "approved" else post)
+
+
+async def _end(tx: Transaction, plan_id: str, state: Start) -> None:
+    if state == "stopped":
+        await runs.stop(tx, plan_id, ASKER)
+    else:
+        await runs.conclude(tx, plan_id, "")
+
+
+def _approved(post: Post, tx: Transaction) -> Post:
+    return post_changes.approve(post, seen_version=post.version, by=ASKER, now=tx.now)
