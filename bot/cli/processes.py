@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -60,6 +61,8 @@ def _ready(words: str, _: Store) -> None:
     # A full collection of all that was imported would hold up Slack's acks for 0.3 s.
     gc.freeze()
     gc.set_threshold(10_000)
+    # Beside a long check on a thread, each SQLite call waits this long for the interpreter's lock.
+    sys.setswitchinterval(0.0005)
     structlog.get_logger().info(words)
 
 

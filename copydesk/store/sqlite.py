@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from time import monotonic
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -57,10 +57,16 @@ COMMIT;
 """
 
 
-class SqliteBackend:
-    """Commits and long scans run on a thread. Short reads cost less than the hop, so they do not.
+class _Scanner(NamedTuple):
+    db: sqlite3.Connection
+    thread: ThreadPoolExecutor
 
-    They have a connection of their own, which a writer never blocks.
+
+class SqliteBackend:
+    """Commits and long scans each run on a thread, so that no scan holds up a commit.
+
+    Short reads cost less than the hop, so they do not. Readers have connections of their own, which
+    a writer never blocks.
     """
 
     def __init__(
@@ -68,6 +74,7 @@ class SqliteBackend:
         db: sqlite3.Connection,
         thread: ThreadPoolExecutor,
         reader: sqlite3.Connection,
+        scanner: _Scanner,
         folder: Path,
     ) -> None:
         self.format = _format(reader)
@@ -76,6 +83,7 @@ class SqliteBackend:
         self._db = db
         self._thread = thread
         self._reader = reader
+        self._scanner = scanner
         self._rows_unyielded = 0
         self._file = OpenFile(folder / FILE_NAME)
         self._probed_at: float | None = None
@@ -92,7 +100,9 @@ class SqliteBackend:
         rows = await self._select(query, (*span, min(most, _SHORT_READ + 1)))
         if len(rows) <= _SHORT_READ:
             return rows
-        return await _on(self._thread, lambda: _rows(self._db, query, (*span, most)))
+        return await _on(
+            self._scanner.thread, lambda: _rows(self._scanner.db, query, (*span, most))
+        )
 
     async def count(self, span: Span) -> int:
         return await _on(self._thread, lambda: self._count(span))
@@ -252,10 +262,18 @@ async def open_sqlite(folder: Path) -> AsyncIterator[SqliteBackend]:
         except (sqlite3.DatabaseError, OSError) as error:
             raise SetupError(f"COPYDESK_DATA_DIR: cannot open {path}: {error}.") from error
         try:
-            with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as reader:
-                yield SqliteBackend(db, thread, reader, folder)
+            with (
+                _reader(path) as reader,
+                _reader(path) as scanner,
+                ThreadPoolExecutor(1, thread_name_prefix="scan") as scans,
+            ):
+                yield SqliteBackend(db, thread, reader, _Scanner(scanner, scans), folder)
         finally:
             await _on(thread, db.close)
+
+
+def _reader(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(path, isolation_level=None, timeout=10, check_same_thread=False))
 
 
 def _connect(path: Path) -> sqlite3.Connection:
