@@ -30,6 +30,8 @@ class Reminder(Record):
     approved: Draft
     due_at: datetime
     nudged: bool = False
+    # Slack would not say whether it arrived in its thread, so it is also sent directly.
+    may_repeat: bool = False
     outcome: Action | Literal["withdrawn"] | None = None
     closed_by: str | None = None
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 class KeyedTasks:
     """Runs `work(key)` side by side for different keys, and never twice at once for one."""
 
-    def __init__(self, group: asyncio.TaskGroup, work: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(self, group: asyncio.TaskGroup, work: Callable[[str], Awaitable[object]]) -> None:
         self._group = group
         self._work = work
         self._asked_again: dict[str, bool] = {}

@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from copydesk.checks import Copy, Problem
+from copydesk.members import Member
 from copydesk.networks import NETWORKS
 from copydesk.places import channel_of
 from copydesk.slots import after_approval, local_time
@@ -103,6 +104,8 @@ class Post(Record, Draft):
     reminder: str | None = None
     chase_at: datetime | None = None
     publication: str | None = None
+    # Who clicked Skip while a step was under way. Nothing more is sent, and nobody is reminded.
+    skipped_by: Member | None = None
     # The kit changed under its publication, so its approval ends when that does.
     is_outdated: bool = False
     # Why publishing gave way to a reminder, or why a person must say whether it is live.

@@ -17,17 +17,23 @@ WORKSPACE = "workspace"
 
 
 class Channel(Record):
-    """What Slack last said about a channel or group DM. With no record, Slack could not say."""
+    """What Slack last said about a channel or group DM. With no record, it never has."""
 
     table = "channel"
     kind: Literal["public", "private"]
     # People of another organisation read it, or have been invited to.
     is_shared: bool = False
-    # Kept for private ones only. None if Slack could not list them.
+    # Kept for private ones only. None until Slack has listed them.
     members: tuple[str, ...] | None = None
+    # Slack could not confirm this. It then opens nothing, but still keeps out whoever had left.
+    is_stale: bool = False
 
     def indexes(self) -> dict[str, float]:
-        return {"all": 0}
+        return {"stale" if self.is_stale else "all": 0}
+
+    @property
+    def is_public(self) -> bool:
+        return self.kind == "public" and not self.is_stale
 
 
 class GuestThread(Record):
@@ -49,10 +55,11 @@ async def may_show(
             return False
         channel = await reader.find(Channel, channel_of(source))
         if channel and channel.members is not None:
-            return to.id in channel.members
-        is_public = channel is not None and channel.kind == "public"
-        if is_public and to.channels is not None and channel_of(source) not in to.channels:
+            return to.id in channel.members and (to.id in involved or not channel.is_stale)
+        is_listed = to.channels is None or channel_of(source) in to.channels
+        if channel and channel.kind == "public" and not is_listed:
             return False
+        is_public = channel is not None and channel.is_public
         # With no list of members, people keep their own work and get nobody else's.
         return ((is_common or is_public) and to.is_full) or to.id in involved
     if channel_of(source) == channel_of(to):
@@ -62,8 +69,9 @@ async def may_show(
     if is_common:
         return True
     channel, there = [await reader.find(Channel, channel_of(place)) for place in (source, to)]
-    only_colleagues = to == WORKSPACE or is_private_talk(to) or bool(there and not there.is_shared)
-    return channel is not None and channel.kind == "public" and only_colleagues
+    is_ours = there is not None and not (there.is_shared or there.is_stale)
+    only_colleagues = to == WORKSPACE or is_private_talk(to) or is_ours
+    return channel is not None and channel.is_public and only_colleagues
 
 
 async def note_who_asks(tx: Transaction, turn: Turn) -> None:
@@ -95,3 +103,7 @@ async def require_can_see(reader: Reader, thread: str, assignee: Member) -> None
             f"{assignee.name} is a guest, and Slack will not say whether they are in this channel. "
             "Try again in two minutes, or ask your admin to run `copydesk doctor`."
         )
+
+
+async def known_channels(reader: Reader) -> list[Channel]:
+    return [*await reader.scan(Channel, "all"), *await reader.scan(Channel, "stale")]

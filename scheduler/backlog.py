@@ -17,7 +17,7 @@ from copydesk.store import Reader, Record, Transaction
 
 # Later than this, a person is asked before a post goes out.
 STILL_FRESH = timedelta(minutes=30)
-_AT_A_TIME = 100
+AT_A_TIME = 100
 
 Cause = Literal["downtime", "pause", "restore"]
 
@@ -36,25 +36,31 @@ class Backlog(Record):
             return {}
         return {"unasked": 0, f"unasked:{self.cause}:{channel_of(self.to_ask[0])}": 0}
 
+    def holds(self, post: Post) -> bool:
+        return post.backlog == self.id and awaits_an_answer(post, self.cause)
+
 
 async def hold_overdue(tx: Transaction) -> bool:
     """Takes the next few, and asks once none is left. False when there was nothing to do."""
     stale = nextafter((tx.now - STILL_FRESH).timestamp(), 0)
-    if overdue := await tx.scan(Post, "scheduled", up_to=stale, limit=_AT_A_TIME):
-        await _gather(
-            tx, [post_changes.held_back(p, "missed", tx.now) for p in overdue], "downtime"
-        )
+    if overdue := await tx.scan(Post, "scheduled", up_to=stale, limit=AT_A_TIME):
+        await gather(tx, [post_changes.held_back(p, "missed", tx.now) for p in overdue], "downtime")
         return True
-    unasked = await tx.scan(Backlog, "unasked", limit=_AT_A_TIME)
+    unasked = await tx.scan(Backlog, "unasked", limit=AT_A_TIME)
     await _ask(tx, unasked)
     return bool(unasked)
 
 
+def awaits_an_answer(post: Post, cause: Cause) -> bool:
+    """After a restore, so does a draft whose time has passed: it may have gone out."""
+    return post.is_held or (cause == "restore" and post.state == "missed")
+
+
 async def ask_about(tx: Transaction, held: Iterable[Post], cause: Cause) -> None:
-    await _ask(tx, await _gather(tx, held, cause))
+    await _ask(tx, await gather(tx, held, cause))
 
 
-async def _gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Backlog]:
+async def gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Backlog]:
     by_channel = defaultdict(list)
     for post in held:
         by_channel[channel_of(post.thread)].append(post)
@@ -88,8 +94,8 @@ async def backlog_posts(reader: Reader, backlog: Backlog) -> list[Post]:
 
 
 async def still_held(reader: Reader, backlog_id: str) -> list[Post]:
-    posts = await backlog_posts(reader, await reader.get(Backlog, backlog_id))
-    if not (held := [post for post in posts if post.is_held and post.backlog == backlog_id]):
+    backlog = await reader.get(Backlog, backlog_id)
+    if not (held := list(filter(backlog.holds, await backlog_posts(reader, backlog)))):
         raise Refused("Each of those posts has been dealt with.")
     return held
 

@@ -1,6 +1,6 @@
 """What happens when a post's alarm rings. It is only a hint, so the post is read again."""
 
-from copydesk.calendar import Reminder, reminder_id, save_post
+from copydesk.calendar import TIME_TO_APPROVE, Reminder, reminder_id, save_post
 from copydesk.kit.rechecking import recheck
 from copydesk.outbox import show
 from copydesk.posts import Post
@@ -8,7 +8,7 @@ from copydesk.store import Transaction
 from scheduler import brakes, chasing
 from scheduler.backlog import STILL_FRESH
 from scheduler.imports import show_batch
-from scheduler.pausing import current_pause, hold_for_pause
+from scheduler.pausing import current_pause, ending_pause, hold_for_pause
 from scheduler.publications import Publication
 
 
@@ -17,17 +17,24 @@ async def attend(tx: Transaction, post_id: str) -> None:
     post = await tx.get(Post, post_id)
     if post.alarm is None or post.at is None or post.alarm > tx.now:
         return
-    if not post.card:
+    pause, ending = await current_pause(tx), await ending_pause(tx)
+    is_restored = pause is not None and not pause.by
+    if is_restored and post.at > tx.now:
+        # It may have been approved since the backup, and a warning would overwrite its card.
+        tx.put(post.but(warn_at=tx.now + TIME_TO_APPROVE))
+    elif not post.card:
         await show_batch(tx, post.thread, only_dated=True)
     elif post.state in ("due", "unknown"):
         if not (await brakes.is_braked(tx, post.id) or await recheck(tx, post.id)):
             await chasing.chase(tx, post)
     elif post.at > tx.now:
         await chasing.warn(tx, post)
+    elif ending and ending.ask_up_to and post.at < ending.ask_up_to:
+        return  # It fell due during that pause, whose question will list it.
+    elif pause and (is_restored or post.state != "draft"):
+        await hold_for_pause(tx, pause, [post])
     elif post.state == "draft":
         await chasing.miss(tx, post)
-    elif pause := await current_pause(tx):
-        await hold_for_pause(tx, pause, [post])
     # A stale one is left to `hold_overdue`, which takes them all in one pass.
     elif post.at >= tx.now - STILL_FRESH and await may_go_out(tx, post):
         await (_publish if post.via else remind)(tx, post)

@@ -29,7 +29,7 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
         return None
     if publication.tried_at:
         return publication, False
-    if post.is_outdated or publication.skipped_by:
+    if post.is_outdated or post.skipped_by:
         await failed(tx, id, "")
     elif pause := await current_pause(tx):
         tx.put(publication.but(next_at=None))
@@ -52,9 +52,7 @@ async def may_send_again(tx: Transaction, id: str) -> bool:
     if post is None:
         return False
     is_stale = not publication.done and tx.now - publication.started_at > STILL_FRESH
-    is_stopped = (
-        post.trouble or post.is_outdated or publication.skipped_by or await current_pause(tx)
-    )
+    is_stopped = post.trouble or post.is_outdated or post.skipped_by or await current_pause(tx)
     if is_stopped or is_stale or publication.sends >= MAX_SENDS or not await may_go_out(tx, post):
         await in_doubt(tx, id, f"{publication.via} did not confirm it.")
         return False
@@ -69,7 +67,7 @@ async def skip_post(tx: Transaction, post_id: str, *, seen_version: int, by: Mem
     if post.publication and not post.trouble:
         publication = await tx.get(Publication, post.publication)
         if publication.tried_at:
-            tx.put(publication.but(skipped_by=by))
+            tx.put(post.but(skipped_by=by))
             return [
                 f"Post {post.number} had already gone to {post.via}, so it may be live. I will "
                 "send no more of it. Its card will say what became of it."
@@ -118,7 +116,7 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
         return
     tx.put(publication.but(next_at=None))
     post = post.but(via="", publication=None, trouble=reason, version=post.version + 1)
-    if by := publication.skipped_by:
+    if by := post.skipped_by:
         post = post.but(trouble="")
         await save_post(tx, skip(post, seen_version=post.version, by=by, now=tx.now))
     elif post.is_outdated:

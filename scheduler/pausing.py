@@ -1,19 +1,21 @@
 """The brake. Any member pulls it, and only an approver lets it go."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from math import nextafter
 
-from copydesk.calendar import save_post
+from copydesk.calendar import Reminder, save_posts
 from copydesk.errors import Refused
 from copydesk.members import Member, require_full_member
 from copydesk.outbox import View, refresh, repaint, show
 from copydesk.places import channel_of, top_of
 from copydesk.post_changes import held_back
 from copydesk.posts import Post
-from copydesk.store import Reader, Record, Transaction
-from scheduler.backlog import ask_about
+from copydesk.store import Reader, Record, Store, Transaction
+from scheduler.backlog import AT_A_TIME, Cause, ask_about, awaits_an_answer, gather
 
 _CHANNELS_TOLD_OF = 1000
+_MAY_BE_LIVE = "This draft comes from a backup, and may be live already. Check before you approve."
 
 
 class Pause(Record):
@@ -22,14 +24,31 @@ class Pause(Record):
     by: str
     at: datetime
     views: tuple[str, ...]
-    held: tuple[str, ...] = ()
     resumed_by: str | None = None
     # After a restore: the cards that Slack may show in a later state than the store has.
     cards: tuple[str, ...] = ()
+    backed_up_at: datetime | None = None
     to_announce: bool = False
+    # When it was resumed, until people have been asked about all that fell due before then.
+    ask_up_to: datetime | None = None
 
     def indexes(self) -> dict[str, float]:
-        return {"to announce": 0} if self.to_announce else {}
+        return {"to announce": 0} if self.to_announce or self.ask_up_to else {}
+
+    @property
+    def cause(self) -> Cause:
+        return "pause" if self.by else "restore"
+
+
+class Held(Record):
+    """A post to ask about when its pause ends. It has the post's id."""
+
+    table = "held"
+    pause: str
+    due_at: datetime
+
+    def indexes(self) -> dict[str, float]:
+        return {f"pause:{self.pause}": self.due_at.timestamp()}
 
 
 class Brake(Record):
@@ -58,51 +77,87 @@ async def pause(tx: Transaction, id: str, asked_in: str, by: Member, at: datetim
     if (brake := await tx.find(Brake, "brake")) and brake.pause:
         tx.put(brake.but(asked_at=max(at, brake.asked_at or at)))
         return ["Everything is already paused."]
-    await begin_pause(tx, Pause(id=id, by=by.id, at=at, views=(), to_announce=True), [asked_in])
+    await begin_pause(
+        tx, Pause(id=id, by=by.id, at=at, views=(), to_announce=True), {asked_in: by.id}
+    )
     return []
 
 
-async def announce(tx: Transaction) -> None:
-    """Tells the other channels. Finding them takes a while, which the pause must not wait for."""
-    for pause in await tx.scan(Pause, "to announce"):
-        posts = [await tx.get(Post, id) for id in pause.held[:_CHANNELS_TOLD_OF]]
-        posts += await tx.scan(Post, "due")
-        posts += await tx.scan(Post, "scheduled", limit=_CHANNELS_TOLD_OF)
-        asked_in = (await tx.get(View, pause.views[0])).thread
-        channels = {channel_of(post.thread) for post in posts} - {channel_of(asked_in)}
-        places = [] if pause.resumed_by else map(top_of, sorted(channels))
-        tx.put(await _shown_in(tx, pause.but(to_announce=False), places))
+async def announce(store: Store) -> None:
+    """Tells the other channels. Finding them takes a while, which no commit must wait for."""
+    for pause in await store.scan(Pause, "to announce"):
+        if pause.to_announce:
+            held = await store.scan(Held, f"pause:{pause.id}", limit=_CHANNELS_TOLD_OF)
+            posts = [await store.get(Post, each.id) for each in held]
+            posts += await store.scan(Post, "due")
+            posts += await store.scan(Post, "scheduled", limit=_CHANNELS_TOLD_OF)
+            await store.run_now(_announce_in, pause.id, {channel_of(p.thread) for p in posts})
+
+
+async def _announce_in(tx: Transaction, id: str, channels: set[str]) -> None:
+    if (pause := await tx.get(Pause, id)).to_announce:
+        asked_in = channel_of((await tx.get(View, pause.views[0])).thread)
+        places = [] if pause.resumed_by else map(top_of, sorted(channels - {asked_in}))
+        tx.put(await shown_in(tx, pause.but(to_announce=False), dict.fromkeys(places, "")))
 
 
 def pause_view(pause: Pause, place: str) -> str:
     return f"{pause.id}:{place}"
 
 
-async def begin_pause(tx: Transaction, new: Pause, told: Iterable[str]) -> None:
+async def begin_pause(tx: Transaction, new: Pause, told: Mapping[str, str]) -> None:
     await tx.find(Brake, "brake")
     tx.put(Brake(pause=new.id, asked_at=new.at))
-    reminded = [post for post in await tx.scan(Post, "due") if post.reminder]
-    await hold_for_pause(tx, await _shown_in(tx, new, told, or_else_to=new.by), reminded)
+    tx.put(await shown_in(tx, new, told))
+    await hold_for_pause(tx, new, [post for post in await tx.scan(Post, "due") if post.reminder])
 
 
-async def _shown_in(
-    tx: Transaction, pause: Pause, places: Iterable[str], or_else_to: str = ""
-) -> Pause:
-    views = {pause_view(pause, place): place for place in places}
-    for view, place in views.items():
-        await show(tx, view, place, "pause", pause.id, or_else_to=or_else_to)
-    return pause.but(views=[*pause.views, *views])
+async def shown_in(tx: Transaction, pause: Pause, told: Mapping[str, str]) -> Pause:
+    """`told` gives each place, with whoever gets the message if that place refuses it."""
+    for place, person in told.items():
+        await show(tx, pause_view(pause, place), place, "pause", pause.id, or_else_to=person)
+    return pause.but(views=[*pause.views, *(pause_view(pause, place) for place in told)])
 
 
 async def hold_for_pause(tx: Transaction, pause: Pause, posts: Sequence[Post]) -> None:
-    tx.put(pause.but(held=[*pause.held, *(post.id for post in posts)]))
     for post in posts:
-        held = held_back(post, "paused", tx.now)
-        if pause.by or post.state != "scheduled":
-            await save_post(tx, held)
-        else:
-            # After a restore its card may say that it went out, which people need to see.
-            tx.put(held)
+        await tx.find(Held, post.id)
+        tx.put(Held(id=post.id, pause=pause.id, due_at=post.at or tx.now))
+    held = [_held(post, tx.now) for post in posts]
+    if pause.by:
+        await save_posts(tx, held)
+        return
+    # After a restore a card or a reminder may say that it went out, which people need to see.
+    for post in held:
+        tx.put(post)
+        if post.reminder:
+            tx.put((await tx.get(Reminder, post.reminder)).but(outcome="paused"))
+
+
+async def hold_passed(tx: Transaction, pause: Pause) -> bool:
+    """Takes the next few. False when there were none."""
+    posts = await _passed(tx, pause, tx.now.timestamp())
+    await hold_for_pause(tx, pause, posts)
+    return bool(posts)
+
+
+def maybe_live(draft: Post) -> Post:
+    return draft.but(concerns=list(dict.fromkeys([*draft.concerns, _MAY_BE_LIVE])))
+
+
+def _held(post: Post, now: datetime) -> Post:
+    return held_back(post if post.approved_by else maybe_live(post), "paused", now)
+
+
+async def _passed(reader: Reader, pause: Pause, up_to: float) -> list[Post]:
+    """A backup's draft may have been approved and published since, so it is not called missed."""
+    posts = await reader.scan(Post, "scheduled", up_to=up_to, limit=AT_A_TIME)
+    if not pause.by:
+        # A draft with no time has the score 0.
+        posts += await reader.scan(
+            Post, "waits for approval", since=1, up_to=up_to, limit=AT_A_TIME
+        )
+    return posts
 
 
 async def resume(tx: Transaction, by: Member, at: datetime, seen_pause: str | None = None) -> None:
@@ -116,13 +171,33 @@ async def resume(tx: Transaction, by: Member, at: datetime, seen_pause: str | No
     if at < ((await tx.get(Brake, "brake")).asked_at or at):
         raise Refused("A pause came after your resume, so it stands. To end it, resume again.")
     tx.put(Brake(pause=None))
-    tx.put(pause.but(resumed_by=by.id, cards=()))
-    for card in pause.cards:
-        await repaint(tx, card)
     for view in pause.views:
         await refresh(tx, view)
-    held = [await tx.get(Post, id) for id in dict.fromkeys(pause.held)]
-    # Timers that have not rung yet, as after downtime.
-    passed = await tx.scan(Post, "scheduled", up_to=tx.now.timestamp())
-    posts = [*(p for p in held if p.is_held), *(held_back(p, "paused", tx.now) for p in passed)]
-    await ask_about(tx, posts, "pause" if pause.by else "restore")
+    await ask_about_held(tx, pause.but(resumed_by=by.id, ask_up_to=tx.now))
+
+
+async def ending_pause(reader: Reader) -> Pause | None:
+    """One that was resumed, with posts still to ask about."""
+    return next((p for p in await reader.scan(Pause, "to announce") if p.ask_up_to), None)
+
+
+async def ask_about_held(tx: Transaction, pause: Pause) -> None:
+    """Takes the next few, and asks once none is left."""
+    for card in pause.cards[:AT_A_TIME]:
+        await repaint(tx, card)
+    held = await tx.scan(Held, f"pause:{pause.id}", limit=AT_A_TIME)
+    for each in held:
+        tx.delete(each)
+    posts = [await tx.get(Post, each.id) for each in held]
+    posts = [post for post in posts if awaits_an_answer(post, pause.cause)]
+    passed = []
+    if pause.ask_up_to and len(held) < AT_A_TIME:
+        # Timers that had not rung yet, as after downtime.
+        passed = await _passed(tx, pause, nextafter(pause.ask_up_to.timestamp(), 0))
+    posts += [_held(post, tx.now) for post in passed]
+    if max(len(held), len(passed), len(pause.cards)) < AT_A_TIME:
+        tx.put(pause.but(cards=(), ask_up_to=None))
+        await ask_about(tx, posts, pause.cause)
+    else:
+        tx.put(pause.but(cards=pause.cards[AT_A_TIME:]))
+        await gather(tx, posts, pause.cause)

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Self
 
-from copydesk.members import Member
 from copydesk.posts import Draft, Post
 from copydesk.store import Record
 from scheduler.publishers.contract import Receipt
@@ -19,8 +18,6 @@ class Publication(Record):
     # When to work on it next. None: never again.
     next_at: datetime | None
     done: tuple[Receipt, ...] = ()
-    # Who clicked Skip while a step was under way. Nothing more is sent.
-    skipped_by: Member | None = None
 
     # About the step that is next. While `tried_at` is set, that step may be live.
     tried_at: datetime | None = None

@@ -4,13 +4,26 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from copydesk.members import Member, require_teammate
+from copydesk.outbox import refresh
 from copydesk.slots import USUAL_TIME, WAKING_HOURS, instant
-from copydesk.store import Transaction
+from copydesk.store import Record, Transaction
 from scheduler.backlog import still_held
 from scheduler.shifts import MAX_MOVED, preview_times
 
 FIRST_AFTER = timedelta(minutes=5)
 SPACING = timedelta(hours=2)
+
+
+class Spacing(Record):
+    """Where a preview came from, so that it can offer new times. It has the preview's id."""
+
+    table = "spacing"
+    backlog: str
+    # The preview's first time. None once that has passed.
+    good_until: datetime | None
+
+    def indexes(self) -> dict[str, float]:
+        return {"good until": self.good_until.timestamp()} if self.good_until else {}
 
 
 async def space_out(
@@ -25,9 +38,16 @@ async def space_out(
         times.append((post, at))
         at += SPACING
     await preview_times(tx, id, asked_in, times)
+    tx.put(Spacing(id=id, backlog=backlog_id, good_until=times[0][1]))
     if len(held) > MAX_MOVED:
         return [f"The preview has the first {MAX_MOVED} posts. Move or skip the rest after those."]
     return []
+
+
+async def retire_previews(tx: Transaction) -> None:
+    for spacing in await tx.scan(Spacing, "good until", up_to=tx.now.timestamp()):
+        tx.put(spacing.but(good_until=None))
+        await refresh(tx, spacing.id)
 
 
 def by_day(at: datetime, zone: str) -> datetime:

@@ -12,7 +12,9 @@ from copydesk.store import Store, Transaction
 from scheduler.backlog import hold_overdue
 from scheduler.delivery import attend
 from scheduler.digests import Mornings
-from scheduler.pausing import announce, current_pause
+from scheduler.pausing import announce, ask_about_held, current_pause, ending_pause, hold_passed
+from scheduler.restoring import tell_other_channels
+from scheduler.spacing import retire_previews
 
 HORIZON = timedelta(minutes=5)
 ARMED_AT_ONCE = 200
@@ -37,7 +39,9 @@ class Timers:
                 while await self._store.run_now(_hold_overdue):
                     pass
                 await self._arm()
-                await self._store.run_now(announce)
+                await announce(self._store)
+                await self._store.run_now(tell_other_channels)
+                await self._store.run_now(retire_previews)
                 await self._mornings.look(self._store)
         finally:
             self._scheduler.shutdown(wait=False)
@@ -72,4 +76,8 @@ class Timers:
 
 async def _hold_overdue(tx: Transaction) -> bool:
     """During a pause they are held for that, and asked about when it ends."""
-    return not await current_pause(tx) and await hold_overdue(tx)
+    if ending := await ending_pause(tx):
+        await ask_about_held(tx, ending)
+        return True
+    pause = await current_pause(tx)
+    return await (hold_passed(tx, pause) if pause else hold_overdue(tx))

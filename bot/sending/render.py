@@ -17,14 +17,14 @@ from bot.views.plan import plan_card
 from bot.views.post import post_card
 from bot.views.reminder import reminder_message
 from bot.views.run import run_message, stall_card
-from bot.views.shift import shift_card
+from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.calendar import Reminder, calendar_posts, thread_posts
 from copydesk.campaigns import Campaign
 from copydesk.collisions import collisions
 from copydesk.kit.records import KitCard, entries_by_key
 from copydesk.outbox import LiveText, Notice, Shows, View
-from copydesk.places import channel_of, is_a_person
+from copydesk.places import is_a_person
 from copydesk.plans import Plan
 from copydesk.posts import Picture, Post
 from copydesk.singles import Pitches
@@ -36,8 +36,9 @@ from scheduler.digests import Digest
 from scheduler.export.sharing import Export
 from scheduler.imports import Import
 from scheduler.pausing import Pause
-from scheduler.restoring import approved_in
+from scheduler.restoring import in_question
 from scheduler.shifts import Shift
+from scheduler.spacing import Spacing
 
 PictureIds = Callable[[Sequence[Picture]], Awaitable[dict[str, str]]]
 
@@ -129,11 +130,16 @@ class Renderer:
         shift = await self._store.get(Shift, view.subject)
         posts = [await self._store.get(Post, step.post) for step in shift.steps]
         moved = [post.but(at=step.after) for post, step in zip(posts, shift.steps, strict=True)]
+        spacing = await self._store.find(Spacing, shift.id)
+        if spacing and not (spacing.good_until or shift.applied_by or shift.dropped_by):
+            return outdated_spacing_card(spacing)
         return shift_card(shift, posts, await collisions(self._store, moved, self._store.clock()))
 
     async def _pause(self, view: View) -> Message:
         pause = await self._store.get(Pause, view.subject)
-        posts = [] if pause.by else await approved_in(self._store, channel_of(view.thread))
+        posts = (
+            [] if pause.by or pause.resumed_by else await in_question(self._store, pause, view.id)
+        )
         return pause_card(pause, await self._links.listed(posts))
 
     async def _digest(self, view: View) -> Message:

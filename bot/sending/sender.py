@@ -23,6 +23,7 @@ from bot.sending.render import Renderer
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
 from bot.views.blocks import Message, leading_to, section
+from copydesk.calendar import Reminder
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.metrics import REMINDERS
 from copydesk.outbox import Page, View, refresh
@@ -111,7 +112,7 @@ class Sender:
                 if is_for_good(error):
                     log.warning("Slack refused a message for good", view=view_id, reason=reason)
                     recipient = await direct_recipient(self._store, self._people, view)
-                    await self._store.run_now(shut_out, view, recipient)
+                    await self._store.run_now(_give_up_on_its_place, view, recipient)
                     continue
                 log.warning("sending failed; will retry", view=view_id, reason=reason)
                 if not retry_after(error):
@@ -277,6 +278,12 @@ class Sender:
             tx.put((await tx.get(View, view.id)).but(**changes))
 
         await self._store.run_now(change)
+
+
+async def _give_up_on_its_place(tx: Transaction, tried: View, recipient: str) -> None:
+    if tried.shows == "reminder" and tried.posting_since:
+        tx.put((await tx.get(Reminder, tried.subject)).but(may_repeat=True))
+    await shut_out(tx, tried, recipient)
 
 
 async def _may_post(tx: Transaction, view: View) -> bool:

@@ -20,7 +20,7 @@ _CAUSES = {
 
 
 def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
-    held = [item for item in listed if item.post.is_held and item.post.backlog == backlog.id]
+    held = [item for item in listed if backlog.holds(item.post)]
     heading = f"{counted(len(listed), 'post')} fell due {_CAUSES[backlog.cause]}"
     if not held:
         lines = [item.line(state_of(item.post)) for item in listed[:_LISTED]]
@@ -36,9 +36,11 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
             "Already posted": press_on(post, "posted"),
             "Skip": press_on(post, "skip"),
         }
-        blocks.append(
-            section(f"<{url}|{post.name}>, due {post.when}") | {"accessory": menu(choices)}
-        )
+        words = f"<{url}|{post.name}>, due {post.when}"
+        if not post.approved_by:
+            del choices["Post now"], choices["Already posted"]
+            words += ". A draft in the backup: skip it if it is live"
+        blocks.append(section(words) | {"accessory": menu(choices)})
     blocks += [*rows([item.line() for item in held[_WITH_MENUS:_LISTED]]), *_more(held)]
     hours = int(SPACING.total_seconds() // 3600)
     blocks += [

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from bot.buttons import Press, press_on
 from bot.views.blocks import Message, actions, button, menu, note, section
 from bot.views.listing import Listed
+from copydesk.slots import local_time
 from scheduler.pausing import Pause
 
 _LISTED = 200
@@ -16,34 +17,47 @@ def paused_by(pause: Pause) -> str:
     )
 
 
-def pause_card(pause: Pause, approved: Sequence[Listed] = ()) -> Message:
-    """After a restore it lists the channel's approved posts."""
+def pause_card(pause: Pause, unfinished: Sequence[Listed] = ()) -> Message:
+    """After a restore it lists the channel's unfinished posts."""
+    lost = [] if pause.by else [section(_what_is_lost(pause))]
     if pause.resumed_by:
         cause = f"by <@{pause.by}>" if pause.by else "after a restore"
-        return Message(
-            "Resumed", [note(f"▶️ Paused {cause}, and resumed by <@{pause.resumed_by}>.")]
-        )
+        resumed = note(f"▶️ Paused {cause}, and resumed by <@{pause.resumed_by}>.")
+        return Message("Resumed", [resumed, *lost])
     heading = f"⏸️ {paused_by(pause)}"
-    blocks = [section(f"*{heading}* Nothing is published or reminded until an approver resumes.")]
-    if approved:
-        people = list(dict.fromkeys(f"<@{item.post.decider}>" for item in approved))[:20]
+    blocks = [
+        section(f"*{heading}* Nothing is published or reminded until an approver resumes."),
+        *lost,
+    ]
+    if unfinished:
+        people = list(dict.fromkeys(f"<@{item.post.decider}>" for item in unfinished))[:20]
         blocks.append(
             section(
-                f"{' '.join(people)} The backup has these as approved and still to go out. *Skip "
-                "any that have gone out, been skipped or been changed since.* Their cards still "
-                "show what happened last."
+                f"{' '.join(people)} The backup has these as still to go out, but any may be live. "
+                "*Skip any that have gone out, been skipped or been changed since.* Until you "
+                "resume, their cards still show what happened last."
             )
         )
-    for post, url in approved[:_LISTED]:
+    for post, url in unfinished[:_LISTED]:
         choices = menu({"Skip": press_on(post, "skip"), "Move": press_on(post, "move")})
-        blocks.append(section(f"<{url}|{post.name}>, due {post.when}") | {"accessory": choices})
-    more = len(approved) - _LISTED
+        state = "approved" if post.approved_by else "a draft"
+        words = f"<{url}|{post.name}>, {state}, due {post.when}"
+        blocks.append(section(words) | {"accessory": choices})
+    more = len(unfinished) - _LISTED
     blocks += [
         note(
-            f"And {more:,} later ones." if more > 0 else "",
+            f"And {more:,} more." if more > 0 else "",
             "Posts that fall due meanwhile will need new times.",
             "" if pause.by else "Resume is for every channel.",
         ),
         actions(button("Resume", Press(verb="resume", subject=pause.id), "primary")),
     ]
     return Message(heading, blocks, in_channel_too=True)
+
+
+def _what_is_lost(pause: Pause) -> str:
+    made = f" of {local_time(pause.backed_up_at, 'UTC')}" if pause.backed_up_at else ""
+    return (
+        f"*What was asked for or approved after the backup{made} is lost, and will not go out,* "
+        "whatever its card says. Please ask for it or approve it again."
+    )

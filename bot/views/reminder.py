@@ -27,6 +27,7 @@ from copydesk.slots import local_time
 
 MAX_BUTTON_URL = 3000
 LATE_AFTER = timedelta(minutes=2)
+_MAY_REPEAT = "This reminder may also be in its thread. Slack would not let me look."
 _OUTCOMES = {
     "posted": "✅ Posted by <@{}>.",
     "skipped": "⏭️ Skipped by <@{}>.",
@@ -66,6 +67,7 @@ def reminder_message(
     to_add = [labelled("📷 Add", approved.shot)] if approved.shot and not approved.pictures else []
     blocks = [
         section(f"⏰ {heading}"),
+        *rows([labelled("⚠️ Post it only once", _MAY_REPEAT)] if reminder.may_repeat else []),
         *rows(_why_a_person(post)),
         *_to_paste(approved, post.parts_live),
         *pictures(approved.pictures, uploads),

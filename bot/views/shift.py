@@ -8,6 +8,7 @@ from copydesk.posts import Post
 from copydesk.slots import day_name, local_time
 from copydesk.wording import counted, listed
 from scheduler.shifts import Shift, Step
+from scheduler.spacing import Spacing
 
 
 def shift_card(shift: Shift, posts: Sequence[Post], colliding: Container[str]) -> Message:
@@ -32,6 +33,12 @@ def shift_card(shift: Shift, posts: Sequence[Post], colliding: Container[str]) -
             )
         )
     return Message(heading, blocks)
+
+
+def outdated_spacing_card(spacing: Spacing) -> Message:
+    heading = "The first time in this preview has passed, so nothing was moved."
+    again = button("Show new times", Press(verb="space_out", subject=spacing.backlog), "primary")
+    return Message(heading, [section(heading), actions(again)])
 
 
 def _row(post: Post, step: Step, collides: bool) -> Block:

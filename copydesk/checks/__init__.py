@@ -10,7 +10,7 @@ from copydesk.checks.problems import Copy, Problem, Rules
 from copydesk.checks.style import faults_of_style
 from copydesk.claims import Source, Trace, trace
 
-__all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on"]
+__all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on", "what_changed"]
 
 _SMALL_COUNT = re.compile(r"[2-9]|two|three|four|five|six|seven|eight|nine", re.I)
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g?|jfif|gif|webp|heic)$", re.I)
@@ -70,8 +70,12 @@ def _outdated(text: str, rules: Rules) -> Iterator[Problem]:
     """A corrected fact outranks the brief, which may still hold the old one."""
     for old, new in rules.corrections:
         for start, end in resting_on(text, old, new):
-            now = f"This has changed to: {new}" if new else "The brand kit no longer says this."
-            yield Problem("claim", now, text[start:end], start)
+            if not (rules.is_still_true and rules.is_still_true(text, (start, end), old, new)):
+                yield Problem("claim", what_changed(new), text[start:end], start)
+
+
+def what_changed(new: str) -> str:
+    return f"This has changed to: {new}" if new else "The brand kit no longer says this."
 
 
 def resting_on(text: str, old: str, new: str) -> list[tuple[int, int]]:
@@ -80,5 +84,6 @@ def resting_on(text: str, old: str, new: str) -> list[tuple[int, int]]:
     def unsupported(fact: str) -> list[tuple[int, int]]:
         return [(c.start, c.end) for c in trace(text, [Source("fact", fact)]).unsupported]
 
-    never_supported = unsupported(old)
-    return [span for span in unsupported(new) if span not in never_supported]
+    doubtful = unsupported(new)
+    never_supported = unsupported(old) if doubtful else []
+    return [span for span in doubtful if span not in never_supported]

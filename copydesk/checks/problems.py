@@ -1,13 +1,15 @@
 """What goes into a check, and what comes out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple, Self
 
 from copydesk.claims import Source
 from copydesk.networks import Network
+
+Span = tuple[int, int]
 
 PART_BREAK = "\n\n---\n\n"
 
@@ -77,4 +79,6 @@ class Rules:
     banned: Sequence[str] = ()
     # Facts that have changed, as (old, new).
     corrections: Sequence[tuple[str, str]] = ()
+    # Given a text, a claim in it and the (old, new) that it matches: is it about something else?
+    is_still_true: Callable[[str, Span, str, str], bool] | None = None
     today: date | None = None

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from copydesk.errors import Refused
 from copydesk.kit.entries import Entry, require_sound
-from copydesk.kit.history import Difference, record_change
+from copydesk.kit.history import Difference, move_corrections, record_change
 from copydesk.kit.merging import merge
 from copydesk.kit.records import WORKSPACE, Kit, KitCard, entries_for, load_kit
 from copydesk.kit.scopes import scope_for, why_it_stays
@@ -72,6 +72,7 @@ async def share(
         raise Refused("That was already shared, corrected or forgotten. Ask to see the brand kit.")
     moved = {key: by_key.pop(key) for key in dict.fromkeys(keys)}
     tx.put(own.but(entries=list(by_key.values())))
+    await move_corrections(tx, {entry.text for entry in moved.values()}, own.id, WORKSPACE)
     new_keys = await teach(tx, card_id, thread, WORKSPACE, list(moved.values()), by)
     await _relist(tx, thread, dict(zip(moved, new_keys, strict=True)))
 

@@ -1,8 +1,10 @@
 """Changes to the kits, numbered, so that words from before one can be held against it."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from copydesk.kit.entries import Entry, texts
+from copydesk.places import NOWHERE
 from copydesk.store import Reader, Record, Transaction, Value
 
 # Each costs every check a little.
@@ -31,12 +33,16 @@ class KitChange(Record):
     table = "kit_change"
     number: int
     scope: str
-    # Where it was made.
+    # Where it was made. Nowhere when it is an upgrade, which brings new checks for every post.
     thread: str
     difference: Difference
 
     def indexes(self) -> dict[str, float]:
         return {"open": self.number}
+
+    @property
+    def is_an_upgrade(self) -> bool:
+        return self.thread == NOWHERE
 
 
 class LastChange(Record):
@@ -68,6 +74,16 @@ async def last_change(reader: Reader) -> int:
 async def corrections_since(reader: Reader, scope: str, change: int) -> list[Correction]:
     kept = await reader.find(Corrections, scope)
     return [each for each in kept.latest if each.change > change] if kept else []
+
+
+async def move_corrections(tx: Transaction, facts: Container[str], source: str, to: str) -> None:
+    """They follow their facts to another kit, so that later changes there reach them."""
+    kept = await tx.find(Corrections, source)
+    if kept and (moved := [each for each in kept.latest if each.new in facts]):
+        tx.put(kept.but(latest=[each for each in kept.latest if each not in moved]))
+        there = await tx.find(Corrections, to) or Corrections(id=to)
+        every = sorted([*there.latest, *moved], key=lambda each: each.change)
+        tx.put(there.but(latest=every[-_CORRECTIONS_KEPT:]))
 
 
 async def record_change(tx: Transaction, scope: str, thread: str, difference: Difference) -> None:

@@ -8,10 +8,12 @@ from copydesk.checks import Rules, check, resting_on
 from copydesk.claims import Source, trace
 from copydesk.claims.figures import topics
 from copydesk.claims.text import fold
-from copydesk.grounds import brief_of, checked
+from copydesk.grounds import brief_of, checked, subjects_for
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import texts
 from copydesk.kit.history import Difference, KitChange
+from copydesk.kit.records import as_they_hold_in
+from copydesk.kit.subjects import lost_words
 from copydesk.networks import NETWORKS
 from copydesk.places import channel_of
 from copydesk.post_changes import withdrawn
@@ -71,6 +73,7 @@ async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:
         return False
     return (
         bool(post.corrections)
+        or (change.is_an_upgrade and bool(post.card))
         or await _could_differ(reader, post, change.difference)
         or bool(await _newly_outdated(reader, post, change, ()))
     )
@@ -104,7 +107,20 @@ async def _newly_outdated(
     briefed = [(old, new.text) for new in announced for old in outdated_by(new, brief)]
     pairs = dict.fromkeys([*change.difference.corrections, *briefed])
     text = post.words.with_alts
-    return [pair for pair in pairs if pair not in standing and relies_on(text, *pair)]
+    if not (found := [pair for pair in pairs if relies_on(text, *pair)]):
+        return []
+    subjects = await subjects_for(reader, post.thread)
+    # Nobody will read an approved post again, so a fact can clear it, but a guess cannot.
+    is_fine = subjects.is_borne_out if post.approved_by else subjects.is_still_true
+
+    def is_outdated(old: str, new: str) -> bool:
+        spans = resting_on(text, old, new) or lost_words(text, old, new)
+        if not spans:
+            return relies_on(text, old, new)
+        return not all(is_fine(text, span, old, new) for span in spans)
+
+    here = await as_they_hold_in(reader, post.thread, change.scope, found)
+    return [pair for pair in here if pair not in standing and is_outdated(*pair)]
 
 
 async def _could_differ(reader: Reader, post: Post, change: Difference) -> bool:

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+from copydesk.kit.corrections import correction
 from copydesk.kit.entries import Entry
 from copydesk.places import channel_of
 from copydesk.store import Reader, Record
@@ -69,7 +70,29 @@ async def corrections_for(
     return [(old, new if new in known else "") for old, new in corrections]
 
 
+async def as_they_hold_in(
+    reader: Reader, thread: str, scope: str, corrections: Sequence[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    """A kit's corrections, where a channel's own fact on the same subject has the last word."""
+    if not corrections:
+        return []
+    own = [e for e in (await load_kit(reader, channel_of(thread))).entries if e.kind == "fact"]
+    if own and scope == WORKSPACE:
+        shared = {entry.text: entry for entry in (await load_kit(reader, WORKSPACE)).entries}
+        corrections = [(old, _in_place_of(shared.get(new), own) or new) for old, new in corrections]
+    standing = {entry.in_context for entry in await entries_for(reader, thread)}
+    return [(old, new) for old, new in corrections if old != new and old not in standing]
+
+
+def _in_place_of(fact: Entry | None, own: Sequence[Entry]) -> str:
+    if fact is None:
+        return ""
+    found = correction(fact, own, alone=True)
+    same = [entry for entry in own if entry.origin == fact.origin] or (found and found[:1])
+    return same[0].text if same else ""
+
+
 def _outranked(shared: Sequence[Entry], own: Sequence[Entry]) -> list[Entry]:
     replaced = {entry.kind for entry in own} & {"voice", "audience"}
-    outranked = {entry.replaces for entry in own}
+    outranked = {entry.origin for entry in own}
     return [*(e for e in shared if e.kind not in replaced and e.origin not in outranked), *own]

@@ -31,7 +31,8 @@ async def keeps_its_own(reader: Reader, thread: str) -> bool:
 async def why_it_stays(reader: Reader, thread: str) -> str:
     if await may_show(reader, thread, WORKSPACE):
         return "It holds in this channel only, until someone shares it."
-    if is_private_talk(thread) or await reader.find(Channel, channel_of(thread)):
+    channel = await reader.find(Channel, channel_of(thread))
+    if is_private_talk(thread) or (channel and channel.kind == "private"):
         return "This conversation is private, so it stays here until someone shares it."
     return (
         "Slack did not tell me whether this channel is private, so it stays here until someone "

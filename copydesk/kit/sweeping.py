@@ -48,9 +48,10 @@ async def _report(store: Store, change: KitChange) -> None:
 
 async def _tell_its_thread(tx: Transaction, change: KitChange, hits: Sequence[Hit]) -> None:
     names = _names([hit.name for hit in hits])
+    cause = "An upgrade brought new checks" if change.is_an_upgrade else "The brand kit changed"
     notice = Notice(
         id=f"{hits[0].thread}:kit-change{change.id}",
-        text=f"The brand kit changed, so please check and approve again: {names}.",
+        text=f"{cause}, so please check and approve again: {names}.",
         mentions=list(dict.fromkeys(person for hit in hits for person in hit.people)),
         about=hits[0].card,
     )
@@ -67,7 +68,7 @@ async def _close(tx: Transaction, change: KitChange) -> None:
         if await may_show(tx, hit.thread, change.thread):
             names.append(hit.name + ("" if hit.thread == change.thread else " in another thread"))
     tx.delete(await tx.get(KitChange, change.id))
-    if names:
+    if names and not change.is_an_upgrade:
         words = f"{counted(len(names), 'post')} to check and approve again: {_names(names)}."
         await tell(tx, change.thread, Notice(id=f"kit-change{change.id}", text=words))
 

@@ -78,7 +78,7 @@ def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     _require_control(post, by)
     post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
     return logged(post, "skipped", by, now).but(
-        state="skipped", rewriting=None, lesson=None if post.word_for_word else ""
+        state="skipped", skipped_by=None, rewriting=None, lesson=None if post.word_for_word else ""
     )
 
 
@@ -111,8 +111,8 @@ def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> 
     if not post.approved_by or post.state == "scheduled":
         raise Refused(f"Post {post.number} is not due yet.")
     if 0 < (part := post.part_in_doubt) < len(post.words.parts):
-        rest = logged(_retime(post, now), "moved", by, now)
-        return rest.but(via="", parts_live=part, trouble=f"I stopped after part {part}.")
+        rest = post.but(parts_live=part, trouble=f"I stopped after part {part}.")
+        return _left_to_a_person(rest, by, now)
     return logged(post, "posted", by, now).but(state="posted")
 
 
@@ -129,8 +129,8 @@ def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Pos
         _require_control(post, by)
     if post.state != "unknown":
         raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")
-    again = logged(_retime(_out_of_doubt(post, seen_version), now), "moved", by, now)
-    return again.but(via="", trouble=f"{by.name} found that {post.via} did not publish it.")
+    trouble = f"{by.name} found that {post.via} did not publish it."
+    return _left_to_a_person(_out_of_doubt(post, seen_version).but(trouble=trouble), by, now)
 
 
 def held_back(post: Post, why: Literal["missed", "paused"], now: datetime) -> Post:
@@ -141,6 +141,14 @@ def held_back(post: Post, why: Literal["missed", "paused"], now: datetime) -> Po
         version=post.version + (post.state == "due"),
         history=(*post.history, Change(action=why, by="", at=now)),
     )
+
+
+def _left_to_a_person(post: Post, by: Member, now: datetime) -> Post:
+    """What is not live comes as a reminder, unless it was skipped while it was in doubt."""
+    post = post.but(via="")
+    if post.skipped_by:
+        return skip(post, seen_version=post.version, by=post.skipped_by, now=now)
+    return logged(_retime(post, now), "moved", by, now)
 
 
 def _retime(post: Post, at: datetime) -> Post:

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Container
 from contextlib import suppress
+from datetime import datetime
 
 from copydesk.errors import Refused
 from copydesk.pictures import cleaned, picture_kind
@@ -21,12 +22,20 @@ def records(tables: Tables) -> Tables:
     for id, arrival in tables["inbox"].items():
         if not arrival.fields["handled"]:
             tables["pending_brake"][id] = Plain({"id": id, "posts": None}, {"every post": 0})
-    if corrected := {id: kit for id, kit in tables["kit"].items() if _corrections(kit)}:
-        tables["last_kit_change"]["last"] = Plain({"id": "last", "number": 1})
-        for id, kit in corrected.items():
-            tables["corrections"][id] = Plain({"id": id, "latest": _corrections(kit)})
+    for id, kit in tables["kit"].items():
+        if latest := _corrections(kit):
+            tables["corrections"][id] = Plain({"id": id, "latest": latest})
+    _ask_for_a_recheck(tables)
     _mark_guests_threads(tables)
+    _list_held_posts(tables)
     return tables
+
+
+def _ask_for_a_recheck(tables: Tables) -> None:
+    """Format 2 checks more. Like any change to the kit, this holds a post until it is rechecked."""
+    change = {"id": "1", "number": 1, "scope": "workspace", "thread": "", "difference": {}}
+    tables["kit_change"]["1"] = Plain(change, {"open": 1})
+    tables["last_kit_change"]["last"] = Plain({"id": "last", "number": 1})
 
 
 def _mark_guests_threads(tables: Tables) -> None:
@@ -37,6 +46,16 @@ def _mark_guests_threads(tables: Tables) -> None:
     for thread, campaign in tables["campaign"].items():
         if standings.get((thread, campaign.fields["asker"])) == "guest":
             tables["guest_thread"][thread] = Plain({"id": thread})
+
+
+def _list_held_posts(tables: Tables) -> None:
+    for id, pause in tables["pause"].items():
+        held = pause.fields.pop("held")
+        for post in () if pause.fields["resumed_by"] else (tables["post"][post] for post in held):
+            due_at = post.fields["at"] or pause.fields["at"]
+            fields = {"id": post.fields["id"], "pause": id, "due_at": due_at}
+            score = datetime.fromisoformat(due_at).timestamp()
+            tables["held"][post.fields["id"]] = Plain(fields, {f"pause:{id}": score})
 
 
 def _list_if_unfinished(post: Plain) -> None:

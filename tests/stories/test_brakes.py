@@ -3,11 +3,13 @@
 import pytest
 
 from copydesk.posts import Post
+from sandbox.model.faults import Reply
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from scheduler import delivery
 from tests.conftest import on_redis
 from tests.publishers.bluesky import BlueskyServer
 from tests.publishers.mastodon import MastodonServer
+from tests.team import asked_of
 
 WORDS = "It costs $49."
 
@@ -178,4 +180,23 @@ async def test_a_skip_stops_the_second_try_of_a_post_in_doubt(team, service):
     assert "may be live" in await card.refusal("Skip")
     for _ in range(7):
         await team.pass_time(minutes=1)
+    assert (service.texts, card.thread.reminders()) == ([], [])
+
+
+@pytest.mark.parametrize("service", [MastodonServer], indirect=True)
+@pytest.mark.parametrize("answer", ["It is not", "It is live"])
+async def test_an_answer_about_a_skipped_thread_in_doubt_brings_no_reminder(team, service, answer):
+    team.model.script(Reply("One\n\n---\n\nTwo"), when=asked_of("creator"))
+    card = await team.written("one thread on Mastodon about our bottle, in 5 minutes")
+    await card.click("Approve")
+    await card.shows("Approved by")
+    service.refuse(500)
+    await team.pass_time(minutes=5)
+    await card.shows("Unknown")
+    assert "may be live" in await card.refusal("Skip")
+    for _ in range(7):
+        await team.pass_time(minutes=1)
+    await (await card.shows("Please look for part 1")).click(answer)
+    await card.shows("Skipped")
+    await team.quiet()
     assert (service.texts, card.thread.reminders()) == ([], [])

@@ -7,6 +7,7 @@ import pytest
 from copydesk.calendar import thread_posts
 from copydesk.kit.history import Corrections
 from sandbox.model.faults import Reply
+from tests.privacy import SALES, add_channels
 from tests.team import START, asked_of
 
 OLD, NEW = "remember: our bottle costs $49", "our bottle now costs $59"
@@ -16,6 +17,17 @@ def sheet(rows):
     times = (START + timedelta(days=3, hours=3 * row) for row in range(rows))
     lines = [f"{at:%Y-%m-%d %H:%M},X,Our bottle costs $49. Day {at:%j}{at:%H}" for at in times]
     return [("spring.csv", "\n".join(["Date,Network,Text", *lines]).encode())]
+
+
+async def imported(team, *texts, **options):
+    times = (START + timedelta(days=3, hours=3 * row) for row in range(len(texts)))
+    lines = [f'{at:%Y-%m-%d %H:%M},X,"{text}"' for at, text in zip(times, texts, strict=True)]
+    files = [("rows.csv", "\n".join(["Date,Network,Text", *lines]).encode())]
+    thread = await team.mention("import this", files=files, **options)
+    label = f"Import {len(texts)} drafts"
+    await (await thread.card(button=label)).click(label)
+    await team.quiet()
+    return thread.posts()
 
 
 async def test_a_new_price_reaches_imported_drafts_that_have_no_card_yet(team):
@@ -86,3 +98,93 @@ async def test_a_forgotten_fact_leaves_the_record_of_corrections(team):
     assert "$59" in str(await team.store.get(Corrections, "workspace"))
     await (await team.mention("forget the bottle from the kit")).card("I forgot")
     assert not (await team.store.get(Corrections, "workspace")).latest
+
+
+ABOUT_OTHER_THINGS = (
+    "Free shipping on orders over $49.",
+    "Our new backpack costs $49.",
+    "Gift cards from $49",
+)
+ABOUT_THE_BOTTLE = (
+    "Just $49.",
+    "This beauty costs $49.",
+    "The Brookle costs $49.",
+    "Yours for $49 with free shipping.",
+    "Meet the bottle. Our bestseller costs $49.",
+    "Our backpack costs $80, and our bottle costs $49.",
+)
+
+
+async def test_an_old_price_is_marked_unless_it_is_plainly_of_something_else(team):
+    await team.teach(OLD)
+    await team.teach(NEW)
+    cards = await imported(team, *ABOUT_OTHER_THINGS, *ABOUT_THE_BOTTLE)
+    assert [card.marked for card in cards] == [[]] * 3 + [["$49"]] * 6
+    assert not any("Look first" in card.text for card in cards)
+
+
+async def test_a_guess_at_the_subject_spares_a_draft_but_never_keeps_an_approval(team):
+    await team.teach(OLD)
+    draft = await team.draft("Our bestseller costs $49.")
+    approved = await team.approved("Our bestseller costs $49.")
+    await team.teach(NEW)
+    card = await approved.shows("Is “$49” still right?")
+    assert (card.marked, card.buttons[0]) == ([], "Approve")
+    assert "Look first" not in draft.thread.posts()[0].text
+
+
+async def test_a_price_with_no_subject_marks_only_rows_that_name_none(team):
+    await team.teach("the price is now $14")
+    rows = ["Workshop tickets: the price is $120.", "A backpack, at a price of $80."]
+    cards = await imported(team, *rows, "Hello! The price is $12.")
+    assert [card.marked for card in cards] == [[], [], ["$12"]]
+
+
+async def test_a_figure_that_another_fact_gives_keeps_its_approval_and_is_not_marked(team):
+    await team.teach(OLD)
+    await team.teach("remember: our backpack costs $49")
+    words = "The backpack costs $49, and fits our bottle."
+    approved = await team.approved(words)
+    await team.teach(NEW)
+    cards = await imported(team, words, "Our bottle costs $49.", "Just $49.")
+    assert [card.marked for card in cards] == [[], ["$49"], ["$49"]]
+    assert "Approved by" in approved.thread.posts()[0].text
+
+
+async def test_a_shared_correction_follows_its_fact(team):
+    await team.teach(OLD)
+    card = await team.teach("remember for this channel: our bottle now costs $39")
+    await card.click("Share with the workspace")
+    await card.shows("Remembered for the workspace")
+    await team.teach("our bottle now costs $49")
+    cards = await imported(team, "Our bottle costs $49.", "Our bottle costs $39.")
+    assert [card.marked for card in cards] == [[], ["$39"]]
+
+
+async def test_a_channels_own_price_outranks_the_workspaces_correction(team):
+    add_channels(team.slack)
+    await team.teach(OLD)
+    await team.teach(NEW)
+    await team.teach("remember for this channel: our bottle costs $49")
+    rows = "Our bottle costs $49.", "Our bottle costs $59."
+    assert [card.marked for card in await imported(team, *rows)] == [[], ["$59"]]
+    elsewhere = await imported(team, *(f"{row} Hi!" for row in rows), channel=SALES)
+    assert [card.marked for card in elsewhere] == [["$49"], []]
+
+
+async def test_a_changed_material_is_a_concern_in_a_post_written_later(team):
+    await team.teach("remember: our bottle is made of steel")
+    thread = await team.mention("2 posts on X about our bottle. It is made of steel.")
+    plan = await thread.plan()
+    await team.teach("our bottle is now made of titanium")
+    team.model.script(Reply("Our bottle is made of steel."), when=asked_of("creator"), times=12)
+    await plan.click("Approve plan")
+    await thread.card("*Calendar*")
+    await team.quiet()
+    assert ["Is “steel” still right?" in card.text for card in thread.posts()] == [True] * 2
+    assert not any(card.buttons for card in thread.cards("*Calendar*"))
+
+    await thread.posts()[0].fill("Edit", copy0="Our bottle is made of titanium.")
+    assert "Look first" not in (await thread.posts()[0].shows("edited by")).text
+    cards = await imported(team, "A steel bottle for life.", "Our pan is made of steel.")
+    assert ["Look first" in card.text for card in cards] == [True, False]

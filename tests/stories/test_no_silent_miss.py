@@ -9,8 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from copydesk.calendar import save_posts
+from copydesk.members import Member
 from copydesk.posts import Post
+from copydesk.store import Store
+from copydesk.store.sqlite import open_sqlite
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
+from scheduler.delivery import attend
+from scheduler.pausing import resume
 from scheduler.spacing import by_day
 from tests.publishers.postiz import PostizServer
 
@@ -47,6 +52,17 @@ async def test_a_reminder_that_the_channel_refuses_reaches_its_owner(team, error
     channel["is_closed"] = False
     team.advance(minutes=10)
     await card.shows("Posted by")
+
+
+async def test_a_reminder_that_may_have_arrived_says_so_when_it_comes_directly(team):
+    card = await team.approved()
+    await team.quiet()
+    team.slack.fail("chat.postMessage", "drop_response")
+    team.slack.fail("conversations.replies", "not_in_channel", 10**6)
+    await team.pass_time(minutes=5)
+    assert len(card.thread.reminders()) == 1
+    (reminder,) = team.direct(LEAD, "time to post")
+    assert "Post it only once" in reminder.text
 
 
 async def test_a_refusal_that_cannot_be_shown_in_the_channel_comes_directly(team):
@@ -93,6 +109,23 @@ async def test_spacing_out_at_night_previews_times_in_the_morning(team):
     assert all("Held back" in card.thread.posts()[0].text for card in cards)
 
 
+async def test_a_preview_whose_first_time_has_passed_offers_new_times(team):
+    cards = [await team.approved(f"News {letter}") for letter in "ab"]
+    await team.stop()
+    team.advance(hours=2)
+    await team.start()
+    await team.quiet()
+    await team.top_level(CHANNEL, "fell due")[0].click("Space them out")
+    await team.quiet()
+    team.advance(minutes=6)
+    (outdated,) = await team.slack.until(lambda: team.top_level(CHANNEL, "has passed"))
+    await outdated.click("Show new times")
+    (fresh,) = await team.slack.until(lambda: team.top_level(CHANNEL, "Move 2 posts"))
+    await fresh.click("Apply")
+    for card in cards:
+        await card.shows("✅ Approved by")
+
+
 @given(
     st.datetimes(datetime(2027, 1, 1), datetime(2028, 1, 1), timezones=st.just(UTC)),  # noqa: DTZ001
     st.sampled_from(["Europe/London", "America/Santiago", "Asia/Kathmandu", "Pacific/Auckland"]),
@@ -103,14 +136,45 @@ def test_a_spaced_post_is_never_at_night_nor_earlier(at, zone):
     assert 7 <= moved.astimezone(ZoneInfo(zone)).hour < 22
 
 
-async def test_hundreds_of_overdue_posts_become_one_short_question(team):
+async def test_a_resume_lets_out_none_of_the_posts_whose_timers_had_not_rung(team):
+    card = await team.approved()
+    (post,) = await team.store.scan(Post, "scheduled")
+    copies = [post.but(id=f"copy{n}", card=f"copy{n}", number=n) for n in range(2, 131)]
+    await team.store.run(save_posts, copies)
+    await team.slack.command(LEAD, CHANNEL, "/copydesk pause")
+    await team.quiet()
+    await team.stop()
+    team.advance(minutes=6)
+    async with open_sqlite(team.folder) as backend:
+        store, lead = (
+            Store(backend, team.clock),
+            Member(id=LEAD, name="Lead", zone="UTC", standing="approver"),
+        )
+        await store.run(resume, lead, team.clock())
+        left = await store.scan(Post, "scheduled")
+        assert left
+        await store.run(attend, left[0].id)
+    await team.start()
+    await card.thread.card("130 posts fell due while everything was paused")
+    assert (await team.store.count(Post, "missed"), card.thread.reminders()) == (130, [])
+
+
+@pytest.mark.parametrize("is_paused", [False, True])
+async def test_hundreds_of_overdue_posts_become_one_short_question(team, is_paused):
     await team.approved()
     (post,) = await team.store.scan(Post, "scheduled")
     copies = [post.but(id=f"copy{n}", card=f"copy{n}", number=n) for n in range(2, 131)]
     await team.store.run(save_posts, copies)
+    if is_paused:
+        await team.slack.command(LEAD, CHANNEL, "/copydesk pause")
+        await team.quiet()
     await team.stop()
     team.advance(hours=3)
     await team.start()
+    await team.quiet()
+    if is_paused:
+        await team.slack.command(LEAD, CHANNEL, "/copydesk resume")
+    await team.slack.until(lambda: "fell due" in str(team.slack.messages(CHANNEL)))
     await team.quiet()
     assert await team.store.count(Post, "missed") == 130
     (question,) = [m for m in team.slack.messages(CHANNEL) if "fell due" in m["text"]]

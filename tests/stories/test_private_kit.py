@@ -82,6 +82,35 @@ async def test_teaching_stays_put_when_slack_cannot_say_what_the_channel_is(team
     assert await kit(team) == []
 
 
+async def test_one_failed_look_at_a_channel_does_not_keep_a_new_price_from_others(team):
+    await team.teach("remember: Price: $49")
+    card = await approved(team, "Just $49.", SALES)
+    team.slack.fail("conversations.info", "ratelimited")
+    assert "for the workspace" in (await team.teach("the price is now $59")).text
+    assert await state(team, card) == "draft"
+
+
+async def test_one_failed_look_does_not_open_a_channel_that_was_just_made_private(team):
+    await team.teach("remember: it is red", channel=SALES)
+    team.slack.fail("conversations.info", "ratelimited")
+    team.slack.set_channel(SALES, "private_channel", [LEAD])
+    await team.teach("remember: it ships in May", channel=SALES)
+    assert await kit(team) == ["it is red"]
+
+
+@pytest.mark.parametrize("own", ["$12", "$49"])
+async def test_the_workspaces_new_price_leaves_a_channels_own_alone(team, own):
+    await team.teach("remember: Price: $49", channel=SUPPORT)
+    await team.teach(f"remember for this channel: Price: {own}", channel=SALES)
+    team.model.script(Reply(f"Just {own}."), when=asked_of("creator"))
+    card = await team.written(f"one post on X, tomorrow. The price is {own}.", channel=SALES)
+    await card.click("Approve")
+    await card.shows("Approved by")
+    await team.teach("the price is now $59", channel=SUPPORT)
+    assert await state(team, card) == "scheduled"
+    assert "$59" not in await prompts_of(team, team.written(channel=SALES))
+
+
 async def test_a_private_correction_changes_nothing_elsewhere_until_it_is_shared(team):
     await team.teach("remember: Price: $49")
     public = await approved(team, "Just $49.", SALES)

@@ -50,6 +50,19 @@ async def test_when_slack_cannot_list_members_people_keep_only_their_own_posts(t
     assert "Falcon" in await overview(team, LEAD)
 
 
+@pytest.mark.parametrize("method", ["conversations.members", "users.conversations"])
+async def test_someone_who_left_gets_nothing_back_while_slack_cannot_list(team, method):
+    team.slack.set_channel(BOARD, "private_channel", [LEAD, WRITER])
+    await team.draft("Falcon lands", NINE, by=WRITER, channel=BOARD)
+    await home_shows(team, WRITER, "Falcon")
+    team.slack.set_channel(BOARD, "private_channel", [LEAD])
+    await home_shows(team, WRITER, "Falcon", is_there=False)
+    await home_shows(team, LEAD, "Falcon")
+    team.slack.fail(method, "http_500", times=10**6)
+    await home_shows(team, LEAD, "Falcon", is_there=False)
+    assert "Falcon" not in await overview(team, WRITER)
+
+
 async def test_a_collision_with_a_private_post_is_only_another_post(team):
     await team.draft("Falcon lands", NINE, channel=BOARD)
     card = await (await team.draft("Sale", NINE, channel=SALES)).shows("Collides")
