@@ -13,6 +13,7 @@ from bot.overviews import Overviews
 from bot.people import People
 from bot.reception.attachments import Attachments
 from bot.reception.drain import Reception
+from bot.reception.messages import Messages
 from bot.sending.budget import Pace
 from bot.sending.sender import Sender
 from bot.sending.uploads import Uploads
@@ -27,7 +28,11 @@ from copydesk.calendar import set_routes
 from copydesk.clock import Clock, system_clock
 from copydesk.rate_limit import set_campaign_limit
 from copydesk.store import Store
+from copydesk.tracing import Tracer
+from graph.model.client import Model
+from graph.reader import MessageReader
 from graph.web import Fetcher
+from scheduler.brakes import restart_waits
 from scheduler.publishers import connect, routes
 from scheduler.publishing import Publishing
 
@@ -57,6 +62,7 @@ async def run_bot(
         )
         await store.run(set_routes, routes(settings))
         await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
+        await store.run(restart_waits)
         channels = Channels(store, client, pace)
         overviews = Overviews(store, client, people, me.url or "", pace)
         bolt, socket = build_app(client, me, store, people, overviews), None
@@ -75,6 +81,11 @@ async def run_bot(
         await stack.enter_async_context(listening(settings, store, people, channels, bolt, unready))
 
         attachments = Attachments(client, session, files)
+        # The reader has a client of its own, so that it never queues behind the writers.
+        reading = Model(settings, store, pace.retry_seconds, has_a_budget=False)
+        reader = MessageReader(store, await stack.enter_async_context(reading), settings)
+        per_hour = settings.copydesk_messages_per_hour
+        messages = Messages(store, reader, channels, Tracer(store, settings), per_hour)
         wire = Wire(client, session, me.bot_id or "")
         lead = Lead(
             settings,
@@ -83,7 +94,7 @@ async def run_bot(
                 store,
                 client,
                 people,
-                channels,
+                messages,
                 attachments,
                 me.bot_user_id or "",
                 pace.retry_seconds,

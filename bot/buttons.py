@@ -14,6 +14,8 @@ Verb = Literal[
     "share", "share_card",
     "assign", "copy", "add_link", "not_live", "space_out", "skip_all", "apply_move", "drop_move",
     "pause", "resume", "date_order", "import", "drop_import", "more_cards",
+    "apply_preview", "drop_preview", "undo", "answer", "write_one", "release", "unskip", "finish",
+    "list_back", "list_on",
 ]  # fmt: skip
 
 

@@ -2,17 +2,18 @@
 
 from datetime import datetime
 
+from bot.actions import buttons, showing
+from bot.actions.apply import decide_preview
 from bot.buttons import Press
 from copydesk import post_changes, runs
 from copydesk.calendar import approve_all, save_post
-from copydesk.campaigns import ask_again
 from copydesk.kit.changes import amend_entry, share, share_card, show_card
 from copydesk.kit.records import KitCard
 from copydesk.members import Member, require_full_member
 from copydesk.posts import Post
 from copydesk.singles import pick
 from copydesk.store import Transaction
-from scheduler import backlog, imports, outcomes, pausing, shifts, spacing
+from scheduler import backlog, holds, imports, outcomes, pausing, shifts, spacing
 
 _POST_CHANGES = {
     "approve": post_changes.approve,
@@ -41,7 +42,23 @@ async def click(
         case "cancel_tasks":
             await runs.recover(tx, press.subject, "cancel", by)
         case "retry_turn":
-            await ask_again(tx, press.subject, seen_attempt=press.version, by=by)
+            await buttons.retry(tx, press.subject, press.version, by)
+        case "finish":
+            await runs.finish(tx, press.subject, by)
+        case "apply_preview" | "drop_preview":
+            await decide_preview(tx, press.subject, by, accept=press.verb == "apply_preview")
+        case "undo":
+            await buttons.take_back(tx, id, thread, press.subject, by)
+        case "answer":
+            await buttons.answer(tx, id, thread, press.subject, int(press.seen), by)
+        case "list_back" | "list_on":
+            await showing.turn_to(tx, press.subject, int(press.seen), by)
+        case "release":
+            post = await tx.get(Post, press.subject)
+            await holds.save_released(tx, [post_changes.release(post, by=by, now=tx.now)])
+        case "unskip":
+            post = await tx.get(Post, press.subject)
+            await save_post(tx, post_changes.unskip(post, by=by, now=tx.now))
         case "approve_all":
             return await approve_all(tx, press.subject, press.versions, by) + await _if_paused(tx)
         case "pick":

@@ -6,9 +6,12 @@ from typing import Any, Self
 from pydantic import Field
 
 from bot.buttons import Press
+from bot.reception.exact import is_a_brake
 from copydesk.errors import Refused
+from copydesk.members import Member, require_teammate
 from copydesk.outbox import View
 from copydesk.places import address, channel_of, is_thread
+from copydesk.requests import Reading
 from copydesk.store import Record, Store, Transaction, Value
 from copydesk.wording import shortened, well_formed
 from scheduler.brakes import PendingBrake
@@ -16,7 +19,7 @@ from scheduler.shifts import Shift
 
 KEPT_FOR = timedelta(days=30)
 _STOP_THEIR_POST = ("skip", "snooze", "posted", "picture")
-_STOP_ANY_POST = ("pause", "forget", "teach", "share", "share_card")
+_STOP_ANY_POST = ("pause", "forget", "teach", "share", "share_card", "apply_preview", "undo")
 
 
 class SlackFile(Value):
@@ -52,6 +55,11 @@ class Arrival(Record):
     values: dict[str, str] = Field(default_factory=dict)
     files: tuple[SlackFile, ...] = ()
     by_api: bool = False
+    # An exact "pause everything" or "stop".
+    is_a_brake: bool = False
+    # What the reader made of it, which is kept so that it is read only once.
+    reading: Reading | None = None
+    attempt: int = 1
     handled: bool = False
 
     @property
@@ -65,8 +73,9 @@ class Arrival(Record):
 
     @property
     def lane(self) -> str:
-        """Arrivals in one lane keep their order. A click never waits behind a message."""
-        return f"{self.thread}:{'clicks' if self.press and not self.files else 'messages'}"
+        """Arrivals in one lane keep their order. A click or a brake never waits for a reading."""
+        is_quick = self.is_a_brake or (self.press and not self.files)
+        return f"{self.thread}:{'clicks' if is_quick else 'messages'}"
 
     def indexes(self) -> dict[str, float]:
         if self.handled:
@@ -86,24 +95,43 @@ async def admit(tx: Transaction, arrival: Arrival) -> bool:
     """False when it has been seen before."""
     is_new = await tx.find(Arrival, arrival.id) is None
     if is_new:
-        tx.put(arrival)
-        if not arrival.handled and (posts := await _posts_at_stake(tx, arrival)) != []:
-            tx.put(PendingBrake(id=arrival.id, posts=posts))
+        await _open(tx, arrival.but(is_a_brake=is_a_brake(arrival.text)))
     return is_new
 
 
-async def claim(tx: Transaction, arrival: Arrival) -> bool:
+async def readmit(tx: Transaction, id: str, *, seen_attempt: int, by: Member) -> None:
+    """A message that could not be read is read again, as if it had just been sent."""
+    arrival = await tx.get(Arrival, id)
+    require_teammate(by, arrival.user)
+    if not (arrival.handled and arrival.text and arrival.attempt == seen_attempt):
+        raise Refused("That has already been retried.")
+    await tx.find(PendingBrake, id)
+    await _open(tx, arrival.but(handled=False, attempt=arrival.attempt + 1, at=tx.now))
+
+
+async def _open(tx: Transaction, arrival: Arrival) -> None:
+    tx.put(arrival)
+    if arrival.handled:
+        return
+    if not (arrival.press or arrival.is_a_brake):
+        tx.put(PendingBrake(id=arrival.id, posts=None, unread_since=tx.now, said_at=arrival.at))
+    elif (posts := await _posts_at_stake(tx, arrival)) != []:
+        tx.put(PendingBrake(id=arrival.id, posts=posts))
+
+
+async def claim(tx: Transaction, arrival: Arrival, *, may_come_again: bool = False) -> bool:
     """Marks it as handled, in the transaction that handles it. False if it already was."""
     stored = await tx.get(Arrival, arrival.id)
     # Only its key is needed from now on, so what the kit is told to forget does not linger here.
-    tx.put(stored.but(handled=True, text="", quoted="", values={}))
+    emptied = stored if may_come_again else stored.but(text="", quoted="", values={}, reading=None)
+    tx.put(emptied.but(handled=True))
     if brake := await tx.find(PendingBrake, arrival.id):
         tx.delete(brake)
     return not stored.handled
 
 
 async def _posts_at_stake(tx: Transaction, arrival: Arrival) -> list[str] | None:
-    """None for every post. Until a message is read, it may be a pause."""
+    """None for every post."""
     press = arrival.press
     if press is None or press.verb in _STOP_ANY_POST:
         return None

@@ -28,6 +28,7 @@ class Settings(Accounts, CoreSettings):
     copydesk_api_token: SecretStr | None = None
     copydesk_language: str = "English"
     copydesk_campaigns_per_hour: int = Field(20, ge=0)
+    copydesk_messages_per_hour: int = Field(200, ge=0)
     copydesk_log_level: Literal["debug", "info", "warning", "error"] | None = None
     copydesk_log_format: Literal["json", "text"] | None = None
     copydesk_local_model: str | None = None

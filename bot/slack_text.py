@@ -7,7 +7,6 @@ from urllib.parse import unquote
 
 from bot.slack_emoji import with_emoji
 from copydesk.wording import well_formed
-from graph.reading.exact import read_exact
 
 _TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
@@ -44,13 +43,11 @@ def as_typed(
 
 
 def _is_an_address(before: str, after: str, is_direct: bool) -> bool:
-    exact = read_exact(before + _MENTION + after)
-    is_copy = bool(exact and _MENTION in exact.words)
+    """Anywhere else it may be part of a post's words, so it stays for the reader to judge."""
     if not is_direct:
         # A message in a channel reaches the bot by its mention, which people also put last.
-        return not (is_copy and after.strip())
-    is_at_an_end = len(before.split()) == 1 or not re.search(r"\w", after)
-    return is_at_an_end and not is_copy and ":" not in before
+        return len(before.split()) == 1 or not after.strip()
+    return (len(before.split()) == 1 or not re.search(r"\w", after)) and ":" not in before
 
 
 def _resolved(target: str, label: str, names: Mapping[str, str]) -> str:

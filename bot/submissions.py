@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, time
 
+from bot.actions import buttons
 from bot.buttons import Press
 from bot.inbox import Arrival
 from bot.reception.attachments import Attached
@@ -34,13 +35,15 @@ async def submit(
 ) -> None:
     values = form.values
     words = values.get("words", "").strip()
-    turn = Turn(id=form.id, thread=form.thread, by=by, at=tx.now, kind="change", text=words)
+    turn = Turn(id=form.id, thread=form.thread, by=by, at=tx.now, kind="rewrite", text=words)
     scope = _chosen_scope(form)
-    remarks = list(attached.failures)
+    remarks = [*attached.failures, *attached.unread.values()]
     match press.verb:
         case "change_plan":
             await changeable_plan(tx, press, by)
-            await ask(tx, turn.but(text=_required(words)))
+            await buttons.say_as(tx, form.id, form.thread, by, _required(words))
+        case "write_one":
+            await buttons.write_one(tx, form, by)
         case "teach":
             kind = next(kind for kind in KINDS if kind == values["kind"])
             sheets = [words, *(text for _, text in attached.documents)]
@@ -106,7 +109,7 @@ async def _change_post(
             post = post_changes.illustrate(post, pictures, turn.text, by=by, now=now, alt=alt)
         case _:
             post = post_changes.request_rewrite(post, turn.id, seen_version=seen, by=by)
-            await ask(tx, turn.but(kind="rewrite", subject=post.id, claimed=[post.id]))
+            await ask(tx, turn.but(subject=post.id, claimed=[post.id]))
     await save_post(tx, post)
     if post.text_version != before.text_version:
         tx.put(turn.but(kind="gloss", subject=post.id))
@@ -114,7 +117,7 @@ async def _change_post(
 
 def _required(words: str) -> str:
     if not words:
-        raise Refused("This needs some words.")
+        raise Refused("Enter some text.")
     return words
 
 

@@ -10,7 +10,9 @@ from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.posts import Picture
 from copydesk.rate_limit import count_campaign
+from copydesk.requests import Ask, Work
 from copydesk.store import Record, Transaction
+from copydesk.wording import shortened
 
 MAX_BRIEF_CHARACTERS = 20_000
 MAX_POSTS = 60
@@ -26,13 +28,17 @@ class Campaign(Record):
     brief: str = ""
     # The last change to a kit before it began. A later correction outranks its brief.
     kit_change: int = 0
-    # The turn that gave exact words but no network. A later message may name one.
-    incomplete_request: str = ""
+    title: str = ""
+    launch: date | None = None
+    # Questions alone do not count against a person's campaigns for the hour.
+    is_counted: bool = True
     # The last few questions, with their answers.
     conversation: tuple[str, ...] = ()
-    # The turns and moves that the latest request made, for "undo".
-    last_asked: tuple[str, ...] = ()
     tokens: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.title or shortened(self.brief, 40) or "Imported posts"
 
 
 class Turn(Record):
@@ -42,7 +48,9 @@ class Turn(Record):
     thread: str
     by: Member
     at: datetime
-    kind: Literal["message", "change", "rewrite", "gloss", "decision"]
+    kind: Literal["message", "rewrite", "gloss", "decision"]
+    # What a message asked for, and its author's words for it.
+    request: Work | None = None
     text: str = ""
     # What other people said in the thread.
     context: str = ""
@@ -51,6 +59,8 @@ class Turn(Record):
     subject: str = ""
     # The posts that this attempt rewrites, fixed once so that a replay takes the same ones.
     claimed: tuple[str, ...] = ()
+    # The approved posts that a person agreed to have rewritten.
+    confirmed: tuple[str, ...] = ()
     state: Literal["open", "done", "failed"] = "open"
     attempt: int = 1
 
@@ -63,7 +73,7 @@ class Turn(Record):
 def require_brief_fits(text: str) -> None:
     if len(text) > MAX_BRIEF_CHARACTERS:
         raise Refused(
-            f"That brief has {len(text):,} characters, and my limit is {MAX_BRIEF_CHARACTERS:,}. "
+            f"That message has {len(text):,} characters, and my limit is {MAX_BRIEF_CHARACTERS:,}. "
             "Send the parts that matter most."
         )
 
@@ -76,24 +86,37 @@ def require_posts_fit(count: int) -> None:
         )
 
 
-async def open_campaign(tx: Transaction, thread: str, by: Member, at: datetime) -> None:
-    if campaign := await tx.find(Campaign, thread):
-        require_teammate(by, campaign.asker)
-    else:
-        require_teammate(by, by.id)
+async def open_campaign(
+    tx: Transaction, thread: str, by: Member, at: datetime, *, counts: bool = True
+) -> None:
+    known = await tx.find(Campaign, thread)
+    campaign = known or Campaign(
+        id=thread,
+        asker=by.id,
+        briefed_on=at.astimezone(ZoneInfo(by.zone)).date(),
+        kit_change=await last_change(tx),
+        is_counted=False,
+    )
+    require_teammate(by, campaign.asker)
+    if counts and not campaign.is_counted:
         await count_campaign(tx, by)
-        today = at.astimezone(ZoneInfo(by.zone)).date()
-        tx.put(Campaign(id=thread, asker=by.id, briefed_on=today, kit_change=await last_change(tx)))
+        campaign = campaign.but(is_counted=True)
+    if campaign != known:
+        tx.put(campaign)
 
 
 async def ask(tx: Transaction, turn: Turn) -> None:
-    """Queue a request in words, and acknowledge it in the thread."""
-    require_brief_fits(turn.text)
-    await open_campaign(tx, turn.thread, turn.by, turn.at)
+    """Queue work for the graph, and acknowledge it in the thread."""
+    await open_campaign(tx, turn.thread, turn.by, turn.at, counts=not isinstance(turn.request, Ask))
     busy = await tx.scan(Turn, f"open:{turn.thread}")
     tx.put(turn)
     words = "Got it. I'll take this next, once the work above is done." if busy else "On it…"
     await tell(tx, turn.thread, Notice(id=turn.id, text=words, shows_live_text=True))
+
+
+async def is_wanted(tx: Transaction, turn: Turn) -> bool:
+    """False once it has been taken back."""
+    return (await tx.get(Turn, turn.id)).state == "open"
 
 
 async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Member) -> None:
@@ -109,5 +132,6 @@ async def amend(tx: Transaction, thread: str, /, **changes: object) -> None:
 
 
 async def spend(tx: Transaction, thread: str, tokens: int) -> None:
-    campaign = await tx.get(Campaign, thread)
-    tx.put(campaign.but(tokens=campaign.tokens + tokens))
+    """A message is read before its thread is known to be a campaign."""
+    if campaign := await tx.find(Campaign, thread):
+        tx.put(campaign.but(tokens=campaign.tokens + tokens))

@@ -4,3 +4,11 @@ class Refused(Exception):
 
 class SetupError(Exception):
     """Copydesk cannot start. The message names the setting to mend."""
+
+
+class Question(Refused):
+    """A request that the person's answer can complete."""
+
+    def __init__(self, question: str, *choices: str) -> None:
+        super().__init__(question)
+        self.choices = choices

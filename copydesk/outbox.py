@@ -8,7 +8,7 @@ from copydesk.store import Record, Transaction, Value
 
 Shows = Literal[
     "reminder", "notice", "stall", "plan", "calendar", "post", "pitches", "kit", "run",
-    "backlog", "shift", "pause", "digest", "wrap_up", "import", "export",
+    "backlog", "shift", "pause", "digest", "wrap_up", "import", "export", "preview", "list",
 ]  # fmt: skip
 
 
@@ -71,8 +71,20 @@ class ChangeCount(Record):
     number: int
 
 
+class Choice(Value):
+    """A button under a notice."""
+
+    label: str
+    verb: str
+    subject: str = ""
+    seen: str = ""
+
+
 class Notice(Record):
-    """A message that is only words: an acknowledgement, an answer, a refusal or a failure."""
+    """A message that is only words: an acknowledgement, an answer, a refusal or a failure.
+
+    One with no text is withdrawn.
+    """
 
     table = "notice"
     text: str
@@ -83,6 +95,7 @@ class Notice(Record):
     # The Retry button takes up this attempt of the turn that has the notice's id.
     failed_attempt: int | None = None
     shows_live_text: bool = False
+    choices: tuple[Choice, ...] = ()
 
 
 class LiveText(Record):

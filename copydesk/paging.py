@@ -12,9 +12,15 @@ PAGE = 200
 
 
 async def each(
-    reader: Reader, kind: type[R], index: str, *, backwards: bool = False
+    reader: Reader,
+    kind: type[R],
+    index: str,
+    *,
+    backwards: bool = False,
+    since: float = -math.inf,
+    up_to: float = math.inf,
 ) -> AsyncIterator[R]:
-    since, up_to, limit = -math.inf, math.inf, PAGE
+    limit = PAGE
     seen: set[str] = set()
     while True:
         page = await reader.scan(

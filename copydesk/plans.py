@@ -1,9 +1,9 @@
 """A plan, as the manager proposes it and people approve it."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
-from copydesk.slots import Timing
+from copydesk.slots import Timing, describe, local_time
 from copydesk.store import Reader, Record, Value
 
 PlanState = Literal[
@@ -15,6 +15,13 @@ class PlannedPost(Value):
     network: str
     angle: str
     is_thread: bool = False
+    # What the request said that it is for.
+    wish: str = ""
+    language: str = ""
+    needs_picture: bool = False
+    # The rule that gives its time, if that is not the plan's, and the time.
+    timing: Timing | None = None
+    at: datetime | None = None
 
 
 class Task(Value):
@@ -36,12 +43,19 @@ class Outline(Value):
     audience: str
     posts: tuple[PlannedPost, ...]
     timing: Timing
-    # The brief's words about timing, where code could not read a date from them.
-    timing_words: str = ""
+    launch: date | None = None
     tasks: tuple[Task, ...]
     assumed: tuple[Literal["networks", "count", "dates"], ...] = ()
     notes: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
+    # How it differs from the plan that it replaced.
+    changes: tuple[str, ...] = ()
+
+    def when(self, post: PlannedPost) -> str:
+        timing = post.timing or self.timing
+        if not post.at:
+            return describe(timing) or "the planner picks the day"
+        return local_time(post.at, timing.zone).removesuffix(f" ({self.timing.zone})")
 
 
 class Plan(Record):
@@ -74,6 +88,10 @@ class Plan(Record):
         return self.state in ("approved", "running")
 
     @property
+    def numbers(self) -> range:
+        return range(self.first_number, self.first_number + len(self.outline.posts))
+
+    @property
     def run_view(self) -> str:
         return f"{self.id}:run"
 
@@ -88,4 +106,5 @@ async def thread_plans(reader: Reader, thread: str) -> list[Plan]:
 async def unstarted_plan(reader: Reader, thread: str) -> Plan | None:
     """The plan that a change would replace: one approved moments ago has not begun either."""
     plans = await thread_plans(reader, thread)
-    return next((plan for plan in plans if plan.state in ("proposed", "approved")), None)
+    waiting = (plan for plan in plans if plan.state in ("proposed", "approved"))
+    return next((plan for plan in waiting if not plan.started_at), None)

@@ -1,5 +1,4 @@
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from copydesk.checks import Copy, Problem
@@ -13,10 +12,9 @@ State = Literal["draft", "scheduled", "due", "posted", "skipped", "missed", "unk
 Action = Literal[
     "edited", "rewritten", "restored", "illustrated",
     "overrode", "approved", "moved", "snoozed", "posted", "skipped",
-    "assigned", "missed", "paused",
+    "assigned", "missed", "paused", "held", "released", "unskipped",
 ]  # fmt: skip
 
-_JUST_NOW = timedelta(minutes=10)
 # The index of drafts whose card does not show all of their pictures.
 PICTURE_UNSEEN = "picture unseen"
 _UNSEEN = Problem(
@@ -40,6 +38,11 @@ class Change(Value):
 class Picture(Value):
     file: str
     alt: str
+
+
+class OnHold(Value):
+    by: str
+    until: datetime | None = None
 
 
 class Draft(Value):
@@ -92,6 +95,8 @@ class Post(Record, Draft):
     version: int = 1
     text_version: int = 1
     approved_by: str | None = None
+    # While it has one, it does not go out, approved or not.
+    hold: OnHold | None = None
     # The turn whose rewrite is awaited. Anything that a person decides meanwhile cancels it.
     rewriting: str | None = None
     history: tuple[Change, ...] = ()
@@ -163,11 +168,16 @@ class Post(Record, Draft):
     @property
     def alarm(self) -> datetime | None:
         """When a timer should next look at it."""
+        ends = self.hold.until if self.hold and not self.is_closed else None
+        return min(filter(None, [self._own_alarm, ends]), default=None)
+
+    @property
+    def _own_alarm(self) -> datetime | None:
         if self.state in ("due", "unknown"):
             return self.chase_at
         if self.state not in ("draft", "scheduled") or not (self.at and self.thread):
             return None
-        is_unready = self.state == "draft" or self.lacks_media
+        is_unready = (self.state == "draft" or self.lacks_media) and not self.hold
         return min(self.warn_at, self.at) if self.warn_at and is_unready else self.at
 
     @property
@@ -237,10 +247,3 @@ class Post(Record, Draft):
         # Imported rows with no date would all go out at once.
         waiting = self.state == "draft" and not (self.rewriting or (self.batch and not self.at))
         return waiting and not self.has_passed(now) and not (self.open_problems or self.concerns)
-
-
-def just_reworded(posts: Iterable[Post], now: datetime) -> Post | None:
-    """The post that "even shorter" or "move it" is about, if only one can be."""
-    reworded = [post for post in posts if post.history and post.history[-1].text_before]
-    latest = [post for post in reworded if post.history[-1].at > now - _JUST_NOW]
-    return latest[0] if len(latest) == 1 else None

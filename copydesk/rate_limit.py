@@ -1,4 +1,4 @@
-"""How many campaigns one person may start in any hour."""
+"""How many campaigns one person may start in any hour, and how many messages may be read."""
 
 import math
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ class CampaignLimit(Record):
 
 
 class Starts(Record):
-    """Its id is the member's. One record, so that two processes cannot both take the last place."""
+    """One record for a person, so that two processes cannot both take the last place."""
 
     table = "starts"
     times: tuple[datetime, ...] = ()
@@ -33,18 +33,29 @@ async def set_campaign_limit(tx: Transaction, per_hour: int) -> None:
 
 
 async def count_campaign(tx: Transaction, by: Member) -> None:
-    limit = await tx.find(CampaignLimit, "limit")
-    if not (limit and limit.per_hour):
+    if limit := await tx.find(CampaignLimit, "limit"):
+        advice = "Until then, you can go on in any campaign's thread."
+        await _count(tx, by.id, by, limit.per_hour, "new campaign", advice)
+
+
+async def count_reading(tx: Transaction, by: Member, per_hour: int) -> None:
+    advice = "Until then, buttons work, and so does “pause everything”."
+    await _count(tx, f"{by.id}:messages", by, per_hour, "message", advice)
+
+
+async def _count(
+    tx: Transaction, id: str, by: Member, per_hour: int, what: str, advice: str
+) -> None:
+    if not per_hour:
         return
-    starts = await tx.find(Starts, by.id) or Starts(id=by.id)
+    starts = await tx.find(Starts, id) or Starts(id=id)
     recent = sorted(at for at in starts.times if at > tx.now - WINDOW)
-    if len(recent) >= limit.per_hour:
-        free = (recent[-limit.per_hour] + WINDOW).timestamp()
+    if len(recent) >= per_hour:
+        free = (recent[-per_hour] + WINDOW).timestamp()
         minutes = math.ceil((free - tx.now.timestamp()) / 60)
         at = datetime.fromtimestamp(math.ceil(free / 60) * 60, ZoneInfo(by.zone))
         raise Refused(
-            f"You have reached the limit of {counted(limit.per_hour, 'new campaign')} an hour. "
-            f"Ask again in {counted(minutes, 'minute')}, at {at:%H:%M} ({by.zone}). "
-            "Until then, you can go on in any campaign's thread."
+            f"You have reached the limit of {counted(per_hour, what)} an hour. "
+            f"Ask again in {counted(minutes, 'minute')}, at {at:%H:%M} ({by.zone}). {advice}"
         )
     tx.put(starts.but(times=[*recent, tx.now]))

@@ -27,16 +27,19 @@ async def taken_numbers(tx: Transaction, thread: str) -> set[int]:
     """The post numbers that this thread has or is about to use."""
     taken = {post.number for post in await thread_posts(tx, thread)}
     for plan in await thread_plans(tx, thread):
-        if plan.is_working or plan.state in ("proposed", "stalled"):
-            taken.update(range(plan.first_number, plan.first_number + len(plan.outline.posts)))
+        if plan.is_working or plan.state in ("proposed", "stalled", "stopped"):
+            taken.update(plan.numbers)
     return taken
 
 
 async def reserve_numbers(tx: Transaction, thread: str, count: int) -> int:
     """The first of `count` free numbers."""
     taken = await taken_numbers(tx, thread)
-    skipped = sum(post.state == "skipped" for post in await thread_posts(tx, thread))
-    require_posts_fit(len(taken) - skipped + count)
+    kept = {post.number for post in await thread_posts(tx, thread) if post.state != "skipped"}
+    for plan in await thread_plans(tx, thread):
+        if plan.is_working or plan.state in ("proposed", "stalled"):
+            kept.update(plan.numbers)
+    require_posts_fit(len(kept) + count)
     return max(taken, default=0) + 1
 
 
@@ -58,7 +61,8 @@ async def propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> 
         outline=outline,
         first_number=await reserve_numbers(tx, turn.thread, len(outline.posts)),
     )
-    await amend(tx, turn.thread, brief=brief)
+    title = (await tx.get(Campaign, turn.thread)).title if plan.first_number > 1 else ""
+    await amend(tx, turn.thread, brief=brief, title=title or outline.title, launch=outline.launch)
     await _save(tx, plan)
 
 
@@ -78,17 +82,18 @@ async def decide(
     else:
         await _save(tx, plan.but(state="cancelled", ended_by=by.id))
         if not await thread_posts(tx, plan.thread):
-            await amend(tx, plan.thread, brief="")
+            await amend(tx, plan.thread, brief="", title="", launch=None)
     _wake_graph(tx, plan, by)
 
 
 async def start(tx: Transaction, plan_id: str) -> Plan:
     plan = await tx.get(Plan, plan_id)
     if plan.state == "approved":
-        tokens = (await tx.get(Campaign, plan.thread)).tokens
-        plan = plan.but(state="running", started_at=tx.now, tokens_at_start=tokens)
-        for step in steps_for(plan):
-            tx.put(step)
+        tokens = (await tx.get(Campaign, plan.thread)).tokens - plan.tokens_used
+        plan = plan.but(state="running", started_at=tx.now, ended_at=None, tokens_at_start=tokens)
+        for step in await plan_steps(tx, plan.id) or steps_for(plan):
+            is_kept = step.state in ("done", "skipped") and step.task.role != "planner"
+            tx.put(step if is_kept else step.but(state="waiting", error=""))
         await _save(tx, plan)
         await show(tx, plan.run_view, plan.thread, "run", plan.id)
     return plan
@@ -99,6 +104,20 @@ async def stop(tx: Transaction, plan_id: str, by: Member) -> None:
     require_teammate(by, plan.asker)
     require_state(plan, "running")
     await _end(tx, plan.but(state="stopped", ended_by=by.id))
+
+
+async def finish(tx: Transaction, plan_id: str, by: Member) -> None:
+    """Take up a stopped plan again. Only what is missing is done."""
+    plan = await tx.get(Plan, plan_id)
+    require_owner_or_approver(by, plan.asker)
+    require_state(plan, "stopped")
+    if any(
+        p.number in plan.numbers and p.plan != plan.id for p in await thread_posts(tx, plan.thread)
+    ):
+        raise Refused("Other posts have taken this plan's numbers. Ask me for the missing ones.")
+    plan = plan.but(state="approved", ended_by=None, attempt=plan.attempt + 1)
+    await _save(tx, plan)
+    _wake_graph(tx, plan, by)
 
 
 async def recover(

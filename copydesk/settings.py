@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 STRONG_MODEL = "gpt-6.2-sol"
 CHEAP_MODEL = "gpt-6-luna"
+# What the embedded model is given.
+SMALL_PROMPT_TOKENS = 4000
 
 Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer"]
 Temperature = Annotated[float, Field(ge=0, le=2)]
@@ -47,6 +49,8 @@ class CoreSettings(BaseSettings):
     searxng_url: WebAddress | None = None
     copydesk_model_concurrency: int = Field(8, ge=1)
     copydesk_model_timeout: float = Field(120, gt=0)
+    copydesk_reader_timeout: float = Field(30, gt=0)
+    copydesk_prompt_tokens: int = Field(32_000, ge=2000)
     copydesk_token_budget: int = Field(500_000, ge=1)
     copydesk_trace_debug: bool = False
     redis_url: SecretStr | None = None
@@ -59,8 +63,12 @@ class CoreSettings(BaseSettings):
     def model_for(self, role: Role) -> str:
         workers = self.copydesk_worker_model or self.copydesk_model or CHEAP_MODEL
         return self.copydesk_role_models.get(
-            role, self.strong_model if role == "manager" else workers
+            role, self.strong_model if role in ("intake", "manager") else workers
         )
+
+    @property
+    def has_a_small_model(self) -> bool:
+        return self.copydesk_prompt_tokens < SMALL_PROMPT_TOKENS * 2
 
     @property
     def search(self) -> str:

@@ -9,7 +9,7 @@ from copydesk.members import Member, require_teammate
 from copydesk.outbox import refresh
 from copydesk.posts import Draft, Post
 from copydesk.runs import reserve_numbers
-from copydesk.slots import Timing, expand
+from copydesk.slots import Timing, expand, last_instant
 from copydesk.store import Record, Transaction, Value
 
 
@@ -48,10 +48,10 @@ async def add_post(
     tx: Transaction, post_id: str, card: str, number: int, order: Order, draft: Draft
 ) -> None:
     timing = order.timing
-    has_a_time = timing.names_days or timing.times
-    at = (
-        expand(timing, [order.network], tx.now, stagger=not timing.times)[0] if has_a_time else None
-    )
+    at = None
+    if timing.names_days or timing.times:
+        # If its time has passed since it was asked for, its card says so. We pick no other.
+        at = next(iter(expand(timing, [order.network], tx.now)), last_instant(timing, tx.now))
     post = Post(
         id=post_id,
         card=card,

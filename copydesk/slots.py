@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import count, islice
+from itertools import islice
+from typing import Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field
+from dateutil import rrule
 
 from copydesk.store import Value
 from copydesk.wording import counted, listed
 
+Every = Literal["hour", "day", "week", "month"]
+
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 USUAL_TIME = time(9)
 WAKING_HOURS = range(7, 22)
+# So that a rule which allows no day ends.
+_HORIZON = timedelta(days=366 * 6)
+_ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", -1: "last"}
 
 
 class Timing(Value):
@@ -20,32 +26,37 @@ class Timing(Value):
 
     zone: str
     minutes_after_approval: int | None = None
+    # Particular days, or else a rule within its bounds.
+    days: tuple[date, ...] = ()
     start: date | None = None
     end: date | None = None
     span_days: int | None = None
     weekdays: tuple[int, ...] = ()
-    # Between `start` and `end`, only these.
-    days: tuple[date, ...] = ()
+    every: Every | None = None
+    interval: int = 1
+    nth: tuple[int, ...] = ()
+    month_days: tuple[int, ...] = ()
     not_weekdays: tuple[int, ...] = ()
+    not_days: tuple[date, ...] = ()
     times: tuple[time, ...] = ()
-    # "Tue at 9 and Thu at 5": which of the times belong to a weekday.
-    own_times: dict[int, tuple[time, ...]] = Field(default_factory=dict)
-    # A launch: every network's first post goes out on the first day.
-    launch: bool = False
+    # By the planner, so they give way to other posts.
+    times_were_chosen: bool = False
+
+    @property
+    def repeats(self) -> bool:
+        return bool(self.weekdays or self.every)
+
+    @property
+    def is_bounded(self) -> bool:
+        return bool(self.days or self.end or self.span_days)
 
     @property
     def names_days(self) -> bool:
-        return bool(self.start or self.end or self.span_days or self.weekdays)
+        return bool(self.start) or self.repeats or self.is_bounded
 
     @property
-    def is_open(self) -> bool:
-        return not (self.names_days or self.times or self.minutes_after_approval is not None)
-
-    def allows(self, day: date) -> bool:
-        usual = self.weekdays or range(7)
-        # Ruling out every day that is left rules out nothing.
-        weekdays = set(usual) - set(self.not_weekdays) or usual
-        return day.weekday() in weekdays and (not self.days or day in self.days)
+    def names_times(self) -> bool:
+        return self.every == "hour" or (bool(self.times) and not self.times_were_chosen)
 
 
 class Move(Value):
@@ -67,54 +78,71 @@ def instant(day: date, at: time, zone: str) -> datetime:
     return datetime.combine(day, at, ZoneInfo(zone)).astimezone(UTC)
 
 
+def after_business_days(day: date, count: int) -> date:
+    left = abs(count)
+    while left:
+        day += timedelta(days=1 if count > 0 else -1)
+        left -= day.weekday() < 5
+    return day
+
+
 def slots(timing: Timing, now: datetime) -> Iterator[datetime]:
-    """Every future instant that the timing allows, in order. Endless unless it has an end."""
-    today = now.astimezone(ZoneInfo(timing.zone)).date()
-    first = max(timing.start or today, today)
+    """Every future instant that the timing allows, in order."""
     times = sorted(timing.times or [USUAL_TIME])
-    if not timing.start and instant(first, times[-1], timing.zone) <= now:
-        first += timedelta(days=1)
-    last = first + timedelta(days=timing.span_days - 1) if timing.span_days else timing.end
-    last = max(timing.days, default=last)
-    for day in (first + timedelta(days=offset) for offset in count()):
-        if last and day > last:
-            return
-        if timing.allows(day):
-            own = timing.own_times.get(day.weekday(), times)
-            instants = {instant(day, at, timing.zone) for at in own}
+    if timing.every == "hour":
+        times = [time(hour, times[0].minute) for hour in range(times[0].hour, 24, timing.interval)]
+    for day in timing.days or _days(timing, now, times[-1]):
+        if day.weekday() not in timing.not_weekdays and day not in timing.not_days:
+            instants = {instant(day, at, timing.zone) for at in times}
             yield from sorted(at for at in instants if at > now)
 
 
-def expand(
-    timing: Timing, networks: Sequence[str], now: datetime, *, stagger: bool = False
-) -> list[datetime]:
-    """One instant for each post, given the posts' networks in order.
-
-    `stagger` says that nobody asked for these times of day, so they may shift to avoid a clash.
-    """
-    if timing.end or timing.span_days or timing.days:
-        available = list(slots(timing, now)) or [_last_resort(timing, now, stagger)]
-        chosen = [available[i * len(available) // len(networks)] for i in range(len(networks))]
-    else:
-        chosen = list(islice(slots(timing, now), len(networks)))
-        if timing.launch and timing.start:
-            day_one = timing.but(end=timing.start, weekdays=())
-            (first,) = expand(day_one, networks[:1], now, stagger=stagger)
-            chosen = [first, *(at for at in chosen if at > first)]
-            chosen = (chosen[:1] * (len(set(networks)) - 1) + chosen)[: len(networks)]
-    return _staggered(chosen, networks) if stagger else chosen
-
-
-def _last_resort(timing: Timing, now: datetime, may_shift: bool) -> datetime:
-    if may_shift and not timing.weekdays:
-        return now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=2)
-    if timing.start and timing.start == timing.end and timing.times:
-        # The time that was asked for has passed. Its card says so; we do not pick another.
-        return instant(timing.start, timing.times[0], timing.zone)
-    return next(slots(timing.but(end=None, span_days=None, days=()), now))
+def _days(timing: Timing, now: datetime, last_time: time) -> Iterator[date]:
+    first = timing.start or now.astimezone(ZoneInfo(timing.zone)).date()
+    if not timing.start and instant(first, last_time, timing.zone) <= now:
+        first += timedelta(days=1)
+    last = first + timedelta(days=timing.span_days - 1) if timing.span_days else timing.end
+    weekdays = [rrule.weekday(day, nth) for day in timing.weekdays for nth in timing.nth or [None]]
+    is_daily = timing.every in ("hour", "day") or not timing.repeats
+    rule = rrule.rrule(
+        rrule.DAILY if is_daily else rrule.MONTHLY if timing.every == "month" else rrule.WEEKLY,
+        dtstart=datetime.combine(first, time()),
+        until=datetime.combine(min(last or date.max, first + _HORIZON), time()),
+        byweekday=weekdays or None,
+        bymonthday=timing.month_days or None,
+    )
+    # "Every other Friday" counts from the first Friday, and not from this week.
+    for opening in islice(rule, 1):
+        interval = 1 if timing.every == "hour" else timing.interval
+        yield from (at.date() for at in rule.replace(dtstart=opening, interval=interval))
 
 
-def _staggered(instants: Sequence[datetime], networks: Sequence[str]) -> list[datetime]:
+def expand(timing: Timing, networks: Sequence[str], now: datetime) -> list[datetime]:
+    """One instant for each post, given the posts' networks in order. Empty if none is to come."""
+    wanted = len(networks)
+    available = list(islice(slots(timing, now), None if timing.is_bounded else wanted))
+    if not (timing.repeats or timing.days):
+        # Over "next week", posts keep to working days if those are enough.
+        working = [at for at in available if at.astimezone(ZoneInfo(timing.zone)).weekday() < 5]
+        available = working if timing.is_bounded and len(working) >= wanted else available
+    today = now.astimezone(ZoneInfo(timing.zone)).date()
+    if today in (*timing.days, timing.end) and not timing.names_times:
+        is_too_late = all(at.astimezone(ZoneInfo(timing.zone)).date() > today for at in available)
+        soon = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=2)
+        available = [soon] * is_too_late + available
+    if not available:
+        return []
+    chosen = [available[i * len(available) // wanted] for i in range(wanted)]
+    return chosen if timing.names_times else staggered(chosen, networks)
+
+
+def last_instant(timing: Timing, now: datetime) -> datetime:
+    """For a timing that has no time left."""
+    day = max(timing.days, default=timing.end or timing.start or now.date())
+    return instant(day, max(timing.times, default=USUAL_TIME), timing.zone)
+
+
+def staggered(instants: Sequence[datetime], networks: Sequence[str]) -> list[datetime]:
     taken: list[tuple[datetime, str]] = []
     for at, network in zip(instants, networks, strict=True):
         while (at, network) in taken:
@@ -143,23 +171,31 @@ def describe(timing: Timing) -> str:
     """The timing in words, without its zone. Empty when all of it is open."""
     if timing.minutes_after_approval is not None:
         return after_approval(timing.minutes_after_approval)
-    parts = []
-    if timing.own_times:
-        own = sorted(timing.own_times.items())
-        parts.append(listed(f"{WEEKDAYS[day]} at {times[0]:%H:%M}" for day, times in own))
-    elif timing.weekdays:
-        every_day = len(timing.weekdays) == len(WEEKDAYS)
-        parts.append("daily" if every_day else listed(WEEKDAYS[day] for day in timing.weekdays))
-    if ruled_out := [d for d in timing.not_weekdays if d in (timing.weekdays or range(7))]:
-        parts.append("not on " + listed((WEEKDAYS[day] for day in ruled_out), "or"))
-    if timing.times and not timing.own_times:
+    parts = [_pattern(timing)]
+    if timing.times:
         parts.append("at " + listed(f"{at:%H:%M}" for at in timing.times))
     if timing.days:
-        return " ".join([*parts, f"on {listed(day_name(day) for day in timing.days)}"])
+        parts.append(f"on {listed(map(day_name, timing.days))}")
     if timing.start:
         parts.append(f"{'on' if timing.start == timing.end else 'from'} {day_name(timing.start)}")
     if timing.end and timing.end != timing.start:
         parts.append(f"until {day_name(timing.end)}")
     if timing.span_days:
         parts.append(f"over {counted(timing.span_days, 'day')}")
-    return " ".join(parts)
+    if ruled_out := [*(WEEKDAYS[d] for d in timing.not_weekdays), *map(day_name, timing.not_days)]:
+        parts.append(f"not on {listed(ruled_out, 'or')}")
+    return " ".join(filter(None, parts))
+
+
+def _pattern(timing: Timing) -> str:
+    unit = timing.every or "week"
+    every = f"every {unit}" if timing.interval == 1 else f"every {timing.interval} {unit}s"
+    days = listed(WEEKDAYS[day] for day in timing.weekdays)
+    if timing.nth:
+        return f"the {listed(_ORDINALS[nth] for nth in timing.nth)} {days} of {every}"
+    if timing.month_days:
+        numbers = (f"day {day}" if day > 0 else "the last day" for day in timing.month_days)
+        return f"{listed(numbers)} of {every}"
+    if days:
+        return days if every in ("every week", "every day") else f"{days} {every}"
+    return every if timing.every else ""

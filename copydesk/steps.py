@@ -27,7 +27,7 @@ class Step(Record):
     findings: tuple[Finding, ...] = ()
     # What the analyzer could not do: no search, or too little found.
     shortfalls: tuple[str, ...] = ()
-    times: tuple[datetime, ...] = ()
+    times: tuple[datetime | None, ...] = ()
     error: str = ""
 
     def indexes(self) -> dict[str, float]:

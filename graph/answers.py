@@ -7,6 +7,7 @@ from copydesk.campaigns import Campaign, Turn, amend
 from copydesk.networks import NETWORKS
 from copydesk.outbox import Notice, tell
 from copydesk.plans import Plan, thread_plans
+from copydesk.posts import Post
 from copydesk.slots import day_name, describe
 from copydesk.steps import plan_steps
 from copydesk.visible_posts import Sight
@@ -41,14 +42,15 @@ async def answer(state: State, runtime: Context) -> None:
         findings=" ".join(finding.text for step in steps for finding in step.findings),
         plan=_in_words(plans[-1]) if plans else "",
         posts="".join(
-            f"\n{post.number}. {NETWORKS[post.network].name}, {post.state}, {post.when}, angle: "
-            f"{post.angle or 'none'}: " + shortened(post.text, _POST_CHARACTERS // len(posts))
+            f"\n{post.number}. {NETWORKS[post.network].name}, {_standing(post)}, {post.when}, "
+            f"angle: {post.angle or 'none'}: "
+            + shortened(post.text, _POST_CHARACTERS // len(posts))
             for post in posts
         ),
         conversation=" ".join(conversation),
         question=turn.text,
     )
-    text = await runtime.context.model.write(Call(turn.thread, asked, 300), plain_words)
+    text = await runtime.context.model.write(Call(turn.thread, asked, 700), plain_words)
     await store.run(tell, turn.thread, Notice(id=turn.id, text=text))
     exchange = f"Q: {shortened(turn.text, 300)} A: {shortened(text, 300)}"
     await store.run(
@@ -56,9 +58,20 @@ async def answer(state: State, runtime: Context) -> None:
     )
 
 
+def _standing(post: Post) -> str:
+    return (
+        post.state
+        + ", on hold" * bool(post.hold)
+        + ", approved on its card" * bool(post.approved_by)
+    )
+
+
 def _in_words(plan: Plan) -> str:
     outline = plan.outline
-    posts = "; ".join(f"{NETWORKS[post.network].name}: {post.angle}" for post in outline.posts)
+    posts = "; ".join(
+        f"{NETWORKS[post.network].name}, {outline.when(post)}: {post.angle}"
+        for post in outline.posts
+    )
     return (
         f"{plan.state}. Goal: {outline.goal}. Audience: {outline.audience}. Angles: {posts}. "
         f"Timing: {describe(outline.timing) or 'open'}. "

@@ -12,11 +12,11 @@ from graph.decisions import resume, settle, wait_for_a_person
 from graph.intake import intake
 from graph.manager import manager
 from graph.pitching import alternatives
+from graph.proposing import planner, propose
 from graph.revision import revise
 from graph.single import exact_words, gloss, one_post
 from graph.state import Services, State
 from graph.tracing import traced
-from graph.validation import validate
 
 Graph = CompiledStateGraph[State, Services, State, State]
 
@@ -24,7 +24,8 @@ Graph = CompiledStateGraph[State, Services, State, State]
 def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
     graph = StateGraph(State, context_schema=Services)
     graph.add_node(traced(intake)).add_edge(START, "intake")
-    graph.add_sequence([traced(manager), traced(validate)]).add_edge("validate", "settle")
+    graph.add_sequence([traced(manager), traced(planner), traced(propose)])
+    graph.add_edge("propose", "settle")
     graph.add_sequence([traced(coordinator), traced(wrap_up)]).add_edge("wrap_up", "settle")
     for node in (one_post, exact_words, alternatives, revise, gloss, answer):
         graph.add_node(traced(node)).add_edge(node.__name__, "settle")

@@ -6,9 +6,11 @@ from typing import Any
 
 from langgraph.func import task
 
-from copydesk.campaigns import Turn
+from copydesk.campaigns import Turn, is_wanted
+from copydesk.lineups import Sketch
 from copydesk.outbox import show
-from copydesk.posts import Draft, Post
+from copydesk.posts import Draft
+from copydesk.requests import Write
 from copydesk.singles import Pitch, Pitches
 from copydesk.store import Transaction
 from copydesk.wording import shortened
@@ -17,8 +19,7 @@ from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words
 from graph.prompts import prompt
-from graph.request import Request
-from graph.single import order_for
+from graph.single import order_for, source_post
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.copywriting import write_copy
@@ -41,20 +42,19 @@ class Ranking(Contract):
 async def alternatives(state: State, runtime: Context) -> None:
     services = runtime.context
     turn = await services.store.get(Turn, state["turn"])
-    request = Request.model_validate(state["request"])
-    order = order_for(turn, request)
-    post = await services.store.get(Post, request.about_post) if request.about_post else None
-    if post:
-        base = await Commission.to_rewrite(services, post, turn.text)
+    sketch = Sketch.model_validate(state["sketch"])
+    order, planned = order_for(turn, sketch)
+    if post := await source_post(services.store, turn):
+        base = await Commission.to_rewrite(services, post, turn.text, planned.language)
     else:
-        base = await Commission.new(services, turn.thread, order.network, request.brief)
+        base = await Commission.new(services, turn.thread, planned, sketch.brief)
 
     async with LiveFeed(services.store, turn.id) as live:
         jobs = [
             replace(
                 base, angle=approach, earlier=None, instruction="", on_text=live.writer(approach)
             )
-            for approach in APPROACHES[: request.alternatives]
+            for approach in APPROACHES[: Write.model_validate(turn.request).options]
         ]
 
         @task
@@ -94,7 +94,7 @@ async def alternatives(state: State, runtime: Context) -> None:
         replaces=post and post.id,
         replaces_version=post.text_version if post else 0,
     )
-    await services.store.run(_offer, pitches)
+    await services.store.run(_offer, turn, pitches)
 
 
 async def _ranked(job: Commission, options: list[Pitch]) -> tuple[list[Pitch], str]:
@@ -117,7 +117,7 @@ async def _ranked(job: Commission, options: list[Pitch]) -> tuple[list[Pitch], s
     ) if is_its_choice else ""
 
 
-async def _offer(tx: Transaction, pitches: Pitches) -> None:
-    if not await tx.find(Pitches, pitches.id):
+async def _offer(tx: Transaction, turn: Turn, pitches: Pitches) -> None:
+    if await is_wanted(tx, turn) and not await tx.find(Pitches, pitches.id):
         tx.put(pitches)
         await show(tx, pitches.id, pitches.order.thread, "pitches", pitches.id)

@@ -1,43 +1,29 @@
 """Rewrites posts on a person's word: from the Rewrite button, or "post 3, less salesy"."""
 
 import asyncio
-from datetime import datetime
 
 from langgraph.func import task
 
 from copydesk import post_changes
 from copydesk.calendar import save_post, thread_posts
-from copydesk.campaigns import Turn
+from copydesk.campaigns import Turn, is_wanted
 from copydesk.errors import Refused
 from copydesk.outbox import Notice, tell
-from copydesk.posts import Draft, Post, just_reworded
+from copydesk.posts import Draft, Post
+from copydesk.requests import Rewrite
+from copydesk.selection import to_reword
 from copydesk.store import Transaction
 from copydesk.wording import listed
 from graph.model.failures import ModelFailure
-from graph.reading.intents import (
-    GOES_ON,
-    WHICH_POST,
-    without_post_numbers,
-)
-from graph.reading.lineup import read_networks
-from graph.reading.rewording import Rewording, read_rewording
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
-
-_NO_CHANGE = (
-    "I have changed nothing. For other words, say “rewrite post 2: shorter”. "
-    "For another time, say “move post 2 to Friday”."
-)
-_NONE_TO_REWORD = (
-    "I have no such post to reword. One that is word for word has Edit on its card, "
-    "and one that is over stays as it was."
-)
 
 
 async def revise(state: State, runtime: Context) -> None:
     store = runtime.context.store
     turn = await store.get(Turn, state["turn"])
+    language = turn.request.language if isinstance(turn.request, Rewrite) else ""
 
     @task
     async def rewrite(post_id: str) -> str:
@@ -45,7 +31,7 @@ async def revise(state: State, runtime: Context) -> None:
         post = await store.get(Post, post_id)
         if post.rewriting != turn.id:
             return ""
-        job = await Commission.to_rewrite(runtime.context, post, turn.text)
+        job = await Commission.to_rewrite(runtime.context, post, turn.text, language)
         try:
             await store.run(_finish, turn, post.id, await create(job))
         except ModelFailure as failure:
@@ -60,11 +46,18 @@ async def revise(state: State, runtime: Context) -> None:
 
 async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
     turn = await tx.get(Turn, turn_id)
-    if not turn.claimed:
-        everything = await thread_posts(tx, turn.thread)
-        named = [p for p in everything if p.id == turn.subject] or _named(
-            turn.text, everything, tx.now
-        )
+    if turn.state == "open" and not turn.claimed:
+        posts = await thread_posts(tx, turn.thread)
+        if isinstance(turn.request, Rewrite):
+            named = to_reword(posts, turn.request)
+            # A request can wait behind a run, and no reading alone may cost an approval.
+            if late := [p.number for p in named if p.approved_by and p.id not in turn.confirmed]:
+                raise Refused(
+                    f"Post {late[0]} was approved before I got to your request, so I rewrote "
+                    "nothing. Ask again if you still want that."
+                )
+        else:
+            named = [post for post in posts if post.id == turn.subject]
         for post in named:
             claimed = post_changes.request_rewrite(
                 post, turn.id, seen_version=post.version, by=turn.by
@@ -74,58 +67,19 @@ async def _claim(tx: Transaction, turn_id: str) -> tuple[str, ...]:
     return turn.claimed
 
 
-def _named(text: str, everything: list[Post], now: datetime) -> list[Post]:
-    """A draft may be reworded on a fair guess. An approval is given up only on plain words."""
-    wish = read_rewording(text)
-    if wish.is_content or (wish.numbers and not (wish.is_plain or wish.opens_with_posts)):
-        raise Refused(_NO_CHANGE)
-    named = _by_number(wish.numbers, everything) or _described(text, wish, everything, now)
-    if not wish.is_plain and any(post.approved_by for post in named):
-        raise Refused(_NO_CHANGE)
-    return named
-
-
-def _by_number(numbers: list[int], everything: list[Post]) -> list[Post]:
-    if unknown := set(numbers) - {post.number for post in everything}:
-        raise Refused(f"There is no post {min(unknown)} in this thread.")
-    named = [post for post in everything if post.number in numbers]
-    if exact := [post.number for post in named if post.word_for_word]:
-        raise Refused(f"Post {exact[0]} is word for word. To change it, use Edit on its card.")
-    return named
-
-
-def _described(text: str, wish: Rewording, everything: list[Post], now: datetime) -> list[Post]:
-    networks, _ = read_networks(text)
-    fitting = [
-        post
-        for post in everything
-        if not (post.is_closed or post.word_for_word or post.number in wish.spared)
-        and (not networks or post.network in networks)
-    ]
-    if not fitting:
-        raise Refused(_NONE_TO_REWORD if wish.is_plain else _NO_CHANGE)
-    if len(fitting) == 1 or (wish.is_plain and (networks or wish.is_for_all)):
-        return fitting
-    if GOES_ON.search(text) and (latest := just_reworded(fitting, now)):
-        return [latest]
-    raise Refused(
-        WHICH_POST if wish.is_plain or not all(p.approved_by for p in fitting) else _NO_CHANGE
-    )
-
-
 async def _finish(tx: Transaction, turn: Turn, post_id: str, draft: Draft) -> None:
     post = await tx.get(Post, post_id)
     # A person who edited, approved or skipped it meanwhile has the last word.
     if post.rewriting == turn.id:
         await save_post(
             tx,
-            post_changes.rewritten(
-                post, draft, without_post_numbers(turn.text), by=turn.by, now=tx.now
-            ),
+            post_changes.rewritten(post, draft, turn.text, by=turn.by, now=tx.now),
         )
 
 
 async def _report(tx: Transaction, turn: Turn, post_ids: tuple[str, ...]) -> None:
+    if not await is_wanted(tx, turn):
+        return
     done: list[str] = []
     left: list[str] = []
     for post in [await tx.get(Post, post_id) for post_id in post_ids]:

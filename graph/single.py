@@ -3,78 +3,80 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from copydesk.calendar import save_post
-from copydesk.campaigns import Campaign, Turn, amend
-from copydesk.errors import Refused
+from copydesk.calendar import save_post, thread_posts
+from copydesk.campaigns import Campaign, Turn, amend, is_wanted
+from copydesk.lineups import Sketch
+from copydesk.plans import PlannedPost
 from copydesk.posts import Draft, Post
+from copydesk.requests import PostExactly, Write
 from copydesk.runs import reserve_numbers
 from copydesk.singles import Order, add_post
-from copydesk.store import Transaction
+from copydesk.slots import Timing
+from copydesk.store import Reader, Transaction
 from graph.live import LiveFeed
 from graph.model.failures import ModelFailure
-from graph.reading.exact import read_exact
-from graph.reading.lineup import read_networks
-from graph.reading.timing import read_timing
-from graph.request import Request
 from graph.state import Context, Services, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
 from graph.workers.finishing import NO_GLOSS, gloss_of
 
+USUAL_NETWORK = "x"
 
-def order_for(turn: Turn, request: Request) -> Order:
-    network = request.lineup.fill([], ["x", "linkedin"])[0]
-    return Order(
-        thread=turn.thread,
-        owner=turn.by.id,
-        network=network,
-        timing=request.timing,
-        brief=request.brief,
+
+def order_for(turn: Turn, sketch: Sketch) -> tuple[Order, PlannedPost]:
+    (planned,) = sketch.outline.posts
+    timing = planned.timing or sketch.outline.timing
+    if isinstance(turn.request, Write) and turn.request.launch and not timing.names_days:
+        timing = timing.but(days=filter(None, [sketch.outline.launch]))
+    network = planned.network or USUAL_NETWORK
+    order = Order(
+        thread=turn.thread, owner=turn.by.id, network=network, timing=timing, brief=sketch.brief
     )
+    return order, planned.but(network=network)
+
+
+async def source_post(reader: Reader, turn: Turn) -> Post | None:
+    number = turn.request.from_post if isinstance(turn.request, Write) else None
+    posts = await thread_posts(reader, turn.thread) if number else []
+    return next((post for post in posts if post.number == number), None)
 
 
 async def one_post(state: State, runtime: Context) -> None:
     store = runtime.context.store
-    turn = await store.get(Turn, state["turn"])
-    request = Request.model_validate(state["request"])
-    order = order_for(turn, request)
-    job = await Commission.new(runtime.context, turn.thread, order.network, request.brief)
+    turn, sketch = await store.get(Turn, state["turn"]), Sketch.model_validate(state["sketch"])
+    order, planned = order_for(turn, sketch)
+    job = await Commission.new(runtime.context, turn.thread, planned, sketch.brief)
+    if source := await source_post(store, turn):
+        job = replace(job, earlier=Draft(text=source.words.whole), instruction=turn.text)
     async with LiveFeed(store, turn.id) as live:
-        is_thread = request.wants_threads and job.rules.network.has_threads
-        draft = await create(replace(job, is_thread=is_thread, on_text=live.writer("creator")))
+        draft = await create(replace(job, on_text=live.writer("creator")))
     draft = draft.but(
-        advice=[*draft.advice, *request.notes], pictures=turn.pictures or draft.pictures
+        advice=[*draft.advice, *sketch.outline.notes], pictures=turn.pictures or draft.pictures
     )
-    await store.run(_add, turn, [order], draft)
+    await store.run(_add, turn, [order], draft, sketch.outline.title)
 
 
 async def exact_words(state: State, runtime: Context) -> None:
-    """No model writes these words, so none can change them."""
+    """The turn's text was cut from the message. No model writes it, so none can change it."""
     store = runtime.context.store
-    asked = turn = await store.get(Turn, state["turn"])
-    if not read_exact(turn.text):
-        incomplete = (await store.get(Campaign, turn.thread)).incomplete_request
-        asked = await store.get(Turn, incomplete or turn.id)
-    if not (exact := read_exact(asked.text)):
-        return  # This turn stored its posts just before a crash.
-    if not exact.words:
-        raise Refused("I see no words to post. Put them after a colon: “word for word: Hello!”")
-    networks, _ = read_networks(exact.instruction if asked is turn else turn.text)
-    if not networks:
-        await store.run(amend, turn.thread, incomplete_request=asked.id)
-        raise Refused("Which network is that for? Mention me with its name, such as X or LinkedIn.")
-    timing = read_timing(exact.instruction, asked.by.zone, asked.at, is_change=True)
+    turn = await store.get(Turn, state["turn"])
+    request = PostExactly.model_validate(turn.request)
+    timing = Timing(zone=turn.by.zone)
+    if request.when:
+        timing = request.when.timing(
+            timing, turn.at, (await store.get(Campaign, turn.thread)).launch
+        )
     order = Order(
         thread=turn.thread,
         owner=turn.by.id,
         network="",
         timing=timing,
-        brief=exact.words,
+        brief=turn.text,
         word_for_word=True,
     )
-    gloss = await _gloss_or_apology(runtime.context, turn.thread, exact.words)
-    draft = Draft(text=exact.words, pictures=asked.pictures, gloss=gloss)
-    await store.run(_add, turn, [order.but(network=network) for network in networks], draft)
+    gloss = await _gloss_or_apology(runtime.context, turn.thread, turn.text)
+    draft = Draft(text=turn.text, pictures=turn.pictures, gloss=gloss)
+    await store.run(_add, turn, [order.but(network=network) for network in request.networks], draft)
 
 
 async def gloss(state: State, runtime: Context) -> None:
@@ -99,8 +101,10 @@ async def _gloss_or_apology(services: Services, thread: str, text: str) -> str:
         return NO_GLOSS
 
 
-async def _add(tx: Transaction, turn: Turn, orders: Sequence[Order], draft: Draft) -> None:
-    if await tx.find(Post, f"{turn.id}:1"):
+async def _add(
+    tx: Transaction, turn: Turn, orders: Sequence[Order], draft: Draft, title: str = ""
+) -> None:
+    if await tx.find(Post, f"{turn.id}:1") or not await is_wanted(tx, turn):
         return
     first_number = await reserve_numbers(tx, turn.thread, len(orders))
     for position, order in enumerate(orders):
@@ -108,6 +112,6 @@ async def _add(tx: Transaction, turn: Turn, orders: Sequence[Order], draft: Draf
         await add_post(
             tx, post_id, post_id if position else turn.id, first_number + position, order, draft
         )
-    earlier = (await tx.get(Campaign, turn.thread)).brief
-    kept = earlier if orders[0].word_for_word and earlier else orders[0].brief
-    await amend(tx, turn.thread, brief=kept, incomplete_request="")
+    campaign = await tx.get(Campaign, turn.thread)
+    kept = campaign.brief if orders[0].word_for_word and campaign.brief else orders[0].brief
+    await amend(tx, turn.thread, brief=kept, title=campaign.title or title)

@@ -20,8 +20,8 @@ class State(TypedDict, total=False):
     attempt: int
     # The plan that is being decided or run.
     plan: str
-    request: dict[str, Any]
-    proposal: dict[str, Any] | None
+    # The plan or the single post that is taking shape.
+    sketch: dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from langgraph.types import Command
 
 from copydesk import runs
 from copydesk.calendar import save_post, thread_posts
-from copydesk.campaigns import Turn
+from copydesk.campaigns import Turn, is_wanted
 from copydesk.errors import Refused
 from copydesk.outbox import Notice, tell
 from copydesk.plans import thread_plans
@@ -75,6 +75,8 @@ async def _take(graph: Graph, services: Services, turn: Turn) -> None:
 
 
 async def _fail(tx: Transaction, turn: Turn, notice: Notice) -> None:
+    if not await is_wanted(tx, turn):
+        return
     await _close(tx, turn, "failed")
     if turn.kind == "decision":
         await runs.start(tx, turn.subject)

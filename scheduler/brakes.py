@@ -1,14 +1,16 @@
 """Holds posts back between the ack of a request that could stop them and its handling."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from copydesk.outbox import Notice, tell
 from copydesk.posts import Post
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, Transaction
 
 # Every message holds posts back for a moment, which is not worth a word.
 _WORTH_TELLING = timedelta(minutes=2)
 _EVERY_POST = "every post"
+_UNREAD = "unread"
+WAIT_FOR_A_READING = timedelta(minutes=1)
 
 
 class PendingBrake(Record):
@@ -17,19 +19,39 @@ class PendingBrake(Record):
     table = "pending_brake"
     # None: every post.
     posts: tuple[str, ...] | None
+    # For a message that only may be a brake: when it was said, and since when it could be read.
+    said_at: datetime | None = None
+    unread_since: datetime | None = None
 
     def indexes(self) -> dict[str, float]:
+        if self.unread_since:
+            return {_UNREAD: 0}
         if self.posts is None:
             return {_EVERY_POST: 0}
         return {f"post:{post}": 0 for post in self.posts}
 
 
-async def is_braked(reader: Reader, post_id: str) -> bool:
+async def is_braked(tx: Transaction, post: Post) -> bool:
     """In a transaction, a brake that is acknowledged before the commit makes it run again."""
     return bool(
-        await reader.scan(PendingBrake, _EVERY_POST)
-        or await reader.scan(PendingBrake, f"post:{post_id}")
+        await tx.scan(PendingBrake, _EVERY_POST)
+        or await tx.scan(PendingBrake, f"post:{post.id}")
+        or any(_is_awaited(unread, post, tx.now) for unread in await tx.scan(PendingBrake, _UNREAD))
     )
+
+
+def _is_awaited(message: PendingBrake, post: Post, now: datetime) -> bool:
+    """For a minute at most, so that a slow model or a busy channel cannot hold posts up."""
+    due = post.at or now
+    came_first = message.said_at is not None and message.said_at <= due
+    since = max(due, message.unread_since or due) if came_first else due
+    return now < since + WAIT_FOR_A_READING
+
+
+async def restart_waits(tx: Transaction) -> None:
+    """Nothing was read while Copydesk was down, so that time does not count."""
+    for unread in await tx.scan(PendingBrake, _UNREAD):
+        tx.put(unread.but(unread_since=tx.now))
 
 
 async def say_it_is_held(tx: Transaction, post: Post) -> None:

@@ -5,7 +5,7 @@ from copydesk.kit.rechecking import recheck
 from copydesk.outbox import show
 from copydesk.posts import Post
 from copydesk.store import Transaction
-from scheduler import brakes, chasing
+from scheduler import brakes, chasing, holds
 from scheduler.backlog import STILL_FRESH
 from scheduler.imports import show_batch
 from scheduler.pausing import current_pause, ending_pause, hold_for_pause
@@ -15,7 +15,7 @@ from scheduler.publications import Publication
 async def attend(tx: Transaction, post_id: str) -> None:
     """An alarm that is left as it is rings again."""
     post = await tx.get(Post, post_id)
-    if post.alarm is None or post.at is None or post.alarm > tx.now:
+    if post.alarm is None or post.alarm > tx.now or await holds.attend(tx, post) or not post.at:
         return
     pause, ending = await current_pause(tx), await ending_pause(tx)
     is_restored = pause is not None and not pause.by
@@ -25,7 +25,7 @@ async def attend(tx: Transaction, post_id: str) -> None:
     elif not post.card:
         await show_batch(tx, post.thread, only_dated=True)
     elif post.state in ("due", "unknown"):
-        if not (await brakes.is_braked(tx, post.id) or await recheck(tx, post.id)):
+        if not (await brakes.is_braked(tx, post) or await recheck(tx, post.id)):
             await chasing.chase(tx, post)
     elif post.at > tx.now:
         await chasing.warn(tx, post)
@@ -46,10 +46,10 @@ async def may_go_out(tx: Transaction, post: Post) -> bool:
     A due post does not wait for the sweep to bring it a change to the kit. If it is refused, the
     caller's copy of the post may be out of date.
     """
-    if await brakes.is_braked(tx, post.id):
+    if await brakes.is_braked(tx, post):
         await brakes.say_it_is_held(tx, post)
         return False
-    return not await recheck(tx, post.id)
+    return not (post.hold or await recheck(tx, post.id))
 
 
 async def may_remind(tx: Transaction, id: str) -> bool:

@@ -31,6 +31,11 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
         return publication, False
     if post.is_outdated or post.skipped_by:
         await failed(tx, id, "")
+    elif post.hold:
+        tx.put(publication.but(next_at=None))
+        if publication.done:
+            post = post.but(via="", trouble="It was put on hold part-way through.")
+        await save_post(tx, held_back(post, "paused", tx.now))
     elif pause := await current_pause(tx):
         tx.put(publication.but(next_at=None))
         if publication.done:
@@ -125,6 +130,8 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
         await tell(tx, post.thread, _notice(f"{id}:outdated", post, words))
     elif pause := await current_pause(tx):
         await hold_for_pause(tx, pause, [post])
+    elif post.hold:
+        await save_post(tx, held_back(post, "paused", tx.now))
     else:
         await remind(tx, post)
 

@@ -8,13 +8,13 @@ from dateutil.relativedelta import relativedelta
 
 from copydesk import post_changes
 from copydesk.calendar import save_post
+from copydesk.campaigns import Campaign, amend
 from copydesk.dated_words import put_in_doubt
 from copydesk.errors import Refused
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import refresh, show
-from copydesk.plans import thread_plans
 from copydesk.posts import Post
-from copydesk.slots import Move, day_name, instant, local_time
+from copydesk.slots import Move, after_business_days, day_name, instant, local_time
 from copydesk.store import Record, Transaction, Value
 
 MAX_MOVED = 200
@@ -50,10 +50,9 @@ async def preview(
         raise Refused("Those posts have gone out or were skipped, so there is nothing to move.")
     if len(movable) > MAX_MOVED:
         raise Refused(f"That moves {len(movable):,} posts, and my limit is {MAX_MOVED} at a time.")
-    launch = await _launch_day(tx, posts, tx.now) if move.of_launch else None
+    launch = await _launch_day(tx, posts) if move.of_launch else None
     coming = [post for post in movable if not post.has_passed(tx.now)] or movable
-    held = [post for post in movable if post.is_held]
-    anchor = launch or min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))
+    anchor = await day_moved_from(tx, posts, move)
     days = (move.to_day or anchor + relativedelta(months=move.months, days=move.days)) - anchor
     steps = []
     for post in movable:
@@ -110,6 +109,8 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
                 brief=f"{post.brief}\n{new}", corrections=[*kept, (old, new)], is_checked=False
             )
         await save_post(tx, moved)
+        if shift.launch:
+            await amend(tx, post.thread, launch=shift.launch[1])
     tx.put(shift.but(**{"applied_by" if apply else "dropped_by": by.id}))
     await refresh(tx, id)
 
@@ -123,13 +124,22 @@ def _still_holds(step: Step, post: Post, now: datetime) -> bool:
     )
 
 
-async def _launch_day(tx: Transaction, posts: Sequence[Post], now: datetime) -> date | None:
-    """The first day of the plan that was a launch. Teasers may come before it."""
-    plans = await thread_plans(tx, posts[0].thread)
-    launches = {plan.id for plan in plans if plan.outline.timing.launch}
-    days = [_local(p, now).date() for p in posts if p.plan in launches and p.state != "posted"]
-    has_begun = any(p.plan in launches and p.state == "posted" for p in posts)
-    return None if has_begun else min(days, default=None)
+async def day_moved_from(tx: Transaction, posts: Sequence[Post], move: Move) -> date:
+    """The day that a new day takes the place of: the launch's, or else the first post's."""
+    if move.of_launch and (launch := await _launch_day(tx, posts)):
+        return launch
+    movable = [post for post in posts if not (post.is_closed or post.publication)] or posts
+    coming = [post for post in movable if not post.has_passed(tx.now)] or movable
+    held = [post for post in movable if post.is_held]
+    return min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))
+
+
+async def _launch_day(tx: Transaction, posts: Sequence[Post]) -> date | None:
+    """None once it has passed. Teasers may come before it."""
+    launch = (await tx.get(Campaign, posts[0].thread)).launch
+    return (
+        launch if launch and launch >= tx.now.astimezone(ZoneInfo(posts[0].zone)).date() else None
+    )
 
 
 def _local(post: Post, now: datetime, zone: str | None = None) -> datetime:
@@ -144,11 +154,7 @@ def _step(post: Post, days: timedelta, move: Move, now: datetime) -> Step:
 
 
 def _day_after(day: date, days: timedelta, move: Move) -> date:
-    day, left = day + days, abs(move.business_days)
-    while left:
-        day += timedelta(days=1 if move.business_days > 0 else -1)
-        left -= day.weekday() < 5
-    return day
+    return after_business_days(day + days, move.business_days)
 
 
 def _step_to(post: Post, after: datetime, now: datetime) -> Step:

@@ -14,6 +14,7 @@ from copydesk.checks import Copy
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from graph.model.contracts import Contract, at_most, one_of
 from graph.model.failures import UnusableReply
+from graph.model.schemas import schema_of
 from graph.model.server import Call, Server
 from graph.prompts import Prompt
 from sandbox.slack import LocalSlack
@@ -43,7 +44,7 @@ async def plain_prompt(case, settings):
     asked = (
         f"It is {now:%A %d %B %Y, %H:%M} in {case['zone']}.\n{case.get('kit', '')}\n{case['brief']}"
     )
-    call = Call("", Prompt("manager", PLAIN_PROMPT, asked), 1000, schema=PlainReply.strict_schema())
+    call = Call("", Prompt("manager", PLAIN_PROMPT, asked), 1000, schema=schema_of(PlainReply))
     server = Server(settings)
     try:
         posts = PlainReply.read((await server.chat(call, "json_schema")).text).posts

@@ -18,12 +18,15 @@ from bot.logs import configure_logs
 from bot.manifest import EVENTS, FEATURES, SCOPES
 from bot.settings import Settings, load_settings
 from copydesk.errors import SetupError
+from copydesk.settings import SMALL_PROMPT_TOKENS
 from copydesk.store import Store
 from copydesk.store.durability import dangers
 from sandbox.model.launch import DEFAULT_MODEL, ModelUnavailable, launch
 from sandbox.slack import LEAD, WRITER, LocalSlack
 
 USUAL_PORT = 8765
+# The embedded model answers one prompt at a time, and may be writing a post first.
+SLOW_READER_SECONDS = 300
 
 console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
@@ -169,10 +172,16 @@ async def chosen_model(settings: Settings, *, fall_back: bool) -> AsyncIterator[
             running = await stack.enter_async_context(server)
         except ModelUnavailable as error:
             raise SetupError(f"COPYDESK_MODEL: the local model cannot run. {error}") from error
-        local = {
+        local: dict[str, object] = {
             "openai_base_url": running.url,
             "openai_api_key": None,
             "copydesk_model": running.name,
             "copydesk_worker_model": None,
         }
+        if running.name == "local":
+            small = {
+                "copydesk_prompt_tokens": SMALL_PROMPT_TOKENS,
+                "copydesk_reader_timeout": SLOW_READER_SECONDS,
+            }
+            local |= {k: v for k, v in small.items() if k not in settings.model_fields_set}
         yield ChosenModel(settings.model_copy(update=local), running.label, running.note)

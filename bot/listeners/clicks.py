@@ -15,7 +15,7 @@ from bot.views.blocks import Block
 from copydesk.errors import Refused
 from copydesk.kit.changes import find_entry
 from copydesk.kit.scopes import keeps_its_own
-from copydesk.members import Member, require_approver, require_full_member
+from copydesk.members import Member, require_approver, require_full_member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.places import address, direct_to, is_private_talk, top_of
 from copydesk.post_changes import require_current, require_poster
@@ -31,7 +31,16 @@ _POST_FORMS = {
     "assign": forms.assign_form,
     "copy": forms.copy_form,
 }
-_OPEN_A_FORM = (*_POST_FORMS, "move", "change_plan", "remember", "teach", "correct", "add_link")
+_OPEN_A_FORM = (
+    *_POST_FORMS,
+    "move",
+    "change_plan",
+    "remember",
+    "teach",
+    "correct",
+    "add_link",
+    "write_one",
+)
 
 log = structlog.get_logger()
 
@@ -95,6 +104,9 @@ async def _form(store: Store, press: Press, thread: str, by: Member) -> Block:
     match press.verb:
         case "change_plan":
             return forms.change_plan_form(press, await changeable_plan(store, press, by))
+        case "write_one":
+            require_teammate(by, by.id)
+            return forms.one_post_form(press, thread, by.zone)
         case "correct":
             _, entry = await find_entry(store, press.subject, by)
             is_own = await keeps_its_own(store, thread)

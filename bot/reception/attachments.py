@@ -10,14 +10,12 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.inbox import SlackFile
-from bot.reception.calendar_files import read_dropped
 from bot.sending.wire import error_name, retry_after
-from copydesk.campaigns import Turn
 from copydesk.documents import MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
 from copydesk.files import Files
 from copydesk.pictures import picture_kind
-from scheduler.imports import Import
+from scheduler.importing import looks_like_calendar
 
 MAX_FILES = 10
 DOWNLOAD_SECONDS = 60
@@ -28,7 +26,11 @@ class Attached:
     # Names with their text, and names with their stored picture.
     documents: list[tuple[str, str]] = field(default_factory=list)
     pictures: list[tuple[str, str]] = field(default_factory=list)
-    calendars: list[Import] = field(default_factory=list)
+    # By name: all that are not pictures, and those of them that look like calendars of posts.
+    files: dict[str, bytes] = field(default_factory=dict)
+    tables: dict[str, bytes] = field(default_factory=dict)
+    # Why a file could not be read as a document, which does not matter if it is imported.
+    unread: dict[str, str] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
 
 
@@ -41,7 +43,7 @@ class Attachments:
         self._api = urlsplit(client.base_url)
         self._files = files
 
-    async def read(self, shared: Sequence[SlackFile], message: Turn | None) -> Attached:
+    async def read(self, shared: Sequence[SlackFile]) -> Attached:
         """A file that cannot be read is named, and the rest are still used."""
         attached = Attached()
         for announced in shared[:MAX_FILES]:
@@ -52,13 +54,8 @@ class Attachments:
                     attached.pictures.append(
                         (file.name, await self._files.save_picture(file.name, content))
                     )
-                elif message and (
-                    calendar := await asyncio.to_thread(read_dropped, message, file.name, content)
-                ):
-                    attached.calendars.append(calendar)
                 else:
-                    text = await asyncio.to_thread(read_document, file.name, content)
-                    attached.documents.append((file.name, text))
+                    await asyncio.to_thread(_read_file, attached, file.name, content)
             except Refused as refusal:
                 attached.failures.append(str(refusal))
         if len(shared) > MAX_FILES:
@@ -99,3 +96,14 @@ class Attachments:
                 if len(content) > MAX_FILE_BYTES:
                     raise too_large
         return bytes(content)
+
+
+def _read_file(attached: Attached, name: str, content: bytes) -> None:
+    key = name if name not in attached.files else f"{len(attached.files) + 1} {name}"
+    attached.files[key] = content
+    if name.lower().endswith((".xlsx", ".xls")) or looks_like_calendar(content, name):
+        attached.tables[key] = content
+    try:
+        attached.documents.append((key, read_document(name, content)))
+    except Refused as refusal:
+        attached.unread[key] = str(refusal)

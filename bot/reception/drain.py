@@ -8,24 +8,23 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot import commands
 from bot.buttons import Press
-from bot.channels import Channels
 from bot.inbox import Arrival, claim, move_to_its_thread
 from bot.people import People
 from bot.reception.attachments import Attached, Attachments
-from bot.reception.brakes import could_stop_posts
-from bot.reception.messages import handle_message, waits_for_its_channel
+from bot.reception.exact import exact_command
+from bot.reception.messages import Messages
 from bot.reception.thread_context import said_before
 from bot.sending.wire import error_name, retry_after
 from bot.slack_text import as_typed, mentioned_users
 from bot.submissions import submit
 from copydesk.calendar import save_post
-from copydesk.campaigns import Turn
+from copydesk.conversations import Said
 from copydesk.errors import Refused
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.members import Member, require_teammate
 from copydesk.outbox import Notice, tell
 from copydesk.places import is_private_talk
-from copydesk.posts import Post
+from copydesk.posts import Picture, Post
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
 from scheduler.brakes import PendingBrake
@@ -48,7 +47,7 @@ class Reception:
         store: Store,
         client: AsyncWebClient,
         people: People,
-        channels: Channels,
+        messages: Messages,
         attachments: Attachments,
         bot_user_id: str,
         retry_seconds: float,
@@ -56,7 +55,7 @@ class Reception:
         self._store = store
         self._client = client
         self._people = people
-        self._channels = channels
+        self._messages = messages
         self._attachments = attachments
         self._bot_user_id = bot_user_id
         self._retry_seconds = retry_seconds
@@ -97,34 +96,31 @@ class Reception:
         await asyncio.sleep(retry_after(error) or self._retry_seconds * 2 ** min(attempt, 5))
 
     async def _receive(self, arrival: Arrival, *, is_last_try: bool) -> None:
-        is_a_brake = await self._is_a_brake(arrival)
+        is_a_brake = arrival.is_a_brake or bool(
+            arrival.press and await self._store.find(PendingBrake, arrival.id)
+        )
         by, *named = await self._people_in(arrival, is_a_brake=is_a_brake)
         if by.standing == "outsider" and not arrival.press:
             require_teammate(by, owner="")
-        asked = arrival.press or await self._turn(arrival, by, named)
-        message = asked if isinstance(asked, Turn) else None
         try:
-            attached = await self._attachments.read(arrival.files, message)
+            attached = await self._attachments.read(() if arrival.is_a_brake else arrival.files)
         except Exception:
-            if not (is_last_try and is_a_brake):
+            if not is_last_try:
                 raise
             attached = Attached(failures=["Slack would not give me your files. Send them again."])
-        if message and waits_for_its_channel(message.text, attached):
-            await self._channels.look(arrival.thread)
-        elif message:
-            self._channels.look_soon(arrival.thread)
+        if not arrival.press:
+            await self._messages.handle(
+                arrival, await self._said(arrival, by, named, attached), attached
+            )
+            return
         run = self._store.run_now if is_a_brake else self._store.run
         try:
-            await run(_handle, arrival, by, asked, attached, named)
+            await run(_handle, arrival, arrival.press, by, attached)
         except Refused as refusal:
             # A file that could not be read is often the real cause.
-            unsaid = [failure for failure in attached.failures if failure not in str(refusal)]
+            failures = [*attached.failures, *attached.unread.values()]
+            unsaid = [failure for failure in failures if failure not in str(refusal)]
             raise Refused(" ".join([*unsaid, str(refusal)])) from None
-
-    async def _is_a_brake(self, arrival: Arrival) -> bool:
-        if arrival.press:
-            return await self._store.find(PendingBrake, arrival.id) is not None
-        return could_stop_posts(as_typed(arrival.text, self._bot_user_id, {}))
 
     async def _people_in(self, arrival: Arrival, *, is_a_brake: bool) -> list[Member]:
         """Its author, then those it names. Giving up on a brake would let its posts go out."""
@@ -144,36 +140,34 @@ class Reception:
                 await self._back_off(error, attempt)
         raise Refused(_GAVE_UP)
 
-    async def _turn(self, arrival: Arrival, by: Member, named: list[Member]) -> Turn:
+    async def _said(
+        self, arrival: Arrival, by: Member, named: list[Member], attached: Attached
+    ) -> Said:
         names = {self._bot_user_id: "Copydesk"} | {person.id: person.name for person in named}
-        return Turn(
-            id=arrival.id,
-            thread=arrival.thread,
+        is_direct = is_private_talk(arrival.thread)
+        needs_context = not exact_command(arrival.text)
+        return Said(
             by=by,
             at=arrival.at,
-            kind="message",
-            text=as_typed(
-                arrival.text, self._bot_user_id, names, is_direct=is_private_talk(arrival.thread)
-            ),
-            context=await said_before(self._client, arrival, self._bot_user_id),
+            text=as_typed(arrival.text, self._bot_user_id, names, is_direct=is_direct),
+            named=named,
+            context=await said_before(self._client, arrival, self._bot_user_id)
+            if needs_context
+            else "",
+            quoted=arrival.quoted,
+            documents=attached.documents,
+            pictures=[Picture(file=file, alt=name) for name, file in attached.pictures],
         )
 
 
 async def _handle(
-    tx: Transaction,
-    arrival: Arrival,
-    by: Member,
-    asked: Press | Turn,
-    attached: Attached,
-    named: list[Member],
+    tx: Transaction, arrival: Arrival, press: Press, by: Member, attached: Attached
 ) -> None:
     if not await claim(tx, arrival):
         return
-    if isinstance(asked, Turn):
-        await handle_message(tx, asked, attached, named)
-    elif arrival.values:
-        await submit(tx, arrival, asked, attached, by)
-    elif remarks := await commands.click(tx, arrival.id, asked, arrival.thread, by, arrival.at):
+    if arrival.values:
+        await submit(tx, arrival, press, attached, by)
+    elif remarks := await commands.click(tx, arrival.id, press, arrival.thread, by, arrival.at):
         await tell(
             tx, arrival.thread, Notice(id=arrival.id, text=" ".join(remarks), only_for=by.id)
         )

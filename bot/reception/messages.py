@@ -1,180 +1,192 @@
-"""What a message does. Whatever needs no model is done here, so it never waits behind a run."""
+"""Takes a message from its words to its effect: as an exact command, or through the reader."""
 
-import re
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
 
+from bot.actions.apply import apply_message
+from bot.actions.asked import PAUSE_EVERYTHING, Asked
+from bot.actions.talk import HELP
+from bot.channels import Channels
+from bot.inbox import Arrival, claim
 from bot.reception.attachments import Attached
-from bot.reception.brakes import handle_brakes
-from bot.reception.calendar_files import ASKS_TO_IMPORT
-from bot.reception.calendar_talk import handle_calendar_talk
-from bot.reception.kit_talk import FORGET, SHOW, means_the_kit, read_teaching
-from bot.reception.parts import parts_of
-from bot.reception.second_thoughts import asks_to_undo, take_back
-from bot.reception.small_talk import reply_to_small_talk
-from copydesk import post_changes
-from copydesk.calendar import save_post, thread_posts
-from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Campaign, Turn, ask, require_brief_fits
+from bot.reception.calendar_files import read_dropped
+from bot.reception.exact import Command, exact_command
+from copydesk import requests
+from copydesk.campaigns import Turn, require_brief_fits
+from copydesk.conversations import Said
 from copydesk.errors import Refused
-from copydesk.grounds import Document, document_id, keep
-from copydesk.kit.changes import amend_entry, show_card, teach
-from copydesk.kit.records import KitCard, entries_by_key
-from copydesk.kit.statements import terms
-from copydesk.kit.teaching import read_entries
-from copydesk.members import Member, require_full_member
-from copydesk.outbox import Notice, tell
-from copydesk.places import channel_of
-from copydesk.plans import unstarted_plan
-from copydesk.posts import Picture, Post
-from copydesk.relevance import keywords
-from copydesk.store import Transaction
-from copydesk.visibility import WORKSPACE, may_show
-from graph.reading.clauses import requests_in
-from graph.reading.exact import read_exact
-from graph.reading.holds import asks_to_pause
-from graph.reading.intents import post_numbers
-from graph.reading.lineup import read_lineup
-from graph.reading.spelling import respelled
-from scheduler import imports
-from scheduler.shifts import Shift
+from copydesk.outbox import Choice, Notice, View, tell
+from copydesk.rate_limit import count_reading
+from copydesk.requests import Reading, Request
+from copydesk.store import Store, Transaction
+from copydesk.tracing import Tracer
+from graph.model.failures import ModelFailure
+from graph.reader import MessageReader
+from scheduler import pausing
+from scheduler.imports import Import
 
-_IN_PASSING = re.compile(r"\bforget about\b|\bfor (?:now|today)\b", re.I)
+READING = "Reading…"
+_WRITE_ONE = Choice(label="Write one post myself", verb="write_one")
+_ONLY_PAUSED = "I did only the pause. If you asked for more than that, send it as a new message."
+_WORDS_OF_A_PAUSE = 8
+# These start something of their own, unless the reader says that they follow on.
+_STAND_ALONE = (
+    requests.Write | requests.PostExactly | requests.Research | requests.Teach | requests.Pause
+    | requests.ListPosts | requests.ShowKit | requests.Forget | requests.ImportCalendar
+    | requests.Nothing | requests.Unsupported
+)  # fmt: skip
 
 
-def waits_for_its_channel(text: str, attached: Attached) -> bool:
-    """A change to the kit waits for Slack to say whether its channel is private. A pause never."""
-    parts = {text, *requests_in(text)} if len(text) <= MAX_BRIEF_CHARACTERS else set()
-    return not any(asks_to_pause(respelled(part)) for part in parts) and any(
-        read_teaching(part, has_documents=bool(attached.documents)) or FORGET.fullmatch(part)
-        for part in parts
-    )
+class Messages:
+    def __init__(
+        self, store: Store, reader: MessageReader, channels: Channels, tracer: Tracer, per_hour: int
+    ) -> None:
+        self._store = store
+        self._reader = reader
+        self._channels = channels
+        self._tracer = tracer
+        self._per_hour = per_hour
 
-
-async def handle_message(
-    tx: Transaction, turn: Turn, attached: Attached, named: list[Member]
-) -> None:
-    require_brief_fits(turn.text)
-    if attached.failures:
-        await tell(
-            tx, turn.thread, Notice(id=f"{turn.id}:files", text="\n".join(attached.failures))
-        )
-    for position, calendar in enumerate(attached.calendars):
-        await imports.offer(tx, calendar.but(id=f"{turn.id}:import{position}"), turn.by)
-    is_only_files = not turn.text or ASKS_TO_IMPORT.search(turn.text)
-    if attached.calendars or (
-        attached.failures and is_only_files and not (attached.documents or attached.pictures)
-    ):
-        return
-    first, *others = parts = (
-        [turn] if attached.documents or attached.pictures else await parts_of(tx, turn)
-    )
-    if not others:
-        await _handle(tx, first, attached, named)
-    for part in parts if others else ():
+    async def handle(self, arrival: Arrival, said: Said, attached: Attached) -> None:
+        if command := exact_command(arrival.text):
+            run = self._store.run_now if arrival.is_a_brake else self._store.run
+            await run(_obey, arrival, said, command)
+            return
+        require_brief_fits(said.text)
+        self._channels.look_soon(arrival.thread)
         try:
-            await _handle(tx, part, attached, [m for m in named if f"@{m.name}" in part.text])
-        except Refused as refusal:
-            await tell(tx, turn.thread, Notice(id=part.id, text=f"“{part.text}”: {refusal}"))
-    asked = [p.id for p in parts if await tx.find(Turn, p.id) or await tx.find(Shift, p.id)]
-    if asked and (campaign := await tx.find(Campaign, turn.thread)):
-        tx.put(campaign.but(last_asked=asked))
+            reading = await self._reading(arrival, said, attached)
+        except (ModelFailure, Refused) as failure:
+            await self._store.run(_say_it_is_unread, arrival, str(failure))
+            return
+        wanted, calendars, failures = await asyncio.to_thread(_with_files, reading, said, attached)
+        if any(isinstance(request, requests.Teach | requests.Forget) for request in wanted):
+            # Which kit is meant depends on whether Slack says that the channel is private.
+            await self._channels.look(arrival.thread)
+        is_a_brake = any(isinstance(request, requests.Pause | requests.Hold) for request in wanted)
+        run = self._store.run_now if is_a_brake else self._store.run
+        await run(_apply, arrival, said, reading.but(requests=wanted), calendars, failures)
 
-
-async def _handle(tx: Transaction, turn: Turn, attached: Attached, named: list[Member]) -> None:
-    pictures = [Picture(file=file, alt=name) for name, file in attached.pictures]
-    if read_exact(turn.text):
-        await _ask(tx, turn, pictures)
-    elif await asks_to_undo(tx, turn):
-        await take_back(tx, turn)
-    elif await handle_brakes(tx, turn) or await handle_calendar_talk(tx, turn, named):
-        return
-    elif teaching := read_teaching(turn.text, has_documents=bool(attached.documents)):
-        sheets = [teaching.lesson, *(text for _, text in attached.documents)]
-        entries = [entry for sheet in sheets for entry in read_entries(sheet)]
-        scope = channel_of(turn.thread) if teaching.for_this_channel else None
-        await teach(tx, f"{turn.id}:kit", turn.thread, scope, entries, turn.by)
-        if teaching.request:
-            await _ask(tx, turn.but(text=teaching.request), pictures)
-    elif found := SHOW.fullmatch(turn.text):
-        await _look_in_the_kit(tx, turn, found.groupdict())
-    elif (found := FORGET.fullmatch(turn.text)) and (
-        means_the_kit(found) or not await unstarted_plan(tx, turn.thread)
-    ):
-        # In a campaign's thread, "forget the discount" may be about the campaign.
-        in_passing = _IN_PASSING.search(turn.text) or await tx.find(Campaign, turn.thread)
-        is_plain = means_the_kit(found) or not in_passing
-        await _look_in_the_kit(tx, turn, found.groupdict(), may_forget=is_plain)
-    elif pictures and (post := await _post_to_illustrate(tx, turn)):
-        await _attach(tx, turn, post, pictures)
-    elif reply := await reply_to_small_talk(tx, turn):
-        await tell(tx, turn.thread, Notice(id=turn.id, text=reply))
-    else:
-        for name, text in attached.documents:
-            await keep(
-                tx,
-                Document(
-                    id=document_id(turn.thread, name), thread=turn.thread, name=name, text=text
-                ),
+    async def _reading(self, arrival: Arrival, said: Said, attached: Attached) -> Reading:
+        if not said.text:
+            return Reading(requests=_for_no_words(said, attached))
+        if stored := await self._store.run_now(_begin, arrival, said, self._per_hour):
+            return stored
+        thread = arrival.follows or arrival.thread
+        turn = Turn(id=arrival.id, thread=thread, by=said.by, at=said.at, kind="message")
+        async with self._tracer.recording(turn.but(text=said.text, attempt=arrival.attempt)):
+            reading = await self._reader.read(
+                thread, said, tables=list(attached.tables), in_main_box=bool(arrival.follows)
             )
-        await _ask(tx, turn, pictures)
+        await self._store.run_now(_keep, arrival, reading)
+        return reading
 
 
-async def _ask(tx: Transaction, turn: Turn, pictures: list[Picture]) -> None:
-    if len(pictures) > post_changes.MAX_PICTURES:
-        raise Refused(f"A post holds up to {post_changes.MAX_PICTURES} pictures.")
-    await ask(tx, turn.but(pictures=pictures))
+def _for_no_words(said: Said, attached: Attached) -> list[Request]:
+    if attached.tables:
+        return [requests.ImportCalendar()]
+    if said.documents:
+        return [requests.Teach(from_files=True)]
+    if said.pictures or said.quoted:
+        choices = ["Write one post from this", *["Put it on a post here"] * bool(said.pictures)]
+        return [requests.Unclear(question="What should I do with this?", choices=choices)]
+    return [] if attached.failures or attached.unread else [requests.Nothing(talk="greeting")]
 
 
-async def _look_in_the_kit(
-    tx: Transaction, turn: Turn, asked: dict[str, str | None], *, may_forget: bool = False
+def _with_files(
+    reading: Reading, said: Said, attached: Attached
+) -> tuple[list[Request], list[Import], list[str]]:
+    """Only now is it known whether a table is a calendar to import, or a document."""
+    wanted, calendars = list(reading.requests), []
+    failures, unread = list(attached.failures), dict(attached.unread)
+    asked = next((r for r in wanted if isinstance(r, requests.ImportCalendar)), None)
+    for name, content in (attached.tables or attached.files).items() if asked else ():
+        unread.pop(name, None)
+        try:
+            calendars.append(read_dropped(said, asked or requests.ImportCalendar(), name, content))
+        except Refused as refusal:
+            failures.append(str(refusal))
+    failures += unread.values()
+    if failures and not calendars:
+        wanted = [request for request in wanted if request != asked]
+    if failures and not (said.documents or said.quoted):
+        wanted = [r for r in wanted if not (isinstance(r, requests.Teach) and not r.lessons)]
+    return wanted, calendars, failures
+
+
+async def _begin(tx: Transaction, arrival: Arrival, said: Said, per_hour: int) -> Reading | None:
+    """The reading, if an earlier try got that far."""
+    reply = await tx.find(Notice, arrival.id)
+    if not (reply and reply.text == READING):
+        await count_reading(tx, said.by, per_hour)
+        await tell(tx, arrival.thread, Notice(id=arrival.id, text=READING))
+    return (await tx.get(Arrival, arrival.id)).reading
+
+
+async def _keep(tx: Transaction, arrival: Arrival, reading: Reading) -> None:
+    if not (stored := await tx.get(Arrival, arrival.id)).handled:
+        tx.put(stored.but(reading=reading))
+
+
+async def _apply(
+    tx: Transaction,
+    arrival: Arrival,
+    said: Said,
+    reading: Reading,
+    calendars: Sequence[Import],
+    failures: Sequence[str],
 ) -> None:
-    require_full_member(turn.by)
-    words = asked.get("what") or asked.get("about")
-    card = KitCard(id=turn.id, thread=turn.thread, heading="Brand kit")
-    if not words:
-        await show_card(tx, card)
+    if not await claim(tx, arrival):
         return
-    wanted = terms(words) - keywords("old wrong outdated")
-    found = {
-        key: entry
-        for key, entry in (await entries_by_key(tx, turn.thread)).items()
-        if words.lower() in entry.text.lower()
-        or (wanted and wanted <= terms(f"{entry.kind} {entry.in_context}"))
-    }
-    if not found:
-        raise Refused(f"The brand kit has nothing on “{words}”.")
-    # From a private place, only a click changes what everyone else has.
-    reaches_others = any(key.startswith(WORKSPACE) for key in found)
-    needs_a_click = reaches_others and not await may_show(tx, turn.thread, WORKSPACE)
-    if may_forget and len(found) == 1 and not needs_a_click:
-        ((key, entry),) = found.items()
-        await amend_entry(tx, key, "", turn.thread, turn.by)
-        await tell(tx, turn.thread, Notice(id=turn.id, text=f"I forgot “{entry.text}”"))
+    if failures:
+        await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:files", text="\n".join(failures)))
+    asked = Asked(
+        tx, arrival.id, arrival.thread, said, calendars=calendars, attempt=arrival.attempt
+    )
+    follows_on = any(not isinstance(request, _STAND_ALONE) for request in reading.requests)
+    if reading.requests:
+        moves = follows_on or reading.continues_thread
+        await apply_message(await _continued(asked, arrival) if moves else asked, reading.requests)
+    reply, view = await tx.find(Notice, arrival.id), await tx.find(View, arrival.id)
+    if reply and reply.text == READING and view and view.shows == "notice":
+        # The answer is a message of its own.
+        await tell(tx, arrival.thread, reply.but(text=""))
+
+
+async def _continued(asked: Asked, arrival: Arrival) -> Asked:
+    """A follow-up that was typed in a direct message's main box is answered in its thread."""
+    if not arrival.follows:
+        return asked
+    moved = replace(asked, id=f"{arrival.id}:continued", thread=arrival.follows)
+    await asked.say("I took this as a follow-up, and answered in the thread above.", about=moved.id)
+    return moved
+
+
+async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command) -> None:
+    if not await claim(tx, arrival):
+        return
+    asked = Asked(tx, arrival.id, arrival.thread, said, is_exact=True)
+    if command == "help":
+        await asked.say(HELP)
+    elif command == "resume":
+        await pausing.resume(tx, said.by, said.at)
+        await asked.say("Resumed.")
     else:
-        heading = "Which should I forget?" if asked.get("what") else "From the brand kit"
-        await show_card(tx, card.but(heading=heading, listed=list(found)))
+        is_about_a_thread = isinstance(command, requests.Undo | requests.StopWriting)
+        await apply_message(
+            await _continued(asked, arrival) if is_about_a_thread else asked, [command]
+        )
+        if isinstance(command, requests.Pause) and len(said.text.split()) > _WORDS_OF_A_PAUSE:
+            await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:rest", text=_ONLY_PAUSED))
 
 
-async def _post_to_illustrate(tx: Transaction, turn: Turn) -> Post | None:
-    """None when the pictures come with a request for a new post."""
-    posts = [post for post in await thread_posts(tx, turn.thread) if not post.is_closed]
-    numbers = post_numbers(turn.text)
-    if not numbers and (not posts or read_lineup(turn.text).count):
-        return None
-    named = [post for post in posts if not numbers or post.number in numbers]
-    if len(named) != 1:
-        raise Refused("Which post is that for? Send it again with its number, as in “for post 2”.")
-    return named[0]
-
-
-async def _attach(tx: Transaction, turn: Turn, post: Post, pictures: list[Picture]) -> None:
-    given = re.search(r"\balt(?: text)?: *(.+)", turn.text, re.I | re.S)
-    described = [
-        picture.but(alt=given[1] if given else post.alt or picture.alt) for picture in pictures
-    ]
-    changed = post_changes.illustrate(
-        post, [*post.pictures, *described], post.shot, by=turn.by, now=tx.now
-    )
-    await save_post(tx, changed)
-    words = f"Attached to post {post.number}." + (
-        " It needs approval again." if post.approved_by else ""
-    )
-    await tell(tx, turn.thread, Notice(id=turn.id, text=words, about=post.card))
+async def _say_it_is_unread(tx: Transaction, arrival: Arrival, why: str) -> None:
+    if await claim(tx, arrival, may_come_again=True):
+        notice = Notice(
+            id=arrival.id,
+            text=f"I could not read your message, so nothing has changed. {why}",
+            failed_attempt=arrival.attempt,
+            choices=[PAUSE_EVERYTHING, _WRITE_ONE],
+        )
+        await tell(tx, arrival.thread, notice)

@@ -20,7 +20,7 @@ async def said_before(client: AsyncWebClient, arrival: Arrival, bot_user_id: str
     """What people told each other in the thread. What they told the bot is in the brief."""
     if arrival.id == arrival.thread or is_private_talk(arrival.thread):
         return ""
-    ts = "inf" if arrival.by_api else ts_of(arrival.id)
+    ts = "inf" if arrival.by_api or arrival.id.endswith(":words") else ts_of(arrival.id)
     try:
         async with asyncio.timeout(CONTEXT_SECONDS):
             messages = [message async for message in replies(client, arrival.thread)]

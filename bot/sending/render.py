@@ -2,9 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
+from bot.actions.records import Done, Listing, Preview
+from bot.buttons import Press
 from bot.sending.links import Links
+from bot.sending.lists import list_message
 from bot.views.backlog import backlog_card
-from bot.views.blocks import Message, escape, pages
+from bot.views.blocks import Message, actions, button, escape, pages
 from bot.views.calendar import calendar_card
 from bot.views.digest import digest_message
 from bot.views.importing import import_card
@@ -16,11 +19,12 @@ from bot.views.pitches import pitches_card
 from bot.views.plan import plan_card
 from bot.views.post import post_card
 from bot.views.reminder import reminder_message
+from bot.views.requests import preview_card
 from bot.views.run import run_message, stall_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.calendar import Reminder, calendar_posts, thread_posts
-from copydesk.campaigns import Campaign
+from copydesk.campaigns import Campaign, Turn
 from copydesk.collisions import collisions
 from copydesk.kit.records import KitCard, entries_by_key
 from copydesk.outbox import LiveText, Notice, Shows, View
@@ -67,12 +71,36 @@ class Renderer:
             "wrap_up": self._wrap_up,
             "import": self._import,
             "export": self._export,
+            "preview": self._preview,
+            "list": self._list,
         }
         message = await loaders[view.shows](view)
+        if message and await self._can_be_undone(view):
+            undo = actions(button("Undo", Press(verb="undo", subject=view.id)))
+            message = message._replace(blocks=[*message.blocks, undo])
         return pages(message) if message else []
 
-    async def _notice(self, view: View) -> Message:
+    async def _can_be_undone(self, view: View) -> bool:
+        """Plans, posts and previews have buttons of their own for that."""
+        if view.shows not in ("notice", "kit") or not (
+            done := await self._store.find(Done, view.id)
+        ):
+            return False
+        turn = await self._store.find(Turn, view.id)
+        return not done.is_undone and (not turn or (turn.state != "failed" and bool(turn.claimed)))
+
+    async def _preview(self, view: View) -> Message:
+        return preview_card(await self._store.get(Preview, view.subject))
+
+    async def _list(self, view: View) -> Message:
+        return await list_message(
+            self._store, self._links, await self._store.get(Listing, view.subject)
+        )
+
+    async def _notice(self, view: View) -> Message | None:
         notice = await self._store.get(Notice, view.subject)
+        if not notice.text:
+            return None
         texts = await self._live_texts(view) if notice.shows_live_text else {}
         link = await self._links.to_view(notice.about) if notice.about else ""
         return notice_message(notice, texts.values(), link)

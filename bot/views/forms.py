@@ -23,6 +23,17 @@ def change_plan_form(press: Press, plan: Plan) -> Block:
     return form(press, plan.thread, "Change plan", "Send", [words])
 
 
+def one_post_form(press: Press, thread: str, zone: str) -> Block:
+    fields = [
+        text_field("words", "The post, word for word"),
+        choice_field("network", "Network", {id: network.name for id, network in NETWORKS.items()}),
+        field("day", "Day", {"type": "datepicker"}, optional=True),
+        field("time", f"Time ({zone})", {"type": "timepicker"}, optional=True),
+        note("With no day or time, it is due as soon as it is approved."),
+    ]
+    return form(press, thread, "Write one post", "Make a draft", fields)
+
+
 def rewrite_form(press: Press, post: Post) -> Block:
     words = text_field("words", "What should change?", hint="Less salesy", optional=True)
     return form(press, post.thread, f"Rewrite post {post.number}", "Rewrite", [words])

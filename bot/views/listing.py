@@ -29,6 +29,8 @@ class Listed(NamedTuple):
 
 
 def state_of(post: Post, now: datetime | None = None) -> str:
+    if post.hold and not post.is_closed:
+        return "⏸️ on hold" + ", approved" * bool(post.approved_by)
     if post.state != "draft":
         return _STATES[post.state]
     if post.open_problems:

@@ -14,9 +14,16 @@ def notice_message(notice: Notice, live_texts: Iterable[str], link: str) -> Mess
         blocks.append(note(f"<{link}|Open it>"))
     for text in live_texts:
         blocks += passage(text, "quote")
+    buttons = [
+        button(choice.label, Press.model_validate(choice.model_dump(exclude={"label"})))
+        | {"action_id": f"{choice.verb}{position}"}
+        for position, choice in enumerate(notice.choices)
+    ]
     if notice.failed_attempt:
         retry = Press(verb="retry_turn", subject=notice.id, seen=str(notice.failed_attempt))
-        blocks.append(actions(button("Retry", retry, "primary")))
+        buttons.insert(0, button("Retry", retry, "primary"))
+    if buttons:
+        blocks.append(actions(*buttons))
     return Message(
         f"{mentions} {escape(shortened(notice.text, 300))}".strip(),
         blocks,

@@ -19,8 +19,8 @@ from bot.views.blocks import (
     words,
 )
 from copydesk.networks import NETWORKS
-from copydesk.plans import Outline, Plan, Task
-from copydesk.slots import describe
+from copydesk.plans import Outline, Plan, PlannedPost, Task
+from copydesk.slots import day_name, describe
 from copydesk.wording import counted, listed
 
 _ASSUMED = {"networks": "the networks", "count": "the number of posts", "dates": "the dates"}
@@ -37,10 +37,11 @@ def plan_card(plan: Plan) -> Message:
     facts = {"Goal": outline.goal, "Audience": outline.audience}
     if outline.posts:
         facts |= {"Posts": _lineup(outline), "Timing": _timing(outline)}
+        facts |= {"Launch": day_name(outline.launch) if outline.launch else ""}
     else:
         facts |= {"Posts": "None. This plan ends in a report."}
     angles = [
-        labelled(f"{number}. {NETWORKS[post.network].name}{' thread' * post.is_thread}", post.angle)
+        labelled(f"{number}. {_kind(post)}", f"{outline.when(post)}  ·  {post.angle}")
         for number, post in enumerate(outline.posts, plan.first_number)
     ]
     assumed = (
@@ -48,6 +49,7 @@ def plan_card(plan: Plan) -> Message:
     )
     blocks = [
         header,
+        *_list("Changed", list(outline.changes)),
         rich(*(labelled(label, text) for label, text in facts.items() if text)),
         *rows(angles),
         *_list("Tasks", [_task(task) for task in outline.tasks]),
@@ -66,16 +68,16 @@ def _lineup(outline: Outline) -> str:
     return f"{total}: {listed(f'{count} on {name}' for name, count in shares.items())}"
 
 
+def _kind(post: PlannedPost) -> str:
+    network = NETWORKS[post.network]
+    return network.name + " thread" * (post.is_thread and network.has_threads)
+
+
 def _timing(outline: Outline) -> str:
     timing = outline.timing
-    known = " ".join(filter(None, [outline.timing_words, describe(timing)]))
     if timing.minutes_after_approval is not None:
-        return f"Each post {known}"
-    left_open = [
-        name for name, fixed in (("days", timing.names_days), ("time", timing.times)) if not fixed
-    ]
-    rest = f"the planner picks the {listed(left_open)}" if left_open else ""
-    text = "; ".join(filter(None, [known, rest]))
+        return f"Each post {describe(timing)}"
+    text = describe(timing) or "as listed"
     return f"{text[0].upper()}{text[1:]} ({timing.zone})"
 
 

@@ -26,6 +26,7 @@ from bot.views.reminder import live_link, outcome_in_words
 from copydesk.checks import Problem, postiz
 from copydesk.networks import NETWORKS
 from copydesk.posts import Post
+from copydesk.slots import local_time
 from copydesk.wording import shortened
 
 _SETTLE_A_DOUBT: dict[str, Verb] = {"It is live": "posted", "It is not": "not_live", "Skip": "skip"}
@@ -58,6 +59,8 @@ def post_card(
         blocks.append(actions(*_buttons(post, _SETTLE_A_DOUBT)))
     elif not (post.is_closed or post.publication):
         blocks.append(_choices(post, now))
+    elif post.state == "skipped" and not post.parts_live:
+        blocks.append(actions(*_buttons(post, {"Bring back": "unskip"})))
     if post.lesson is not None and post.state not in ("due", "unknown", "posted"):
         offer = section("Shall I learn from this for later campaigns?")
         blocks.append(offer | {"accessory": button("Remember", press_on(post, "remember"))})
@@ -70,6 +73,9 @@ def _details(post: Post) -> list[Block]:
         details.append(labelled("📷 Picture to come", post.shot))
     if post.shot and post.alt and not post.pictures:
         details.append(labelled("Alt text", post.alt))
+    if post.hold and not post.is_closed:
+        until = post.hold.until and f"Until {local_time(post.hold.until, post.zone)}"
+        details.append(labelled("⏸️ On hold", until or "It will not go out until it is released"))
     if post.why_a_reminder and post.state in ("draft", "scheduled"):
         details.append(labelled("To be posted by hand", post.why_a_reminder))
     drops_alt_text = post.via == postiz.NAME and postiz.drops_alt_text(post.network)
@@ -103,7 +109,7 @@ def _clash(other: Listed | None) -> Block:
 
 
 def _route(post: Post) -> str:
-    if post.state not in ("draft", "scheduled"):
+    if post.state not in ("draft", "scheduled") or (post.hold and post.approved_by):
         return ""
     if post.via:
         return f"*Will be published* through {post.via}"
@@ -146,17 +152,21 @@ def _choices(post: Post, now: datetime) -> Block:
         "Picture": "picture",
         "Skip": "skip",
     }
-    if problems or post.state == "due":
+    if problems or post.state == "due" or post.hold:
         del more["Post now"]
     first: dict[str, Verb] = {}
     if post.state == "missed" or (is_draft and post.has_passed(now)):
-        first = {"Move": "move"} if problems else {"Post now": "post_now", "Move": "move"}
+        first = (
+            {"Move": "move"} if problems or post.hold else {"Post now": "post_now", "Move": "move"}
+        )
     elif is_draft and not problems:
         first = {"Approve": "approve"}
     elif is_draft and all(problem.can_be_overridden for problem in problems):
         first = {"Approve anyway": "override"}
     elif any(_is_about_a_picture(problem, post) for problem in problems):
         first = {"Picture": "picture"}
+    if post.hold:
+        first["Release"] = "release"
     labels: dict[str, Verb] = first | {"Edit": "edit"}
     if is_draft:
         labels["Rewrite"] = "rewrite"

@@ -38,10 +38,10 @@ _CHOICES = {"retry": "Retried", "skip": "Skipped", "cancel": "Cancelled"}
 
 
 def run_message(plan: Plan, steps: Sequence[Step], texts: Mapping[str, str]) -> Message:
-    if plan.ended_at:
+    if plan.ended_at and not plan.is_working:
         return _summary(plan, steps)
     done = sum(step.state in ("done", "skipped") for step in steps)
-    heading = "Working" if plan.state == "running" else "Waiting for a decision below"
+    heading = "Working" if plan.is_working else "Waiting for a decision below"
     progress = f"{done} of {counted(len(steps), 'task')} done"
     blocks = [section(f"*{heading}*  ·  {progress}"), rich(*_task_lines(plan, steps))]
     if plan.state == "running":
@@ -121,4 +121,6 @@ def _summary(plan: Plan, steps: Sequence[Step]) -> Message:
     minutes, rest = divmod(round(seconds), 60)
     took = f"{minutes} min {rest} s" if minutes else f"{rest} s"
     blocks.append(note(took, counted(plan.tokens_used, "token"), skipped and f"Skipped: {skipped}"))
+    if plan.state == "stopped" and (written < wanted or not wanted):
+        blocks.append(actions(button("Finish the rest", Press(verb="finish", subject=plan.id))))
     return Message("Stopped" if plan.state == "stopped" else "Done", blocks)

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from copydesk.errors import Refused
-from copydesk.members import Member, require_teammate
+from copydesk.members import Member, require_owner_or_approver, require_teammate
 from copydesk.posts import Action, Change, Post
 
 
@@ -23,6 +23,12 @@ def logged(post: Post, action: Action, by: Member, now: datetime, **details: str
 
 def require_poster(post: Post, by: Member) -> None:
     require_teammate(by, by.id if by.id == post.assignee else post.owner)
+
+
+def require_control(post: Post, by: Member) -> None:
+    require_poster(post, by)
+    if post.approved_by and by.id != post.decider:
+        require_owner_or_approver(by, post.owner)
 
 
 def require_current(post: Post, *, seen_version: int, by: Member) -> None:

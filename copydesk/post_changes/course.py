@@ -6,10 +6,11 @@ from typing import Literal
 
 from copydesk.dated_words import put_in_doubt
 from copydesk.errors import Refused
-from copydesk.members import Member, require_approver, require_owner_or_approver, require_teammate
+from copydesk.members import Member, require_approver, require_teammate
 from copydesk.places import is_private_talk
 from copydesk.post_changes.common import (
     logged,
+    require_control,
     require_open,
     require_poster,
     require_seen,
@@ -40,6 +41,8 @@ def post_now(post: Post, *, seen_version: int, by: Member, now: datetime) -> Pos
     require_approver(by)
     if post.state == "due":
         raise Refused(f"Post {post.number} is already due.")
+    if post.hold:
+        raise Refused(f"Post {post.number} is on hold. Choose Release first.")
     moved = _retime(require_seen(post, seen_version), now)
     if moved.state == "scheduled":
         return logged(moved, "moved", by, now)
@@ -59,7 +62,7 @@ def override(post: Post, reason: str, *, seen_version: int, by: Member, now: dat
 
 def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: datetime) -> Post:
     """The words stay the same, so an approval stands, unless they name a day."""
-    _require_control(post, by)
+    require_control(post, by)
     require_seen(post, seen_version)
     if at <= now:
         raise Refused(f"{local_time(at, post.zone)} has passed. Pick a later time.")
@@ -75,10 +78,10 @@ def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: dateti
 
 def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     """It holds while the words are those that were seen, whatever became of the time."""
-    _require_control(post, by)
+    require_control(post, by)
     post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
     return logged(post, "skipped", by, now).but(
-        state="skipped", skipped_by=None, rewriting=None, lesson=None if post.word_for_word else ""
+        state="skipped", skipped_by=None, hold=None, rewriting=None, lesson=None if post.word_for_word else ""
     )
 
 
@@ -96,6 +99,16 @@ def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
     return logged(post, "assigned", by, now, note=to.id).but(
         assignee=to.id, assignee_decides=decides
     )
+
+
+def unassign(post: Post, to: str | None, decides: bool, *, by: Member, now: datetime) -> Post:
+    """Hand it back to whoever had it."""
+    require_teammate(by, post.owner)
+    require_open(post)
+    if post.state == "due":
+        post = _retime(post, now)
+    handed = logged(post, "assigned", by, now, note=to or post.owner)
+    return handed.but(assignee=to, assignee_decides=decides)
 
 
 def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -126,7 +139,7 @@ def with_link(post: Post, link: str, *, by: Member) -> Post:
 def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     """A person looked, and it is not there. From here a person posts it."""
     if by.id != post.assignee:
-        _require_control(post, by)
+        require_control(post, by)
     if post.state != "unknown":
         raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")
     trouble = f"{by.name} found that {post.via} did not publish it."
@@ -166,9 +179,3 @@ def _out_of_doubt(post: Post, seen_version: int) -> Post:
 def _require_no_problem(post: Post) -> None:
     if problems := post.open_problems:
         raise Refused(f"Post {post.number} cannot be approved. {problems[0]}")
-
-
-def _require_control(post: Post, by: Member) -> None:
-    require_poster(post, by)
-    if post.approved_by and by.id != post.decider:
-        require_owner_or_approver(by, post.owner)

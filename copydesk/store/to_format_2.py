@@ -1,9 +1,12 @@
 """From format 1 to format 2, for SQLite, Redis and backups alike. It imports no record class."""
 
+import html
 import struct
 from collections.abc import Container
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
 
 from copydesk.errors import Refused
 from copydesk.pictures import cleaned, picture_kind
@@ -19,6 +22,9 @@ def records(tables: Tables) -> Tables:
         _note_shown_pictures(post, tables["upload"])
     # Slack's copies still hold what `picture` takes out, so it is given new ones.
     tables["upload"].clear()
+    _mark_guests_threads(tables)
+    _hand_turns_to_the_reader(tables)
+    _convert_timings(tables)
     for id, arrival in tables["inbox"].items():
         if not arrival.fields["handled"]:
             tables["pending_brake"][id] = Plain({"id": id, "posts": None}, {"every post": 0})
@@ -26,7 +32,6 @@ def records(tables: Tables) -> Tables:
         if latest := _corrections(kit):
             tables["corrections"][id] = Plain({"id": id, "latest": latest})
     _ask_for_a_recheck(tables)
-    _mark_guests_threads(tables)
     _list_held_posts(tables)
     return tables
 
@@ -56,6 +61,105 @@ def _list_held_posts(tables: Tables) -> None:
             fields = {"id": post.fields["id"], "pause": id, "due_at": due_at}
             score = datetime.fromisoformat(due_at).timestamp()
             tables["held"][post.fields["id"]] = Plain(fields, {f"pause:{id}": score})
+
+
+def _hand_turns_to_the_reader(tables: Tables) -> None:
+    """A message that still waited, or had failed, goes back to the inbox with its words."""
+    for id, campaign in tables["campaign"].items():
+        campaign.fields.pop("last_asked", None)
+        if lacks_a_network := tables["turn"].get(campaign.fields.pop("incomplete_request", "")):
+            _leave_open(tables, id, lacks_a_network.fields, "Which network is that for?")
+    for id, turn in list(tables["turn"].items()):
+        fields = turn.fields
+        if fields["kind"] not in ("message", "change"):
+            continue
+        view = tables["view"].get(id)
+        is_answered = view is not None and view.fields["shows"] != "notice"
+        is_unread = fields["state"] != "done" and not is_answered
+        is_rewriting = fields["state"] == "open" and fields["claimed"]
+        fields["kind"] = "rewrite" if is_rewriting else "message"
+        if is_rewriting:
+            continue
+        if not is_unread:
+            fields["state"], turn.indexes = "done", {}
+            continue
+        del tables["turn"][id]
+        at, has_failed = (
+            datetime.fromisoformat(fields["at"]).timestamp(),
+            fields["state"] == "failed",
+        )
+        arrival = {
+            "id": id,
+            "thread": fields["thread"],
+            "user": fields["by"]["id"],
+            "at": fields["at"],
+            "text": html.escape(fields["text"], quote=False),
+            # A new attempt, so that the graph does not take up the checkpoint of the old one.
+            "attempt": fields["attempt"] + (not has_failed),
+            "handled": has_failed,
+        }
+        waits = dict.fromkeys(("open", f"open:{fields['thread']}:messages"), at)
+        tables["inbox"][id] = Plain(arrival, {} if has_failed else waits)
+        if fields["pictures"]:
+            _leave_open(tables, fields["thread"], fields | {"text": ""}, "")
+
+
+def _leave_open(tables: Tables, thread: str, turn: dict[str, Any], question: str) -> None:
+    about = {name: turn[name] for name in ("by", "at", "text", "pictures")}
+    open_question = {"id": turn["id"], "words": question, "about": about}
+    tables["conversation"][thread] = Plain(
+        {"id": thread, "at": turn["at"], "question": open_question}
+    )
+
+
+def _convert_timings(tables: Tables) -> None:
+    """A plan had one timing for all of its posts. Their times are worked out when it is run."""
+    for pitches in tables["pitches"].values():
+        for name in ("launch", "own_times"):
+            pitches.fields["order"]["timing"].pop(name, None)
+    for plan in sorted(
+        (plan.fields for plan in tables["plan"].values()), key=lambda p: p["version"]
+    ):
+        outline = plan["outline"]
+        timing, posts = outline["timing"], outline["posts"]
+        outline.pop("timing_words", None)
+        own_times = list(timing.pop("own_times", {}).items())
+        if timing["days"]:
+            timing["start"] = timing["end"] = None
+        elif timing["start"] and not (timing["weekdays"] or timing["end"] or timing["span_days"]):
+            timing["every"] = "day"
+        for position, post in enumerate(posts if own_times else ()):
+            weekday, times = own_times[position % len(own_times)]
+            post["timing"] = timing | {"weekdays": [int(weekday)], "times": times}
+        if timing.pop("launch", False) and timing["start"]:
+            _open_with_a_launch(outline)
+            if plan["state"] not in ("replaced", "cancelled"):
+                tables["campaign"][plan["thread"]].fields["launch"] = _launch_now(tables, plan)
+        for post in posts:
+            post.get("timing", {}).pop("launch", None)
+
+
+def _open_with_a_launch(outline: dict[str, Any]) -> None:
+    timing, posts = outline["timing"], outline["posts"]
+    outline["launch"] = timing["start"]
+    if timing["end"] or timing["span_days"]:
+        return
+    next_day = str(date.fromisoformat(timing["start"]) + timedelta(days=1))
+    first_day = {"zone": timing["zone"], "days": [timing["start"]], "times": timing["times"][:1]}
+    networks = len({post["network"] for post in posts})
+    for position, post in enumerate(posts):
+        later = post.get("timing", timing) | {"start": next_day}
+        post["timing"] = first_day if position < networks else later
+
+
+def _launch_now(tables: Tables, plan: dict[str, Any]) -> str:
+    """It may have been moved, which only its posts knew."""
+    zone = ZoneInfo(plan["outline"]["timing"]["zone"])
+    own = [post.fields for post in tables["post"].values() if post.fields["plan"] == plan["id"]]
+    days = [
+        datetime.fromisoformat(post["at"]).astimezone(zone).date() for post in own if post["at"]
+    ]
+    return str(min(days, default=plan["outline"]["launch"]))
 
 
 def _list_if_unfinished(post: Plain) -> None:

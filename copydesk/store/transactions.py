@@ -105,6 +105,15 @@ class Transaction(Reader):
         self.expected.revisions.setdefault(key, ABSENT)
         self.written[key] = record
 
+    def savepoint(self) -> Callable[[], None]:
+        """Returns a function that drops whatever is written from now on."""
+        kept = dict(self.written)
+
+        def roll_back() -> None:
+            self.written = dict(kept)
+
+        return roll_back
+
     def delete(self, record: Record) -> None:
         self.written[Key(record.table, record.id)] = None
 

@@ -19,6 +19,7 @@ from copydesk.store import Store
 from copydesk.tracing import captured, note_retry, run_with_spans, span
 from graph.model.contracts import Contract
 from graph.model.failures import ModelFailure, UnusableReply, explain
+from graph.model.schemas import schema_of
 from graph.model.server import THINKING_TOKENS, Call, Format, Reply, Server
 
 __all__ = ["Call", "Model"]
@@ -35,7 +36,15 @@ log = structlog.get_logger()
 
 
 class Model:
-    def __init__(self, settings: CoreSettings, store: Store, backoff_seconds: float = 1) -> None:
+    def __init__(
+        self,
+        settings: CoreSettings,
+        store: Store,
+        backoff_seconds: float = 1,
+        *,
+        has_a_budget: bool = True,
+    ) -> None:
+        self._has_a_budget = has_a_budget
         self._settings = settings
         self._store = store
         self._backoff_seconds = backoff_seconds
@@ -58,8 +67,17 @@ class Model:
         except Exception:
             log.debug("the model server does not list its models")
 
-    async def ask(self, call: Call, contract: type[C]) -> C:
-        return await self._usable(replace(call, schema=contract.strict_schema()), contract.read)
+    async def ask(
+        self, call: Call, contract: type[C], check: Callable[[C], None] = lambda _: None
+    ) -> C:
+        """`check` raises `UnusableReply` to have the model try again."""
+
+        def read(text: str) -> C:
+            check(reply := contract.read(text))
+            return reply
+
+        schema = call.schema or schema_of(contract, strict=call.is_strict)
+        return await self._usable(replace(call, schema=schema), read)
 
     async def write(self, call: Call, accept: Callable[[str], str]) -> str:
         """`accept` tidies the words, or raises `UnusableReply` to have them written again."""
@@ -154,7 +172,7 @@ class Model:
 
     async def _require_budget(self, thread: str) -> None:
         budget = self._settings.copydesk_token_budget
-        if (await self._store.get(Campaign, thread)).tokens >= budget:
+        if self._has_a_budget and (await self._store.get(Campaign, thread)).tokens >= budget:
             raise ModelFailure(
                 f"This campaign has used its budget of {budget:,} tokens. "
                 "Start a new thread, or raise COPYDESK_TOKEN_BUDGET."

@@ -25,11 +25,6 @@ class Contract(BaseModel):
         return {str(key).lower(): value for key, value in data.items() if value not in (None, "")}
 
     @classmethod
-    def strict_schema(cls) -> dict[str, Any]:
-        schema = cls.model_json_schema()
-        return {"title": cls.__name__, **_strict(schema, schema.get("$defs", {}))}
-
-    @classmethod
     def read(cls, reply: str) -> Self:
         """Mends fences, chatter, loose syntax and a wrapper around the object."""
         try:
@@ -63,23 +58,9 @@ def at_most(items: int, *, at_least: int = 0) -> Any:
     return Field(default_factory=list, json_schema_extra={"minItems": at_least, "maxItems": items})
 
 
-def _strict(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    if "$ref" in schema:
-        return _strict(definitions[schema["$ref"].rsplit("/", 1)[1]], definitions)
-    plain: dict[str, Any] = {
-        key: schema[key] for key in ("type", "enum", "minItems", "maxItems") if key in schema
-    }
-    if "items" in schema:
-        plain["items"] = _strict(schema["items"], definitions)
-    if fields := schema.get("properties"):
-        plain["properties"] = {name: _strict(field, definitions) for name, field in fields.items()}
-        plain |= {"required": list(fields), "additionalProperties": False}
-    return plain
-
-
 def _well_formed(data: object) -> object:
     if isinstance(data, dict):
-        return {key: _well_formed(value) for key, value in data.items()}
+        return {key: _well_formed(value) for key, value in data.items() if value is not None}
     if isinstance(data, list):
         return [_well_formed(item) for item in data]
     return well_formed(data) if isinstance(data, str) else data

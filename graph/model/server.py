@@ -11,7 +11,13 @@ from urllib.parse import urlsplit
 
 import httpx2
 import openai
-from langchain_core.messages import AIMessageChunk, BaseMessage, HumanMessage, SystemMessage
+from langchain_core.messages import (
+    AIMessage,
+    AIMessageChunk,
+    BaseMessage,
+    HumanMessage,
+    SystemMessage,
+)
 from langchain_core.messages.tool import ToolCallChunk
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
@@ -39,6 +45,9 @@ class Call:
     tools: Sequence[dict[str, Any]] = ()
     # Earlier tool calls and their results.
     history: Sequence[BaseMessage] = ()
+    # Whether the schema asks for every field, as providers' strict modes require.
+    is_strict: bool = True
+    temperature: float | None = None
 
 
 class Reply(NamedTuple):
@@ -97,7 +106,10 @@ class Server:
             system += (
                 f"\nReply with one JSON object that fits this schema: {json.dumps(call.schema)}"
             )
-        messages = [SystemMessage(system), HumanMessage(call.prompt.user), *call.history]
+        messages: list[BaseMessage] = [SystemMessage(system)]
+        for given, reply in call.prompt.examples:
+            messages += [HumanMessage(given), AIMessage(reply)]
+        messages += [HumanMessage(call.prompt.user), *call.history]
         body = self._body(call, form)
         if thoughtless := call.tools and model in self._tools_without_thought:
             body["reasoning_effort"] = "none"
@@ -143,12 +155,17 @@ class Server:
             else {"max_tokens": call.max_tokens}
         )
         if call.schema and form == "json_schema":
-            described = {"name": call.schema["title"], "strict": True, "schema": call.schema}
+            described = {
+                "name": call.schema["title"],
+                "strict": call.is_strict,
+                "schema": call.schema,
+            }
             body["response_format"] = {"type": form, form: described}
         elif call.schema and form == "json_object":
             body["response_format"] = {"type": form}
         if call.tools:
             body["tools"] = list(call.tools)
-        if (heat := self._settings.copydesk_role_temperatures.get(call.prompt.role)) is not None:
+        heat = self._settings.copydesk_role_temperatures.get(call.prompt.role, call.temperature)
+        if heat is not None:
             body["temperature"] = heat
         return body

@@ -1,7 +1,4 @@
-"""Prompts are the text files here: fixed instructions, a `---` line, then what varies.
-
-They are short and hold no example, because small models are slow to read and copy what they see.
-"""
+"""Prompts are the text files here: fixed instructions, a `---` line, then what varies."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -14,7 +11,7 @@ from copydesk.settings import Role
 
 # Whose model and temperature each prompt uses. An added worker's has the analyzer's.
 PROMPTS: dict[Role, tuple[str, ...]] = {
-    "intake": ("intake", "summariser", "answer"),
+    "intake": ("reader", "reader_small", "summariser", "answer"),
     "manager": ("manager",),
     "analyzer": ("splitter", "researcher", "analyzer"),
     "planner": ("planner",),
@@ -30,6 +27,8 @@ class Prompt:
     user: str
     # A hash of its file.
     version: str = ""
+    # Worked examples, each what is given and its reply.
+    examples: tuple[tuple[str, str], ...] = ()
 
     @property
     def role(self) -> Role:

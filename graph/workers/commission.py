@@ -1,6 +1,5 @@
 """All that a creator and its reviewers are told about one post."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -10,18 +9,13 @@ from copydesk.fixes import Fix
 from copydesk.grounds import brief_of, rules_for
 from copydesk.kit.records import corrections_for
 from copydesk.languages import language_of
-from copydesk.plans import Plan
+from copydesk.plans import Plan, PlannedPost
 from copydesk.post_changes import as_brief
 from copydesk.posts import Draft, Post
 from graph.briefing import Briefing, briefing_for
 from graph.model.client import Call
 from graph.prompts import Prompt
-from graph.reading.language import named_language
 from graph.state import Services
-
-_WANTS_PICTURES = re.compile(
-    r"\b(?:with (?:an? )?(?:images?|pictures?|photos?)|carousel|shot list)\b|配图", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -33,6 +27,7 @@ class Commission:
     language: str
     angle: str = ""
     is_thread: bool = False
+    needs_a_picture: bool = False
     audience: str = ""
     findings: str = ""
     speciality: str = ""
@@ -45,43 +40,42 @@ class Commission:
     on_text: Callable[[str], None] = lambda _: None
 
     @classmethod
-    async def new(
-        cls, services: Services, thread: str, network: str, brief: str, angle: str = ""
-    ) -> Self:
-        briefing = await briefing_for(services.store, thread, brief, angle)
-        rules = await rules_for(services.store, thread, network, brief)
+    async def new(cls, services: Services, thread: str, planned: PlannedPost, brief: str) -> Self:
+        briefing = await briefing_for(services.store, thread, brief, planned.angle)
+        rules = await rules_for(services.store, thread, planned.network, brief)
         return cls(
             services,
             thread,
             briefing,
             rules,
-            named_language(brief, network) or rules.network.language or language_of(brief),
-            angle,
+            planned.language or rules.network.language or language_of(brief),
+            planned.angle,
+            is_thread=planned.is_thread and rules.network.has_threads,
+            needs_a_picture=planned.needs_picture or rules.network.needs_media,
             audience=briefing.audience,
             fixes=briefing.fixes,
         )
 
     @classmethod
-    async def to_rewrite(cls, services: Services, post: Post, instruction: str) -> Self:
+    async def to_rewrite(
+        cls, services: Services, post: Post, instruction: str, language: str = ""
+    ) -> Self:
         store = services.store
         brief = f"{await brief_of(store, post)}\n{as_brief(instruction, post)}".strip()
-        job = await cls.new(services, post.thread, post.network, brief, post.angle)
+        as_it_is = PlannedPost(network=post.network, angle=post.angle)
+        job = await cls.new(services, post.thread, as_it_is, brief)
         planned = (await store.get(Plan, post.plan)).outline.audience if post.plan else ""
         corrections = await corrections_for(store, post.thread, post.corrections)
         return replace(
             job,
             rules=replace(job.rules, corrections=corrections),
-            language=named_language(instruction, post.network) or language_of(post.words.whole),
+            language=language or language_of(post.words.whole),
             is_thread=post.is_thread,
             audience=planned or job.audience,
             earlier=post,
             instruction=instruction or "Say it in a fresh way.",
             fixes=[*job.fixes, *post.fixes],
         )
-
-    @property
-    def needs_a_picture(self) -> bool:
-        return self.rules.network.needs_media or bool(_WANTS_PICTURES.search(self.briefing.brief))
 
     def call(self, prompt: Prompt, max_tokens: int) -> Call:
         """A call whose reply is not the copy, and so is not shown live."""

@@ -8,22 +8,18 @@ from copydesk.slots import day_name
 from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
 from graph.workers.creator import create
-from graph.workers.planner import post_times
 
 
 async def write_post(job: Assignment) -> Post:
     plan, outline, position = job.plan, job.plan.outline, job.step.position or 0
-    planned, zone = outline.posts[position], outline.timing.zone
-    planned_times = next((step.times for step in job.inputs if step.times), None)
-    times = planned_times or post_times(outline, plan.started_at or job.services.store.clock())
-    at = times[position] if times else None
-    commission = await Commission.new(
-        job.services, plan.thread, planned.network, plan.brief, planned.angle
-    )
+    planned = outline.posts[position]
+    timing = planned.timing or outline.timing
+    times = next((step.times for step in job.inputs if step.times), None)
+    at, zone = times[position] if times else planned.at, timing.zone
+    commission = await Commission.new(job.services, plan.thread, planned, plan.brief)
     draft = await create(
         replace(
             commission,
-            is_thread=planned.is_thread,
             audience=outline.audience or commission.audience,
             findings=job.findings,
             speciality=job.step.task.speciality,
@@ -43,7 +39,7 @@ async def write_post(job: Assignment) -> Post:
         angle=planned.angle,
         zone=zone,
         at=at,
-        minutes_after_approval=outline.timing.minutes_after_approval,
+        minutes_after_approval=None if at else timing.minutes_after_approval or 0,
         **draft.model_dump(),
     )
 

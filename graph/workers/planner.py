@@ -1,99 +1,148 @@
-"""Fills in what the brief left open about timing. Code then works out the instants."""
+"""Fills in what the request left open about timing. Code then works out the instants."""
 
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from copydesk.collisions import booked, clear_of
+from copydesk.errors import Question
+from copydesk.lineups import is_open, times_of
 from copydesk.networks import NETWORKS
-from copydesk.plans import Outline
-from copydesk.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, expand, instant
+from copydesk.plans import Outline, PlannedPost
+from copydesk.posts import Post
+from copydesk.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, last_instant
 from copydesk.steps import Step
 from copydesk.visible_posts import Sight
+from graph.model.client import Call
 from graph.model.contracts import Contract
 from graph.prompts import prompt
+from graph.state import Services
 from graph.workers.assignment import Assignment, Worker
 
 LOOKS_AHEAD = timedelta(days=90)
 _BOOKINGS_SHOWN = 10
+_ROLLED_ON = "Some of the plan's dates had passed, so those posts moved on by the same rule."
 
 
 class Rule(Contract):
     reason: str = ""
     weekdays: list[str] = Field(json_schema_extra={"maxItems": 7})
     hour: int = 9
-    first_day: str = ""
 
 
-async def plan_times(job: Assignment) -> Step:
-    outline = job.plan.outline
-    now, zone = job.services.store.clock(), ZoneInfo(outline.timing.zone)
-    today = now.astimezone(zone).date()
-    start = max(now, instant(outline.timing.start or today, time(0), zone.key))
-    store, thread = job.services.store, job.plan.thread
+async def dated(
+    services: Services, thread: str, outline: Outline, on_text: Callable[[str], None]
+) -> list[PlannedPost]:
+    """Gives a time to each post that has none. The model is asked only if something is open."""
+    store, zone = services.store, ZoneInfo(outline.timing.zone)
+    now = store.clock()
+    posts = [post.but(timing=post.timing or outline.timing) for post in outline.posts]
+    undated = [i for i, post in enumerate(posts) if not post.at]
+    first = min((at for at in times_of(posts, now) if at), default=now)
     bookings = [
-        post
-        for network in dict.fromkeys(post.network for post in outline.posts)
-        for post in await booked(store, thread, network, start, start + LOOKS_AHEAD)
+        booking
+        for network in dict.fromkeys(posts[i].network for i in undated)
+        for booking in await booked(
+            store, thread, network, first - timedelta(days=1), first + LOOKS_AHEAD
+        )
     ]
-    others = [(post.at, post.network) for post in bookings if post.at]
-    # Code keeps clear of every booking, but the model hears only of those that may be shown here.
-    sight = Sight(store, thread)
-    shown = [(post.at, post.network) for post in bookings if post.at and await sight.allows(post)]
-    asked = prompt(
-        "planner",
-        today=day_name(today),
-        audience=outline.audience,
-        networks=", ".join(dict.fromkeys(NETWORKS[post.network].name for post in outline.posts)),
-        wish=outline.timing_words,
-        fixed=describe(outline.timing),
-        booked="; ".join(
-            f"{NETWORKS[network].name} {at.astimezone(zone):%a %d %b %H:%M}"
-            for at, network in sorted(shown)[:_BOOKINGS_SHOWN]
-        ),
-        goal=job.step.task.goal,
-    )
-    rule = await job.services.model.ask(job.call(asked, max_tokens=150), Rule)
-    timing = _completed(outline, rule, today)
-    times = post_times(outline, job.services.store.clock(), timing)
-    if times and not outline.timing.times:
-        # Nobody asked for these times of day, so they give way to what is booked.
-        times = clear_of(others, times, [post.network for post in outline.posts], zone)
-    return job.step.but(times=times)
+    if open_ones := [i for i in undated if _leaves_a_choice(posts[i].timing)]:
+        today = now.astimezone(zone).date()
+        # Code keeps clear of every booking, but the model hears only of those that may be shown.
+        sight = Sight(store, thread)
+        shown = sorted([(p.at, p.network) for p in bookings if p.at and await sight.allows(p)])
+        asked = prompt(
+            "planner",
+            today=day_name(today),
+            audience=outline.audience,
+            networks=", ".join(dict.fromkeys(NETWORKS[post.network].name for post in posts)),
+            fixed=describe(outline.timing),
+            booked="; ".join(
+                f"{NETWORKS[network].name} {at.astimezone(zone):%a %d %b %H:%M}"
+                for at, network in shown[:_BOOKINGS_SHOWN]
+            ),
+            goal=outline.goal,
+        )
+        rule = await services.model.ask(Call(thread, asked, 150, on_text=on_text), Rule)
+        for i in open_ones:
+            posts[i] = posts[i].but(
+                timing=_completed(posts[i].timing or outline.timing, rule, today)
+            )
+    posts = [p.but(at=at) for p, at in zip(posts, times_of(posts, store.clock()), strict=True)]
+    return _clear_of(bookings, posts, undated, zone)
 
 
-def post_times(outline: Outline, now: datetime, timing: Timing | None = None) -> list[datetime]:
-    """Empty when the posts' times count from their approval."""
-    if outline.timing.minutes_after_approval is not None:
-        return []
-    networks = [post.network for post in outline.posts]
-    return expand(timing or outline.timing, networks, now, stagger=not outline.timing.times)
+def _leaves_a_choice(timing: Timing | None) -> bool:
+    if not timing or timing.minutes_after_approval is not None:
+        return False
+    return is_open(timing) or not (timing.times or timing.names_times)
 
 
-def _completed(outline: Outline, rule: Rule, today: date) -> Timing:
-    timing = outline.timing
-    if not timing.times and rule.hour in WAKING_HOURS:
-        timing = timing.but(times=[time(rule.hour)])
-    if timing.names_days:
+def _completed(timing: Timing, rule: Rule, today: date) -> Timing:
+    if not (timing.times or timing.names_times):
+        hour = rule.hour if rule.hour in WAKING_HOURS else 9
+        timing = timing.but(times=[time(hour)], times_were_chosen=True)
+    if not is_open(timing):
         return timing
-    with suppress(ValueError):
-        first_day = date.fromisoformat(rule.first_day)
-        if outline.timing_words and today <= first_day <= today + timedelta(days=366):
-            return timing.but(start=first_day)
     chosen = {day[:3].title() for day in rule.weekdays}
-    weekdays = [number for number, name in enumerate(WEEKDAYS) if name in chosen]
-    # Tomorrow at the earliest, so that there is time to approve.
-    return timing.but(start=today + timedelta(days=1), weekdays=weekdays or range(5))
+    weekdays = {number for number, name in enumerate(WEEKDAYS) if name in chosen}
+    allowed = set(range(7)) - set(timing.not_weekdays)
+    weekdays = weekdays & allowed or set(range(5)) & allowed or allowed
+    # A day to start on is the first post's day. Else tomorrow, so that there is time to approve.
+    first = {timing.start.weekday()} & allowed if timing.start else set()
+    start = timing.start or today + timedelta(days=1)
+    return timing.but(start=start, weekdays=sorted(weekdays | first))
+
+
+def _clear_of(
+    bookings: Sequence[Post], posts: list[PlannedPost], new: Sequence[int], zone: ZoneInfo
+) -> list[PlannedPost]:
+    """Times of day that nobody asked for give way to what is booked."""
+    free = {
+        i: at
+        for i in new
+        if (at := posts[i].at) and (timing := posts[i].timing) and not timing.names_times
+    }
+    taken = [(post.at, post.network) for post in bookings if post.at]
+    taken += [(post.at, post.network) for i, post in enumerate(posts) if post.at and i not in free]
+    times = clear_of(taken, list(free.values()), [posts[i].network for i in free], zone)
+    for position, at in zip(free, times, strict=True):
+        posts[position] = posts[position].but(at=at)
+    return posts
+
+
+async def confirm_times(job: Assignment) -> Step:
+    """A plan can wait for days. Its dates hold, unless some that follow a rule have passed."""
+    plan, store = job.plan, job.services.store
+    now, outline = store.clock(), job.plan.outline
+    posts = list(outline.posts)
+    unwritten = [i for i in range(len(posts)) if not await store.find(Post, plan.post_id(i))]
+    passed = {posts[i].timing for i in unwritten if (at := posts[i].at) and at <= now}
+    stale = {timing for timing in passed if timing and not timing.days}
+    fresh = [
+        p.but(at=None) if i in unwritten and p.timing in stale else p for i, p in enumerate(posts)
+    ]
+    try:
+        posts = await dated(job.services, plan.thread, outline.but(posts=fresh), job.on_text)
+    except Question:
+        # No time is left. Each card says that its time has passed, and a person picks another.
+        stale = set()
+        posts = [p.but(at=p.at or _last(p.timing or outline.timing, now)) for p in posts]
+    return job.step.but(times=[post.at for post in posts], shortfalls=[_ROLLED_ON] * bool(stale))
+
+
+def _last(timing: Timing, now: datetime) -> datetime | None:
+    return last_instant(timing, now) if timing.minutes_after_approval is None else None
 
 
 WORKER = Worker(
     "planner",
-    "picks times",
-    "Choose when each post goes out",
+    "keeps the calendar",
+    "Check that the dates still hold",
     "prepare",
-    plan_times,
+    confirm_times,
     also_called="plan|schedul|calendar",
     needed_from=1,
 )

@@ -1,11 +1,11 @@
 """Talk never costs an approval, and a wish to stop is never lost."""
 
 import pytest
-
 from graph.reading.holds import asks_to_hold, asks_to_pause
 from graph.reading.moves import read_move
 from graph.reading.rewording import read_rewording
 from graph.reading.timing import read_timing
+
 from tests.team import START
 
 UNCHANGED, STILL_GOES = "I have changed nothing", "Still to go out:\n• Post 1 on X"

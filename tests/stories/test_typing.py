@@ -1,9 +1,9 @@
 """People type as they talk: with slips, two things at once, thanks and second thoughts."""
 
 import pytest
-
 from graph.reading.clauses import requests_in
 from graph.reading.spelling import respelled
+
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import WRITER
 from tests.team import BRIEF, asked_of

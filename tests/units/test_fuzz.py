@@ -14,6 +14,11 @@ from typing import get_args
 
 import docx
 import pytest
+from graph.reading import clauses, holds, intents, lineup, moves
+from graph.reading.exact import read_exact
+from graph.reading.language import named_language
+from graph.reading.rewording import read_rewording
+from graph.reading.timing import read_timing
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -34,11 +39,6 @@ from graph.intake import Reading
 from graph.manager import Proposal
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
-from graph.reading import clauses, holds, intents, lineup, moves
-from graph.reading.exact import read_exact
-from graph.reading.language import named_language
-from graph.reading.rewording import read_rewording
-from graph.reading.timing import read_timing
 from graph.tools.loop import _argument
 from graph.workers.analyzer import Analysis
 from graph.workers.planner import Rule

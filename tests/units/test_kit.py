@@ -1,8 +1,8 @@
 from importlib.resources import files
 
 import pytest
-
 from bot.reception.kit_talk import FORGET, read_teaching
+
 from copydesk.checks import Copy, Rules, check
 from copydesk.fixes import fixes_between
 from copydesk.kit.corrections import correction, outdated_by, relies_on

@@ -5,13 +5,6 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from copydesk.campaigns import MAX_POSTS, Turn
-from copydesk.errors import Refused
-from copydesk.members import Member
-from copydesk.slots import describe, expand
 from graph.reading.exact import read_exact
 from graph.reading.intents import alternatives_wanted, possible_intents, post_numbers
 from graph.reading.language import named_language
@@ -19,6 +12,13 @@ from graph.reading.lineup import changed_lineup
 from graph.reading.moves import read_move
 from graph.reading.timing import changed_timing, read_timing
 from graph.request import new_request
+from hypothesis import given
+from hypothesis import strategies as st
+
+from copydesk.campaigns import MAX_POSTS, Turn
+from copydesk.errors import Refused
+from copydesk.members import Member
+from copydesk.slots import describe, expand
 from tests.team import START
 
 NOW = datetime(2026, 12, 25, 14, tzinfo=UTC)

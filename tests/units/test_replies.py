@@ -3,6 +3,9 @@
 import json
 
 import pytest
+from graph.reading.lineup import Lineup
+from graph.request import Request
+from graph.validation import sound_outline
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,9 +13,6 @@ from copydesk.slots import Timing
 from graph.manager import Proposal
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
-from graph.reading.lineup import Lineup
-from graph.request import Request
-from graph.validation import sound_outline
 from graph.workers.reviewer import Review
 
 

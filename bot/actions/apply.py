@@ -1,0 +1,151 @@
+"""Carries out requests, whatever brought them. A new kind needs its model and a line here."""
+
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot.actions import brakes, kit, posts, showing, talk, undo, work
+from bot.actions.asked import Asked
+from bot.actions.records import Done, Preview
+from copydesk import requests
+from copydesk.campaigns import MAX_BRIEF_CHARACTERS
+from copydesk.conversations import (
+    EXCHANGES_KEPT,
+    Exchange,
+    OpenQuestion,
+    Said,
+    conversation_in,
+)
+from copydesk.errors import Question, Refused
+from copydesk.members import Member, require_teammate
+from copydesk.outbox import Choice, refresh
+from copydesk.requests import Request
+from copydesk.store import Transaction
+from copydesk.wording import shortened
+
+HANDLERS: dict[type, Callable[[Asked, Any], Awaitable[None]]] = {
+    requests.Write: work.write,
+    requests.Research: work.write,
+    requests.ChangePlan: work.write,
+    requests.PostExactly: work.post_exactly,
+    requests.Rewrite: work.rewrite,
+    requests.Ask: work.answer,
+    requests.StopWriting: work.stop_writing,
+    requests.Finish: work.finish,
+    requests.Move: posts.move,
+    requests.Swap: posts.swap,
+    requests.Skip: posts.skip,
+    requests.Unskip: posts.unskip,
+    requests.Assign: posts.assign,
+    requests.Attach: posts.attach,
+    requests.RecordResults: posts.record_results,
+    requests.Pause: brakes.pause,
+    requests.Hold: brakes.hold,
+    requests.Release: brakes.release,
+    requests.Teach: kit.teach,
+    requests.Forget: kit.forget,
+    requests.ShowKit: kit.show_kit,
+    requests.ListPosts: showing.list_posts,
+    requests.Export: showing.export,
+    requests.ImportCalendar: showing.import_calendar,
+    requests.Undo: undo.undo,
+    requests.NeedsClick: talk.needs_click,
+    requests.Unsupported: talk.unsupported,
+    requests.Unclear: talk.unclear,
+    requests.Nothing: talk.nothing,
+}
+_LABEL = 60
+_REMEMBERED = 2000
+
+
+async def apply(asked: Asked, request: Request) -> None:
+    await HANDLERS[type(request)](asked, request)
+
+
+async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
+    """Each request gets its own reply, and one that is refused does not hold up the others."""
+    tx = message.tx
+    before = await conversation_in(tx, message.thread, tx.now)
+    unfinished = before.question.about if before.question else None
+    message = replace(message, own_words=before.own_words(message.said.text), unfinished=unfinished)
+    asking = [request for request in wanted if not isinstance(request, requests.Nothing)]
+    if not asking:
+        await apply(message, wanted[0])
+        return
+    question, outcomes = None, []
+    for position, request in enumerate(asking):
+        asked = replace(message, id=f"{message.id}:part{position}") if position else message
+        outcomes.append(json.dumps({"kind": request.kind, **_given(request)}, ensure_ascii=False))
+        roll_back = tx.savepoint()
+        try:
+            await apply(asked, request)
+        except Refused as refusal:
+            roll_back()
+            outcomes.append(f"and was not done: {refusal}")
+            choices = await _tell_why(asked, refusal)
+            if isinstance(refusal, Question) or isinstance(request, requests.Write):
+                about = _together(asked)
+                question = OpenQuestion(
+                    id=asked.id, words=str(refusal), choices=choices, about=about
+                )
+    # What the kit is later told to forget must not linger here.
+    is_for_the_kit = not question and any(
+        isinstance(r, requests.Teach | requests.Forget) for r in asking
+    )
+    exchange = Exchange(
+        name=message.by.name,
+        text="" if is_for_the_kit else message.said.text[:_REMEMBERED],
+        outcome="a change to the brand kit" if is_for_the_kit else " ".join(outcomes)[:_REMEMBERED],
+    )
+    done = [
+        record.id
+        for record in tx.written.values()
+        if isinstance(record, Done) and not record.is_undone
+    ]
+    tx.put(
+        before.but(
+            at=tx.now,
+            exchanges=[*before.exchanges, exchange][-EXCHANGES_KEPT:],
+            question=question,
+            last_done=done or before.last_done,
+        )
+    )
+
+
+async def decide_preview(tx: Transaction, id: str, by: Member, *, accept: bool) -> None:
+    preview = await tx.get(Preview, id)
+    require_teammate(by, preview.said.by.id)
+    if preview.applied_by or preview.dropped_by:
+        raise Refused(f"That was already {'done' if preview.applied_by else 'cancelled'}.")
+    if accept:
+        said = preview.said.but(by=by, at=tx.now)
+        asked = Asked(
+            tx, preview.result, preview.thread, said, preview.own_words, previewed=preview
+        )
+        await apply(asked, preview.request)
+        talk = await conversation_in(tx, preview.thread, tx.now)
+        tx.put(talk.but(last_done=[preview.result if d == id else d for d in talk.last_done]))
+    decided = preview.but(**{"applied_by" if accept else "dropped_by": by.id})
+    tx.put(decided.but(said=Said(by=preview.said.by, at=preview.said.at), own_words=()))
+    await refresh(tx, id)
+
+
+def _given(request: Request) -> dict[str, Any]:
+    return request.model_dump(mode="json", exclude_defaults=True)
+
+
+async def _tell_why(asked: Asked, refusal: Refused) -> list[str]:
+    labels = [shortened(c, _LABEL) for c in getattr(refusal, "choices", ()) if c.strip()]
+    buttons = (
+        Choice(label=label, verb="answer", subject=asked.id, seen=str(position))
+        for position, label in enumerate(labels)
+    )
+    await asked.say(str(refusal), *buttons)
+    return labels
+
+
+def _together(asked: Asked) -> Said:
+    """After a second question, the first message still counts."""
+    texts = [asked.unfinished.text] if asked.unfinished else []
+    return asked.material.but(text="\n".join([*texts, asked.said.text])[-MAX_BRIEF_CHARACTERS:])

@@ -1,0 +1,125 @@
+"""One request being carried out: who asked, where, and the ways to answer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from bot.actions.records import Before, Did, Done, Preview
+from copydesk.conversations import Said
+from copydesk.errors import Refused
+from copydesk.members import Member
+from copydesk.outbox import Choice, Notice, show, tell
+from copydesk.passages import Passage
+from copydesk.posts import Post
+from copydesk.requests import Request
+from copydesk.store import Transaction
+from copydesk.wording import counted, listed, shortened
+from scheduler.imports import Import
+
+PAUSE_EVERYTHING = Choice(label="Pause everything", verb="pause")
+_LINES_SHOWN = 30
+_NAMED = 12
+
+
+@dataclass(frozen=True)
+class Asked:
+    tx: Transaction
+    # Of its reply.
+    id: str
+    thread: str
+    said: Said
+    # The messages that its quotations may come from, newest first.
+    own_words: Sequence[str] = ()
+    # The message that could not be carried out, which this one may complete.
+    unfinished: Said | None = None
+    calendars: Sequence[Import] = ()
+    # No model read it: it is a click or an exact command.
+    is_exact: bool = False
+    previewed: Preview | None = None
+    attempt: int = 1
+
+    @property
+    def by(self) -> Member:
+        return self.said.by
+
+    @property
+    def today(self) -> date:
+        return self.said.at.astimezone(ZoneInfo(self.by.zone)).date()
+
+    @property
+    def material(self) -> Said:
+        """The message with the files of the one that it completes."""
+        earlier = self.unfinished or self.said
+        return self.said.but(
+            quoted=self.said.quoted or earlier.quoted,
+            documents=self.said.documents or earlier.documents,
+            pictures=self.said.pictures or earlier.pictures,
+        )
+
+    def cut(self, passage: Passage, *, longest: bool = False) -> str:
+        words = passage.cut(self.own_words or [self.said.text], longest=longest)
+        if not words:
+            raise Refused("I could not find those words in your message. Please send it again.")
+        return words
+
+    async def say(self, text: str, *choices: Choice, about: str = "") -> None:
+        await tell(
+            self.tx, self.thread, Notice(id=self.id, text=text, choices=choices, about=about)
+        )
+
+    async def note(self, did: Did, posts: Iterable[Post] = (), keys: Iterable[str] = ()) -> None:
+        """Keep what `Undo` needs. The posts are as they were before."""
+        await self.tx.find(Done, self.id)
+        done = Done(id=self.id, thread=self.thread, by=self.by.id, at=self.tx.now, did=did)
+        self.tx.put(done.but(posts=map(Before.of, posts), keys=keys))
+
+    async def may_go_on(
+        self,
+        request: Request,
+        heading: str,
+        lines: Sequence[str],
+        seen: Sequence[str],
+        *,
+        warning: str,
+    ) -> bool:
+        """With a warning, a person must first see what would happen, and click."""
+        if self.previewed and tuple(seen) != self.previewed.seen:
+            raise Refused("Things changed after this preview, so I did nothing. Ask me again.")
+        if self.previewed or self.is_exact or not warning:
+            return True
+        more = [f"And {len(lines) - _LINES_SHOWN:,} more"] * (len(lines) > _LINES_SHOWN)
+        self.tx.put(
+            Preview(
+                id=self.id,
+                thread=self.thread,
+                request=request,
+                said=self.material,
+                own_words=self.own_words,
+                heading=heading,
+                lines=[*lines[:_LINES_SHOWN], *more],
+                warning=warning,
+                seen=seen,
+            )
+        )
+        await show(self.tx, self.id, self.thread, "preview", self.id)
+        await self.note("preview")
+        return False
+
+    async def may_change(
+        self, request: Request, verb: str, posts: Sequence[Post], warning: str
+    ) -> bool:
+        """What touches an approved post takes a click."""
+        return await self.may_go_on(
+            request,
+            f"{verb} {counted(len(posts), 'post')}",
+            [f"{post.name}, {post.when}: {shortened(post.text, 60)}" for post in posts],
+            [f"{post.id}@{post.text_version}" for post in posts],
+            warning=warning * any(post.approved_by for post in posts),
+        )
+
+
+def names_of(posts: Sequence[Post]) -> str:
+    if len(posts) > _NAMED or len({post.thread for post in posts}) > 1:
+        return counted(len(posts), "post")
+    return listed(f"post {post.number}" for post in posts)

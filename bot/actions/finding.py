@@ -1,0 +1,55 @@
+"""Finds the posts that a request means: this thread's, or another campaign's in the channel."""
+
+from bot.actions.asked import Asked
+from copydesk.calendar import thread_posts
+from copydesk.errors import Question, Refused
+from copydesk.places import channel_of
+from copydesk.plans import thread_plans
+from copydesk.posts import Post
+from copydesk.requests import AboutPosts, Hold, Release
+from copydesk.selection import by_campaign, selected
+from copydesk.visible_posts import Sight
+
+_CHOICES = 4
+
+
+async def is_being_written(asked: Asked) -> bool:
+    return any(plan.is_working for plan in await thread_plans(asked.tx, asked.thread))
+
+
+async def posts_meant(asked: Asked, request: AboutPosts) -> list[Post]:
+    tx = asked.tx
+    is_a_brake = isinstance(request, Hold | Release)
+    if isinstance(request, Hold | Release) and request.every_campaign and not request.posts:
+        theirs = Sight(tx, asked.by)
+        shown = [
+            p async for p in Sight(tx, asked.thread).posts("unfinished") if await theirs.allows(p)
+        ]
+        return selected([post for post in shown if post.thread], request)
+    posts = await thread_posts(tx, asked.thread)
+    are_written = request.posts and set(request.posts) <= {post.number for post in posts}
+    if not (are_written or (is_a_brake and posts)) and await is_being_written(asked):
+        raise Refused("I am still writing these posts. Ask me again once their calendar is here.")
+    if posts:
+        return selected(posts, request)
+    in_channel = await tx.scan(Post, f"channel:{channel_of(asked.thread)}")
+    campaigns = await by_campaign(tx, [post for post in in_channel if not post.is_closed])
+    if not campaigns:
+        raise Refused("This thread has no posts. Say that in the campaign's own thread.")
+    if request.campaign:
+        wanted = request.campaign.strip("«»").casefold()
+        fitting = [own for name, own in campaigns if name.casefold() == wanted]
+    else:
+        fitting = [own for _, own in campaigns]
+    if is_a_brake and fitting and not request.posts:
+        return selected([post for own in fitting for post in own], request)
+    if len(fitting) != 1:
+        names = dict.fromkeys(name for name, _ in campaigns)
+        raise Question("Which campaign do you mean?", *list(names)[:_CHOICES])
+    return selected(await thread_posts(tx, fitting[0][0].thread), request)
+
+
+async def open_posts_meant(asked: Asked, request: AboutPosts) -> list[Post]:
+    """One that was named is kept even if it is over, so that the refusal says so."""
+    posts = await posts_meant(asked, request)
+    return posts if request.posts else [post for post in posts if not post.is_closed] or posts

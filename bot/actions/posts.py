@@ -1,0 +1,156 @@
+"""Requests about posts that are written, other than their words and their holds."""
+
+from dataclasses import replace
+
+from bot.actions.asked import Asked, names_of
+from bot.actions.finding import open_posts_meant, posts_meant
+from copydesk import post_changes
+from copydesk.calendar import save_post, save_posts, thread_posts
+from copydesk.campaigns import Campaign
+from copydesk.errors import Question, Refused
+from copydesk.members import Member, require_teammate
+from copydesk.outbox import Notice, tell
+from copydesk.post_changes.common import require_open
+from copydesk.requests import AboutPosts, Assign, Attach, Move, RecordResults, Skip, Swap, Unskip
+from copydesk.selection import selected
+from copydesk.slots import Move as TimeChange
+from copydesk.visibility import require_can_see
+from copydesk.when import known_zone
+from copydesk.wording import counted, shortened
+from scheduler import outcomes, shifts
+
+_RESULTS = 300
+
+
+async def skip(asked: Asked, request: Skip) -> None:
+    tx, posts = asked.tx, await open_posts_meant(asked, request)
+    for post in posts:
+        post_changes.skip(
+            post.but(publication=None), seen_version=post.version, by=asked.by, now=tx.now
+        )
+    if await asked.may_change(request, "Skip", posts, "Until you click, they go out as planned."):
+        remarks = [
+            remark
+            for post in posts
+            for remark in await outcomes.skip_post(
+                tx, post.id, seen_version=post.version, by=asked.by
+            )
+        ]
+        await asked.note("skip", posts)
+        await asked.say(" ".join(remarks) or f"I skipped {names_of(posts)}.")
+
+
+async def unskip(asked: Asked, request: Unskip) -> None:
+    posts = await posts_meant(asked, request)
+    posts = posts if request.posts else [post for post in posts if post.state == "skipped"]
+    if not posts:
+        raise Refused("None of those was skipped.")
+    await save_posts(
+        asked.tx, [post_changes.unskip(p, by=asked.by, now=asked.tx.now) for p in posts]
+    )
+    await asked.note("unskip", posts)
+    await asked.say(f"I brought back {names_of(posts)}, for approval.")
+
+
+async def move(asked: Asked, request: Move) -> None:
+    posts = await posts_meant(asked, request)
+    change = TimeChange(
+        days=request.by_days,
+        months=request.by_months,
+        business_days=request.by_business_days,
+        minutes=request.by_minutes,
+        to_time=request.time,
+        zone=known_zone(request.zone) or None,
+        of_launch=request.launch,
+    )
+    if request.to:
+        launch = (await asked.tx.get(Campaign, posts[0].thread)).launch
+        now_on = await shifts.day_moved_from(asked.tx, posts, change)
+        day = request.to.near(now_on, asked.today, launch, request.direction)
+        change = change.but(to_day=day, days=0, months=0, business_days=0)
+    if not change.model_dump(exclude_defaults=True, exclude={"zone", "of_launch"}):
+        raise Question("To which day or time?")
+    await shifts.preview(asked.tx, asked.id, asked.thread, posts, change, asked.by)
+    await asked.note("move")
+
+
+async def swap(asked: Asked, request: Swap) -> None:
+    numbers = (request.first, request.second)
+    posts = await posts_meant(asked, AboutPosts(kind="swap", posts=numbers))
+    if len(posts) != 2:
+        raise Question("Which two posts should change places?")
+    times = []
+    for post, other in (posts, posts[::-1]):
+        require_teammate(asked.by, post.owner)
+        require_open(post)
+        if not other.at or other.has_passed(asked.tx.now):
+            raise Refused(f"Post {other.number} has no time to come, so it has none to swap.")
+        times.append((post, other.at))
+    await shifts.preview_times(asked.tx, asked.id, asked.thread, times)
+    await asked.note("move")
+
+
+async def assign(asked: Asked, request: Assign) -> None:
+    tx, to = asked.tx, _person(asked, request.to)
+    posts = await open_posts_meant(asked, request)
+    posts = [post for post in posts if not post.publication] or posts
+    assigned = [post_changes.assign(post, to, by=asked.by, now=tx.now) for post in posts]
+    await require_can_see(tx, posts[0].thread, to)
+    await save_posts(tx, assigned)
+    words = (
+        f"You now look after {counted(len(posts), 'post')} here: {names_of(posts)}. "
+        "I will remind you of any that I do not publish."
+    )
+    # Slack tells nobody of a mention that an edit adds, so this is a message of its own.
+    told = replace(asked, id=f"{asked.id}:assigned")
+    await tell(tx, asked.thread, Notice(id=told.id, text=words, mentions=[to.id]))
+    await told.note("assign", posts)
+
+
+def _person(asked: Asked, name: str) -> Member:
+    name = name.lstrip("@").casefold()
+    if name == "me":
+        return asked.by
+    named = asked.said.named or (asked.unfinished.named if asked.unfinished else ())
+    fitting = [person for person in named if name and name in person.name.casefold()] or named
+    if len(fitting) != 1:
+        raise Question("Who should have them? Mention one person with @.")
+    return fitting[0]
+
+
+async def attach(asked: Asked, request: Attach) -> None:
+    tx, pictures = asked.tx, asked.material.pictures
+    if not pictures:
+        raise Refused("I see no picture. Send it in the same message as the post's number.")
+    posts = [post for post in await thread_posts(tx, asked.thread) if not post.is_closed]
+    if request.post:
+        posts = await posts_meant(asked, AboutPosts(kind="attach", posts=[request.post]))
+    if len(posts) != 1:
+        raise Question("Which post is that for?", *(f"Post {post.number}" for post in posts[:5]))
+    (post,) = posts
+    alt = asked.cut(request.alt_text) if request.alt_text else post.alt
+    described = [*post.pictures, *(picture.but(alt=alt or picture.alt) for picture in pictures)]
+    changed = post_changes.illustrate(post, described, post.shot, by=asked.by, now=tx.now)
+    if await asked.may_change(request, "Add a picture to", posts, "It needs approval again."):
+        await save_post(tx, changed)
+        await asked.note("attach", posts)
+        again = " It needs approval again." * bool(post.approved_by)
+        await asked.say(f"Attached to post {post.number}.{again}", about=post.card)
+
+
+async def record_results(asked: Asked, request: RecordResults) -> None:
+    number = AboutPosts(kind="results", posts=[request.post])
+    (post,) = selected(await thread_posts(asked.tx, asked.thread), number)
+    if post.state != "posted":
+        raise Refused(f"I keep results for posts that went out, and post {post.number} has not.")
+    require_teammate(asked.by, post.owner)
+    results = asked.cut(request.results)
+    if len(results) > _RESULTS:
+        raise Refused(
+            f"I keep up to {_RESULTS} characters of results for a post. Send the figures."
+        )
+    await save_post(asked.tx, post.but(results=results))
+    await asked.note("results", [post])
+    await asked.say(
+        f"Noted for post {post.number}: {shortened(results, 100)}. Later research can use it."
+    )

@@ -1,0 +1,63 @@
+"""Requests to see or hand over the calendar. They change no post."""
+
+from datetime import time, timedelta
+
+from bot.actions.asked import Asked
+from bot.actions.records import Listing
+from copydesk.calendar import thread_posts
+from copydesk.campaigns import Campaign
+from copydesk.members import Member, require_full_member, require_teammate
+from copydesk.outbox import refresh, show
+from copydesk.places import channel_of
+from copydesk.posts import Post
+from copydesk.requests import Export, ImportCalendar, ListPosts
+from copydesk.selection import selected
+from copydesk.slots import instant
+from copydesk.store import Transaction
+from scheduler import imports
+from scheduler.export.sharing import send_export
+
+
+async def list_posts(asked: Asked, request: ListPosts) -> None:
+    campaign = await asked.tx.find(Campaign, asked.thread)
+    launch, zone = campaign.launch if campaign else None, asked.by.zone
+    first = request.start.on(asked.today, launch) if request.start else None
+    last = request.end.on(asked.today, launch, is_an_end=True) if request.end else None
+    if first and last and last < first and request.end:
+        last = max(first, request.end.on(first, launch, is_an_end=True))
+    listing = Listing(
+        id=asked.id,
+        thread=asked.thread,
+        by=asked.by,
+        request=request,
+        since=first and instant(first, time(), zone),
+        until=last and instant(last + timedelta(days=1), time(), zone),
+    )
+    asked.tx.put(listing)
+    await show(asked.tx, asked.id, asked.thread, "list", asked.id)
+
+
+async def turn_to(tx: Transaction, listing_id: str, page: int, by: Member) -> None:
+    listing = await tx.get(Listing, listing_id)
+    require_teammate(by, listing.by.id)
+    tx.put(listing.but(page=page))
+    await refresh(tx, listing_id)
+
+
+async def export(asked: Asked, request: Export) -> None:
+    require_full_member(asked.by, "export the calendar")
+    posts, source = await thread_posts(asked.tx, asked.thread), "this thread"
+    if not posts:
+        posts = await asked.tx.scan(Post, f"channel:{channel_of(asked.thread)}")
+        source = "this channel"
+    comment = f"The calendar of {source}."
+    chosen = selected(posts, request)
+    await send_export(asked.tx, f"{asked.id}:file", asked.thread, chosen, request.format, comment)
+
+
+async def import_calendar(asked: Asked, _: ImportCalendar) -> None:
+    for position, calendar in enumerate(asked.calendars):
+        file = calendar.but(id=f"{asked.id}:import{position}", thread=asked.thread)
+        await imports.offer(asked.tx, file, asked.by)
+    if not asked.calendars:
+        await imports.adopt(asked.tx, asked.id, asked.thread, asked.by)

@@ -1,0 +1,51 @@
+"""Messages that get a line in reply, and change nothing. The words are ours, not a model's."""
+
+from bot.actions.asked import Asked
+from copydesk.errors import Question
+from copydesk.networks import NETWORKS
+from copydesk.outbox import Choice
+from copydesk.plans import unstarted_plan
+from copydesk.requests import NeedsClick, Nothing, Unclear, Unsupported
+from copydesk.wording import listed, shortened
+from scheduler.pausing import current_pause
+
+HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
+• Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
+• Post this on X in 10 minutes, word for word: Offline mode has landed!
+• Remember: our bottle costs $49. Never say revolutionary.
+• What is going out next week?
+• In a campaign's thread: move the launch two days, hold the LinkedIn ones, or export ics
+• Pause everything"""
+_REPLIES = {
+    "greeting": "👋 Hello! Tell me what you want to post about, or say “help”.",
+    "thanks": "You're welcome.",
+    "other": "👍 I have changed nothing.",
+}
+_WHERE = {
+    "approve": "Approval takes a click, so that it is tied to what you saw. Use the card.",
+    "post now": "To send a post at once, choose Post now in the ⋯ menu on its card.",
+    "cancel the plan": "To drop the plan, click Cancel on its card.",
+    "resume": "Nothing is paused. To end a hold on some posts, ask me to release them.",
+}
+
+
+async def nothing(asked: Asked, request: Nothing) -> None:
+    await asked.say(_REPLIES[request.talk])
+
+
+async def needs_click(asked: Asked, request: NeedsClick) -> None:
+    if request.to == "resume" and (pause := await current_pause(asked.tx)):
+        resume = Choice(label="Resume", verb="resume", subject=pause.id)
+        await asked.say("Resuming takes an approver's click.", resume)
+        return
+    plan = await unstarted_plan(asked.tx, asked.thread)
+    await asked.say(_WHERE[request.to], about=plan.card if plan else "")
+
+
+async def unsupported(asked: Asked, request: Unsupported) -> None:
+    names = listed(network.name for network in NETWORKS.values())
+    await asked.say(f"I don't write {shortened(request.what, 80)}. I write posts for {names}.")
+
+
+async def unclear(_: Asked, request: Unclear) -> None:
+    raise Question(shortened(request.question, 400) or "What would you like?", *request.choices[:4])

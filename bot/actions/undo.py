@@ -1,0 +1,168 @@
+"""Takes a request back. It never costs an approval, and only a click or "undo" ends a brake."""
+
+from collections.abc import Sequence
+
+from bot.actions import work
+from bot.actions.asked import Asked, names_of
+from bot.actions.records import Before, Done, Preview
+from copydesk import post_changes, runs
+from copydesk.calendar import save_post, save_posts, thread_posts
+from copydesk.campaigns import Turn
+from copydesk.conversations import conversation_in
+from copydesk.errors import Refused
+from copydesk.kit.changes import amend_entry
+from copydesk.kit.records import entries_by_key
+from copydesk.members import require_teammate
+from copydesk.outbox import Choice, refresh
+from copydesk.plans import thread_plans
+from copydesk.posts import Post
+from copydesk.requests import Undo
+from scheduler import holds, pausing, shifts
+
+_NOTHING = (
+    "I have nothing to take back here. On a post's card, Versions restores earlier words, "
+    "and the ⋯ menu has Move and Skip."
+)
+
+
+async def undo(asked: Asked, _: Undo) -> None:
+    talk = await conversation_in(asked.tx, asked.thread, asked.tx.now)
+    await take_back(asked, talk.last_done)
+
+
+async def take_back(asked: Asked, ids: Sequence[str]) -> None:
+    tx = asked.tx
+    found = [
+        done for id in reversed(ids) if (done := await tx.find(Done, id)) and not done.is_undone
+    ]
+    if not found:
+        raise Refused(_NOTHING)
+    said, choices = [], []
+    for done in found:
+        require_teammate(asked.by, done.by)
+        if done.did in ("pause", "hold", "teach") and not asked.is_exact:
+            said.append(
+                f"To take back the {'lesson' if done.did == 'teach' else done.did}, click Undo."
+            )
+            choices.append(Choice(label="Undo", verb="undo", subject=done.id))
+            continue
+        said.append(await _undo(asked, done))
+        tx.put(done.but(is_undone=True))
+        await refresh(tx, done.id)
+    if text := " ".join(filter(None, said)):
+        await asked.say(text, *choices[:1])
+
+
+async def _undo(asked: Asked, done: Done) -> str:
+    """What to say, unless a card says it."""
+    tx, by = asked.tx, asked.by
+    match done.did:
+        case "work":
+            return await _undo_work(asked, await tx.get(Turn, done.id))
+        case "move":
+            return await _undo_move(asked, await tx.get(shifts.Shift, done.id))
+        case "preview":
+            preview = await tx.get(Preview, done.id)
+            if preview.applied_by or preview.dropped_by:
+                raise Refused(_NOTHING)
+            tx.put(preview.but(dropped_by=by.id))
+            return "I cancelled that."
+        case "pause":
+            await pausing.resume(tx, by, asked.said.at, done.keys[0])
+            return "Resumed."
+        case "stop":
+            await runs.finish(tx, done.keys[0], by)
+            return "I am going on with the missing posts."
+        case "finish":
+            await runs.stop(tx, done.keys[0], by)
+            return ""
+        case "teach":
+            kit = await entries_by_key(tx, asked.thread)
+            if not (keys := [key for key in done.keys if key in kit]):
+                raise Refused("That was already corrected, shared or forgotten.")
+            for key in keys:
+                await amend_entry(tx, key, "", asked.thread, by)
+            return "I forgot that again."
+    posts = [_as_before(asked, done, await tx.get(Post, was.id), was) for was in done.posts]
+    if done.did == "hold":
+        await holds.save_released(tx, [post for post in posts if not post.hold])
+    await save_posts(tx, [post for post in posts if done.did != "hold" or post.hold])
+    again = " A skipped post comes back as a draft, for approval." * (done.did == "skip")
+    return f"I took that back for {names_of(posts)}.{again}"
+
+
+def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
+    by, now = asked.by, asked.tx.now
+    if post.approved_by and done.did in ("unskip", "attach"):
+        raise Refused(f"Post {post.number} has been approved since. Use its card to change it.")
+    match done.did:
+        case "skip":
+            return post_changes.unskip(post, by=by, now=now).but(hold=was.hold)
+        case "unskip":
+            return post_changes.skip(post, seen_version=post.version, by=by, now=now)
+        case "attach":
+            return post_changes.illustrate(post, was.pictures, post.shot, by=by, now=now)
+        case "results":
+            return post.but(results=was.results)
+        case "assign":
+            return post_changes.unassign(post, was.assignee, was.assignee_decides, by=by, now=now)
+    if post.is_closed:
+        return post
+    if was.hold:
+        return post_changes.hold(post, was.hold.until, by=by, now=now)
+    return post_changes.release(post, by=by, now=now) if post.hold else post
+
+
+async def _undo_move(asked: Asked, shift: shifts.Shift) -> str:
+    if shift.applied_by:
+        await shifts.preview_way_back(asked.tx, f"{asked.id}:{shift.id}", asked.thread, shift)
+        return ""
+    await shifts.decide(asked.tx, shift.id, asked.by, apply=False)
+    return "I cancelled the move."
+
+
+async def _undo_work(asked: Asked, turn: Turn) -> str:
+    tx, by = asked.tx, asked.by
+    posts = await thread_posts(tx, turn.thread)
+    plans = await thread_plans(tx, turn.thread)
+    plan = next((plan for plan in plans if plan.card == turn.id), None)
+    made = [
+        post
+        for post in posts
+        if post.id.startswith(f"{turn.id}:") and post.id[len(turn.id) + 1 :].isdigit()
+    ]
+    rewritten = [p for p in posts if p.id in turn.claimed and _was_last_rewritten_for(turn, p)]
+    if approved := [post for post in made if post.approved_by]:
+        raise Refused(
+            f"Post {approved[0].number} has been approved since. Use its card to skip it."
+        )
+    if is_dropped := turn.state == "open" and not (plan or made):
+        await work.drop(asked, turn)
+    if rewritten:
+        for post in rewritten:
+            current = await tx.get(Post, post.id)
+            await save_post(
+                tx, post_changes.restore(current, -1, seen_version=post.version, by=by, now=tx.now)
+            )
+        return f"I put back the earlier words of {names_of(rewritten)}, which need approval."
+    if made := [post for post in made if not post.is_closed]:
+        skipped = [post_changes.skip(p, seen_version=p.version, by=by, now=tx.now) for p in made]
+        await save_posts(tx, [post.but(lesson=None) for post in skipped])
+        return f"I skipped {names_of(made)}."
+    if plan and plan.state == "running":
+        await runs.stop(tx, plan.id, by)
+    elif plan and plan.state == "proposed":
+        if plan.version > 1 and (earlier := plans[plan.version - 2]).state == "replaced":
+            outline = earlier.outline.but(changes=[f"Back to plan {earlier.version}"])
+            await runs.propose(tx, turn.but(id=f"{asked.id}:plan"), earlier.brief, outline)
+        else:
+            await runs.decide(tx, plan.id, "cancel", by)
+            return "I cancelled the plan."
+    elif not is_dropped:
+        raise Refused(_NOTHING)
+    return ""
+
+
+def _was_last_rewritten_for(turn: Turn, post: Post) -> bool:
+    last = post.history[-1] if post.history else None
+    return last is not None and last.action == "rewritten" and last.at >= turn.at

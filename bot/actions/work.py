@@ -1,0 +1,145 @@
+"""Requests that the graph carries out. What can be refused at once, is."""
+
+from bot.actions.asked import PAUSE_EVERYTHING, Asked
+from bot.actions.brakes import hold
+from bot.actions.finding import is_being_written
+from copydesk import post_changes, runs
+from copydesk.calendar import save_post, thread_posts
+from copydesk.campaigns import Campaign, Turn, ask
+from copydesk.errors import Question, Refused
+from copydesk.grounds import Document, document_id, keep
+from copydesk.members import require_teammate
+from copydesk.outbox import Notice, tell
+from copydesk.passages import quoted_from
+from copydesk.plans import thread_plans
+from copydesk.requests import (
+    Ask,
+    ChangePlan,
+    Finish,
+    Hold,
+    PostExactly,
+    Research,
+    Rewrite,
+    StopWriting,
+    Work,
+    Write,
+)
+from copydesk.selection import to_reword
+from copydesk.sketching import sketch_for
+from copydesk.slots import Timing
+
+QUOTED = "the quoted message"
+
+
+async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
+    earlier = [asked.unfinished.text] if asked.unfinished else []
+    turn = _turn(asked, request, "\n".join([*earlier, asked.said.text]))
+    # Behind other work, the thread will have changed by the time that its turn comes.
+    if not await asked.tx.scan(Turn, f"open:{asked.thread}"):
+        await sketch_for(asked.tx, turn, asked.tx.now)
+    await _queue(asked, turn)
+
+
+async def post_exactly(asked: Asked, request: PostExactly) -> None:
+    words = asked.cut(request.words, longest=True)
+    if not request.networks:
+        raise Question("Which network is that for?", "X", "LinkedIn", "Instagram", "Bluesky")
+    if request.when:
+        campaign = await asked.tx.find(Campaign, asked.thread)
+        launch = campaign.launch if campaign else None
+        timing = request.when.timing(Timing(zone=asked.by.zone), asked.said.at, launch)
+        if len(timing.times) > 1 or len(timing.days) > 1:
+            raise Question("Exact words go out once on each network. At which one time?")
+    await _queue(asked, _turn(asked, request, words))
+
+
+async def answer(asked: Asked, request: Ask) -> None:
+    await _keep_material(asked)
+    await ask(asked.tx, _turn(asked, request, asked.said.text))
+
+
+async def rewrite(asked: Asked, request: Rewrite) -> None:
+    # It joins the brief, where it can vouch for a claim, so it must be the author's own.
+    instruction = quoted_from(request.instruction, asked.own_words) or asked.said.text
+    turn = _turn(asked, request, instruction)
+    posts = await thread_posts(asked.tx, asked.thread)
+    is_busy = await asked.tx.scan(Turn, f"open:{asked.thread}")
+    if not (posts or is_busy):
+        raise Refused("This thread has no posts. Say that in the campaign's own thread.")
+    is_for_later = is_busy and not (posts and set(request.posts) <= {p.number for p in posts})
+    chosen = [] if is_for_later else to_reword(posts, request)
+    for post in chosen:
+        post_changes.request_rewrite(post, turn.id, seen_version=post.version, by=asked.by)
+    if await asked.may_change(request, "Rewrite", chosen, "New words need approval again."):
+        await _queue(asked, turn.but(confirmed=[post.id for post in chosen if post.approved_by]))
+
+
+async def stop_writing(asked: Asked, _: StopWriting) -> None:
+    tx = asked.tx
+    running = [plan for plan in await thread_plans(tx, asked.thread) if plan.state == "running"]
+    waiting = [turn for turn in await tx.scan(Turn, f"open:{asked.thread}") if turn.request]
+    if running:
+        await runs.stop(tx, running[0].id, asked.by)
+        await asked.note("stop", keys=[running[0].id])
+    elif waiting:
+        for turn in waiting:
+            await drop(asked, turn)
+    elif any(p.approved_by and not p.is_closed for p in await thread_posts(tx, asked.thread)):
+        await hold(asked, Hold())
+    else:
+        words = "Nothing is being written here, and this thread has no approved post to stop."
+        await asked.say(words, PAUSE_EVERYTHING)
+
+
+async def finish(asked: Asked, _: Finish) -> None:
+    stopped = [
+        plan for plan in await thread_plans(asked.tx, asked.thread) if plan.state == "stopped"
+    ]
+    if not stopped or await is_being_written(asked):
+        raise Refused("No work was stopped here, so there is nothing to finish.")
+    await runs.finish(asked.tx, stopped[-1].id, asked.by)
+    await asked.note("finish", keys=[stopped[-1].id])
+    await asked.say(
+        "I am writing the missing posts, as they were planned.", about=stopped[-1].run_view
+    )
+
+
+async def drop(asked: Asked, turn: Turn) -> None:
+    """If the graph has begun on it, what it makes is thrown away."""
+    require_teammate(asked.by, turn.by.id)
+    asked.tx.put(turn.but(state="done"))
+    for post in await thread_posts(asked.tx, turn.thread):
+        if post.rewriting == turn.id:
+            await save_post(asked.tx, post.but(rewriting=None))
+    await tell(asked.tx, turn.thread, Notice(id=turn.id, text="Taken back, so I will not do this."))
+
+
+def _turn(asked: Asked, request: Work, text: str) -> Turn:
+    pictures = asked.material.pictures
+    if len(pictures) > post_changes.MAX_PICTURES:
+        raise Refused(f"A post holds up to {post_changes.MAX_PICTURES} pictures.")
+    return Turn(
+        id=asked.id,
+        thread=asked.thread,
+        by=asked.by,
+        at=asked.said.at,
+        kind="message",
+        request=request,
+        text=text,
+        context=asked.said.context,
+        pictures=pictures,
+        attempt=asked.attempt,
+    )
+
+
+async def _queue(asked: Asked, turn: Turn) -> None:
+    await _keep_material(asked)
+    await ask(asked.tx, turn)
+    await asked.note("work")
+
+
+async def _keep_material(asked: Asked) -> None:
+    said = asked.material
+    for name, text in [*said.documents, *[(QUOTED, said.quoted)] * bool(said.quoted)]:
+        id = document_id(asked.thread, name)
+        await keep(asked.tx, Document(id=id, thread=asked.thread, name=name, text=text))

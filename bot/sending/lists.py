@@ -1,0 +1,64 @@
+"""Works out a list of posts. It shows only what both its place and its asker may see."""
+
+from collections.abc import AsyncIterator
+
+from bot.actions.records import Listing
+from bot.sending.links import Links
+from bot.views.blocks import Message
+from bot.views.requests import PAGE, list_card
+from copydesk.campaigns import Campaign
+from copydesk.paging import each
+from copydesk.posts import Post
+from copydesk.store import Store
+from copydesk.visible_posts import Sight
+
+
+async def list_message(store: Store, links: Links, listing: Listing) -> Message:
+    ids = [post.id async for post in _posts(store, listing)]
+    page = max(0, min(listing.page, (len(ids) - 1) // PAGE))
+    posts = [await store.get(Post, id) for id in ids[page * PAGE : (page + 1) * PAGE]]
+    names = [(await store.get(Campaign, post.thread)).name for post in posts]
+    return list_card(
+        listing, len(ids), page, list(zip(await links.listed(posts), names, strict=True))
+    )
+
+
+async def _posts(store: Store, listing: Listing) -> AsyncIterator[Post]:
+    request, since, until = listing.request, listing.since, listing.until
+    is_of_the_past = request.only in ("posted", "skipped")
+    index = str(request.only) if is_of_the_past else "all" if since else "unfinished"
+    has_own = request.only_this_campaign and await store.count(Post, f"thread:{listing.thread}")
+    place, person = Sight(store, listing.thread), Sight(store, listing.by)
+    bounds = {"since": since, "up_to": until}
+    async for post in each(
+        store,
+        Post,
+        index,
+        backwards=is_of_the_past,
+        **{name: at.timestamp() for name, at in bounds.items() if at},
+    ):
+        if (
+            post.thread
+            and (post.thread == listing.thread or not has_own)
+            and (not until or (post.at and post.at < until))
+            and _fits(post, listing)
+            and await place.allows(post)
+            and await person.allows(post)
+        ):
+            yield post
+
+
+def _fits(post: Post, listing: Listing) -> bool:
+    request = listing.request
+    if request.networks and post.network not in request.networks:
+        return False
+    match request.only:
+        case "unapproved":
+            return not (post.approved_by or post.is_closed)
+        case "approved":
+            return post.approved_by is not None and post.state != "skipped"
+        case "on hold":
+            return post.hold is not None
+        case "mine":
+            return listing.by.id in (post.owner, post.poster) and not post.is_closed
+    return post.state != "skipped" or request.only == "skipped"

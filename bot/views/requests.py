@@ -1,0 +1,67 @@
+"""The preview of a request, and a list of posts."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from bot.actions.records import Listing, Preview
+from bot.buttons import Press
+from bot.views.blocks import Message, actions, button, line, note, rows, section, words
+from bot.views.listing import Listed, state_of
+from copydesk.networks import NETWORKS
+from copydesk.places import is_private_talk
+from copydesk.slots import day_name
+from copydesk.wording import counted, listed
+
+PAGE = 25
+
+
+def preview_card(preview: Preview) -> Message:
+    heading = f"{preview.heading}?"
+    if preview.dropped_by:
+        return Message(heading, [note(heading, f"Cancelled by <@{preview.dropped_by}>.")])
+    blocks = [section(f"*{heading}*"), *rows([line(words(text)) for text in preview.lines])]
+    if preview.applied_by:
+        return Message(heading, [*blocks, note(f"✅ Applied by <@{preview.applied_by}>.")])
+    choices = actions(
+        button("Apply", Press(verb="apply_preview", subject=preview.id), "primary"),
+        button("Cancel", Press(verb="drop_preview", subject=preview.id)),
+    )
+    return Message(heading, [*blocks, note(preview.warning), choices])
+
+
+def list_card(
+    listing: Listing, total: int, page: int, shown: Sequence[tuple[Listed, str]]
+) -> Message:
+    """Each post comes with its campaign's name."""
+    heading = f"{counted(total, 'post') if total else 'No posts'} {_limits(listing)}".strip()
+    lines = [
+        item.line("  ·  ".join(filter(None, [state_of(item.post), name, item.post.results])))
+        for item, name in shown
+    ]
+    blocks = [section(f"*{heading}*"), *rows(lines)]
+    if is_private_talk(listing.thread):
+        blocks.append(note("Posts of private channels are on my Home tab, and not here."))
+    pages = -(-total // PAGE)
+    turns = [
+        button(label, Press(verb=verb, subject=listing.id, seen=str(to)))
+        for label, verb, to in (("Previous", "list_back", page - 1), ("Next", "list_on", page + 1))
+        if 0 <= to < pages
+    ]
+    if turns:
+        blocks += [note(f"Page {page + 1} of {pages}"), actions(*turns)]
+    return Message(heading, blocks)
+
+
+def _limits(listing: Listing) -> str:
+    request, zone = listing.request, ZoneInfo(listing.by.zone)
+    first = listing.since and day_name(listing.since.astimezone(zone))
+    last = listing.until and day_name(listing.until.astimezone(zone) - timedelta(days=1))
+    days = (
+        f"on {first}"
+        if first and first == last
+        else " ".join(f"{word} {day}" for word, day in (("from", first), ("to", last)) if day)
+    )
+    networks = request.networks and f"on {listed(NETWORKS[n].name for n in request.networks)}"
+    only = f"({request.only})" if request.only else "" if days else "to come"
+    return " ".join(filter(None, [networks or "", days, only]))

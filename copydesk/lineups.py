@@ -1,0 +1,167 @@
+"""Turns a request's counts, networks and days into the posts of a plan. The angles come later."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from itertools import cycle, islice
+from zoneinfo import ZoneInfo
+
+from copydesk.campaigns import require_posts_fit
+from copydesk.errors import Question
+from copydesk.networks import NETWORKS
+from copydesk.plans import Outline, PlannedPost
+from copydesk.requests import Group, Write
+from copydesk.slots import Timing, describe, expand, local_time, slots
+from copydesk.store import Value
+from copydesk.wording import counted
+
+_MOST_COUNTED = 5000
+
+
+class Sketch(Value):
+    """A plan as far as the request settles it. A post may still lack a network or an angle."""
+
+    outline: Outline
+    brief: str = ""
+    # The id of the plan that it is a change to.
+    changes: str = ""
+    # When the count is open: what a further post may be like.
+    more_like: tuple[PlannedPost, ...] = ()
+    # The angles that it has may change too.
+    rethink: bool = True
+
+    @property
+    def is_one_post(self) -> bool:
+        return len(self.outline.posts) == 1 and not self.more_like
+
+
+def sketch_of(request: Write, base: Timing, now: datetime, launch: date | None) -> Sketch:
+    """`base` gives the zone, and whatever else of the timing the request leaves unsaid."""
+    if request.launch:
+        today = now.astimezone(ZoneInfo(base.zone)).date()
+        if (launch := request.launch.on(today)) < today:
+            launch = None
+    timing = request.when.timing(base, now, launch) if request.when else base
+    groups = request.groups or (Group(),)
+    patterns = [
+        PlannedPost(
+            network="",
+            angle="",
+            wish=group.about,
+            is_thread=group.as_threads or request.as_threads,
+            language=group.language or request.language,
+            needs_picture=request.with_pictures,
+            timing=group.when.timing(timing, now, launch) if group.when else timing,
+        )
+        for group in groups
+    ]
+    networks = [group.networks or request.networks for group in groups]
+    counts = _counts(request.count, groups, patterns, networks, now)
+    posts, more_like = [], []
+    shared = cycle(request.networks or [""])
+    for group, pattern, allowed, count in zip(groups, patterns, networks, counts, strict=True):
+        own = cycle(group.networks) if group.networks else shared
+        posts += [pattern.but(network=n) for n in islice(own, count or len(allowed) or 1)]
+        more_like += [pattern.but(network=n) for n in allowed or [""] if not count]
+    require_posts_fit(len(posts))
+    posts = [post for _, post in sorted(zip(times_of(posts, now), posts, strict=True), key=_when)]
+    chosen = {
+        "networks": not all(networks),
+        "count": bool(more_like),
+        "dates": any(is_open(post.timing or timing) for post in posts),
+    }
+    outline = Outline(
+        title=request.title,
+        goal="",
+        audience="",
+        posts=posts,
+        timing=timing,
+        launch=launch,
+        tasks=(),
+        assumed=[name for name, is_chosen in chosen.items() if is_chosen],
+        notes=[f"I do not write for {name}, so it is left out." for name in request.left_out],
+    )
+    return Sketch(outline=outline, more_like=more_like)
+
+
+def is_open(timing: Timing) -> bool:
+    """Whether the days are left to the planner."""
+    return not (timing.repeats or timing.is_bounded) and timing.minutes_after_approval is None
+
+
+def times_of(posts: Sequence[PlannedPost], now: datetime) -> list[datetime | None]:
+    """Each post's time. One that has a time keeps it, and new ones follow on by the same rule."""
+    times = [post.at for post in posts]
+    for timing in dict.fromkeys(post.timing for post in posts if not post.at):
+        if timing is None or timing.minutes_after_approval is not None:
+            continue
+        own = [i for i, post in enumerate(posts) if post.timing == timing]
+        kept = [at for i in own if (at := times[i])]
+        since = now
+        if kept and not timing.is_bounded:
+            own, since = [i for i in own if not times[i]], max(*kept, now)
+            timing = timing.but(start=min(kept).astimezone(ZoneInfo(timing.zone)).date())
+        if not (found := expand(timing, [posts[i].network or str(i) for i in own], since)):
+            raise Question(f"No time is left {describe(timing)}. When should they go out?")
+        for position, at in zip(own, found, strict=True):
+            times[position] = at
+    _require_apart(posts, times)
+    return times
+
+
+def _require_apart(posts: Sequence[PlannedPost], times: Sequence[datetime | None]) -> None:
+    taken = set()
+    for post, at in zip(posts, times, strict=True):
+        if at and post.network and post.timing and post.timing.names_times:
+            if (at, post.network) in taken and not is_open(post.timing):
+                raise Question(
+                    f"That puts two posts on {NETWORKS[post.network].name} at "
+                    f"{local_time(at, post.timing.zone)}. Which other days or times can I use?"
+                )
+            taken.add((at, post.network))
+
+
+def _when(timed: tuple[datetime | None, PlannedPost]) -> float:
+    return timed[0].timestamp() if timed[0] else 0
+
+
+def implied_count(timing: Timing, networks: Sequence[str], now: datetime) -> int:
+    """“Mondays for three weeks” states a count without a number. 0 if the timing does not."""
+    one_each = len(networks) or 1
+    if timing.minutes_after_approval is not None:
+        return one_each
+    if not (timing.days or (timing.repeats and timing.is_bounded)):
+        return 0
+    count = len(list(islice(slots(timing, now), _MOST_COUNTED)))
+    return max(count, len(timing.days), one_each)
+
+
+def _counts(
+    total: int | None,
+    groups: Sequence[Group],
+    patterns: Sequence[PlannedPost],
+    networks: Sequence[Sequence[str]],
+    now: datetime,
+) -> list[int]:
+    """For each group, or 0 where the manager is to choose."""
+    implied = [
+        implied_count(pattern.timing, allowed, now) if pattern.timing else 0
+        for pattern, allowed in zip(patterns, networks, strict=True)
+    ]
+    counts = [group.count or 0 for group in groups]
+    require_posts_fit(max(total or 0, sum(counts)))
+    if not total:
+        counts = [said or follows for said, follows in zip(counts, implied, strict=True)]
+        require_posts_fit(sum(counts))
+        return counts
+    unsaid = [i for i, count in enumerate(counts) if not count]
+    if sum(counts) > total or (sum(counts) < total and not unsaid):
+        raise Question(
+            f"You asked for {counted(total, 'post')}, and the parts add up to {sum(counts)}. "
+            "How many should each get?"
+        )
+    for i in unsaid:
+        counts[i] = len(groups[i].networks if groups[1:] else networks[i]) or 1
+    while sum(counts) < total:
+        roomy = [i for i in unsaid if not implied[i] or counts[i] < implied[i]] or unsaid
+        counts[min(roomy, key=lambda i: counts[i])] += 1
+    return counts

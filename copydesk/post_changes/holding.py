@@ -1,0 +1,40 @@
+"""Keeping a post back for now, and bringing one back."""
+
+from datetime import datetime
+
+from copydesk.errors import Refused
+from copydesk.members import Member
+from copydesk.post_changes.common import logged, require_control, require_poster, withdrawn
+from copydesk.post_changes.course import held_back
+from copydesk.posts import OnHold, Post
+
+
+def hold(post: Post, until: datetime | None, *, by: Member, now: datetime) -> Post:
+    """Anyone who may work on it may hold it. Its approval and its time stay."""
+    require_poster(post, by)
+    if post.is_closed:
+        raise Refused(f"Post {post.number} was already {post.state}.")
+    held = logged(post, "held", by, now).but(hold=OnHold(by=by.id, until=until))
+    return held_back(held, "paused", now) if post.reminder else held
+
+
+def release(post: Post, *, by: Member, now: datetime) -> Post:
+    if not post.hold:
+        raise Refused(f"Post {post.number} is not on hold.")
+    if by.id != post.hold.by:
+        require_control(post, by)
+    return logged(post, "released", by, now).but(hold=None)
+
+
+def unskip(post: Post, *, by: Member, now: datetime) -> Post:
+    """A draft again: nothing checked it while it was skipped, so no approval comes back."""
+    require_poster(post, by)
+    if post.state != "skipped":
+        raise Refused(f"Post {post.number} is not skipped.")
+    if post.parts_live:
+        raise Refused(f"Part of post {post.number} is live, so it cannot come back as a draft.")
+    doubt = ["It was tried once before it was skipped. Make sure that it is not live."]
+    back = withdrawn(logged(post, "unskipped", by, now)).but(
+        concerns=[*post.concerns, *doubt * bool(post.trouble)], lesson=None, is_checked=False
+    )
+    return back.but(state="missed") if back.has_passed(now) else back

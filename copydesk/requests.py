@@ -1,0 +1,380 @@
+"""Everything that a person can ask for in words.
+
+A model fills these in, and reads each docstring and description. Approving, posting now and
+resuming are not here: they take a click or an exact command.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, WithJsonSchema
+
+from copydesk.days import Day, Direction
+from copydesk.networks import NETWORK_BY_NAME, NETWORKS
+from copydesk.passages import Passage
+from copydesk.store import Value
+from copydesk.when import Clock, When, Zone
+
+
+def _network_id(name: str) -> str:
+    by_name = {network.name.lower(): network for network in NETWORKS.values()} | NETWORK_BY_NAME
+    if name.lower() not in by_name:
+        raise ValueError("is not a network that Copydesk writes for")
+    return by_name[name.lower()].id
+
+
+Network = Annotated[
+    str,
+    AfterValidator(_network_id),
+    WithJsonSchema({"type": "string", "enum": [network.name for network in NETWORKS.values()]}),
+]
+Networks = Annotated[tuple[Network, ...], AfterValidator(lambda ids: tuple(dict.fromkeys(ids)))]
+Count = Annotated[int, Field(ge=0, le=100_000)]
+Language = Annotated[
+    str, Field(description="In English, only if the author names one to write in.")
+]
+
+
+class Group(Value):
+    """Some of the posts, which differ from the others. What is empty follows the request."""
+
+    networks: Networks = ()
+    count: Count | None = None
+    when: When | None = None
+    about: str = Field("", description="What these are for, if that was said: “teaser”.")
+    language: Language = ""
+    as_threads: bool = False
+
+
+class Write(Value):
+    """Write new social posts: one, a few, or a campaign from a vague idea."""
+
+    kind: Literal["write"] = "write"
+    title: str = Field(
+        "", description="The subject in at most six words, in the author's language."
+    )
+    count: Count | None = Field(
+        None,
+        description="How many new posts in all, if the author said. “A tweet” is 1, and so is one "
+        "thread or carousel. Null if it is open, or follows from the dates.",
+    )
+    networks: Networks = Field((), description="Where to post. Not networks that are the subject.")
+    when: When | None = Field(None, description="Null if that is left to the team.")
+    groups: tuple[Group, ...] = Field(
+        (),
+        description="Only where posts differ: “3 on X and 2 on LinkedIn”, “LinkedIn on Mondays, X "
+        "on Thursdays”, “Tue at 9 and Thu at 5”. Together they cover every post.",
+    )
+    launch: Day | None = Field(
+        None,
+        description="The day of the launch or event that the posts lead up to or announce. The "
+        "manager places teasers and follow-ups around it, unless `when` gives the days.",
+    )
+    as_threads: bool = Field(False, description="Each post is a thread of several parts.")
+    with_pictures: bool = Field(False, description="Pictures or a carousel are to be made.")
+    language: Language = ""
+    options: int | None = Field(
+        None, ge=0, le=100, description="How many alternatives for one post, to pick from."
+    )
+    from_post: int | None = Field(
+        None, description="The post that this is a version of, or that the options are for."
+    )
+    count_is_total: bool = Field(
+        False, description="“Make it 6”: it counts this thread's posts too."
+    )
+    left_out: tuple[str, ...] = Field(
+        (), description="Things also asked for that are not posts on these networks: “Pinterest”."
+    )
+
+
+class PostExactly(Value):
+    """Schedule words that the author wrote out, unchanged: “post this on X: …”, “word for word”."""
+
+    kind: Literal["post_exactly"] = "post_exactly"
+    networks: Networks = ()
+    when: When | None = None
+    words: Passage
+
+
+class Research(Value):
+    """Look something up or compare things, and report. No posts."""
+
+    kind: Literal["research"] = "research"
+    title: str = Field("", description="The subject in at most six words.")
+
+
+class PlannedPostChange(Value):
+    number: int
+    drop: bool = False
+    network: Network | None = None
+    when: When | None = None
+
+
+class ChangePlan(Value):
+    """Change the plan that is waiting or being made, or answer its questions.
+
+    One request holds all of a message's changes to the plan. Give only what changes.
+    """
+
+    kind: Literal["change_plan"] = "change_plan"
+    count: Count | None = Field(None, description="The new total. 0 for only the research.")
+    add_networks: Networks = ()
+    drop_networks: Networks = Field((), description="Their posts go to the networks that remain.")
+    when: When | None = Field(None, description="Its weekdays and times replace all the old ones.")
+    later_by_days: int | None = Field(
+        None, ge=-366, le=366, description="Shifts the whole plan. Negative for earlier."
+    )
+    launch: Day | None = Field(None, description="A new launch day. The posts move with it.")
+    groups: tuple[Group, ...] = Field(
+        (), description="A new split of all the posts between networks or days."
+    )
+    posts: tuple[PlannedPostChange, ...] = Field((), description="Changes to single posts.")
+    content: bool = Field(
+        False,
+        description="It gives facts or answers, or changes an angle, the tone or the audience.",
+    )
+    language: Language = ""
+    as_threads: bool | None = None
+    with_pictures: bool | None = None
+
+
+class AboutPosts(Value):
+    # Here, so that it comes first in each request, where a model chooses it before the rest.
+    kind: str
+    posts: tuple[int, ...] = Field(
+        (), description="Their numbers. Empty for all that fit the rest."
+    )
+    networks: Networks = Field((), description="Only the posts on these.")
+    except_posts: tuple[int, ...] = ()
+    except_networks: Networks = ()
+    campaign: str = Field("", description="Its name, copied, if it is not this thread's.")
+
+
+class Rewrite(AboutPosts):
+    """Change the words of posts that are written: shorter, another tone, a typo, a link, redo."""
+
+    kind: Literal["rewrite"] = "rewrite"
+    instruction: str = Field(
+        "",
+        description="The author's words that say what to change in these posts, copied as one "
+        "unbroken piece. They may come from an earlier message.",
+    )
+    language: Language = ""
+
+
+class Move(AboutPosts):
+    """Give written posts another day or time. Several posts keep their spacing."""
+
+    kind: Literal["move"] = "move"
+    to: Day | None = Field(None, description="The new day of the launch, or of the first of them.")
+    time: Clock | None = None
+    zone: Zone = ""
+    direction: Direction | None = Field(None, description="If it was said. “Push back” is later.")
+    by_days: int = Field(0, ge=-2000, le=2000, description="A week is 7. Negative for earlier.")
+    by_months: int = Field(0, ge=-60, le=60)
+    by_business_days: int = Field(0, ge=-500, le=500)
+    by_minutes: int = Field(0, ge=-10_000, le=10_000)
+    launch: bool = Field(False, description="The launch itself moves, and its posts with it.")
+
+
+class Swap(Value):
+    """Exchange the times of two written posts."""
+
+    kind: Literal["swap"] = "swap"
+    first: int
+    second: int
+
+
+class Hold(AboutPosts):
+    """Keep some posts, a network or a campaign from going out for now. They keep their approval."""
+
+    kind: Literal["hold"] = "hold"
+    until: Day | None = Field(None, description="The day on which they may go out again.")
+    time: Clock | None = Field(None, description="The time on that day, if one was said.")
+    every_campaign: bool = Field(False, description="On these networks, in all campaigns.")
+
+
+class Release(AboutPosts):
+    """End a hold."""
+
+    kind: Literal["release"] = "release"
+    every_campaign: bool = False
+
+
+class Skip(AboutPosts):
+    """Drop whole posts for good. Dropping words from a post is a rewrite."""
+
+    kind: Literal["skip"] = "skip"
+
+
+class Unskip(AboutPosts):
+    """Bring back posts that were skipped."""
+
+    kind: Literal["unskip"] = "unskip"
+
+
+class Assign(AboutPosts):
+    """Choose who posts them by hand and gets their reminders."""
+
+    kind: Literal["assign"] = "assign"
+    to: str = Field("", description="The person's name as the message has it, or “me”.")
+
+
+class Attach(Value):
+    """Put the attached pictures on a post that is written."""
+
+    kind: Literal["attach"] = "attach"
+    post: int | None = None
+    alt_text: Passage | None = None
+
+
+class Pause(Value):
+    """The emergency brake: nothing at all is to go out, in any campaign, until further notice."""
+
+    kind: Literal["pause"] = "pause"
+
+
+class StopWriting(Value):
+    """Stop the work that is under way in this thread."""
+
+    kind: Literal["stop_writing"] = "stop_writing"
+
+
+class Finish(Value):
+    """Write the posts that are missing because the work was stopped."""
+
+    kind: Literal["finish"] = "finish"
+
+
+class Lesson(Value):
+    sort: Literal["facts", "voice", "audience", "banned", "example", "swap"] = Field(
+        "facts",
+        description="facts: about the product or company, and also any pasted sheet with headings, "
+        "a network's limit, or a reviewer to add. voice: a rule for how to write. banned: the "
+        "passage is only the word or words never to use. swap: it is only the word to use.",
+    )
+    words: Passage
+    instead_of: str = Field("", description="For a swap, the word to avoid, copied.")
+
+
+class Teach(Value):
+    """Keep something in the brand kit for all later work, also when it is said in passing.
+
+    Facts given in a brief, and wishes about only these posts, are not for the kit.
+    """
+
+    kind: Literal["teach"] = "teach"
+    lessons: tuple[Lesson, ...] = ()
+    from_files: bool = Field(
+        False, description="The attached files are to be kept: a guide, specs."
+    )
+    only_this_channel: bool = False
+
+
+class Forget(Value):
+    """Take something out of the brand kit, or allow a banned word again."""
+
+    kind: Literal["forget"] = "forget"
+    about: str = Field(description="One to three words that the entry holds.")
+
+
+class ShowKit(Value):
+    """Show the brand kit, or what it has on a subject."""
+
+    kind: Literal["show_kit"] = "show_kit"
+    about: str = Field("", description="One to three words, or empty for all of it.")
+
+
+class ListPosts(Value):
+    """List posts: what is going out or went out, or what is waiting. Code makes the list."""
+
+    kind: Literal["list_posts"] = "list_posts"
+    start: Day | None = Field(None, description="“Next week” starts on its Monday. Null: from now.")
+    end: Day | None = Field(None, description="The last day. For one day, the same as start.")
+    networks: Networks = ()
+    only: Literal["unapproved", "approved", "on hold", "posted", "skipped", "mine"] | None = Field(
+        None, description="Null for what is going out or coming up, which takes in drafts."
+    )
+    only_this_campaign: bool = False
+
+
+class ImportCalendar(Value):
+    """Import the attached calendar of posts. With no file: review what was imported elsewhere."""
+
+    kind: Literal["import_calendar"] = "import_calendar"
+    network: Network | None = None
+    zone: Zone = ""
+    date_order: Literal["day first", "month first"] | None = None
+
+
+class Export(AboutPosts):
+    """Send the calendar as a file. Spreadsheets take csv, and calendar apps ics."""
+
+    kind: Literal["export"] = "export"
+    format: Literal["csv", "ics", "json", "buffer"] = "csv"
+
+
+class RecordResults(Value):
+    """Note how a post that went out has done."""
+
+    kind: Literal["record_results"] = "record_results"
+    post: int
+    results: Passage
+
+
+class Undo(Value):
+    """Take back what the last request did, or decline the preview that it brought."""
+
+    kind: Literal["undo"] = "undo"
+
+
+class Ask(Value):
+    """A question, or a wish for an opinion or for ideas. It gets an answer and changes nothing."""
+
+    kind: Literal["ask"] = "ask"
+
+
+class NeedsClick(Value):
+    """The author wants something that only a button does. They are shown where it is."""
+
+    kind: Literal["needs_click"] = "needs_click"
+    to: Literal["approve", "post now", "resume", "cancel the plan"] = "approve"
+
+
+class Unsupported(Value):
+    """All that is asked for is something other than social posts on these networks."""
+
+    kind: Literal["unsupported"] = "unsupported"
+    what: str = Field(description="In English, in the plural: “emails”, “Pinterest pins”.")
+
+
+class Unclear(Value):
+    """Something is wanted, but a colleague would have to ask what, which or when."""
+
+    kind: Literal["unclear"] = "unclear"
+    question: str = Field(description="One short question, in the author's language.")
+    choices: tuple[str, ...] = Field((), description="Up to four short answers, if they are few.")
+
+
+class Nothing(Value):
+    """Talk that asks for nothing: thanks, praise, a greeting, news about people, thinking aloud."""
+
+    kind: Literal["nothing"] = "nothing"
+    talk: Literal["greeting", "thanks", "other"] = "other"
+
+
+# What the graph does. The rest needs no further model.
+Work = Write | PostExactly | Research | ChangePlan | Rewrite | Ask
+Request = (
+    Write | PostExactly | Research | ChangePlan | Rewrite | Move | Swap | Hold | Release | Skip
+    | Unskip | Assign | Attach | Pause | StopWriting | Finish | Teach | Forget | ShowKit | ListPosts
+    | ImportCalendar | Export | RecordResults | Undo | Ask | NeedsClick | Unsupported | Unclear
+    | Nothing
+)  # fmt: skip
+
+
+class Reading(Value):
+    """What a message asks for."""
+
+    requests: tuple[Request, ...]
+    # Of a message in a direct message's main box.
+    continues_thread: bool = False

@@ -1,0 +1,129 @@
+"""When to post, as a model describes it, and the timing that code makes of that."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import AfterValidator, Field, WithJsonSchema
+
+from copydesk.days import Day, Weekday, weekday_number
+from copydesk.errors import Question
+from copydesk.slots import Every, Timing, day_name, instant, local_time
+from copydesk.store import Value
+from copydesk.wording import shortened
+
+Clock = Annotated[
+    time,
+    AfterValidator(lambda at: time(at.hour, at.minute)),
+    WithJsonSchema({"type": "string", "pattern": "^([01][0-9]|2[0-3]):[0-5][0-9]$"}),
+]
+Zone = Annotated[
+    str, Field(description="An IANA name such as Asia/Kolkata, only if a zone or place is named.")
+]
+
+# Which weekdays suit so many posts a week.
+_SPREAD = {1: (1,), 2: (1, 3), 3: (0, 2, 4), 4: (0, 1, 2, 3), 5: (0, 1, 2, 3, 4)}
+
+
+class When(Value):
+    """When posts go out. Not when the event, offer or opening that they tell of takes place."""
+
+    words: str = Field("", description="The author's words about when to post, copied.")
+    on: tuple[Day, ...] = Field((), description="Particular days. Empty for a repeating pattern.")
+    weekdays: tuple[Weekday, ...] = Field((), description="Days that repeat: “Tue and Thu”.")
+    every: Every | None = Field(None, description="Daily is day. Every other week is week.")
+    interval: int | None = Field(None, ge=1, le=366, description="Every other is 2.")
+    nth: tuple[Annotated[int, Field(ge=-1, le=5)], ...] = Field(
+        (), description="With weekdays, which of them in each month. -1 is the last."
+    )
+    month_days: tuple[Annotated[int, Field(ge=-1, le=31)], ...] = Field(
+        (), description="Days of each month. -1 is its last."
+    )
+    days_a_week: int | None = Field(None, ge=1, le=7, description="Twice a week is 2.")
+    start: Day | None = Field(None, description="“Next week” starts on its Monday.")
+    end: Day | None = Field(None, description="The last day allowed.")
+    for_days: int | None = Field(None, ge=1, le=2000, description="For six weeks is 42.")
+    not_weekdays: tuple[Weekday, ...] = ()
+    not_on: tuple[Day, ...] = ()
+    times: tuple[Clock, ...] = Field(
+        (), description="24-hour. Mornings is 09:00, lunch 12:00, afternoons 15:00, evenings 18:00."
+    )
+    zone: Zone = ""
+    in_minutes: int | None = Field(
+        None, ge=0, le=1440, description="For “in two hours”. Right away is 0. Under a day only."
+    )
+
+    def timing(self, base: Timing, now: datetime, launch: date | None) -> Timing:
+        """What it leaves unsaid stays as in `base`."""
+        if not self.model_dump(exclude_defaults=True, exclude={"words"}):
+            if self.words:
+                said = shortened(self.words, 100)
+                raise Question(f"Which day and time do you mean by “{said}”?")
+            return base
+        timing = base.but(zone=known_zone(self.zone) or base.zone)
+        if self.times:
+            timing = timing.but(times=sorted(set(self.times)), times_were_chosen=False)
+        today = now.astimezone(ZoneInfo(timing.zone)).date()
+        timing = self._with_bounds(self._with_days(timing, now, today, launch), today, launch)
+        if self.in_minutes is not None and not (self.on or self.times or self.weekdays):
+            return Timing(zone=timing.zone, minutes_after_approval=self.in_minutes)
+        return timing.but(minutes_after_approval=None)
+
+    def _with_days(self, timing: Timing, now: datetime, today: date, launch: date | None) -> Timing:
+        fresh = timing.but(weekdays=(), every=None, interval=1, nth=(), month_days=(), days=())
+        if self.on:
+            days = sorted({_day_to_post(day, timing, now, today, launch) for day in self.on})
+            return fresh.but(days=days, start=None, end=None, span_days=None, not_weekdays=())
+        weekdays = sorted({*map(weekday_number, self.weekdays)})
+        if self.days_a_week and not weekdays:
+            weekdays = list(_SPREAD.get(self.days_a_week, range(self.days_a_week)))
+        if not (weekdays or self.every or self.month_days):
+            return timing.but(interval=self.interval or timing.interval)
+        if self.every == "week" and not weekdays:
+            weekdays = list(timing.weekdays)
+        nth, month_days = [n for n in self.nth if n and weekdays], [n for n in self.month_days if n]
+        return fresh.but(
+            weekdays=weekdays,
+            every="month" if nth or month_days else self.every,
+            interval=self.interval or 1,
+            nth=nth,
+            month_days=month_days,
+            not_weekdays=set(timing.not_weekdays) - set(weekdays),
+        )
+
+    def _with_bounds(self, timing: Timing, today: date, launch: date | None) -> Timing:
+        if self.start and not self.on:
+            timing = timing.but(start=self.start.on(today, launch), days=())
+            if timing.end and timing.start and timing.end < timing.start:
+                timing = timing.but(end=None)
+        if self.end and not self.on:
+            # "From Thursday until Monday" ends on the Monday after it starts.
+            counts_from_start = self.end.is_only_a_weekday or (self.end.day and not self.end.months)
+            since = max(timing.start or today, today) if counts_from_start else today
+            end = self.end.on(since, launch, is_an_end=True)
+            timing = timing.but(end=end, span_days=None, days=())
+        elif self.for_days and not self.on:
+            timing = timing.but(span_days=self.for_days, end=None, days=())
+        return timing.but(
+            not_weekdays=sorted({*timing.not_weekdays, *map(weekday_number, self.not_weekdays)}),
+            not_days=sorted({*timing.not_days, *(day.on(today, launch) for day in self.not_on)}),
+        )
+
+
+def known_zone(name: str) -> str:
+    try:
+        return name and ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise Question(f"Which time zone is “{shortened(name, 60)}”? Name a city in it.") from None
+
+
+def _day_to_post(day: Day, timing: Timing, now: datetime, today: date, launch: date | None) -> date:
+    found = day.on(today, launch)
+    asked = () if timing.times_were_chosen else timing.times
+    last = instant(found, asked[-1], timing.zone) if asked else None
+    if found == today and day.is_only_a_weekday and not (last and last > now):
+        return found + timedelta(weeks=1)
+    if found < today or (last and last <= now):
+        gone = local_time(last, timing.zone) if last else day_name(found)
+        raise Question(f"{gone} has passed. When should it go out?")
+    return found

@@ -1,0 +1,86 @@
+"""The reader: a model says which typed requests a message holds. It changes nothing."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from copydesk.conversations import Conversation, Said, conversation_in
+from copydesk.passages import Passage, quoted_from
+from copydesk.requests import Attach, PostExactly, Reading, RecordResults, Request, Teach
+from copydesk.settings import CoreSettings
+from copydesk.store import Store
+from graph.model.client import Call, Model
+from graph.model.failures import ModelFailure, UnusableReply
+from graph.prompts import prompt
+from graph.reader.examples import examples_for, kinds_in_short
+from graph.reader.kinds import Reply, offered, reply_for
+from graph.reader.situation import Situation, as_lines, situation_in
+
+_MAX_TOKENS = 1500
+_SMALL_MAX_TOKENS = 300
+
+
+class MessageReader:
+    def __init__(self, store: Store, model: Model, settings: CoreSettings) -> None:
+        self._store = store
+        self._model = model
+        self._settings = settings
+
+    async def read(
+        self, thread: str, said: Said, *, tables: Sequence[str] = (), in_main_box: bool = False
+    ) -> Reading:
+        """`tables` names the attached files that look like calendars of posts."""
+        seconds = self._settings.copydesk_reader_timeout
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._read(thread, said, tables, in_main_box)
+        except TimeoutError:
+            raise ModelFailure(f"The model did not answer within {seconds:g} seconds.") from None
+
+    async def _read(
+        self, thread: str, said: Said, tables: Sequence[str], in_main_box: bool
+    ) -> Reading:
+        talk = await conversation_in(self._store, thread, said.at)
+        situation = await situation_in(self._store, thread)
+        is_small = self._settings.has_a_small_model
+        lines = as_lines(situation, talk, said, tables, in_main_box=in_main_box, in_short=is_small)
+        call = self._small_call(thread, situation, lines) if is_small else None
+        kinds = offered(situation, said, has_tables=bool(tables))
+        contract, schema = reply_for(kinds, in_main_box=in_main_box, strict=not is_small)
+        call = replace(call or Call(thread, prompt("reader", **lines), _MAX_TOKENS), schema=schema)
+        reply = await self._model.ask(call, contract, partial(_check, talk, said))
+        requests = list(dict.fromkeys(reply.requests))
+        return Reading(
+            requests=requests, continues_thread=getattr(reply, "continues_thread", False)
+        )
+
+    def _small_call(self, thread: str, situation: Situation, lines: dict[str, str]) -> Call:
+        """A small model gets worked examples in place of the schema's descriptions."""
+        asked = prompt("reader_small", kinds=kinds_in_short(situation.stage), **lines)
+        asked = replace(asked, examples=examples_for(situation.stage))
+        return Call(thread, asked, _SMALL_MAX_TOKENS, is_strict=False, temperature=0)
+
+
+def _check(talk: Conversation, said: Said, reply: Reply) -> None:
+    if not reply.requests:
+        raise UnusableReply("had no request. For none, give `nothing`")
+    own = talk.own_words(said.text)
+    for request in reply.requests:
+        for passage in _passages(request):
+            if passage.cut(own) is None:
+                raise UnusableReply("quoted words that are not in the author's message")
+        swaps = request.lessons if isinstance(request, Teach) else ()
+        if any(s.sort == "swap" and not quoted_from(s.instead_of, own) for s in swaps):
+            raise UnusableReply("had an instead_of that is not in the author's message")
+
+
+def _passages(request: Request) -> list[Passage]:
+    match request:
+        case PostExactly(words=words) | RecordResults(results=words):
+            return [words]
+        case Attach(alt_text=Passage() as words):
+            return [words]
+        case Teach(lessons=lessons):
+            return [lesson.words for lesson in lessons]
+    return []

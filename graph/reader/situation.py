@@ -1,0 +1,188 @@
+"""What the reader is told of a thread: its plan, its posts, and what was last said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from copydesk.campaigns import Campaign, Turn
+from copydesk.conversations import Conversation, Said
+from copydesk.networks import NETWORKS
+from copydesk.places import channel_of
+from copydesk.plans import Plan, thread_plans, unstarted_plan
+from copydesk.posts import Post
+from copydesk.requests import ChangePlan, Research, Write
+from copydesk.selection import by_campaign
+from copydesk.slots import day_name, describe
+from copydesk.store import Store
+from copydesk.wording import shortened
+from graph.prompts import as_data
+
+Stage = Literal["new", "plan", "posts"]
+
+_POSTS_SHOWN = 100
+_POSTS_SHOWN_IN_SHORT = 8
+_ALL_COPY = 8000
+_MATERIAL = 1500
+_MESSAGE_IN_SHORT = 1200
+_STATES = {"scheduled": "approved", "due": "approved and due", "unknown": "may be live"}
+
+
+@dataclass(frozen=True)
+class Situation:
+    # The plan that waits, and the one that is being written or was stopped.
+    plan: Plan | None
+    begun: Plan | None
+    is_planning: bool
+    posts: Sequence[Post]
+    launch: date | None
+    # In a thread with no posts of its own: the channel's campaigns, by name.
+    others: Sequence[tuple[str, Sequence[Post]]]
+    has_a_question: bool
+
+    @property
+    def is_writing(self) -> bool:
+        return bool(self.begun and self.begun.state != "stopped")
+
+    @property
+    def missing(self) -> list[int]:
+        written = {post.number for post in self.posts}
+        is_stopped = self.begun and not self.is_writing
+        return (
+            [n for n in self.begun.numbers if n not in written] if self.begun and is_stopped else []
+        )
+
+    @property
+    def stage(self) -> Stage:
+        if self.plan or (self.is_planning and not self.posts):
+            return "plan"
+        return "posts" if self.posts or self.begun else "new"
+
+
+async def situation_in(store: Store, thread: str) -> Situation:
+    plan = await unstarted_plan(store, thread)
+    begun = [
+        each
+        for each in await thread_plans(store, thread)
+        if each.started_at and each.state in ("approved", "running", "stalled", "stopped")
+    ]
+    posts = await store.scan(Post, f"thread:{thread}", limit=_POSTS_SHOWN)
+    others = []
+    if not (posts or plan):
+        since = (store.clock() - timedelta(days=7)).timestamp()
+        near = await store.scan(
+            Post, f"channel:{channel_of(thread)}", since=since, limit=_POSTS_SHOWN
+        )
+        others = await by_campaign(store, [post for post in near if not post.is_closed])
+    campaign, talk = await store.find(Campaign, thread), await store.find(Conversation, thread)
+    turns = await store.scan(Turn, f"open:{thread}")
+    return Situation(
+        plan=plan,
+        begun=begun[-1] if begun else None,
+        is_planning=any(isinstance(turn.request, Write | Research | ChangePlan) for turn in turns),
+        posts=posts,
+        launch=campaign.launch if campaign else None,
+        others=others,
+        has_a_question=bool(talk and talk.question),
+    )
+
+
+def as_lines(
+    situation: Situation,
+    talk: Conversation,
+    said: Said,
+    tables: Sequence[str],
+    *,
+    in_main_box: bool,
+    in_short: bool,
+) -> dict[str, str]:
+    """The values of the prompt. A small model is easily led, so it is shown no material."""
+    now = said.at.astimezone(ZoneInfo(said.by.zone))
+    files = [
+        *(f"{as_data(name)}, a calendar of posts" for name in tables),
+        *(f"{as_data(picture.alt)}, a picture" for picture in said.pictures),
+        *(
+            f"{as_data(name)}, a document" + f" that begins {as_data(text[:500])}" * (not in_short)
+            for name, text in said.documents
+            if name not in tables
+        ),
+    ]
+    exchanges = talk.exchanges[-1:] if in_short else talk.exchanges
+    question = talk.question
+    return {
+        "now": f"{now:%A} {now.day} {now:%B %Y, %H:%M} ({said.by.zone})",
+        "situation": _in_short(situation) if in_short else _in_full(situation),
+        "main_box": "This message was typed in the main box, after the thread shown here."
+        * in_main_box,
+        "exchanges": "".join(
+            f" {shortened(e.text, 150)}"
+            if in_short
+            else f"\n- {e.name}: {as_data(e.text[:_MATERIAL])} was read as {e.outcome}"
+            for e in exchanges
+            if not (in_short and situation.stage != "posts" and not question)
+        ),
+        "question": f"{question.words} {' / '.join(question.choices)}".strip() if question else "",
+        "context": said.context and as_data(said.context[-_MATERIAL:]),
+        "quoted": said.quoted and as_data(said.quoted[:_MATERIAL]),
+        "files": "; ".join(files),
+        "author": said.by.name,
+        "message": said.text[:_MESSAGE_IN_SHORT] if in_short else said.text,
+    }
+
+
+def _in_full(situation: Situation) -> str:
+    lines = [f"Launch day: {day_name(situation.launch)}"] if situation.launch else []
+    if situation.posts:
+        room = min(600, _ALL_COPY // len(situation.posts))
+        lines += ["Posts in this thread:", *(_row(post, room) for post in situation.posts)]
+    if situation.begun and (situation.is_writing or situation.missing):
+        written = {post.number for post in situation.posts}
+        lines += [
+            "Being written now:"
+            if situation.is_writing
+            else "Not written, as the work was stopped:",
+            *_planned(situation.begun, leave_out=written),
+        ]
+    if plan := situation.plan:
+        outline = plan.outline
+        lines += [f"Plan waiting for approval: {as_data(outline.title)}", *_planned(plan)]
+        lines.append(f"Its timing, as asked for: {describe(outline.timing) or 'left open'}")
+        lines += [f"Its question {n}: {as_data(q)}" for n, q in enumerate(outline.questions, 1)]
+    if situation.is_planning:
+        lines.append("The team is at work on the last request.")
+    if not lines:
+        lines.append("This thread has no plan and no posts.")
+    for name, posts in situation.others:
+        lines += [
+            f"Another campaign in this channel: {as_data(name)}",
+            *(_row(p, 60) for p in posts),
+        ]
+    return "\n".join(lines)
+
+
+def _in_short(situation: Situation) -> str:
+    if plan := situation.plan:
+        outline = plan.outline
+        networks = ", ".join(dict.fromkeys(NETWORKS[post.network].name for post in outline.posts))
+        return f"Plan: {len(outline.posts)} posts, {networks}, {describe(outline.timing)}"
+    posts = ", ".join(
+        f"{post.number} {NETWORKS[post.network].name}"
+        + (f" {post.at.astimezone(ZoneInfo(post.zone)):%A}" if post.at else "")
+        for post in situation.posts[:_POSTS_SHOWN_IN_SHORT]
+    )
+    return posts and f"Posts: {posts}"
+
+
+def _row(post: Post, room: int) -> str:
+    facts = [NETWORKS[post.network].name, post.when, _STATES.get(post.state, post.state)]
+    facts += ["on hold"] * bool(post.hold) + ["word for word"] * post.word_for_word
+    return f"{post.number}. {', '.join(facts)}: {as_data(shortened(post.text, room))}"
+
+
+def _planned(plan: Plan, leave_out: frozenset[int] | set[int] = frozenset()) -> list[str]:
+    return [
+        f"{number}. {NETWORKS[post.network].name}, {plan.outline.when(post)}: {as_data(post.angle)}"
+        for number, post in zip(plan.numbers, plan.outline.posts, strict=True)
+        if number not in leave_out
+    ]
