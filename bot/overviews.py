@@ -2,37 +2,47 @@
 
 import asyncio
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from time import monotonic
+from zoneinfo import ZoneInfo
 
 import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.browsing import Browsing, calendar_list, calendar_page, waiting_list
 from bot.people import People
 from bot.sending.budget import Budget, Pace
 from bot.sending.links import Links
 from bot.sending.wire import retry_after
-from bot.views.blocks import Block, section
-from bot.views.overview import Overview, overview_blocks
+from bot.views.blocks import Block, Message, pages, section
+from bot.views.overview import COUNTED, Overview, overview_blocks
 from copydesk.kit.records import load_kit
 from copydesk.members import Member
 from copydesk.places import NOWHERE
 from copydesk.plans import Plan
 from copydesk.posts import Post
-from copydesk.store import Store
+from copydesk.store import Record, Store, Transaction
 from copydesk.visibility import WORKSPACE, Channel, may_show
-from copydesk.visible_posts import Sight
 from scheduler.pausing import current_pause
 
 SHOWN_AT_HOME = 20
+_SHOWN_IN_A_MESSAGE = 6
 # Slack does not say when someone leaves the tab.
 WATCHED_FOR_SECONDS = 15 * 60
-_MISSED_LONG_AGO = timedelta(days=7)
-_COUNTED = 100
+# People keep their place while they open a post, but yesterday's filter must not hide today's.
+_CHOICE_LASTS = timedelta(minutes=15)
 # An open tab rests this many times as long as it took to gather, as a large calendar is slow.
 _REST = 10
 
 log = structlog.get_logger()
+
+
+class HomeChoice(Record):
+    """Stored under the member's id, because any process may be the one to draw their tab."""
+
+    table = "home_choice"
+    browsing: Browsing
+    at: datetime
 
 
 class Overviews:
@@ -56,6 +66,14 @@ class Overviews:
         self._rests_until.pop(member_id, None)
         self._wake.set()
 
+    async def browse(self, member_id: str, chosen: Browsing) -> None:
+        async def keep(tx: Transaction) -> None:
+            await tx.find(HomeChoice, member_id)
+            tx.put(HomeChoice(id=member_id, browsing=chosen, at=tx.now))
+
+        await self._store.run_now(keep)
+        self.opened(member_id)
+
     async def run(self) -> None:
         while True:
             with suppress(TimeoutError):
@@ -68,18 +86,32 @@ class Overviews:
                 elif monotonic() >= self._rests_until.get(member_id, 0):
                     await self._publish(member_id)
 
-    async def blocks(self, member_id: str, shown: int) -> list[Block]:
+    async def message(self, member_id: str, chosen: Browsing) -> Message:
+        """It must be one message. The kit's newest entries give way first, and then lines."""
+        most = _SHOWN_IN_A_MESSAGE
+        for shown, is_brief in [(most, False), *((fewer, True) for fewer in range(most, 0, -1))]:
+            blocks = await self._blocks(member_id, shown, chosen, is_brief=is_brief)
+            if len(pages(message := Message("Your calendar", blocks))) == 1:
+                break
+        return message
+
+    async def _blocks(
+        self, member_id: str, shown: int, chosen: Browsing, *, is_brief: bool = False
+    ) -> list[Block]:
         viewer = await self._people.get(member_id)
         if viewer.standing == "outsider":
             return [section("I work only for people in the workspace that installed me.")]
-        return overview_blocks(await self._gather(viewer, shown))
+        return overview_blocks(await self._gather(viewer, shown, chosen), is_brief=is_brief)
 
     async def _publish(self, member_id: str) -> None:
         try:
             await self._people.get(member_id)  # Waiting for Slack earns no rest.
             began = monotonic()
-            blocks = await self.blocks(member_id, SHOWN_AT_HOME)
-            self._rests_until[member_id] = began + (monotonic() - began) * _REST
+            blocks = await self._blocks(
+                member_id, SHOWN_AT_HOME, await self._last_chosen(member_id)
+            )
+            if self._opened_at[member_id] < began:  # A click that came meanwhile must not wait.
+                self._rests_until[member_id] = began + (monotonic() - began) * _REST
             if blocks != self._shown.get(member_id):
                 await self._budget.take(())
                 view = {"type": "home", "blocks": blocks}
@@ -89,41 +121,33 @@ class Overviews:
             log.warning("could not show a Home tab", reason=repr(error))
             await asyncio.sleep(retry_after(error) or 5 * self._pace.retry_seconds)
 
-    async def _gather(self, viewer: Member, shown: int) -> Overview:
-        store, sight = self._store, Sight(self._store, viewer)
-        waiting = await self._waiting(viewer, sight, shown + 1)
-        coming = await sight.first(_COUNTED + 1, "scheduled") if viewer.is_full else []
-        plans = [
-            plan
-            for plan in await store.scan(Plan, "waiting")
-            if (plan.asker == viewer.id or viewer.standing == "approver")
-            and await may_show(store, plan.thread, viewer, [plan.asker])
-        ]
+    async def _last_chosen(self, member_id: str) -> Browsing:
+        choice = await self._store.find(HomeChoice, member_id)
+        is_fresh = choice and self._store.clock() - choice.at < _CHOICE_LASTS
+        return choice.browsing if choice and is_fresh else Browsing()
+
+    async def _gather(self, viewer: Member, shown: int, chosen: Browsing) -> Overview:
+        store, now = self._store, self._store.clock()
+        waits, calendar = waiting_list(store, viewer, now), calendar_list(store, viewer, chosen)
+        waiting = await waits.page(chosen.waiting or waits.start, shown)
+        page = await calendar_page(calendar, chosen, now, shown)
+        is_all = not (page.previous or page.next)
         has_the_kit = await may_show(store, WORKSPACE, viewer)
         return Overview(
             viewer=viewer,
+            today=now.astimezone(ZoneInfo(viewer.zone)).date(),
+            chosen=chosen,
             pause=await current_pause(store),
-            plans=[(plan, await self._links.to_view(plan.card)) for plan in plans[-(shown // 2) :]],
-            waiting=await self._links.listed(waiting[:shown]),
-            more_waiting=len(waiting) > shown or len(plans) > shown // 2,
-            coming=await self._links.listed(coming[:shown]),
-            all_coming=min(len(coming), _COUNTED),
-            more_coming=len(coming) > _COUNTED,
+            waiting=waiting,
+            calendar=page,
+            in_calendar=len(page.records) if is_all else await calendar.count(COUNTED + 1),
+            links={each.id: await self._link(each) for each in waiting.records + page.records},
             unplaced=await store.count(Post, f"without a card:{NOWHERE}") if viewer.is_full else 0,
             kit=(await load_kit(store, WORKSPACE)).entries if has_the_kit else (),
             knows_channels=bool(await store.count(Channel, "all")),
         )
 
-    async def _waiting(self, viewer: Member, sight: Sight, enough: int) -> list[Post]:
-        """Nothing is too old to wait. What needs an answer comes first, and old misses last."""
-        long_ago = self._store.clock() - _MISSED_LONG_AGO
-
-        def urgency(post: Post) -> tuple[bool, bool, float]:
-            is_old = post.state == "missed" and post.has_passed(long_ago)
-            at = post.at.timestamp() if post.at else 0
-            return post.state not in ("due", "unknown"), is_old, at
-
-        posts = [post async for post in sight.posts(f"waits for:{viewer.id}")]
-        if viewer.standing == "approver":
-            posts += await sight.first(enough, "waits for approval")
-        return sorted({post.id: post for post in posts}.values(), key=urgency)[:enough]
+    async def _link(self, listed: Plan | Post) -> str:
+        if isinstance(listed, Plan):
+            return await self._links.to_view(listed.card)
+        return await self._links.to_post(listed)

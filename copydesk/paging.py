@@ -16,11 +16,13 @@ async def each(
     kind: type[R],
     index: str,
     *,
-    backwards: bool = False,
     since: float = -math.inf,
     up_to: float = math.inf,
+    backwards: bool = False,
+    first: int = PAGE,
 ) -> AsyncIterator[R]:
-    limit = PAGE
+    """`first` is how many to read at first, for a reader who expects to need few."""
+    limit = first
     seen: set[str] = set()
     while True:
         page = await reader.scan(
@@ -32,7 +34,7 @@ async def each(
                 yield record
         if len(page) < limit:
             return
-        first, last = page[0].indexes()[index], page[-1].indexes()[index]
+        start, last = page[0].indexes()[index], page[-1].indexes()[index]
         # A page starts at a score, so records that share one must fit in a single page.
-        limit = limit * 4 if first == last else PAGE
+        limit = limit * 4 if start == last else PAGE
         since, up_to = (since, last) if backwards else (last, up_to)

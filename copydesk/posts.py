@@ -141,6 +141,7 @@ class Post(Record, Draft):
 
     def indexes(self) -> dict[str, float]:
         names = ["all", self.state, f"channel:{channel_of(self.thread)}"]
+        names += [f"all on:{self.network}", f"{self.state} on:{self.network}"]
         if not self.is_closed:
             names += ["unfinished"]
         if self.card and not (self.is_closed or self.publication):

@@ -4,6 +4,7 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
+from bot.browsing import Browsing
 from bot.buttons import Press, Verb
 from bot.inbox import Arrival, admit
 from bot.manifest import COMMAND
@@ -11,7 +12,6 @@ from bot.overviews import Overviews
 from copydesk.places import direct_to
 from copydesk.store import Store
 
-_SHOWN = 8
 _VERBS: dict[str, Verb] = {"pause": "pause", "resume": "resume", "kit": "show_kit"}
 _USAGE = (
     f"`{COMMAND}` shows what is coming and what waits for you. It also takes `pause`, `resume` "
@@ -24,7 +24,8 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
     async def on_command(ack: AsyncAck, command: dict[str, Any]) -> None:
         user, word = command["user_id"], next(iter(command.get("text", "").lower().split()), "")
         if not word:
-            await ack(text="Your calendar", blocks=await overviews.blocks(user, _SHOWN))
+            page = await overviews.message(user, Browsing())
+            await ack(text=page.summary, blocks=page.blocks)
         elif verb := _VERBS.get(word):
             # The bot may not be in the channel that this was typed in.
             arrival = Arrival(

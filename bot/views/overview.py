@@ -1,9 +1,11 @@
 """The Home tab, and the answer to /copydesk."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 
+from bot.browsing import Browsing
 from bot.buttons import Press
 from bot.views.blocks import (
     Block,
@@ -17,15 +19,19 @@ from bot.views.blocks import (
     section,
     words,
 )
+from bot.views.browsing import filters, page_buttons
 from bot.views.kit import KIND_NAMES
 from bot.views.listing import Listed, state_of
 from bot.views.pause import paused_by
 from copydesk.kit.entries import Entry
+from copydesk.listings import Page
 from copydesk.members import Member
 from copydesk.plans import Plan
+from copydesk.posts import Post
 from copydesk.wording import counted, shortened
 from scheduler.pausing import Pause
 
+COUNTED = 100
 _ENTRIES_SHOWN = 5
 _ONLY_YOURS = (
     "Only your own posts are listed, because Slack has not told me about any channel. "
@@ -36,52 +42,62 @@ _ONLY_YOURS = (
 @dataclass(frozen=True)
 class Overview:
     viewer: Member
+    today: date
+    chosen: Browsing
     pause: Pause | None
-    # With the link to each one's card.
-    plans: Sequence[tuple[Plan, str]]
-    waiting: Sequence[Listed]
-    more_waiting: bool
-    coming: Sequence[Listed]
-    all_coming: int
-    more_coming: bool
+    waiting: Page[Plan | Post]
+    calendar: Page[Post]
+    # Counted only until it is over COUNTED.
+    in_calendar: int
+    # By the id of each plan and post on those pages.
+    links: Mapping[str, str]
     unplaced: int
     kit: Sequence[Entry]
     # False when Slack describes no channel, as without the scopes for that.
     knows_channels: bool
 
 
-def overview_blocks(overview: Overview) -> list[Block]:
-    viewer = overview.viewer
+def overview_blocks(overview: Overview, *, is_brief: bool) -> list[Block]:
+    kit = _kit(overview.kit, 0 if is_brief else _ENTRIES_SHOWN) if overview.viewer.is_full else []
+    return [*_brake(overview), *_waiting(overview), *_calendar(overview), *kit]
 
-    def lines(listed: Sequence[Listed]) -> list[Block]:
-        return [item.line(state_of(item.post)) for item in listed]
 
-    plans = [
-        line(
-            link(url, "A plan needs a decision"),
-            words(f"  ·  {plan.outline.title}"),
-        )
-        for plan, url in overview.plans
-    ]
-    blocks = [*_brake(overview), section("*Waiting for you*")]
-    blocks += rows(plans + lines(overview.waiting))
-    if overview.more_waiting:
-        blocks.append(note("More are waiting. These are the first."))
+def _waiting(overview: Overview) -> list[Block]:
+    page = overview.waiting
+    blocks = [section("*Waiting for you*"), *_lines(page.records, overview.links)]
+    blocks += page_buttons(overview.chosen, "waiting", page)
     if overview.unplaced:
         how = "To give them cards, mention me in a channel with “review the import”."
         blocks.append(
             note(f"{counted(overview.unplaced, 'draft')} came from the command line. {how}")
         )
-    elif not (plans or overview.waiting):
+    elif not page.records:
         blocks.append(note("Nothing."))
-    if not viewer.is_full:
-        return blocks
-    blocks += [section("*Coming up*"), *rows(lines(overview.coming))]
-    in_all = f"{'Over ' * overview.more_coming}{counted(overview.all_coming, 'approved post')}"
-    blocks.append(note(f"{in_all} in all." if overview.all_coming else "Nothing."))
-    if not overview.knows_channels:
-        blocks.append(note(_ONLY_YOURS))
-    return blocks + _kit(overview.kit)
+    return blocks
+
+
+def _calendar(overview: Overview) -> list[Block]:
+    count = overview.in_calendar
+    in_all = f"{'Over ' * (count > COUNTED)}{counted(min(count, COUNTED), 'post')} in all."
+    blocks = [
+        section("*Calendar*"),
+        filters(overview.chosen, overview.today),
+        *_lines(overview.calendar.records, overview.links),
+        *page_buttons(overview.chosen, "calendar", overview.calendar),
+        note(in_all if count else "No posts match."),
+    ]
+    is_kept_short = overview.viewer.is_full and not overview.knows_channels
+    return [*blocks, note(_ONLY_YOURS)] if is_kept_short else blocks
+
+
+def _lines(listed: Sequence[Plan | Post], links: Mapping[str, str]) -> list[Block]:
+    def line_of(each: Plan | Post) -> Block:
+        if isinstance(each, Post):
+            return Listed(each, links[each.id]).line(state_of(each))
+        title = shortened(each.outline.title, 80)
+        return line(link(links[each.id], "A plan needs a decision"), words(f"  ·  {title}"))
+
+    return rows([line_of(each) for each in listed])
 
 
 def _brake(overview: Overview) -> list[Block]:
@@ -93,13 +109,10 @@ def _brake(overview: Overview) -> list[Block]:
     return [actions(stop)] if overview.viewer.is_full else []
 
 
-def _kit(entries: Sequence[Entry]) -> list[Block]:
+def _kit(entries: Sequence[Entry], shown: int) -> list[Block]:
     kinds = Counter(entry.kind for entry in entries)
     tally = [f"{KIND_NAMES[kind]}: {count:,}" for kind, count in kinds.items()]
-    newest = [
-        labelled(KIND_NAMES[e.kind], shortened(e.text, 120))
-        for e in reversed(entries[-_ENTRIES_SHOWN:])
-    ]
+    newest = [labelled(KIND_NAMES[e.kind], shortened(e.text, 120)) for e in entries[::-1][:shown]]
     return [
         section("*Brand kit*"),
         note(*tally or ["Nothing is here yet."]),

@@ -18,6 +18,7 @@ def records(tables: Tables) -> Tables:
     """Adds, changes and deletes records and their index entries. `tables` is its own copy."""
     for post in tables["post"].values():
         _list_if_unfinished(post)
+        _list_by_network(post)
         _chase_if_in_doubt(post)
         _note_shown_pictures(post, tables["upload"])
     # Slack's copies still hold what `picture` takes out, so it is given new ones.
@@ -165,6 +166,11 @@ def _launch_now(tables: Tables, plan: dict[str, Any]) -> str:
 def _list_if_unfinished(post: Plain) -> None:
     if post.fields["state"] not in ("posted", "skipped"):
         post.indexes["unfinished"] = post.indexes["all"]
+
+
+def _list_by_network(post: Plain) -> None:
+    for name in ("all", post.fields["state"]):
+        post.indexes[f"{name} on:{post.fields['network']}"] = post.indexes["all"]
 
 
 def _chase_if_in_doubt(post: Plain) -> None:

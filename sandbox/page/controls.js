@@ -51,10 +51,13 @@ export function control(element, { block_id }, shown) {
     }));
     return menuButton("button.button.more", { "aria-label": "More actions" }, items);
   }
-  return field(element, {
+  const picker = field(element, {
     "aria-label": element.placeholder?.text ?? "Choose",
     onchange: ({ currentTarget }) => use(currentTarget, currentTarget.value),
   });
+  // As in Slack, what was picked is forgotten when its block gets a new id.
+  for (const option of picker.children) option.dataset.key = block_id + option.value;
+  return picker;
 }
 
 /** What a view's inputs hold, by block id, apart from files. */

@@ -10,6 +10,7 @@ from sandbox.slack.choosing import choose
 from sandbox.slack.directory import APP, MEMBERS, TEAM, name_of
 from sandbox.slack.files import Attachment
 from sandbox.slack.protocol import AppDidNotRespond, Json, SlackError
+from sandbox.slack.responses import Responses
 from sandbox.slack.site import Site
 from sandbox.slack.workspace import Entry
 
@@ -18,8 +19,9 @@ MAX_FILES = 10
 
 
 class People:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, responses: Responses) -> None:
         self._site = site
+        self._responses = responses
         self._workspace = site.workspace
         self._modals = site.modals
 
@@ -189,7 +191,8 @@ class People:
             **({"thread_ts": shown["thread_ts"]} if "thread_ts" in shown else {}),
         }
         channel = {"id": entry.channel, "name": name_of(entry.channel)}
-        where = {"container": container, "channel": channel}
+        where: Json = {"container": container, "channel": channel}
+        where["response_url"] = self._responses.new_url(entry.ts)
         # Slack keeps no ephemeral message, so it cannot send one back.
         return where if entry.only_for else where | {"message": shown}
 

@@ -17,6 +17,7 @@ from sandbox.slack.methods import METHODS
 from sandbox.slack.page import Page, same_origin_only
 from sandbox.slack.people import People
 from sandbox.slack.protocol import Json
+from sandbox.slack.responses import Responses
 from sandbox.slack.site import ALL_SCOPES, Site
 from sandbox.slack.transfers import Transfers
 from sandbox.slack.web_api import Call, WebApi
@@ -47,7 +48,8 @@ class LocalSlack:
         self._workspace = self._site.workspace
         calls_kept = CALLS_KEPT_WHEN_LONG_LIVED if state_file else None
         self._api = WebApi(self._site, rate_limits=rate_limits, calls_kept=calls_kept)
-        self._people = People(self._site)
+        self._responses = Responses(self._site)
+        self._people = People(self._site, self._responses)
         self._page = Page(self._site, self._people)
         self._runner: web.AppRunner | None = None
         self.set_model(model_label, model_note)
@@ -57,7 +59,7 @@ class LocalSlack:
         app = web.Application(middlewares=[same_origin_only])
         app.router.add_route("*", "/api/{method}", self._api.serve)
         app.add_routes([web.get("/link", self._site.sockets.serve), *self._page.routes()])
-        app.add_routes(Transfers(self._site).routes())
+        app.add_routes([*Transfers(self._site).routes(), *self._responses.routes()])
         app.on_shutdown.append(self._hang_up)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await runner.setup()

@@ -198,3 +198,23 @@ async def test_a_command_opens_a_form_that_takes_a_person_and_a_link(slack, app)
         assert await slack.submit(LEAD, answers) == {}
     assert [values["who"]["selected_user"] for values in saved] == [LEAD, WRITER]
     assert saved[0]["link"] == {"type": "url_text_input", "value": link["link"]}
+
+
+async def test_a_clicks_response_url_replaces_an_ephemeral_message_up_to_five_times(slack, app):
+    answers = []
+
+    @app.command("/desk")
+    async def desk(ack):
+        await ack(text="First", blocks=card("1"))
+
+    @app.action("edit")
+    async def edit(ack, respond):
+        for blocks in ([section("a")] * 51, *([section(f"Page {n}")] for n in range(2, 7))):
+            answer = await respond(text="Later", blocks=blocks, replace_original=True)
+            answers.append(answer.status_code)
+        await ack()
+
+    await slack.click(LEAD, await slack.command(LEAD, CHANNEL, "/desk"), "Edit")
+    assert answers == [400, 200, 200, 200, 200, 404]
+    (shown,) = slack.ephemerals(LEAD)
+    assert [block["text"]["text"] for block in shown["blocks"]] == ["Page 5"]

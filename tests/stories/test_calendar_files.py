@@ -54,9 +54,7 @@ async def test_a_thousand_posts_fit_slack_and_get_their_cards_in_time(team, tmp_
     await team.quiet()
     assert len(thread.posts()) == 40
     await team.slack.open_home(LEAD)
-    assert "More are waiting" in "".join(
-        texts_in(await thread.until(lambda: team.slack.home(LEAD)))
-    )
+    assert "browse:waiting:next" in str(await thread.until(lambda: team.slack.home(LEAD)))
     await team.pass_time(days=2, hours=41)
     assert len(thread.posts()) == 60
     assert len(thread.cards("so it was missed")) == 1

@@ -38,7 +38,7 @@ async def test_home_follows_who_is_in_a_channel_and_what_kind_it_is(team):
     await home_shows(team, LEAD, "Falcon", is_there=False)
     shown = await overview(team, WRITER)
     assert "Spring sale" not in shown
-    assert "approved post" not in shown
+    assert "No posts match" in shown
 
 
 async def test_when_slack_cannot_list_members_people_keep_only_their_own_posts(team):
@@ -216,7 +216,7 @@ async def test_other_peoples_posts_do_not_crowd_out_ones_own(team):
 
     await team.store.run(crowd)
     shown = await overview(team, WRITER)
-    assert all(words in shown for words in ("Mine", "A draft", "1 approved post in all"))
+    assert all(words in shown for words in ("Mine", "A draft", "1 post in all"))
     asked = await prompts_of(team, team.mention("what is coming up?", channel=mine.thread.channel))
     assert "Mine" in asked
 

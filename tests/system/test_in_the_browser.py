@@ -56,3 +56,41 @@ async def test_one_post_on_a_phone(tmp_path):
         await thread.get_by_role("button", name="Approve").click()
         await expect(thread.locator("pre")).to_contain_text("Offline mode has landed!")
         assert await page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+async def test_the_calendar_is_filtered_and_paged_on_home_and_in_the_command(tmp_path):
+    rows = [
+        f"2099-01-{day:02} 09:00,{'linkedin' if day == 9 else 'x'},News {day:02}"
+        for day in range(1, 31)
+    ]
+    sheet = "\n".join(["Date,Network,Text", *rows]).encode()
+    async with demo(tmp_path, **STAND_IN) as url, open_page(url) as page:
+        composer = page.get_by_role("textbox", name="Message #marketing")
+        file = {"name": "plan.csv", "mimeType": "text/csv", "buffer": sheet}
+        await page.locator("input[type=file]").first.set_input_files(file)
+        await composer.fill("@Copydesk here is the calendar")
+        await composer.press("Enter")
+        await page.get_by_role("button", name="Import 30 drafts").click()
+        await expect(page.get_by_role("region", name="Thread")).to_contain_text("Post 1")
+        await composer.fill("/copydesk")
+        await composer.press("Enter")
+        answer = page.get_by_role("article").filter(has_text="Waiting for you")
+        await filter_and_page(answer, "News 07")
+        await page.screenshot(path="/tmp/b-cmd.png")
+        await page.get_by_role("button", name="Home").click()
+        await filter_and_page(page.locator("#home"), "News 30")
+        await page.screenshot(path="/tmp/b-home.png")
+        await page.set_viewport_size({"width": 360, "height": 740})
+        await page.locator("#home").get_by_label("Week").scroll_into_view_if_needed()
+        await page.screenshot(path="/tmp/b-phone.png")
+        assert await page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+async def filter_and_page(shown, on_page_two):
+    await shown.get_by_label("State").select_option(label="Drafts")
+    await expect(shown).to_contain_text("30 posts in all")
+    await shown.get_by_role("button", name="Next").last.click()
+    await expect(shown).to_contain_text(on_page_two)
+    await shown.get_by_label("Network").select_option(label="LinkedIn")
+    await expect(shown).to_contain_text("1 post in all")
+    await expect(shown.get_by_label("State")).to_have_value("draft")
