@@ -11,7 +11,7 @@ Verb = Literal[
     "approve", "edit", "rewrite", "move", "post_now", "skip", "posted", "snooze", "approve_all",
     "override", "picture", "versions", "remember", "pick",
     "teach", "correct", "forget", "previous_page", "next_page", "show_kit",
-    "share", "share_card",
+    "share", "share_card", "take_up",
     "assign", "copy", "add_link", "not_live", "space_out", "skip_all", "apply_move", "drop_move",
     "pause", "resume", "date_order", "import", "drop_import", "more_cards",
     "apply_preview", "drop_preview", "undo", "answer", "write_one", "release", "unskip", "finish",

@@ -8,8 +8,9 @@ from pydantic import Field
 from bot.buttons import Press
 from bot.reception.exact import is_a_brake
 from copydesk.errors import Refused
+from copydesk.latest_threads import note_activity
 from copydesk.members import Member, require_teammate
-from copydesk.outbox import View
+from copydesk.outbox import Notice, View, tell
 from copydesk.places import address, channel_of, is_thread
 from copydesk.requests import Reading
 from copydesk.store import Record, Store, Transaction, Value
@@ -18,6 +19,9 @@ from scheduler.brakes import PendingBrake
 from scheduler.shifts import Shift
 
 KEPT_FOR = timedelta(days=30)
+# As much as one Slack message holds.
+MAX_QUOTED = 40_000
+_CUT = "\n[The rest was too long to read.]"
 _STOP_THEIR_POST = ("skip", "snooze", "posted", "picture")
 _STOP_ANY_POST = ("pause", "forget", "teach", "share", "share_card", "apply_preview", "undo")
 
@@ -51,6 +55,10 @@ class Arrival(Record):
     quoted: str = ""
     # For a message in a DM's main box: the recent thread that it may continue.
     follows: str = ""
+    # It outlasts the text, to tell an edit from the same words sent again.
+    text_digest: str = ""
+    # For a shortcut, until its quote is posted: the DM to use if Slack refuses the thread.
+    or_else_in: str = ""
     press: Press | None = None
     values: dict[str, str] = Field(default_factory=dict)
     files: tuple[SlackFile, ...] = ()
@@ -64,12 +72,12 @@ class Arrival(Record):
 
     @property
     def quote(self) -> str:
-        """The view that shows in Slack what was said through the API."""
+        """The view that shows in Slack what was said somewhere else, such as through the API."""
         return f"{self.id}:quote"
 
     @property
     def needs_a_thread(self) -> bool:
-        return self.by_api and not is_thread(self.thread)
+        return bool(self.or_else_in) or (self.by_api and not is_thread(self.thread))
 
     @property
     def lane(self) -> str:
@@ -91,11 +99,19 @@ class Opening(Record):
     thread: str = ""
 
 
+def bounded(quoted: str) -> str:
+    return quoted if len(quoted) <= MAX_QUOTED else quoted[: MAX_QUOTED - len(_CUT)] + _CUT
+
+
 async def admit(tx: Transaction, arrival: Arrival) -> bool:
     """False when it has been seen before."""
     is_new = await tx.find(Arrival, arrival.id) is None
     if is_new:
         await _open(tx, arrival.but(is_a_brake=is_a_brake(arrival.text)))
+        await note_activity(tx, arrival.thread)
+        if arrival.quoted.endswith(_CUT):
+            words = f"I read only the first {MAX_QUOTED:,} characters of what came with that."
+            await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:cut", text=words))
     return is_new
 
 
@@ -144,14 +160,17 @@ async def move_to_its_thread(store: Store, arrival: Arrival) -> None:
     """Waits until its quote is posted. It then belongs to the lane of that message's thread."""
 
     async def move(tx: Transaction, thread: str) -> None:
-        if not (opening := await tx.get(Opening, arrival.id)).thread:
-            tx.put(opening.but(thread=thread))
-            tx.put((await tx.get(Arrival, arrival.id)).but(thread=thread))
+        if (stored := await tx.get(Arrival, arrival.id)).needs_a_thread:
+            tx.put(stored.but(thread=thread, or_else_in=""))
+            await note_activity(tx, thread)
+            if stored.by_api:
+                tx.put((await tx.get(Opening, arrival.id)).but(thread=thread))
 
     async for _ in store.changes(View, every=0.5):
         quote = await store.get(View, arrival.quote)
         if quote.pages:
-            await store.run(move, address(channel_of(arrival.thread), quote.pages[0].ts))
+            under_it = address(arrival.or_else_in or channel_of(arrival.thread), quote.pages[0].ts)
+            await store.run(move, quote.thread if is_thread(quote.thread) else under_it)
             return
         if quote.refusals:
             raise Refused("Slack would not let me start a thread, so nothing was changed.")

@@ -25,6 +25,8 @@ CHANNEL_SCOPES = ("channels:read", "groups:read", "mpim:read")
 SCOPES = tuple(sorted(REQUIRED_SCOPES + CHANNEL_SCOPES))
 EVENTS = ("app_home_opened", "app_mention", "message.im")
 COMMAND = "/copydesk"
+SHORTCUT = "make_a_post"
+SHORTCUT_NAME = "Make a post from this"
 EVENTS_PATH = "/slack/events"
 _SLASH_COMMAND = {
     "command": COMMAND,
@@ -39,6 +41,14 @@ FEATURES = {
         "messages_tab_read_only_enabled": False,
     },
     "slash_commands": [_SLASH_COMMAND],
+    "shortcuts": [
+        {
+            "name": SHORTCUT_NAME,
+            "type": "message",
+            "callback_id": SHORTCUT,
+            "description": "Draft social posts from this message",
+        }
+    ],
 }
 
 

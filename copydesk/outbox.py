@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from copydesk.latest_threads import note_activity
 from copydesk.places import is_a_person, is_thread
 from copydesk.store import Record, Transaction, Value
 
@@ -121,6 +122,8 @@ async def show(
         await _change(tx, view, shows=shows, subject=subject, only_live_text=False)
     else:
         order = order or tx.now.timestamp()
+        if shows == "reminder":
+            await note_activity(tx, thread)
         tx.put(
             View(
                 id=view_id,

@@ -16,6 +16,7 @@ from copydesk.kit.history import KitChange
 from copydesk.outbox import View
 from copydesk.posts import Post
 from sandbox.model import standin
+from sandbox.model.faults import Reply
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
 from sandbox.slack import CHANNEL, LEAD, LocalSlack, dm_channel
@@ -225,6 +226,17 @@ class Team:
     async def pass_time(self, **span):
         self.advance(**span)
         await self.quiet()
+
+    def reads(self, message, *requests, times=1, **reply):
+        """Has the reader find these requests in a message that ends with these words."""
+        words = json.dumps({"requests": requests, **reply})
+
+        def is_it(request):
+            asked = request.messages[-1]["content"]
+            return standin.role_of(request) == "reader" and asked.endswith(message)
+
+        self.model.script(Reply(words), times, is_it)
+        return message
 
     def requests(self, role, containing=""):
         return list(filter(asked_of(role, containing), self.model.requests))

@@ -4,7 +4,7 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.listeners import browsing, clicks, messages, slash, submissions, unsaved
+from bot.listeners import browsing, clicks, messages, offers, slash, submissions, unsaved
 from bot.overviews import Overviews
 from bot.people import People
 from copydesk.store import Store
@@ -32,6 +32,7 @@ def build_app(
     slash.register(app, store, overviews)
     # Bolt gives an action to the first listener that matches, and `clicks` matches all.
     browsing.register(app, overviews)
+    offers.register(app, store, people)
     clicks.register(app, store, people, overviews)
     submissions.register(app, store, people)
     return app

@@ -1,16 +1,28 @@
+"""Mentions and direct messages: a person's, an app's, and edits of either."""
+
 import re
+from hashlib import sha256
 from typing import Any
 
-from slack_bolt.async_app import AsyncApp
+from slack_bolt.async_app import AsyncApp, AsyncBoltContext
 
-from bot.inbox import KEPT_FOR, Arrival, SlackFile, admit
+from bot.follow_ups import thread_to_follow
+from bot.inbox import KEPT_FOR, Arrival, SlackFile, admit, bounded
+from bot.offers import Offer, offer_to_people
 from bot.overviews import Overviews
 from bot.slack_emoji import with_newer_emoji
-from copydesk.places import address
-from copydesk.store import Store
+from bot.slack_material import files_in, is_from_an_app, quoted_in, whole_text
+from bot.slack_text import as_typed
+from copydesk.outbox import Notice, tell
+from copydesk.places import address, channel_of, top_of
+from copydesk.store import Store, Transaction
 from copydesk.wording import well_formed
 
-_PEOPLE_TALKING = (None, "file_share", "thread_broadcast")
+_TALK = (None, "file_share", "thread_broadcast", "bot_message")
+_EDIT_CHANGED_NOTHING = (
+    "Your edit changed nothing. To change or add something, send it to me as a new message, "
+    "in the thread that it is about."
+)
 
 
 def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
@@ -21,24 +33,73 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
 
     # Every event matches, because Slack resends one that no listener takes.
     @app.event(re.compile(".*"))
-    async def on_event(event: dict[str, Any]) -> None:
-        is_dm = event["type"] == "message" and event.get("channel_type") == "im"
-        is_a_person = event.get("subtype") in _PEOPLE_TALKING and not event.get("bot_id")
-        # Its row may have been pruned, and an edit of an old mention would then pass for a new one.
-        if "edited" in event and _age(event) > KEPT_FOR.total_seconds() / 2:
+    async def on_event(event: dict[str, Any], context: AsyncBoltContext) -> None:
+        me, message = context.bot_user_id or "", _message_to_us(event)
+        if not message or message.get("subtype") not in _TALK:
             return
-        if (is_dm or event["type"] == "app_mention") and is_a_person and event.get("user"):
-            arrival = Arrival(
-                # Not the event id: editing a mention sends it again under a new one.
-                id=address(event["channel"], event["ts"]),
-                thread=address(event["channel"], event.get("thread_ts") or event["ts"]),
-                user=event["user"],
+        if message.get("user") == me or message.get("bot_id", "") == context.bot_id:
+            return
+        # Not the event id: editing a mention sends it again under a new one.
+        id = address(event["channel"], message["ts"])
+        thread = address(event["channel"], message.get("thread_ts") or message["ts"])
+        text = well_formed(with_newer_emoji(message.get("text") or "", message.get("blocks")))
+        files = [SlackFile.of(file) for file in files_in(message)]
+        if is_from_an_app(message):
+            offer = Offer(
+                id=id,
+                thread=thread,
+                quoted=bounded(whole_text(message, me)),
+                files=files,
+                words=as_typed(text, me, {}),
                 at=store.clock(),
-                text=well_formed(with_newer_emoji(event.get("text") or "", event.get("blocks"))),
-                files=[SlackFile.of(file) for file in event.get("files") or []],
             )
-            await store.run_now(admit, arrival)
+            await store.run_now(offer_to_people, offer)
+        elif message.get("user"):
+            arrival = Arrival(
+                id=id,
+                thread=thread,
+                user=message["user"],
+                at=store.clock(),
+                text=text,
+                text_digest=sha256(text.encode()).hexdigest()[:16],
+                quoted=bounded(quoted_in(message, me)),
+                files=files,
+            )
+            if "edited" in message:
+                await store.run_now(_take_edit, arrival, seconds_later=_age(message))
+            else:
+                await store.run_now(_take, arrival)
 
 
-def _age(event: dict[str, Any]) -> float:
-    return float(event["edited"].get("ts", 0)) - float(event["ts"])
+def _message_to_us(event: dict[str, Any]) -> dict[str, Any] | None:
+    is_dm = event["type"] == "message" and event.get("channel_type") == "im"
+    if not (is_dm or event["type"] == "app_mention"):
+        return None
+    if event.get("subtype") != "message_changed":
+        return event
+    # Slack also reports a link's preview, or a first reply, as a change.
+    message, before = event["message"], event.get("previous_message") or {}
+    return message if "edited" in message and message.get("text") != before.get("text") else None
+
+
+def _age(message: dict[str, Any]) -> float:
+    return float(message["edited"].get("ts", 0)) - float(message["ts"])
+
+
+async def _take(tx: Transaction, arrival: Arrival) -> None:
+    await admit(tx, arrival.but(follows=await thread_to_follow(tx, arrival)))
+
+
+async def _take_edit(tx: Transaction, arrival: Arrival, *, seconds_later: float) -> None:
+    """One that adds the mention is a new message. Any other gets one explanation."""
+    first = await tx.find(Arrival, arrival.id)
+    # An old message's row may have been pruned, and it would then pass for a new one.
+    if not first and seconds_later < KEPT_FOR.total_seconds() / 2:
+        await _take(tx, arrival)
+        return
+    notice = Notice(id=f"{arrival.id}:edited", text=_EDIT_CHANGED_NOTHING, only_for=arrival.user)
+    if (first and first.text_digest == arrival.text_digest) or await tx.find(Notice, notice.id):
+        return
+    # A private message shows only where the person is looking.
+    is_a_reply = arrival.id != arrival.thread
+    await tell(tx, arrival.thread if is_a_reply else top_of(channel_of(arrival.id)), notice)

@@ -37,8 +37,10 @@ def register(app: AsyncApp) -> None:
             log.error("could not take a request from Slack", exc_info=error)
         elif "command" in body:
             return BoltResponse(status=200, body=_NOT_DONE)
-        elif request.headers.get("x-slack-retry-num", ["0"])[0] == "0":
-            await tell(body, request.context.user_id or "", request.context.channel_id)
+        elif request.headers.get("x-slack-retry-num", ["0"])[0] == "0" and request.context.user_id:
+            # A shortcut may be used in a channel that the bot is not in.
+            channel = None if body.get("type") == "message_action" else request.context.channel_id
+            await tell(body, request.context.user_id, channel)
         return None
 
     async def tell(body: dict[str, Any], user: str, channel: str | None) -> None:

@@ -13,7 +13,7 @@ from bot.people import People
 from bot.reception.attachments import Attached, Attachments
 from bot.reception.exact import exact_command
 from bot.reception.messages import Messages
-from bot.reception.thread_context import said_before
+from bot.reception.thread_context import with_its_thread
 from bot.sending.wire import error_name, retry_after
 from bot.slack_text import as_typed, mentioned_users
 from bot.submissions import submit
@@ -145,15 +145,15 @@ class Reception:
     ) -> Said:
         names = {self._bot_user_id: "Copydesk"} | {person.id: person.name for person in named}
         is_direct = is_private_talk(arrival.thread)
-        needs_context = not exact_command(arrival.text)
+        context = ""
+        if not exact_command(arrival.text):
+            arrival, context = await with_its_thread(self._client, arrival, self._bot_user_id)
         return Said(
             by=by,
             at=arrival.at,
             text=as_typed(arrival.text, self._bot_user_id, names, is_direct=is_direct),
             named=named,
-            context=await said_before(self._client, arrival, self._bot_user_id)
-            if needs_context
-            else "",
+            context=context,
             quoted=arrival.quoted,
             documents=attached.documents,
             pictures=[Picture(file=file, alt=name) for name, file in attached.pictures],

@@ -1,13 +1,15 @@
 """What was said in a thread before a message. It is material for the writing, never a request."""
 
 import asyncio
+from typing import Any
 
 import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.inbox import Arrival
-from bot.sending.wire import replies
-from bot.slack_text import as_typed, mentioned_users
+from bot.inbox import Arrival, bounded
+from bot.sending.wire import EVENT_TYPE, replies
+from bot.slack_material import is_from_an_app, whole_text
+from bot.slack_text import mentioned_users
 from copydesk.places import is_private_talk, ts_of
 
 CONTEXT_CHARACTERS = 16_000
@@ -16,23 +18,42 @@ CONTEXT_SECONDS = 3
 log = structlog.get_logger()
 
 
-async def said_before(client: AsyncWebClient, arrival: Arrival, bot_user_id: str) -> str:
-    """What people told each other in the thread. What they told the bot is in the brief."""
-    if arrival.id == arrival.thread or is_private_talk(arrival.thread):
-        return ""
-    ts = "inf" if arrival.by_api or arrival.id.endswith(":words") else ts_of(arrival.id)
+async def with_its_thread(
+    client: AsyncWebClient, arrival: Arrival, bot_user_id: str
+) -> tuple[Arrival, str]:
+    """The arrival, and what people and apps said before it. What the bot was told is in the brief.
+
+    The first mention under an app's post is about that post, so it quotes it.
+    """
+    earlier = await _earlier(client, arrival)
+    others = [message for message in earlier if not _is_ours(message, bot_user_id)]
+    is_under_an_app = others == earlier and others and is_from_an_app(others[0])
+    if is_under_an_app and not arrival.quoted:
+        arrival = arrival.but(quoted=bounded(whole_text(others.pop(0), bot_user_id)))
+    said = [
+        whole_text(message, bot_user_id)
+        for message in others
+        if is_from_an_app(message) or bot_user_id not in mentioned_users(message.get("text") or "")
+    ]
+    context = "\n".join(text for text in said if text and text != arrival.quoted)
+    return arrival, context[-CONTEXT_CHARACTERS:]
+
+
+async def _earlier(client: AsyncWebClient, arrival: Arrival) -> list[dict[str, Any]]:
+    if arrival.press or arrival.id == arrival.thread or is_private_talk(arrival.thread):
+        return []
     try:
         async with asyncio.timeout(CONTEXT_SECONDS):
-            messages = [message async for message in replies(client, arrival.thread)]
+            # Slack repeats the thread's first message on every page.
+            messages = {each["ts"]: each async for each in replies(client, arrival.thread)}
     except Exception:
         log.warning("going on without the thread's messages", thread=arrival.thread)
-        return ""
-    said = {
-        message["ts"]: as_typed(text, bot_user_id, {})
-        for message in messages
-        if (text := message.get("text"))
-        and float(message["ts"]) < float(ts)
-        and not message.get("bot_id")
-        and bot_user_id not in mentioned_users(text)
-    }
-    return "\n".join(said.values())[-CONTEXT_CHARACTERS:]
+        return []
+    # What came through the API or a shortcut has no place among them.
+    until = float(ts_of(arrival.id) or "inf")
+    return [message for ts, message in messages.items() if float(ts) < until]
+
+
+def _is_ours(message: dict[str, Any], bot_user_id: str) -> bool:
+    kind = (message.get("metadata") or {}).get("event_type")
+    return message.get("user") == bot_user_id or kind == EVENT_TYPE

@@ -1,5 +1,6 @@
 """Works out a list of posts. It shows only what both its place and its asker may see."""
 
+import math
 from collections.abc import AsyncIterator
 
 from bot.actions.records import Listing
@@ -29,13 +30,13 @@ async def _posts(store: Store, listing: Listing) -> AsyncIterator[Post]:
     index = str(request.only) if is_of_the_past else "all" if since else "unfinished"
     has_own = request.only_this_campaign and await store.count(Post, f"thread:{listing.thread}")
     place, person = Sight(store, listing.thread), Sight(store, listing.by)
-    bounds = {"since": since, "up_to": until}
     async for post in each(
         store,
         Post,
         index,
         backwards=is_of_the_past,
-        **{name: at.timestamp() for name, at in bounds.items() if at},
+        since=since.timestamp() if since else -math.inf,
+        up_to=until.timestamp() if until else math.inf,
     ):
         if (
             post.thread

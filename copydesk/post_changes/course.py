@@ -81,7 +81,11 @@ def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     require_control(post, by)
     post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
     return logged(post, "skipped", by, now).but(
-        state="skipped", skipped_by=None, hold=None, rewriting=None, lesson=None if post.word_for_word else ""
+        state="skipped",
+        skipped_by=None,
+        hold=None,
+        rewriting=None,
+        lesson=None if post.word_for_word else "",
     )
 
 

@@ -4,6 +4,7 @@ import { blocks } from "./blocks.js";
 import { sentAt } from "./dates.js";
 import { h } from "./dom.js";
 import { attachments } from "./files.js";
+import { messageMenu } from "./message-menu.js";
 import { mrkdwn } from "./mrkdwn.js";
 import { state } from "./state.js";
 
@@ -13,7 +14,11 @@ export function avatar(user) {
   return h("span.avatar", { "data-name": name, "aria-hidden": "true" }, name[0]);
 }
 
-export function message({ message, model_label, only_for }, { footer, isOpen = false } = {}) {
+const forwarded = ({ author_name, text }) =>
+  h("blockquote.text", { dir: "auto" }, h("div.quiet", `From ${author_name}`), mrkdwn(text));
+
+export function message(entry, { footer, isOpen = false } = {}) {
+  const { message, model_label, only_for } = entry;
   const name = state.names[message.user];
   const isCard = message.bot_id && message.blocks;
   return h(
@@ -28,10 +33,12 @@ export function message({ message, model_label, only_for }, { footer, isOpen = f
       h("time", sentAt(message.ts)),
       only_for && h("span.private", "Only visible to you"),
       message.edited && !message.bot_id && h("span.quiet", "edited"),
+      !only_for && messageMenu(entry),
     ),
     isCard
       ? h("div.blocks", { "data-private": Boolean(only_for) }, blocks(message))
       : h("div.text", { dir: "auto" }, mrkdwn(message.text)),
+    message.attachments?.filter(({ is_share }) => is_share).map(forwarded),
     message.files && attachments(message.files),
     footer && h("footer", footer),
   );

@@ -50,6 +50,10 @@ class Events:
         change = self._change(before, "message_changed") | {"message": after.message}
         self._announce(after, change)
 
+    def unfurled(self, before: Entry, after: Entry) -> None:
+        change = self._change(before, "message_changed") | {"message": after.message}
+        self._announce(after, change, may_mention=False)
+
     def deleted(self, entry: Entry) -> None:
         self._announce(entry, self._change(entry, "message_deleted") | {"deleted_ts": entry.ts})
 
@@ -97,24 +101,24 @@ class Events:
             "event_ts": ts,
         }
 
-    def _announce(self, entry: Entry, message_event: Json) -> None:
+    def _announce(self, entry: Entry, message_event: Json, *, may_mention: bool = True) -> None:
         if entry.channel in self._workspace.bot_removed_from:
             return
-        by_person = entry.message["user"] != BOT_USER
+        by_another = entry.message.get("user") != BOT_USER
         if is_dm(entry.channel):
             events = {"message.im": message_event | {"channel_type": "im"}}
         else:
             is_public = self._kinds[entry.channel] == "public_channel"
             in_public = {"message.channels": message_event | {"channel_type": "channel"}}
             events = in_public if is_public else {}
-            if by_person and f"<@{BOT_USER}>" in entry.message["text"]:
+            if by_another and may_mention and f"<@{BOT_USER}>" in entry.message["text"]:
                 events["app_mention"] = self._as_event(entry) | {"type": "app_mention"}
         payloads = [
             _callback(event, shared=is_shared(self._members[entry.channel]))
             for name, event in events.items()
             if name in self._subscribed
         ]
-        if by_person:
+        if by_another:
             self._raised_by[entry.ts] = payloads
         for payload in payloads:
             self._start(payload, first_attempt=0)

@@ -126,6 +126,7 @@ class Page:
             "pickable": PICKABLE,
             "has_home": self._site.homes.enabled,
             "commands": list(self._site.commands.values()),
+            "shortcuts": list(self._site.shortcuts),
             "members": [
                 {
                     "id": user,
@@ -160,6 +161,12 @@ class Page:
                 if files or not commands.COMMAND.fullmatch(text):
                     return {"ts": await self._people.say(user, channel, text, thread_ts, files)}
                 await commands.run(self._site, user, channel, text, thread_ts)
+            case {"do": "forward", "ts": str(ts), "channel": str(channel), "text": str(text)}:
+                return {"ts": await self._people.say(user, channel, text, None, forward=ts)}
+            case {"do": "edit", "ts": str(ts), "channel": str(channel), "text": str(text)}:
+                await self._people.edit(user, channel, ts, text)
+            case {"do": "shortcut", "ts": str(ts), "name": str(name)}:
+                await self._people.shortcut(user, ts, name)
             case {"do": "open", "tab": str(tab)}:
                 await self._people.open_app(user, tab)
             case {"do": "use", "shown": dict(shown), "block_id": block, "action_id": action}:

@@ -4,7 +4,7 @@ import contextlib
 import uuid
 from collections.abc import Sequence
 
-from sandbox.slack import forms, text
+from sandbox.slack import attachments, forms, text
 from sandbox.slack.block_kit import controls_of
 from sandbox.slack.choosing import choose
 from sandbox.slack.directory import APP, MEMBERS, TEAM, name_of
@@ -32,11 +32,16 @@ class People:
         typed: str,
         thread_ts: str | None,
         files: Sequence[Attachment] = (),
+        forward: str | None = None,
+        table: Sequence[Sequence[str]] = (),
     ) -> str:
         if user not in self._site.channel_members.get(channel, ()):
             raise SlackError("channel_not_found")
         if len(files) > MAX_FILES:
             raise SlackError("too_many_files", f"a message holds at most {MAX_FILES}")
+        attached = [attachments.pasted_table(table)] if table else []
+        if forward:
+            attached.append(attachments.forward(self._site, self._seen_by(user, forward)))
         team = MEMBERS[user].team
         message = {
             "type": "message",
@@ -46,11 +51,13 @@ class People:
             "source_team": team,
             "client_msg_id": str(uuid.uuid4()),
             "ts": self._workspace.next_ts(),
-            **({"text": ""} if files and not typed.strip() else _content(typed)),
+            **({"text": ""} if (files or attached) and not typed.strip() else _content(typed)),
             **self._workspace.reply_fields(channel, thread_ts),
         }
         if files:
             message |= {"files": self._upload(user, files), "upload": False}
+        if attached:
+            message["attachments"] = [each | {"id": id} for id, each in enumerate(attached, 1)]
         entry = self._workspace.add(Entry(channel, message))
         self._site.events.posted(entry)
         await self._workspace.save()
@@ -58,12 +65,35 @@ class People:
 
     async def edit(self, user: str, channel: str, ts: str, typed: str) -> None:
         before = self._workspace.find(channel, ts)
-        if before.message["user"] != user:
+        if before.message.get("user") != user:
             raise SlackError("cant_update_message")
         edited = {"edited": {"user": user, "ts": self._workspace.next_ts()}}
         after = self._workspace.revise(before, message=before.message | _content(typed) | edited)
         self._site.events.edited(before, after)
         await self._workspace.save()
+
+    async def shortcut(self, user: str, ts: str, name: str) -> Json:
+        """It reaches the app from any conversation, whether or not the bot is in it."""
+        if name not in self._site.shortcuts:
+            raise LookupError(f"No shortcut is named {name}.")
+        if MEMBERS[user].team != TEAM:
+            raise LookupError("An app's shortcuts exist only in the workspace that installed it.")
+        entry = self._seen_by(user, ts)
+        payload = self._payload("message_action", user) | {
+            "callback_id": self._site.shortcuts[name],
+            "action_ts": self._workspace.next_ts(),
+            "channel": {"id": entry.channel, "name": name_of(entry.channel)},
+            "message_ts": ts,
+            "message": self._workspace.thread(entry.channel, ts)[0],
+        }
+        await self._site.sockets.send("interactive", payload)
+        return payload
+
+    def _seen_by(self, user: str, ts: str) -> Entry:
+        entry = self._workspace.entries.get(ts)
+        if not (entry and entry.is_public and user in self._site.channel_members[entry.channel]):
+            raise SlackError("message_not_found")
+        return entry
 
     async def open_app(self, user: str, tab: str) -> None:
         if tab != "messages" and not (tab == "home" and self._site.homes.enabled):

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from aiohttp import web
 
-from sandbox.slack import commands
+from sandbox.slack import attachments, commands, other_apps
 from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER, CHANNEL, Kind
 from sandbox.slack.faults import Failure, Hold, When
 from sandbox.slack.files import Attachment
@@ -107,9 +107,33 @@ class LocalSlack:
         text: str,
         thread_ts: str | None = None,
         files: Sequence[Attachment] = (),
+        *,
+        forward: str | None = None,
+        table: Sequence[Sequence[str]] = (),
     ) -> str:
-        """Send text as typed and return its `ts`. Its events are delivered in the background."""
-        return await self._people.say(user, channel, text, thread_ts, files)
+        """Send text as typed and return its `ts`. Its events are delivered in the background.
+
+        `forward` is the `ts` of a message to share with it, and `table` has rows to paste.
+        """
+        return await self._people.say(user, channel, text, thread_ts, files, forward, table)
+
+    async def app_says(
+        self, channel: str, text: str, thread_ts: str | None = None, **fields: object
+    ) -> str:
+        """Post as a workflow or another app. `text` is in Slack's markup."""
+        return await other_apps.post(self._site, channel, text, thread_ts, fields)
+
+    async def unfurl(self, channel: str, ts: str, url: str, text: str) -> None:
+        """Add a link's preview to a message, as Slack does a moment after it is sent."""
+        before = self._workspace.find(channel, ts)
+        shown = [*before.message.get("attachments", ()), attachments.preview(url, text)]
+        after = self._workspace.revise(before, message=before.message | {"attachments": shown})
+        self._site.events.unfurled(before, after)
+        await self._workspace.save()
+
+    async def shortcut(self, user: str, ts: str, name: str) -> Json:
+        """Use a shortcut in a message's menu, and return the payload sent."""
+        return await self._people.shortcut(user, ts, name)
 
     async def edit(self, user: str, channel: str, ts: str, text: str) -> None:
         await self._people.edit(user, channel, ts, text)

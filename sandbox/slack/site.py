@@ -56,6 +56,10 @@ class Site:
         self.homes = Homes(self.workspace, partial(self._accept_view, HOME), has_home)
         declared = features.get("slash_commands", ()) if "commands" in scopes else ()
         self.commands: dict[str, Json] = {command["command"]: command for command in declared}
+        shortcuts = features.get("shortcuts", ()) if "commands" in scopes else ()
+        self.shortcuts: dict[str, str] = {
+            each["name"]: each["callback_id"] for each in shortcuts if each["type"] == "message"
+        }
         self.events = Events(
             self.workspace, self.sockets, bot_events, self.scopes, self.channel_members, self.kinds
         )

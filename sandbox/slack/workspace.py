@@ -81,7 +81,8 @@ class Workspace:
             return {}
         parent = self.find(channel, thread_ts, or_else="cannot_reply_to_message").message
         root = self.entries[parent.get("thread_ts", thread_ts)]
-        return {"thread_ts": root.ts, "parent_user_id": root.message["user"]}
+        author = {"parent_user_id": root.message["user"]} if "user" in root.message else {}
+        return {"thread_ts": root.ts, **author}
 
     def thread(self, channel: str, ts: str) -> list[Json]:
         root = self.find(channel, ts, or_else="thread_not_found").message
@@ -92,7 +93,7 @@ class Workspace:
         summary = {
             "thread_ts": ts,
             "reply_count": len(replies),
-            "reply_users": list(dict.fromkeys(reply["user"] for reply in replies)),
+            "reply_users": list(dict.fromkeys(r.get("user") or r["bot_id"] for r in replies)),
             "latest_reply": replies[-1]["ts"],
         }
         return [root | summary, *replies]

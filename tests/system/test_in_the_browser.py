@@ -76,13 +76,10 @@ async def test_the_calendar_is_filtered_and_paged_on_home_and_in_the_command(tmp
         await composer.press("Enter")
         answer = page.get_by_role("article").filter(has_text="Waiting for you")
         await filter_and_page(answer, "News 07")
-        await page.screenshot(path="/tmp/b-cmd.png")
         await page.get_by_role("button", name="Home").click()
         await filter_and_page(page.locator("#home"), "News 30")
-        await page.screenshot(path="/tmp/b-home.png")
         await page.set_viewport_size({"width": 360, "height": 740})
         await page.locator("#home").get_by_label("Week").scroll_into_view_if_needed()
-        await page.screenshot(path="/tmp/b-phone.png")
         assert await page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -94,3 +91,31 @@ async def filter_and_page(shown, on_page_two):
     await shown.get_by_label("Network").select_option(label="LinkedIn")
     await expect(shown).to_contain_text("1 post in all")
     await expect(shown.get_by_label("State")).to_have_value("draft")
+
+
+async def test_a_messages_menu_edits_forwards_and_makes_a_post(tmp_path):
+    async with demo(tmp_path, **STAND_IN) as url, open_page(url) as page:
+        thread, form = page.get_by_role("region", name="Thread"), page.get_by_role("dialog")
+
+        async def choose(item):
+            await thread.get_by_role("button", name="Message options").first.click()
+            await page.get_by_role("menuitem", name=item).click()
+
+        composer = page.get_by_role("textbox", name="Message #marketing")
+        await composer.fill("@Writer it comes in red & blue")
+        await composer.press("Enter")
+        await choose("Edit message")
+        await expect(form.get_by_role("textbox")).to_have_value("@Writer it comes in red & blue")
+        await form.get_by_role("textbox").fill("The bottle comes in teal.")
+        await form.get_by_role("button", name="Save").click()
+        await expect(thread).to_contain_text("comes in teal")
+
+        await choose("Forward to Copydesk")
+        await form.get_by_role("textbox").fill("one post on X about this")
+        await form.get_by_role("button", name="Forward").click()
+        await expect(thread.locator("blockquote").first).to_contain_text("comes in teal")
+        await expect(thread.get_by_role("button", name="Approve")).to_be_visible()
+
+        await choose("Make a post from this")
+        await form.get_by_role("button", name="Send").click()
+        await expect(page.get_by_text("Lead asked: Write one post from this")).to_be_visible()

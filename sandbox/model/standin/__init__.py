@@ -4,10 +4,9 @@ import json
 import re
 
 from sandbox.model.chat import ChatRequest
-from sandbox.model.standin import drafts, roles
+from sandbox.model.standin import drafts, reader, roles
 
 _ROLES: dict[str, roles.Role] = {
-    "intake desk": roles.intake,
     "manager": roles.manager,
     "analyzer": roles.analyzer,
     "planner": roles.planner,
@@ -25,9 +24,9 @@ _ROLES: dict[str, roles.Role] = {
     "note taker": lambda fields: " ".join(fields["Messages"].splitlines()[-3:])[-400:],
 }
 _LABELS = (
-    "Angle|Already found|Already fixed|Audience|Brief|Choices|Criterion|Done well when|Earlier"
-    "|Earlier angles[^:]*|Earlier draft|Goes out|Message|Networks"
-    "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change|Wish"
+    "Angle|Already found|Already fixed|Audience|Brief|Criterion|Done well when|Earlier"
+    "|Earlier angles[^:]*|Earlier draft|Goal|Goes out|Launch|Message|Networks"
+    "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change"
     "|Facts|Hashtags|Style|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
     "like[^:]*|Rule"
     "|Undecided[^:]*|Usual audience|Voice"
@@ -38,6 +37,8 @@ def reply(request: ChatRequest, *, plant_faults: bool = False) -> str:
     role, fields = role_of(request), fields_of(request)
     if role == "creator":
         return drafts.write(fields, plant_faults=plant_faults)
+    if role == "reader":
+        return json.dumps(reader.read(_asked(request)), ensure_ascii=False)
     if role not in _ROLES:
         return "This is the stand-in. It answers only Copydesk's own prompts."
     answer = _ROLES[role](fields)
@@ -49,9 +50,12 @@ def role_of(request: ChatRequest) -> str:
     return named[1] if named else ""
 
 
+def _asked(request: ChatRequest) -> str:
+    return next((m["content"] for m in request.messages if m["role"] == "user"), "")
+
+
 def fields_of(request: ChatRequest) -> dict[str, str]:
     """The prompt's labelled lines. The order to write a post is the field `Write`."""
-    text = next((m["content"] for m in request.messages if m["role"] == "user"), "")
-    text = re.sub(r"^Write one (?=\w+ (?:post|thread) of )", "Write: ", text, flags=re.M)
+    text = re.sub(r"^Write one (?=\w+ (?:post|thread) of )", "Write: ", _asked(request), flags=re.M)
     _, *parts = re.split(rf"^({_LABELS}|Write): ", text, flags=re.M)
     return {label: value.strip() for label, value in zip(parts[::2], parts[1::2], strict=True)}

@@ -2,6 +2,7 @@
 
 import re
 
+NO_SUBJECT = "our news"
 _NETWORKS = (
     r"x|twitter|linkedin|instagram|facebook|threads|tiktok|bluesky|mastodon|xiaohongshu|weibo"
 )
@@ -26,7 +27,7 @@ def subject(brief: str) -> str:
     for pattern in _SUBJECTS:
         if found := re.search(pattern, brief, re.I):
             return re.sub(r"^my\b", "our", found[1].strip(), flags=re.I)
-    return "our news"
+    return NO_SUBJECT
 
 
 def facts(brief: str) -> list[str]:

@@ -10,23 +10,14 @@ from sandbox.model.standin.drafts import OPENINGS
 Fields = dict[str, str]
 Role = Callable[[Fields], object]
 
-
-def intake(fields: Fields) -> object:
-    choices = re.findall(r"(\w+) \(", fields["Choices"])
-    is_a_question = "question" in choices and not re.search(
-        r"\b(?:make|change|add|drop|use|try)\b", fields["Message"], re.I
-    )
-    topic = re.sub(r"^(?:our|the|an?) ", "", briefs.subject(fields["Message"]), flags=re.I)
-    return {
-        "subject": topic[0].upper() + topic[1:],
-        "intent": "question" if is_a_question else choices[0],
-    }
+_USUAL_COUNT = 3
 
 
 def manager(fields: Fields) -> object:
     brief = fields["Brief"]
     topic = briefs.subject(brief)
-    count = int(fields["Number of posts"].split()[0].rstrip(","))
+    bounds = [int(number) for number in re.findall(r"\d+", fields["Number of posts"])]
+    count = max(bounds[0], min(bounds[-1], _USUAL_COUNT))
     networks = cycle(briefs.networks(fields.get("Networks", "")) or ["instagram", "facebook", "x"])
     angles = [
         f"{angle} (take {position // len(OPENINGS) + 1})" if position >= len(OPENINGS) else angle
@@ -42,8 +33,10 @@ def manager(fields: Fields) -> object:
     return {
         "goal": f"Tell people about {topic}" if count else f"Report on {topic}",
         "audience": audience[1] if audience else "People who already follow you, and their friends",
-        "posts": [{"network": next(networks), "angle": angle} for angle in angles],
-        "timing": "",
+        "posts": [
+            {"network": next(networks), "angle": angle, "days_from_launch": position}
+            for position, angle in enumerate(angles)
+        ],
         "questions": [] if briefs.facts(brief) else [f"What should people know about {topic}?"],
         "tasks": [
             {
@@ -99,7 +92,6 @@ def planner(fields: Fields) -> object:
         "reason": "Weekday mornings, with a day between posts.",
         "weekdays": ["Mon", "Wed", "Fri"],
         "hour": 10,
-        "first_day": "",
     }
 
 

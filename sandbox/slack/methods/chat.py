@@ -103,7 +103,7 @@ def _has_rich_text(message: Json) -> bool:
 
 def _own_message(site: Site, args: Json, or_else: str) -> Entry:
     entry = site.workspace.find(channel_of(site, args), args["ts"])
-    if entry.message["user"] != BOT_USER:
+    if entry.message.get("user") != BOT_USER:
         raise SlackError(or_else)
     return entry
 
