@@ -12,8 +12,8 @@ _UNCLEAR = (
 )
 _POSTS = r"(?:posts?|tweets?|captions?|threads?)"
 _TEACHES = (
-    r"remember\b[^:\n]*:\s*|(?=never say|add an? \w+ reviewer|[\w ]+ limit: \d|[\w ]+ now (?:costs|made)"
-    r"|[\w ]+ is now |(?:spec sheet|voice|audience|banned words):)"
+    r"remember\b[^:\n]*:\s*|(?=never say|add an? \w+ reviewer|[\w ]+ limit: \d"
+    r"|[\w ]+ (?:is now|now costs) |(?:spec sheet|voice|audience|banned words):)"
 )
 
 
