@@ -161,6 +161,19 @@ class Thread:
     async def plan(self, words=""):
         return await self.card(words, "Approve plan")
 
+    async def apply(self, words="", by=LEAD):
+        """Accepts the preview with these words."""
+        preview = await self.card(words, "Apply")
+        await preview.click("Apply", by)
+        return await preview.shows("Applied by")
+
+    async def taught(self, by=LEAD):
+        """The kit's reply, after a click if it asks for one."""
+        await self.until(lambda: self.cards("*Remembered") or self.cards("*Change the brand kit?"))
+        if not self.cards("*Remembered"):
+            await self.apply("*Change the brand kit?", by)
+        return await self.card("*Remembered")
+
     async def say(self, text, by=LEAD, files=()):
         return await self.slack.say(by, self.channel, f"@Copydesk {text}", self.ts, files)
 
@@ -249,7 +262,7 @@ class Team:
         return Thread(self.slack, channel, ts)
 
     async def teach(self, text, **options):
-        return await (await self.mention(text, **options)).card("*Remembered")
+        return await (await self.mention(text, **options)).taught(options.get("by", LEAD))
 
     async def written(self, request="one post on X about our smart bottle", **options):
         card = await (await self.mention(request, **options)).card("*Post 1")

@@ -72,7 +72,7 @@ class Asked:
         """Keep what `Undo` needs. The posts are as they were before."""
         await self.tx.find(Done, self.id)
         done = Done(id=self.id, thread=self.thread, by=self.by.id, at=self.tx.now, did=did)
-        self.tx.put(done.but(posts=map(Before.of, posts), keys=keys))
+        self.tx.put(done.but(posts=[*map(Before.of, posts)], keys=[*keys]))
 
     async def may_go_on(
         self,
