@@ -1,50 +1,74 @@
 """A message in a DM's main box may be about the latest thread, and is then answered there."""
 
+from dataclasses import replace
+
+from bot.actions.asked import Asked
 from bot.inbox import Arrival
+from copydesk import requests
+from copydesk.campaigns import Campaign
+from copydesk.conversations import Conversation
 from copydesk.latest_threads import note_activity, recent_thread
 from copydesk.outbox import Notice, tell
 from copydesk.places import is_private_talk
-from copydesk.store import Transaction
+from copydesk.store import Reader, Store
 
 _LINK_BACK = "You followed this up outside the thread."
-_POINTER = (
-    "I took this as a follow-up, so my answer is in our earlier thread. "
-    "To start afresh, begin a message with “New request:”."
-)
+_POINTER = "I took this as a follow-up, so my answer is in our earlier thread."
+# These make sense in a thread of their own, so they move only if the reader says so.
+_STAND_ALONE = (
+    requests.Write | requests.PostExactly | requests.Research | requests.Teach | requests.Pause
+    | requests.ListPosts | requests.ShowKit | requests.Forget | requests.ImportCalendar
+    | requests.Ask | requests.Unclear | requests.Nothing | requests.Unsupported
+)  # fmt: skip
 
 
-async def thread_to_follow(tx: Transaction, arrival: Arrival) -> str:
-    """The thread that a new message may continue, if any."""
+async def thread_followed(store: Store, arrival: Arrival) -> str:
+    """The thread that a message may continue, if that is not its own.
+
+    A thread in which nothing was asked, such as a thank-you's or an earlier follow-up's, stands
+    for the one before it.
+    """
     if not is_private_talk(arrival.thread):
         return ""
-    is_in_the_main_box = arrival.id == arrival.thread
-    latest = await recent_thread(tx, arrival.thread) if is_in_the_main_box else arrival.thread
-    # A reply under a follow-up's pointer is about the thread that it points to.
-    thread = latest and await _continued_in(tx, latest)
+    thread = arrival.follows or arrival.thread
+    while (first := await store.find(Arrival, thread)) and first.id != arrival.id:
+        # Each message in the main box has a lane of its own, which does not keep them in order.
+        if not (first.handled or first.thread == arrival.thread or arrival.is_a_brake):
+            await _until_handled(store, first)
+        if not first.follows or await _has_a_subject(store, thread):
+            break
+        thread = first.follows
     return "" if thread == arrival.thread else thread
 
 
-async def continue_in(tx: Transaction, arrival: Arrival) -> Arrival:
-    """Moves it to the thread that it follows, and leaves a link to there under the message.
+def follows_on(reading: requests.Reading) -> bool:
+    return reading.continues_thread or any(map(_needs_its_thread, reading.requests))
 
-    This changes its lane, so claim it in the same transaction.
-    """
-    stored = await tx.get(Arrival, arrival.id)
-    if not stored.follows:
-        return arrival.but(thread=stored.thread, follows="")
-    thread = await _continued_in(tx, stored.follows)
-    tx.put(stored.but(thread=thread, follows=""))
-    if await recent_thread(tx, thread) == stored.thread:
+
+async def continued(asked: Asked, arrival: Arrival) -> Asked:
+    """Moves the answer to the thread that it follows, and links the two places."""
+    tx, thread = asked.tx, arrival.follows
+    if not thread:
+        return asked
+    if await recent_thread(tx, thread) == arrival.thread:
         await note_activity(tx, thread)
-    pointer = Notice(id=f"{arrival.id}:pointer", text=_POINTER, about=arrival.quote)
     # The thread would otherwise show an answer to nothing.
-    await tell(tx, thread, Notice(id=arrival.quote, text=_LINK_BACK, about=pointer.id))
-    await tell(tx, stored.thread, pointer)
-    return arrival.but(thread=thread, follows="")
+    await tell(tx, thread, Notice(id=arrival.quote, text=_LINK_BACK, about=asked.id))
+    await asked.say(_POINTER, about=arrival.quote)
+    return replace(asked, id=f"{arrival.id}:reply", thread=thread)
 
 
-async def _continued_in(tx: Transaction, thread: str) -> str:
-    """The message at the top of a thread may itself have been a follow-up."""
-    while (first := await tx.find(Arrival, thread)) and first.thread != thread:
-        thread = first.thread
-    return thread
+def _needs_its_thread(request: requests.Request) -> bool:
+    if isinstance(request, requests.Write):
+        return bool(request.from_post or request.count_is_total)
+    return not isinstance(request, _STAND_ALONE)
+
+
+async def _has_a_subject(reader: Reader, thread: str) -> bool:
+    return bool(await reader.find(Conversation, thread) or await reader.find(Campaign, thread))
+
+
+async def _until_handled(store: Store, arrival: Arrival) -> None:
+    async for _ in store.changes(Arrival, every=0.5):
+        if (await store.get(Arrival, arrival.id)).handled:
+            return

@@ -133,7 +133,8 @@ class Thread:
         self.id = f"{channel}:{ts}"
 
     def cards(self, words=""):
-        messages = [m for m in self.slack.thread(self.channel, self.ts) if m.get("bot_id")]
+        thread = self.slack.thread(self.channel, self.ts)
+        messages = [m for m in thread if m.get("user") == self.slack.bot_user_id]
         return [card for m in messages if words in (card := Card(self, m)).text]
 
     def posts(self):

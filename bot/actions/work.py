@@ -54,8 +54,8 @@ async def post_exactly(asked: Asked, request: PostExactly) -> None:
 
 
 async def answer(asked: Asked, request: Ask) -> None:
-    await _keep_material(asked)
     await ask(asked.tx, _turn(asked, request, asked.said.text))
+    await _keep_material(asked)
 
 
 async def rewrite(asked: Asked, request: Rewrite) -> None:
@@ -133,13 +133,18 @@ def _turn(asked: Asked, request: Work, text: str) -> Turn:
 
 
 async def _queue(asked: Asked, turn: Turn) -> None:
-    await _keep_material(asked)
     await ask(asked.tx, turn)
+    await _keep_material(asked)
     await asked.note("work")
 
 
 async def _keep_material(asked: Asked) -> None:
-    said = asked.material
-    for name, text in [*said.documents, *[(QUOTED, said.quoted)] * bool(said.quoted)]:
-        id = document_id(asked.thread, name)
-        await keep(asked.tx, Document(id=id, thread=asked.thread, name=name, text=text))
+    """Claims may rest on it, so it comes after `ask`, which keeps guests to their own campaigns."""
+    said, thread = asked.material, asked.thread
+    for name, text in said.documents:
+        id = document_id(thread, name)
+        await keep(asked.tx, Document(id=id, thread=thread, name=name, text=text))
+    if said.quoted:
+        # A file replaces one of the same name, but earlier posts may rest on an earlier quote.
+        id = document_id(thread, f"{QUOTED}:{said.quoted}")
+        await keep(asked.tx, Document(id=id, thread=thread, name=QUOTED, text=said.quoted))

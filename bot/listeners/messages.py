@@ -6,15 +6,15 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncApp, AsyncBoltContext
 
-from bot.follow_ups import thread_to_follow
 from bot.inbox import KEPT_FOR, Arrival, SlackFile, admit, bounded
 from bot.offers import Offer, offer_to_people
 from bot.overviews import Overviews
 from bot.slack_emoji import with_newer_emoji
 from bot.slack_material import files_in, is_from_an_app, quoted_in, whole_text
 from bot.slack_text import as_typed
+from copydesk.latest_threads import recent_thread
 from copydesk.outbox import Notice, tell
-from copydesk.places import address, channel_of, top_of
+from copydesk.places import address, channel_of, is_private_talk, top_of
 from copydesk.store import Store, Transaction
 from copydesk.wording import well_formed
 
@@ -87,7 +87,9 @@ def _age(message: dict[str, Any]) -> float:
 
 
 async def _take(tx: Transaction, arrival: Arrival) -> None:
-    await admit(tx, arrival.but(follows=await thread_to_follow(tx, arrival)))
+    is_in_the_main_box = is_private_talk(arrival.thread) and arrival.id == arrival.thread
+    follows = await recent_thread(tx, arrival.thread) if is_in_the_main_box else ""
+    await admit(tx, arrival.but(follows=follows))
 
 
 async def _take_edit(tx: Transaction, arrival: Arrival, *, seconds_later: float) -> None:

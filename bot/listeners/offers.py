@@ -1,5 +1,6 @@
 """The message shortcut, the button under an app's mention, and the form that both open."""
 
+import re
 from collections.abc import Awaitable
 from typing import Any
 
@@ -33,7 +34,8 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
         await open_form(body, form_for_a_message(body, context.bot_user_id or ""))
         await ack()
 
-    @app.action("take_up")
+    # A notice numbers its buttons.
+    @app.action(re.compile(r"^take_up\d+$"))
     async def on_click(ack: AsyncAck, body: dict[str, Any], action: dict[str, Any]) -> None:
         await open_form(body, form_for_a_mention(Press.unpack(action["value"]), body["user"]["id"]))
         await ack()

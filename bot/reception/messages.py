@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.actions.apply import apply_message
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.talk import HELP
 from bot.channels import Channels
+from bot.follow_ups import continued, follows_on, thread_followed
 from bot.inbox import Arrival, claim
 from bot.reception.attachments import Attached
 from bot.reception.calendar_files import read_dropped
@@ -30,12 +30,6 @@ READING = "Reading…"
 _WRITE_ONE = Choice(label="Write one post myself", verb="write_one")
 _ONLY_PAUSED = "I did only the pause. If you asked for more than that, send it as a new message."
 _WORDS_OF_A_PAUSE = 8
-# These start something of their own, unless the reader says that they follow on.
-_STAND_ALONE = (
-    requests.Write | requests.PostExactly | requests.Research | requests.Teach | requests.Pause
-    | requests.ListPosts | requests.ShowKit | requests.Forget | requests.ImportCalendar
-    | requests.Nothing | requests.Unsupported
-)  # fmt: skip
 
 
 class Messages:
@@ -49,12 +43,13 @@ class Messages:
         self._per_hour = per_hour
 
     async def handle(self, arrival: Arrival, said: Said, attached: Attached) -> None:
+        self._channels.look_soon(arrival.thread)
+        arrival = arrival.but(follows=await thread_followed(self._store, arrival))
         if command := exact_command(arrival.text):
             run = self._store.run_now if arrival.is_a_brake else self._store.run
             await run(_obey, arrival, said, command)
             return
         require_brief_fits(said.text)
-        self._channels.look_soon(arrival.thread)
         try:
             reading = await self._reading(arrival, said, attached)
         except (ModelFailure, Refused) as failure:
@@ -70,7 +65,7 @@ class Messages:
 
     async def _reading(self, arrival: Arrival, said: Said, attached: Attached) -> Reading:
         if not said.text:
-            return Reading(requests=_for_no_words(said, attached))
+            return Reading(requests=_for_no_words(arrival, said, attached))
         if stored := await self._store.run_now(_begin, arrival, said, self._per_hour):
             return stored
         thread = arrival.follows or arrival.thread
@@ -83,13 +78,14 @@ class Messages:
         return reading
 
 
-def _for_no_words(said: Said, attached: Attached) -> list[Request]:
+def _for_no_words(arrival: Arrival, said: Said, attached: Attached) -> list[Request]:
     if attached.tables:
         return [requests.ImportCalendar()]
     if said.documents:
         return [requests.Teach(from_files=True)]
     if said.pictures or said.quoted:
-        choices = ["Write one post from this", *["Put it on a post here"] * bool(said.pictures)]
+        could_attach = bool(said.pictures) and arrival.id != arrival.thread
+        choices = ["Write one post from this", *["Put it on a post here"] * could_attach]
         return [requests.Unclear(question="What should I do with this?", choices=choices)]
     return [] if attached.failures or attached.unread else [requests.Nothing(talk="greeting")]
 
@@ -144,23 +140,13 @@ async def _apply(
     asked = Asked(
         tx, arrival.id, arrival.thread, said, calendars=calendars, attempt=arrival.attempt
     )
-    follows_on = any(not isinstance(request, _STAND_ALONE) for request in reading.requests)
     if reading.requests:
-        moves = follows_on or reading.continues_thread
-        await apply_message(await _continued(asked, arrival) if moves else asked, reading.requests)
+        moves = follows_on(reading)
+        await apply_message(await continued(asked, arrival) if moves else asked, reading.requests)
     reply, view = await tx.find(Notice, arrival.id), await tx.find(View, arrival.id)
     if reply and reply.text == READING and view and view.shows == "notice":
         # The answer is a message of its own.
         await tell(tx, arrival.thread, reply.but(text=""))
-
-
-async def _continued(asked: Asked, arrival: Arrival) -> Asked:
-    """A follow-up that was typed in a direct message's main box is answered in its thread."""
-    if not arrival.follows:
-        return asked
-    moved = replace(asked, id=f"{arrival.id}:continued", thread=arrival.follows)
-    await asked.say("I took this as a follow-up, and answered in the thread above.", about=moved.id)
-    return moved
 
 
 async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command) -> None:
@@ -175,7 +161,7 @@ async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command)
     else:
         is_about_a_thread = isinstance(command, requests.Undo | requests.StopWriting)
         await apply_message(
-            await _continued(asked, arrival) if is_about_a_thread else asked, [command]
+            await continued(asked, arrival) if is_about_a_thread else asked, [command]
         )
         if isinstance(command, requests.Pause) and len(said.text.split()) > _WORDS_OF_A_PAUSE:
             await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:rest", text=_ONLY_PAUSED))

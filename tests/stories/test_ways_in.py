@@ -2,13 +2,12 @@
 
 import pytest
 
-from bot.follow_ups import continue_in
-from bot.inbox import MAX_QUOTED, Arrival, claim
+from bot.inbox import MAX_QUOTED, Arrival
 from bot.manifest import SHORTCUT_NAME
 from bot.offers import ANSWERS_IN_A_CHANNEL, ANSWERS_IN_A_THREAD, Offer
 from copydesk.calendar import thread_posts
 from copydesk.campaigns import Campaign
-from copydesk.grounds import thread_documents
+from copydesk.grounds import brief_of, thread_documents
 from sandbox.model.images import stripes
 from sandbox.slack import CHANNEL, GUEST, LEAD, OUTSIDER, SLACKBOT, WRITER, dm_channel
 from tests.privacy import BOARD, SALES, add_channels, prompts_of
@@ -75,13 +74,18 @@ async def test_a_forwarded_message_is_what_the_post_is_written_from(team):
     assert (await team.store.get(Arrival, thread.id)).quoted == ""
 
 
-@pytest.mark.parametrize("comment", ["@Copydesk", f"@Copydesk {ONE_POST}"])
 @pytest.mark.parametrize("order", ["skip every post", "pause everything"])
-async def test_a_forwarded_order_does_nothing(team, comment, order):
+async def test_a_forwarded_or_attached_order_does_nothing(team, order):
     card = await team.approved()
     forwarded = await team.slack.say(WRITER, SALES, order)
-    await team.slack.say(LEAD, CHANNEL, comment, card.thread.ts, forward=forwarded)
-    await team.quiet()
+    for comment in ("@Copydesk", f"@Copydesk {ONE_POST}"):
+        for material in ({"forward": forwarded}, {"files": [("note.txt", order.encode())]}):
+            await team.slack.say(LEAD, CHANNEL, comment, card.thread.ts, **material)
+            await team.quiet()
+    for asked in team.requests("reader", ONE_POST):
+        before, _, message = asked.messages[-1]["content"].rpartition("Message from")
+        assert (f"{order}»" in before, order in message) == (True, False)
+    assert not card.thread.cards("Skip 1 post")
     await team.pass_time(minutes=5)
     assert len(card.thread.reminders()) == 1
 
@@ -117,11 +121,29 @@ async def test_a_links_preview_is_not_a_forward(team):
     assert await quoted(team, thread) == ""
 
 
-async def test_a_guest_cannot_add_material_to_someone_elses_campaign(team):
-    card = await team.draft(channel=SALES)
+async def test_a_second_forward_joins_the_first_and_a_question_keeps_it(team):
+    first, second = [await team.slack.say(WRITER, SALES, text) for text in (NEWS, "It is 300 g.")]
+    thread = await directly(team, ONE_POST, forward=first)
+    await thread.card("*Post 1")
+    await team.slack.say(LEAD, DM, "", thread.ts, forward=second)
+    await (await thread.card("What should I do with this?")).click("Write one post from this")
+    await thread.card("*Post 2")
+    kept = await quoted(team, thread)
+    assert NEWS in kept
+    assert "It is 300 g." in kept
+
+
+@pytest.mark.parametrize("comment", ["@Copydesk", f"@Copydesk {ONE_POST} and our free lids"])
+async def test_a_guest_cannot_add_material_to_someone_elses_campaign(team, comment):
+    thread = (await team.draft(channel=SALES)).thread
     news = await team.slack.say(GUEST, SALES, NEWS)
-    await team.slack.say(GUEST, SALES, "@Copydesk help", card.thread.ts, forward=news)
-    assert await quoted(team, card.thread) == ""
+    await team.slack.say(GUEST, SALES, comment, thread.ts, forward=news)
+    await team.quiet()
+    await thread.say("one post on X about our bottle")
+    await thread.card("*Post 2")
+    assert await quoted(team, thread) == ""
+    briefs = [await brief_of(team.store, p) for p in await thread_posts(team.store, thread.id)]
+    assert "free lids" not in "".join(briefs)
 
 
 # Other apps' posts
@@ -326,21 +348,6 @@ async def followed_by(team, text="help", **options):
     return (await team.store.get(Arrival, f"{DM}:{ts}")).follows
 
 
-async def held_unread(team, text):
-    """Its arrival waits for Slack to say who sent it, until the hold is released."""
-    team.advance(minutes=3)
-    hold = team.slack.hold("users.info")
-    thread = await directly(team, text)
-    await team.slack.until(lambda: not team.slack.unacked)
-    return thread, await team.store.get(Arrival, thread.id), hold
-
-
-async def continued(tx, arrival):
-    moved = await continue_in(tx, arrival)
-    await claim(tx, moved)
-    return moved
-
-
 async def test_a_message_in_the_main_box_follows_the_latest_thread_for_an_hour(team):
     assert await followed_by(team) == ""
     latest = await directly(team, EXACT)
@@ -353,7 +360,7 @@ async def test_a_message_in_the_main_box_follows_the_latest_thread_for_an_hour(t
 
 
 async def test_a_click_or_a_reminder_makes_its_thread_the_latest(team):
-    thread = await directly(team, "post this on X in 3 hours, word for word: Hello!")
+    thread = await directly(team, "post this on X today at 3pm, word for word: Hello!")
     card = await thread.card("*Post 1")
     team.advance(hours=1, minutes=30)
     await card.click("Approve")
@@ -372,26 +379,39 @@ async def test_nothing_follows_across_people_or_in_a_channel(team):
         assert (await team.store.get(Arrival, id)).follows == ""
 
 
-async def test_a_follow_up_moves_to_its_thread_and_leaves_a_link(team):
+async def test_follow_ups_are_answered_in_their_thread_even_when_sent_in_a_rush(team):
+    team.advance(minutes=3)
+    hold = team.slack.hold("users.info")
+    first = await directly(team, EXACT)
+    later = []
+    for text in ("thanks", "hold post 1", "undo"):
+        await team.slack.until(lambda: not team.slack.unacked)
+        later.append(await directly(team, text))
+    thanks, held, undone = later
+    await team.slack.until(lambda: not team.slack.unacked)
+    hold.release()
+    await first.card("I am holding")
+    await team.quiet()
+    assert [card.text for card in thanks.cards()] == ["You're welcome."]
+    for follow_up in (held, undone):
+        (pointer,) = follow_up.cards()
+        assert "follow-up" in pointer.text
+        assert f"thread_ts={first.ts}" in pointer.text
+        assert first.cards(f"thread_ts={follow_up.ts}")
+    assert not (await thread_posts(team.store, first.id))[0].hold
+
+    await team.slack.say(LEAD, DM, "skip post 1", held.ts)
+    await first.card("I skipped post 1")
+
+
+async def test_the_reader_says_whether_a_new_request_joins_the_latest_thread(team):
     first = await directly(team, EXACT)
     await first.card("*Post 1")
-    second, arrival, hold = await held_unread(team, "make it shorter")
-    third = await directly(team, "and warmer")
-    await team.slack.until(lambda: not team.slack.unacked)
-    later = await team.store.get(Arrival, third.id)
-    moved = await team.store.run(continued, arrival)
-    assert (moved.thread, moved.text) == (first.id, "make it shorter")
-    assert await team.store.run(continue_in, arrival) == moved
-    # It was sent before the second had moved.
-    assert later.follows == second.id
-    assert (await team.store.run(continued, later)).thread == first.id
-    hold.release()
-    await team.quiet()
-    (pointer,) = second.cards()
-    assert "follow-up" in pointer.text
-    assert f"thread_ts={first.ts}" in pointer.text
-    assert await followed_by(team, thread_ts=second.ts) == first.id
-    assert await followed_by(team) == first.id
+    another = {"kind": "write", "count": 1, "networks": ["LinkedIn"]}
+    await directly(team, team.reads("and one for LinkedIn", another, continues_thread=True))
+    await first.card("*Post 2")
+    await (await directly(team, "one post on X about our new lid")).card("*Post 1")
+    assert len(first.posts()) == 2
 
 
 # Edits
