@@ -9,7 +9,7 @@ from bot.actions import brakes, kit, posts, showing, talk, undo, work
 from bot.actions.asked import Asked
 from bot.actions.records import Done, Preview
 from copydesk import requests
-from copydesk.campaigns import MAX_BRIEF_CHARACTERS
+from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Campaign
 from copydesk.conversations import (
     EXCHANGES_KEPT,
     Exchange,
@@ -67,7 +67,7 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     """Each request gets its own reply, and one that is refused does not hold up the others."""
     tx = message.tx
     before = await conversation_in(tx, message.thread, tx.now)
-    unfinished = before.question.about if before.question else None
+    unfinished = await _unfinished(message, before.question)
     message = replace(message, own_words=before.own_words(message.said.text), unfinished=unfinished)
     asking = [request for request in wanted if not isinstance(request, requests.Nothing)]
     if not asking:
@@ -129,6 +129,15 @@ async def decide_preview(tx: Transaction, id: str, by: Member, *, accept: bool) 
     decided = preview.but(**{"applied_by" if accept else "dropped_by": by.id})
     tx.put(decided.but(said=Said(by=preview.said.by, at=preview.said.at), own_words=()))
     await refresh(tx, id)
+
+
+async def _unfinished(message: Asked, question: OpenQuestion | None) -> Said | None:
+    """A guest's words and files must not reach someone else's campaign by way of an answer."""
+    if not question:
+        return None
+    author, campaign = question.about.by, await message.tx.find(Campaign, message.thread)
+    owner = campaign.asker if campaign else message.by.id
+    return question.about if author.is_full or author.id == owner else None
 
 
 def _given(request: Request) -> dict[str, Any]:
