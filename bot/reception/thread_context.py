@@ -10,7 +10,7 @@ from bot.inbox import Arrival, bounded
 from bot.sending.wire import EVENT_TYPE, replies
 from bot.slack_material import is_from_an_app, whole_text
 from bot.slack_text import mentioned_users
-from copydesk.places import is_private_talk, ts_of
+from copydesk.places import channel_of, is_private_talk, ts_of
 
 CONTEXT_CHARACTERS = 16_000
 CONTEXT_SECONDS = 3
@@ -49,8 +49,9 @@ async def _earlier(client: AsyncWebClient, arrival: Arrival) -> list[dict[str, A
     except Exception:
         log.warning("going on without the thread's messages", thread=arrival.thread)
         return []
-    # What came through the API or a shortcut has no place among them.
-    until = float(ts_of(arrival.id) or "inf")
+    # What came through the API, a form, a button or a shortcut has no place among them.
+    is_among_them = channel_of(arrival.id) == channel_of(arrival.thread)
+    until = float(ts_of(arrival.id) if is_among_them else "inf")
     return [message for ts, message in messages.items() if float(ts) < until]
 
 
