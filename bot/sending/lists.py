@@ -9,6 +9,7 @@ from bot.views.blocks import Message
 from bot.views.requests import PAGE, list_card
 from copydesk.campaigns import Campaign
 from copydesk.paging import each
+from copydesk.places import channel_of, is_private_talk
 from copydesk.posts import Post
 from copydesk.store import Store
 from copydesk.visible_posts import Sight
@@ -30,6 +31,8 @@ async def _posts(store: Store, listing: Listing) -> AsyncIterator[Post]:
     index = str(request.only) if is_of_the_past else "all" if since else "unfinished"
     has_own = request.only_this_campaign and await store.count(Post, f"thread:{listing.thread}")
     place, person = Sight(store, listing.thread), Sight(store, listing.by)
+    # Other guests read this channel, and may be in no other.
+    is_confined = not (listing.by.is_full or is_private_talk(listing.thread))
     async for post in each(
         store,
         Post,
@@ -41,6 +44,7 @@ async def _posts(store: Store, listing: Listing) -> AsyncIterator[Post]:
         if (
             post.thread
             and (post.thread == listing.thread or not has_own)
+            and not (is_confined and channel_of(post.thread) != channel_of(listing.thread))
             and (not until or (post.at and post.at < until))
             and _fits(post, listing)
             and await place.allows(post)

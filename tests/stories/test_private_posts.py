@@ -4,7 +4,7 @@ import pytest
 
 from bot.manifest import REQUIRED_SCOPES
 from copydesk.posts import Post
-from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
+from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER, dm_channel
 from tests.privacy import (
     BOARD,
     SALES,
@@ -91,6 +91,28 @@ async def test_research_reads_public_results_but_not_for_guests_or_other_organis
     for options in ({"by": GUEST, "channel": SALES}, {"channel": CHANNEL}):
         assert "likes" not in await prompts_of(team, team.drafted(RESEARCH, **options))
     assert "71 likes" in await prompts_of(team, team.drafted(RESEARCH, channel=BOARD))
+
+
+async def test_a_list_and_the_reader_get_only_what_the_place_and_the_asker_may_see(team):
+    await team.draft("Falcon lands", NINE, channel=BOARD)
+    await team.draft("Spring sale", NINE, channel=SALES)
+    await team.draft("Help is here", NINE, channel=SUPPORT)
+    await team.draft("Visit us", NINE, channel=SUPPORT, by=GUEST)
+
+    def named(text):
+        return {word for word in ("Falcon", "Spring", "Help is", "Visit") if word in text}
+
+    for by, channel, listed, read in (
+        (LEAD, BOARD, {"Falcon", "Spring", "Help is", "Visit"}, {"Falcon"}),
+        (LEAD, SALES, {"Spring", "Help is", "Visit"}, {"Spring"}),
+        (WRITER, dm_channel(WRITER), {"Spring", "Help is", "Visit"}, set()),
+        (GUEST, SUPPORT, {"Visit"}, {"Help is", "Visit"}),
+        (GUEST, SALES, set(), {"Spring"}),
+        (LEAD, CHANNEL, set(), set()),
+    ):
+        thread = await team.mention("what is coming up?", by, channel=channel)
+        assert named((await thread.card("to come")).text) == listed, (by, channel)
+        assert named(str(team.requests("reader")[-1].messages)) == read, (by, channel)
 
 
 async def test_an_import_cannot_test_for_a_private_post_or_overwrite_it(team):
@@ -217,8 +239,8 @@ async def test_other_peoples_posts_do_not_crowd_out_ones_own(team):
     await team.store.run(crowd)
     shown = await overview(team, WRITER)
     assert all(words in shown for words in ("Mine", "A draft", "1 post in all"))
-    asked = await prompts_of(team, team.mention("what is coming up?", channel=mine.thread.channel))
-    assert "Mine" in asked
+    thread = await team.mention("what is coming up?", WRITER, channel=mine.thread.channel)
+    assert "Mine" in (await thread.card("2 posts to come")).text
 
 
 async def test_the_plan_card_says_that_search_is_off_unless_a_service_is_chosen(team):
