@@ -76,6 +76,8 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     question, outcomes = None, []
     for position, request in enumerate(asking):
         asked = replace(message, id=f"{message.id}:part{position}") if position else message
+        if isinstance(request, requests.Write | requests.Research | requests.ChangePlan):
+            asked = replace(asked, said=asked.said.but(text=kit.without_sheets(message, asking)))
         outcomes.append(json.dumps({"kind": request.kind, **_given(request)}, ensure_ascii=False))
         roll_back = tx.savepoint()
         try:
@@ -95,9 +97,10 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     )
     exchange = Exchange(
         name=message.by.name,
-        text="" if is_for_the_kit else message.said.text[:_REMEMBERED],
+        text="" if is_for_the_kit else message.said.text,
         outcome="a change to the brand kit" if is_for_the_kit else " ".join(outcomes)[:_REMEMBERED],
     )
+    kept = [e for e in before.exchanges if not kit.is_a_source(e.text, message.said.text, asking)]
     done = [
         record.id
         for record in tx.written.values()
@@ -106,7 +109,7 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     tx.put(
         before.but(
             at=tx.now,
-            exchanges=[*before.exchanges, exchange][-EXCHANGES_KEPT:],
+            exchanges=[*kept, exchange][-EXCHANGES_KEPT:],
             question=question,
             last_done=done or before.last_done,
         )
@@ -126,8 +129,7 @@ async def decide_preview(tx: Transaction, id: str, by: Member, *, accept: bool) 
         await apply(asked, preview.request)
         talk = await conversation_in(tx, preview.thread, tx.now)
         tx.put(talk.but(last_done=[preview.result if d == id else d for d in talk.last_done]))
-    decided = preview.but(**{"applied_by" if accept else "dropped_by": by.id})
-    tx.put(decided.but(said=Said(by=preview.said.by, at=preview.said.at), own_words=()))
+    tx.put(preview.decided(by, is_applied=accept))
     await refresh(tx, id)
 
 

@@ -1,12 +1,12 @@
 """What requests leave behind for a later click."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from copydesk.conversations import KEPT_FOR, Said
 from copydesk.members import Member
 from copydesk.posts import OnHold, Picture, Post
-from copydesk.requests import ListPosts, Request
+from copydesk.requests import Forget, ListPosts, Request, Teach
 from copydesk.store import Record, Value
 
 
@@ -30,6 +30,20 @@ class Preview(Record):
     @property
     def result(self) -> str:
         return f"{self.id}:applied"
+
+    def indexes(self) -> dict[str, float]:
+        return {"expires": (self.said.at + KEPT_FOR).timestamp()}
+
+    def decided(self, by: Member, *, is_applied: bool) -> Self:
+        """It keeps only what its card shows, and nothing that the kit could be told to forget."""
+        preview = self.but(
+            applied_by=by.id if is_applied else None,
+            dropped_by=None if is_applied else by.id,
+            said=Said(by=self.said.by, at=self.said.at),
+            own_words=(),
+        )
+        is_of_the_kit = isinstance(self.request, Teach | Forget)
+        return preview.but(request=Teach(), lines=()) if is_of_the_kit else preview
 
 
 class Before(Value):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.actions import work
+from bot.actions import kit, work
 from bot.actions.asked import Asked, names_of
 from bot.actions.records import Before, Done, Preview
 from copydesk import post_changes, runs
@@ -10,8 +10,6 @@ from copydesk.calendar import save_post, save_posts, thread_posts
 from copydesk.campaigns import Turn
 from copydesk.conversations import conversation_in
 from copydesk.errors import Refused
-from copydesk.kit.changes import amend_entry
-from copydesk.kit.records import entries_by_key
 from copydesk.members import require_teammate
 from copydesk.outbox import Choice, refresh
 from copydesk.plans import thread_plans
@@ -65,7 +63,7 @@ async def _undo(asked: Asked, done: Done) -> str:
             preview = await tx.get(Preview, done.id)
             if preview.applied_by or preview.dropped_by:
                 raise Refused(_NOTHING)
-            tx.put(preview.but(dropped_by=by.id))
+            tx.put(preview.decided(by, is_applied=False))
             return "I cancelled that."
         case "pause":
             await pausing.resume(tx, by, asked.said.at, done.keys[0])
@@ -77,12 +75,8 @@ async def _undo(asked: Asked, done: Done) -> str:
             await runs.stop(tx, done.keys[0], by)
             return ""
         case "teach":
-            kit = await entries_by_key(tx, asked.thread)
-            if not (keys := [key for key in done.keys if key in kit]):
-                raise Refused("That was already corrected, shared or forgotten.")
-            for key in keys:
-                await amend_entry(tx, key, "", asked.thread, by)
-            return "I forgot that again."
+            await kit.take_back(asked, done.keys)
+            return "I took that out of the brand kit again."
     posts = [_as_before(asked, done, await tx.get(Post, was.id), was) for was in done.posts]
     if done.did == "hold":
         await holds.save_released(tx, [post for post in posts if not post.hold])

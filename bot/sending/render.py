@@ -90,7 +90,7 @@ class Renderer:
         return not done.is_undone and (not turn or (turn.state != "failed" and bool(turn.claimed)))
 
     async def _preview(self, view: View) -> Message:
-        return preview_card(await self._store.get(Preview, view.subject))
+        return preview_card(await self._store.find(Preview, view.subject))
 
     async def _list(self, view: View) -> Message:
         return await list_message(

@@ -16,7 +16,9 @@ from copydesk.wording import counted, listed
 PAGE = 25
 
 
-def preview_card(preview: Preview) -> Message:
+def preview_card(preview: Preview | None) -> Message:
+    if preview is None:
+        return Message("Expired", [note("This preview has expired.")])
     heading = f"{preview.heading}?"
     if preview.dropped_by:
         return Message(heading, [note(heading, f"Cancelled by <@{preview.dropped_by}>.")])

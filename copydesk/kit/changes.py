@@ -1,13 +1,13 @@
 """Teaching, sharing, correcting and forgetting."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from copydesk.errors import Refused
-from copydesk.kit.entries import Entry, require_sound
+from copydesk.kit.entries import Entry, require_sound, texts
 from copydesk.kit.history import Difference, move_corrections, record_change
-from copydesk.kit.merging import merge
+from copydesk.kit.merging import Merged, merge
 from copydesk.kit.records import WORKSPACE, Kit, KitCard, entries_for, load_kit
 from copydesk.kit.scopes import scope_for, why_it_stays
 from copydesk.members import Member, require_full_member
@@ -28,8 +28,8 @@ async def teach(
     scope: str | None,
     taught: Sequence[Entry],
     by: Member,
-) -> list[str]:
-    """Add to a kit, and answer with a card that lists what was understood. Returns their keys.
+) -> Merged:
+    """Add to a kit, and answer with a card that lists what was understood.
 
     Name the workspace as the scope only when a person chose it. With none, the place decides.
     """
@@ -42,7 +42,8 @@ async def teach(
     _require_room(len(kit.entries) + len(taught))
     is_own = kit.id != WORKSPACE
     holding = await entries_for(tx, thread) if is_own else kit.entries
-    kit, keys, remarks, change = await asyncio.to_thread(merge, kit, holding, taught, by.id)
+    merged = await asyncio.to_thread(merge, kit, holding, taught, by.id)
+    kit, keys, remarks, change = merged
     if sum(entry.kind == "reviewer" for entry in kit.entries) > MAX_REVIEWERS:
         raise Refused(f"A kit holds {MAX_REVIEWERS} reviewers. Forget one first.")
     tx.put(kit)
@@ -58,7 +59,7 @@ async def teach(
         offers_sharing=is_own,
     )
     await show_card(tx, card)
-    return keys
+    return merged
 
 
 async def share(
@@ -73,8 +74,8 @@ async def share(
     moved = {key: by_key.pop(key) for key in dict.fromkeys(keys)}
     tx.put(own.but(entries=list(by_key.values())))
     await move_corrections(tx, {entry.text for entry in moved.values()}, own.id, WORKSPACE)
-    new_keys = await teach(tx, card_id, thread, WORKSPACE, list(moved.values()), by)
-    await _relist(tx, thread, dict(zip(moved, new_keys, strict=True)))
+    shared = await teach(tx, card_id, thread, WORKSPACE, list(moved.values()), by)
+    await _relist(tx, thread, dict(zip(moved, shared.keys, strict=True)))
 
 
 async def share_card(tx: Transaction, card_id: str, newest_seen: int, by: Member) -> None:
@@ -112,6 +113,24 @@ async def amend_entry(
     kit = kit.but(entries=entries, last_number=new.number)
     tx.put(kit)
     await record_change(tx, kit.id, thread, Difference([new] if text else [], [old], corrections))
+
+
+async def forget_all(tx: Transaction, keys: Container[str], thread: str, by: Member) -> bool:
+    """One change for each kit, however long the list. False if none of them was there."""
+    require_full_member(by)
+    was_there = False
+    for scope in (WORKSPACE, channel_of(thread)):
+        kit = await load_kit(tx, scope)
+        if not (gone := {e.number: e for e in kit.entries if f"{scope}/{e.number}" in keys}):
+            continue
+        for entry in gone.values():
+            _require_allowed(entry, by)
+        tx.put(kit.but(entries=[entry for entry in kit.entries if entry.number not in gone]))
+        corrections = [(fact, "") for fact in texts(gone.values(), "fact")]
+        await record_change(tx, scope, thread, Difference([], [*gone.values()], corrections))
+        was_there = True
+    await _relist(tx, thread, {})
+    return was_there
 
 
 async def find_entry(reader: Reader, key: str, by: Member) -> tuple[Kit, Entry]:

@@ -1,6 +1,7 @@
 """What a change to a kit does to one post that has not gone out."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from copydesk.calendar import save_post
 from copydesk.campaigns import Campaign
@@ -11,7 +12,7 @@ from copydesk.claims.text import fold
 from copydesk.grounds import brief_of, checked, subjects_for
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import texts
-from copydesk.kit.history import Difference, KitChange
+from copydesk.kit.history import Difference, KitChange, last_change
 from copydesk.kit.records import as_they_hold_in
 from copydesk.kit.subjects import lost_words
 from copydesk.networks import NETWORKS
@@ -20,6 +21,9 @@ from copydesk.post_changes import withdrawn
 from copydesk.posts import Post
 from copydesk.store import Reader, Record, Transaction
 from copydesk.visibility import WORKSPACE
+
+# With more approved posts than this, it is quicker to ask than to look at each.
+_LOOKED_AT = 50
 
 
 class Hit(Record):
@@ -48,18 +52,43 @@ async def recheck(tx: Transaction, post_id: str) -> bool:
         before = await tx.get(Post, post_id)
         if not await may_matter(tx, before, change):
             continue
-        standing = _still_outdated(before.corrections, change.difference)
-        relied_on = await _newly_outdated(tx, before, change, standing)
-        post = before.but(corrections=[*standing, *relied_on])
-        if post.card:
-            post = await checked(tx, post)
-            if relied_on or _faults(post) - _faults(before):
-                tx.put(_hit(post, change))
-                post = post.but(is_outdated=True) if post.publication else withdrawn(post)
+        post, is_hit = await _held_against(tx, before, change)
+        if is_hit:
+            tx.put(_hit(post, change))
+            post = post.but(is_outdated=True) if post.publication else withdrawn(post)
         if post != before:
             await save_post(tx, post.but(kit_change=change.number))
             was_changed = True
     return was_changed
+
+
+async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
+    """Whether the changes that this transaction has made, after number `since`, could."""
+    numbers = range(since + 1, await last_change(tx) + 1)
+    if not (changes := [await tx.get(KitChange, str(number)) for number in numbers]):
+        return False
+    posts = [
+        post
+        for state in ("scheduled", "due", "missed")
+        for post in await tx.scan(Post, state, limit=_LOOKED_AT + 1)
+    ]
+    if len(posts) > _LOOKED_AT:
+        return True
+    for post, change in product([post for post in posts if post.approved_by], changes):
+        if await may_matter(tx, post, change) and (await _held_against(tx, post, change))[1]:
+            return True
+    return False
+
+
+async def _held_against(reader: Reader, before: Post, change: KitChange) -> tuple[Post, bool]:
+    """The post with its marks brought up to date, and whether it needs approval again."""
+    standing = _still_outdated(before.corrections, change.difference)
+    relied_on = await _newly_outdated(reader, before, change, standing)
+    post = before.but(corrections=[*standing, *relied_on])
+    if not post.card:
+        return post, False
+    post = await checked(reader, post)
+    return post, bool(relied_on or _faults(post) - _faults(before))
 
 
 async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:

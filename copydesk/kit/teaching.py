@@ -10,9 +10,9 @@ from copydesk.kit.banning import read_ban
 from copydesk.kit.entries import LIMIT, Entry, Kind
 from copydesk.relevance import sentences
 
-SPECS = r"spec(?:ification)?(?: ?sheet|s)?|product (?:details|info\w*)|产品信息|规格|参数"
+_SPECS = r"spec(?:ification)?(?: ?sheet|s)?|product (?:details|info\w*)|产品信息|规格|参数"
 _HEADINGS: dict[Kind, str] = {
-    "fact": rf"facts?|事实|(?:here(?: is|['’]?s| are) (?:[\w'’]+ ){{1,4}})?(?:{SPECS})"
+    "fact": rf"facts?|事实|(?:here(?: is|['’]?s| are) (?:[\w'’]+ ){{1,4}})?(?:{_SPECS})"
     r"(?: (?:for|of) (?:our |the )?(?P<product>[^:：.?]{1,60}))?\.?",
     "voice": r"(?:brand )?voice|tone(?: of voice)?|语气|风格",
     "audience": r"(?:target )?audience|受众|目标(?:用户|人群)",
@@ -53,7 +53,7 @@ _STATEMENTS: list[tuple[Kind, str]] = [
     ("audience", r"our (?:target )?(?:audience|customers|readers) (?:is|are) (.+)"),
 ]
 _WORDS = r"[\"“'‘]?([^\"“”‘,.]{1,30}?)[\"”'’]?"
-A_SWAP = re.compile(
+_SWAP = re.compile(
     rf"(?:please |always |we )*(?:write|say|use(?= [\"“'‘])) {_WORDS},? "
     rf"(?:(?:and )?not|instead of|rather than) {_WORDS}\.?",
     re.I,
@@ -70,12 +70,12 @@ _BOLD = re.compile(r"^([ \t]*(?:[-•] )?)([*_]{1,2})(\w[^*_\n]*)\2(?=[\s:：]|$
 _BEFORE_A_BAN = re.compile(rf"(?:(?<=[.!?;])\s+|，)(?={_BAN})", re.I)
 
 
-def without_bold(text: str) -> str:
+def _without_bold(text: str) -> str:
     """Slack sends a bold heading or label between asterisks."""
     return _BOLD.sub(r"\1\3", text)
 
 
-def heading_of(line: str) -> tuple[Kind, str] | None:
+def _heading_of(line: str) -> tuple[Kind, str] | None:
     """Its kind, and what follows it on its line."""
     found = _HEADING.fullmatch(line.strip())
     return found and (next(kind for kind in _HEADINGS if found[kind]), found["rest"] or "")
@@ -100,7 +100,7 @@ def read_entries(text: str, kind: Kind = "fact") -> list[Entry]:
 
 def _sorted_lines(text: str, usual: Kind) -> Iterator[tuple[Kind, str, str]]:
     kind, topic, has_content = usual, "", False
-    for line in map(str.strip, without_bold(text).splitlines()):
+    for line in map(str.strip, _without_bold(text).splitlines()):
         if heading := _HEADING.fullmatch(line):
             named: Kind = next(name for name in _HEADINGS if heading[name])
             topic = heading["product"] or topic
@@ -140,10 +140,10 @@ def _statement(sentence: str) -> Iterator[Entry]:
     if LIMIT.fullmatch(sentence):
         yield Entry("limit", sentence.rstrip("."))
         return
-    if (heading := heading_of(sentence)) and heading[1]:
+    if (heading := _heading_of(sentence)) and heading[1]:
         yield from _entries_in(*heading)
         return
-    if swap := A_SWAP.fullmatch(sentence):
+    if swap := _SWAP.fullmatch(sentence):
         yield Entry("lesson", as_lesson((swap[2], swap[1])))
         return
     ban = re.fullmatch(rf"(?:{_BAN})[:：]? ?(.+)", sentence, re.I)

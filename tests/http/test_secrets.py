@@ -28,6 +28,15 @@ async def as_a_change(team, place, secret):
     await team.teach(f"the bottle is now made of {secret}", channel=place)
 
 
+async def as_a_preview(team, place, secret):
+    thread = await team.mention(f"the lid is now made of {secret}", channel=place)
+    await thread.card(secret, "Apply")
+
+
+async def as_a_question(team, place, secret):
+    await (await team.mention(f"post this: {secret}", channel=place)).card("Which network")
+
+
 async def as_a_sheet(team, place, secret):
     sheet = f"Voice: like {secret}\nExample posts:\n- Our bottle, by {secret}"
     await team.teach("", files=[("kit.txt", sheet.encode())], channel=place)
@@ -56,7 +65,7 @@ async def as_a_result(team, place, secret):
 
 
 PLANTINGS = [
-    *(as_a_fact, as_a_change, as_a_sheet, as_a_correction),
+    *(as_a_fact, as_a_change, as_a_preview, as_a_question, as_a_sheet, as_a_correction),
     *(as_a_plan, as_a_draft, as_an_approved_post, as_a_result),
 ]
 
@@ -64,7 +73,7 @@ PLANTINGS = [
 async def daily_work(team, by, channel):
     await team.drafted("2 posts on X about our bottle and its lid", by=by, channel=channel)
     await team.draft("Our bottle", NINE, by=by, channel=channel)
-    for words in ("what is coming up for our bottle?", "show the brand kit", "export json"):
+    for words in ("what is coming up?", "how is our bottle?", "show the brand kit", "export json"):
         await team.mention(words, by, channel=channel)
 
 

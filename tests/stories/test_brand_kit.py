@@ -18,7 +18,7 @@ def prompt_of(request):
     return request.messages[-1]["content"]
 
 
-async def test_what_is_taught_in_words_reaches_the_creator_with_no_model_between(team):
+async def test_what_is_taught_in_words_reaches_the_creator_as_it_was_typed(team):
     card = await team.teach(
         "remember: our bottle costs $49. Never say revolutionary or game-changer.\n"
         "Voice: dry and brief\nAudience: cyclists\nExample posts:\n- Water. Cold. Yours.\n- Sip on."
@@ -27,7 +27,7 @@ async def test_what_is_taught_in_words_reaches_the_creator_with_no_model_between
         "Facts: 1  ·  Voice: 1  ·  Audience: 1  ·  Banned words: 2  ·  Example posts: 2"
         in card.text
     )
-    assert not team.model.requests
+    assert len(team.model.requests) == len(team.requests("reader")) == 1
     await team.written()
     asked = prompt_of(team.requests("creator")[0])
     for taught in ("costs $49", "game-changer", "dry and brief", "cyclists", "Water. Cold. Yours."):
@@ -43,6 +43,7 @@ async def test_people_see_correct_and_forget_entries(team):
     await card.click("Forget", near="Price")
     await card.shows("Facts: 3")
     await thread.say("forget cold for 24 hours")
+    await thread.apply("Forget “Keeps drinks")
     await thread.card("I forgot")
     await card.click("Forget", near="Made of steel")
     await thread.until(lambda: "already corrected" in str(team.slack.ephemerals(LEAD)))
@@ -52,7 +53,7 @@ async def test_people_see_correct_and_forget_entries(team):
 
 
 async def test_the_form_takes_words_and_a_file(team):
-    card = await (await team.mention("brand kit")).card("Nothing is here")
+    card = await (await team.mention("show the brand kit")).card("Nothing is here")
     await card.fill("Add", words="synergy\nleverage", kind="banned")
     await card.thread.card("Banned words: 2")
     sheet = "Spec;Value\r\nCapacity;750 ml\r\nColour;Café brown\r\n".encode("cp1252")
@@ -159,22 +160,12 @@ async def test_a_fact_that_is_forgotten_and_taught_again_leaves_no_mark(team):
     await team.teach(SHEET)
     team.model.script(Reply("Just $49."), when=asked_of("creator"))
     card = await team.written()
-    await team.mention("forget the price")
+    await (await team.mention("forget the price")).apply()
     await card.shows("no longer says")
     await team.teach("remember: our bottle costs $49")
     await team.quiet()
     (post,) = await thread_posts(team.store, card.thread.id)
     assert (post.corrections, post.problems) == ((), ())
-
-
-async def test_forget_changes_a_waiting_plan_and_not_the_kit(team):
-    await team.teach("remember: the discount is 10%")
-    thread = await team.mention("3 posts on X about our bottle and its discount")
-    await thread.plan()
-    await thread.say("forget the discount")
-    await thread.until(lambda: team.requests("manager", "forget the discount"))
-    await thread.say("forget the discount from the brand kit")
-    await thread.card("I forgot “the discount is 10%”")
 
 
 async def test_only_a_change_that_could_matter_checks_a_post_again(team, monkeypatch):
@@ -267,4 +258,6 @@ async def test_the_manuals_examples_of_teaching_asking_and_forgetting(team):
     found = await (await team.mention("what do you remember about price?")).card("From the brand")
     assert "$49" in found.text
     assert "red" not in found.text
-    await (await team.mention("forget the old colour")).card("I forgot “The colour is red.”")
+    thread = await team.mention("forget the old colour")
+    await thread.apply()
+    await thread.card("I forgot “The colour is red.”")

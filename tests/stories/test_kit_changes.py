@@ -96,7 +96,7 @@ async def test_a_forgotten_fact_leaves_the_record_of_corrections(team):
     await team.teach(OLD)
     await team.teach(NEW)
     assert "$59" in str(await team.store.get(Corrections, "workspace"))
-    await (await team.mention("forget the bottle from the kit")).card("I forgot")
+    await (await team.mention("forget the bottle from the kit")).apply()
     assert not (await team.store.get(Corrections, "workspace")).latest
 
 

@@ -16,7 +16,8 @@ def test_an_upgrade_marks_the_campaigns_that_guests_started():
         return Write(Key(table, fields["id"]), json.dumps(fields), {})
 
     def turn(id, thread, by, standing):
-        return record("turn", id=id, thread=thread, at=id, by={"id": by, "standing": standing})
+        member = {"id": by, "standing": standing}
+        return record("turn", id=id, thread=thread, at=id, by=member, kind="message", state="done")
 
     old = [
         record("campaign", id="C:1", asker="UGUEST"),

@@ -76,23 +76,23 @@ async def test_a_channel_that_was_just_made_private_keeps_what_it_is_taught(team
 async def test_teaching_stays_put_when_slack_cannot_say_what_the_channel_is(team):
     team.slack.fail("users.conversations", "http_500", times=1000)
     await team.slack.until(lambda: any(call.error == "http_500" for call in team.slack.calls))
-    team.slack.fail("conversations.info", "ratelimited")
+    team.slack.fail("conversations.info", "ratelimited", times=1000)
     card = await team.teach("remember: it ships in May", channel=SALES)
     assert "Slack did not tell me" in card.text
     assert await kit(team) == []
 
 
-async def test_one_failed_look_at_a_channel_does_not_keep_a_new_price_from_others(team):
+async def test_failed_looks_at_a_channel_do_not_keep_a_new_price_from_others(team):
     await team.teach("remember: Price: $49")
     card = await approved(team, "Just $49.", SALES)
-    team.slack.fail("conversations.info", "ratelimited")
+    team.slack.fail("conversations.info", "ratelimited", times=1000)
     assert "for the workspace" in (await team.teach("the price is now $59")).text
     assert await state(team, card) == "draft"
 
 
-async def test_one_failed_look_does_not_open_a_channel_that_was_just_made_private(team):
+async def test_failed_looks_do_not_open_a_channel_that_was_just_made_private(team):
     await team.teach("remember: it is red", channel=SALES)
-    team.slack.fail("conversations.info", "ratelimited")
+    team.slack.fail("conversations.info", "ratelimited", times=1000)
     team.slack.set_channel(SALES, "private_channel", [LEAD])
     await team.teach("remember: it ships in May", channel=SALES)
     assert await kit(team) == ["it is red"]
@@ -126,6 +126,15 @@ async def test_a_private_correction_changes_nothing_elsewhere_until_it_is_shared
     assert (await kit(team), await state(team, public)) == (["Price: $19"], "draft")
 
 
+async def test_a_preview_made_in_private_is_not_applied_to_the_workspace(team):
+    thread = await team.mention("the price is now $19", channel=BOARD)
+    preview = await thread.card("For this conversation only", "Apply")
+    team.slack.set_channel(BOARD, "public_channel", [LEAD])
+    await team.teach("remember: it is red", channel=BOARD)
+    assert "Things changed" in await preview.refusal("Apply")
+    assert await kit(team) == ["it is red"]
+
+
 async def test_words_that_were_corrected_meanwhile_are_not_shared_unseen(team):
     card = await team.teach("remember: it ships soon", channel=BOARD)
     await card.fill("Correct", words="It ships on 4 May")
@@ -140,9 +149,9 @@ async def test_words_that_were_corrected_meanwhile_are_not_shared_unseen(team):
 async def test_forgetting_for_everyone_from_a_private_place_takes_a_click(team):
     await team.teach("remember: the discount is 10%")
     thread = await team.mention("forget the discount", channel=dm_channel(LEAD))
-    card = await thread.card("Forget removes one for everyone")
+    await thread.card("For the whole workspace", "Apply")
     assert await kit(team) == ["the discount is 10%"]
-    await card.click("Forget")
+    await thread.apply()
     assert await kit(team) == []
 
 

@@ -1,6 +1,7 @@
 """Claims, reviews, pictures and versions."""
 
 from copydesk.calendar import thread_posts
+from copydesk.campaigns import Campaign
 from sandbox.model.faults import HttpError, Reply
 from sandbox.model.images import stripes
 from sandbox.slack import LEAD, WRITER
@@ -25,10 +26,14 @@ Launch the bottle on Xiaohongshu and LinkedIn on the 18th"""
 
 
 async def test_week_one(team):
-    thread = await team.mention(WEEK_ONE)
+    sheet = {"words": {"begins": "Spec sheet:", "ends": "game-changer"}}
+    launch = {"kind": "write", "networks": ["Xiaohongshu", "LinkedIn"], "launch": {"day": 18}}
+    thread = await team.mention(team.reads(WEEK_ONE, {"kind": "teach", "lessons": [sheet]}, launch))
     assert "Facts: 4  ·  Banned words: 2  ·  Example posts: 5" in (await thread.card("*Remem")).text
     first = await thread.plan("I chose the number of posts")
-    assert "From Sun 18 Apr 2027" in first.text
+    assert "Sun 18 Apr 2027" in first.text
+    brief = (await team.store.get(Campaign, thread.id)).brief
+    assert brief == WEEK_ONE.splitlines()[-1], "an example post is no source of claims"
 
     await thread.say("Six posts, no discount.")
     plan = await thread.plan("6 posts: 3 on Xiaohongshu and 3 on LinkedIn")

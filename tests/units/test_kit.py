@@ -1,7 +1,6 @@
 from importlib.resources import files
 
 import pytest
-from bot.reception.kit_talk import FORGET, read_teaching
 
 from copydesk.checks import Copy, Rules, check
 from copydesk.fixes import fixes_between
@@ -53,74 +52,6 @@ from graph.prompts import PROMPTS
 )
 def test_pasted_text_is_sorted_into_entries(text, entries):
     assert [(entry.kind, entry.text) for entry in read_entries(text)] == entries
-
-
-@pytest.mark.parametrize(
-    ("text", "lesson", "request_left"),
-    [
-        (
-            "remember that it costs $49. Now write 3 posts on X",
-            "it costs $49.",
-            "Now write 3 posts on X",
-        ),
-        ("the price is now $59", "the price is now $59", ""),
-        ("Learn about our new bottle: 3 posts on X", None, None),
-        ("Learning is fun, promote our course", None, None),
-        ("Remember summer: 3 posts on X", None, None),
-        ("Remember our sale? Write 3 posts on X", None, None),
-        ("Ban plastic: 3 posts on X", None, None),
-        ("post 2 shorter\nexample: Water. Cold.", None, None),
-        ("make it shorter\nexample: Water. Cold.", None, None),
-        ("don't use the word epic in post 2", None, None),
-        ("不要说得太夸张", None, None),
-        ("learn this: it is red", "it is red", ""),
-        ("请记住：售价89元，发3篇小红书", "售价89元", "发3篇小红书"),
-        ("规格：\n售价89元\n发3篇小红书\n下周二", "规格：\n售价89元", "发3篇小红书\n下周二"),
-        (
-            "Specs:\nIt is red\n\nLaunch our mug\n3 posts on X\nTue at 9am\nTone: playful",
-            "Specs:\nIt is red",
-            "Launch our mug\n3 posts on X\nTue at 9am\nTone: playful",
-        ),
-        ("3 posts on X\nat 9am\nSpec sheet:\nRed", "Spec sheet:\nRed", "3 posts on X\nat 9am"),
-        ("*Specs*\nIt is red", "Specs\nIt is red", ""),
-        *(
-            (text, text, "")
-            for text in (
-                "Here's the spec sheet for our bottle: it holds 1 L",
-                "Specs: 750 ml, steel",
-                "please never say epic",
-                "don't use the word epic",
-                "不要说最好",
-                "the bottle is now made of glass",
-            )
-        ),
-        ("remember to mention the price", None, None),
-        ("3 posts on X. Facts: it is red.\nTone: playful", None, None),
-        ("our app is now faster, write 2 posts on X", None, None),
-    ],
-)
-def test_only_what_is_meant_for_good_is_remembered(text, lesson, request_left):
-    teaching = read_teaching(text, has_documents=False)
-    assert (teaching[:2] if teaching else (None, None)) == (lesson, request_left)
-
-
-@pytest.mark.parametrize(
-    ("text", "is_taught"),
-    [
-        ("here is our brand guide", True),
-        ("fyi", True),
-        ("here is the brief", False),
-        ("brief attached", False),
-        ("use the spec for post 2", False),
-        ("our kitchen special", False),
-    ],
-)
-def test_a_file_is_taught_only_when_it_is_introduced_as_knowledge(text, is_taught):
-    assert bool(read_teaching(text, has_documents=True)) == is_taught
-
-
-def test_forget_is_a_whole_word():
-    assert not FORGET.fullmatch("forgettable openings, fix them")
 
 
 KNOWN = [

@@ -12,14 +12,14 @@ _UNCLEAR = (
 )
 _POSTS = r"(?:posts?|tweets?|captions?|threads?)"
 _TEACHES = (
-    r"remember\b[^:\n]*:\s*|(?=never say|add an? \w+ reviewer|[\w ]+ limit: \d"
+    r"remember\b[^:\n]*:\s*|(?=never say|add an? \w+ reviewer|[\w ]+ limit: \d|write \W\w+\W, not "
     r"|[\w ]+ (?:is now|now costs) |(?:spec sheet|voice|audience|banned words):)"
 )
 
 
 def read(prompt: str) -> Json:
     thread, message = re.split(r"^Message from .*:\n", prompt, maxsplit=1, flags=re.M)
-    if "Open question: Which network" in thread and briefs.networks(message):
+    if "Open question: Which network" in thread and briefs.networks(message) and ":" not in message:
         earlier = re.findall(r"^- .*?: «(.*)» was read as", thread, re.M)[-1]
         return {"requests": [_request(earlier, thread) | {"networks": briefs.networks(message)}]}
     parts = re.split(r"(?<=post \d )(\w+) and move it\b", message)
