@@ -55,16 +55,32 @@ class Day(Value):
     from_launch: bool = Field(False, description="Count from the launch day, not from today.")
 
     @property
+    def parts(self) -> set[str]:
+        return set(self.model_dump(exclude_defaults=True))
+
+    @property
     def is_only_a_weekday(self) -> bool:
-        return self.model_dump(exclude_defaults=True).keys() == {"weekday"}
+        return self.parts == {"weekday"}
+
+    @property
+    def comes_round(self) -> bool:
+        """Like "Friday" or "the 20th": which one it is depends on where the counting starts."""
+        return not self.parts - {"weekday", "day", "month", "nth"}
 
     def on(self, today: date, launch: date | None = None, *, is_an_end: bool = False) -> date:
         """The first such day from today. A month alone is its first day, or as an end its last."""
+        if not self.parts:
+            raise Question("Which day do you mean?")
         if self.from_launch and not launch:
             raise Question("Which day is the launch?")
         base = launch if self.from_launch and launch else today
         weeks = timedelta(weeks=self.weeks or 0)
-        if self.day or self.month or self.nth:
+        if self.parts == {"year"} and self.year:
+            found = date(self.year, 12, 31) if is_an_end else date(self.year, 1, 1)
+        elif self.parts == {"weekday", "days"} and self._fits(base + timedelta(self.days or 0)):
+            # "Tomorrow, Saturday" names one day twice.
+            found = base
+        elif self.day or self.month or self.nth:
             found = self._next_date(base, is_an_end) + weeks
         elif self.weekday:
             base += relativedelta(months=self.months or 0)
@@ -78,8 +94,7 @@ class Day(Value):
         self, now_on: date, today: date, launch: date | None, direction: Direction | None
     ) -> date:
         """For a move: "Friday" and "the 20th" are those beside the day that is being moved."""
-        said = self.model_dump(exclude_defaults=True).keys()
-        if not said or said - {"weekday", "day"}:
+        if self.parts - {"weekday", "day"}:
             return self.on(today, launch)
         around = (max(now_on, today) + timedelta(days=offset) for offset in range(-31, 32))
         fitting = [day for day in around if day >= today and self._fits(day)]
@@ -95,7 +110,7 @@ class Day(Value):
         return self.weekday is not None and day.weekday() == weekday_number(self.weekday)
 
     def _next_date(self, base: date, is_an_end: bool) -> date:
-        is_fixed = self.year is not None or self.months is not None
+        is_fixed = self.year is not None or (self.months is not None and not self.month)
         for first in self._months_from(base):
             days = [first.replace(day=n + 1) for n in range(monthrange(first.year, first.month)[1])]
             is_whole_month = not (self.day or self.weekday)
@@ -106,12 +121,12 @@ class Day(Value):
             found = fitting[nth - 1 if nth > 0 else nth]
             if is_whole_month and found < base <= days[-1]:
                 return base
-            if is_fixed or found >= (base - _JUST_GONE if self.month else base):
+            if is_fixed or found >= (base - _JUST_GONE if self.month and self.day else base):
                 return self._checked(found)
         raise Question("I can find no such date in the calendar. Which day do you mean?")
 
     def _months_from(self, base: date) -> Iterator[date]:
-        first = date(self.year, 1, 1) if self.year else base.replace(day=1)
+        first = date(self.year, 1, 1) if self.year else (base - _JUST_GONE).replace(day=1)
         if self.months is not None and not self.month:
             yield base.replace(day=1) + relativedelta(months=self.months)
             return

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 from itertools import cycle, islice
-from zoneinfo import ZoneInfo
 
 from copydesk.campaigns import require_posts_fit
 from copydesk.errors import Question
-from copydesk.networks import NETWORKS
 from copydesk.plans import Outline, PlannedPost
+from copydesk.post_times import is_open, times_of
 from copydesk.requests import Group, Write
-from copydesk.slots import Timing, describe, expand, local_time, slots
+from copydesk.slots import Timing, slots
 from copydesk.store import Value
 from copydesk.wording import counted
 
@@ -37,9 +36,7 @@ class Sketch(Value):
 def sketch_of(request: Write, base: Timing, now: datetime, launch: date | None) -> Sketch:
     """`base` gives the zone, and whatever else of the timing the request leaves unsaid."""
     if request.launch:
-        today = now.astimezone(ZoneInfo(base.zone)).date()
-        if (launch := request.launch.on(today)) < today:
-            launch = None
+        launch = request.launch.on(base.day_of(now), launch)
     timing = request.when.timing(base, now, launch) if request.when else base
     groups = request.groups or (Group(),)
     patterns = [
@@ -75,49 +72,12 @@ def sketch_of(request: Write, base: Timing, now: datetime, launch: date | None) 
         audience="",
         posts=posts,
         timing=timing,
-        launch=launch,
+        launch=launch if launch and launch >= base.day_of(now) else None,
         tasks=(),
         assumed=[name for name, is_chosen in chosen.items() if is_chosen],
         notes=[f"I do not write for {name}, so it is left out." for name in request.left_out],
     )
     return Sketch(outline=outline, more_like=more_like)
-
-
-def is_open(timing: Timing) -> bool:
-    """Whether the days are left to the planner."""
-    return not (timing.repeats or timing.is_bounded) and timing.minutes_after_approval is None
-
-
-def times_of(posts: Sequence[PlannedPost], now: datetime) -> list[datetime | None]:
-    """Each post's time. One that has a time keeps it, and new ones follow on by the same rule."""
-    times = [post.at for post in posts]
-    for timing in dict.fromkeys(post.timing for post in posts if not post.at):
-        if timing is None or timing.minutes_after_approval is not None:
-            continue
-        own = [i for i, post in enumerate(posts) if post.timing == timing]
-        kept = [at for i in own if (at := times[i])]
-        since = now
-        if kept and not timing.is_bounded:
-            own, since = [i for i in own if not times[i]], max(*kept, now)
-            timing = timing.but(start=min(kept).astimezone(ZoneInfo(timing.zone)).date())
-        if not (found := expand(timing, [posts[i].network or str(i) for i in own], since)):
-            raise Question(f"No time is left {describe(timing)}. When should they go out?")
-        for position, at in zip(own, found, strict=True):
-            times[position] = at
-    _require_apart(posts, times)
-    return times
-
-
-def _require_apart(posts: Sequence[PlannedPost], times: Sequence[datetime | None]) -> None:
-    taken = set()
-    for post, at in zip(posts, times, strict=True):
-        if at and post.network and post.timing and post.timing.names_times:
-            if (at, post.network) in taken and not is_open(post.timing):
-                raise Question(
-                    f"That puts two posts on {NETWORKS[post.network].name} at "
-                    f"{local_time(at, post.timing.zone)}. Which other days or times can I use?"
-                )
-            taken.add((at, post.network))
 
 
 def _when(timed: tuple[datetime | None, PlannedPost]) -> float:
@@ -161,6 +121,12 @@ def _counts(
         )
     for i in unsaid:
         counts[i] = len(groups[i].networks if groups[1:] else networks[i]) or 1
+    # "A post on X and LinkedIn" is one for each, but no other count is raised.
+    if sum(counts) > total > 1:
+        raise Question(
+            f"You asked for {counted(total, 'post')}, and it takes {sum(counts)} to cover all that "
+            "you named. How many should there be?"
+        )
     while sum(counts) < total:
         roomy = [i for i in unsaid if not implied[i] or counts[i] < implied[i]] or unsaid
         counts[min(roomy, key=lambda i: counts[i])] += 1

@@ -1,102 +1,163 @@
-"""Applies a change to a waiting plan, and says what differs. What was not mentioned stays."""
+"""Applies a change to a waiting plan. What was not mentioned stays."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from itertools import cycle, zip_longest
 from zoneinfo import ZoneInfo
 
 from copydesk.campaigns import require_posts_fit
 from copydesk.errors import Question, Refused
-from copydesk.lineups import Sketch, implied_count, sketch_of, times_of
-from copydesk.networks import NETWORKS
+from copydesk.lineups import Sketch, implied_count, sketch_of
 from copydesk.plans import Outline, Plan, PlannedPost
-from copydesk.requests import ChangePlan, PlannedPostChange, Write
+from copydesk.post_times import is_open, times_of
+from copydesk.requests import ChangePlan, Group, PlannedPostChange, Write
 from copydesk.slots import Timing, day_name, instant
 from copydesk.when import When
-from copydesk.wording import listed
-
-_CHANGES_SHOWN = 12
 
 
 def changed(plan: Plan, change: ChangePlan, now: datetime) -> Sketch:
     before = plan.outline
-    today = now.astimezone(ZoneInfo(before.timing.zone)).date()
-    launch = before.launch
-    days = timedelta(days=change.later_by_days or 0)
-    if change.launch:
-        launch = change.launch.near(before.launch or today, today, before.launch, None)
-        days = launch - (before.launch or launch)
-    elif launch:
-        launch += days
-    posts = [
-        _shifted(post.but(timing=post.timing or before.timing), days, now) for post in before.posts
-    ]
-    posts = _each_changed(posts, change.posts, plan.first_number, now, launch)
-    timing = _later(before.timing, days)
+    launch, days = _new_launch(before, change, before.timing.day_of(now))
+    # A plan from format 1 has one timing, and no time for each post.
+    posts = _dated([post.but(timing=post.timing or before.timing) for post in before.posts], now)
+    timing, posts = _shifted(before.timing, posts, days, now)
     if change.when:
         timing = change.when.timing(timing, now, launch)
-        posts = [_retimed(post, change.when, now, launch) for post in posts]
-    elif change.launch and not before.launch:
-        posts = [post.but(at=None, timing=Timing(zone=timing.zone)) for post in posts]
+        posts = [_retimed(post, change.when, timing, now, launch) for post in posts]
+    elif change.launch and not before.launch and "dates" in before.assumed:
+        # Days that the planner chose give way to the launch.
+        posts = [post.but(at=None, timing=timing) for post in posts]
+    if change.posts:
+        posts = _each_changed(_dated(posts, now), change.posts, plan.first_number, now, launch)
     posts, networks = _on_networks(posts, change)
     is_a_rule = change.when and timing.repeats and (change.when.end or change.when.for_days)
     count = change.count
-    if count is None and is_a_rule:
+    if count is None and is_a_rule and posts:
         count = implied_count(timing, networks, now)
     if change.groups or (not before.posts and (count or change.add_networks)):
-        is_split = change.groups and all(group.count for group in change.groups)
-        total = count or (None if is_split else len(posts))
-        asked = Write(count=total, networks=networks, groups=change.groups)
-        fresh = sketch_of(asked, timing, now, launch).outline.posts
-        posts = [
-            old.but(network=new.network, timing=new.timing, at=None) if old else new
-            for new, old in zip_longest(fresh, posts[: len(fresh)])
-        ]
+        posts = _regrouped(posts, change.groups, count, networks, timing, now, launch)
+        if any(group.when and group.when.replaces_days for group in change.groups):
+            timing = Timing(zone=timing.zone)
     elif count is not None:
-        posts = _counted(posts, count, networks)
+        added = [network for network in change.add_networks if network in networks]
+        posts = _counted(posts, count, added or networks)
     style = {"language": change.language or None, "is_thread": change.as_threads}
     style["needs_picture"] = change.with_pictures
     posts = [post.but(**{k: v for k, v in style.items() if v is not None}) for post in posts]
+    # A plan may have waited until some of its dates passed.
+    stale = {post.timing for post in posts if post.at and post.at <= now}
+    posts = [post.but(at=None) if post.timing in stale else post for post in posts]
     times_of(posts, now)
     settled = {
         "count": count is not None or change.groups,
         "networks": change.add_networks or change.drop_networks or change.groups,
-        "dates": change.when and timing.names_days,
+        "dates": (change.when and timing.names_days) or any(g.when for g in change.groups),
     }
     assumed = [name for name in before.assumed if not settled[name]]
     outline = before.but(posts=posts, timing=timing, launch=launch, assumed=assumed)
     return Sketch(outline=outline, rethink=change.content or not before.posts)
 
 
-def _later(timing: Timing, by: timedelta) -> Timing:
-    start, end = (day and day + by for day in (timing.start, timing.end))
-    weekdays = sorted((day + by.days) % 7 for day in timing.weekdays)
-    return timing.but(start=start, end=end, days=[d + by for d in timing.days], weekdays=weekdays)
+def _new_launch(before: Outline, change: ChangePlan, today: date) -> tuple[date | None, timedelta]:
+    """The launch day, and by how much the posts move."""
+    if not change.launch:
+        days = timedelta(days=change.later_by_days or 0)
+        return before.launch and before.launch + days, days
+    launch = change.launch.near(before.launch or today, today, before.launch, None)
+    if launch < today:
+        raise Question(f"{day_name(launch)} has passed. Which day is the launch?")
+    return launch, launch - (before.launch or launch)
 
 
-def _shifted(post: PlannedPost, by: timedelta, now: datetime) -> PlannedPost:
-    if not (by and post.timing and post.at):
+def _dated(posts: list[PlannedPost], now: datetime) -> list[PlannedPost]:
+    """As far as their rules say. A later part of the change may mend one that gives no time."""
+    with suppress(Question):
+        posts = [
+            post if post.timing and is_open(post.timing) else post.but(at=at)
+            for post, at in zip(posts, times_of(posts, now), strict=True)
+        ]
+    return posts
+
+
+def _shifted(
+    timing: Timing, posts: list[PlannedPost], by: timedelta, now: datetime
+) -> tuple[Timing, list[PlannedPost]]:
+    if not by:
+        return timing, posts
+    first = timing.day_of(min((post.at for post in posts if post.at), default=now))
+    moved, ruled_out = [], set()
+    for post in posts:
+        old = post.timing or timing
+        new, at = _later(old, by, first), None
+        if post.at:
+            local = post.at.astimezone(ZoneInfo(old.zone))
+            day = local.date() + by
+            if (at := instant(day, local.time(), old.zone)) <= now:
+                raise Question(
+                    f"That puts a post on {day_name(day)}, which has passed. When instead?"
+                )
+            if old.every == "month":
+                new = new.but(days=[day], start=None, end=None, span_days=None)
+            if new.rules_out(day):
+                ruled_out.add(new)
+        moved.append(post.but(timing=new, at=at))
+    # Exceptions hold: where a post would land on one, its rule starts afresh from the new day.
+    return _later(timing, by, first), [
+        p.but(at=None) if p.timing in ruled_out else p for p in moved
+    ]
+
+
+def _later(timing: Timing, by: timedelta, first: date) -> Timing:
+    if timing.minutes_after_approval is not None:
+        raise Question("These posts go out on approval, so they have no day yet. Which day is it?")
+    if timing.days:
+        return timing.but(days=[day + by for day in timing.days])
+    later = timing.but(start=(timing.start or first) + by, end=timing.end and timing.end + by)
+    if timing.every == "month":
+        # Two days after the first Friday is not always the first Sunday.
+        return later.but(every=None, interval=1, weekdays=(), nth=(), month_days=())
+    return later.but(weekdays=sorted((day + by.days) % 7 for day in timing.weekdays))
+
+
+def _retimed(
+    post: PlannedPost, when: When, of_plan: Timing, now: datetime, launch: date | None
+) -> PlannedPost:
+    old = post.timing or of_plan
+    # One that had a day to itself falls in with the rest when the plan gets new days.
+    falls_in = old.days and when.replaces_days
+    timing = of_plan if falls_in else when.timing(old, now, launch)
+    if timing == old:
         return post
-    local = post.at.astimezone(ZoneInfo(post.timing.zone))
-    at = instant(local.date() + by, local.time(), post.timing.zone)
-    if at <= now:
-        raise Question(
-            f"That puts a post on {day_name(local + by)}, which has passed. When instead?"
+    is_only_the_time = timing.but(times=old.times, times_were_chosen=old.times_were_chosen) == old
+    if post.at and is_only_the_time and len(timing.times) == 1 >= len(old.times):
+        at = instant(timing.day_of(post.at), timing.times[0], timing.zone)
+        return post.but(timing=timing, at=None if timing.every == "hour" else at)
+    return post.but(timing=timing, at=None)
+
+
+def _regrouped(
+    posts: Sequence[PlannedPost],
+    groups: Sequence[Group],
+    count: int | None,
+    networks: Sequence[str],
+    timing: Timing,
+    now: datetime,
+    launch: date | None,
+) -> list[PlannedPost]:
+    """The angles stay, in their order."""
+    is_split = groups and all(group.count for group in groups)
+    total = count or (None if is_split else len(posts))
+    asked = Write(count=total, networks=networks, groups=groups)
+    fresh = sketch_of(asked, timing, now, launch).outline.posts
+    return [
+        old.but(
+            network=new.network, timing=new.timing, at=None, language=new.language or old.language
         )
-    return post.but(at=at, timing=_later(post.timing, by))
-
-
-def _retimed(post: PlannedPost, when: When, now: datetime, launch: date | None) -> PlannedPost:
-    if not post.timing:
-        return post
-    timing = when.timing(post.timing, now, launch)
-    is_only_the_time = timing.but(
-        times=post.timing.times, times_were_chosen=False
-    ) == post.timing.but(times_were_chosen=False)
-    if post.at and is_only_the_time and len(timing.times) == 1 >= len(post.timing.times):
-        at = instant(post.at.astimezone(ZoneInfo(timing.zone)).date(), timing.times[0], timing.zone)
-        return post.but(timing=timing, at=at if at > now else None)
-    return post if timing == post.timing else post.but(timing=timing, at=None)
+        if old
+        else new
+        for new, old in zip_longest(fresh, posts[: len(fresh)])
+    ]
 
 
 def _each_changed(
@@ -126,9 +187,9 @@ def _on_its_own_day(
     if post.at:
         local = post.at.astimezone(zone)
         own = Timing(zone=rule.zone, days=[local.date()], times=[local.time()])
-        if len(when.on) == 1:
+        if len(when.on) == 1 and not when.every:
             day = when.on[0].near(local.date(), now.astimezone(zone).date(), launch, None)
-            own, when = own.but(days=[day]), when.but(on=(), words="")
+            own, when = own.but(days=[day]), when.but(on=(), weekdays=(), words="")
     return post.but(timing=when.timing(own, now, launch), at=None)
 
 
@@ -142,9 +203,10 @@ def _on_networks(
     if posts and not networks:
         raise Question("That leaves no network to post on. Which ones should I use?")
     new = [network for network in networks if network not in used]
-    if new and not set(used) & set(change.drop_networks):
+    is_room_made = (change.count or 0) - len(posts) >= len(new)
+    if new and not (is_room_made or set(used) & set(change.drop_networks)):
         # They are shared out afresh, and there are more of them only if a network would get none.
-        posts = _counted(posts, max(len(posts), len(networks)) if posts else 0, networks)
+        posts = _counted(posts, max(len(posts), len(networks)) if posts else 0, used)
         return [post.but(network=n) for post, n in zip(posts, cycle(networks))], networks
     takers = cycle(new or networks)
     return [p if p.network in networks else p.but(network=next(takers)) for p in posts], networks
@@ -152,7 +214,12 @@ def _on_networks(
 
 def _counted(posts: list[PlannedPost], count: int, networks: Sequence[str]) -> list[PlannedPost]:
     require_posts_fit(count)
-    posts = posts[:count]
+    posts = list(posts)
+    while len(posts) > count:
+        # The last one goes, unless it is its network's only post and another has several.
+        used = [post.network for post in posts]
+        spare = [i for i, network in enumerate(used) if used.count(network) > 1]
+        del posts[spare[-1] if spare else -1]
     while 0 < len(posts) < count:
         used = [post.network for post in posts]
         network = min(networks, key=used.count)
@@ -162,51 +229,3 @@ def _counted(posts: list[PlannedPost], count: int, networks: Sequence[str]) -> l
             timing = timing.but(days=(), start=timing.days[0] + timedelta(days=1))
         posts.append(like.but(network=network, angle="", wish="", at=None, timing=timing))
     return posts
-
-
-def differences(before: Outline, after: Outline, first_number: int) -> list[str]:
-    lines = []
-    if len(before.posts) != len(after.posts):
-        lines.append(f"Posts: {len(before.posts)} → {len(after.posts)}")
-    if after.launch and after.launch != before.launch:
-        lines.append(f"Launch: {day_name(after.launch)}")
-    lines += [
-        f"{label}: {new}"
-        for label, old, new in (
-            ("Goal", before.goal, after.goal),
-            ("Audience", before.audience, after.audience),
-        )
-        if old != new
-    ]
-    # A post is known by its angle, since dropping or moving one renumbers others.
-    angles = {post.angle for post in after.posts}
-    by_angle = {post.angle: post for post in before.posts}
-    is_distinct = len(by_angle) == len(before.posts)
-    for position, new in enumerate(after.posts):
-        in_place = before.posts[position] if position < len(before.posts) else None
-        old = by_angle.get(new.angle) if is_distinct else in_place
-        old = old or (in_place if in_place and in_place.angle not in angles else None)
-        if old and (what := _difference(old, new, before, after)):
-            lines.append(f"Post {first_number + position}: {what}")
-    if len(lines) > _CHANGES_SHOWN:
-        lines[_CHANGES_SHOWN:] = [f"And {len(lines) - _CHANGES_SHOWN} more posts"]
-    return lines
-
-
-def _difference(old: PlannedPost, new: PlannedPost, before: Outline, after: Outline) -> str:
-    pairs = [
-        (NETWORKS[old.network].name, NETWORKS[new.network].name),
-        (before.when(old), after.when(new)),
-    ]
-    notes = {
-        "a new angle": old.angle != new.angle,
-        f"in {new.language}": old.language != new.language,
-        "a thread" if new.is_thread else "not a thread": old.is_thread != new.is_thread,
-        "a picture" if new.needs_picture else "no picture": old.needs_picture != new.needs_picture,
-    }
-    return listed(
-        [
-            *(f"{a} → {b}" for a, b in pairs if a != b),
-            *(note for note, holds in notes.items() if holds),
-        ]
-    )

@@ -51,7 +51,7 @@ async def add_post(
     at = None
     if timing.names_days or timing.times:
         # If its time has passed since it was asked for, its card says so. We pick no other.
-        at = next(iter(expand(timing, [order.network], tx.now)), last_instant(timing, tx.now))
+        at = next(iter(expand(timing, 1, tx.now)), last_instant(timing, tx.now))
     post = Post(
         id=post_id,
         card=card,

@@ -1,18 +1,18 @@
 """What a request for work comes to in its thread, before any model has planned or written."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import datetime
 
 from copydesk.calendar import thread_posts
 from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Campaign, Turn
 from copydesk.errors import Refused
 from copydesk.lineups import Sketch, sketch_of
 from copydesk.plan_changes import changed
-from copydesk.plans import Outline, thread_plans, unstarted_plan
+from copydesk.plans import Outline, Plan, PlannedPost, thread_plans, unstarted_plan
+from copydesk.post_times import is_open, times_of
 from copydesk.posts import Post
 from copydesk.requests import ChangePlan, Write
-from copydesk.slots import Timing
+from copydesk.slots import Timing, slots
 from copydesk.store import Reader
 from copydesk.wording import counted, shortened
 
@@ -31,15 +31,20 @@ async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
     timing = Timing(zone=turn.by.zone)
     if isinstance(request, Write):
         posts = await thread_posts(reader, turn.thread)
+        kept = [post for post in posts if post.state != "skipped"]
         if request.from_post is not None and request.from_post not in {p.number for p in posts}:
             raise Refused(f"There is no post {request.from_post} in this thread.")
         if (request.options or 0) > MAX_OPTIONS:
             raise Refused(f"I pitch up to {MAX_OPTIONS} options for a post. Ask for fewer.")
         if (request.options or 0) > 1:
             request = request.but(count=1, networks=request.networks[:1], groups=())
-        elif kept := [post for post in posts if post.state != "skipped"]:
-            request, timing = await _following_on(reader, request, kept, timing)
+        elif kept:
+            request = _following_on(request, kept)
         sketch = sketch_of(request, timing, now, campaign.launch if campaign else None)
+        if kept and not (request.options or 0) > 1:
+            if not request.launch:
+                sketch = _on_the_same_days(sketch, await thread_plans(reader, turn.thread), kept)
+            times_of(sketch.outline.posts, now, [(p.at, p.network) for p in kept if p.at])
     else:
         outline = Outline(title="", goal="", audience="", posts=(), timing=timing, tasks=())
         sketch = Sketch(outline=outline)
@@ -50,10 +55,8 @@ async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
     )
 
 
-async def _following_on(
-    reader: Reader, request: Write, posts: Sequence[Post], timing: Timing
-) -> tuple[Write, Timing]:
-    """More posts for a campaign keep to its networks and its days, unless others are named."""
+def _following_on(request: Write, posts: Sequence[Post]) -> Write:
+    """More posts for a campaign keep to its networks, unless others are named."""
     if request.count and request.count_is_total:
         if request.count <= len(posts):
             raise Refused(
@@ -65,15 +68,37 @@ async def _following_on(
         used = [post.network for post in posts]
         least_used_first = sorted(dict.fromkeys(used), key=used.count)
         request = request.but(networks=least_used_first[: request.count or None])
-    plans = [plan for plan in await thread_plans(reader, posts[0].thread) if plan.started_at]
-    last = max((post.at for post in posts if post.at), default=None)
-    if plans and last and not (request.when or request.launch or request.groups):
-        planned = plans[-1].outline
-        rule = (planned.posts[-1].timing if planned.posts else None) or planned.timing
-        if rule.repeats and not rule.is_bounded:
-            start = last.astimezone(ZoneInfo(rule.zone)).date() + timedelta(days=1)
-            timing = rule.but(start=start)
-    return request, timing
+    return request
+
+
+def _on_the_same_days(sketch: Sketch, plans: Sequence[Plan], posts: Sequence[Post]) -> Sketch:
+    """With no days named, each network's rule carries on from the last post that it gave."""
+    by_id = {post.id: post for post in posts}
+    written = [
+        (post.network, rule, post.at)
+        for plan in plans
+        for position, planned in enumerate(plan.outline.posts)
+        if (post := by_id.get(plan.post_id(position))) and post.at
+        if (rule := planned.timing or plan.outline.timing).repeats and not rule.is_bounded
+    ]
+
+    def carried_on(post: PlannedPost) -> PlannedPost:
+        asked = post.timing
+        if not (written and asked and is_open(asked)) or asked.but(times=()) != Timing(
+            zone=asked.zone
+        ):
+            return post
+        _, rule, _ = ([w for w in written if w[0] == post.network] or written)[-1]
+        times = [at for _, its_rule, at in written if its_rule == rule]
+        later = slots(rule.but(start=rule.day_of(min(times))), max(times))
+        start = next((d for d in map(rule.day_of, later) if d > rule.day_of(max(times))), None)
+        rule = rule.but(times=asked.times, times_were_chosen=False) if asked.times else rule
+        return post.but(timing=rule.but(start=start))
+
+    outline = sketch.outline.but(posts=[*map(carried_on, sketch.outline.posts)])
+    if not any(is_open(post.timing or outline.timing) for post in outline.posts):
+        outline = outline.but(assumed=[name for name in outline.assumed if name != "dates"])
+    return sketch.but(outline=outline, more_like=[*map(carried_on, sketch.more_like)])
 
 
 def _joined(earlier: str, label: str, text: str) -> str:

@@ -1,8 +1,8 @@
 """Turns a wish about timing into instants. No model does date arithmetic."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import islice
+from itertools import groupby, islice
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -58,6 +58,12 @@ class Timing(Value):
     def names_times(self) -> bool:
         return self.every == "hour" or (bool(self.times) and not self.times_were_chosen)
 
+    def rules_out(self, day: date) -> bool:
+        return day.weekday() in self.not_weekdays or day in self.not_days
+
+    def day_of(self, at: datetime) -> date:
+        return at.astimezone(ZoneInfo(self.zone)).date()
+
 
 class Move(Value):
     """A change of time: by some days and minutes, or to a day or a time of day."""
@@ -92,13 +98,13 @@ def slots(timing: Timing, now: datetime) -> Iterator[datetime]:
     if timing.every == "hour":
         times = [time(hour, times[0].minute) for hour in range(times[0].hour, 24, timing.interval)]
     for day in timing.days or _days(timing, now, times[-1]):
-        if day.weekday() not in timing.not_weekdays and day not in timing.not_days:
+        if not timing.rules_out(day):
             instants = {instant(day, at, timing.zone) for at in times}
             yield from sorted(at for at in instants if at > now)
 
 
 def _days(timing: Timing, now: datetime, last_time: time) -> Iterator[date]:
-    first = timing.start or now.astimezone(ZoneInfo(timing.zone)).date()
+    first = timing.start or timing.day_of(now)
     if not timing.start and instant(first, last_time, timing.zone) <= now:
         first += timedelta(days=1)
     last = first + timedelta(days=timing.span_days - 1) if timing.span_days else timing.end
@@ -111,44 +117,45 @@ def _days(timing: Timing, now: datetime, last_time: time) -> Iterator[date]:
         byweekday=weekdays or None,
         bymonthday=timing.month_days or None,
     )
+    if timing.every == "month" and not (weekdays or timing.month_days):
+        # Monthly from the 31st is the last day of a shorter month.
+        rule = rule.replace(bymonthday=range(min(first.day, 28), first.day + 1), bysetpos=-1)
     # "Every other Friday" counts from the first Friday, and not from this week.
     for opening in islice(rule, 1):
         interval = 1 if timing.every == "hour" else timing.interval
         yield from (at.date() for at in rule.replace(dtstart=opening, interval=interval))
 
 
-def expand(timing: Timing, networks: Sequence[str], now: datetime) -> list[datetime]:
-    """One instant for each post, given the posts' networks in order. Empty if none is to come."""
-    wanted = len(networks)
-    available = list(islice(slots(timing, now), None if timing.is_bounded else wanted))
+def expand(timing: Timing, count: int, now: datetime) -> list[datetime]:
+    """One instant for each post, shared where the bounds leave too few. Empty if there is none."""
+    available = list(islice(slots(timing, now), None if timing.is_bounded else count))
     if not (timing.repeats or timing.days):
         # Over "next week", posts keep to working days if those are enough.
-        working = [at for at in available if at.astimezone(ZoneInfo(timing.zone)).weekday() < 5]
-        available = working if timing.is_bounded and len(working) >= wanted else available
-    today = now.astimezone(ZoneInfo(timing.zone)).date()
-    if today in (*timing.days, timing.end) and not timing.names_times:
-        is_too_late = all(at.astimezone(ZoneInfo(timing.zone)).date() > today for at in available)
-        soon = now.replace(minute=0, second=0, microsecond=0) + timedelta(hours=2)
-        available = [soon] * is_too_late + available
-    if not available:
+        working = [at for at in available if timing.day_of(at).weekday() < 5]
+        available = working if timing.is_bounded and len(working) >= count else available
+    if not timing.names_times and (soon := _later_today(timing, available, now)):
+        available.insert(0, soon)
+    if not available or (len(available) < count and not timing.is_bounded):
         return []
-    chosen = [available[i * len(available) // wanted] for i in range(wanted)]
-    return chosen if timing.names_times else staggered(chosen, networks)
+    return [available[i * len(available) // count] for i in range(count)]
+
+
+def _later_today(timing: Timing, available: list[datetime], now: datetime) -> datetime | None:
+    """For a post that is wanted today, after the usual hour has passed."""
+    today = timing.day_of(now)
+    if today not in (*timing.days, timing.end) or today in map(timing.day_of, available[:1]):
+        return None
+    midnight = instant(today, time(), timing.zone)
+    if today not in map(timing.day_of, islice(slots(timing, midnight), 1)):
+        return None
+    hour = now.astimezone(ZoneInfo(timing.zone)).hour + 2
+    return instant(today, time(hour), timing.zone) if hour < 24 else None
 
 
 def last_instant(timing: Timing, now: datetime) -> datetime:
     """For a timing that has no time left."""
     day = max(timing.days, default=timing.end or timing.start or now.date())
     return instant(day, max(timing.times, default=USUAL_TIME), timing.zone)
-
-
-def staggered(instants: Sequence[datetime], networks: Sequence[str]) -> list[datetime]:
-    taken: list[tuple[datetime, str]] = []
-    for at, network in zip(instants, networks, strict=True):
-        while (at, network) in taken:
-            at += timedelta(hours=1)
-        taken.append((at, network))
-    return [at for at, _ in taken]
 
 
 def day_name(day: date) -> str:
@@ -182,9 +189,15 @@ def describe(timing: Timing) -> str:
         parts.append(f"until {day_name(timing.end)}")
     if timing.span_days:
         parts.append(f"over {counted(timing.span_days, 'day')}")
-    if ruled_out := [*(WEEKDAYS[d] for d in timing.not_weekdays), *map(day_name, timing.not_days)]:
+    if ruled_out := [*(WEEKDAYS[day] for day in timing.not_weekdays), *_spans(timing.not_days)]:
         parts.append(f"not on {listed(ruled_out, 'or')}")
     return " ".join(filter(None, parts))
+
+
+def _spans(days: tuple[date, ...]) -> Iterator[str]:
+    for _, group in groupby(enumerate(days), key=lambda pair: pair[1].toordinal() - pair[0]):
+        names = [day_name(day) for _, day in group]
+        yield from [f"{names[0]} to {names[-1]}"] if names[2:] else names
 
 
 def _pattern(timing: Timing) -> str:

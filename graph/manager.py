@@ -5,15 +5,15 @@ from datetime import date, timedelta
 from functools import partial
 from itertools import zip_longest
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from copydesk.campaigns import MAX_POSTS
-from copydesk.lineups import Sketch, is_open
+from copydesk.lineups import Sketch
 from copydesk.networks import NETWORKS
 from copydesk.plans import Outline, PlannedPost
-from copydesk.slots import day_name, describe
+from copydesk.post_times import is_open
+from copydesk.slots import Timing, day_name, describe
 from copydesk.wording import shortened
 from graph.briefing import briefing_for
 from graph.live import LiveFeed
@@ -46,8 +46,9 @@ class Proposal(Contract):
 async def manager(state: State, runtime: Context) -> State:
     sketch, store = Sketch.model_validate(state["sketch"]), runtime.context.store
     outline = sketch.outline
-    today = store.clock().astimezone(ZoneInfo(outline.timing.zone)).date()
-    launch = outline.launch if any(_waits_for_a_day(post) for post in outline.posts) else None
+    today = outline.timing.day_of(store.clock())
+    is_ahead = outline.launch and outline.launch >= today
+    launch = outline.launch if is_ahead and any(map(_waits_for_a_day, outline.posts)) else None
     if not (sketch.rethink or launch) and all(post.angle for post in outline.posts):
         outline = outline.but(tasks=again_for(outline))
         return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
@@ -139,7 +140,8 @@ def _check(sketch: Sketch, proposal: Proposal) -> None:
 
 
 def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, today: date) -> Outline:
-    outline, posts = sketch.outline, []
+    outline = sketch.outline
+    posts: list[PlannedPost] = []
     for settled, proposed in zip_longest(outline.posts, proposal.posts if outline.posts else ()):
         network = proposed.network.lower()
         fitting = [like for like in sketch.more_like if like.network in (network, "")]
@@ -149,7 +151,7 @@ def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, toda
         )
         post = post.but(network=post.network or network, angle=angle)
         if launch and post.timing and _waits_for_a_day(post):
-            day = max(today, launch + timedelta(days=proposed.days_from_launch))
+            day = _day_for(post, post.timing, posts, launch, proposed.days_from_launch, today)
             post = post.but(timing=post.timing.but(days=[day]))
         posts.append(post)
     if not sketch.rethink:
@@ -163,3 +165,25 @@ def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, toda
         tasks=sound_tasks(proposal.tasks, posts, outline.title),
         questions=list(dict.fromkeys(questions))[:3],
     )
+
+
+def _day_for(
+    post: PlannedPost,
+    timing: Timing,
+    placed: Sequence[PlannedPost],
+    launch: date,
+    offset: int,
+    today: date,
+) -> date:
+    """The nearest day to the manager's that can be used, on the same side of the launch."""
+    taken = {
+        day
+        for other in placed
+        if other.network == post.network and other.timing and timing.names_times
+        for day in other.timing.days
+    }
+    # Tomorrow at the earliest, so that there is time to approve.
+    before = range(min(0, (today - launch).days + 1), 0) if offset < 0 else range(0)
+    offsets = [*sorted(before, key=lambda n: abs(n - offset)), *range(max(offset, 0), offset + 800)]
+    days = (launch + timedelta(days=n) for n in offsets)
+    return next((day for day in days if day not in taken and not timing.rules_out(day)), launch)

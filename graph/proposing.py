@@ -4,7 +4,7 @@ from copydesk import runs
 from copydesk.campaigns import Turn, is_wanted
 from copydesk.errors import Refused
 from copydesk.lineups import Sketch
-from copydesk.plan_changes import differences
+from copydesk.plan_differences import differences
 from copydesk.plans import Outline, Plan
 from copydesk.store import Transaction
 from copydesk.visibility import WORKSPACE, may_show

@@ -1,5 +1,6 @@
 """The one way into the graph: take a thread's open turns, oldest first."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import structlog
@@ -10,8 +11,9 @@ from langgraph.types import Command
 from copydesk import runs
 from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Turn, is_wanted
-from copydesk.errors import Refused
-from copydesk.outbox import Notice, tell
+from copydesk.conversations import OpenQuestion, Said, conversation_in
+from copydesk.errors import Question, Refused
+from copydesk.outbox import Choice, Notice, tell
 from copydesk.plans import thread_plans
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
@@ -38,7 +40,7 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
         except LeaseLost:
             raise
         except Refused as refusal:
-            await store.run(_fail, turn, Notice(id=turn.id, text=str(refusal)))
+            await store.run(_refuse, turn, refusal)
         except Exception as error:
             if not isinstance(error, ModelFailure):
                 log.exception("turn failed", thread=thread, turn=turn.id)
@@ -72,6 +74,22 @@ async def _take(graph: Graph, services: Services, turn: Turn) -> None:
     elif turn.kind == "decision" and saved.interrupts:
         entry = Command(resume={saved.interrupts[0].id: {**start, "plan": turn.subject}})
     await graph.ainvoke(entry, config, context=services, durability="sync")
+
+
+async def _refuse(tx: Transaction, turn: Turn, refusal: Refused) -> None:
+    """A question stays open, so that its answer can complete the request."""
+    labels: Sequence[str] = ()
+    if isinstance(refusal, Question) and await is_wanted(tx, turn):
+        labels = refusal.choices
+        about = Said(by=turn.by, at=turn.at, text=turn.text, pictures=turn.pictures)
+        question = OpenQuestion(id=turn.id, words=str(refusal), choices=labels, about=about)
+        talk = await conversation_in(tx, turn.thread, tx.now)
+        tx.put(talk.but(at=tx.now, question=question))
+    choices = [
+        Choice(label=label, verb="answer", subject=turn.id, seen=str(position))
+        for position, label in enumerate(labels)
+    ]
+    await _fail(tx, turn, Notice(id=turn.id, text=str(refusal), choices=choices))
 
 
 async def _fail(tx: Transaction, turn: Turn, notice: Notice) -> None:

@@ -76,7 +76,11 @@ def _hand_turns_to_the_reader(tables: Tables) -> None:
             continue
         view = tables["view"].get(id)
         is_answered = view is not None and view.fields["shows"] != "notice"
-        is_unread = fields["state"] != "done" and not is_answered
+        notice = tables["notice"].get(id)
+        has_a_retry = notice is not None and notice.fields["failed_attempt"] is not None
+        is_unread = not is_answered and (
+            fields["state"] == "open" or (fields["state"] == "failed" and has_a_retry)
+        )
         is_rewriting = fields["state"] == "open" and fields["claimed"]
         fields["kind"] = "rewrite" if is_rewriting else "message"
         if is_rewriting:
@@ -123,7 +127,8 @@ def _convert_timings(tables: Tables) -> None:
     ):
         outline = plan["outline"]
         timing, posts = outline["timing"], outline["posts"]
-        outline.pop("timing_words", None)
+        if words := outline.pop("timing_words", None):
+            outline["notes"].append(f"I found no date in “{words}”, so check each post's day.")
         own_times = list(timing.pop("own_times", {}).items())
         if timing["days"]:
             timing["start"] = timing["end"] = None
@@ -138,6 +143,8 @@ def _convert_timings(tables: Tables) -> None:
                 tables["campaign"][plan["thread"]].fields["launch"] = _launch_now(tables, plan)
         for post in posts:
             post.get("timing", {}).pop("launch", None)
+        if own_times:
+            timing["times"] = []
 
 
 def _open_with_a_launch(outline: dict[str, Any]) -> None:

@@ -6,11 +6,12 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from copydesk.calendar import thread_posts
 from copydesk.collisions import booked, clear_of
 from copydesk.errors import Question
-from copydesk.lineups import is_open, times_of
 from copydesk.networks import NETWORKS
 from copydesk.plans import Outline, PlannedPost
+from copydesk.post_times import is_open, times_of
 from copydesk.posts import Post
 from copydesk.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, last_instant
 from copydesk.steps import Step
@@ -48,6 +49,7 @@ async def dated(
             store, thread, network, first - timedelta(days=1), first + LOOKS_AHEAD
         )
     ]
+    own = [post for post in await thread_posts(store, thread) if post.state != "skipped"]
     if open_ones := [i for i in undated if _leaves_a_choice(posts[i].timing)]:
         today = now.astimezone(zone).date()
         # Code keeps clear of every booking, but the model hears only of those that may be shown.
@@ -71,7 +73,7 @@ async def dated(
                 timing=_completed(posts[i].timing or outline.timing, rule, today)
             )
     posts = [p.but(at=at) for p, at in zip(posts, times_of(posts, store.clock()), strict=True)]
-    return _clear_of(bookings, posts, undated, zone)
+    return _clear_of([*bookings, *own], posts, undated, zone)
 
 
 def _leaves_a_choice(timing: Timing | None) -> bool:
@@ -117,20 +119,40 @@ async def confirm_times(job: Assignment) -> Step:
     """A plan can wait for days. Its dates hold, unless some that follow a rule have passed."""
     plan, store = job.plan, job.services.store
     now, outline = store.clock(), job.plan.outline
-    posts = list(outline.posts)
-    unwritten = [i for i in range(len(posts)) if not await store.find(Post, plan.post_id(i))]
-    passed = {posts[i].timing for i in unwritten if (at := posts[i].at) and at <= now}
-    stale = {timing for timing in passed if timing and not timing.days}
-    fresh = [
-        p.but(at=None) if i in unwritten and p.timing in stale else p for i, p in enumerate(posts)
+    written = [await store.find(Post, plan.post_id(i)) for i in range(len(outline.posts))]
+    # After Stop, this has run before, and may have moved some already.
+    times = job.step.times or [post.at for post in outline.posts]
+    posts = [
+        post.but(timing=post.timing or outline.timing, at=at)
+        for post, at in zip(outline.posts, times, strict=True)
     ]
+    fresh = _rolled_on(posts, written, now)
+    has_moved = fresh != posts
     try:
         posts = await dated(job.services, plan.thread, outline.but(posts=fresh), job.on_text)
     except Question:
         # No time is left. Each card says that its time has passed, and a person picks another.
-        stale = set()
+        has_moved = False
         posts = [p.but(at=p.at or _last(p.timing or outline.timing, now)) for p in posts]
-    return job.step.but(times=[post.at for post in posts], shortfalls=[_ROLLED_ON] * bool(stale))
+    return job.step.but(times=[post.at for post in posts], shortfalls=[_ROLLED_ON] * has_moved)
+
+
+def _rolled_on(
+    posts: Sequence[PlannedPost], written: Sequence[Post | None], now: datetime
+) -> list[PlannedPost]:
+    """Takes the times from the unwritten posts of each rule that has fallen behind."""
+    fresh = list(posts)
+    for timing in {post.timing for post in posts if post.timing and not post.timing.days}:
+        own = {i: post.at for i, post in enumerate(posts) if post.timing == timing and post.at}
+        unwritten = [i for i in own if not written[i]]
+        # Within bounds the posts are spread afresh, which written ones would not follow.
+        if all(own[i] > now for i in unwritten) or (timing.is_bounded and unwritten != [*own]):
+            continue
+        # "Every other Friday" keeps to the same Fridays.
+        start = timing.start or (None if timing.span_days else timing.day_of(min(own.values())))
+        for i, at in own.items():
+            fresh[i] = posts[i].but(timing=timing.but(start=start), at=at if written[i] else None)
+    return fresh
 
 
 def _last(timing: Timing, now: datetime) -> datetime | None:

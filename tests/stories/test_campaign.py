@@ -10,15 +10,16 @@ from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
 from tests.conftest import on_every_store
 from tests.team import BRIEF, Thread, asked_of
 
-pytestmark = on_every_store
 
-
+@on_every_store
 async def test_a_campaign_runs_from_a_mention_to_a_confirmed_post(team):
     thread = await team.mention(BRIEF)
     plan = await thread.plan()
     assert plan.buttons == ["Approve plan", "Change plan", "Cancel"]
     assert "3 posts: 2 on X and 1 on LinkedIn" in plan.text
     assert "Tue and Thu at 09:00 (Europe/London)" in plan.text
+    assert "2. LinkedIn" in plan.text
+    assert "Thu 1 Apr 2027, 09:00  ·  Why it matters" in plan.text
     assert len(thread.cards()) == 1, "the acknowledgement becomes the plan"
     assert not team.requests("creator")
 
@@ -28,8 +29,9 @@ async def test_a_campaign_runs_from_a_mention_to_a_confirmed_post(team):
     assert (await plan.shows(f"Approved by <@{LEAD}>")).buttons == []
     assert "No search is set up" in (await thread.card("*Done.* Wrote 3 drafts")).text
     assert [card.buttons for card in thread.posts()] == [["Approve", "Edit", "Rewrite"]] * 3
-    for role in ("intake desk", "manager", "analyzer", "planner", "set reviewer"):
+    for role in ("reader", "manager", "analyzer", "set reviewer"):
         assert len(team.requests(role)) == 1
+    assert not team.requests("planner"), "the brief left it nothing to choose"
     assert len(team.requests("creator")) == len(team.requests("reviewer")) == 3
 
     # The clocks went forward on Sunday, so 09:00 in London is 08:00 UTC.
@@ -78,13 +80,11 @@ async def test_a_request_for_research_ends_in_a_report_that_cites_nothing(team):
     assert not thread.posts()
 
 
-async def test_the_analyzer_and_planner_work_side_by_side_and_then_every_post(team):
-    first, second = Hold(), Hold()
-    for role in ("analyzer", "planner"):
-        team.model.script(first, when=asked_of(role))
-    team.model.script(second, times=3, when=asked_of("creator"))
+async def test_research_comes_first_and_then_every_post_side_by_side(team):
+    team.model.script(first := Hold(), when=asked_of("analyzer"))
+    team.model.script(second := Hold(), times=3, when=asked_of("creator"))
     thread = await team.running()
-    await first.reached(2)
+    await first.reached()
     assert not team.requests("creator")
     first.release()
     await second.reached(3)
@@ -93,8 +93,9 @@ async def test_the_analyzer_and_planner_work_side_by_side_and_then_every_post(te
     await thread.card("Wrote 3 drafts")
 
 
+@on_every_store
 async def test_a_task_waits_only_for_its_own_dependencies(team):
-    plan = """{"goal": "g", "tasks": [
+    plan = """{"goal": "g", "posts": [{"angle": "A"}, {"angle": "B"}, {"angle": "C"}], "tasks": [
         {"id": "a", "role": "analyzer", "goal": "Study quick readers"},
         {"id": "b", "role": "analyzer", "goal": "Study slow readers"},
         {"id": "c", "role": "creator", "goal": "Write for X", "depends_on": ["a"]},
@@ -108,6 +109,7 @@ async def test_a_task_waits_only_for_its_own_dependencies(team):
     await thread.card("Wrote 3 drafts")
 
 
+@on_every_store
 async def test_text_shows_while_it_is_being_written_and_never_as_json(team):
     team.model.script(thinking := Hold(after_chunks=12), when=asked_of("analyzer"))
     team.model.script(writing := Hold(after_chunks=4), when=asked_of("creator", "Introduce it"))
@@ -122,14 +124,15 @@ async def test_text_shows_while_it_is_being_written_and_never_as_json(team):
     assert not any('{"' in blocks or 'findings"' in blocks for blocks in sent)
 
 
-async def test_stop_ends_the_work_and_keeps_finished_drafts(team):
+@on_every_store
+async def test_stop_keeps_finished_drafts_and_a_click_finishes_the_rest(team):
     team.model.script(stuck := Hold(2), when=asked_of("creator", "LinkedIn post"))
     thread = await team.running()
     await stuck.reached()
     await thread.until(lambda: len(thread.posts()) == 2)
     live = await thread.card(button="Stop")
     await live.click("Stop")
-    assert (await live.shows("Kept 2 of 3 drafts")).buttons == []
+    assert (await live.shows("Kept 2 of 3 drafts")).buttons == ["Finish the rest"]
     await team.model.until(lambda: team.model.in_flight == 0)
     await thread.card("*Calendar*  ·  2 posts", "Approve all")
     assert "already stopped" in await live.refusal("Stop")
@@ -139,15 +142,33 @@ async def test_stop_ends_the_work_and_keeps_finished_drafts(team):
     await team.quiet()
     assert len(team.model.requests) == calls, "a restart does not resume stopped work"
 
+    kept = [card.copy for card in thread.posts()]
+    team.model.clear_script()
+    await (await thread.card(button="Finish the rest")).click("Finish the rest")
+    await live.shows("Wrote 3 drafts")
+    await thread.card("*Calendar*  ·  3 posts")
+    await team.quiet()
+    first, second, third = thread.posts()
+    assert [first.copy, third.copy] == kept
+    assert "LinkedIn*\nThu 1 Apr 2027, 09:00" in second.text
+    assert len(team.requests("creator", "X post")) == 2
 
-async def test_the_word_stop_does_not_wait_behind_the_work(team):
+
+async def test_the_word_stop_does_not_wait_behind_the_work_and_words_can_finish_it(team):
     team.model.script(stuck := Hold(), when=asked_of("analyzer"))
     thread = await team.running()
     await stuck.reached()
     await thread.say("stop!")
     await thread.card("Kept 0 of 3 drafts")
+    await team.quiet()
+    team.advance(days=5)
+    await thread.say("finish the rest")
+    await thread.card("Wrote 3 drafts")
+    times = [post.at for post in await thread_posts(team.store, thread.id)]
+    assert times == [datetime(2027, 4, day, 8, tzinfo=UTC) for day in (1, 6, 8)]
 
 
+@on_every_store
 async def test_a_mention_during_a_run_is_acknowledged_and_handled_next(team):
     team.model.script(stuck := Hold(), when=asked_of("analyzer"))
     thread = await team.running()
@@ -175,7 +196,7 @@ async def test_more_posts_later_in_the_thread_carry_on_the_numbers(team):
     await (await thread.plan("2 posts on Bluesky")).click("Approve plan")
     await thread.until(lambda: len(thread.posts()) == 5)
     assert [card.copy for card in thread.posts()[:3]] == before
-    assert "Post 5  ·  Bluesky" in thread.posts()[4].text
+    assert "Post 5  ·  Bluesky*\nTue 13 Apr 2027, 09:00" in thread.posts()[4].text
     assert team.requests("creator", "cold for 24 hours.\nNow asked: add two")
 
 

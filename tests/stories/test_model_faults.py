@@ -75,11 +75,15 @@ async def test_a_lasting_fault_is_told_plainly_and_can_be_retried(team, fault, t
     assert "already been retried" in await failure.refusal("Retry")
 
 
-async def test_with_no_usable_plan_the_card_says_so_and_still_fits_the_brief(team):
-    team.model.script(Reply("Lorem ipsum."), times=None, when=asked_of("manager"))
-    plan = await (await team.mention(BRIEF)).plan("no usable plan")
-    assert "3 posts: 2 on X and 1 on LinkedIn" in plan.text
+async def test_a_plan_with_the_wrong_count_is_asked_for_again_and_never_padded(team):
+    two = Reply('{"goal": "Sell", "posts": [{"angle": "Cold"}, {"angle": "Light"}]}')
+    team.model.script(two, times=4, when=asked_of("manager"))
+    thread = await team.mention(BRIEF)
+    failure = await thread.card("had 2 posts, and 3 were asked for", "Retry")
     assert len(team.requests("manager")) == 3
+    await failure.click("Retry")
+    await thread.plan("3 posts: 2 on X and 1 on LinkedIn")
+    assert len(team.requests("manager")) == 5
 
 
 @pytest.mark.parametrize("json_object", [True, False])
@@ -101,16 +105,17 @@ async def test_a_server_without_json_schema_still_works(team, json_object):
 
 
 @pytest.mark.long
-async def test_recorded_replies_of_small_models_give_a_plan_that_fits_the_brief(team, samples):
+async def test_recorded_replies_of_small_models_give_the_plan_asked_for_or_none(team, samples):
     recorded = map(json.loads, (samples / "model-replies.jsonl").read_text("utf-8").splitlines())
     for reply in recorded:
         team.model.clear_script()
-        for role in ("intake desk", "manager"):
-            fault = Reply(reply["content"], reply["finish_reason"].replace("tool_calls", "stop"))
-            team.model.script(fault, times=None, when=asked_of(role))
-        thread = await team.drafted()
-        assert "3 posts: 2 on X and 1 on LinkedIn" in thread.cards()[0].text, reply["case"]
-        assert len(thread.posts()) == 3, reply["case"]
+        fault = Reply(reply["content"], reply["finish_reason"].replace("tool_calls", "stop"))
+        team.model.script(fault, times=None, when=asked_of("manager"))
+        thread = await team.mention(BRIEF)
+        await team.quiet()
+        (card,) = thread.cards()
+        is_the_plan = "3 posts: 2 on X and 1 on LinkedIn" in card.text
+        assert is_the_plan or (card.buttons == ["Retry"] and "model" in card.text), reply["case"]
 
 
 async def failed_run(team, role="creator", containing="LinkedIn post"):
@@ -146,11 +151,11 @@ async def test_skip_goes_on_without_the_failed_post(team):
     assert len(team.requests("creator")) == calls
 
 
-async def test_skipping_the_planner_still_keeps_the_briefs_timing(team):
-    thread, failure = await failed_run(team, "planner", "")
+async def test_skipping_the_research_still_keeps_the_briefs_timing(team):
+    thread, failure = await failed_run(team, "analyzer", "")
     assert not team.requests("creator")
     await failure.click("Skip")
-    await thread.card("Tue 30 Mar 2027, 09:00")
+    await thread.card("X*\nTue 30 Mar 2027, 09:00")
 
 
 async def test_cancel_after_a_failure_keeps_the_drafts(team):

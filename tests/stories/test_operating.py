@@ -30,7 +30,7 @@ async def runs(team, id=None, **options):
 
 async def test_a_timeline_has_tasks_calls_and_retries_but_nobodys_words(team):
     await team.start(copydesk_search="searxng", searxng_url=team.web.url)
-    team.model.script(HttpError(503), when=asked_of("planner"))
+    team.model.script(HttpError(503), when=asked_of("analyzer"))
     team.model.script(Reply("{}"), when=asked_of("creator"))
     thread = await team.drafted()
 
@@ -40,7 +40,7 @@ async def test_a_timeline_has_tasks_calls_and_retries_but_nobodys_words(team):
     shown = await runs(team, listed["decision"]["id"])
     version = hashlib.sha256((ROOT / "graph/prompts/creator.txt").read_bytes()).hexdigest()[:8]
     assert re.search(rf"model creator@{version}  test-model  \d+ tokens", shown)
-    assert re.search(r"task planner.*\n.*model planner.*HTTP 503.*\n.*retry request", shown)
+    assert re.search(r"model analyzer.*HTTP 503.*\n.*retry request", shown)
     assert shown.count("task creator") == 3
     assert "retry reply" in shown
     assert "tool web_search" in shown

@@ -81,7 +81,9 @@ async def test_a_plan_approved_while_it_is_being_changed_does_not_run(team):
     thread = await team.mention(BRIEF)
     old = await thread.plan()
     team.model.script(thinking := Hold(), when=asked_of("manager"))
-    await thread.say("make it two")
+    await thread.say(
+        team.reads("two, and funnier", {"kind": "change_plan", "count": 2, "content": True})
+    )
     await thinking.reached()
     await old.click("Approve plan")
     await old.shows("Approved")
@@ -139,24 +141,21 @@ async def test_a_lost_checkpoint_is_rebuilt_from_the_store(team):
     await thread.card("Wrote 3 drafts")
 
 
-@pytest.mark.parametrize(
-    ("text", "reply"),
-    [
-        ("", "Try:"),
-        ("help", "Try:"),
+async def test_what_cannot_be_done_is_answered_before_any_work(team):
+    twice_a_day = {"every": "day", "times": ["09:00", "17:00"], "for_days": 90}
+    for text, reply in (
+        ("", "say “help”"),
+        ("help", "Try"),
         ("Promote our bottle. " * 1001, "my limit is 20,000"),
         ("61 posts on X about our bottle", "my limit is 60"),
-        ("a hundred tweets about our bottle", "my limit is 60"),
-        ("post about our bottle on X daily for 3 months, 2 posts a day", "my limit is 60"),
-        ("3 posts on X on 3/4", "day/month or month/day"),
-        ("write four onboarding emails", "I don't write emails"),
-        ("post this on X, word for word:", "no words to post"),
-    ],
-    ids=lambda value: value[:24],
-)
-async def test_what_cannot_be_done_is_answered_without_a_model(team, text, reply):
-    thread = await team.mention(text)
-    await thread.card(reply)
-    await team.quiet()
-    assert len(thread.cards()) == 1
-    assert not team.model.requests
+        (
+            team.reads("twice a day till June", {"kind": "write", "when": twice_a_day}),
+            "limit is 60",
+        ),
+        (team.reads("four emails", {"kind": "unsupported", "what": "emails"}), "emails"),
+    ):
+        thread = await team.mention(text)
+        await thread.card(reply)
+        await team.quiet()
+        assert len(thread.cards()) == 1
+    assert len(team.model.requests) == len(team.requests("reader")) == 3

@@ -14,17 +14,12 @@ from typing import get_args
 
 import docx
 import pytest
-from graph.reading import clauses, holds, intents, lineup, moves
-from graph.reading.exact import read_exact
-from graph.reading.language import named_language
-from graph.reading.rewording import read_rewording
-from graph.reading.timing import read_timing
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot import slack_text
 from bot.buttons import Press, Verb
-from bot.reception import calendar_talk, kit_talk
+from bot.reception.exact import exact_command
 from copydesk.checks import Copy, Rules, check
 from copydesk.documents import read_document
 from copydesk.errors import Refused, SetupError
@@ -32,13 +27,13 @@ from copydesk.kit.corrections import correction, outdated_by
 from copydesk.kit.entries import KINDS, require_sound, with_limits
 from copydesk.kit.teaching import read_entries
 from copydesk.networks import NETWORKS
-from copydesk.slots import expand
+from copydesk.passages import Passage
 from copydesk.store.backup import read_backup
 from copydesk.wording import well_formed
-from graph.intake import Reading
 from graph.manager import Proposal
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
+from graph.reader.kinds import Reply
 from graph.tools.loop import _argument
 from graph.workers.analyzer import Analysis
 from graph.workers.planner import Rule
@@ -64,42 +59,13 @@ def stored(*results):
     json.dumps(results, default=str, ensure_ascii=False).encode()
 
 
-def timing(text):
-    for is_change in (False, True):
-        expand(read_timing(text, "Europe/Berlin", START, is_change=is_change), ["x", "x"], START)
-
-
-def networks(text):
-    lineup.names_only_networks(text)
-    named_language(text, "x")
-    lineup.read_lineup(text, bare_numbers=True)
-    lineup.changed_lineup(["x"], text).fill([], ["facebook"])
-
-
-def intent(text):
-    for read in (intents.post_numbers, intents.alternatives_wanted, intents.unsupported):
-        read(text)
-    assert intents.possible_intents(text, has_open_plan=False, has_posts=True)
-    read_exact(text)
-
-
-def calendar(text):
-    for read in (holds.asks_to_pause, holds.asks_to_resume, holds.asks_to_hold, read_rewording):
-        read(text)
-    for request in clauses.requests_in(text):
-        clauses.is_only_a_remark(request)
-    for name in ("_EXPORT", "_ADOPT", "_RESULTS"):
-        getattr(calendar_talk, name).match(text)
-    if asked := calendar_talk._ASSIGN.fullmatch(text):
-        moves.which_posts(asked["what"] or asked["last"] or asked["zh"] or "")
-    if move := moves.read_move(text):
-        move.move("Europe/Berlin", START)
+def command(text):
+    exact_command(text)
+    for passage in (Passage(begins=text[:12]), Passage(begins=text[3:9], ends=text[-9:])):
+        assert (passage.cut([text]) or "") in text
 
 
 def kit(text):
-    kit_talk.read_teaching(text, has_documents=True)
-    kit_talk.SHOW.fullmatch(text)
-    kit_talk.FORGET.fullmatch(text)
     entries = read_entries(text) + read_entries(text, KINDS[len(text) % len(KINDS)])
     for entry in entries[:5]:
         require_sound(entry)
@@ -125,7 +91,7 @@ def reply(text):
     stored(readable(text), _argument(text, "query"))
     with suppress(UnusableReply):
         stored(plain_words(text))
-    for contract in (Reading, Proposal, Analysis, Rule, Review):
+    for contract in (Reply, Proposal, Analysis, Rule, Review):
         with suppress(UnusableReply):
             contract.read(text).model_dump_json()
 
@@ -172,23 +138,8 @@ def sheet_text(text):
 
 # Each reader, the source that holds its vocabulary, and valid texts to start from.
 TEXT_READERS = {
-    timing: ("graph/reading/[dtn]*.py", [
-        "every Monday and Friday at 9am for 2 weeks", "launch on 30 March 2027 at 17:30 UTC+2",
-        "in six minutes", "from the 1st until April 13th , twice a day at 5 pm Paris time",
-        "下周三 晚上 8 点 半 , 4 月 3 号", "on 2027-04-02 or 4/3 , over the next five days",
-    ]),
-    networks: ("graph/reading/l*.py", [
-        "six posts on X and 2 on LinkedIn in Spanish", "add 3 more on Instagram , no Threads",
-        "小红书 三 篇", "five posts each for Twitter and Bluesky",
-    ]),
-    intent: ("graph/reading/[ie]*.py", [
-        "rewrite posts 1-3 and the first post", "give me five options for post 2",
-        'post this on X , word for word : " Hi "', "第 二 条 改短",
-    ]),
-    calendar: ("graph/reading/moves.py", [
-        "move posts 1 and 3 to Friday at 5pm", "push the LinkedIn posts back six minutes",
-        "把发布推迟 两 天", "assign the first post to @Ann", "please pause everything now",
-        "export ics for X", "results for post 1 : 20 views", "move the launch to the 20th",
+    command: ("bot/reception/exact.py", [
+        "<@UBOT> pause everything , now", "export ics", 'post this on X : " Hi there "',
     ]),
     kit: ("copydesk/kit/[tbs]*.py", [
         "remember : our bottle costs $49 . Our bottle now costs $59", "Instagram hashtag limit: 30",
@@ -204,6 +155,7 @@ TEXT_READERS = {
     reply: ("graph/model/prose.py", [
         '<think> a </think> ```json { "text" : "Hi" , "query" : [ "a \\ud83d" ] } ```',
         '{ "tasks" : [ { "id" : 1 , "depends_on" : [ 2 ] } ] , "posts" : [ "x" ] }',
+        '{ "requests" : [ { "kind" : "write" , "count" : 3 , "when" : { "times" : [ "09:00" ] } }',
         'Here is the post : " Hello there " #tag',
     ]),
     bluesky: ("scheduler/publishers/bluesky_facets.py", [
@@ -328,18 +280,8 @@ def test_any_file_is_read_or_refused(reader, random):
         survives(reader, mutated_file(reader, random))
 
 
-@pytest.mark.parametrize(
-    ("reader", "text"),
-    [
-        (timing, "in sıx minutes"),
-        (timing, "at 17:30 UTC+２"),
-        (timing, "every FRİDAY from 3 Aprıl"),
-        (networks, "fıve posts on Twıtter, twıce a week"),
-        (kit, "Inſtagram hashtag limit: 30"),
-    ],
-)
-def test_a_lookalike_that_a_pattern_accepts_is_understood(reader, text):
-    reader(text)
+def test_a_lookalike_that_a_pattern_accepts_is_understood():
+    kit("Inſtagram hashtag limit: 30")
 
 
 @pytest.mark.parametrize(("offset", "value"), [(8, 1), (8, 32), (10, 12), (10, 99)])

@@ -3,16 +3,14 @@
 import json
 
 import pytest
-from graph.reading.lineup import Lineup
-from graph.request import Request
-from graph.validation import sound_outline
 from hypothesis import given
 from hypothesis import strategies as st
 
-from copydesk.slots import Timing
+from copydesk.plans import PlannedPost
 from graph.manager import Proposal
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
+from graph.tasks import sound_tasks
 from graph.workers.reviewer import Review
 
 
@@ -82,39 +80,16 @@ TASKS = st.fixed_dictionaries(
         "depends_on": st.lists(IDS, max_size=3),
     }
 )
-POSTS = st.fixed_dictionaries(
-    {"network": st.sampled_from(["x", "Twitter", "fax", "tiktok"]), "angle": st.text()}
-)
 
 
-@given(st.lists(TASKS, min_size=1, max_size=9), st.lists(POSTS, max_size=9), st.integers(2, 60))
-def test_any_proposal_becomes_a_plan_that_fits_the_brief_and_can_run(tasks, posts, count):
-    lineup = Lineup(count, ("x", "linkedin"))
-    request = Request(title="t", brief="b", lineup=lineup, timing=Timing(zone="UTC"))
-    outline = sound_outline(request, Proposal(tasks=tasks, posts=posts))
-    assert [post.network for post in outline.posts] == (["x", "linkedin"] * 30)[:count]
-    assert sorted(p for task in outline.tasks for p in task.posts) == list(range(count))
-    assert {task.role for task in outline.tasks} == {"analyzer", "planner", "creator", "reviewer"}
+@given(st.lists(TASKS, max_size=9), st.integers(2, 60))
+def test_any_proposed_tasks_become_ones_that_can_run_and_write_every_post(proposed, count):
+    posts = [PlannedPost(network=network, angle="a") for network in ["x", "linkedin"] * 30]
+    tasks = sound_tasks(Proposal(tasks=proposed).tasks, posts[:count], "Title")
+    assert sorted(position for task in tasks for position in task.posts) == list(range(count))
+    assert {task.role for task in tasks} == {"analyzer", "planner", "creator", "reviewer"}
     earlier = set()
-    for task in outline.tasks:
+    for task in tasks:
         assert earlier >= set(task.depends_on)
         assert task.id not in earlier
         earlier.add(task.id)
-
-
-@pytest.mark.parametrize(
-    ("angle", "is_kept"),
-    [
-        ("2 posts", False),
-        ("Tue and Thu at 9am", False),
-        ("Post 1 on LinkedIn", False),
-        ("one tweet a day", False),
-        ("Cold for 24 hours", True),
-        ("Monday blues", True),
-        ("保冷一整天", True),
-    ],
-)
-def test_an_angle_that_only_repeats_the_count_or_timing_is_replaced(angle, is_kept):
-    request = Request(title="t", brief="b", lineup=Lineup(1, ("x",)), timing=Timing(zone="UTC"))
-    (post,) = sound_outline(request, Proposal(posts=[{"network": "x", "angle": angle}])).posts
-    assert post.angle == (angle if is_kept else "Introduce it")

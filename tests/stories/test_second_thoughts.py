@@ -1,0 +1,93 @@
+"""Follow-ups to a campaign: two things at once, a new total, and taking a request back."""
+
+from sandbox.model.faults import Hold, Reply
+from sandbox.slack import WRITER
+from tests.team import BRIEF, asked_of
+
+
+async def test_a_rewrite_and_a_move_in_one_message_both_happen(team):
+    thread = await team.drafted()
+    team.model.script(Reply("Cold for 24 hours."), when=asked_of("creator"))
+    await thread.say("post 2 shorter and move it to friday")
+    await thread.card("I rewrote post 2")
+    await (await thread.card("*Move 1 post*")).click("Apply")
+    assert (await thread.posts()[1].shows("Fri 2 Apr")).copy == "Cold for 24 hours."
+
+
+async def test_undo_takes_back_a_rewrite_and_offers_the_way_back_from_a_move(team):
+    thread = await team.drafted()
+    before = thread.posts()[1]
+    team.model.script(Reply("Cold for 24 hours."), 2, when=asked_of("creator"))
+    await thread.say("post 2 shorter")
+    await before.shows("Draft, rewritten")
+    await team.quiet()
+    await thread.say("undo", WRITER)
+    assert (await before.shows("Draft, restored")).copy == before.copy
+    await thread.say("undo")
+    await thread.card("nothing to take back")
+
+    await thread.say("post 2 on friday instead")
+    await (await thread.card(button="Apply")).click("Apply")
+    await before.shows("Fri 2 Apr")
+    await thread.say("undo")
+    await (await thread.card("→ Thu 1 Apr")).click("Apply")
+    await before.shows("Thu 1 Apr")
+
+
+async def test_wait_no_brings_back_the_plan_before(team):
+    thread = await team.mention(BRIEF)
+    await thread.plan()
+    await thread.say("actually make it 4")
+    await thread.plan("4 posts")
+    await team.quiet()
+    await thread.say("wait no")
+    await (await thread.plan("3 posts")).click("Approve plan")
+    await thread.card("Wrote 3 drafts")
+
+
+async def test_a_new_total_during_a_run_adds_only_the_difference(team):
+    team.model.script(stuck := Hold(), when=asked_of("analyzer"))
+    thread = await team.running()
+    await stuck.reached()
+    await thread.say("actually make it 4")
+    await thread.say("move it to friday")
+    await thread.card("still writing")
+    stuck.release()
+    assert "LinkedIn*\nThu 8 Apr 2027, 09:00" in (await thread.card("*Post 4")).text
+    await thread.say("make it 2")
+    await thread.card("This thread has 4 posts")
+
+
+async def test_wait_no_drops_a_request_that_is_queued_or_else_stops_the_run(team):
+    team.model.script(stuck := Hold(), times=2, when=asked_of("analyzer"))
+    queued, running = await team.running(), await team.running()
+    await stuck.reached(2)
+    await queued.say("actually make it 4")
+    await queued.say("wait no")
+    await queued.card("Taken back")
+    await running.say("wait no")
+    await running.card("Kept 0 of 3 drafts")
+    stuck.release()
+    await team.quiet()
+    assert [len(thread.posts()) for thread in (queued, running)] == [3, 0]
+
+
+async def test_a_waiting_plan_does_not_swallow_words_about_an_earlier_post(team):
+    thread = await team.drafted()
+    await thread.say("add two more")
+    plan = await thread.plan("1 on LinkedIn")
+    await thread.say(team.reads("post 1 shorter", {"kind": "rewrite", "posts": [1]}))
+    await thread.card("I rewrote post 1")
+    await plan.click("Approve plan")
+    await thread.card("*Post 5")
+
+
+async def test_a_move_by_months_or_business_days(team):
+    thread = (await team.approved(when="on X on tuesday at 5pm")).thread
+    for amount, day in (
+        ("a month", "Fri 30 Apr"),
+        ("4 business days", "Mon 5 Apr"),
+        ("forward 2 business days", "Fri 26 Mar"),
+    ):
+        await thread.say(f"move post 1 {amount}")
+        await thread.card(f"→ {day} 2027, 17:00", "Apply")
