@@ -121,6 +121,7 @@ class World(AsyncExitStack):
             "COPYDESK_MODEL": "test-model",
             "COPYDESK_SEARCH": "off",
             "COPYDESK_CAMPAIGNS_PER_HOUR": "0",
+            "COPYDESK_MESSAGES_PER_HOUR": "0",
         }
 
     @property

@@ -26,7 +26,10 @@ PLAIN_PROMPT = (
     "for none. Use only its facts, and keep to each network's limits. Reply in JSON: posts, each "
     "with network, time (YYYY-MM-DD HH:MM, on the user's clock) and text."
 )
-MODEL_SETTINGS = ("openai_", "copydesk_model", "copydesk_worker", "copydesk_role")
+MODEL_SETTINGS = (
+    "openai_", "copydesk_model", "copydesk_worker", "copydesk_role", "copydesk_prompt",
+    "copydesk_reader",
+)  # fmt: skip
 
 
 class PlainPost(Contract):
@@ -79,17 +82,22 @@ async def copydesk(case, settings):
 
 async def _play(team, case):
     if "kit" in case:
-        await team.teach(f"remember:\n{case['kit']}")
+        # A lesson that is misread lowers the score, and must not stall the run.
+        await _click_on(team, await team.mention(f"remember:\n{case['kit']}"), "Retry", "Apply")
     thread = await team.mention(case["brief"])
-    for label in ("Approve plan", "Pick 1", "Retry"):
-        await team.quiet()
-        for card in [card for card in thread.cards() if label in card.buttons]:
-            await card.click(label)
-    await team.quiet()
+    await _click_on(team, thread, "Retry", "Approve plan", "Pick 1", "Retry")
     stored = await thread_posts(team.store, thread.id)
     return [
         _read(card, post, case["zone"]) for card, post in zip(thread.posts(), stored, strict=True)
     ]
+
+
+async def _click_on(team, thread, *labels):
+    for label in labels:
+        await team.quiet()
+        for card in [card for card in thread.cards() if label in card.buttons]:
+            await card.click(label)
+    await team.quiet()
 
 
 def _read(card, post, zone):

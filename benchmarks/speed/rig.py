@@ -95,6 +95,7 @@ class Rig:
             "COPYDESK_MODEL": "bench",
             "COPYDESK_MODEL_CONCURRENCY": str(work.AT_ONCE),
             "COPYDESK_CAMPAIGNS_PER_HOUR": "0",
+            "COPYDESK_MESSAGES_PER_HOUR": "0",
             "COPYDESK_DATA_DIR": str(self.folder),
         }
         began = time.time()

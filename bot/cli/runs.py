@@ -67,9 +67,12 @@ def _timeline(spans: Sequence[Span]) -> Iterator[str]:
         for child in children[span.part, span.number]:
             yield from branch(child, began, indent + "  ")
 
+    ended = {span.part for span in spans if span.kind == "run" and span.outcome == "done"}
     for part in sorted({span.part for span in spans}):
         began = children[part, None][0].at
-        yield from ("", f"{'Resumed' if part > 1 else 'Started'} at {_stamp(began)}")
+        # The work follows the reading of its message as a second part.
+        verb = "Started" if part == 1 else "Continued" if part - 1 in ended else "Resumed"
+        yield from ("", f"{verb} at {_stamp(began)}")
         for root in children[part, None]:
             yield from branch(root, began, "")
 

@@ -69,6 +69,47 @@ async def test_a_campaign_from_brief_to_posts_with_a_restart_in_its_stream(http)
         assert (await http.api(route, body, headers={"Authorization": "Bearer é"}))[0] == 401
 
 
+async def test_a_program_sees_questions_and_previews_and_decides_as_a_click_would(http):
+    await http.start()
+    team = http.team
+    thread = (await team.approved(when="on X tomorrow at 10am")).thread
+    elsewhere = (await team.draft()).thread
+    mine = f"/campaigns/{thread.id}"
+
+    async def say(text):
+        card = (await http.api(f"{mine}/messages", {"text": text}))[1]["card"]
+        await team.quiet()
+        return card
+
+    async def decide(card, choice, path=mine):
+        return await http.api(f"{path}/previews/decision", {"card": card, "choice": choice})
+
+    async def post():
+        return (await http.api(f"{mine}/posts"))[1]["posts"][0]
+
+    async with http.events(thread.id) as stream:
+        await stream.until("post")
+        unclear = {"kind": "unclear", "question": "Which day?", "choices": ["Monday", "Friday"]}
+        asked = await say(team.reads("later", unclear))
+        reply = await stream.until("message", lambda message: message["card"] == asked)
+        assert (reply["text"], reply["choices"]) == ("Which day?", ["Monday", "Friday"])
+        move, skip = await say("move post 1 by 30 minutes"), await say("skip post 1")
+        assert (await stream.until("card", lambda card: card["card"] == skip))["shows"] == "preview"
+
+    shown = {each["card"]: each for each in (await http.api(f"{mine}/previews"))[1]["previews"]}
+    assert shown[move]["moves"][0]["after"] == "2027-03-27T10:30:00Z"
+    assert (shown[skip]["heading"], shown[skip]["state"]) == ("Skip 1 post", "waiting")
+    assert (await decide(skip, "apply", f"/campaigns/{elsewhere.id}"))[0] == 404
+    assert (await decide(asked, "apply"))[0] == 404
+    assert (await decide(move, "apply"))[1]["state"] == "applied"
+    assert (await decide(move, "cancel"))[0] == 409
+    moved = await post()
+    assert (moved["at"], moved["state"]) == ("2027-03-27T10:30:00Z", "scheduled")
+    assert (await decide(skip, "apply"))[1]["state"] == "applied"
+    assert (await post())["state"] == "skipped"
+    await thread.card("Applied by")
+
+
 async def test_a_bad_request_is_told_its_cause_and_changes_nothing(http):
     await http.start()
     team, words = http.team, "Fish &amp; <chips> <!channel>"

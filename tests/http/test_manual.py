@@ -20,4 +20,5 @@ async def test_the_manuals_script_runs_a_campaign(http, tmp_path):
     code, output, errors = await finished("-c", script, cwd=tmp_path, command="bash")
     assert (code, errors) == (0, "")
     assert output.count('"state": "draft"') >= 3
+    assert '"state":"applied"' in output
     assert "\nBEGIN:VCALENDAR" in output

@@ -9,11 +9,12 @@ from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, Reply
 from tests.team import asked_of
 
-PLAN = json.dumps({"tasks": [{"id": "a", "role": "skeptic"}]})
+POSTS = [{"network": "pinterest", "angle": angle} for angle in ("Introduce it", "One detail")]
+PLAN = json.dumps({"posts": POSTS, "tasks": [{"id": "a", "role": "skeptic"}]})
 DOUBT = "People doubt that it is easy to clean."
 
 
-async def test_a_new_network_publisher_tool_and_worker(team):
+async def test_a_new_network_publisher_tool_request_and_worker(team):
     pins = []
 
     async def pin(request):
@@ -34,6 +35,11 @@ async def test_a_new_network_publisher_tool_and_worker(team):
 
         card = thread.posts()[0]
         assert "/ 500" in card.text
+        await thread.say(
+            team.reads("how long is the first?", {"kind": "count_words", "posts": [1]})
+        )
+        await thread.card(f"Post 1 on Pinterest: {len(card.copy.split())} words")
+        assert "how many words some posts have" in json.dumps(team.requests("reader")[-1].schema)
         await card.click("Post now")
         await team.quiet()
     assert pins == [[card.copy]]

@@ -21,9 +21,10 @@ async def test_the_examples_work(tmp_path):
     for kind, name, text in re.findall(r"^```(\w+) (\S+)\n(.*?)^```", page, re.M | re.S):
         path = tmp_path / name
         if kind == "diff":
-            anchor, added = (line[1:] for line in text.splitlines(keepends=True))
+            lines = text.splitlines(keepends=True)
+            anchor = "".join(line[1:] for line in lines if line.startswith(" "))
             before, after = path.read_text("utf-8").split(anchor)
-            text = before + anchor + added + after
+            text = before + "".join(line[1:] for line in lines) + after
         path.write_text(text, "utf-8")
 
     story = ("-m", "pytest", "tests/system/extended_story.py")

@@ -15,7 +15,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.channels import Channels
 from bot.people import People
 from bot.sending.wire import error_name
-from bot.web.api import events, reading, shapes, writing
+from bot.web.api import events, previews, reading, shapes, writing
 from bot.web.api.calls import MEMBER, Call, Failure, Route, header
 from bot.web.api.openapi import describe
 from copydesk.errors import Refused
@@ -30,6 +30,8 @@ ROUTES = (
     Route("POST", "/campaigns/{id}/messages", writing.continue_campaign, 202),
     Route("POST", "/campaigns/{id}/decision", writing.decide_plan),
     Route("GET", "/campaigns/{id}/posts", reading.read_posts),
+    Route("GET", "/campaigns/{id}/previews", previews.read_previews),
+    Route("POST", "/campaigns/{id}/previews/decision", previews.decide_preview),
     Route("GET", "/campaigns/{id}/events", events.follow_campaign),
     Route("GET", "/feed", reading.read_feed),
 )

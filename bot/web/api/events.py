@@ -8,6 +8,7 @@ import structlog
 from aiohttp import web
 
 from bot.inbox import Opening
+from bot.reception.messages import READING
 from bot.web.api import shapes
 from bot.web.api.calls import LAST_EVENT, Call, header
 from copydesk.outbox import ChangeCount, LiveText, Notice, View
@@ -103,11 +104,16 @@ async def _shape_of(store: Store, view: View) -> shapes.Event | None:
                 card=view.id, version=plan.version, state=plan.state, steps=steps
             )
         case "notice":
-            if (notice := await store.get(Notice, view.subject)).only_for:
+            notice = await store.get(Notice, view.subject)
+            # A program would take the placeholder for the reply.
+            if notice.only_for or notice.text == READING:
                 return None
             texts = await _live_texts(store, view) if notice.shows_live_text else {}
             return shapes.Message(
-                card=view.id, text=notice.text, live_text="\n".join(texts.values())
+                card=view.id,
+                text=notice.text,
+                live_text="\n".join(texts.values()),
+                choices=[choice.label for choice in notice.choices if choice.verb == "answer"],
             )
     return shapes.Card(card=view.id, shows=view.shows)
 

@@ -22,6 +22,7 @@ def _has_words(text: str) -> str:
 
 Words = Annotated[str, Field(max_length=MAX_BRIEF_CHARACTERS), AfterValidator(_has_words)]
 CardId = Annotated[str, Field(description="A later event with the same card replaces this one.")]
+PreviewState = Literal["waiting", "applied", "cancelled"]
 
 
 class Say(Value):
@@ -36,6 +37,11 @@ class Decide(Value):
     version: int = Field(ge=1, strict=True, description="The version of the plan that was seen.")
     choice: Literal["approve", "cancel", "change"]
     text: Words | None = Field(None, description="What to change. Only with `change`.")
+
+
+class DecidePreview(Value):
+    card: str = Field(pattern=r"^[A-Za-z0-9_:.]{1,255}$", description="The preview's.")
+    choice: Literal["apply", "cancel"]
 
 
 class Shown(BaseModel):
@@ -93,6 +99,27 @@ class Posts(Shown):
     posts: list[Post]
 
 
+class Move(Shown):
+    post: str
+    number: int
+    before: datetime | None
+    after: datetime
+    dated_words: list[str] = Field(description="If it has any, it will need approval again.")
+
+
+class Preview(Shown):
+    card: str
+    state: PreviewState
+    heading: str
+    lines: list[str] = Field([], description="What it would change, unless it is a move.")
+    moves: list[Move] = []
+    warning: str = ""
+
+
+class Previews(Shown):
+    previews: list[Preview]
+
+
 class Step(Shown):
     role: str
     goal: str
@@ -111,8 +138,9 @@ class Progress(Shown):
 
 class Message(Shown):
     card: CardId
-    text: str
+    text: str = Field(description="Empty if the answer came as a card of its own.")
     live_text: str
+    choices: list[str] = Field([], description="Answers to its question. Send one as a message.")
 
 
 class Card(Shown):

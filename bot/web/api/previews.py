@@ -1,0 +1,72 @@
+"""Requests that wait for `Apply`: reading them, and deciding as a click would."""
+
+from uuid import uuid4
+
+from bot import commands
+from bot.actions.records import Preview
+from bot.buttons import Press
+from bot.web.api import shapes
+from bot.web.api.calls import Call, Failure
+from copydesk.outbox import View
+from copydesk.posts import Post
+from copydesk.store import Reader, Transaction
+from copydesk.wording import counted
+from scheduler.shifts import Shift
+
+# By what the view shows: the verbs of its two buttons.
+_VERBS = {
+    "preview": {"apply": "apply_preview", "cancel": "drop_preview"},
+    "shift": {"apply": "apply_move", "cancel": "drop_move"},
+}
+
+
+async def read_previews(call: Call) -> shapes.Previews:
+    """Read a campaign's previews: changes that are made only once they are applied."""
+    thread = (await call.campaign()).thread
+    views = await call.store.scan(View, f"thread:{thread}")
+    shown = [await _shape_of(call.store, view) for view in views]
+    return shapes.Previews(previews=[preview for preview in shown if preview])
+
+
+async def decide_preview(call: Call, body: shapes.DecidePreview) -> shapes.Preview:
+    """Apply or cancel a preview."""
+    thread = (await call.campaign()).thread
+
+    async def change(tx: Transaction) -> shapes.Preview:
+        view = await tx.find(View, body.card)
+        if not (view and view.thread == thread and (before := await _shape_of(tx, view))):
+            raise Failure(404, "not_found", "This campaign has no preview with that card.")
+        press = Press(verb=_VERBS[view.shows][body.choice], subject=view.subject)
+        await commands.click(tx, f"api_{uuid4().hex}", press, thread, call.by)
+        return await _shape_of(tx, view) or before
+
+    return await call.once(body, shapes.Preview, change)
+
+
+async def _shape_of(reader: Reader, view: View) -> shapes.Preview | None:
+    if view.shows == "preview" and (preview := await reader.find(Preview, view.subject)):
+        return shapes.Preview(
+            card=view.id,
+            state=_state_of(preview),
+            heading=preview.heading,
+            lines=list(preview.lines),
+            warning=preview.warning,
+        )
+    if view.shows == "shift" and (shift := await reader.find(Shift, view.subject)):
+        moves = [
+            shapes.Move(
+                post=step.post,
+                number=(await reader.get(Post, step.post)).number,
+                before=step.before,
+                after=step.after,
+                dated_words=list(step.dated_words),
+            )
+            for step in shift.steps
+        ]
+        heading = f"Move {counted(len(moves), 'post')}"
+        return shapes.Preview(card=view.id, state=_state_of(shift), heading=heading, moves=moves)
+    return None
+
+
+def _state_of(record: Preview | Shift) -> shapes.PreviewState:
+    return "applied" if record.applied_by else "cancelled" if record.dropped_by else "waiting"
