@@ -110,5 +110,5 @@ async def test_the_create_link_holds_the_manifest_that_is_printed(tmp_path):
 @pytest.mark.slow
 async def test_graph_prints_mermaid(tmp_path):
     _, output, _ = await finished("graph", cwd=tmp_path)
-    assert "manager --> validate" in output
+    assert "manager --> planner" in output
     assert "settle -.-> approval" in output

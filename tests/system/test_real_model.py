@@ -6,6 +6,7 @@ import pytest
 from rich.console import Console
 
 from copydesk.calendar import thread_posts
+from copydesk.settings import SMALL_PROMPT_TOKENS
 from sandbox.model.launch import launch
 from sandbox.slack import LEAD
 from tests import team as harness
@@ -17,7 +18,8 @@ SMALL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 async def test_the_rules_hold_on_a_real_model(team, monkeypatch):
     monkeypatch.setattr(harness, "PATIENCE", 300)
     async with launch("local", source=SMALL, fall_back=False, console=Console()) as model:
-        await team.start(openai_base_url=model.url)
+        small = {"copydesk_prompt_tokens": SMALL_PROMPT_TOKENS, "copydesk_reader_timeout": 300}
+        await team.start(openai_base_url=model.url, **small)
         thread = await team.mention(harness.BRIEF.replace("3 posts", "2 posts"))
         plan = await thread.plan()
         assert "2 posts: 1 on X and 1 on LinkedIn" in plan.text
