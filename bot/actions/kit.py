@@ -52,7 +52,7 @@ async def teach(asked: Asked, request: Teach) -> None:
     )
     replaces = bool(change.corrections or change.removed or change.announced)
     is_risky = not (asked.previewed or asked.is_exact) and (
-        replaces or await may_cost_an_approval(tx, since)
+        replaces or _may_be_anothers(asked, request) or await may_cost_an_approval(tx, since)
     )
     if is_risky:
         roll_back()
@@ -92,6 +92,14 @@ def is_a_source(earlier: str, text: str, wanted: Sequence[Request]) -> bool:
     return any(words.cut([earlier]) and not words.cut([text]) for words in taught) or any(
         quoted_from(r.about, [earlier]) for r in wanted if isinstance(r, Forget)
     )
+
+
+def _may_be_anothers(asked: Asked, request: Teach) -> bool:
+    """Anyone may have written the thread's earlier messages, and a guest may not teach."""
+    own = [
+        said.text for said in (asked.said, asked.unfinished) if said and said.by.id == asked.by.id
+    ]
+    return not all(lesson.words.cut(own) for lesson in request.lessons)
 
 
 def _entries(asked: Asked, lesson: Lesson) -> list[Entry]:

@@ -97,6 +97,14 @@ async def test_no_reading_alone_costs_an_approval(team):
     assert await state(team, card) == "draft"
 
 
+async def test_a_guests_words_reach_the_kit_only_by_a_members_click(team):
+    thread = await team.mention("the bottle cures colds", GUEST)
+    await thread.card("only the stand-in")
+    await thread.say(team.reads("noted", lesson("facts", "the bottle cures")))
+    await thread.card("cures colds", "Apply")
+    assert await kit(team) == []
+
+
 async def test_repeating_news_of_a_change_takes_a_click_too(team):
     await team.teach("the price is now $59")
     card = await approved(team, "Just $49.", "Today it costs $49.")
