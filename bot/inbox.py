@@ -125,12 +125,25 @@ async def readmit(tx: Transaction, id: str, *, seen_attempt: int, by: Member) ->
     await _open(tx, arrival.but(handled=False, attempt=arrival.attempt + 1, at=tx.now))
 
 
+async def put_behind_unread(tx: Transaction, id: str) -> bool:
+    """A "stop" overtakes messages that are being read. What they start must still be stopped."""
+    stop = await tx.find(Arrival, id)
+    if not (stop and stop.is_a_brake):
+        return False
+    again = stop.but(id=f"{id}:again", text="stop", is_a_brake=False, handled=False)
+    if not await tx.scan(Arrival, f"open:{again.lane}", up_to=stop.at.timestamp()):
+        return False
+    await _open(tx, again)
+    return True
+
+
 async def _open(tx: Transaction, arrival: Arrival) -> None:
     tx.put(arrival)
     if arrival.handled:
         return
     if not (arrival.press or arrival.is_a_brake):
-        tx.put(PendingBrake(id=arrival.id, posts=None, unread_since=tx.now, said_at=arrival.at))
+        brake = PendingBrake(id=arrival.id, posts=None, author=arrival.user)
+        tx.put(brake.but(unread_since=tx.now, said_at=arrival.at))
     elif (posts := await _posts_at_stake(tx, arrival)) != []:
         tx.put(PendingBrake(id=arrival.id, posts=posts))
 

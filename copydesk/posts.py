@@ -41,8 +41,12 @@ class Picture(Value):
 
 
 class OnHold(Value):
+    # Empty when several people have held it.
     by: str
     until: datetime | None = None
+
+    def outlasts(self, until: datetime | None) -> bool:
+        return until is not None and (self.until is None or self.until > until)
 
 
 class Draft(Value):

@@ -10,7 +10,7 @@ from copydesk import post_changes
 from copydesk.calendar import save_posts
 from copydesk.errors import Refused
 from copydesk.members import Member
-from copydesk.outbox import show
+from copydesk.outbox import refresh, show
 from copydesk.places import channel_of, top_of
 from copydesk.posts import Post
 from copydesk.store import Reader, Record, Transaction
@@ -67,7 +67,7 @@ async def gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Ba
     backlogs = []
     for channel, posts in by_channel.items():
         first = posts[0]
-        new = Backlog(id=f"{first.id}:backlog{len(first.history)}", cause=cause, posts=())
+        new = Backlog(id=f"{first.id}:backlog{len(first.history)}:{cause}", cause=cause, posts=())
         backlog = next(iter(await tx.scan(Backlog, f"unasked:{cause}:{channel}")), new)
         place, person = backlog.to_ask or (first.thread, first.decider)
         if any(post.thread != place for post in posts):
@@ -76,6 +76,9 @@ async def gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Ba
             posts=[*backlog.posts, *(post.id for post in posts)], to_ask=(place, person)
         )
         tx.put(backlog)
+        # A post that is both on hold and paused moves from one question to the next.
+        for earlier in {post.backlog for post in posts if post.backlog}:
+            await refresh(tx, earlier)
         await save_posts(tx, [post.but(backlog=backlog.id) for post in posts])
         backlogs.append(backlog)
     return backlogs

@@ -22,6 +22,9 @@ class PendingBrake(Record):
     # For a message that only may be a brake: when it was said, and since when it could be read.
     said_at: datetime | None = None
     unread_since: datetime | None = None
+    author: str = ""
+    # Known only once the author has been looked up.
+    is_from_a_guest: bool = False
 
     def indexes(self) -> dict[str, float]:
         if self.unread_since:
@@ -36,8 +39,20 @@ async def is_braked(tx: Transaction, post: Post) -> bool:
     return bool(
         await tx.scan(PendingBrake, _EVERY_POST)
         or await tx.scan(PendingBrake, f"post:{post.id}")
-        or any(_is_awaited(unread, post, tx.now) for unread in await tx.scan(PendingBrake, _UNREAD))
+        or any(_is_awaited(message, post, tx.now) for message in await _unread_about(tx, post))
     )
+
+
+async def note_a_guest(tx: Transaction, arrival_id: str) -> None:
+    if unread := await tx.find(PendingBrake, arrival_id):
+        tx.put(unread.but(is_from_a_guest=True))
+
+
+async def _unread_about(tx: Transaction, post: Post) -> list[PendingBrake]:
+    """A guest can stop only their own posts. That goes for their messages still in line, too."""
+    unread = await tx.scan(PendingBrake, _UNREAD)
+    strangers = {m.author for m in unread if m.is_from_a_guest} - {post.owner, post.poster}
+    return [message for message in unread if message.author not in strangers]
 
 
 def _is_awaited(message: PendingBrake, post: Post, now: datetime) -> bool:

@@ -1,17 +1,18 @@
 """Moves several posts at once: first as a preview, then on one click."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
 from copydesk import post_changes
-from copydesk.calendar import save_post
+from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Campaign, amend
 from copydesk.dated_words import put_in_doubt
 from copydesk.errors import Refused
 from copydesk.members import Member, require_teammate
+from copydesk.networks import NETWORKS
 from copydesk.outbox import refresh, show
 from copydesk.posts import Post
 from copydesk.slots import Move, after_business_days, day_name, instant, local_time
@@ -65,10 +66,26 @@ async def preview(
             raise Refused(f"That puts post {post.number} at {when}, which has passed.")
     if all(step.before == step.after for step in steps):
         raise Refused("That is where it already is, so nothing would change.")
+    await require_no_clash(tx, posts[0].thread, {step.post: step.after for step in steps})
     steps.sort(key=lambda step: step.after)
     after = launch and _day_after(launch, days, move)
     tx.put(Shift(id=id, steps=steps, launch=(launch, after) if after != launch else None))
     await show(tx, id, asked_in, "shift", id)
+
+
+async def require_no_clash(tx: Transaction, thread: str, times: Mapping[str, datetime]) -> None:
+    """Two posts of a campaign may not be brought to one instant on one network."""
+    taken: dict[tuple[str, datetime], Post] = {}
+    for post in await thread_posts(tx, thread):
+        if post.is_closed or not (at := times.get(post.id, post.at)):
+            continue
+        other = taken.setdefault((post.network, at), post)
+        if other is not post and not (post.at and post.at == other.at):
+            raise Refused(
+                f"That puts posts {other.number} and {post.number} on "
+                f"{NETWORKS[post.network].name} at {local_time(at, post.zone)}. "
+                "Give them different times."
+            )
 
 
 async def preview_times(

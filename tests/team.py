@@ -178,6 +178,9 @@ class Thread:
     async def say(self, text, by=LEAD, files=()):
         return await self.slack.say(by, self.channel, f"@Copydesk {text}", self.ts, files)
 
+    def approvals(self):
+        return ["Approved by" in card.text for card in self.posts()]
+
 
 class Team:
     def __init__(self, slack, model, web, folder, redis_url=None):
@@ -280,6 +283,20 @@ class Team:
         await thread.card("*Calendar*")
         await self.quiet()
         return thread
+
+    async def scheduled(self, brief=BRIEF, **options):
+        """A campaign with every post approved."""
+        thread = await self.drafted(brief, **options)
+        await (await thread.card("*Calendar*")).click("Approve all")
+        await self.quiet()
+        return thread
+
+    async def reply_to(self, thread, text, *requests, by=LEAD, files=()):
+        """The last message that it brings. With requests, the reader finds those in it."""
+        before = {card.ts for card in thread.cards()}
+        await thread.say(self.reads(text, *requests) if requests else text, by, files)
+        await self.quiet()
+        return [card for card in thread.cards() if card.ts not in before][-1]
 
     async def draft(self, words="Offline mode has landed!", when="on X in 5 minutes", **options):
         thread = await self.mention(f"post this {when}, word for word: {words}", **options)

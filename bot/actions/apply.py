@@ -19,7 +19,7 @@ from copydesk.conversations import (
 )
 from copydesk.errors import Question, Refused
 from copydesk.members import Member, require_teammate
-from copydesk.outbox import Choice, refresh
+from copydesk.outbox import Choice, Notice, refresh, tell
 from copydesk.requests import Request
 from copydesk.store import Transaction
 from copydesk.wording import shortened
@@ -73,6 +73,9 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     if not asking:
         await apply(message, wanted[0])
         return
+    asks = await tx.find(Notice, before.question.id) if before.question else None
+    if asks and asks.choices:
+        await tell(tx, message.thread, asks.but(choices=()))
     question, outcomes = None, []
     for position, request in enumerate(asking):
         asked = replace(message, id=f"{message.id}:part{position}") if position else message

@@ -1,5 +1,7 @@
 """Keeping posts from going out, and letting them go again. A brake never waits for a click."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, time
 
 from bot.actions.asked import PAUSE_EVERYTHING, Asked, names_of
@@ -8,8 +10,10 @@ from copydesk import post_changes
 from copydesk.calendar import save_posts
 from copydesk.campaigns import Campaign
 from copydesk.errors import Question, Refused
+from copydesk.posts import Post
 from copydesk.requests import Hold, Pause, Release
 from copydesk.slots import instant, local_time
+from copydesk.wording import counted
 from scheduler import holds, pausing
 
 
@@ -21,6 +25,7 @@ async def pause(asked: Asked, _: Pause) -> None:
 
 
 async def hold(asked: Asked, request: Hold) -> None:
+    """It holds all that it can. A post that cannot be held is no reason to let the others go."""
     try:
         posts = await open_posts_meant(asked, request)
     except Question:
@@ -29,14 +34,45 @@ async def hold(asked: Asked, request: Hold) -> None:
         await asked.say(f"⚠️ I have held nothing. {refusal}", PAUSE_EVERYTHING)
         return
     until, doubt = await _until(asked, request)
-    now = asked.tx.now
-    await save_posts(asked.tx, [post_changes.hold(p, until, by=asked.by, now=now) for p in posts])
-    await asked.note("hold", posts)
-    ends = f"until {local_time(until, asked.by.zone)}" if until else "until someone releases them"
-    lines = [f"⏸️ I am holding {names_of(posts)} {ends}. Approvals and times stay.", doubt]
-    if sent := [post for post in posts if post.publication]:
-        lines.append(f"It may be too late for {names_of(sent)}, which had already been sent.")
-    await asked.say(" ".join(filter(None, lines)))
+    held, why_not = {}, []
+    for post in posts:
+        try:
+            held[post.id] = post_changes.hold(post, until, by=asked.by, now=asked.tx.now)
+        except Refused as refusal:
+            why_not.append(str(refusal))
+    if not held:
+        await asked.say(f"⚠️ I have held nothing. {why_not[0]}", PAUSE_EVERYTHING)
+        return
+    ends = f"until {local_time(until, asked.by.zone)}" if until else "until further notice"
+    others = [post for post in posts if post.id not in held]
+    posts = [post for post in posts if post.id in held]
+    sooner = [post for post in posts if post.hold and post.hold.outlasts(until)]
+    if asked.previewed:
+        await _may_end_sooner(asked, request, sooner, ends)
+    at_once = sooner if asked.previewed else [post for post in posts if post not in sooner]
+    if at_once:
+        await save_posts(asked.tx, [held[post.id] for post in at_once])
+        await asked.note("hold", at_once)
+        lines = [f"⏸️ I am holding {names_of(at_once)} {ends}. Approvals and times stay.", doubt]
+        if sent := [post for post in at_once if post.publication]:
+            lines.append(f"It may be too late for {names_of(sent)}, which had already been sent.")
+        if others:
+            lines.append(f"I could not hold {names_of(others)}. {why_not[0]}")
+        await asked.say(" ".join(filter(None, lines)))
+    if sooner and not asked.previewed:
+        second = replace(asked, id=f"{asked.id}:sooner")
+        await _may_end_sooner(second if at_once else asked, request, sooner, ends)
+
+
+async def _may_end_sooner(asked: Asked, request: Hold, posts: Sequence[Post], ends: str) -> None:
+    """An earlier end is a release in advance, so it is shown first."""
+    await asked.may_go_on(
+        request,
+        f"Hold {counted(len(posts), 'post')} only {ends}",
+        [f"{post.name}, {post.when}" for post in posts],
+        [ends, *(post.id for post in posts)],
+        warning="Until you click, the longer hold stands.",
+    )
 
 
 async def _until(asked: Asked, request: Hold) -> tuple[datetime | None, str]:

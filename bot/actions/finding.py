@@ -1,5 +1,7 @@
 """Finds the posts that a request means: this thread's, or another campaign's in the channel."""
 
+from collections.abc import Sequence
+
 from bot.actions.asked import Asked
 from copydesk.calendar import thread_posts
 from copydesk.errors import Question, Refused
@@ -27,26 +29,37 @@ async def posts_meant(asked: Asked, request: AboutPosts) -> list[Post]:
         ]
         return selected([post for post in shown if post.thread], request)
     posts = await thread_posts(tx, asked.thread)
-    are_written = request.posts and set(request.posts) <= {post.number for post in posts}
-    if not (are_written or (is_a_brake and posts)) and await is_being_written(asked):
-        raise Refused("I am still writing these posts. Ask me again once their calendar is here.")
-    if posts:
-        return selected(posts, request)
-    in_channel = await tx.scan(Post, f"channel:{channel_of(asked.thread)}")
-    campaigns = await by_campaign(tx, [post for post in in_channel if not post.is_closed])
+    campaigns = await _in_the_channel(asked) if request.campaign or not posts else []
+    fitting = _called(request.campaign, campaigns)
+    # A name that fits no other campaign is taken as the author's own word for this one.
+    if not (request.campaign and fitting) or any(own[0].thread == asked.thread for own in fitting):
+        are_written = request.posts and set(request.posts) <= {post.number for post in posts}
+        if not (are_written or (is_a_brake and posts)) and await is_being_written(asked):
+            raise Refused(
+                "I am still writing these posts. Ask me again once their calendar is here."
+            )
+        if posts:
+            return selected(posts, request)
     if not campaigns:
         raise Refused("This thread has no posts. Say that in the campaign's own thread.")
-    if request.campaign:
-        wanted = request.campaign.strip("«»").casefold()
-        fitting = [own for name, own in campaigns if name.casefold() == wanted]
-    else:
-        fitting = [own for _, own in campaigns]
     if is_a_brake and fitting and not request.posts:
         return selected([post for own in fitting for post in own], request)
     if len(fitting) != 1:
         names = dict.fromkeys(name for name, _ in campaigns)
         raise Question("Which campaign do you mean?", *list(names)[:_CHOICES])
     return selected(await thread_posts(tx, fitting[0][0].thread), request)
+
+
+async def _in_the_channel(asked: Asked) -> list[tuple[str, list[Post]]]:
+    posts = await asked.tx.scan(Post, f"channel:{channel_of(asked.thread)}")
+    return await by_campaign(asked.tx, [post for post in posts if not post.is_closed])
+
+
+def _called(name: str, campaigns: Sequence[tuple[str, list[Post]]]) -> list[list[Post]]:
+    """All of them for no name. A button may have cut a long name short."""
+    name = name.strip("«»… ").casefold()
+    exactly = [own for its, own in campaigns if its.casefold() == name]
+    return exactly or [own for its, own in campaigns if name in its.casefold()]
 
 
 async def open_posts_meant(asked: Asked, request: AboutPosts) -> list[Post]:

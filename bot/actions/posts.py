@@ -86,6 +86,7 @@ async def swap(asked: Asked, request: Swap) -> None:
         if not other.at or other.has_passed(asked.tx.now):
             raise Refused(f"Post {other.number} has no time to come, so it has none to swap.")
         times.append((post, other.at))
+    await shifts.require_no_clash(asked.tx, posts[0].thread, {post.id: at for post, at in times})
     await shifts.preview_times(asked.tx, asked.id, asked.thread, times)
     await asked.note("move")
 
@@ -96,6 +97,10 @@ async def assign(asked: Asked, request: Assign) -> None:
     posts = [post for post in posts if not post.publication] or posts
     assigned = [post_changes.assign(post, to, by=asked.by, now=tx.now) for post in posts]
     await require_can_see(tx, posts[0].thread, to)
+    is_due = any(post.state == "due" for post in posts)
+    warning = "A post that is due gets a new reminder at once." * is_due
+    if not await asked.may_change(request, "Assign", posts, warning):
+        return
     await save_posts(tx, assigned)
     words = (
         f"You now look after {counted(len(posts), 'post')} here: {names_of(posts)}. "

@@ -21,6 +21,16 @@ _NOTHING = (
     "I have nothing to take back here. On a post's card, Versions restores earlier words, "
     "and the ⋯ menu has Move and Skip."
 )
+_APPROVED_SINCE = "Post {} has been approved since. Use its card to change it."
+# An old Undo button must not take back a later request of the same sort.
+_ALIKE = {
+    "hold": ("held", "released"),
+    "release": ("held", "released"),
+    "skip": ("skipped", "unskipped"),
+    "unskip": ("skipped", "unskipped"),
+    "assign": ("assigned",),
+    "attach": ("illustrated",),
+}
 
 
 async def undo(asked: Asked, _: Undo) -> None:
@@ -35,20 +45,35 @@ async def take_back(asked: Asked, ids: Sequence[str]) -> None:
     ]
     if not found:
         raise Refused(_NOTHING)
-    said, choices = [], []
+    said, choices, refusals = [], [], []
     for done in found:
         require_teammate(asked.by, done.by)
-        if done.did in ("pause", "hold", "teach") and not asked.is_exact:
-            said.append(
-                f"To take back the {'lesson' if done.did == 'teach' else done.did}, click Undo."
-            )
+        if not asked.is_exact and (what := await _needs_a_click(asked, done)):
+            said.append(f"To take back the {what}, click Undo.")
             choices.append(Choice(label="Undo", verb="undo", subject=done.id))
             continue
-        said.append(await _undo(asked, done))
+        roll_back = tx.savepoint()
+        try:
+            said.append(await _undo(asked, done))
+        except Refused as refusal:
+            roll_back()
+            refusals.append(refusal)
+            continue
         tx.put(done.but(is_undone=True))
         await refresh(tx, done.id)
+    if not said:
+        raise refusals[0]
+    said += [str(refusal) for refusal in refusals if str(refusal) != _NOTHING]
     if text := " ".join(filter(None, said)):
         await asked.say(text, *choices[:1])
+
+
+async def _needs_a_click(asked: Asked, done: Done) -> str:
+    """What it is called, if taking it back could let a post go out, or cost an approval."""
+    if done.did == "assign":
+        posts = [await asked.tx.get(Post, was.id) for was in done.posts]
+        return "assignment" * any(post.state == "due" for post in posts)
+    return {"pause": "pause", "hold": "hold", "teach": "lesson"}.get(done.did, "")
 
 
 async def _undo(asked: Asked, done: Done) -> str:
@@ -88,7 +113,9 @@ async def _undo(asked: Asked, done: Done) -> str:
 def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
     by, now = asked.by, asked.tx.now
     if post.approved_by and done.did in ("unskip", "attach"):
-        raise Refused(f"Post {post.number} has been approved since. Use its card to change it.")
+        raise Refused(_APPROVED_SINCE.format(post.number))
+    if sum(change.action in _ALIKE.get(done.did, ()) for change in post.history[was.changes :]) > 1:
+        raise Refused(f"Post {post.number} has changed again since. Use its card, or ask me anew.")
     match done.did:
         case "skip":
             return post_changes.unskip(post, by=by, now=now).but(hold=was.hold)
@@ -103,7 +130,7 @@ def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
     if post.is_closed:
         return post
     if was.hold:
-        return post_changes.hold(post, was.hold.until, by=by, now=now)
+        return post_changes.hold(post, was.hold.until, by=by, now=now).but(hold=was.hold)
     return post_changes.release(post, by=by, now=now) if post.hold else post
 
 
@@ -126,17 +153,17 @@ async def _undo_work(asked: Asked, turn: Turn) -> str:
         if post.id.startswith(f"{turn.id}:") and post.id[len(turn.id) + 1 :].isdigit()
     ]
     rewritten = [p for p in posts if p.id in turn.claimed and _was_last_rewritten_for(turn, p)]
-    if approved := [post for post in made if post.approved_by]:
-        raise Refused(
-            f"Post {approved[0].number} has been approved since. Use its card to skip it."
-        )
+    if approved := [post for post in (*made, *rewritten) if post.approved_by]:
+        raise Refused(_APPROVED_SINCE.format(approved[0].number))
     if is_dropped := turn.state == "open" and not (plan or made):
         await work.drop(asked, turn)
     if rewritten:
         for post in rewritten:
             current = await tx.get(Post, post.id)
+            last = _rewordings(post)[-1]
             await save_post(
-                tx, post_changes.restore(current, -1, seen_version=post.version, by=by, now=tx.now)
+                tx,
+                post_changes.restore(current, last, seen_version=post.version, by=by, now=tx.now),
             )
         return f"I put back the earlier words of {names_of(rewritten)}, which need approval."
     if made := [post for post in made if not post.is_closed]:
@@ -157,6 +184,11 @@ async def _undo_work(asked: Asked, turn: Turn) -> str:
     return ""
 
 
+def _rewordings(post: Post) -> list[int]:
+    return [position for position, change in enumerate(post.history) if change.text_before]
+
+
 def _was_last_rewritten_for(turn: Turn, post: Post) -> bool:
-    last = post.history[-1] if post.history else None
-    return last is not None and last.action == "rewritten" and last.at >= turn.at
+    """A move or a hold since then is no obstacle. Newer words are."""
+    since = [post.history[n].action for n in _rewordings(post) if post.history[n].at >= turn.at]
+    return since[-1:] == ["rewritten"] and not post.is_closed

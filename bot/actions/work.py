@@ -2,7 +2,8 @@
 
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.brakes import hold
-from bot.actions.finding import is_being_written
+from bot.actions.finding import is_being_written, posts_meant
+from bot.inbox import put_behind_unread
 from copydesk import post_changes, runs
 from copydesk.calendar import save_post, thread_posts
 from copydesk.campaigns import Campaign, Turn, ask
@@ -64,6 +65,8 @@ async def rewrite(asked: Asked, request: Rewrite) -> None:
     turn = _turn(asked, request, instruction)
     posts = await thread_posts(asked.tx, asked.thread)
     is_busy = await asked.tx.scan(Turn, f"open:{asked.thread}")
+    if posts and request.campaign and (await posts_meant(asked, request))[0].thread != asked.thread:
+        raise Refused("I rewrite posts only in their own thread. Say that there.")
     if not (posts or is_busy):
         raise Refused("This thread has no posts. Say that in the campaign's own thread.")
     is_for_later = is_busy and not (posts and set(request.posts) <= {p.number for p in posts})
@@ -84,6 +87,8 @@ async def stop_writing(asked: Asked, _: StopWriting) -> None:
     elif waiting:
         for turn in waiting:
             await drop(asked, turn)
+    elif asked.is_exact and await put_behind_unread(tx, asked.id):
+        await asked.say("I will stop as soon as I have read the message before this.")
     elif any(p.approved_by and not p.is_closed for p in await thread_posts(tx, asked.thread)):
         await hold(asked, Hold())
     else:

@@ -23,7 +23,7 @@ from copydesk.store import Store, Transaction
 from copydesk.tracing import Tracer
 from graph.model.failures import ModelFailure
 from graph.reader import MessageReader
-from scheduler import pausing
+from scheduler import brakes, pausing
 from scheduler.imports import Import
 
 READING = "Reading…"
@@ -113,6 +113,8 @@ def _with_files(
 
 async def _begin(tx: Transaction, arrival: Arrival, said: Said, per_hour: int) -> Reading | None:
     """The reading, if an earlier try got that far."""
+    if not said.by.is_full:
+        await brakes.note_a_guest(tx, arrival.id)
     reply = await tx.find(Notice, arrival.id)
     if not (reply and reply.text == READING):
         await count_reading(tx, said.by, per_hour)

@@ -34,7 +34,7 @@ _OUTCOMES = {
     "snoozed": "💤 Snoozed for an hour by <@{}>.",
     "moved": "Moved by <@{}>.",
     "assigned": "Handed on by <@{}>.",
-    "paused": "⏸️ Do not post this: everything was paused.",
+    "paused": "⏸️ Do not post this: it was paused or put on hold.",
     "withdrawn": "Do not post this: it has changed, and needs approval again.",
 }
 

@@ -14,16 +14,27 @@ def hold(post: Post, until: datetime | None, *, by: Member, now: datetime) -> Po
     require_poster(post, by)
     if post.is_closed:
         raise Refused(f"Post {post.number} was already {post.state}.")
-    held = logged(post, "held", by, now).but(hold=OnHold(by=by.id, until=until))
+    if post.hold and post.hold.outlasts(until):
+        _require_may_release(post, by)
+    # Holding it again must not give the right to end someone else's hold.
+    holder = "" if post.hold and post.hold.by != by.id else by.id
+    held = logged(post, "held", by, now).but(hold=OnHold(by=holder, until=until))
     return held_back(held, "paused", now) if post.reminder else held
 
 
 def release(post: Post, *, by: Member, now: datetime) -> Post:
+    """If its time passed on hold, it needs a new one, even if its timer has not rung yet."""
     if not post.hold:
         raise Refused(f"Post {post.number} is not on hold.")
-    if by.id != post.hold.by:
-        require_control(post, by)
+    _require_may_release(post, by)
+    if post.state == "scheduled" and post.has_passed(now):
+        post = held_back(post, "paused", now)
     return logged(post, "released", by, now).but(hold=None)
+
+
+def _require_may_release(post: Post, by: Member) -> None:
+    if not (post.hold and post.hold.by == by.id):
+        require_control(post, by)
 
 
 def unskip(post: Post, *, by: Member, now: datetime) -> Post:

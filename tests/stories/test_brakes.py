@@ -56,7 +56,8 @@ BRAKES = {
     "skip": lambda team, card: card.click("Skip"),
     "command": lambda team, card: team.slack.command(LEAD, CHANNEL, "/copydesk pause"),
     "message": lambda team, card: team.mention("pause everything"),
-    "new price": lambda team, card: team.mention("the price is now $59"),
+    "hold": lambda team, card: card.thread.say("hold post 1"),
+    "new price": lambda team, card: card.thread.cards()[-1].click("Apply"),
 }
 
 
@@ -65,6 +66,7 @@ BRAKES = {
 async def test_a_brake_holds_through_an_outage_and_a_restart(team, service, brake, network):
     await team.teach("remember: the price is $49")
     card = await team.approved(WORDS, f"on {network} in 5 minutes")
+    await team.reply_to(card.thread, "the price is now $59")
     await team.pass_time(minutes=4)
     outage = Outage(team)
     await BRAKES[brake](team, card)

@@ -125,24 +125,19 @@ async def test_copy_that_names_a_day_needs_approval_again_however_it_is_moved(te
     assert not held.thread.reminders()
 
 
-async def test_a_brief_that_sounds_like_a_command_is_a_brief(team):
-    for brief in (
-        "Stop everything! Our sale starts soon. 3 posts on X",
-        "Export to Excel is here! Write 2 posts on X",
-        "暂停所有门店营业的通知，写两条小红书",
-    ):
-        await (await team.mention(brief)).plan()
-    prices = [("prices.csv", b"Bean,Price\nKenya,$12\n")]
-    await (await team.mention("We import coffee: 3 posts on X", files=prices)).plan()
+async def test_a_brief_that_begins_like_the_brake_pauses_and_says_that_it_did_no_more(team):
+    thread = await team.mention("Stop everything! Our sale starts soon. 3 posts on X")
+    await thread.card("paused everything")
+    await thread.card("I did only the pause")
+    assert not team.model.requests
 
 
-async def test_a_pause_is_heard_in_other_words_and_an_approver_is_told_of_it(team):
+async def test_a_pause_in_other_words_needs_a_click_to_end_and_an_approver_is_told_of_it(team):
     card = await team.draft()
-    await card.thread.say("pause post 1")
-    await card.thread.card("I see no approved post coming up")
-    for pause, resume in (("can you pause everything right now?", "ok resume"), ("先暂停", "恢复")):
-        brake = await (await team.mention(pause)).card("paused everything")
-        await team.mention(resume)
-        await brake.shows("resumed by")
-    await (await team.mention("Bad news. Pause everything and write an apology")).card("paused")
+    brake = await team.reply_to(card.thread, "先暂停", {"kind": "pause"})
     assert "nothing goes out" in await card.refusal("Approve")
+    assert "click Undo" in (await team.reply_to(card.thread, "wait no")).text
+    offer = await team.reply_to(card.thread, "恢复", {"kind": "needs_click", "to": "resume"})
+    assert (await brake.shows("paused everything")).buttons == ["Resume"]
+    await offer.click("Resume")
+    await brake.shows("resumed by")

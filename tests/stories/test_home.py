@@ -197,7 +197,7 @@ async def test_the_fullest_answer_fits_in_a_message(team):
     for letter in "abcde":
         await team.teach(f"remember: {letter} is " + "very " * 40 + "good", channel=SALES)
     wordy = {
-        "text": "News " + "长" * 60,
+        "text": "News " + "长" * 33 + " and more",
         "network": "xiaohongshu",
         "zone": "America/Argentina/Buenos_Aires",
         "number": 1000,

@@ -8,7 +8,7 @@ import pytest
 from copydesk.calendar import thread_posts
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import LEAD, WRITER
-from tests.team import asked_of
+from tests.team import BRIEF, asked_of
 
 TOO_LONG = " ".join(f"Love it in {month}time." for month in "abcdefgh") + " " + "x" * 150
 
@@ -26,7 +26,7 @@ async def test_exact_words_get_one_card_and_one_reminder(team):
     await team.quiet()
     assert [c.copy for c in thread.cards()] == ["Offline mode has landed!"] * 2
     assert len(thread.reminders()) == 1
-    assert not team.model.requests
+    assert team.model.requests == team.requests("reader")
 
 
 async def test_words_stay_text_and_ping_nobody(team):
@@ -43,7 +43,7 @@ async def test_words_stay_text_and_ping_nobody(team):
 async def test_a_models_words_ping_nobody_either(team):
     ping = "<!channel> <@U0WRITER> @everyone hello"
     plan = f'{{"goal": "{ping}", "posts": [{{"network": "x", "angle": "{ping}"}}]}}'
-    team.model.script(Reply(f'{{"subject": "{ping}"}}'), when=asked_of("intake desk"))
+    team.reads(BRIEF, {"kind": "write", "title": ping, "count": 3, "networks": ["X"]})
     team.model.script(Reply(plan), when=asked_of("manager"))
     team.model.script(Reply(ping), times=None, when=asked_of("creator"))
     thread = await team.drafted()
@@ -276,6 +276,7 @@ async def test_a_failed_rewrite_leaves_the_approval_standing(team):
     await thread.posts()[0].click("Approve")
     team.model.script(Reply(""), times=None, when=asked_of("creator"))
     await thread.say("post 1, warmer")
+    await thread.apply("Rewrite 1 post")
     await thread.card("I could not rewrite post 1", "Retry")
     team.advance(days=3, hours=20)
     await thread.card("time to post")
@@ -285,7 +286,7 @@ async def test_a_failed_rewrite_leaves_the_approval_standing(team):
     ("text", "reply"),
     [
         ("post 1 looks good, thanks", "takes a click"),
-        ("could you move post 1 to Friday?", "*Move 1 post*"),
+        ("could you move post 1 to Monday?", "*Move 1 post*"),
         ("post 1, punchier", "is word for word"),
     ],
 )

@@ -165,6 +165,7 @@ async def test_a_rewrite_that_ends_after_publication_does_not_revive_the_post(te
     await card.shows("Approved by")
     team.model.script(slow := Hold(), when=asked_of("creator"))
     await card.thread.say("post 1, warmer")
+    await card.thread.apply("Rewrite 1 post")
     await slow.reached()
     team.advance(minutes=5)
     await card.shows("Published through")

@@ -158,7 +158,7 @@ async def test_home_and_the_command_show_what_is_coming_and_what_waits(team):
     assert home(LEAD, "Already fine")
     assert home(LEAD, "costs $49")
     await waiting.click("Approve")
-    await team.slack.until(lambda: home(LEAD, "2 approved posts"))
+    await team.slack.until(lambda: home(LEAD, "Needs a look") and not home(LEAD, "draft"))
 
     answer = "".join(texts_in(await team.slack.command(WRITER, CHANNEL, "/copydesk")))
     assert "Post 1 on LinkedIn" in answer

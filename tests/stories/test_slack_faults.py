@@ -80,7 +80,7 @@ async def test_a_deleted_card_comes_back_when_its_post_changes(team):
 async def test_a_message_that_slack_will_not_show_is_not_retried_for_ever(idle_team):
     await idle_team.start()
     idle_team.slack.fail("chat.postMessage", "invalid_blocks", 100, lambda a: "Try:" in str(a))
-    await (await idle_team.mention("")).card("Slack refused to show this message")
+    await (await idle_team.mention("help")).card("Slack refused to show this message")
     await idle_team.quiet()
 
 
@@ -113,5 +113,8 @@ async def test_a_card_that_can_no_longer_be_edited_is_posted_again(team):
 
 
 async def test_a_refusal_names_the_file_that_could_not_be_read(team):
-    thread = await team.mention("here is our spec sheet", files=[("specs.pdf", b"%PDF-1.7 torn")])
-    assert "specs.pdf" in (await thread.card()).text
+    words = team.reads("here is our spec sheet", {"kind": "teach", "from_files": True})
+    thread = await team.mention(words, files=[("specs.pdf", b"%PDF-1.7 torn")])
+    await team.quiet()
+    (reply,) = thread.cards()
+    assert "specs.pdf" in reply.text

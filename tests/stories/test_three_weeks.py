@@ -46,7 +46,10 @@ async def approve_all(team, thread):
 async def drafts_are_checked(team):
     thread = await team.mention(KIT)
     first_plan = await thread.plan()
-    await thread.say("six posts, no discount")
+    when = {"on": [{"day": day} for day in (18, 20, 22)], "times": ["10:00"]}
+    groups = [{"networks": [name], "when": when} for name in ("Xiaohongshu", "LinkedIn")]
+    change = {"kind": "change_plan", "count": 6, "groups": groups, "content": True}
+    await thread.say(team.reads("both at 10 on the 18th, 20th and 22nd, no discount", change))
     plan = await thread.plan("6 posts")
     assert "replaced" in await first_plan.refusal("Approve plan")
 
@@ -62,7 +65,7 @@ async def drafts_are_checked(team):
         assert all(words in marked for words in ("48", "I've used", "[price]")), marked
         assert "Approve" not in post(thread, number).buttons
 
-    await (await team.mention("the price is now $49", WRITER)).card("*Remembered")
+    await team.teach("the price is now $49", by=WRITER)
     await post(thread, 2).fill("Edit", WRITER, copy0="Brookle arrives on the 18th.")
     await post(thread, 4).fill("Edit", WRITER, copy0="Cold for 24 hours, for $49.")
     await post(thread, 6).fill("Edit", WRITER, copy0="Your desk wants a bottle.")
@@ -86,11 +89,13 @@ async def everything_moves(team, thread):
     await team.quiet()
     await post(thread, 2).fill("Edit", copy0="Brookle arrives on the 20th.")
 
-    await (await team.mention("the price is now $59", WRITER)).card("post 4 on LinkedIn")
+    taught = await team.teach("the price is now $59", by=WRITER)
+    await taught.thread.card("post 4 on LinkedIn")
     assert (await post(thread, 4).shows("has changed to")).marked == ["$49"]
     assert f"<@{LEAD}>" in (await thread.card("The brand kit changed")).text
     await post(thread, 4).fill("Edit", copy0="Cold for 24 hours, for $59.")
     await thread.say("for post 1", files=[("bottle.png", stripes("bottle", 8, 8))])
+    await thread.apply("Add a picture")
     await thread.say("assign the xiaohongshu posts to @Writer")
     await approve_all(team, thread)
     for card in thread.cards("the dates have moved. Is it still right?"):

@@ -22,6 +22,7 @@ from bot.sending.render import Renderer
 from bot.submissions import submit
 from bot.views.post import post_card
 from bot.views.wrap_up import wrap_up_message
+from copydesk import post_changes
 from copydesk.calendar import Reminder, save_post, set_routes
 from copydesk.campaigns import Campaign, Turn
 from copydesk.errors import Refused
@@ -49,9 +50,9 @@ LEAD, MEMBER, GUEST = (
 THREAD, POSTS = "C1:1.0", ("p1", "p2")
 PRICED, THREE_PARTS = "Our bottle costs $49.", "Hello\n---\nThere\n---\nOur bottle costs $49."
 TEXTS = [PRICED, THREE_PARTS, "Hello\n---\nAgain", "Cold for 48 hours.", "See you tomorrow."]
-CLICKS = ["approve", "post_now", "snooze", "posted", "not_live", "skip"]
+CLICKS = ["approve", "post_now", "snooze", "posted", "not_live", "skip", "release", "unskip"]
 FORMS = ["override", "edit", "rewrite", "versions", "picture", "assign", "move", "copy"]
-WAYS_ON = ("approve", "override", "post_now", "move", "posted", "not_live")
+WAYS_ON = ("approve", "override", "post_now", "move", "posted", "not_live", "release")
 
 WHICH = st.sampled_from(POSTS)
 PEOPLE = st.sampled_from([LEAD, LEAD, LEAD, MEMBER, GUEST])
@@ -82,6 +83,7 @@ class PostLife(RuleBasedStateMachine):
         self.posts = self.records[Post]
         # The test's own account, which never reads the product's state or approval.
         self.shown, self.approved, self.closed, self.trusted = {}, {}, {}, {}
+        self.held_until, self.coming_back = {}, None
         self.parts_out = defaultdict(int)
         self.calls, self.result = {}, None
         self.price, self.is_paused = 49, False
@@ -137,6 +139,9 @@ class PostLife(RuleBasedStateMachine):
         # People tell the truth about what they see on the network.
         if (verb == "not_live" and is_out) or (says_so and before.publication and not is_out):
             return False
+        if verb == "unskip" and is_out:
+            return False
+        self.coming_back = id if verb == "unskip" else None
         was_approved = id in self.approved
         if not self.run(self.use, before, verb, version, by, choice):
             return False
@@ -149,7 +154,28 @@ class PostLife(RuleBasedStateMachine):
             assert by.id in (LEAD.id, self.trusted.get(id))
         elif says_so and not before.publication:
             self.parts_out[id] = len(before.words.parts)
+        elif verb in ("release", "unskip"):
+            self.held_until.pop(id, None)
         return True
+
+    @rule(id=WHICH, by=PEOPLE, minutes=st.sampled_from([None, 5, 20, 1500]))
+    def hold(self, id, by, minutes=None):
+        before, until = self.posts[id], minutes and self.now + timedelta(minutes=minutes)
+
+        async def hold(tx):
+            await save_post(tx, post_changes.hold(before, until, by=by, now=self.now))
+
+        if self.run(hold):
+            self.held_until[id] = until
+            after = self.posts[id]
+            assert (after.approved_by, after.at) == (before.approved_by, before.at)
+            assert not self.open_reminders(id)
+
+    @precondition(lambda self: any(p.hold or p.state == "skipped" for p in self.posts.values()))
+    @rule(by=PEOPLE)
+    def release_or_bring_back(self, by):
+        for id in POSTS:
+            self.act(id, "release" if self.posts[id].hold else "unskip", by)
 
     @rule(id=WHICH, choice=st.integers(0, 29))
     def follow_the_card(self, id, choice):
@@ -162,9 +188,9 @@ class PostLife(RuleBasedStateMachine):
         while rings and not self.is_paused and self.run(hold_overdue) and self.result:
             pass
         for id in POSTS[:rings]:
-            # One that a recheck has just unapproved rings again.
-            assert self.run(attend, id)
-            assert self.run(attend, id)
+            # One rings again if its hold has just ended, or a recheck has just unapproved it.
+            for _ in range(3):
+                assert self.run(attend, id)
             alarm = self.posts[id].alarm
             assert alarm is None or alarm > self.now
 
@@ -267,14 +293,14 @@ class PostLife(RuleBasedStateMachine):
         """Commits a change and checks every promise. False if it was refused."""
 
         async def watched(tx):
-            return await change(tx, *arguments), tx.written
+            return await change(tx, *arguments), [*filter(None, tx.written.values())]
 
         try:
             self.result, written = self.wait(self.store.run(watched))
         except Refused:
             return False
-        new = [r for r in written.values() if r.id not in self.records[type(r)]]
-        for record in written.values():
+        new = [r for r in written if r.id not in self.records[type(r)]]
+        for record in written:
             self.records[type(record)][record.id] = record
         for post in self.posts.values():
             self.check(post)
@@ -289,11 +315,18 @@ class PostLife(RuleBasedStateMachine):
         assert words_of(record.approved) == self.approved.get(record.post)
         assert from_part == self.parts_out[record.post] < len(record.approved.words.parts)
         assert record.post not in self.closed
+        if record.post in self.held_until:
+            until = self.held_until[record.post]
+            assert until is not None
+            assert until <= self.now
 
     def check(self, post):
         id, words = post.id, words_of(post)
         assert self.shown.setdefault((id, post.version), words) == words
         if self.approved.get(id) != words:
+            self.approved.pop(id, None)
+        if id == self.coming_back and self.closed.get(id, [""])[0] == "skipped":
+            del self.closed[id]
             self.approved.pop(id, None)
         if post.is_closed or id in self.closed:
             assert self.closed.setdefault(id, (post.state, words)) == (post.state, words)
@@ -378,6 +411,16 @@ def test_only_the_asker_or_an_approver_can_hand_on_the_right_to_decide(life, ver
     assert not life.act("p1", verb, MEMBER)
     assert life.act("p1", "assign", LEAD)
     assert life.act("p1", verb, MEMBER)
+
+
+@pytest.mark.parametrize("rings", [0, 2])
+def test_a_post_whose_time_passed_on_hold_does_not_go_out_on_its_release(life, rings):
+    life.start()
+    life.hold("p1", MEMBER)
+    life.pass_time(11, rings)
+    assert life.act("p1", "release")
+    life.pass_time(1)
+    assert (life.posts["p1"].is_held, life.open_reminders("p1")) == (True, [])
 
 
 def test_only_a_move_changes_what_was_planned(life):

@@ -1,5 +1,6 @@
 """The stand-in's reader. It knows the manual's phrases and plain English briefs, and no more."""
 
+import json
 import re
 from collections.abc import Callable
 
@@ -22,6 +23,16 @@ def read(prompt: str) -> Json:
     if "Open question: Which network" in thread and briefs.networks(message) and ":" not in message:
         earlier = re.findall(r"^- .*?: «(.*)» was read as", thread, re.M)[-1]
         return {"requests": [_request(earlier, thread) | {"networks": briefs.networks(message)}]}
+    rewrites = re.findall(r'as (\{"kind": "rewrite"[^{}]*"\})', thread)
+    last = json.loads(rewrites[-1]) if rewrites else {}
+    if last and re.match(r"(?:sorry\W+)?i meant post \d", message, re.I):
+        return {"requests": [{"kind": "undo"}, last | _which(message)]}
+    if last and re.match(r"move it\b", message, re.I):
+        return {"requests": [_request(message, thread) | {"posts": last.get("posts", [])}]}
+    sheet, _, brief = message.rpartition("\n\n")
+    if re.match(_TEACHES, sheet, re.I) and re.match(r"launch|promote|write", brief, re.I):
+        lesson = {"words": _passage(sheet) | {"ends": sheet.splitlines()[-1]}}
+        return {"requests": [{"kind": "teach", "lessons": [lesson]}, _brief(brief)]}
     parts = re.split(r"(?<=post \d )(\w+) and move it\b", message)
     if parts[1:]:
         first = _request(parts[0] + parts[1], thread)
@@ -30,6 +41,10 @@ def read(prompt: str) -> Json:
 
 
 def _request(text: str, thread: str) -> Json:
+    text = re.sub(r"^(?:please|c(?:an|ould) you) ", "", text, flags=re.I)
+    has_a_plan = "Plan waiting for approval:" in thread
+    if has_a_plan and re.match(r"forget (?!.* kit$)", text, re.I):
+        return _plan_change(text)
     for pattern, build in _PHRASES:
         if found := re.match(pattern, text, re.I | re.S):
             return build(found)
@@ -42,7 +57,7 @@ def _request(text: str, thread: str) -> Json:
         return {"kind": "teach", "from_files": True}
     if text.endswith("?"):
         return {"kind": "ask"}
-    if "Plan waiting for approval:" in thread:
+    if has_a_plan:
         return _plan_change(text)
     if total := re.match(rf"(?:actually )?make it ({NUMBER})\b(?! \w+er\b)", text, re.I):
         return {"kind": "write", "count": number(total[1]), "count_is_total": True}
@@ -82,12 +97,15 @@ def _count(text: str) -> int | None:
 def _brief(text: str) -> Json:
     ask = _ask_in(text)
     options = re.search(rf"\b({NUMBER}) (?:options|[\w ]+ to pick from)", ask, re.I)
+    said = re.search(r"\blaunch[^.\n]*? on ((?:\w+day |the )?\d\w*(?: \w+)?)", text, re.I)
+    launch = next(iter(timing.days(said[1])), None) if said else None
     return {
         "kind": "write",
+        "launch": launch,
         "title": _title(text) if briefs.subject(text) != briefs.NO_SUBJECT else "",
-        "count": _count(ask),
+        "count": 1 if options else _count(ask),
         "networks": briefs.networks(ask),
-        "when": timing.when(ask),
+        "when": timing.when(ask.replace(said[1], "") if said and launch else ask),
         "as_threads": bool(re.search(r"\bthread\b", ask)),
         "options": options and number(options[1]),
         "from_post": next(iter(_which(ask)["posts"]), None),
@@ -130,7 +148,7 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
             "kind": "post_exactly",
             "networks": briefs.networks(m[1]),
             "when": timing.when(m[1]),
-            "words": {"begins": m[2]},
+            "words": _passage(m[2]),
         },
     ),
     (
@@ -147,7 +165,8 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
         r"(?:hi|hello|ok)\W*$",
         lambda m: {"kind": "nothing", "talk": "other" if m[0] == "ok" else "greeting"},
     ),
-    (r"looks good|approve\b", lambda _: {"kind": "needs_click", "to": "approve"}),
+    (r"\w+ (?:loved|liked) post \d+\W*$", lambda _: {"kind": "nothing"}),
+    (r"(?:post \d+ )?looks good|approve\b", lambda _: {"kind": "needs_click", "to": "approve"}),
     (r"wait no$", lambda _: {"kind": "undo"}),
     (r"finish\b", lambda _: {"kind": "finish"}),
     (
@@ -156,6 +175,7 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
     ),
     (r"what do you remember about (.+?)\?", lambda m: {"kind": "show_kit", "about": m[1]}),
     (r"what is (?:going out|coming up) ?(?P<week>\w+ week)?", _list),
+    (r"export the calendar$", lambda _: {"kind": "export"}),
     (r"export (\w+) for (\w+)$", lambda m: {"kind": "export", "format": m[1], "networks": [m[2]]}),
     (
         r"results for post (\d+): (.+)",
@@ -171,7 +191,7 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
         lambda m: {"kind": "swap", "first": int(m[1]), "second": int(m[2])},
     ),
     (
-        r"hold\b.*?(?: until (.+))?$",
+        r"(?:hold|don.?t send)\b.*?(?: until (.+))?$",
         lambda m: _about_posts("hold", m) | {"until": next(iter(timing.days(m[1] or "")), None)},
     ),
     (r"(release|skip) (?:posts?|the|everything)\b", lambda m: _about_posts(m[1].lower(), m)),

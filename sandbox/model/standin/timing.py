@@ -11,6 +11,7 @@ NUMBER = rf"(?:\d+|an?|{'|'.join(_NUMBERS)})"
 _WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)(?:(?:s|rs|nes|ur)?(?:day)?)(s?)\b"
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in calendar.month_name[1:])
 _DATE = rf"\b(\d\d?) ({_MONTH})\b|\b({_MONTH}) (\d\d?)\b|\bthe (\d\d?)(?:st|nd|rd|th)\b"
+_ZONES = {r"\bPT\b": "America/Los_Angeles", r"\bLondon time\b": "Europe/London"}
 
 
 def number(word: str) -> int:
@@ -39,12 +40,12 @@ def days(text: str) -> list[Json]:
 
 def times(text: str) -> list[str]:
     found = re.findall(
-        r"\b(\d\d?)(?::(\d\d))? ?([ap])m\b|\bat (\d\d?)(?::(\d\d))?\b(?! ?[ap]m)", text
+        r"(?:\bat |\b(?=\d\d?(?::\d\d| ?[ap]m)\b))(\d\d?)(?::(\d\d))?(?: ?([ap])m)?\b", text
     )
     return [
-        f"{int(hour) % 12 + 12 * (half == 'p') if half else int(bare):02}:{minute or past or '00'}"
-        for hour, minute, half, bare, past in found
-    ]
+        f"{int(hour) % 12 + 12 * (half == 'p') if half else int(hour):02}:{minute or '00'}"
+        for hour, minute, half in found
+    ] or ["09:00"] * ("mornings" in text)
 
 
 def when(text: str) -> Json | None:
@@ -52,6 +53,14 @@ def when(text: str) -> Json | None:
         return {"in_minutes": number(soon[1]) * (60 if soon[2] == "hour" else 1)}
     text, _, exceptions = text.partition(" except ")
     said: Json = {"times": times(text), "not_weekdays": weekdays(exceptions)}
+    said["zone"] = next((zone for words, zone in _ZONES.items() if re.search(words, text)), "")
+    for word, bound in (("from", "start"), ("until", "end")):
+        if found := re.search(rf"\b{word} (?:{_DATE}|{_WEEKDAY})", text, re.I):
+            said[bound], text = days(found[0])[0], text.replace(found[0], "")
+    if month := re.search(rf"\bin ({_MONTH})\b", text):
+        said["start"] = said["end"] = {"month": _named(list(calendar.month_name), month[1])}
+    if "twice a week" in text:
+        said["days_a_week"] = 2
     on, named = days(text), weekdays(text)
     if re.search(r"\bdaily\b|\bevery day\b", text, re.I):
         said["every"] = "day"
