@@ -36,6 +36,11 @@ def times_of(
             raise Question(
                 f"No time is left for posts {describe(timing)}. When should they go out?"
             )
+        if len(set(found)) < len(found):
+            # Posts share instants, so the networks take turns.
+            networks = [posts[i].network for i in own]
+            turns = {i: networks[:n].count(networks[n]) for n, i in enumerate(own)}
+            own = sorted(own, key=turns.__getitem__)
         for position, at in zip(own, found, strict=True):
             times[position] = at
     return _apart(posts, times, now, booked)
