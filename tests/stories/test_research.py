@@ -144,12 +144,12 @@ class TestTheToolLoop:
     async def test_a_repeated_call_ends_the_loop(self, team, run):
         team.model.script(Calls(ToolCall("echo", '{"query": "a"}')), times=None)
         assert await run() == ["got a"]
-        assert len(team.model.requests) == 2
+        assert len(team.requests("researcher")) == 2
 
     async def test_a_model_that_never_stops_is_capped(self, team, run):
         for number in range(9):
             team.model.script(Calls(ToolCall("echo", f'"{number}"')))
-        assert len(await run()) == len(team.model.requests) == MAX_ROUNDS
+        assert len(await run()) == len(team.requests("researcher")) == MAX_ROUNDS
 
     async def test_a_slow_or_unknown_tool_is_answered_and_the_rest_go_on(self, team, run):
         team.model.script(

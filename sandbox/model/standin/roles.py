@@ -26,7 +26,7 @@ def manager(fields: Fields) -> object:
     audience = re.search(r"\b(?:aimed at|audience(?: is|:)) ([^.,\n]+)", brief, re.I)
     tasks = [
         ("analyzer", f"Work out what people want to hear about {topic}", "Useful to a writer", []),
-        ("planner", "Choose when each post goes out", "Fits the brief's timing", []),
+        ("planner", "Check that the dates still hold", "Fits the brief's timing", []),
         ("creator", "Write each post for its network", "Uses only the brief's facts", ["analyzer"]),
         ("reviewer", "Check the set for repeats", "No two posts say the same", ["creator"]),
     ]
