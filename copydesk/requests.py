@@ -259,6 +259,7 @@ class Lesson(Value):
 class Teach(Value):
     """Keep something in the brand kit for all later work, also when it is said in passing.
 
+    News that a fact has changed is kept: “the price is now $59”. Code finds posts with the old one.
     Facts given in a brief, and wishes about only these posts, are not for the kit.
     """
 
