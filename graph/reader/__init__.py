@@ -9,7 +9,7 @@ from copydesk.conversations import Conversation, Said, conversation_in
 from copydesk.passages import Passage, quoted_from
 from copydesk.requests import Attach, PostExactly, Reading, RecordResults, Request, Teach
 from copydesk.settings import CoreSettings
-from copydesk.store import Store
+from copydesk.store import Store, Value
 from graph.model.client import Call, Model
 from graph.model.failures import ModelFailure, UnusableReply
 from graph.prompts import prompt
@@ -45,8 +45,8 @@ class MessageReader:
         situation = await situation_in(self._store, thread)
         is_small = self._settings.has_a_small_model
         lines = as_lines(situation, talk, said, tables, in_main_box=in_main_box, in_short=is_small)
-        call = self._small_call(thread, situation, lines) if is_small else None
         kinds = offered(situation, said, has_tables=bool(tables))
+        call = _small_call(thread, situation, lines, kinds) if is_small else None
         contract, schema = reply_for(kinds, in_main_box=in_main_box, strict=not is_small)
         call = replace(call or Call(thread, prompt("reader", **lines), _MAX_TOKENS), schema=schema)
         reply = await self._model.ask(call, contract, partial(_check, talk, said))
@@ -55,11 +55,14 @@ class MessageReader:
             requests=requests, continues_thread=getattr(reply, "continues_thread", False)
         )
 
-    def _small_call(self, thread: str, situation: Situation, lines: dict[str, str]) -> Call:
-        """A small model gets worked examples in place of the schema's descriptions."""
-        asked = prompt("reader_small", kinds=kinds_in_short(situation.stage), **lines)
-        asked = replace(asked, examples=examples_for(situation.stage))
-        return Call(thread, asked, _SMALL_MAX_TOKENS, is_strict=False, temperature=0)
+
+def _small_call(
+    thread: str, situation: Situation, lines: dict[str, str], kinds: Sequence[type[Value]]
+) -> Call:
+    names = {kind.model_fields["kind"].default for kind in kinds}
+    asked = prompt("reader_small", kinds=kinds_in_short(situation.stage), **lines)
+    asked = replace(asked, examples=examples_for(situation.stage, lines["message"], names))
+    return Call(thread, asked, _SMALL_MAX_TOKENS, is_strict=False, temperature=0)
 
 
 def _check(talk: Conversation, said: Said, reply: Reply) -> None:

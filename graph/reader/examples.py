@@ -1,7 +1,11 @@
-"""What a small model gets in place of the schema's descriptions, for each stage of a thread."""
+"""Worked examples, which a small model gets in place of the schema's descriptions."""
 
 import json
+import math
+import re
 import tomllib
+from collections import Counter
+from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -9,24 +13,51 @@ from typing import Any
 from graph.prompts import prompt
 from graph.reader.situation import Stage
 
+Example = dict[str, Any]
+
+# Each costs the embedded model about a second and a half.
+_NEAREST = 4
+_NO_LINES = dict.fromkeys(("situation", "exchanges", "question", "files"), "")
+
 
 def kinds_in_short(stage: Stage) -> str:
-    return str(_load()[stage]["kinds"]).strip()
+    return str(load()[stage]["kinds"])
+
+
+def examples_for(stage: Stage, message: str, kinds: Collection[str]) -> tuple[tuple[str, str], ...]:
+    """The stage's opening, then the examples that look most like the message, the closest last."""
+    weights, pool = _pool(stage)
+    wanted = _pieces(message)
+
+    def likeness(known: tuple[Example, set[str]]) -> float:
+        own = known[1]
+        return sum(weights[p] for p in sorted(own & wanted)) / math.sqrt(len(own))
+
+    fitting = [known for known in pool if all(r["kind"] in kinds for r in known[0]["requests"])]
+    nearest = [example for example, _ in sorted(fitting, key=likeness)[-_NEAREST:]]
+    return tuple(map(_as_turns, [*load()[stage]["opening"], *nearest]))
+
+
+def _as_turns(example: Example) -> tuple[str, str]:
+    reply = json.dumps({"requests": example["requests"]}, ensure_ascii=False)
+    return prompt("reader_small", **(_NO_LINES | example)).user, reply
 
 
 @cache
-def examples_for(stage: Stage) -> tuple[tuple[str, str], ...]:
-    part = _load()[stage]
-    usual = {"situation": part["situation"], "exchanges": "", "question": "", "files": ""}
-    return tuple(
-        (
-            prompt("reader_small", **(usual | example)).user,
-            json.dumps({"requests": example["requests"]}, ensure_ascii=False),
-        )
-        for example in part["examples"]
-    )
+def _pool(stage: Stage) -> tuple[dict[str, float], list[tuple[Example, set[str]]]]:
+    """A piece of text that few examples share says more."""
+    examples = [each for name in load()[stage]["draws_on"] for each in load()["examples"][name]]
+    pool = [(example, _pieces(example["message"])) for example in examples]
+    counts = Counter(piece for _, pieces in pool for piece in pieces)
+    return {piece: math.log(len(pool) / count) for piece, count in counts.items()}, pool
+
+
+def _pieces(text: str) -> set[str]:
+    """Runs of four characters, and single ones for scripts without spaces."""
+    text = " " + re.sub(r"\d+", "0", text.casefold()) + " "
+    return {text[i : i + 4] for i in range(len(text) - 3)} | {c for c in text if ord(c) > 0x2FFF}
 
 
 @cache
-def _load() -> dict[str, Any]:
+def load() -> dict[str, Any]:
     return tomllib.loads(files("graph.prompts").joinpath("reader_small.toml").read_text("utf-8"))
