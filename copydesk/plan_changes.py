@@ -42,6 +42,8 @@ def changed(plan: Plan, change: ChangePlan, now: datetime) -> Sketch:
     elif count is not None:
         added = [network for network in change.add_networks if network in networks]
         posts = _counted(posts, count, added or networks)
+    if change.extra_posts:
+        posts = _with_extras(_dated(posts, now), change.extra_posts, timing, now, launch)
     style = {"language": change.language or None, "is_thread": change.as_threads}
     style["needs_picture"] = change.with_pictures
     posts = [post.but(**{k: v for k, v in style.items() if v is not None}) for post in posts]
@@ -50,13 +52,31 @@ def changed(plan: Plan, change: ChangePlan, now: datetime) -> Sketch:
     posts = [post.but(at=None) if post.timing in stale else post for post in posts]
     times_of(posts, now)
     settled = {
-        "count": count is not None or change.groups,
+        "count": count is not None or change.groups or change.extra_posts,
         "networks": change.add_networks or change.drop_networks or change.groups,
         "dates": (change.when and timing.names_days) or any(g.when for g in change.groups),
     }
     assumed = [name for name in before.assumed if not settled[name]]
     outline = before.but(posts=posts, timing=timing, launch=launch, assumed=assumed)
     return Sketch(outline=outline, rethink=change.content or not before.posts)
+
+
+def _with_extras(
+    posts: list[PlannedPost],
+    groups: Sequence[Group],
+    timing: Timing,
+    now: datetime,
+    launch: date | None,
+) -> list[PlannedPost]:
+    """One whose days were not said follows on by the plan's rule."""
+    for group in groups:
+        used = [post.network for post in posts]
+        count = group.count or (None if group.when else len(group.networks) or 1)
+        networks = group.networks or sorted(dict.fromkeys(used), key=used.count)[: count or 1]
+        asked = Write(groups=[group.but(count=count, networks=networks)])
+        posts = [*posts, *sketch_of(asked, timing, now, launch).outline.posts]
+    require_posts_fit(len(posts))
+    return posts
 
 
 def _new_launch(before: Outline, change: ChangePlan, today: date) -> tuple[date | None, timedelta]:

@@ -128,6 +128,9 @@ class ChangePlan(Value):
         (), description="A new split of all the posts between networks or days."
     )
     posts: tuple[PlannedPostChange, ...] = Field((), description="Changes to single posts.")
+    extra_posts: tuple[Group, ...] = Field(
+        (), description="Posts to add that have their own network, day or purpose. Not in `count`."
+    )
     content: bool = Field(
         False,
         description="It gives facts or answers, or changes an angle, the tone or the audience.",
