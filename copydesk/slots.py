@@ -137,6 +137,9 @@ def expand(timing: Timing, count: int, now: datetime) -> list[datetime]:
         available.insert(0, soon)
     if not available or (len(available) < count and not timing.is_bounded):
         return []
+    if timing.every and len(available) >= count:
+        # "Every Monday" leaves no Monday out. Other posts spread over the time that they have.
+        return available[:count]
     return [available[i * len(available) // count] for i in range(count)]
 
 

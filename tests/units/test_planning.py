@@ -68,6 +68,7 @@ def days(outline):
         ({"weekdays": ["Friday"], "interval": 2}, "Fri 2 Apr, Fri 16 Apr, Fri 30 Apr"),
         ({"weekdays": ["Friday"], "nth": [1]}, "Fri 2 Apr, Fri 7 May, Fri 4 Jun"),
         ({"weekdays": ["Friday"], "every": "month"}, "Fri 2 Apr, Fri 7 May, Fri 4 Jun"),
+        ({**TUE_THU, "every": "week", "for_days": 60}, "Tue 30 Mar, Thu 1 Apr, Tue 6 Apr"),
         ({"month_days": [-1]}, "Wed 31 Mar, Fri 30 Apr, Mon 31 May"),
         ({"every": "month", "start": {"day": 31}}, "Wed 31 Mar, Fri 30 Apr, Mon 31 May"),
         ({"every": "day", "not_weekdays": WEEKEND}, "Mon 29 Mar, Tue 30 Mar, Wed 31 Mar"),
@@ -194,6 +195,15 @@ def test_a_change_leaves_the_rest_as_it_was(change, expected):
     assert lines(after(planned(**BOTTLE), **change)) == [f"{p} 09:00" for p in expected.split(", ")]
 
 
+def test_extra_posts_have_their_own_day_or_follow_on():
+    teaser = {"networks": ["Bluesky"], "when": {"on": [{"weekday": "Sunday"}], "times": ["18:00"]}}
+    assert lines(after(planned(**BOTTLE), extra_posts=[teaser, {"about": "thanks"}])) == [
+        "bluesky Sun 28 Mar 18:00",
+        *lines(planned(**BOTTLE)),
+        "linkedin Thu 8 Apr 09:00",
+    ]
+
+
 def test_one_change_holds_through_the_next():
     pushed = after(planned(**BOTTLE), later_by_days=7)
     on_fridays = after(pushed, when={"weekdays": ["Friday"]})
@@ -312,6 +322,7 @@ CHANGES = some(
     later_by_days=within(-366, 366),
     launch=DAYS,
     groups=GROUPS,
+    extra_posts=GROUPS,
     posts=up_to(2, ONE_POST),
 )
 # A rule that allows no day must not hold up the process that serves everyone.
