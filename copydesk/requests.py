@@ -253,7 +253,8 @@ class Lesson(Value):
         "facts",
         description="facts: about the product or company, and also any pasted sheet with headings, "
         "a network's limit, or a reviewer to add. voice: a rule for how to write. banned: the "
-        "passage is only the word or words never to use. swap: it is only the word to use.",
+        "passage is only the word or words never to use. swap: it is only the word to use, and "
+        "the author names the word to avoid too. If they do not, it is voice.",
     )
     words: Passage
     instead_of: str = Field("", description="For a swap, the word to avoid, copied.")

@@ -14,9 +14,9 @@ from copydesk.kit.statements import (
     Clause,
     clauses,
     noun_of,
+    telling_words,
     terms,
     unit_of,
-    without_attributes,
 )
 from copydesk.relevance import keywords, sentences
 
@@ -96,7 +96,7 @@ def relies_on(text: str, old: str, new: str) -> bool:
     if resting_on(text, old, new):
         return True
     # What is not a figure, such as a material, shows in the words that the fact has lost.
-    lost = keywords(without_attributes(old)) - keywords(new)
+    lost = telling_words(old) - keywords(new)
     if new:
         return bool(lost & keywords(text))
     lost -= clauses(old)[0].owner

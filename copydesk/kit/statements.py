@@ -89,6 +89,11 @@ def terms(text: str) -> frozenset[str]:
     return keywords(rest) - _FILLER | attributes | {name.lower() for name in names}
 
 
+def telling_words(fact: str) -> frozenset[str]:
+    """Those that show, in a post, that it repeats this fact."""
+    return keywords(without_attributes(fact)) - _FILLER
+
+
 def without_attributes(text: str) -> str:
     return re.sub("现在|改[为成]|[是的]", " ", _ATTRIBUTE.sub(" ", text))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from copydesk.checks import resting_on
 from copydesk.checks.problems import Span
 from copydesk.kit.entries import Entry
-from copydesk.kit.statements import PARTS, Clause, clauses, terms, without_attributes
+from copydesk.kit.statements import PARTS, Clause, clauses, telling_words, terms
 from copydesk.relevance import keywords, sentences
 
 # "This beauty" and "the Brookle" may both be the bottle.
@@ -51,7 +51,7 @@ class Subjects:
 
 def lost_words(text: str, old: str, new: str) -> list[Span]:
     """Where a post gives a changed value that is no figure, such as a material."""
-    lost = keywords(without_attributes(old)) - keywords(new) - _subject_of(old, "")
+    lost = telling_words(old) - keywords(new) - _subject_of(old, "")
     if not lost & keywords(text) or resting_on(old, old, new):
         return []
     return [found.span() for found in re.finditer(r"\w+", text) if keywords(found[0]) & lost]

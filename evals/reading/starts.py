@@ -8,6 +8,7 @@ from copydesk.calendar import save_post
 from copydesk.campaigns import Campaign, Turn
 from copydesk.kit.entries import Entry
 from copydesk.kit.records import WORKSPACE, Kit
+from copydesk.latest_threads import note_activity
 from copydesk.members import Member
 from copydesk.plans import Outline, Plan, PlannedPost, Task
 from copydesk.posts import Post
@@ -58,6 +59,7 @@ async def build(store: Store, case: Case, other_thread: str, thread: str | None)
     """Each thread's opening message is in Slack already, and the bot has not started."""
     await store.run(_surroundings, case, other_thread)
     if thread:
+        await store.run(note_activity, thread)
         plan = await store.run(_propose, thread)
         if case.state != "plan":
             await store.run(_write, plan, case.state)
@@ -97,8 +99,7 @@ async def _surroundings(tx: Transaction, case: Case, thread: str) -> None:
 
 
 def _planned(network: str, days: int, angle: str) -> PlannedPost:
-    dated = {"at": LAUNCH + timedelta(days=days)} if "at" in PlannedPost.model_fields else {}
-    return PlannedPost(network=network, angle=angle).but(**dated)
+    return PlannedPost(network=network, angle=angle, at=LAUNCH + timedelta(days=days))
 
 
 async def _propose(tx: Transaction, thread: str) -> str:

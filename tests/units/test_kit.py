@@ -132,6 +132,11 @@ def test_a_change_outdates_what_a_brief_says(brief, taught, post, is_outdated):
     assert any(relies_on(post, old, taught) for old in olds) == is_outdated
 
 
+def test_a_forgotten_fact_is_known_by_its_value_and_not_its_verb():
+    assert relies_on("Now in teal.", "The bottle comes in teal.", "")
+    assert not relies_on("Come and say hello.", "The bottle comes in teal.", "")
+
+
 @pytest.mark.parametrize(
     ("text", "marked"),
     [
