@@ -9,11 +9,9 @@ from copydesk.errors import Question
 from copydesk.plans import Outline, PlannedPost
 from copydesk.post_times import is_open, times_of
 from copydesk.requests import Group, Write
-from copydesk.slots import Timing, slots
+from copydesk.slots import MOST_SLOTS, Timing, slots
 from copydesk.store import Value
 from copydesk.wording import counted
-
-_MOST_COUNTED = 5000
 
 
 class Sketch(Value):
@@ -91,7 +89,7 @@ def implied_count(timing: Timing, networks: Sequence[str], now: datetime) -> int
         return one_each
     if not (timing.days or (timing.repeats and timing.is_bounded)):
         return 0
-    count = len(list(islice(slots(timing, now), _MOST_COUNTED)))
+    count = len(list(islice(slots(timing, now), MOST_SLOTS)))
     return max(count, len(timing.days), one_each)
 
 

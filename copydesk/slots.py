@@ -16,6 +16,8 @@ Every = Literal["hour", "day", "week", "month"]
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 USUAL_TIME = time(9)
 WAKING_HOURS = range(7, 22)
+# Counting every hour for years would hold up everyone else.
+MOST_SLOTS = 5000
 # So that a rule which allows no day ends.
 _HORIZON = timedelta(days=366 * 6)
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", -1: "last"}
@@ -128,7 +130,7 @@ def _days(timing: Timing, now: datetime, last_time: time) -> Iterator[date]:
 
 def expand(timing: Timing, count: int, now: datetime) -> list[datetime]:
     """One instant for each post, shared where the bounds leave too few. Empty if there is none."""
-    available = list(islice(slots(timing, now), None if timing.is_bounded else count))
+    available = list(islice(slots(timing, now), MOST_SLOTS if timing.is_bounded else count))
     if not (timing.repeats or timing.days):
         # Over "next week", posts keep to working days if those are enough.
         working = [at for at in available if timing.day_of(at).weekday() < 5]

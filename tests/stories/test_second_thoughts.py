@@ -14,6 +14,21 @@ async def test_a_rewrite_and_a_move_in_one_message_both_happen(team):
     assert (await thread.posts()[1].shows("Fri 2 Apr")).copy == "Cold for 24 hours."
 
 
+async def test_an_answer_completes_a_request_and_a_refusal_holds_up_no_other(team):
+    thread = await team.drafted()
+    await thread.say(team.reads("less salesy", {"kind": "unclear", "question": "Which post?"}))
+    await thread.card("Which post?")
+    rewrite = {"kind": "rewrite", "posts": [3], "instruction": "less salesy"}
+    await thread.say(team.reads("the third, and skip 9", {"kind": "skip", "posts": [9]}, rewrite))
+    await thread.card("There is no post 9")
+    await thread.card("I rewrote post 3")
+    assert team.requests("creator", "less salesy")
+    await thread.say("thanks")
+    await thread.card("welcome")
+    await thread.say("undo")
+    await thread.posts()[2].shows("Draft, restored")
+
+
 async def test_undo_takes_back_a_rewrite_and_offers_the_way_back_from_a_move(team):
     thread = await team.drafted()
     before = thread.posts()[1]
