@@ -7,7 +7,8 @@ from time import monotonic
 
 from benchmarks.chaos.hands import PATIENCE, GaveUp, until
 from benchmarks.chaos.log import Brake, choices, endings_of, time_in
-from sandbox.slack import LEAD, WRITER
+from bot.reception.messages import READING
+from sandbox.slack import CHANNEL, LEAD, WRITER
 
 # 6 networks and 23 fates, so that each meets each. The shortest runs play the first few.
 FATES = (
@@ -144,7 +145,8 @@ class Fate:
             return
         campaign = self._campaign
         number = (await self.card("its card")).text.split()[1]
-        await self._hands.say(f"move post {number} by 2 minutes", campaign.ts)
+        ts = await self._hands.say(f"move post {number} by 2 minutes", campaign.ts)
+        await self._see_it_read(ts)
 
         def previews():
             asking = [card for card in campaign.cards() if "Apply" in card.buttons]
@@ -156,6 +158,24 @@ class Fate:
             await self._hands.press(preview, "Apply")
             if self._log_move(time_in(preview.text), "Moves in words"):
                 await self._world.after_a_brake()
+
+    async def _see_it_read(self, ts):
+        """A fault of the model leaves a message unread, until its author clicks Retry."""
+        pressed = set()
+
+        def replies():
+            return [
+                card
+                for card in self._campaign.cards()
+                if card.message["metadata"]["event_payload"]["key"] == f"{CHANNEL}:{ts}#0"
+                and card.text != READING
+                and not pressed & set(choices(card, "Retry"))
+            ]
+
+        while "Retry" in (reply := (await until(replies, "a message to be read"))[0]).buttons:
+            pressed.update(choices(reply, "Retry"))
+            await self._hands.press(reply, "Retry")
+            self._world.figures["Clicks on Retry"] += 1
 
     def _log_move(self, time, figure):
         """One that came after the old time may have been too late, so it promises nothing."""

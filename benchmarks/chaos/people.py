@@ -9,6 +9,7 @@ from benchmarks.chaos.log import Post, choices
 
 # The bot publishes to the first four, and reminds for the others.
 NETWORKS = ("X", "Bluesky", "Mastodon", "Facebook", "LinkedIn", "Threads")
+MOST_RETRIES = 20
 NAMES = [
     a + b + c + d for a in "BDFGKLMNPRSTVZ" for b in "aeiou" for c in "klmnrvz" for d in "aiou"
 ]
@@ -50,8 +51,8 @@ class Campaign:
 
     async def play(self):
         networks = ", ".join(post.network for post in self.posts)
-        shape = " Please make each a thread." * self._has_threads
-        brief = f"Launch our {self.name}: 3 posts on {networks}, in 2 minutes.{shape}"
+        shape = ", each a thread" * self._has_threads
+        brief = f"Launch our {self.name}: 3 posts on {networks}, in 2 minutes{shape}."
         self.ts = await self.hands.say(brief)
         fates = [Fate(self, post) for post in self.posts]
         written = asyncio.create_task(self._see_it_written(fates))
@@ -73,6 +74,8 @@ class Campaign:
             return next(((c, None) for c in self.cards() if c.text.startswith("*Calendar*")), None)
 
         while (step := await until(next_step, "the plan to go on"))[1]:
+            if len(pressed) > MOST_RETRIES:
+                raise GaveUp(f"retried in vain: {step[0].text[:80]!r}")
             pressed.update(choices(*step))
             await self.hands.press(*step)
             self.world.figures["Clicks on Retry"] += step[1] == "Retry"

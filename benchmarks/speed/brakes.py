@@ -9,7 +9,7 @@ from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import DAY, put, scheduled_post
 from copydesk.campaigns import Campaign
 from copydesk.kit.entries import Entry
-from copydesk.kit.history import KitChange, last_change
+from copydesk.kit.history import KitChange
 from copydesk.kit.records import WORKSPACE, Kit
 from copydesk.posts import Post
 from copydesk.store import Store
@@ -70,12 +70,16 @@ async def pause(options):
             waits, sweeps = [], []
             for lesson in LESSONS:
                 began = time.time()
-                await rig.mention(lesson)
+                # With this many approved posts, a lesson is previewed first.
+                teaching = asyncio.create_task((await rig.mention(lesson)).taught())
                 while True:
                     waits.append(await timed_pause(rig))
                     await asyncio.sleep(1)
-                    is_taught = await last_change(rig.store) > len(sweeps)
-                    if is_taught and not await rig.store.count(KitChange, "open"):
+                    if (
+                        teaching.done()
+                        and teaching.result()
+                        and not await rig.store.count(KitChange, "open")
+                    ):
                         break
                 sweeps.append(time.time() - began)
     size = f"{posts:,} open posts and {facts + len(LESSONS):,} facts"

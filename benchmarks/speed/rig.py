@@ -96,6 +96,8 @@ class Rig:
             "COPYDESK_MODEL_CONCURRENCY": str(work.AT_ONCE),
             "COPYDESK_CAMPAIGNS_PER_HOUR": "0",
             "COPYDESK_MESSAGES_PER_HOUR": "0",
+            # Hundreds of briefs at once wait longer than usual for the model's 16 places.
+            "COPYDESK_READER_TIMEOUT": "300",
             "COPYDESK_DATA_DIR": str(self.folder),
         }
         began = time.time()

@@ -3,7 +3,6 @@
 WIDTH, LEFT, PLOT, LANE = 900, 20, 850, 12
 COLOURS = {
     "research lead": "#999999",
-    "planner": "#f0e442",
     "researcher": "#56b4e9",
     "analyzer": "#0072b2",
     "creator": "#e69f00",

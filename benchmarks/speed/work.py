@@ -62,7 +62,7 @@ def stages(posts):
         task("reviewer", "reviewer"),
     ]
     return [
-        [[task("research lead", "splitter")], [task("planner", "planner", networks="LinkedIn")]],
+        [[task("research lead", "splitter")]],
         [research] * RESEARCH_PARTS,
         [post] * posts,
         [[task("set reviewer", "set_reviewer", criterion="No two posts say the same")]],

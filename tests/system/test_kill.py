@@ -53,7 +53,7 @@ async def test_a_campaign_survives_a_kill_at_each_stage(idle_team):
         await reminder.shows("Posted by")
 
     assert len(thread.cards()) == 7  # plan, summary, three posts, calendar, reminder
-    for role in ("reader", "analyzer", "planner", "set reviewer"):
+    for role in ("reader", "analyzer", "set reviewer"):
         assert len(team.requests(role)) == 1, role
     angles = Counter(
         r.messages[-1]["content"].split("Angle: ")[1][:3] for r in team.requests("creator")
