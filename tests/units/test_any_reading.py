@@ -3,7 +3,7 @@
 from datetime import time
 from typing import get_args
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from bot.actions.apply import apply_message
@@ -128,6 +128,7 @@ class Life(PostLife):
     via=st.sampled_from(["", "Bluesky"]),
     messages=st.lists(st.tuples(MEANWHILE, READINGS, PEOPLE), min_size=4, max_size=8),
 )
+@example(via="", messages=[("wait", [requests.Assign(to="me")], MEMBER)])
 def test_no_reading_alone_touches_an_approved_post_or_sends_one(via, messages):
     life = Life()
 
