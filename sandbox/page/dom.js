@@ -38,7 +38,10 @@ export function morph(kept, fresh) {
     if (kept.getAttribute(name) !== value) kept.setAttribute(name, value);
   }
   for (const name of HANDLERS) kept[name] = fresh[name];
+  const [picked, wanted] = [kept.selectedOptions?.[0], fresh.value];
   morphChildren(kept, fresh);
+  // Moving options from one select to another changes which of them is selected.
+  if (picked) kept.value = kept.contains(picked) ? picked.value : wanted;
   return kept;
 }
 

@@ -87,6 +87,7 @@ async def everything_moves(team, lead, writer):
     picture = {"name": "bottle.png", "mimeType": "image/png", "buffer": stripes("bottle", 64, 48)}
     await writer.thread.locator("[type=file]").set_input_files(picture)
     await writer.say("for post 1")
+    await writer.click("Add a picture to 1 post", "Apply")
     await lead.sees("Attached to post 1")
     await lead.click("Post 1  ·  Xiaohongshu", "Approve")
     await lead.click("the dates have moved", "Approve")
