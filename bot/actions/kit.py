@@ -24,7 +24,10 @@ from copydesk.wording import shortened
 _QUOTES = "\"“”'‘’「」『』`"
 _AROUND_A_WORD = f"{_QUOTES}„«» .,;。，"
 _HEADING = "Change the brand kit"
-_RECHECKED = "An approved post that no longer passes its checks will need approval again."
+_RECHECKED = (
+    "Until you click, approved posts go out as they are. "
+    "After it, one that no longer passes its checks will need approval again."
+)
 _ADDS: dict[Kind, str] = {
     "fact": "Add the fact",
     "voice": "Add to the voice",

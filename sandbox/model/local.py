@@ -94,7 +94,9 @@ class LocalBackend:
 
         self._cached.append(_joined(messages))
         return self._runner.send_chat_completion_request(
-            ChatCompletionRequest(model="default", messages=messages, stream=True, **options)
+            ChatCompletionRequest(
+                model="default", messages=messages, stream=True, enable_thinking=False, **options
+            )
         )
 
 
@@ -124,6 +126,9 @@ def _sampling(request: ChatRequest) -> dict[str, Any]:
     for name in ("temperature", "top_p", "frequency_penalty", "presence_penalty"):
         if request.body.get(name) is not None:
             options[name] = request.body[name]
+    if options["temperature"] == 0:
+        # Whoever wants the likeliest reply often wants words of the prompt copied.
+        del options["repetition_penalty"]
     if stop := request.body.get("stop"):
         options["stop_seqs"] = [stop] if isinstance(stop, str) else stop
     return options
