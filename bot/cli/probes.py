@@ -21,7 +21,7 @@ from copydesk.wording import counted, listed
 from graph.model.failures import ModelFailure
 from graph.model.server import Call, Server
 from graph.prompts import PROMPTS, Prompt
-from sandbox.model.startup import DEFAULT_MODEL
+from sandbox.model.machine import default_model
 from scheduler.publishers import SERVICES, Publisher, connect
 from scheduler.publishers.api import revealed
 
@@ -125,7 +125,7 @@ async def _embedded_model(settings: Settings) -> str:
         return "The rule-based stand-in would run. It was not started."
     if not find_spec("mistralrs"):
         raise SetupError("COPYDESK_MODEL=local needs mistralrs. Install the `local` extra.")
-    return f"{settings.copydesk_local_model or DEFAULT_MODEL} would run here. It was not started."
+    return f"{settings.copydesk_local_model or default_model()} would run here. It was not started."
 
 
 async def _store(settings: Settings) -> str:

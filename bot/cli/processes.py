@@ -21,7 +21,7 @@ from copydesk.errors import SetupError
 from copydesk.settings import SMALL_PROMPT_TOKENS
 from copydesk.store import Store
 from copydesk.store.durability import dangers
-from sandbox.model.launch import DEFAULT_MODEL, ModelUnavailable, launch
+from sandbox.model.launch import ModelUnavailable, launch
 from sandbox.slack import LEAD, WRITER, LocalSlack
 
 USUAL_PORT = 8765
@@ -162,7 +162,7 @@ async def chosen_model(settings: Settings, *, fall_back: bool) -> AsyncIterator[
     async with AsyncExitStack() as stack:
         server = launch(
             kind,
-            source=settings.copydesk_local_model or DEFAULT_MODEL,
+            source=settings.copydesk_local_model,
             pace=settings.copydesk_stand_in_pace or None,
             plant_faults=settings.copydesk_stand_in_faults,
             fall_back=fall_back,

@@ -5,11 +5,13 @@ import math
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, get_args
 
+from copydesk.requests import Reading
+from copydesk.store import Value
 from graph.prompts import prompt
 from graph.reader.situation import Stage
 
@@ -36,6 +38,31 @@ def examples_for(stage: Stage, message: str, kinds: Collection[str]) -> tuple[tu
     fitting = [known for known in pool if all(r["kind"] in kinds for r in known[0]["requests"])]
     nearest = [example for example, _ in sorted(fitting, key=likeness)[-_NEAREST:]]
     return tuple(map(_as_turns, [*load()[stage]["opening"], *nearest]))
+
+
+@cache
+def fields_shown() -> frozenset[tuple[str, str]]:
+    """Each model's name with a field of it that some example fills in."""
+    return frozenset(
+        pair
+        for example in all_examples()
+        for pair in _filled(Reading(requests=example["requests"]))
+    )
+
+
+def all_examples() -> list[Example]:
+    openings = [load()[stage]["opening"] for stage in get_args(Stage)]
+    return [example for part in (*openings, *load()["examples"].values()) for example in part]
+
+
+def _filled(value: object) -> Iterator[tuple[str, str]]:
+    if isinstance(value, tuple):
+        for item in value:
+            yield from _filled(item)
+    elif isinstance(value, Value):
+        for name in value.model_fields_set:
+            yield type(value).__name__, name
+            yield from _filled(getattr(value, name))
 
 
 def _as_turns(example: Example) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from copydesk.conversations import Said
 from copydesk.store import Value
 from graph.model.contracts import Contract
 from graph.model.schemas import schema_of
+from graph.reader.examples import fields_shown
 from graph.reader.situation import Situation
 
 _MOST_REQUESTS = 4
@@ -50,4 +51,13 @@ def reply_for(
         about = "It follows on from the thread shown, and does not start something new."
         fields["continues_thread"] = (bool, Field(False, description=about))
     contract = create_model("Reading", __base__=Reply, **fields)
-    return contract, schema_of(contract, strict=strict)
+    schema = schema_of(contract, strict=strict)
+    if not strict:
+        # A small model never sees the schema. A field that no example shows, it fills with junk.
+        for name, part in schema["$defs"].items():
+            part["properties"] = {
+                field: shape
+                for field, shape in part["properties"].items()
+                if (name, field) in fields_shown() or field in part.get("required", ())
+            }
+    return contract, schema

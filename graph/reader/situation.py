@@ -166,9 +166,10 @@ def _in_short(situation: Situation) -> str:
         outline = plan.outline
         networks = ", ".join(dict.fromkeys(NETWORKS[post.network].name for post in outline.posts))
         return f"Plan: {len(outline.posts)} posts, {networks}, {describe(outline.timing)}"
-    posts = ", ".join(
+    posts = "; ".join(
         f"{post.number} {NETWORKS[post.network].name}"
-        + (f" {post.at.astimezone(ZoneInfo(post.zone)):%A}" if post.at else "")
+        + (f", {post.at.astimezone(ZoneInfo(post.zone)):%a %d %b}" if post.at else "")
+        + f", {as_data(shortened(post.text, 36))}"
         for post in situation.posts[:_POSTS_SHOWN_IN_SHORT]
     )
     return posts and f"Posts: {posts}"

@@ -12,8 +12,8 @@ from typing import Any
 
 from sandbox.model import lifetime
 from sandbox.model.chat import Backend
+from sandbox.model.machine import default_model
 from sandbox.model.startup import (
-    DEFAULT_MODEL,
     Event,
     ModelUnavailable,
     NeedsDownload,
@@ -26,7 +26,7 @@ def main() -> int:
     lifetime.die_on_signals()
     parser = argparse.ArgumentParser(prog="python -m sandbox.model", description=__doc__)
     parser.add_argument("kind", choices=["local", "stand-in"], nargs="?", default="stand-in")
-    parser.add_argument("--source", default=DEFAULT_MODEL, help="a Hugging Face id or a folder")
+    parser.add_argument("--source", default=default_model(), help="a Hugging Face id or a folder")
     parser.add_argument("--download", action="store_true", help="fetch the model if need be")
     parser.add_argument("--port", type=int, default=0)
     parser.add_argument("--pace", type=float, help="the stand-in's tokens per second")

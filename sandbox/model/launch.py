@@ -9,11 +9,12 @@ from typing import Literal
 from rich.console import Console
 from rich.filesize import decimal
 
+from sandbox.model.machine import default_model
 from sandbox.model.process import ServerProcess, spawn
-from sandbox.model.startup import DEFAULT_MODEL, ModelUnavailable, NeedsDownload, label_for
+from sandbox.model.startup import ModelUnavailable, NeedsDownload, label_for
 from sandbox.model.terminal import StartProgress, can_ask, confirm, say
 
-__all__ = ["DEFAULT_MODEL", "ModelUnavailable", "RunningModel", "launch"]
+__all__ = ["ModelUnavailable", "RunningModel", "launch"]
 
 STAND_IN = "a stand-in, which builds its replies by simple rules and is not a language model"
 LOCAL = "a small model on this machine, slower and weaker than a hosted one and best in English"
@@ -31,7 +32,7 @@ class RunningModel:
 async def launch(
     kind: Literal["local", "stand-in"],
     *,
-    source: str = DEFAULT_MODEL,
+    source: str | None = None,
     pace: float | None = 60,
     plant_faults: bool = False,
     fall_back: bool = True,
@@ -41,6 +42,7 @@ async def launch(
         running = None
         note = f"This is {STAND_IN}."
         if kind == "local":
+            source = source or default_model()
             label = label_for(source)
             try:
                 url = await _start_local(stack, source, label, console)

@@ -10,6 +10,11 @@ from rich.filesize import decimal
 
 from sandbox.model.startup import ModelUnavailable
 
+# The larger one reads messages far better, and in more languages.
+LARGER_MODEL = "HuggingFaceTB/SmolLM3-3B"
+SMALLER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+MEMORY_FOR_THE_LARGER = 13e9
+
 # Peak memory as a multiple of the size of the 16-bit weights, measured on SmolLM2 1.7B.
 MEMORY_TO_RUN = 0.9
 MEMORY_TO_QUANTISE = 1.3
@@ -28,6 +33,10 @@ def usable_memory() -> float:
         with suppress(OSError, ValueError):
             limits.append(int(Path("/sys/fs/cgroup", container_limit).read_text()))
     return min(limits)
+
+
+def default_model() -> str:
+    return LARGER_MODEL if usable_memory() >= MEMORY_FOR_THE_LARGER else SMALLER_MODEL
 
 
 def free_disk(folder: Path) -> int:

@@ -4,8 +4,6 @@ import re
 from pathlib import PurePath
 from typing import Any, Literal, Protocol
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-
 Event = Literal["needs_download", "downloading", "loading", "ready", "unavailable"]
 
 

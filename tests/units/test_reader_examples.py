@@ -5,14 +5,10 @@ from typing import get_args
 import pytest
 
 from copydesk.requests import Reading, Request
-from graph.reader.examples import examples_for, load
-from graph.reader.situation import Stage
+from graph.reader.examples import all_examples, examples_for, load
+from graph.reader.kinds import reply_for
 
 KINDS = {kind.model_fields["kind"].default for kind in get_args(Request)}
-EXAMPLES = [
-    *(example for stage in get_args(Stage) for example in load()[stage]["opening"]),
-    *(example for pool in load()["examples"].values() for example in pool),
-]
 
 
 def check(written, read, message):
@@ -27,7 +23,7 @@ def check(written, read, message):
 
 
 def test_each_example_is_a_valid_reading_in_the_schemas_order():
-    for example in EXAMPLES:
+    for example in all_examples():
         reading = Reading(requests=example["requests"])
         said = example["message"] + example.get("exchanges", "")
         check(example["requests"], reading.requests, said)
@@ -44,3 +40,11 @@ def test_the_opening_is_fixed_and_the_nearest_example_is_last(message, nearest):
 
 def test_no_example_shows_a_request_that_is_not_offered():
     assert '"swap"' not in str(examples_for("posts", "swap 1 and 4", KINDS - {"swap"}))
+
+
+def test_a_small_model_is_offered_only_the_fields_that_it_is_shown():
+    def fields(strict):
+        schema = reply_for(get_args(Request), in_main_box=False, strict=strict)[1]
+        return set(schema["$defs"]["Write"]["properties"])
+
+    assert fields(strict=True) - fields(strict=False) == {"left_out"}
