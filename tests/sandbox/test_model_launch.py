@@ -13,6 +13,7 @@ import pytest
 from aiohttp import web
 from rich.console import Console
 
+from sandbox.model import machine
 from sandbox.model.launch import ModelUnavailable, launch
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and a pty")
@@ -127,6 +128,12 @@ async def start(source, console):
         return running
 
 
+@pytest.mark.parametrize(("memory", "model"), [(8e9, "SmolLM2-1.7B"), (16e9, "SmolLM3-3B")])
+def test_the_default_model_fits_the_machine(memory, model, monkeypatch):
+    monkeypatch.setattr(machine, "usable_memory", lambda: memory)
+    assert model in machine.default_model()
+
+
 async def test_without_the_extra_the_stand_in_answers(modules, console, tmp_path, monkeypatch):
     (modules / "sitecustomize.py").write_text(STAND_IN + "sys.modules['mistralrs'] = None")
     (tmp_path / "sandbox").mkdir()
@@ -137,7 +144,7 @@ async def test_without_the_extra_the_stand_in_answers(modules, console, tmp_path
         pid, plant_faults = (await ask(running)).split()
 
     assert (running.name, running.label, plant_faults) == ("stand-in", "stand-in", "True")
-    assert "SmolLM2 1.7B cannot run because the 'local' extra is not installed" in running.note
+    assert "B cannot run because the 'local' extra is not installed" in running.note
     assert "Going on with the stand-in" in console.file.getvalue()
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid), 0)
