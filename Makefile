@@ -19,7 +19,7 @@ install: .venv/base.done
 test: .venv/dev.done
 	$(BIN)/pytest -n 3
 
-# The page in Chromium, the 360M model, the built wheel and a short chaos run.
+# The stories on Redis, the page in Chromium, the 360M model, the built wheel and a short chaos run.
 # The model runs alone, because its engine crawls when it shares its cores.
 test-slow: .venv/dev.done .venv/local.done
 	$(BIN)/pytest -m 'slow and not real_model' -n 3 --timeout 600

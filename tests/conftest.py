@@ -29,6 +29,15 @@ def no_real_services(monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Whatever starts a Redis server is `slow`, so that `make test` stays quick."""
+    for item in items:
+        store = item.callspec.params.get("redis") if hasattr(item, "callspec") else None
+        if store in ("plain", "modules") and not item.get_closest_marker("long"):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

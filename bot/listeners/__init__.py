@@ -22,6 +22,8 @@ def build_app(
         return identity
 
     app = AsyncApp(
+        # Without a name, Bolt walks the whole call stack to find one.
+        name="copydesk",
         client=client,
         authorize=authorize,
         process_before_response=True,

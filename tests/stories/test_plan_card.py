@@ -73,7 +73,9 @@ async def test_two_clicks_at_once_run_the_plan_once(team):
     await team.quiet()
     assert len(team.requests("analyzer")) == 1
     await thread.until(lambda: team.slack.ephemerals(LEAD) or team.slack.ephemerals(WRITER))
-    (told,) = team.slack.ephemerals(LEAD) + team.slack.ephemerals(WRITER)
+    (told,) = await team.slack.until(
+        lambda: team.slack.ephemerals(LEAD) + team.slack.ephemerals(WRITER)
+    )
     assert "already approved" in told["text"]
 
 

@@ -427,7 +427,7 @@ async def test_an_edit_does_nothing_and_is_explained_once(team, channel, mention
         await team.slack.redeliver(channel, ts)
         await team.quiet()
     assert [post.copy for post in thread.posts()] == ["Offline mode has landed!"]
-    (told,) = whispered(team)
+    (told,) = await thread.until(lambda: whispered(team))
     assert "new message" in told["text"]
     assert "thread_ts" not in told
 
@@ -438,7 +438,8 @@ async def test_an_edited_reply_is_explained_in_its_thread(team):
     await team.quiet()
     await team.slack.edit(LEAD, CHANNEL, ts, "@Copydesk skip post 1")
     await team.quiet()
-    assert [told["thread_ts"] for told in whispered(team)] == [card.thread.ts]
+    (told,) = await card.thread.until(lambda: whispered(team))
+    assert told["thread_ts"] == card.thread.ts
     assert "Approve" in card.thread.posts()[0].buttons
 
 
