@@ -1,7 +1,8 @@
 """The reader: a model says which typed requests a message holds. It changes nothing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -26,6 +27,8 @@ class MessageReader:
         self._store = store
         self._model = model
         self._settings = settings
+        self._slots = asyncio.Semaphore(settings.copydesk_model_concurrency)
+        self._in_line: set[asyncio.Timeout] = set()
 
     async def read(
         self, thread: str, said: Said, *, tables: Sequence[str] = (), in_main_box: bool = False
@@ -33,10 +36,27 @@ class MessageReader:
         """`tables` names the attached files that look like calendars of posts."""
         seconds = self._settings.copydesk_reader_timeout
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(seconds) as limit, self._slot(limit):
                 return await self._read(thread, said, tables, in_main_box)
         except TimeoutError:
             raise ModelFailure(f"The model did not answer within {seconds:g} seconds.") from None
+
+    @asynccontextmanager
+    async def _slot(self, limit: asyncio.Timeout) -> AsyncIterator[None]:
+        """Each answer starts the clock again for those in line. A stuck model gives none."""
+        self._in_line.add(limit)
+        try:
+            await self._slots.acquire()
+        finally:
+            self._in_line.remove(limit)
+        try:
+            yield
+            deadline = asyncio.get_running_loop().time() + self._settings.copydesk_reader_timeout
+            for waiting in self._in_line:
+                if not waiting.expired():
+                    waiting.reschedule(deadline)
+        finally:
+            self._slots.release()
 
     async def _read(
         self, thread: str, said: Said, tables: Sequence[str], in_main_box: bool

@@ -1,5 +1,7 @@
 """It stays safe while the reader is slow, down or rationed."""
 
+import asyncio
+
 import pytest
 
 from copydesk.posts import Post
@@ -120,3 +122,27 @@ async def test_reading_is_rationed_apart_from_campaigns_and_never_blocks_a_pause
     team.advance(hours=1)
     await reply.click("Retry")
     await reply.shows("I am holding post 1")
+
+
+class Slow:
+    async def play(self, request, backend):
+        await asyncio.sleep(0.6)
+        async for event in backend.generate(request):
+            yield event
+
+
+async def test_a_burst_waits_in_line_for_a_healthy_model(team):
+    await team.start(copydesk_reader_timeout=2, copydesk_model_concurrency=1)
+    team.model.script(Slow(), times=None)
+    threads = [await team.mention("thanks") for _ in range(5)]
+    await team.quiet()
+    assert all(thread.cards("welcome") for thread in threads)
+
+
+async def test_a_burst_does_not_wait_in_line_for_a_stuck_model(team):
+    await team.start(copydesk_reader_timeout=1, copydesk_model_concurrency=1)
+    team.model.script(Hold(), times=None)
+    threads = [await team.mention("thanks") for _ in range(8)]
+    async with asyncio.timeout(5):
+        for thread in threads:
+            await thread.card(UNREAD)
