@@ -67,6 +67,8 @@ class Arrival(Record):
     is_a_brake: bool = False
     # What the reader made of it, which is kept so that it is read only once.
     reading: Reading | None = None
+    # What that cost. It is charged to the campaign that the message turns out to belong to.
+    tokens: int = 0
     attempt: int = 1
     handled: bool = False
 

@@ -132,6 +132,6 @@ async def amend(tx: Transaction, thread: str, /, **changes: object) -> None:
 
 
 async def spend(tx: Transaction, thread: str, tokens: int) -> None:
-    """A message is read before its thread is known to be a campaign."""
+    """Not every thread in which a message is read is a campaign."""
     if campaign := await tx.find(Campaign, thread):
         tx.put(campaign.but(tokens=campaign.tokens + tokens))

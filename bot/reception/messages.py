@@ -13,7 +13,7 @@ from bot.reception.attachments import Attached
 from bot.reception.calendar_files import read_dropped
 from bot.reception.exact import Command, exact_command
 from copydesk import requests
-from copydesk.campaigns import Turn, require_brief_fits
+from copydesk.campaigns import Turn, require_brief_fits, spend
 from copydesk.conversations import Said
 from copydesk.errors import Refused
 from copydesk.outbox import Choice, Notice, View, tell
@@ -70,11 +70,21 @@ class Messages:
             return stored
         thread = arrival.follows or arrival.thread
         turn = Turn(id=arrival.id, thread=thread, by=said.by, at=said.at, kind="message")
-        async with self._tracer.recording(turn.but(text=said.text, attempt=arrival.attempt)):
-            reading = await self._reader.read(
-                thread, said, tables=list(attached.tables), in_main_box=bool(arrival.follows)
-            )
-        await self._store.run_now(_keep, arrival, reading)
+        spent: list[int] = []
+        try:
+            async with self._tracer.recording(turn.but(text=said.text, attempt=arrival.attempt)):
+                reading = await self._reader.read(
+                    thread,
+                    said,
+                    tables=list(attached.tables),
+                    in_main_box=bool(arrival.follows),
+                    on_spent=spent.append,
+                )
+        except ModelFailure:
+            if spent:
+                await self._store.run(spend, arrival.thread, sum(spent))
+            raise
+        await self._store.run_now(_keep, arrival, reading, sum(spent))
         return reading
 
 
@@ -122,9 +132,9 @@ async def _begin(tx: Transaction, arrival: Arrival, said: Said, per_hour: int) -
     return (await tx.get(Arrival, arrival.id)).reading
 
 
-async def _keep(tx: Transaction, arrival: Arrival, reading: Reading) -> None:
+async def _keep(tx: Transaction, arrival: Arrival, reading: Reading, tokens: int) -> None:
     if not (stored := await tx.get(Arrival, arrival.id)).handled:
-        tx.put(stored.but(reading=reading))
+        tx.put(stored.but(reading=reading, tokens=tokens))
 
 
 async def _apply(
@@ -143,8 +153,10 @@ async def _apply(
         tx, arrival.id, arrival.thread, said, calendars=calendars, attempt=arrival.attempt
     )
     if reading.requests:
-        moves = follows_on(reading)
-        await apply_message(await continued(asked, arrival) if moves else asked, reading.requests)
+        asked = await continued(asked, arrival) if follows_on(reading) else asked
+        await apply_message(asked, reading.requests)
+    if tokens := (await tx.get(Arrival, arrival.id)).tokens:
+        await spend(tx, asked.thread, tokens)
     reply, view = await tx.find(Notice, arrival.id), await tx.find(View, arrival.id)
     if reply and reply.text == READING and view and view.shows == "notice":
         # The answer is a message of its own.

@@ -149,7 +149,11 @@ class Model:
                 raise
             this.tokens, this.output = reply.tokens, captured(reply.tool_calls or reply.text)
         TOKENS.labels(call.prompt.role).inc(max(reply.tokens, 0))
-        await run_with_spans(self._store, partial(spend, thread=call.thread, tokens=reply.tokens))
+        if call.on_spent:
+            call.on_spent(reply.tokens)
+        else:
+            charge = partial(spend, thread=call.thread, tokens=reply.tokens)
+            await run_with_spans(self._store, charge)
         if not reply.finish:
             raise ModelFailure("The model's reply broke off.", transient=True)
         return reply

@@ -48,6 +48,8 @@ class Call:
     # Whether the schema asks for every field, as providers' strict modes require.
     is_strict: bool = True
     temperature: float | None = None
+    # Given the tokens of each reply, when it is not yet known which campaign pays for them.
+    on_spent: Callable[[int], None] | None = None
 
 
 class Reply(NamedTuple):

@@ -1,7 +1,7 @@
 """The reader: a model says which typed requests a message holds. It changes nothing."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -31,13 +31,19 @@ class MessageReader:
         self._in_line: set[asyncio.Timeout] = set()
 
     async def read(
-        self, thread: str, said: Said, *, tables: Sequence[str] = (), in_main_box: bool = False
+        self,
+        thread: str,
+        said: Said,
+        *,
+        tables: Sequence[str] = (),
+        in_main_box: bool = False,
+        on_spent: Callable[[int], None] | None = None,
     ) -> Reading:
         """`tables` names the attached files that look like calendars of posts."""
         seconds = self._settings.copydesk_reader_timeout
         try:
             async with asyncio.timeout(seconds) as limit, self._slot(limit):
-                return await self._read(thread, said, tables, in_main_box)
+                return await self._read(thread, said, tables, in_main_box, on_spent)
         except TimeoutError:
             raise ModelFailure(f"The model did not answer within {seconds:g} seconds.") from None
 
@@ -59,7 +65,12 @@ class MessageReader:
             self._slots.release()
 
     async def _read(
-        self, thread: str, said: Said, tables: Sequence[str], in_main_box: bool
+        self,
+        thread: str,
+        said: Said,
+        tables: Sequence[str],
+        in_main_box: bool,
+        on_spent: Callable[[int], None] | None,
     ) -> Reading:
         talk = await conversation_in(self._store, thread, said.at)
         situation = await situation_in(self._store, thread)
@@ -68,7 +79,8 @@ class MessageReader:
         kinds = offered(situation, said, has_tables=bool(tables))
         call = _small_call(thread, situation, lines, kinds) if is_small else None
         contract, schema = reply_for(kinds, in_main_box=in_main_box, strict=not is_small)
-        call = replace(call or Call(thread, prompt("reader", **lines), _MAX_TOKENS), schema=schema)
+        call = call or Call(thread, prompt("reader", **lines), _MAX_TOKENS)
+        call = replace(call, schema=schema, on_spent=on_spent)
         reply = await self._model.ask(call, contract, partial(_check, talk, said))
         requests = list(dict.fromkeys(reply.requests))
         return Reading(

@@ -37,9 +37,8 @@ async def test_a_timeline_has_tasks_calls_and_retries_but_nobodys_words(team):
     listed = {run["kind"]: run for run in await runs(team, as_json=True)}
     spent = (await team.store.get(Campaign, thread.id)).tokens
     spans = (await runs(team, listed["message"]["id"], as_json=True))["spans"]
-    (reading,) = (span["tokens"] for span in spans if span["name"] == "reader")
-    # The first message is read before its thread is a campaign.
-    assert sum(run["tokens"] for run in listed.values()) == reading + spent
+    assert any(span["tokens"] for span in spans if span["name"] == "reader")
+    assert sum(run["tokens"] for run in listed.values()) == spent
     shown = await runs(team, listed["decision"]["id"])
     version = hashlib.sha256((ROOT / "graph/prompts/creator.txt").read_bytes()).hexdigest()[:8]
     assert re.search(rf"model creator@{version}  test-model  \d+ tokens", shown)
