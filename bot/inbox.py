@@ -127,16 +127,19 @@ async def readmit(tx: Transaction, id: str, *, seen_attempt: int, by: Member) ->
     await _open(tx, arrival.but(handled=False, attempt=arrival.attempt + 1, at=tx.now))
 
 
-async def put_behind_unread(tx: Transaction, id: str) -> bool:
+async def put_behind_unread(tx: Transaction, id: str, thread: str) -> bool:
     """A "stop" overtakes messages that are being read. What they start must still be stopped."""
     stop = await tx.find(Arrival, id)
     if not (stop and stop.is_a_brake):
         return False
     again = stop.but(id=f"{id}:again", text="stop", is_a_brake=False, handled=False)
-    if not await tx.scan(Arrival, f"open:{again.lane}", up_to=stop.at.timestamp()):
-        return False
-    await _open(tx, again)
-    return True
+    # In a DM's main box, the message before it has a thread of its own.
+    for place in filter(None, (stop.thread, stop.follows, thread)):
+        there = again if place == stop.thread else again.but(thread=place, follows="")
+        if await tx.scan(Arrival, f"open:{there.lane}", up_to=stop.at.timestamp()):
+            await _open(tx, there)
+            return True
+    return False
 
 
 async def _open(tx: Transaction, arrival: Arrival) -> None:

@@ -36,6 +36,8 @@ class Asked:
     calendars: Sequence[Import] = ()
     # No model read it: it is a click or an exact command.
     is_exact: bool = False
+    # The exact command that brought it, if one did.
+    arrival: str = ""
     previewed: Preview | None = None
     attempt: int = 1
 

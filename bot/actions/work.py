@@ -87,7 +87,7 @@ async def stop_writing(asked: Asked, _: StopWriting) -> None:
     elif waiting:
         for turn in waiting:
             await drop(asked, turn)
-    elif asked.is_exact and await put_behind_unread(tx, asked.id):
+    elif asked.is_exact and await put_behind_unread(tx, asked.arrival, asked.thread):
         await asked.say("I will stop as soon as I have read the message before this.")
     elif any(p.approved_by and not p.is_closed for p in await thread_posts(tx, asked.thread)):
         await hold(asked, Hold())

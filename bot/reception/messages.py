@@ -166,7 +166,7 @@ async def _apply(
 async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command) -> None:
     if not await claim(tx, arrival):
         return
-    asked = Asked(tx, arrival.id, arrival.thread, said, is_exact=True)
+    asked = Asked(tx, arrival.id, arrival.thread, said, is_exact=True, arrival=arrival.id)
     if command == "help":
         await asked.say(HELP)
     elif command == "resume":

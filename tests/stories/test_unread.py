@@ -6,9 +6,9 @@ import pytest
 
 from copydesk.posts import Post
 from sandbox.model.faults import Hold, HttpError
-from sandbox.slack import GUEST, LEAD, OUTSIDER, WRITER
+from sandbox.slack import GUEST, LEAD, OUTSIDER, WRITER, dm_channel
 from scheduler import delivery
-from tests.team import asked_of
+from tests.team import Thread, asked_of
 
 UNREAD = "I could not read your message, so nothing has changed"
 
@@ -146,3 +146,24 @@ async def test_a_burst_does_not_wait_in_line_for_a_stuck_model(team):
     async with asyncio.timeout(5):
         for thread in threads:
             await thread.card(UNREAD)
+
+
+@pytest.mark.parametrize("after_a_campaign", [False, True])
+async def test_a_stop_in_the_main_box_stops_the_unread_brief_before_it(team, after_a_campaign):
+    async def directly(text):
+        return Thread(
+            team.slack, dm_channel(LEAD), await team.slack.say(LEAD, dm_channel(LEAD), text)
+        )
+
+    if after_a_campaign:
+        await (await directly("post this on X tomorrow at 9am, word for word: Hi!")).card("*Post 1")
+    team.model.script(reading := Hold(), when=asked_of("reader"))
+    team.model.script(writing := Hold(), when=asked_of("creator"))
+    thread = await directly("one post on X about our smart bottle")
+    await reading.reached()
+    await (await directly("stop")).card("follow-up")
+    reading.release()
+    await thread.card("Taken back")
+    writing.release()
+    await team.quiet()
+    assert not thread.posts()
