@@ -51,9 +51,10 @@ class Asked:
 
     @property
     def material(self) -> Said:
-        """The message with the files of the one that it completes."""
+        """The message with the files and people of the one that it completes."""
         earlier = self.unfinished or self.said
         return self.said.but(
+            named=self.said.named or earlier.named,
             quoted=self.said.quoted or earlier.quoted,
             documents=self.said.documents or earlier.documents,
             pictures=self.said.pictures or earlier.pictures,

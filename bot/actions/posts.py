@@ -98,7 +98,7 @@ async def assign(asked: Asked, request: Assign) -> None:
     assigned = [post_changes.assign(post, to, by=asked.by, now=tx.now) for post in posts]
     await require_can_see(tx, posts[0].thread, to)
     is_due = any(post.state == "due" for post in posts)
-    warning = "A post that is due gets a new reminder at once." * is_due
+    warning = f"For a post that is due, {to.name} gets a new reminder at once." * is_due
     if not await asked.may_change(request, "Assign", posts, warning):
         return
     await save_posts(tx, assigned)
@@ -115,8 +115,9 @@ async def assign(asked: Asked, request: Assign) -> None:
 def _person(asked: Asked, name: str) -> Member:
     name = name.lstrip("@").casefold()
     if name == "me":
-        return asked.by
-    named = asked.said.named or (asked.unfinished.named if asked.unfinished else ())
+        # Someone else may click its preview.
+        return asked.previewed.said.by if asked.previewed else asked.by
+    named = asked.material.named
     fitting = [person for person in named if name and name in person.name.casefold()] or named
     if len(fitting) != 1:
         raise Question("Who should have them? Mention one person with @.")

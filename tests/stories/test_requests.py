@@ -177,3 +177,13 @@ async def test_next_weeks_list_has_every_campaigns_posts_and_turns_its_pages(tea
     assert second.text.count("✅ approved  ·  Smart bottle") == 2
     assert second.buttons == ["Previous"]
     assert not team.requests("answer")
+
+
+async def test_assign_it_to_me_means_the_author_whoever_clicks_apply(team):
+    thread = (await team.approved(when="on X")).thread
+    await thread.card("time to post")
+    mine = {"kind": "assign", "posts": [1], "to": "me"}
+    await team.reply_to(thread, "I'll take this one", mine, by=WRITER)
+    await thread.apply("Writer gets a new reminder")
+    (post,) = await thread_posts(team.store, thread.id)
+    assert post.assignee == WRITER
