@@ -2,6 +2,7 @@
 
 from calendar import monthrange
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import Literal, get_args
 
@@ -89,6 +90,14 @@ class Day(Value):
         else:
             found = base + relativedelta(months=self.months or 0) + weeks
         return after_business_days(found + timedelta(days=self.days or 0), self.business_days or 0)
+
+    def last_on(self, today: date, launch: date | None = None) -> date:
+        """Looking back, "Monday" and "February" are the latest ones. A month is its first day."""
+        for back in range(367 if self.comes_round else 0):
+            with suppress(Question):
+                if (found := self.on(today - timedelta(days=back))) <= today:
+                    return found if self.day or self.weekday else found.replace(day=1)
+        return self.on(today, launch)
 
     def near(
         self, now_on: date, today: date, launch: date | None, direction: Direction | None

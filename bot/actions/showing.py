@@ -21,8 +21,13 @@ from scheduler.export.sharing import send_export
 async def list_posts(asked: Asked, request: ListPosts) -> None:
     campaign = await asked.tx.find(Campaign, asked.thread)
     launch, zone = campaign.launch if campaign else None, asked.by.zone
-    first = request.start.on(asked.today, launch) if request.start else None
-    last = request.end.on(asked.today, launch, is_an_end=True) if request.end else None
+    first = last = None
+    looks_back = request.only == "posted"
+    if start := request.start:
+        first = (start.last_on if looks_back else start.on)(asked.today, launch)
+    if end := request.end:
+        since = first if first and looks_back and end.comes_round else asked.today
+        last = end.on(since, launch, is_an_end=True)
     if first and last and last < first and request.end:
         last = max(first, request.end.on(first, launch, is_an_end=True))
     listing = Listing(

@@ -5,6 +5,7 @@ The campaign: post 1 on X on Tue 30 March, 2 on LinkedIn on Thu 1 April, 3 on X 
 
 from datetime import timedelta
 
+from bot.actions.records import Listing
 from copydesk.calendar import thread_posts
 from sandbox.model.images import stripes
 from sandbox.slack import WRITER
@@ -187,3 +188,20 @@ async def test_assign_it_to_me_means_the_author_whoever_clicks_apply(team):
     await thread.apply("Writer gets a new reminder")
     (post,) = await thread_posts(team.store, thread.id)
     assert post.assignee == WRITER
+
+
+async def test_a_list_of_what_went_out_looks_back(team):
+    for day, first, last in (
+        ({"weekday": "Monday"}, "03-22", "03-22"),
+        ({"month": "March"}, "03-01", "03-31"),
+        ({"month": "February"}, "02-01", "02-28"),
+        ({"day": 28}, "02-28", "02-28"),
+        ({"weekday": "Monday", "day": 1, "month": "March"}, "03-01", "03-01"),
+        ({"days": -1}, "03-25", "03-25"),
+    ):
+        asked = {"kind": "list_posts", "only": "posted", "start": day, "end": day}
+        thread = await team.mention(team.reads("what went out then?", asked))
+        await team.quiet()
+        listing = await team.store.get(Listing, thread.id)
+        noons = (listing.since + timedelta(hours=12), listing.until - timedelta(hours=12))
+        assert [f"{noon:%F}" for noon in noons] == [f"2027-{first}", f"2027-{last}"]
