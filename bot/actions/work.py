@@ -49,7 +49,7 @@ async def post_exactly(asked: Asked, request: PostExactly) -> None:
         campaign = await asked.tx.find(Campaign, asked.thread)
         launch = campaign.launch if campaign else None
         timing = request.when.timing(Timing(zone=asked.by.zone), asked.said.at, launch)
-        if len(timing.times) > 1 or len(timing.days) > 1:
+        if timing.every or max(map(len, (timing.times, timing.days, timing.weekdays))) > 1:
             raise Question("Exact words go out once on each network. At which one time?")
     await _queue(asked, _turn(asked, request, words))
 

@@ -205,3 +205,12 @@ async def test_a_list_of_what_went_out_looks_back(team):
         listing = await team.store.get(Listing, thread.id)
         noons = (listing.since + timedelta(hours=12), listing.until - timedelta(hours=12))
         assert [f"{noon:%F}" for noon in noons] == [f"2027-{first}", f"2027-{last}"]
+
+
+async def test_exact_words_that_are_to_repeat_bring_a_question(team):
+    for when in ({"every": "day"}, {"weekdays": ["Tuesday", "Thursday"]}):
+        words = {"begins": "We are open"}
+        asked = {"kind": "post_exactly", "networks": ["X"], "when": when, "words": words}
+        thread = await team.mention(team.reads("keep posting this on X: We are open", asked))
+        await thread.card("Exact words go out once")
+        assert not thread.posts()
