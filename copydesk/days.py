@@ -78,8 +78,9 @@ class Day(Value):
         weeks = timedelta(weeks=self.weeks or 0)
         if self.parts == {"year"} and self.year:
             found = date(self.year, 12, 31) if is_an_end else date(self.year, 1, 1)
-        elif self.parts == {"weekday", "days"} and self._fits(base + timedelta(self.days or 0)):
+        elif self.parts == {"weekday", "days"} and (self.days or 0) >= 0:
             # "Tomorrow, Saturday" names one day twice.
+            self._checked(base + timedelta(self.days or 0))
             found = base
         elif self.day or self.month or self.nth:
             found = self._next_date(base, is_an_end) + weeks

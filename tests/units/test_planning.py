@@ -132,6 +132,7 @@ def test_an_excepted_month_is_described_in_a_few_words():
         (1, {"on": [{"days": 0}], **AT_NINE}, "09:00 .* has passed"),
         (2, {"end": {"days": -1}}, "No time is left"),
         (1, {"on": [april(6, weekday="Monday")]}, "is a Tuesday, not a Monday"),
+        (1, {"on": [{"weekday": "Monday", "days": 1}]}, "is a Saturday, not a Monday"),
         (1, {"on": [april(6)], "weekdays": ["Monday"]}, "is not a Monday"),
         (1, {"on": [{"day": 30, "month": "February"}]}, "no such date"),
         (2, {"on": [april(6)], **AT_NINE}, "two posts on X at Tue 6 Apr 2027, 09:00"),
