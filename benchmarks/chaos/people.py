@@ -36,6 +36,7 @@ class Campaign:
         self.world, self.hands, self.pauses = world, hands, pauses
         self.name, self.posts = name, posts
         self.ts, self.complaints = None, []
+        self._written = None
         self._has_threads = has_threads
         self._approves_all = approves_all and all("approve" in post.fate for post in posts)
 
@@ -49,13 +50,17 @@ class Campaign:
     def calls(self, post):
         return [call for call in self.world.publisher_calls if call.is_for(post.network, self.name)]
 
+    @property
+    def is_being_written(self):
+        return self._written is not None and not self._written.done()
+
     async def play(self):
         networks = ", ".join(post.network for post in self.posts)
         shape = ", each a thread" * self._has_threads
         brief = f"Launch our {self.name}: 3 posts on {networks}, in 2 minutes{shape}."
         self.ts = await self.hands.say(brief)
         fates = [Fate(self, post) for post in self.posts]
-        written = asyncio.create_task(self._see_it_written(fates))
+        written = self._written = asyncio.create_task(self._see_it_written(fates))
         plays = [fate.play(after=written if self._approves_all else None) for fate in fates]
         for outcome in await asyncio.gather(written, *plays, return_exceptions=True):
             if isinstance(outcome, GaveUp):

@@ -18,6 +18,8 @@ from tests.redis_server import RedisServer
 KILLS_BETWEEN_OUTAGES = 25
 # The last kills start no campaign, so that they meet the last ones' posts.
 SHARE_OF_KILLS_THAT_START_CAMPAIGNS = 0.85
+# Each kill starts a campaign and repeats unfinished work, so kills must not outrun the bot.
+MOST_BEING_WRITTEN = 8
 
 
 async def run(store, folder, campaigns, kills, seed, controls):
@@ -47,6 +49,7 @@ async def run(store, folder, campaigns, kills, seed, controls):
                 due = int(position / campaigns * kills * SHARE_OF_KILLS_THAT_START_CAMPAIGNS)
                 group.create_task(_after_kills(world, due, campaign))
             for kill in range(kills):
+                await soon(lambda: _being_written(played) <= MOST_BEING_WRITTEN, PATIENCE)
                 await havoc.kill()
                 if kill % KILLS_BETWEEN_OUTAGES == min(kills, KILLS_BETWEEN_OUTAGES) // 2:
                     await havoc.freeze("lead")
@@ -76,6 +79,10 @@ async def run(store, folder, campaigns, kills, seed, controls):
         "Seconds": round(monotonic() - began),
     }
     return figures, found + havoc.crashes
+
+
+def _being_written(campaigns):
+    return sum(campaign.is_being_written for campaign in campaigns)
 
 
 async def _after_kills(world, kills, campaign):
