@@ -132,6 +132,10 @@ class Pauses:
             ]
 
         preview = (await until(lambda: previews("Apply"), "the preview of Space them out"))[0]
+        # More posts may have been held back since the question was read, and have other plans.
+        if not preview.text.startswith(f"*Move {len(posts)} post"):
+            await self._hands.press(preview, "Cancel")
+            return
         await self._hands.press(preview, "Apply")
         await until(
             # On a slow machine its first time can pass, and then it is refused.
