@@ -17,12 +17,12 @@ install: .venv/base.done
 	@echo "Installed. To use the copydesk command in this shell: . $(BIN)/activate"
 
 test: .venv/dev.done
-	$(BIN)/pytest -n 3
+	$(BIN)/pytest -n 3 --dist worksteal
 
 # The stories on Redis, the page in Chromium, the 360M model, the built wheel and a short chaos run.
 # The model runs alone, because its engine crawls when it shares its cores.
 test-slow: .venv/dev.done .venv/local.done
-	$(BIN)/pytest -m 'slow and not real_model' -n 3 --timeout 600
+	$(BIN)/pytest -m 'slow and not real_model' -n 3 --dist worksteal --timeout 600
 	$(BIN)/pytest -m real_model --timeout 600
 
 # Full installs, kills of real processes, and the manual's examples.

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -36,6 +37,12 @@ def pytest_collection_modifyitems(items):
         store = item.callspec.params.get("redis") if hasattr(item, "callspec") else None
         if store in ("plain", "modules") and not item.get_closest_marker("long"):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    # Otherwise each full collection walks all that was imported.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
