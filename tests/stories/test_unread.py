@@ -157,6 +157,7 @@ async def test_a_stop_in_the_main_box_stops_the_unread_brief_before_it(team, aft
 
     if after_a_campaign:
         await (await directly("post this on X tomorrow at 9am, word for word: Hi!")).card("*Post 1")
+        await team.quiet()
     team.model.script(reading := Hold(), when=asked_of("reader"))
     team.model.script(writing := Hold(), when=asked_of("creator"))
     thread = await directly("one post on X about our smart bottle")
