@@ -43,7 +43,7 @@ chaos: .venv/dev.done
 
 # The golden briefs, on whichever model is set. About an hour on the embedded one.
 eval: .venv/dev.done .venv/local.done
-	$(BIN)/python -m benchmarks.golden
+	$(BIN)/python -m evals.golden
 
 # How messages are read, on whichever model is set. Choose with: make eval-reading ARGS='--only 1-25'
 eval-reading: .venv/dev.done .venv/local.done

@@ -6,35 +6,35 @@ from contextlib import AsyncExitStack
 
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 
-from bot.channels import Channels
-from bot.lead import Lead
+from bot.home.overviews import Overviews
+from bot.inbox.attachments import Attachments
+from bot.inbox.messages import Messages
+from bot.inbox.reception import Reception
 from bot.listeners import build_app
-from bot.overviews import Overviews
-from bot.people import People
-from bot.reception.attachments import Attachments
-from bot.reception.drain import Reception
-from bot.reception.messages import Messages
+from bot.runtime.leader import Lead
+from bot.runtime.startup import identify, socket_address
+from bot.runtime.worker import drain, open_worker, running
 from bot.sending.budget import Pace
 from bot.sending.sender import Sender
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire
 from bot.settings import Settings
-from bot.slack_client import MeasuredClient
-from bot.startup import identify, socket_address
+from bot.slack.channels import Channels
+from bot.slack.client import MeasuredClient
+from bot.slack.people import People
 from bot.web import listening
 from bot.web.health import store_trouble
-from bot.worker import drain, open_worker, running
-from copydesk.calendar import set_routes
+from copydesk.access.rate_limit import set_campaign_limit
 from copydesk.clock import Clock, system_clock
-from copydesk.rate_limit import set_campaign_limit
+from copydesk.posts.saving import set_routes
 from copydesk.store import Store
-from copydesk.tracing import Tracer
+from copydesk.telemetry.tracing import Tracer
 from graph.model.client import Model
 from graph.reader import MessageReader
 from graph.web import Fetcher
-from scheduler.brakes import restart_waits
+from scheduler.pauses.pending_brakes import restart_waits
 from scheduler.publishers import connect, routes
-from scheduler.publishing import Publishing
+from scheduler.publishing.calls import Publishing
 
 SLACKS_PACE = Pace()
 

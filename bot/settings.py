@@ -9,8 +9,8 @@ from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_va
 from pydantic_settings import NoDecode
 
 from copydesk.errors import SetupError
-from copydesk.languages import LANGUAGES
 from copydesk.settings import CoreSettings, WebAddress
+from copydesk.text.languages import LANGUAGES
 from scheduler.publishers import Accounts, half_given
 
 NO_MODEL = (

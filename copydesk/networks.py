@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from copydesk import lengths
+from copydesk.text import lengths
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
-from copydesk.days import Day, Direction
+from copydesk.calendar.days import Day, Direction
+from copydesk.calendar.when import Clock, When, Zone
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
-from copydesk.passages import Passage
 from copydesk.store import Value
-from copydesk.when import Clock, When, Zone
+from copydesk.text.passages import Passage
 
 
 def _network_id(name: str) -> str:

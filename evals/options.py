@@ -12,7 +12,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel
 
-from bot.logs import configure_logs
+from bot.runtime.logs import configure_logs
 from bot.settings import load_settings
 from copydesk.errors import SetupError
 from evals.lines import read_lines

@@ -6,17 +6,17 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from graph.answers import answer
-from graph.coordinator import coordinator, wrap_up
-from graph.decisions import resume, settle, wait_for_a_person
+from graph.coordinator.dispatch import coordinator, wrap_up
 from graph.intake import intake
-from graph.manager import manager
-from graph.pitching import alternatives
-from graph.proposing import planner, propose
-from graph.revision import revise
-from graph.single import exact_words, gloss, one_post
+from graph.manager.planning import manager
+from graph.manager.proposing import planner, propose
+from graph.runtime.tracing import traced
+from graph.shortcuts.alternatives import alternatives
+from graph.shortcuts.answers import answer
+from graph.shortcuts.rewrites import revise
+from graph.shortcuts.single_post import exact_words, gloss, one_post
 from graph.state import Services, State
-from graph.tracing import traced
+from graph.waiting import resume, settle, wait_for_a_person
 
 Graph = CompiledStateGraph[State, Services, State, State]
 

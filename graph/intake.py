@@ -5,10 +5,10 @@ from typing import Literal
 
 from langgraph.types import Command
 
-from copydesk.campaigns import Turn
+from copydesk.campaigns.campaign import Turn
+from copydesk.campaigns.requested_work import sketch_for
 from copydesk.requests import Ask, PostExactly, Rewrite, Write
-from copydesk.sketching import sketch_for
-from graph.material import read_links, read_thread
+from graph.context.material import read_links, read_thread
 from graph.state import Context, State
 
 Next = Literal[

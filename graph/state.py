@@ -5,9 +5,9 @@ from typing import Any, TypedDict
 
 from langgraph.runtime import Runtime
 
-from copydesk.files import Files
+from copydesk.pictures.files import Files
 from copydesk.store import Store
-from copydesk.tracing import Tracer
+from copydesk.telemetry.tracing import Tracer
 from graph.model.client import Model
 from graph.web import Fetcher, Search
 

@@ -8,18 +8,18 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.types import Command
 
-from copydesk import runs
-from copydesk.calendar import save_post, thread_posts
-from copydesk.campaigns import Turn, is_wanted
-from copydesk.conversations import OpenQuestion, Said, conversation_in
+from copydesk.access.visibility import note_who_asks
+from copydesk.campaigns import runs
+from copydesk.campaigns.campaign import Turn, is_wanted
+from copydesk.campaigns.plans import thread_plans
+from copydesk.conversations.history import OpenQuestion, Said, conversation_in
 from copydesk.errors import Question, Refused
-from copydesk.outbox import Choice, Notice, tell
-from copydesk.plans import thread_plans
+from copydesk.outbox.views import Choice, Notice, tell
+from copydesk.posts.saving import save_post, thread_posts
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
-from copydesk.visibility import note_who_asks
 from graph.build import Graph
-from graph.coordinator import UNEXPECTED
+from graph.coordinator.dispatch import UNEXPECTED
 from graph.model.failures import ModelFailure
 from graph.state import Services, State
 

@@ -1,15 +1,16 @@
 """What happens when a post's alarm rings. It is only a hint, so the post is read again."""
 
-from copydesk.calendar import TIME_TO_APPROVE, Reminder, reminder_id, save_post
 from copydesk.kit.rechecking import recheck
-from copydesk.outbox import show
-from copydesk.posts import Post
+from copydesk.outbox.views import show
+from copydesk.posts.post import Post
+from copydesk.posts.saving import TIME_TO_APPROVE, Reminder, reminder_id, save_post
 from copydesk.store import Transaction
-from scheduler import brakes, chasing, holds
-from scheduler.backlog import STILL_FRESH
-from scheduler.imports import show_batch
-from scheduler.pausing import current_pause, ending_pause, hold_for_pause
-from scheduler.publications import Publication
+from scheduler.files.imports import show_batch
+from scheduler.follow_ups import chasing
+from scheduler.pauses import holds, pending_brakes
+from scheduler.pauses.backlog import STILL_FRESH
+from scheduler.pauses.pausing import current_pause, ending_pause, hold_for_pause
+from scheduler.publishing.publications import Publication
 
 
 async def attend(tx: Transaction, post_id: str) -> None:
@@ -25,7 +26,7 @@ async def attend(tx: Transaction, post_id: str) -> None:
     elif not post.card:
         await show_batch(tx, post.thread, only_dated=True)
     elif post.state in ("due", "unknown"):
-        if not (await brakes.is_braked(tx, post) or await recheck(tx, post.id)):
+        if not (await pending_brakes.is_braked(tx, post) or await recheck(tx, post.id)):
             await chasing.chase(tx, post)
     elif post.at > tx.now:
         await chasing.warn(tx, post)
@@ -46,8 +47,8 @@ async def may_go_out(tx: Transaction, post: Post) -> bool:
     A due post does not wait for the sweep to bring it a change to the kit. If it is refused, the
     caller's copy of the post may be out of date.
     """
-    if await brakes.is_braked(tx, post):
-        await brakes.say_it_is_held(tx, post)
+    if await pending_brakes.is_braked(tx, post):
+        await pending_brakes.say_it_is_held(tx, post)
         return False
     return not (post.hold or await recheck(tx, post.id))
 

@@ -7,14 +7,20 @@ from weakref import WeakValueDictionary
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from copydesk.clock import system_clock
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from copydesk.store import Store, Transaction
-from scheduler.backlog import hold_overdue
 from scheduler.delivery import attend
-from scheduler.digests import Mornings
-from scheduler.pausing import announce, ask_about_held, current_pause, ending_pause, hold_passed
-from scheduler.restoring import tell_other_channels
-from scheduler.spacing import retire_previews
+from scheduler.follow_ups.digests import Mornings
+from scheduler.moves.spacing import retire_previews
+from scheduler.pauses.backlog import hold_overdue
+from scheduler.pauses.pausing import (
+    announce,
+    ask_about_held,
+    current_pause,
+    ending_pause,
+    hold_passed,
+)
+from scheduler.pauses.restoring import tell_other_channels
 
 HORIZON = timedelta(minutes=5)
 ARMED_AT_ONCE = 200

@@ -7,21 +7,21 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 from bot.app import run_bot
-from bot.inbox import Arrival
-from bot.manifest import EVENTS, FEATURES, SCOPES
+from bot.inbox.arrivals import Arrival
 from bot.sending.budget import Pace, Rate
 from bot.settings import Settings
-from copydesk.campaigns import Turn
+from bot.slack.manifest import EVENTS, FEATURES, SCOPES
+from copydesk.campaigns.campaign import Turn
 from copydesk.kit.history import KitChange
-from copydesk.outbox import View
-from copydesk.posts import Post
+from copydesk.outbox.views import View
+from copydesk.posts.post import Post
 from sandbox.model import standin
 from sandbox.model.faults import Reply
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
 from sandbox.slack import CHANNEL, LEAD, LocalSlack, dm_channel
-from scheduler.pausing import Pause
-from scheduler.publications import Publication
+from scheduler.pauses.pausing import Pause
+from scheduler.publishing.publications import Publication
 from tests.web import LocalWeb
 
 BRIEF = (

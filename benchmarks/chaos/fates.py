@@ -7,7 +7,7 @@ from time import monotonic
 
 from benchmarks.chaos.hands import PATIENCE, GaveUp, until
 from benchmarks.chaos.log import Brake, choices, endings_of, time_in
-from bot.reception.messages import READING
+from bot.inbox.messages import READING
 from sandbox.slack import CHANNEL, LEAD, WRITER
 
 # 6 networks and 23 fates, so that each meets each. The shortest runs play the first few.

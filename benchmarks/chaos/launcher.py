@@ -9,12 +9,12 @@ from time import monotonic, time
 
 from bot.app import run_bot
 from bot.cli.processes import until_signalled
+from bot.runtime.worker import open_worker, running
 from bot.sending.budget import Pace, Rate
 from bot.sending.wire import Wire
 from bot.settings import load_settings
-from bot.worker import open_worker, running
-from scheduler import brakes
-from scheduler.publishing import Publishing
+from scheduler.pauses import pending_brakes
+from scheduler.publishing.calls import Publishing
 
 SPEED = 20
 LANDS_LATE_SECONDS = 5
@@ -72,7 +72,7 @@ def _switch_off_brakes():
     async def is_never_braked(*_):
         return False
 
-    brakes.is_braked = is_never_braked
+    pending_brakes.is_braked = is_never_braked
 
 
 # Each takes a safeguard out of the product, so that a run can be seen to fail.

@@ -10,7 +10,7 @@ from itertools import cycle, islice
 
 from benchmarks.chaos.launcher import SPEED
 from benchmarks.chaos.log import PublisherCall, reminded_on
-from bot.manifest import EVENTS, FEATURES, SCOPES
+from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from sandbox.model import standin
 from sandbox.model.faults import Disconnect, HttpError, Reply
 from sandbox.model.paced import PacedBackend

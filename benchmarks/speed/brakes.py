@@ -7,15 +7,16 @@ from datetime import date
 from benchmarks.speed.report import Row, repeated
 from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import DAY, put, scheduled_post
-from copydesk.campaigns import Campaign
+from copydesk.access.visibility import WORKSPACE
+from copydesk.campaigns.campaign import Campaign
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import KitChange
-from copydesk.kit.records import WORKSPACE, Kit
-from copydesk.posts import Post
+from copydesk.kit.records import Kit
+from copydesk.posts.post import Post
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from sandbox.slack import LEAD
-from scheduler.pausing import current_pause
+from scheduler.pauses.pausing import current_pause
 
 LESSONS = ("remember: our lid weighs 30 grams", "model 7 now costs $5")
 

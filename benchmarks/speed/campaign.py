@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.speed import timeline, work
 from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import KEPT, ROOT, open_rig
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from tests.team import texts_in
 
 PEERS_PYTHON = KEPT / "peers" / "bin" / "python"

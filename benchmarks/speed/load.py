@@ -9,7 +9,7 @@ from benchmarks.speed import work
 from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import delivery_delays, schedule
-from copydesk.outbox import View
+from copydesk.outbox.views import View
 
 POSTS = 3
 EVENTS_A_SECOND = 50

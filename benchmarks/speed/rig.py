@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed import work
 from benchmarks.speed.model import FixedModel
-from bot.manifest import EVENTS, FEATURES, SCOPES
 from bot.sending.render import Renderer
-from copydesk.outbox import View
-from copydesk.plans import Plan
+from bot.slack.manifest import EVENTS, FEATURES, SCOPES
+from copydesk.campaigns.plans import Plan
+from copydesk.outbox.views import View
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from sandbox.model.server import ModelServer

@@ -9,9 +9,9 @@ from statistics import median
 from benchmarks.speed import work
 from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import CHANNELS, KEPT, open_rig
-from copydesk.calendar import reminder_id
-from copydesk.outbox import Page, View
-from copydesk.posts import Post
+from copydesk.outbox.views import Page, View
+from copydesk.posts.post import Post
+from copydesk.posts.saving import reminder_id
 from copydesk.store import Store
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
 from sandbox.slack import LEAD

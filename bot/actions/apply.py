@@ -7,22 +7,22 @@ from typing import Any
 
 from bot.actions import brakes, kit, posts, showing, talk, undo, work
 from bot.actions.asked import Asked
-from bot.actions.records import Done, Preview
 from copydesk import requests
-from copydesk.campaigns import MAX_BRIEF_CHARACTERS, Campaign
-from copydesk.conversations import (
+from copydesk.access.members import Member, require_teammate
+from copydesk.campaigns.campaign import MAX_BRIEF_CHARACTERS, Campaign
+from copydesk.conversations.history import (
     EXCHANGES_KEPT,
     Exchange,
     OpenQuestion,
     Said,
     conversation_in,
 )
+from copydesk.conversations.request_records import Done, Preview
 from copydesk.errors import Question, Refused
-from copydesk.members import Member, require_teammate
-from copydesk.outbox import Choice, Notice, refresh, tell
+from copydesk.outbox.views import Choice, Notice, refresh, tell
 from copydesk.requests import Request
 from copydesk.store import Transaction
-from copydesk.wording import shortened
+from copydesk.text.wording import shortened
 
 HANDLERS: dict[type, Callable[[Asked, Any], Awaitable[None]]] = {
     requests.Write: work.write,

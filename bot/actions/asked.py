@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from bot.actions.records import Before, Did, Done, Preview
-from copydesk.conversations import Said
+from copydesk.access.members import Member
+from copydesk.conversations.history import Said
+from copydesk.conversations.request_records import Before, Did, Done, Preview
 from copydesk.errors import Refused
-from copydesk.members import Member
-from copydesk.outbox import Choice, Notice, show, tell
-from copydesk.passages import Passage
-from copydesk.posts import Post
+from copydesk.outbox.views import Choice, Notice, show, tell
+from copydesk.posts.post import Post
 from copydesk.requests import Request
 from copydesk.store import Transaction
-from copydesk.wording import counted, listed, shortened
-from scheduler.imports import Import
+from copydesk.text.passages import Passage
+from copydesk.text.wording import counted, listed, shortened
+from scheduler.files.imports import Import
 
 PAUSE_EVERYTHING = Choice(label="Pause everything", verb="pause")
 _LINES_SHOWN = 30

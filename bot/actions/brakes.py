@@ -6,15 +6,15 @@ from datetime import datetime, time
 
 from bot.actions.asked import PAUSE_EVERYTHING, Asked, names_of
 from bot.actions.finding import open_posts_meant
-from copydesk import post_changes
-from copydesk.calendar import save_posts
-from copydesk.campaigns import Campaign
+from copydesk.calendar.slots import instant, local_time
+from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Question, Refused
-from copydesk.posts import Post
+from copydesk.posts import changes
+from copydesk.posts.post import Post
+from copydesk.posts.saving import save_posts
 from copydesk.requests import Hold, Pause, Release
-from copydesk.slots import instant, local_time
-from copydesk.wording import counted
-from scheduler import holds, pausing
+from copydesk.text.wording import counted
+from scheduler.pauses import holds, pausing
 
 
 async def pause(asked: Asked, _: Pause) -> None:
@@ -37,7 +37,7 @@ async def hold(asked: Asked, request: Hold) -> None:
     held, why_not = {}, []
     for post in posts:
         try:
-            held[post.id] = post_changes.hold(post, until, by=asked.by, now=asked.tx.now)
+            held[post.id] = changes.hold(post, until, by=asked.by, now=asked.tx.now)
         except Refused as refusal:
             why_not.append(str(refusal))
     if not held:
@@ -101,7 +101,7 @@ async def release(asked: Asked, request: Release) -> None:
         raise Refused(
             "None of those is on hold." + paused * bool(await pausing.current_pause(asked.tx))
         )
-    released = [post_changes.release(post, by=asked.by, now=asked.tx.now) for post in posts]
+    released = [changes.release(post, by=asked.by, now=asked.tx.now) for post in posts]
     warning = (
         "Approved posts will go out at their times. I will ask about any whose time has passed."
     )

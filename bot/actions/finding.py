@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from bot.actions.asked import Asked
-from copydesk.calendar import thread_posts
+from copydesk.access.visible_posts import Sight
+from copydesk.campaigns.plans import thread_plans
+from copydesk.conversations.places import channel_of
 from copydesk.errors import Question, Refused
-from copydesk.places import channel_of
-from copydesk.plans import thread_plans
-from copydesk.posts import Post
+from copydesk.posts.post import Post
+from copydesk.posts.saving import thread_posts
+from copydesk.posts.selection import by_campaign, selected
 from copydesk.requests import AboutPosts, Hold, Release
-from copydesk.selection import by_campaign, selected
-from copydesk.visible_posts import Sight
 
 _CHOICES = 4
 

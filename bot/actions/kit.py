@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from bot.actions.asked import Asked
+from copydesk.access.members import require_full_member
+from copydesk.access.visibility import WORKSPACE
+from copydesk.conversations.places import channel_of
 from copydesk.errors import Refused
-from copydesk.fixes import as_lesson
 from copydesk.kit import changes
+from copydesk.kit.edit_lessons import as_lesson
 from copydesk.kit.entries import Entry, Kind
 from copydesk.kit.history import Difference, last_change
 from copydesk.kit.rechecking import may_cost_an_approval
 from copydesk.kit.records import KitCard, entries_by_key
 from copydesk.kit.statements import terms
 from copydesk.kit.teaching import read_entries
-from copydesk.members import require_full_member
-from copydesk.passages import quoted_from
-from copydesk.places import channel_of
 from copydesk.requests import Forget, Lesson, Request, ShowKit, Teach
-from copydesk.visibility import WORKSPACE
-from copydesk.wording import shortened
+from copydesk.text.passages import quoted_from
+from copydesk.text.wording import shortened
 
 _QUOTES = "\"“”'‘’「」『』`"
 _AROUND_A_WORD = f"{_QUOTES}„«» .,;。，"

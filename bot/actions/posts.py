@@ -4,20 +4,21 @@ from dataclasses import replace
 
 from bot.actions.asked import Asked, names_of
 from bot.actions.finding import open_posts_meant, posts_meant
-from copydesk import post_changes
-from copydesk.calendar import save_post, save_posts, thread_posts
-from copydesk.campaigns import Campaign
+from copydesk.access.members import Member, require_teammate
+from copydesk.access.visibility import require_can_see
+from copydesk.calendar.slots import Move as TimeChange
+from copydesk.calendar.when import known_zone
+from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Question, Refused
-from copydesk.members import Member, require_teammate
-from copydesk.outbox import Notice, tell
-from copydesk.post_changes.common import require_open
+from copydesk.outbox.views import Notice, tell
+from copydesk.posts import changes
+from copydesk.posts.changes.common import require_open
+from copydesk.posts.saving import save_post, save_posts, thread_posts
+from copydesk.posts.selection import selected
 from copydesk.requests import AboutPosts, Assign, Attach, Move, RecordResults, Skip, Swap, Unskip
-from copydesk.selection import selected
-from copydesk.slots import Move as TimeChange
-from copydesk.visibility import require_can_see
-from copydesk.when import known_zone
-from copydesk.wording import counted, shortened
-from scheduler import outcomes, shifts
+from copydesk.text.wording import counted, shortened
+from scheduler.moves import shifts
+from scheduler.publishing import outcomes
 
 _RESULTS = 300
 
@@ -25,9 +26,7 @@ _RESULTS = 300
 async def skip(asked: Asked, request: Skip) -> None:
     tx, posts = asked.tx, await open_posts_meant(asked, request)
     for post in posts:
-        post_changes.skip(
-            post.but(publication=None), seen_version=post.version, by=asked.by, now=tx.now
-        )
+        changes.skip(post.but(publication=None), seen_version=post.version, by=asked.by, now=tx.now)
     if await asked.may_change(request, "Skip", posts, "Until you click, they go out as planned."):
         remarks = [
             remark
@@ -45,9 +44,7 @@ async def unskip(asked: Asked, request: Unskip) -> None:
     posts = posts if request.posts else [post for post in posts if post.state == "skipped"]
     if not posts:
         raise Refused("None of those was skipped.")
-    await save_posts(
-        asked.tx, [post_changes.unskip(p, by=asked.by, now=asked.tx.now) for p in posts]
-    )
+    await save_posts(asked.tx, [changes.unskip(p, by=asked.by, now=asked.tx.now) for p in posts])
     await asked.note("unskip", posts)
     await asked.say(f"I brought back {names_of(posts)}, for approval.")
 
@@ -95,7 +92,7 @@ async def assign(asked: Asked, request: Assign) -> None:
     tx, to = asked.tx, _person(asked, request.to)
     posts = await open_posts_meant(asked, request)
     posts = [post for post in posts if not post.publication] or posts
-    assigned = [post_changes.assign(post, to, by=asked.by, now=tx.now) for post in posts]
+    assigned = [changes.assign(post, to, by=asked.by, now=tx.now) for post in posts]
     await require_can_see(tx, posts[0].thread, to)
     is_due = any(post.state == "due" for post in posts)
     warning = f"For a post that is due, {to.name} gets a new reminder at once." * is_due
@@ -136,7 +133,7 @@ async def attach(asked: Asked, request: Attach) -> None:
     (post,) = posts
     alt = asked.cut(request.alt_text) if request.alt_text else post.alt
     described = [*post.pictures, *(picture.but(alt=alt or picture.alt) for picture in pictures)]
-    changed = post_changes.illustrate(post, described, post.shot, by=asked.by, now=tx.now)
+    changed = changes.illustrate(post, described, post.shot, by=asked.by, now=tx.now)
     if await asked.may_change(request, "Add a picture to", posts, "It needs approval again."):
         await save_post(tx, changed)
         await asked.note("attach", posts)

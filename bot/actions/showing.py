@@ -3,19 +3,19 @@
 from datetime import time, timedelta
 
 from bot.actions.asked import Asked
-from bot.actions.records import Listing
-from copydesk.calendar import thread_posts
-from copydesk.campaigns import Campaign
-from copydesk.members import Member, require_full_member, require_teammate
-from copydesk.outbox import refresh, show
-from copydesk.places import channel_of
-from copydesk.posts import Post
+from copydesk.access.members import Member, require_full_member, require_teammate
+from copydesk.calendar.slots import instant
+from copydesk.campaigns.campaign import Campaign
+from copydesk.conversations.places import channel_of
+from copydesk.conversations.request_records import Listing
+from copydesk.outbox.views import refresh, show
+from copydesk.posts.post import Post
+from copydesk.posts.saving import thread_posts
+from copydesk.posts.selection import selected
 from copydesk.requests import Export, ImportCalendar, ListPosts
-from copydesk.selection import selected
-from copydesk.slots import instant
 from copydesk.store import Transaction
-from scheduler import imports
-from scheduler.export.sharing import send_export
+from scheduler.files import imports
+from scheduler.files.export.sharing import send_export
 
 
 async def list_posts(asked: Asked, request: ListPosts) -> None:

@@ -1,13 +1,13 @@
 """Messages that get a line in reply, and change nothing. The words are ours, not a model's."""
 
 from bot.actions.asked import Asked
+from copydesk.campaigns.plans import unstarted_plan
 from copydesk.errors import Question
 from copydesk.networks import NETWORKS
-from copydesk.outbox import Choice
-from copydesk.plans import unstarted_plan
+from copydesk.outbox.views import Choice
 from copydesk.requests import NeedsClick, Nothing, Unclear, Unsupported
-from copydesk.wording import listed, shortened
-from scheduler.pausing import current_pause
+from copydesk.text.wording import listed, shortened
+from scheduler.pauses.pausing import current_pause
 
 HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
 • Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from bot.actions import kit, work
 from bot.actions.asked import Asked, names_of
-from bot.actions.records import Before, Done, Preview
-from copydesk import post_changes, runs
-from copydesk.calendar import save_post, save_posts, thread_posts
-from copydesk.campaigns import Turn
-from copydesk.conversations import conversation_in
+from copydesk.access.members import require_teammate
+from copydesk.campaigns import runs
+from copydesk.campaigns.campaign import Turn
+from copydesk.campaigns.plans import thread_plans
+from copydesk.conversations.history import conversation_in
+from copydesk.conversations.request_records import Before, Done, Preview
 from copydesk.errors import Refused
-from copydesk.members import require_teammate
-from copydesk.outbox import Choice, refresh
-from copydesk.plans import thread_plans
-from copydesk.posts import Post
+from copydesk.outbox.views import Choice, refresh
+from copydesk.posts import changes
+from copydesk.posts.post import Post
+from copydesk.posts.saving import save_post, save_posts, thread_posts
 from copydesk.requests import Undo
-from scheduler import holds, pausing, shifts
+from scheduler.moves import shifts
+from scheduler.pauses import holds, pausing
 
 _NOTHING = (
     "I have nothing to take back here. On a post's card, Versions restores earlier words, "
@@ -118,20 +120,20 @@ def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
         raise Refused(f"Post {post.number} has changed again since. Use its card, or ask me anew.")
     match done.did:
         case "skip":
-            return post_changes.unskip(post, by=by, now=now).but(hold=was.hold)
+            return changes.unskip(post, by=by, now=now).but(hold=was.hold)
         case "unskip":
-            return post_changes.skip(post, seen_version=post.version, by=by, now=now)
+            return changes.skip(post, seen_version=post.version, by=by, now=now)
         case "attach":
-            return post_changes.illustrate(post, was.pictures, post.shot, by=by, now=now)
+            return changes.illustrate(post, was.pictures, post.shot, by=by, now=now)
         case "results":
             return post.but(results=was.results)
         case "assign":
-            return post_changes.unassign(post, was.assignee, was.assignee_decides, by=by, now=now)
+            return changes.unassign(post, was.assignee, was.assignee_decides, by=by, now=now)
     if post.is_closed:
         return post
     if was.hold:
-        return post_changes.hold(post, was.hold.until, by=by, now=now).but(hold=was.hold)
-    return post_changes.release(post, by=by, now=now) if post.hold else post
+        return changes.hold(post, was.hold.until, by=by, now=now).but(hold=was.hold)
+    return changes.release(post, by=by, now=now) if post.hold else post
 
 
 async def _undo_move(asked: Asked, shift: shifts.Shift) -> str:
@@ -163,11 +165,11 @@ async def _undo_work(asked: Asked, turn: Turn) -> str:
             last = _rewordings(post)[-1]
             await save_post(
                 tx,
-                post_changes.restore(current, last, seen_version=post.version, by=by, now=tx.now),
+                changes.restore(current, last, seen_version=post.version, by=by, now=tx.now),
             )
         return f"I put back the earlier words of {names_of(rewritten)}, which need approval."
     if made := [post for post in made if not post.is_closed]:
-        skipped = [post_changes.skip(p, seen_version=p.version, by=by, now=tx.now) for p in made]
+        skipped = [changes.skip(p, seen_version=p.version, by=by, now=tx.now) for p in made]
         await save_posts(tx, [post.but(lesson=None) for post in skipped])
         return f"I skipped {names_of(made)}."
     if plan and plan.state == "running":

@@ -3,16 +3,19 @@
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.brakes import hold
 from bot.actions.finding import is_being_written, posts_meant
-from bot.inbox import put_behind_unread
-from copydesk import post_changes, runs
-from copydesk.calendar import save_post, thread_posts
-from copydesk.campaigns import Campaign, Turn, ask
+from bot.inbox.arrivals import put_behind_unread
+from copydesk.access.members import require_teammate
+from copydesk.calendar.slots import Timing
+from copydesk.campaigns import runs
+from copydesk.campaigns.campaign import Campaign, Turn, ask
+from copydesk.campaigns.plans import thread_plans
+from copydesk.campaigns.requested_work import sketch_for
+from copydesk.checks.sources import Document, document_id, keep
 from copydesk.errors import Question, Refused
-from copydesk.grounds import Document, document_id, keep
-from copydesk.members import require_teammate
-from copydesk.outbox import Notice, tell
-from copydesk.passages import quoted_from
-from copydesk.plans import thread_plans
+from copydesk.outbox.views import Notice, tell
+from copydesk.posts import changes
+from copydesk.posts.saving import save_post, thread_posts
+from copydesk.posts.selection import to_reword
 from copydesk.requests import (
     Ask,
     ChangePlan,
@@ -25,9 +28,7 @@ from copydesk.requests import (
     Work,
     Write,
 )
-from copydesk.selection import to_reword
-from copydesk.sketching import sketch_for
-from copydesk.slots import Timing
+from copydesk.text.passages import quoted_from
 
 QUOTED = "the quoted message"
 
@@ -72,7 +73,7 @@ async def rewrite(asked: Asked, request: Rewrite) -> None:
     is_for_later = is_busy and not (posts and set(request.posts) <= {p.number for p in posts})
     chosen = [] if is_for_later else to_reword(posts, request)
     for post in chosen:
-        post_changes.request_rewrite(post, turn.id, seen_version=post.version, by=asked.by)
+        changes.request_rewrite(post, turn.id, seen_version=post.version, by=asked.by)
     if await asked.may_change(request, "Rewrite", chosen, "New words need approval again."):
         await _queue(asked, turn.but(confirmed=[post.id for post in chosen if post.approved_by]))
 
@@ -121,8 +122,8 @@ async def drop(asked: Asked, turn: Turn) -> None:
 
 def _turn(asked: Asked, request: Work, text: str) -> Turn:
     pictures = asked.material.pictures
-    if len(pictures) > post_changes.MAX_PICTURES:
-        raise Refused(f"A post holds up to {post_changes.MAX_PICTURES} pictures.")
+    if len(pictures) > changes.MAX_PICTURES:
+        raise Refused(f"A post holds up to {changes.MAX_PICTURES} pictures.")
     return Turn(
         id=asked.id,
         thread=asked.thread,

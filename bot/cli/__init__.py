@@ -12,8 +12,8 @@ import click
 from copydesk.errors import Refused, SetupError
 
 if TYPE_CHECKING:
-    from scheduler.export import Format
-    from scheduler.importing import DateOrder
+    from scheduler.files.export import Format
+    from scheduler.files.parsing import DateOrder
 
 _PATH = click.Path(path_type=Path, readable=False)
 _one_network = click.option("--network", help="Such as x or linkedin.")
@@ -70,7 +70,7 @@ def run(context: click.Context) -> None:
 @click.option("--url", help="Your public address, for HTTP mode.")
 def manifest(url: str | None) -> None:
     """Print the Slack app's manifest, and a link that creates the app from it."""
-    from bot.manifest import app_manifest, create_link
+    from bot.slack.manifest import app_manifest, create_link
 
     made = app_manifest(url)
     print(json.dumps(made, indent=2), flush=True)
@@ -114,7 +114,7 @@ def import_(
     from bot.cli.data import imported, read_sheet
     from bot.settings import load_settings
     from copydesk.clock import system_clock
-    from scheduler.export import export
+    from scheduler.files.export import export
 
     def go_on() -> bool:
         is_watched = sys.stdin.isatty() and sys.stderr.isatty()

@@ -11,8 +11,8 @@ from copydesk.store.backend import Write
 from copydesk.store.backup import back_up, made_at, read_backup, restore
 from copydesk.store.opening import has_a_store, open_store
 from copydesk.store.sqlite import open_sqlite
-from copydesk.wording import counted
-from scheduler.restoring import pause_restored
+from copydesk.text.wording import counted
+from scheduler.pauses.restoring import pause_restored
 
 
 async def save(settings: Settings, file: Path) -> str:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from copydesk.checks import Copy, Rules, check
-from copydesk.claims import Source
+from copydesk.checks.claims import Source
 from copydesk.clock import system_clock
 from copydesk.errors import Refused
 from copydesk.kit.entries import texts, with_limits

@@ -11,12 +11,12 @@ from copydesk.clock import system_clock
 from copydesk.documents import MAX_FILE_BYTES
 from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from copydesk.store.opening import has_a_store, open_store
-from copydesk.wording import counted, shortened
-from scheduler.export import Format, export, export_notes
-from scheduler.importing import AmbiguousDates, DateOrder, Sheet, read_calendar
-from scheduler.imports import import_rows, new_posts
+from copydesk.text.wording import counted, shortened
+from scheduler.files.export import Format, export, export_notes
+from scheduler.files.imports import import_rows, new_posts
+from scheduler.files.parsing import AmbiguousDates, DateOrder, Sheet, read_calendar
 
 _ROWS_PREVIEWED = 20
 

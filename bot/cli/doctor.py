@@ -10,8 +10,8 @@ import aiohttp
 from bot.cli.probes import Check, checks
 from bot.settings import Settings, load_settings
 from copydesk.errors import SetupError
-from copydesk.redaction import Redactor
-from copydesk.wording import listed, printable
+from copydesk.telemetry.redaction import Redactor
+from copydesk.text.wording import listed, printable
 from graph.model.failures import ModelFailure
 from scheduler.publishers import Failed, half_given
 

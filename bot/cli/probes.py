@@ -9,15 +9,15 @@ from typing import NamedTuple
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.manifest import SCOPES
+from bot.runtime.startup import authenticate, require_scopes, socket_address
 from bot.settings import NO_MODEL, Settings
-from bot.startup import authenticate, require_scopes, socket_address
+from bot.slack.manifest import SCOPES
 from copydesk.errors import SetupError
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from copydesk.settings import Role
 from copydesk.store.durability import dangers
 from copydesk.store.opening import has_a_store, open_store
-from copydesk.wording import counted, listed
+from copydesk.text.wording import counted, listed
 from graph.model.failures import ModelFailure
 from graph.model.server import Call, Server
 from graph.prompts import PROMPTS, Prompt

@@ -14,9 +14,9 @@ import structlog
 from pydantic import SecretStr
 from rich.console import Console
 
-from bot.logs import configure_logs
-from bot.manifest import EVENTS, FEATURES, SCOPES
+from bot.runtime.logs import configure_logs
 from bot.settings import Settings, load_settings
+from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.errors import SetupError
 from copydesk.settings import SMALL_PROMPT_TOKENS
 from copydesk.store import Store
@@ -88,7 +88,7 @@ async def run_only_jobs(settings: Settings, stopping: asyncio.Event) -> None:
         )
     settings.require(slack=False)
     async with chosen_model(settings, fall_back=False) as model:
-        from bot.worker import run_worker
+        from bot.runtime.worker import run_worker
 
         ready = partial(_ready, f"Copydesk is taking jobs, and writes with {model.label}.")
         await _warn_of_dangers(settings)
@@ -103,7 +103,7 @@ async def _warn_of_dangers(settings: Settings) -> None:
 async def run_demo(
     settings: Settings, port: int | None, open_page: bool, stopping: asyncio.Event
 ) -> None:
-    from bot.startup import sole_use_of
+    from bot.runtime.startup import sole_use_of
 
     settings = settings.or_local_model().in_the_sandbox()
     settings.require(slack=False)

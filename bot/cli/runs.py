@@ -9,8 +9,8 @@ from typing import Any
 from bot.settings import Settings
 from copydesk.errors import Refused
 from copydesk.store.opening import has_a_store, open_store
-from copydesk.tracing.records import Run, Span, timeline
-from copydesk.wording import counted, printable
+from copydesk.telemetry.tracing.records import Run, Span, timeline
+from copydesk.text.wording import counted, printable
 
 _COLUMNS = "{id:10}  {at:20}  {kind:8}  {outcome:9}  {seconds:>7}  {tokens:>7}  {thread}"
 

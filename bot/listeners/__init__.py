@@ -4,9 +4,9 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.home.overviews import Overviews
 from bot.listeners import browsing, clicks, messages, offers, slash, submissions, unsaved
-from bot.overviews import Overviews
-from bot.people import People
+from bot.slack.people import People
 from copydesk.store import Store
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
 
-from bot.overviews import Overviews
+from bot.home.overviews import Overviews
 from bot.views.browsing import ACTION, chosen_by
 
 

@@ -4,22 +4,22 @@ from typing import Any
 import structlog
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot.buttons import Press
-from bot.inbox import Arrival, admit
-from bot.overviews import Overviews
-from bot.people import People
+from bot.actions.submissions import changeable_plan
+from bot.home.overviews import Overviews
+from bot.inbox.arrivals import Arrival, admit
 from bot.sending.wire import error_name
-from bot.submissions import changeable_plan
+from bot.slack.buttons import Press
+from bot.slack.people import People
 from bot.views import forms, kit
 from bot.views.blocks import Block
+from copydesk.access.members import Member, require_approver, require_full_member, require_teammate
+from copydesk.conversations.places import address, direct_to, is_private_talk, top_of
 from copydesk.errors import Refused
 from copydesk.kit.changes import find_entry
 from copydesk.kit.scopes import keeps_its_own
-from copydesk.members import Member, require_approver, require_full_member, require_teammate
-from copydesk.outbox import Notice, tell
-from copydesk.places import address, direct_to, is_private_talk, top_of
-from copydesk.post_changes import require_current, require_poster
-from copydesk.posts import Post
+from copydesk.outbox.views import Notice, tell
+from copydesk.posts.changes import require_current, require_poster
+from copydesk.posts.post import Post
 from copydesk.store import Store
 
 _POST_FORMS = {

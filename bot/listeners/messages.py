@@ -6,17 +6,17 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncApp, AsyncBoltContext
 
-from bot.inbox import KEPT_FOR, Arrival, SlackFile, admit, bounded
-from bot.offers import Offer, offer_to_people
-from bot.overviews import Overviews
-from bot.slack_emoji import with_newer_emoji
-from bot.slack_material import files_in, is_from_an_app, quoted_in, whole_text
-from bot.slack_text import as_typed
-from copydesk.latest_threads import recent_thread
-from copydesk.outbox import Notice, tell
-from copydesk.places import address, channel_of, is_private_talk, top_of
+from bot.home.overviews import Overviews
+from bot.inbox.arrivals import KEPT_FOR, Arrival, SlackFile, admit, bounded
+from bot.inbox.offers import Offer, offer_to_people
+from bot.slack.emoji import with_newer_emoji
+from bot.slack.material import files_in, is_from_an_app, quoted_in, whole_text
+from bot.slack.text import as_typed
+from copydesk.conversations.latest_threads import recent_thread
+from copydesk.conversations.places import address, channel_of, is_private_talk, top_of
+from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store, Transaction
-from copydesk.wording import well_formed
+from copydesk.text.wording import well_formed
 
 _TALK = (None, "file_share", "thread_broadcast", "bot_message")
 _EDIT_CHANGED_NOTHING = (

@@ -7,21 +7,21 @@ from typing import Any
 import structlog
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
-from bot.buttons import Press
-from bot.inbox import SlackFile, bounded
-from bot.manifest import SHORTCUT
-from bot.offers import Offer, is_free_to_answer_in, open_offer, take_up
-from bot.people import People
+from bot.inbox.arrivals import SlackFile, bounded
+from bot.inbox.offers import Offer, is_free_to_answer_in, open_offer, take_up
 from bot.sending.wire import error_name
-from bot.slack_emoji import with_emoji
-from bot.slack_material import files_in, whole_text
+from bot.slack.buttons import Press
+from bot.slack.emoji import with_emoji
+from bot.slack.manifest import SHORTCUT
+from bot.slack.material import files_in, whole_text
+from bot.slack.people import People
 from bot.views import fields
 from bot.views.blocks import Block
 from bot.views.offer import CALLBACK, offer_form, refusal_form
+from copydesk.access.members import require_teammate
+from copydesk.conversations.places import address, direct_to
 from copydesk.errors import Refused
-from copydesk.members import require_teammate
-from copydesk.outbox import Notice, tell
-from copydesk.places import address, direct_to
+from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store, Transaction
 from copydesk.store.backend import Unavailable
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot.browsing import Browsing
-from bot.buttons import Press, Verb
-from bot.inbox import Arrival, admit
-from bot.manifest import COMMAND
-from bot.overviews import Overviews
-from copydesk.places import direct_to
+from bot.home.browsing import Browsing
+from bot.home.overviews import Overviews
+from bot.inbox.arrivals import Arrival, admit
+from bot.slack.buttons import Press, Verb
+from bot.slack.manifest import COMMAND
+from copydesk.conversations.places import direct_to
 from copydesk.store import Store
 
 _VERBS: dict[str, Verb] = {"pause": "pause", "resume": "resume", "kit": "show_kit"}

@@ -3,14 +3,14 @@ from typing import Any
 import structlog
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot.inbox import Arrival, SlackFile, admit
-from bot.people import People
-from bot.reception.attachments import Attached
-from bot.slack_emoji import with_emoji
-from bot.submissions import submit
+from bot.actions.submissions import submit
+from bot.inbox.arrivals import Arrival, SlackFile, admit
+from bot.inbox.attachments import Attached
+from bot.slack.emoji import with_emoji
+from bot.slack.people import People
 from bot.views import fields
+from copydesk.access.members import Member
 from copydesk.errors import Refused
-from copydesk.members import Member
 from copydesk.store import Store, Transaction
 
 log = structlog.get_logger()

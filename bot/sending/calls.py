@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Literal
 
 from bot.views.blocks import Message
-from copydesk.outbox import Shows, View
+from copydesk.outbox.views import Shows, View
 
 Method = Literal["find", "post", "update", "delete", "whisper"]
 

@@ -9,10 +9,10 @@ from time import monotonic
 from bot.sending.budget import Pace
 from bot.sending.uploads import Uploads
 from bot.views.blocks import Message
-from copydesk.calendar import calendar_view, save_post
-from copydesk.outbox import View, refresh
-from copydesk.post_changes import withdrawn
-from copydesk.posts import PICTURE_UNSEEN, Post
+from copydesk.outbox.views import View, refresh
+from copydesk.posts.changes import withdrawn
+from copydesk.posts.post import PICTURE_UNSEEN, Post
+from copydesk.posts.saving import calendar_view, save_post
 from copydesk.store import Store, Transaction
 
 # In the sender's retry intervals. The wait doubles after each try.

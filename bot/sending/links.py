@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from bot.views.listing import Listed
-from copydesk.outbox import View
-from copydesk.places import channel_of, is_a_person, ts_of
-from copydesk.posts import Post
+from copydesk.conversations.places import channel_of, is_a_person, ts_of
+from copydesk.outbox.views import View
+from copydesk.posts.post import Post
 from copydesk.store import Reader
 
 

@@ -3,16 +3,16 @@
 import math
 from collections.abc import AsyncIterator
 
-from bot.actions.records import Listing
 from bot.sending.links import Links
 from bot.views.blocks import Message
 from bot.views.requests import PAGE, list_card
-from copydesk.campaigns import Campaign
-from copydesk.paging import each
-from copydesk.places import channel_of, is_private_talk
-from copydesk.posts import Post
+from copydesk.access.visible_posts import Sight
+from copydesk.campaigns.campaign import Campaign
+from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.conversations.request_records import Listing
+from copydesk.posts.post import Post
 from copydesk.store import Store
-from copydesk.visible_posts import Sight
+from copydesk.store.paging import each
 
 
 async def list_message(store: Store, links: Links, listing: Listing) -> Message:

@@ -2,16 +2,16 @@
 
 import structlog
 
-from bot.people import People
-from copydesk.calendar import Reminder
-from copydesk.members import Member
-from copydesk.outbox import View
-from copydesk.places import channel_of
-from copydesk.posts import Post
+from bot.slack.people import People
+from copydesk.access.members import Member
+from copydesk.access.visibility import Channel, may_show
+from copydesk.access.visible_posts import Sight
+from copydesk.conversations.places import channel_of
+from copydesk.outbox.views import View
+from copydesk.posts.post import Post
+from copydesk.posts.saving import Reminder
 from copydesk.store import Reader
-from copydesk.visibility import Channel, may_show
-from copydesk.visible_posts import Sight
-from scheduler.backlog import Backlog, backlog_posts
+from scheduler.pauses.backlog import Backlog, backlog_posts
 
 log = structlog.get_logger()
 

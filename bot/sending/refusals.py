@@ -3,9 +3,9 @@
 from datetime import timedelta
 
 from bot.sending.wire import error_name
-from copydesk.campaigns import Campaign
-from copydesk.outbox import Notice, View, refresh, tell
-from copydesk.places import direct_to
+from copydesk.campaigns.campaign import Campaign
+from copydesk.conversations.places import direct_to
+from copydesk.outbox.views import Notice, View, refresh, tell
 from copydesk.store import Transaction
 
 UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")

@@ -2,10 +2,9 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from bot.actions.records import Done, Listing, Preview
-from bot.buttons import Press
 from bot.sending.links import Links
 from bot.sending.lists import list_message
+from bot.slack.buttons import Press
 from bot.views.backlog import backlog_card
 from bot.views.blocks import Message, actions, button, escape, pages
 from bot.views.calendar import calendar_card
@@ -23,26 +22,27 @@ from bot.views.requests import preview_card
 from bot.views.run import run_message, stall_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
-from copydesk.calendar import Reminder, calendar_posts, thread_posts
-from copydesk.campaigns import Campaign, Turn
-from copydesk.collisions import collisions
+from copydesk.access.visible_posts import Sight
+from copydesk.calendar.collisions import collisions
+from copydesk.campaigns.campaign import Campaign, Turn
+from copydesk.campaigns.plans import Plan
+from copydesk.campaigns.steps import Stall, plan_steps
+from copydesk.conversations.places import is_a_person
+from copydesk.conversations.request_records import Done, Listing, Preview
 from copydesk.kit.records import KitCard, entries_by_key
-from copydesk.outbox import LiveText, Notice, Shows, View
-from copydesk.places import is_a_person
-from copydesk.plans import Plan
-from copydesk.posts import Picture, Post
-from copydesk.singles import Pitches
-from copydesk.steps import Stall, plan_steps
+from copydesk.outbox.views import LiveText, Notice, Shows, View
+from copydesk.posts.post import Picture, Post
+from copydesk.posts.saving import Reminder, calendar_posts, thread_posts
+from copydesk.posts.singles import Pitches
 from copydesk.store import Store
-from copydesk.visible_posts import Sight
-from scheduler.backlog import Backlog, backlog_posts
-from scheduler.digests import Digest
-from scheduler.export.sharing import Export
-from scheduler.imports import Import
-from scheduler.pausing import Pause
-from scheduler.restoring import in_question
-from scheduler.shifts import Shift
-from scheduler.spacing import Spacing
+from scheduler.files.export.sharing import Export
+from scheduler.files.imports import Import
+from scheduler.follow_ups.digests import Digest
+from scheduler.moves.shifts import Shift
+from scheduler.moves.spacing import Spacing
+from scheduler.pauses.backlog import Backlog, backlog_posts
+from scheduler.pauses.pausing import Pause
+from scheduler.pauses.restoring import in_question
 
 PictureIds = Callable[[Sequence[Picture]], Awaitable[dict[str, str]]]
 

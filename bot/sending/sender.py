@@ -12,7 +12,6 @@ from datetime import timedelta
 
 import structlog
 
-from bot.people import People
 from bot.sending.budget import Budget, Pace
 from bot.sending.calls import Method, digest_of, next_call, rank
 from bot.sending.card_pictures import CardPictures
@@ -22,15 +21,16 @@ from bot.sending.refusals import UNSHOWABLE, is_for_good, retry_refused, shut_ou
 from bot.sending.render import Renderer
 from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
+from bot.slack.people import People
 from bot.views.blocks import Message, leading_to, section
-from copydesk.calendar import Reminder
+from copydesk.conversations.places import channel_of, is_thread
 from copydesk.keyed_tasks import KeyedTasks
-from copydesk.metrics import REMINDERS
-from copydesk.outbox import Page, View, refresh
-from copydesk.places import channel_of, is_thread
-from copydesk.posts import Picture
+from copydesk.outbox.views import Page, View, refresh
+from copydesk.posts.post import Picture
+from copydesk.posts.saving import Reminder
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
+from copydesk.telemetry.metrics import REMINDERS
 from scheduler.delivery import may_remind
 
 MAX_RETRY_SECONDS = 300

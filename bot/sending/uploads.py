@@ -8,8 +8,8 @@ from time import monotonic
 import structlog
 
 from bot.sending.wire import Wire
-from copydesk.files import Files
-from copydesk.posts import Picture
+from copydesk.pictures.files import Files
+from copydesk.posts.post import Picture
 from copydesk.store import Record, Store, Transaction
 
 PAUSE_AFTER_FAILURE_SECONDS = 30

@@ -10,7 +10,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.views.blocks import Message, line, rich, words
-from copydesk.places import channel_of, is_a_person, ts_of
+from copydesk.conversations.places import channel_of, is_a_person, ts_of
 
 EVENT_TYPE = "copydesk_view"
 _MAY_HAVE_WORKED = ("internal_error", "fatal_error", "request_timeout", "service_unavailable")

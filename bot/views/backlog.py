@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.buttons import Press, press_on
+from bot.slack.buttons import Press, press_on
 from bot.views.blocks import Block, Message, actions, button, menu, note, rows, section
 from bot.views.listing import Listed, state_of
-from copydesk.wording import counted
-from scheduler.backlog import Backlog
-from scheduler.spacing import SPACING
+from copydesk.text.wording import counted
+from scheduler.moves.spacing import SPACING
+from scheduler.pauses.backlog import Backlog
 
 # More than this are listed without a menu each.
 _WITH_MENUS = 10

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from bot.buttons import Press
-from copydesk.posts import Picture
-from copydesk.wording import shortened
+from bot.slack.buttons import Press
+from copydesk.posts.post import Picture
+from copydesk.text.wording import shortened
 
 Block = dict[str, Any]
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any, Literal
 
-from bot.browsing import WEEK, Browsing
+from bot.home.browsing import WEEK, Browsing
 from bot.views.blocks import Block, actions, plain
-from copydesk.listings import Page
 from copydesk.networks import NETWORKS
+from copydesk.outbox.listings import Page
 
 ACTION = "browse:"
 _WEEKS_AROUND = range(-4, 7)

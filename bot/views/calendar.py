@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import (
     Block,
     Message,
@@ -20,10 +20,10 @@ from bot.views.blocks import (
     words,
 )
 from bot.views.listing import Listed, state_of
+from copydesk.calendar.slots import day_name
 from copydesk.networks import NETWORKS
-from copydesk.posts import Post
-from copydesk.slots import day_name
-from copydesk.wording import counted, shortened
+from copydesk.posts.post import Post
+from copydesk.text.wording import counted, shortened
 
 
 def calendar_card(listed: Sequence[Listed], now: datetime, colliding: Container[str]) -> Message:

@@ -2,7 +2,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.views.blocks import Message, note, rows, section
 from bot.views.listing import Listed
-from scheduler.digests import Digest
+from scheduler.follow_ups.digests import Digest
 
 
 def digest_message(digest: Digest, groups: Mapping[str, Sequence[Listed]]) -> Message:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import Block, plain
 
 CALLBACK = "form"

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import Block, labelled, note, passage, rows
 from bot.views.fields import FIELD_LIMIT, choice_field, field, file_field, form, text_field
-from copydesk.dated_words import named_days
-from copydesk.lengths import utf16_units
+from copydesk.calendar.dated_words import named_days
+from copydesk.calendar.slots import local_time
+from copydesk.campaigns.plans import Plan
 from copydesk.networks import NETWORKS
-from copydesk.plans import Plan
-from copydesk.posts import Picture, Post
-from copydesk.slots import local_time
-from copydesk.wording import shortened
+from copydesk.posts.post import Picture, Post
+from copydesk.text.lengths import utf16_units
+from copydesk.text.wording import shortened
 
 VERSIONS_SHOWN = 10
 

@@ -1,10 +1,10 @@
 """A dropped calendar: the question about its dates, its preview, and what was added."""
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import Block, Message, actions, button, labelled, line, note, rows, words
 from copydesk.networks import NETWORKS
-from copydesk.wording import counted, shortened
-from scheduler.imports import BATCH, Import, Preview
+from copydesk.text.wording import counted, shortened
+from scheduler.files.imports import BATCH, Import, Preview
 
 
 def import_card(file: Import, without_cards: int) -> Message:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import groupby
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import (
     Block,
     Message,
@@ -18,11 +18,12 @@ from bot.views.blocks import (
     words,
 )
 from bot.views.fields import choice_field, file_field, form, text_field
+from copydesk.access.visibility import WORKSPACE
+from copydesk.conversations.places import is_a_person, is_private_talk
 from copydesk.kit.entries import KINDS, Entry, Kind
-from copydesk.kit.records import WORKSPACE, KitCard
-from copydesk.places import is_a_person, is_private_talk
-from copydesk.posts import Post
-from copydesk.wording import shortened
+from copydesk.kit.records import KitCard
+from copydesk.posts.post import Post
+from copydesk.text.wording import shortened
 
 PAGE = 12
 KIND_NAMES: dict[Kind, str] = {

@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from bot.views.blocks import Block, line, link, words
-from copydesk.posts import Post
-from copydesk.wording import shortened
+from copydesk.posts.post import Post
+from copydesk.text.wording import shortened
 
 _STATES = {
     "scheduled": "✅ approved",

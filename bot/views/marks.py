@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.views.blocks import Block, labelled, passage, rows
 from copydesk.checks import Problem
-from copydesk.posts import Draft
-from copydesk.wording import shortened
+from copydesk.posts.post import Draft
+from copydesk.text.wording import shortened
 
 PROBLEMS_SHOWN = 12
 _LABELS = {

@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import Message, actions, button, escape, note, passage, section
-from copydesk.outbox import Notice
-from copydesk.wording import shortened
+from copydesk.outbox.views import Notice
+from copydesk.text.wording import shortened
 
 
 def notice_message(notice: Notice, live_texts: Iterable[str], link: str) -> Message:

@@ -1,10 +1,10 @@
 """The form that asks what to make of a message."""
 
-from bot.buttons import Press
-from bot.offers import Offer
+from bot.inbox.offers import Offer
+from bot.slack.buttons import Press
 from bot.views.blocks import Block, note, passage, plain
 from bot.views.fields import FIELD_LIMIT, choice_field, form, text_field
-from copydesk.wording import listed, shortened
+from copydesk.text.wording import listed, shortened
 
 CALLBACK = "offer"
 _TITLE = "Make a post from this"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from bot.browsing import Browsing
-from bot.buttons import Press
+from bot.home.browsing import Browsing
+from bot.slack.buttons import Press
 from bot.views.blocks import (
     Block,
     actions,
@@ -23,13 +23,13 @@ from bot.views.browsing import filters, page_buttons
 from bot.views.kit import KIND_NAMES
 from bot.views.listing import Listed, state_of
 from bot.views.pause import paused_by
+from copydesk.access.members import Member
+from copydesk.campaigns.plans import Plan
 from copydesk.kit.entries import Entry
-from copydesk.listings import Page
-from copydesk.members import Member
-from copydesk.plans import Plan
-from copydesk.posts import Post
-from copydesk.wording import counted, shortened
-from scheduler.pausing import Pause
+from copydesk.outbox.listings import Page
+from copydesk.posts.post import Post
+from copydesk.text.wording import counted, shortened
+from scheduler.pauses.pausing import Pause
 
 COUNTED = 100
 _ENTRIES_SHOWN = 5

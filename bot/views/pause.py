@@ -1,10 +1,10 @@
 from collections.abc import Sequence
 
-from bot.buttons import Press, press_on
+from bot.slack.buttons import Press, press_on
 from bot.views.blocks import Message, actions, button, menu, note, section
 from bot.views.listing import Listed
-from copydesk.slots import local_time
-from scheduler.pausing import Pause
+from copydesk.calendar.slots import local_time
+from scheduler.pauses.pausing import Pause
 
 _LISTED = 200
 

@@ -1,10 +1,10 @@
 """Alternatives to pick from."""
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import Message, actions, button, labelled, note, rows, section
 from bot.views.marks import marked_copy
 from copydesk.networks import NETWORKS
-from copydesk.singles import Pitches
+from copydesk.posts.singles import Pitches
 
 
 def pitches_card(pitches: Pitches) -> Message:

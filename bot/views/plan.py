@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import (
     Block,
     Message,
@@ -18,10 +18,10 @@ from bot.views.blocks import (
     rows,
     words,
 )
+from copydesk.calendar.slots import day_name, describe
+from copydesk.campaigns.plans import Outline, Plan, PlannedPost, Task
 from copydesk.networks import NETWORKS
-from copydesk.plans import Outline, Plan, PlannedPost, Task
-from copydesk.slots import day_name, describe
-from copydesk.wording import counted, listed
+from copydesk.text.wording import counted, listed
 
 _ASSUMED = {"networks": "the networks", "count": "the number of posts", "dates": "the dates"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from bot.buttons import Verb, press_on
+from bot.slack.buttons import Verb, press_on
 from bot.views.blocks import (
     Block,
     Message,
@@ -23,11 +23,11 @@ from bot.views.blocks import (
 from bot.views.listing import Listed
 from bot.views.marks import marked_copy
 from bot.views.reminder import live_link, outcome_in_words
+from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
 from copydesk.networks import NETWORKS
-from copydesk.posts import Post
-from copydesk.slots import local_time
-from copydesk.wording import shortened
+from copydesk.posts.post import Post
+from copydesk.text.wording import shortened
 
 _SETTLE_A_DOUBT: dict[str, Verb] = {"It is live": "posted", "It is not": "not_live", "Skip": "skip"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from bot.buttons import press_on
+from bot.slack.buttons import press_on
 from bot.views.blocks import (
     Block,
     Message,
@@ -20,10 +20,10 @@ from bot.views.blocks import (
     section,
     words,
 )
-from copydesk.calendar import Reminder
+from copydesk.calendar.slots import local_time
 from copydesk.networks import NETWORKS
-from copydesk.posts import Draft, Post
-from copydesk.slots import local_time
+from copydesk.posts.post import Draft, Post
+from copydesk.posts.saving import Reminder
 
 MAX_BUTTON_URL = 3000
 LATE_AFTER = timedelta(minutes=2)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from bot.actions.records import Listing, Preview
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import Message, actions, button, line, note, rows, section, words
 from bot.views.listing import Listed, state_of
+from copydesk.calendar.slots import day_name
+from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.request_records import Listing, Preview
 from copydesk.networks import NETWORKS
-from copydesk.places import is_private_talk
-from copydesk.slots import day_name
-from copydesk.wording import counted, listed
+from copydesk.text.wording import counted, listed
 
 PAGE = 25
 

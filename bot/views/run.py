@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import (
     Block,
     Message,
@@ -19,10 +19,10 @@ from bot.views.blocks import (
     section,
     words,
 )
+from copydesk.campaigns.plans import Plan
+from copydesk.campaigns.steps import Finding, Stall, Step
 from copydesk.networks import NETWORKS
-from copydesk.plans import Plan
-from copydesk.steps import Finding, Stall, Step
-from copydesk.wording import counted, shortened
+from copydesk.text.wording import counted, shortened
 
 TEXTS_SHOWN = 3
 POST_LINES_SHOWN = 8

@@ -2,13 +2,13 @@
 
 from collections.abc import Container, Sequence
 
-from bot.buttons import Press
+from bot.slack.buttons import Press
 from bot.views.blocks import Block, Message, actions, button, line, note, rows, section, words
-from copydesk.posts import Post
-from copydesk.slots import day_name, local_time
-from copydesk.wording import counted, listed
-from scheduler.shifts import Shift, Step
-from scheduler.spacing import Spacing
+from copydesk.calendar.slots import day_name, local_time
+from copydesk.posts.post import Post
+from copydesk.text.wording import counted, listed
+from scheduler.moves.shifts import Shift, Step
+from scheduler.moves.spacing import Spacing
 
 
 def shift_card(shift: Shift, posts: Sequence[Post], colliding: Container[str]) -> Message:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from bot.views.blocks import Block, Message, line, link, note, person, rows, section, words
 from bot.views.listing import state_of
-from copydesk.posts import Post
-from copydesk.slots import local_time
+from copydesk.calendar.slots import local_time
+from copydesk.posts.post import Post
 
 
 def wrap_up_message(posts: Sequence[Post], tokens: int) -> Message:

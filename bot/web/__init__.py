@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from slack_bolt.async_app import AsyncApp
 
-from bot.channels import Channels
-from bot.people import People
 from bot.settings import Settings
+from bot.slack.channels import Channels
+from bot.slack.people import People
 from bot.web import api, feed, health, slack
 from copydesk.errors import SetupError
 from copydesk.store import Store

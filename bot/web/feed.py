@@ -7,12 +7,12 @@ from datetime import timedelta
 
 from aiohttp import web
 
-from bot.people import People
-from copydesk.members import Member, require_full_member
-from copydesk.posts import Post
+from bot.slack.people import People
+from copydesk.access.members import Member, require_full_member
+from copydesk.access.visible_posts import Sight
+from copydesk.posts.post import Post
 from copydesk.store import Record, Store, Transaction
-from copydesk.visible_posts import Sight
-from scheduler.export import export
+from scheduler.files.export import export
 
 LOOKS_BACK = timedelta(days=90)
 

@@ -8,10 +8,10 @@ import structlog
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
-from bot.inbox import Arrival
-from copydesk.campaigns import Turn
-from copydesk.outbox import View
-from copydesk.posts import Post, State
+from bot.inbox.arrivals import Arrival
+from copydesk.campaigns.campaign import Turn
+from copydesk.outbox.views import View
+from copydesk.posts.post import Post, State
 from copydesk.store import Store
 from copydesk.store.backend import Unavailable
 

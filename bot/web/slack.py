@@ -8,7 +8,7 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
 from slack_sdk.signature import SignatureVerifier
 
-from bot.manifest import EVENTS_PATH
+from bot.slack.manifest import EVENTS_PATH
 from copydesk.store import Record, Store, Transaction
 
 # A timestamp passes for five minutes either side of now, and the processes' clocks may differ.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from copydesk.checks.claims import Source, Trace, trace
 from copydesk.checks.limits import over_limits
 from copydesk.checks.problems import Copy, Problem, Rules
 from copydesk.checks.style import faults_of_style
-from copydesk.claims import Source, Trace, trace
 
 __all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on", "what_changed"]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from copydesk.wording import lowered
+from copydesk.text.wording import lowered
 
 _ENDINGS = ("ing", "est", "es", "ed", "ly", "er", "s", "d", "")
 # Invisible characters, and the marks that underline, strike out or ring a letter.

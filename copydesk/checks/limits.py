@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import regex
 
 from copydesk.checks.problems import Copy, Kind, Problem
-from copydesk.lengths import links
 from copydesk.networks import Network
+from copydesk.text.lengths import links
 
 _HASHTAG = regex.compile(r"(?<![A-Za-z0-9&/])[#＃](?!\d+\b)\w+")
 

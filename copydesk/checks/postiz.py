@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from copydesk.lengths import utf16_units
 from copydesk.networks import NETWORKS
+from copydesk.text.lengths import utf16_units
 
 NAME = "Postiz"
 _PASSES_ALT_TEXT_TO = ("bluesky", "mastodon")

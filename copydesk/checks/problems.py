@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple, Self
 
-from copydesk.claims import Source
+from copydesk.checks.claims import Source
 from copydesk.networks import Network
 
 Span = tuple[int, int]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from copydesk.checks.banned import banned_spans
 from copydesk.checks.problems import Kind, Problem
-from copydesk.lengths import links
+from copydesk.text.lengths import links
 
 _GAP_WORDS = (
     r"insert|your|add|link|url|name|price|date|time|product|brand|company|location|address|city|code"

@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
+from copydesk.access.members import Member, require_full_member
+from copydesk.access.visibility import WORKSPACE
+from copydesk.conversations.places import channel_of, is_private_talk
 from copydesk.errors import Refused
 from copydesk.kit.entries import Entry, require_sound, texts
 from copydesk.kit.history import Difference, move_corrections, record_change
 from copydesk.kit.merging import Merged, merge
-from copydesk.kit.records import WORKSPACE, Kit, KitCard, entries_for, load_kit
+from copydesk.kit.records import Kit, KitCard, entries_for, load_kit
 from copydesk.kit.scopes import scope_for, why_it_stays
-from copydesk.members import Member, require_full_member
-from copydesk.outbox import refresh, show
-from copydesk.places import channel_of, is_private_talk
+from copydesk.outbox.views import refresh, show
 from copydesk.store import Reader, Transaction
 
 MAX_ENTRIES = 3000

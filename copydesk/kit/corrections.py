@@ -18,7 +18,7 @@ from copydesk.kit.statements import (
     terms,
     unit_of,
 )
-from copydesk.relevance import keywords, sentences
+from copydesk.text.relevance import keywords, sentences
 
 UNDECIDED = re.compile(
     r"\bTB[ADC]\b|\bundecided\b|\b(?:not|n't|to be) (?:yet |been )?(?:decided|set|confirmed"

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, Network
-from copydesk.wording import lowered
+from copydesk.text.wording import lowered
 
 Kind = Literal["fact", "voice", "audience", "banned", "example", "lesson", "reviewer", "limit"]
 

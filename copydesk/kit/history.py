@@ -3,8 +3,8 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from copydesk.conversations.places import NOWHERE
 from copydesk.kit.entries import Entry, texts
-from copydesk.places import NOWHERE
 from copydesk.store import Reader, Record, Transaction, Value
 
 # Each costs every check a little.

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from itertools import product
 
-from copydesk.calendar import save_post
-from copydesk.campaigns import Campaign
+from copydesk.access.visibility import WORKSPACE
+from copydesk.campaigns.campaign import Campaign
 from copydesk.checks import Rules, check, resting_on
-from copydesk.claims import Source, trace
-from copydesk.claims.figures import topics
-from copydesk.claims.text import fold
-from copydesk.grounds import brief_of, checked, subjects_for
+from copydesk.checks.claims import Source, trace
+from copydesk.checks.claims.figures import topics
+from copydesk.checks.claims.text import fold
+from copydesk.checks.sources import brief_of, checked, subjects_for
+from copydesk.conversations.places import channel_of
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import texts
 from copydesk.kit.history import Difference, KitChange, last_change
 from copydesk.kit.records import as_they_hold_in
 from copydesk.kit.subjects import lost_words
 from copydesk.networks import NETWORKS
-from copydesk.places import channel_of
-from copydesk.post_changes import withdrawn
-from copydesk.posts import Post
+from copydesk.posts.changes import withdrawn
+from copydesk.posts.post import Post
+from copydesk.posts.saving import save_post
 from copydesk.store import Reader, Record, Transaction
-from copydesk.visibility import WORKSPACE
 
 # With more approved posts than this, it is quicker to ask than to look at each.
 _LOOKED_AT = 50

@@ -1,11 +1,10 @@
 from collections.abc import Sequence
 
+from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.conversations.places import channel_of
 from copydesk.kit.corrections import correction
 from copydesk.kit.entries import Entry
-from copydesk.places import channel_of
 from copydesk.store import Reader, Record
-from copydesk.visibility import WORKSPACE as WORKSPACE
-from copydesk.visibility import may_show
 
 
 class Kit(Record):

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 
+from copydesk.access.visibility import WORKSPACE, Channel, may_show
+from copydesk.conversations.places import channel_of, is_private_talk
 from copydesk.kit.entries import Entry
 from copydesk.kit.merging import merge
 from copydesk.kit.records import entries_for, load_kit
-from copydesk.places import channel_of, is_private_talk
 from copydesk.store import Reader
-from copydesk.visibility import WORKSPACE, Channel, may_show
 
 
 async def scope_for(reader: Reader, thread: str, taught: Sequence[Entry]) -> str:

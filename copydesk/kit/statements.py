@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from copydesk.relevance import keywords
+from copydesk.text.relevance import keywords
 
 # Things that a product has one of, so that a second value contradicts the first.
 _MEASURED = {

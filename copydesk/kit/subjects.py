@@ -8,7 +8,7 @@ from copydesk.checks import resting_on
 from copydesk.checks.problems import Span
 from copydesk.kit.entries import Entry
 from copydesk.kit.statements import PARTS, Clause, clauses, telling_words, terms
-from copydesk.relevance import keywords, sentences
+from copydesk.text.relevance import keywords, sentences
 
 # "This beauty" and "the Brookle" may both be the bottle.
 _ANOTHER_OF_OURS = re.compile(r"\W*[Oo]ur [a-z]")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from copydesk.fixes import as_lesson
 from copydesk.kit.banning import read_ban
+from copydesk.kit.edit_lessons import as_lesson
 from copydesk.kit.entries import LIMIT, Entry, Kind
-from copydesk.relevance import sentences
+from copydesk.text.relevance import sentences
 
 _SPECS = r"spec(?:ification)?(?: ?sheet|s)?|product (?:details|info\w*)|产品信息|规格|参数"
 _HEADINGS: dict[Kind, str] = {

@@ -16,7 +16,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from pydantic import AwareDatetime, BaseModel, PositiveInt, TypeAdapter
 
 from copydesk.clock import Clock, system_clock
-from copydesk.disk import write_whole
 from copydesk.errors import Refused, SetupError
 from copydesk.store.backend import (
     ABSENT,
@@ -27,6 +26,7 @@ from copydesk.store.backend import (
     of_the_team,
     require_known_format,
 )
+from copydesk.store.disk import write_whole
 from copydesk.store.migrations import migrated_picture, migrated_records
 
 _PICTURE = re.compile(r"files/([0-9a-f]{64}\.[a-z]{3})")

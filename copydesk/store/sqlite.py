@@ -11,7 +11,6 @@ from typing import NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 
-from copydesk.disk import write_whole
 from copydesk.errors import SetupError
 from copydesk.store.backend import (
     ABSENT,
@@ -27,6 +26,7 @@ from copydesk.store.backend import (
     Write,
     require_known_format,
 )
+from copydesk.store.disk import write_whole
 from copydesk.store.sqlite_file import OpenFile, cannot_write, is_about_the_disk, stamp
 
 T = TypeVar("T")

@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-from bot.manifest import EVENTS, FEATURES, SCOPES
 from bot.settings import Settings
-from copydesk.places import address
+from bot.slack.manifest import EVENTS, FEATURES, SCOPES
+from copydesk.conversations.places import address
 from copydesk.store.opening import open_store
 from evals.models import Tally
 from evals.reading import starts

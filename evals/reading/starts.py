@@ -2,20 +2,21 @@
 
 from datetime import datetime, time, timedelta
 
-from bot.inbox import Arrival
-from copydesk import post_changes, runs
-from copydesk.calendar import save_post
-from copydesk.campaigns import Campaign, Turn
+from bot.inbox.arrivals import Arrival
+from copydesk.access.members import Member
+from copydesk.access.visibility import WORKSPACE, Channel
+from copydesk.calendar.slots import Timing
+from copydesk.campaigns import runs
+from copydesk.campaigns.campaign import Campaign, Turn
+from copydesk.campaigns.plans import Outline, Plan, PlannedPost, Task
+from copydesk.campaigns.steps import steps_for
+from copydesk.conversations.latest_threads import note_activity
 from copydesk.kit.entries import Entry
-from copydesk.kit.records import WORKSPACE, Kit
-from copydesk.latest_threads import note_activity
-from copydesk.members import Member
-from copydesk.plans import Outline, Plan, PlannedPost, Task
-from copydesk.posts import Post
-from copydesk.slots import Timing
-from copydesk.steps import steps_for
+from copydesk.kit.records import Kit
+from copydesk.posts import changes
+from copydesk.posts.post import Post
+from copydesk.posts.saving import save_post
 from copydesk.store import Store, Transaction
-from copydesk.visibility import Channel
 from evals.reading.cases import ZONE, Case, Start
 from sandbox.slack import CHANNEL, LEAD
 
@@ -145,4 +146,4 @@ async def _end(tx: Transaction, plan_id: str, state: Start) -> None:
 
 
 def _approved(post: Post, tx: Transaction) -> Post:
-    return post_changes.approve(post, seen_version=post.version, by=ASKER, now=tx.now)
+    return changes.approve(post, seen_version=post.version, by=ASKER, now=tx.now)

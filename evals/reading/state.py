@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from copydesk.campaigns.plans import thread_plans
 from copydesk.kit.records import entries_by_key
-from copydesk.outbox import View
-from copydesk.plans import thread_plans
-from copydesk.posts import Post
+from copydesk.outbox.views import View
+from copydesk.posts.post import Post
 from copydesk.store import Store
 from evals.reading.starts import OTHER_POST
-from scheduler.pausing import current_pause
+from scheduler.pauses.pausing import current_pause
 
 OTHER_NUMBER = 0
 

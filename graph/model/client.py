@@ -12,11 +12,11 @@ import openai
 import structlog
 from langchain_core.messages.tool import ToolCallChunk
 
-from copydesk.campaigns import Campaign, spend
-from copydesk.metrics import MODEL_CALLS, TOKENS, measured
+from copydesk.campaigns.campaign import Campaign, spend
 from copydesk.settings import CoreSettings
 from copydesk.store import Store
-from copydesk.tracing import captured, note_retry, run_with_spans, span
+from copydesk.telemetry.metrics import MODEL_CALLS, TOKENS, measured
+from copydesk.telemetry.tracing import captured, note_retry, run_with_spans, span
 from graph.model.contracts import Contract
 from graph.model.failures import ModelFailure, UnusableReply, explain
 from graph.model.schemas import schema_of

@@ -5,7 +5,7 @@ from typing import Any, Self
 import json_repair
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from copydesk.wording import well_formed
+from copydesk.text.wording import well_formed
 from graph.model.failures import UnusableReply
 from graph.model.thoughts import without_thoughts
 

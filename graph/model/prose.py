@@ -8,7 +8,7 @@ from contextlib import suppress
 import json_repair
 from pydantic_core import from_json
 
-from copydesk.wording import well_formed
+from copydesk.text.wording import well_formed
 from graph.model.failures import UnusableReply
 from graph.model.thoughts import without_thoughts
 

@@ -23,7 +23,7 @@ from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
 from copydesk.settings import CoreSettings
-from copydesk.wording import well_formed
+from copydesk.text.wording import well_formed
 from graph.model.failures import explain
 from graph.model.thoughts import starts_mid_thought
 from graph.prompts import Prompt

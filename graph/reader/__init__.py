@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
-from copydesk.conversations import Conversation, Said, conversation_in
-from copydesk.passages import Passage, quoted_from
+from copydesk.conversations.history import Conversation, Said, conversation_in
 from copydesk.requests import Attach, PostExactly, Reading, RecordResults, Request, Teach
 from copydesk.settings import CoreSettings
 from copydesk.store import Store, Value
+from copydesk.text.passages import Passage, quoted_from
 from graph.model.client import Call, Model
 from graph.model.failures import ModelFailure, UnusableReply
 from graph.prompts import prompt

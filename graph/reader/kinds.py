@@ -6,7 +6,7 @@ from typing import Any, Union, get_args
 from pydantic import Field, create_model
 
 from copydesk import requests
-from copydesk.conversations import Said
+from copydesk.conversations.history import Said
 from copydesk.store import Value
 from graph.model.contracts import Contract
 from graph.model.schemas import schema_of

@@ -6,17 +6,17 @@ from datetime import date, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from copydesk.campaigns import Campaign, Turn
-from copydesk.conversations import Conversation, Said
+from copydesk.calendar.slots import day_name, describe
+from copydesk.campaigns.campaign import Campaign, Turn
+from copydesk.campaigns.plans import Plan, thread_plans, unstarted_plan
+from copydesk.conversations.history import Conversation, Said
+from copydesk.conversations.places import channel_of
 from copydesk.networks import NETWORKS
-from copydesk.places import channel_of
-from copydesk.plans import Plan, thread_plans, unstarted_plan
-from copydesk.posts import Post
+from copydesk.posts.post import Post
+from copydesk.posts.selection import by_campaign
 from copydesk.requests import ChangePlan, Research, Write
-from copydesk.selection import by_campaign
-from copydesk.slots import day_name, describe
 from copydesk.store import Store
-from copydesk.wording import shortened
+from copydesk.text.wording import shortened
 from graph.prompts import as_data
 
 Stage = Literal["new", "plan", "posts"]

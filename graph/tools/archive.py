@@ -1,10 +1,10 @@
 """The team's own records."""
 
+from copydesk.access.visible_posts import Sight
 from copydesk.networks import NETWORKS
-from copydesk.relevance import most_relevant
 from copydesk.store import Store
-from copydesk.visible_posts import Sight
-from copydesk.wording import shortened
+from copydesk.text.relevance import most_relevant
+from copydesk.text.wording import shortened
 from graph.state import Services
 from graph.tools.loop import Tool
 

@@ -8,8 +8,8 @@ from typing import Any
 import json_repair
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
-from copydesk.tracing import captured, span
-from copydesk.wording import well_formed
+from copydesk.telemetry.tracing import captured, span
+from copydesk.text.wording import well_formed
 from graph.model.client import Call, Model
 from graph.web import WebFailure
 

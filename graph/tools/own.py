@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 
-from copydesk.visibility import WORKSPACE, may_show
+from copydesk.access.visibility import WORKSPACE, may_show
 from graph.state import Services
 from graph.tools.loop import Tool
 

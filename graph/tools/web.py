@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from copydesk.relevance import excerpt
-from copydesk.wording import shortened
+from copydesk.text.relevance import excerpt
+from copydesk.text.wording import shortened
 from graph.prompts import as_data
 from graph.tools.loop import Tool, use
 from graph.web import Fetcher, Page, Search, WebFailure

@@ -5,7 +5,7 @@ import re
 from copydesk.documents.decoding import cleaned, decode
 from copydesk.documents.pdf import is_pdf, read_pdf
 from copydesk.documents.refusals import Unreadable
-from copydesk.wording import shortened
+from copydesk.text.wording import shortened
 from graph.web.contracts import Page, WebFailure
 
 MAX_TEXT = 20_000

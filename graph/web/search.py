@@ -6,7 +6,7 @@ from typing import Any
 
 import aiohttp
 
-from copydesk.wording import shortened, well_formed
+from copydesk.text.wording import shortened, well_formed
 from graph.web.contracts import Hit, Search, WebFailure
 
 MAX_HITS = 8

@@ -1,1 +1,1 @@
-"""The workers. Each is given the brief and its own dependencies' results, and no more."""
+"""The third tier: the workers. Each gets the brief and its dependencies' results, and no more."""

@@ -8,20 +8,20 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Send
 
-from copydesk.claims import Source, trace
-from copydesk.grounds import Document, document_id, keep, thread_documents
-from copydesk.relevance import keywords, most_relevant
-from copydesk.steps import Finding, Step
-from copydesk.wording import shortened
-from graph.briefing import briefing_for
+from copydesk.campaigns.steps import Finding, Step
+from copydesk.checks.claims import Source, trace
+from copydesk.checks.sources import Document, document_id, keep, thread_documents
+from copydesk.text.relevance import keywords, most_relevant
+from copydesk.text.wording import shortened
+from graph.context.briefing import briefing_for
 from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.prompts import prompt
+from graph.runtime.tracing import traced
 from graph.tools.archive import NO_MATCH, earlier_posts
 from graph.tools.loop import gather
 from graph.tools.own import own_tools
 from graph.tools.web import Browser, quoted
-from graph.tracing import traced
 from graph.web import Page
 from graph.workers.assignment import Assignment, Worker
 

@@ -3,9 +3,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from copydesk.plans import Plan
-from copydesk.posts import Post
-from copydesk.steps import Step
+from copydesk.campaigns.plans import Plan
+from copydesk.campaigns.steps import Step
+from copydesk.posts.post import Post
 from graph.model.client import Call
 from graph.prompts import Prompt, as_data
 from graph.state import Services

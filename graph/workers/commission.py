@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from copydesk.campaigns.plans import Plan, PlannedPost
 from copydesk.checks import Rules
-from copydesk.fixes import Fix
-from copydesk.grounds import brief_of, rules_for
+from copydesk.checks.sources import brief_of, rules_for
+from copydesk.kit.edit_lessons import Fix
 from copydesk.kit.records import corrections_for
-from copydesk.languages import language_of
-from copydesk.plans import Plan, PlannedPost
-from copydesk.post_changes import as_brief
-from copydesk.posts import Draft, Post
-from graph.briefing import Briefing, briefing_for
+from copydesk.posts.changes import as_brief
+from copydesk.posts.post import Draft, Post
+from copydesk.text.languages import language_of
+from graph.context.briefing import Briefing, briefing_for
 from graph.model.client import Call
 from graph.prompts import Prompt
 from graph.state import Services

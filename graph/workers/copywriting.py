@@ -3,9 +3,9 @@
 import re
 
 from copydesk.checks.problems import PART_BREAK
-from copydesk.fixes import with_fixes
-from copydesk.languages import language_of
-from copydesk.posts import Draft
+from copydesk.kit.edit_lessons import with_fixes
+from copydesk.posts.post import Draft
+from copydesk.text.languages import language_of
 from graph.model.client import Call
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words

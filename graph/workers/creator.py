@@ -9,12 +9,12 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from copydesk.checks import Problem, check
-from copydesk.posts import Draft
-from copydesk.relevance import keywords
+from copydesk.posts.post import Draft
+from copydesk.text.relevance import keywords
 from graph.model.failures import UnusableReply
 from graph.prompts import prompt
+from graph.runtime.tracing import traced
 from graph.tools.loop import gather
-from graph.tracing import traced
 from graph.workers.commission import Commission
 from graph.workers.copywriting import write_copy
 from graph.workers.finishing import finished

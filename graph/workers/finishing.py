@@ -3,9 +3,9 @@
 import asyncio
 
 from copydesk.errors import Refused
-from copydesk.languages import language_of
-from copydesk.posts import Draft, Picture, Post
-from copydesk.wording import shortened
+from copydesk.posts.post import Draft, Picture, Post
+from copydesk.text.languages import language_of
+from copydesk.text.wording import shortened
 from graph.model.client import Call
 from graph.model.contracts import Contract
 from graph.model.failures import ModelFailure, UnusableReply

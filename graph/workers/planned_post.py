@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from copydesk.calendar.post_times import times_of
+from copydesk.calendar.slots import day_name, last_instant
 from copydesk.errors import Question
-from copydesk.post_times import times_of
-from copydesk.posts import Post
-from copydesk.slots import day_name, last_instant
+from copydesk.posts.post import Post
 from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
 from graph.workers.creator import create

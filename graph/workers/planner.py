@@ -6,16 +6,16 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from copydesk.calendar import thread_posts
-from copydesk.collisions import booked, clear_of
+from copydesk.access.visible_posts import Sight
+from copydesk.calendar.collisions import booked, clear_of
+from copydesk.calendar.post_times import is_open, times_of
+from copydesk.calendar.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, last_instant
+from copydesk.campaigns.plans import Outline, PlannedPost
+from copydesk.campaigns.steps import Step
 from copydesk.errors import Question
 from copydesk.networks import NETWORKS
-from copydesk.plans import Outline, PlannedPost
-from copydesk.post_times import is_open, times_of
-from copydesk.posts import Post
-from copydesk.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, last_instant
-from copydesk.steps import Step
-from copydesk.visible_posts import Sight
+from copydesk.posts.post import Post
+from copydesk.posts.saving import thread_posts
 from graph.model.client import Call
 from graph.model.contracts import Contract
 from graph.prompts import prompt

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from copydesk.calendar import calendar_posts, save_post
-from copydesk.posts import Post
-from copydesk.steps import Step
+from copydesk.campaigns.steps import Step
+from copydesk.posts.post import Post
+from copydesk.posts.saving import calendar_posts, save_post
 from copydesk.store import Transaction
-from copydesk.wording import quotes, shortened
+from copydesk.text.wording import quotes, shortened
 from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.prompts import Prompt, prompt

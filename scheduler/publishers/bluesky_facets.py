@@ -5,7 +5,7 @@ from typing import Any
 
 import regex
 
-from copydesk import lengths
+from copydesk.text import lengths
 
 MAX_TAG = 64
 _EMOJI = regex.compile(r"[\p{So}\p{Emoji_Modifier}\ufe0f]")

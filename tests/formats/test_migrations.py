@@ -12,10 +12,10 @@ from subprocess import PIPE
 import pytest
 from redis.exceptions import ResponseError
 
+from bot.runtime.startup import sole_use_of
 from bot.settings import Settings
-from bot.startup import sole_use_of
 from copydesk.errors import SetupError
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from copydesk.store import Record, migrations
 from copydesk.store.backend import FORMAT_VERSION, Expected, Key, Span, Write, of_the_team
 from copydesk.store.backup import back_up, made_at, read_backup, restore

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from copydesk.calendar import thread_posts
+from copydesk.posts.saving import thread_posts
 from copydesk.store.backend import Key, Write
 from sandbox.model.faults import HttpError
 from sandbox.slack import CHANNEL, LEAD

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from copydesk.posts import Post
+from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.posts.post import Post
 from copydesk.store.backend import ABSENT, Expected, Key, Write
 from copydesk.store.opening import open_store
 from copydesk.store.sqlite import open_sqlite
-from copydesk.visibility import WORKSPACE, may_show
 from sandbox.slack import CHANNEL, LEAD
 from tests.formats.samples import contents, lay_out
 from tests.formats.save import team_in

@@ -5,9 +5,9 @@ from urllib.parse import urlencode
 
 import pytest
 
-from bot.inbox import Arrival
-from bot.manifest import app_manifest
+from bot.inbox.arrivals import Arrival
 from bot.settings import Settings
+from bot.slack.manifest import app_manifest
 from copydesk.errors import SetupError
 from sandbox.slack import CHANNEL, LEAD
 from sandbox.slack.socket_mode import SocketMode

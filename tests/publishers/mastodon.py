@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from aiohttp import web
 
-from copydesk.lengths import on_mastodon
+from copydesk.text.lengths import on_mastodon
 from tests.publishers.server import Live, Picture, Server, require
 
 TOKEN = "mastodon-secret"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from sandbox.model.faults import Reply
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from scheduler import delivery

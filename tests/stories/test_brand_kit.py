@@ -4,8 +4,8 @@ import io
 
 import docx
 
-from copydesk.calendar import thread_posts
 from copydesk.kit.history import KitChange
+from copydesk.posts.saving import thread_posts
 from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, Reply
 from sandbox.slack import GUEST, LEAD, WRITER, dm_channel

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from copydesk.calendar import thread_posts
+from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
 from tests.conftest import on_every_store

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from copydesk.store import Reader
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from tests.privacy import BOARD, SALES, add_channels, home_shows

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.cli.backups import load, save
-from bot.inbox import Arrival
+from bot.inbox.arrivals import Arrival
 from bot.settings import Settings
 from copydesk.errors import Refused
 from sandbox.model.faults import Hold

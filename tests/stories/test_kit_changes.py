@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from copydesk.calendar import thread_posts
 from copydesk.kit.history import Corrections
+from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Reply
 from tests.privacy import SALES, add_channels
 from tests.team import START, asked_of

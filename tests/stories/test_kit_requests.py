@@ -1,10 +1,10 @@
 """What a reading may do to the kit at once, what takes a click, and what is left afterwards."""
 
-from bot.actions.records import Preview
-from copydesk.calendar import thread_posts
-from copydesk.campaigns import Campaign
+from copydesk.campaigns.campaign import Campaign
+from copydesk.conversations.request_records import Preview
 from copydesk.kit.history import last_change
 from copydesk.kit.records import load_kit
+from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Reply
 from sandbox.slack import GUEST, WRITER
 from tests.team import asked_of

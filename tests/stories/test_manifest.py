@@ -5,7 +5,7 @@ import re
 import pytest
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.manifest import COMMAND, EVENTS, SCOPES
+from bot.slack.manifest import COMMAND, EVENTS, SCOPES
 from sandbox.model.images import stripes
 from sandbox.slack.directory import CHANNEL, GROUP_DM, LEAD, PRIVATE_CHANNEL, dm_channel
 from sandbox.slack.events import SCOPE_FOR_EVENT

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from copydesk.campaigns import Campaign
+from copydesk.campaigns.campaign import Campaign
 from sandbox.model import standin
 from sandbox.model.faults import Disconnect, Hold, HttpError, Refusal, Reply
 from sandbox.model.paced import PacedBackend

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from copydesk.calendar import save_posts
-from copydesk.members import Member
-from copydesk.posts import Post
+from copydesk.access.members import Member
+from copydesk.posts.post import Post
+from copydesk.posts.saving import save_posts
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from scheduler.delivery import attend
-from scheduler.pausing import resume
-from scheduler.spacing import by_day
+from scheduler.moves.spacing import by_day
+from scheduler.pauses.pausing import resume
 from tests.publishers.postiz import PostizServer
 
 

@@ -9,10 +9,10 @@ import pytest
 from bot.cli.doctor import examine
 from bot.cli.runs import report
 from bot.settings import Settings
-from copydesk.campaigns import Campaign
+from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Refused
 from copydesk.store.sqlite import SqliteBackend
-from copydesk.tracing.records import Run, SpanBatch
+from copydesk.telemetry.tracing.records import Run, SpanBatch
 from sandbox.model.faults import Hold, HttpError, Reply
 from sandbox.slack import WRITER
 from tests.conftest import ROOT

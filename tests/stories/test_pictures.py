@@ -5,12 +5,12 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot import commands
-from bot.buttons import Press
-from copydesk.calendar import approve_all, thread_posts
+from bot.actions import clicks
+from bot.slack.buttons import Press
+from copydesk.access.members import Member
 from copydesk.errors import Refused
-from copydesk.members import Member
-from copydesk.post_changes import override
+from copydesk.posts.changes import override
+from copydesk.posts.saving import approve_all, thread_posts
 from sandbox.slack import LEAD
 from tests.photos import SECRET, photo, saved
 from tests.publishers.mastodon import MastodonServer
@@ -89,7 +89,7 @@ async def test_no_other_way_approves_an_unseen_picture(idle_team):
 
     async def press(verb, subject, seen):
         click = Press(verb=verb, subject=subject, seen=seen)
-        return await team.store.run(commands.click, "click", click, thread.id, lead)
+        return await team.store.run(clicks.click, "click", click, thread.id, lead)
 
     for verb in ("approve", "post_now"):
         with pytest.raises(Refused, match="has not shown its picture"):

@@ -3,7 +3,7 @@
 import json
 import re
 
-from copydesk.calendar import thread_posts
+from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Hold, Reply
 from tests.team import BRIEF, asked_of
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from copydesk.calendar import thread_posts
+from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import LEAD, WRITER
 from tests.team import BRIEF, asked_of

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.cli.doctor import examine
-from bot.manifest import REQUIRED_SCOPES
+from bot.slack.manifest import REQUIRED_SCOPES
 from copydesk.store.backend import Key, Write
 from copydesk.store.migrations import migrated_records
 from tests.team import open_team

@@ -2,8 +2,8 @@
 
 import pytest
 
-from copydesk.calendar import thread_posts
 from copydesk.kit.records import load_kit
+from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Reply
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER, dm_channel
 from tests.privacy import BOARD, PRIVATE, SALES, SUPPORT, add_channels, overview, prompts_of

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.manifest import REQUIRED_SCOPES
-from copydesk.posts import Post
+from bot.slack.manifest import REQUIRED_SCOPES
+from copydesk.posts.post import Post
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER, dm_channel
 from tests.privacy import (
     BOARD,
@@ -189,7 +189,7 @@ async def test_what_a_channel_refuses_does_not_follow_someone_who_left(
 
 
 async def test_no_pause_skip_or_reminder_waits_for_a_channel_to_be_looked_up(team, monkeypatch):
-    monkeypatch.setattr("bot.channels.LOOK_SECONDS", 3600)
+    monkeypatch.setattr("bot.slack.channels.LOOK_SECONDS", 3600)
     for method in ("conversations.info", "conversations.members", "users.conversations"):
         for _ in range(20):
             team.slack.delay(method)

@@ -5,8 +5,8 @@ The campaign: post 1 on X on Tue 30 March, 2 on LinkedIn on Thu 1 April, 3 on X 
 
 from datetime import timedelta
 
-from bot.actions.records import Listing
-from copydesk.calendar import thread_posts
+from copydesk.conversations.request_records import Listing
+from copydesk.posts.saving import thread_posts
 from sandbox.model.images import stripes
 from sandbox.slack import WRITER
 from tests.team import BRIEF, START

@@ -11,7 +11,7 @@ import pytest
 
 from bot.settings import Settings
 from copydesk.errors import SetupError
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from copydesk.store.backup import back_up
 from copydesk.store.opening import open_store
 from copydesk.store.redis_connections import connect

@@ -1,7 +1,7 @@
 """Claims, reviews, pictures and versions."""
 
-from copydesk.calendar import thread_posts
-from copydesk.campaigns import Campaign
+from copydesk.campaigns.campaign import Campaign
+from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import HttpError, Reply
 from sandbox.model.images import stripes
 from sandbox.slack import LEAD, WRITER

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from copydesk.posts import Post
+from copydesk.posts.post import Post
 from sandbox.model.faults import Hold, HttpError
 from sandbox.slack import GUEST, LEAD, OUTSIDER, WRITER, dm_channel
 from scheduler import delivery

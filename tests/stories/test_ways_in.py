@@ -2,12 +2,12 @@
 
 import pytest
 
-from bot.inbox import MAX_QUOTED, Arrival
-from bot.manifest import SHORTCUT_NAME
-from bot.offers import ANSWERS_IN_A_CHANNEL, ANSWERS_IN_A_THREAD, Offer
-from copydesk.calendar import thread_posts
-from copydesk.campaigns import Campaign
-from copydesk.grounds import brief_of, thread_documents
+from bot.inbox.arrivals import MAX_QUOTED, Arrival
+from bot.inbox.offers import ANSWERS_IN_A_CHANNEL, ANSWERS_IN_A_THREAD, Offer
+from bot.slack.manifest import SHORTCUT_NAME
+from copydesk.campaigns.campaign import Campaign
+from copydesk.checks.sources import brief_of, thread_documents
+from copydesk.posts.saving import thread_posts
 from sandbox.model.images import stripes
 from sandbox.slack import CHANNEL, GUEST, LEAD, OUTSIDER, SLACKBOT, WRITER, dm_channel
 from tests.privacy import BOARD, SALES, add_channels, prompts_of

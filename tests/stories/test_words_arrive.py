@@ -2,7 +2,7 @@
 
 import pytest
 
-from copydesk.calendar import thread_posts
+from copydesk.posts.saving import thread_posts
 from copydesk.settings import CoreSettings
 from graph.model.prose import readable
 from graph.model.server import Call, Server

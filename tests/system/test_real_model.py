@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from rich.console import Console
 
-from copydesk.calendar import thread_posts
+from copydesk.posts.saving import thread_posts
 from copydesk.settings import SMALL_PROMPT_TOKENS
 from sandbox.model.launch import launch
 from sandbox.slack import LEAD

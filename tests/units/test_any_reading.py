@@ -8,20 +8,20 @@ from hypothesis import strategies as st
 
 from bot.actions.apply import apply_message
 from bot.actions.asked import Asked
-from bot.actions.records import Preview
-from bot.buttons import Press
-from bot.commands import click
+from bot.actions.clicks import click
+from bot.slack.buttons import Press
 from copydesk import requests
-from copydesk.calendar import Reminder
-from copydesk.campaigns import Turn
-from copydesk.conversations import Said
-from copydesk.days import Day
+from copydesk.calendar.days import Day
+from copydesk.campaigns.campaign import Turn
+from copydesk.conversations.history import Said
+from copydesk.conversations.request_records import Preview
 from copydesk.kit.rechecking import recheck
-from copydesk.passages import Passage
-from copydesk.posts import Draft, Picture
-from graph import revision
-from scheduler.pausing import current_pause
-from scheduler.publications import Publication
+from copydesk.posts.post import Draft, Picture
+from copydesk.posts.saving import Reminder
+from copydesk.text.passages import Passage
+from graph.shortcuts import rewrites
+from scheduler.pauses.pausing import current_pause
+from scheduler.publishing.publications import Publication
 from tests.units.test_post_life import LEAD, MEMBER, PEOPLE, POSTS, THREAD, PostLife, words_of
 
 LINES = ["Our bottle now costs $59.", "Never say bottle.", "Bluesky limit: 10", "It is blue."]
@@ -97,10 +97,10 @@ def follow_through(life):
         if (
             is_new
             and isinstance(turn.request, requests.Rewrite)
-            and life.run(revision._claim, turn.id)
+            and life.run(rewrites._claim, turn.id)
         ):
             for id in life.result:
-                life.run(revision._finish, turn, id, Draft(text=f"Words of {turn.id}"))
+                life.run(rewrites._finish, turn, id, Draft(text=f"Words of {turn.id}"))
     for id in POSTS:
         life.run(recheck, id)
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from copydesk.claims import Source, trace
+from copydesk.checks.claims import Source, trace
 
 TODAY = date(2026, 12, 25)
 BOTTLE = [

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from copydesk.errors import Refused
 from copydesk.networks import NETWORKS
-from copydesk.posts import Post, State
-from scheduler.export import export, export_notes
-from scheduler.importing import looks_like_calendar, post_key, read_calendar
+from copydesk.posts.post import Post, State
+from scheduler.files.export import export, export_notes
+from scheduler.files.parsing import looks_like_calendar, post_key, read_calendar
 
 NOW = datetime(2026, 12, 25, 12, tzinfo=UTC)
 SOON = datetime(2027, 1, 5, 8, tzinfo=UTC)

@@ -17,9 +17,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot import slack_text
-from bot.buttons import Press, Verb
-from bot.reception.exact import exact_command
+from bot.inbox.exact_commands import exact_command
+from bot.slack import text as slack_text
+from bot.slack.buttons import Press, Verb
 from copydesk.checks import Copy, Rules, check
 from copydesk.documents import read_document
 from copydesk.errors import Refused, SetupError
@@ -27,10 +27,10 @@ from copydesk.kit.corrections import correction, outdated_by
 from copydesk.kit.entries import KINDS, require_sound, with_limits
 from copydesk.kit.teaching import read_entries
 from copydesk.networks import NETWORKS
-from copydesk.passages import Passage
 from copydesk.store.backup import read_backup
-from copydesk.wording import well_formed
-from graph.manager import Proposal
+from copydesk.text.passages import Passage
+from copydesk.text.wording import well_formed
+from graph.manager.planning import Proposal
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
 from graph.reader.kinds import Reply
@@ -38,7 +38,7 @@ from graph.tools.loop import _argument
 from graph.workers.analyzer import Analysis
 from graph.workers.planner import Rule
 from graph.workers.reviewer import Review
-from scheduler.importing import AmbiguousDates, looks_like_calendar, read_calendar
+from scheduler.files.parsing import AmbiguousDates, looks_like_calendar, read_calendar
 from scheduler.publishers.bluesky_facets import facets
 from tests.conftest import ROOT
 from tests.team import START
@@ -138,7 +138,7 @@ def sheet_text(text):
 
 # Each reader, the source that holds its vocabulary, and valid texts to start from.
 TEXT_READERS = {
-    command: ("bot/reception/exact.py", [
+    command: ("bot/inbox/exact_commands.py", [
         "<@UBOT> pause everything , now", "export ics", 'post this on X : " Hi there "',
     ]),
     kit: ("copydesk/kit/[tbs]*.py", [
@@ -146,7 +146,7 @@ TEXT_READERS = {
         'never say " cheap " or easy', "Spec sheet \n Price: 9 \n Voice: \n warm", "X limit: 900",
         "add a legal reviewer who checks claims", "Examples: \n - one \n - two . Write 3 posts",
     ]),
-    from_slack: ("bot/slack_text.py", [
+    from_slack: ("bot/slack/text.py", [
         "<@UBOT> hi <@U1> <#C1|a> <https://a.example|a> &amp; :+1: :skin-tone-2: :flag-de:",
     ]),
     checks: ("copydesk/checks/style.py", [
@@ -165,7 +165,7 @@ TEXT_READERS = {
         "# Bottle \n\n | a | b | \n |---|---| \n | 1 | 2 | \n - **x** [a](b) <br> &#49;",
         'Name,Price \n "A, b" , 9 \n c , 1',
     ]),
-    sheet_text: ("scheduler/importing/[dtz]*.py", [
+    sheet_text: ("scheduler/files/parsing/[dtz]*.py", [
         "2027-04-02 , 10:00 , Europe/Berlin", "Friday 2 April 2027 , 5 pm , UTC+2",
         "4/13/27 9:30 AM EST", "2027年4月2日 , 下午 3 点", "46480.5 , 0.25",
     ]),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from copydesk.errors import Refused
-from scheduler.importing import AmbiguousDates, looks_like_calendar, read_calendar
+from scheduler.files.parsing import AmbiguousDates, looks_like_calendar, read_calendar
 
 HEADER = ["Date", "Time", "Network", "Text"]
 

@@ -3,8 +3,8 @@ from importlib.resources import files
 import pytest
 
 from copydesk.checks import Copy, Rules, check
-from copydesk.fixes import fixes_between
 from copydesk.kit.corrections import correction, outdated_by, relies_on
+from copydesk.kit.edit_lessons import fixes_between
 from copydesk.kit.entries import Entry
 from copydesk.kit.teaching import read_entries
 from copydesk.networks import NETWORKS

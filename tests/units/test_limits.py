@@ -2,8 +2,8 @@ import pytest
 import yaml
 
 from copydesk.checks import Copy, Rules, check
-from copydesk.lengths import links
 from copydesk.networks import NETWORKS
+from copydesk.text.lengths import links
 
 LINK = "https://example.com/" + "a" * 60
 FAMILY = "👨‍👩‍👧‍👦"

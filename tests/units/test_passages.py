@@ -5,7 +5,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from copydesk.passages import Passage, quoted_from
+from copydesk.text.passages import Passage, quoted_from
 
 PIECES = [
     *"ab “”\"「」«»'’\n.*(\\水杯。İß",

@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from copydesk.days import Day, Month, Weekday
+from copydesk.calendar.days import Day, Month, Weekday
+from copydesk.calendar.post_times import is_open, times_of
+from copydesk.calendar.slots import Timing, describe
+from copydesk.calendar.when import When
+from copydesk.campaigns.plan_changes import changed
+from copydesk.campaigns.plan_differences import differences
+from copydesk.campaigns.plans import Plan
+from copydesk.campaigns.sketches import sketch_of
 from copydesk.errors import Question, Refused
-from copydesk.lineups import sketch_of
-from copydesk.plan_changes import changed
-from copydesk.plan_differences import differences
-from copydesk.plans import Plan
-from copydesk.post_times import is_open, times_of
 from copydesk.requests import ChangePlan, Group, PlannedPostChange, Write
-from copydesk.slots import Timing, describe
-from copydesk.when import When
 from tests.team import START
 
 LONDON = Timing(zone="Europe/London")

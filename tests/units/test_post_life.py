@@ -14,33 +14,33 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
-from bot.buttons import Press
-from bot.commands import click
-from bot.inbox import Arrival
-from bot.reception.attachments import Attached
+from bot.actions.clicks import click
+from bot.actions.submissions import submit
+from bot.inbox.arrivals import Arrival
+from bot.inbox.attachments import Attached
 from bot.sending.render import Renderer
-from bot.submissions import submit
+from bot.slack.buttons import Press
 from bot.views.post import post_card
 from bot.views.wrap_up import wrap_up_message
-from copydesk import post_changes
-from copydesk.calendar import Reminder, save_post, set_routes
-from copydesk.campaigns import Campaign, Turn
+from copydesk.access.members import Member
+from copydesk.access.visibility import WORKSPACE
+from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.errors import Refused
 from copydesk.kit.changes import teach
 from copydesk.kit.entries import Entry
 from copydesk.kit.rechecking import recheck
-from copydesk.kit.records import WORKSPACE
-from copydesk.members import Member
-from copydesk.outbox import View
-from copydesk.posts import Draft, Post
+from copydesk.outbox.views import View
+from copydesk.posts import changes
+from copydesk.posts.post import Draft, Post
+from copydesk.posts.saving import Reminder, save_post, set_routes
 from copydesk.store import Store, Transaction
 from copydesk.store.sqlite import open_sqlite
-from graph.revision import _finish
-from scheduler import outcomes
-from scheduler.backlog import hold_overdue
+from graph.shortcuts.rewrites import _finish
 from scheduler.delivery import attend
-from scheduler.publications import Publication
+from scheduler.pauses.backlog import hold_overdue
 from scheduler.publishers import Receipt
+from scheduler.publishing import outcomes
+from scheduler.publishing.publications import Publication
 from tests.team import START, texts_in
 
 LEAD, MEMBER, GUEST = (
@@ -163,7 +163,7 @@ class PostLife(RuleBasedStateMachine):
         before, until = self.posts[id], minutes and self.now + timedelta(minutes=minutes)
 
         async def hold(tx):
-            await save_post(tx, post_changes.hold(before, until, by=by, now=self.now))
+            await save_post(tx, changes.hold(before, until, by=by, now=self.now))
 
         if self.run(hold):
             self.held_until[id] = until

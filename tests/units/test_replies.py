@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from copydesk.plans import PlannedPost
-from graph.manager import Proposal
+from copydesk.campaigns.plans import PlannedPost
+from graph.manager.planning import Proposal
+from graph.manager.tasks import sound_tasks
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
-from graph.tasks import sound_tasks
 from graph.workers.reviewer import Review
 
 

@@ -5,10 +5,10 @@ from typing import get_args
 import pytest
 
 from copydesk import requests
-from graph.manager import Proposal
+from graph.manager.planning import Proposal
 from graph.model.schemas import schema_of
-from graph.pitching import Ranking
 from graph.reader.kinds import reply_for
+from graph.shortcuts.alternatives import Ranking
 from graph.workers.analyzer import Analysis
 from graph.workers.planner import Rule
 from graph.workers.reviewer import Review

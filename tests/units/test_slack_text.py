@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.slack_emoji import with_newer_emoji
-from bot.slack_text import as_typed
+from bot.slack.emoji import with_newer_emoji
+from bot.slack.text import as_typed
 from bot.views.blocks import PAGE_SIZE, Message, pages, passage
 from bot.views.forms import FIELD_LIMIT, copy_parts, edited_copy
 from copydesk.checks import Copy, Rules, check
-from copydesk.lengths import utf16_units
 from copydesk.networks import NETWORKS
+from copydesk.text.lengths import utf16_units
 from sandbox.slack.text import from_typing
 from tests.team import texts_in
 

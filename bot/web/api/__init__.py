@@ -12,9 +12,9 @@ from pydantic import BaseModel, ValidationError
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.channels import Channels
-from bot.people import People
 from bot.sending.wire import error_name
+from bot.slack.channels import Channels
+from bot.slack.people import People
 from bot.web.api import events, previews, reading, shapes, writing
 from bot.web.api.calls import MEMBER, Call, Failure, Route, header
 from bot.web.api.openapi import describe

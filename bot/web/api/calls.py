@@ -12,13 +12,13 @@ from aiohttp import web
 from pydantic import BaseModel
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.channels import Channels
-from bot.inbox import Opening
-from copydesk.campaigns import Campaign
+from bot.inbox.arrivals import Opening
+from bot.slack.channels import Channels
+from copydesk.access.members import Member, require_teammate
+from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Refused
-from copydesk.members import Member, require_teammate
 from copydesk.store import Record, Store, Transaction
-from copydesk.visibility import WORKSPACE, may_show
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

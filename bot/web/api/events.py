@@ -7,14 +7,14 @@ from time import monotonic
 import structlog
 from aiohttp import web
 
-from bot.inbox import Opening
-from bot.reception.messages import READING
+from bot.inbox.arrivals import Opening
+from bot.inbox.messages import READING
 from bot.web.api import shapes
 from bot.web.api.calls import LAST_EVENT, Call, header
-from copydesk.outbox import ChangeCount, LiveText, Notice, View
-from copydesk.plans import Plan
-from copydesk.posts import Post
-from copydesk.steps import plan_steps
+from copydesk.campaigns.plans import Plan
+from copydesk.campaigns.steps import plan_steps
+from copydesk.outbox.views import ChangeCount, LiveText, Notice, View
+from copydesk.posts.post import Post
 from copydesk.store import Store
 
 CONTENT_TYPE = "text/event-stream"

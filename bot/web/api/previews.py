@@ -2,16 +2,16 @@
 
 from uuid import uuid4
 
-from bot import commands
-from bot.actions.records import Preview
-from bot.buttons import Press
+from bot.actions import clicks
+from bot.slack.buttons import Press
 from bot.web.api import shapes
 from bot.web.api.calls import Call, Failure
-from copydesk.outbox import View
-from copydesk.posts import Post
+from copydesk.conversations.request_records import Preview
+from copydesk.outbox.views import View
+from copydesk.posts.post import Post
 from copydesk.store import Reader, Transaction
-from copydesk.wording import counted
-from scheduler.shifts import Shift
+from copydesk.text.wording import counted
+from scheduler.moves.shifts import Shift
 
 # By what the view shows: the verbs of its two buttons.
 _VERBS = {
@@ -37,7 +37,7 @@ async def decide_preview(call: Call, body: shapes.DecidePreview) -> shapes.Previ
         if not (view and view.thread == thread and (before := await _shape_of(tx, view))):
             raise Failure(404, "not_found", "This campaign has no preview with that card.")
         press = Press(verb=_VERBS[view.shows][body.choice], subject=view.subject)
-        await commands.click(tx, f"api_{uuid4().hex}", press, thread, call.by)
+        await clicks.click(tx, f"api_{uuid4().hex}", press, thread, call.by)
         return await _shape_of(tx, view) or before
 
     return await call.once(body, shapes.Preview, change)

@@ -1,13 +1,13 @@
 """Requests that only look."""
 
-from bot.inbox import Arrival
+from bot.inbox.arrivals import Arrival
 from bot.web.api import shapes
 from bot.web.api.calls import Call, Failure
 from bot.web.feed import feed_path
-from copydesk.calendar import thread_posts
-from copydesk.campaigns import Campaign, Turn
+from copydesk.campaigns.campaign import Campaign, Turn
+from copydesk.campaigns.plans import thread_plans
 from copydesk.errors import Refused
-from copydesk.plans import thread_plans
+from copydesk.posts.saving import thread_posts
 
 
 async def read_campaign(call: Call) -> shapes.Campaign:

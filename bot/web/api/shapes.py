@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from copydesk import posts
-from copydesk.campaigns import MAX_BRIEF_CHARACTERS
-from copydesk.outbox import Shows
-from copydesk.plans import Outline, PlanState
-from copydesk.steps import Finding, StepState
+from copydesk.campaigns.campaign import MAX_BRIEF_CHARACTERS
+from copydesk.campaigns.plans import Outline, PlanState
+from copydesk.campaigns.steps import Finding, StepState
+from copydesk.outbox.views import Shows
+from copydesk.posts.post import State as PostState
 from copydesk.store import Value
-from copydesk.wording import well_formed
+from copydesk.text.wording import well_formed
 
 
 def _has_words(text: str) -> str:
@@ -88,7 +88,7 @@ class Post(Shown):
     text: str
     at: datetime | None = Field(description="Null while its time counts from its approval.")
     timezone: str = Field(validation_alias="zone")
-    state: posts.State
+    state: PostState
     approved_by: str | None
     problems: list[Problem] = Field(validation_alias="open_problems")
     concerns: list[str]

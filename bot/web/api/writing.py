@@ -7,22 +7,22 @@ from uuid import uuid4
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bot import commands
-from bot.buttons import Press
-from bot.inbox import Arrival, Opening, admit
-from bot.reception.attachments import Attached
+from bot.actions import clicks
+from bot.actions.submissions import submit
+from bot.inbox.arrivals import Arrival, Opening, admit
+from bot.inbox.attachments import Attached
 from bot.sending.wire import error_name
-from bot.submissions import submit
+from bot.slack.buttons import Press
 from bot.web.api import shapes
 from bot.web.api.calls import Call, Failure
+from copydesk.access.members import Member
+from copydesk.access.visibility import may_show
+from copydesk.campaigns.plans import Plan, thread_plans
+from copydesk.conversations.places import top_of
 from copydesk.errors import Refused
-from copydesk.members import Member
-from copydesk.outbox import Notice, tell
-from copydesk.places import top_of
-from copydesk.plans import Plan, thread_plans
+from copydesk.outbox.views import Notice, tell
 from copydesk.store import Transaction
-from copydesk.visibility import may_show
-from copydesk.wording import shortened
+from copydesk.text.wording import shortened
 
 QUOTED_CHARACTERS = 2000
 
@@ -79,7 +79,7 @@ async def decide_plan(call: Call, body: shapes.Decide) -> shapes.Plan:
             await _quote(tx, arrival, call.by, body.text)
             await submit(tx, arrival, press, Attached(), call.by)
         else:
-            await commands.click(tx, arrival.id, press, thread, call.by)
+            await clicks.click(tx, arrival.id, press, thread, call.by)
         return shapes.Plan.model_validate(await tx.get(Plan, plan.id))
 
     return await call.once(body, shapes.Plan, change)

@@ -1,0 +1,127 @@
+"""What each form does."""
+
+from collections.abc import Sequence
+from datetime import date, time
+
+from bot.actions import reply_buttons
+from bot.inbox.arrivals import Arrival
+from bot.inbox.attachments import Attached
+from bot.slack.buttons import Press
+from bot.views.forms import edited_copy, edited_pictures
+from copydesk.access.members import Member, require_teammate
+from copydesk.access.visibility import WORKSPACE, require_can_see
+from copydesk.calendar.slots import instant
+from copydesk.campaigns import runs
+from copydesk.campaigns.campaign import Turn, ask
+from copydesk.campaigns.plans import Plan
+from copydesk.conversations.places import channel_of, is_a_person
+from copydesk.errors import Refused
+from copydesk.kit.changes import amend_entry, teach
+from copydesk.kit.entries import KINDS, Entry
+from copydesk.kit.teaching import read_entries
+from copydesk.outbox.views import Notice, tell
+from copydesk.posts import changes
+from copydesk.posts.post import Post
+from copydesk.posts.saving import save_post
+from copydesk.store import Reader, Transaction
+
+
+async def submit(
+    tx: Transaction,
+    form: Arrival,
+    press: Press,
+    attached: Attached,
+    by: Member,
+    named: Sequence[Member] = (),
+) -> None:
+    values = form.values
+    words = values.get("words", "").strip()
+    turn = Turn(id=form.id, thread=form.thread, by=by, at=tx.now, kind="rewrite", text=words)
+    scope = _chosen_scope(form)
+    remarks = [*attached.failures, *attached.unread.values()]
+    match press.verb:
+        case "change_plan":
+            await changeable_plan(tx, press, by)
+            await reply_buttons.say_as(tx, form.id, form.thread, by, _required(words))
+        case "write_one":
+            await reply_buttons.write_one(tx, form, by)
+        case "teach":
+            kind = next(kind for kind in KINDS if kind == values["kind"])
+            sheets = [words, *(text for _, text in attached.documents)]
+            entries = [entry for sheet in sheets for entry in read_entries(sheet, kind)]
+            if entries or not remarks:
+                await teach(tx, f"{form.id}:kit", form.thread, scope, entries, by)
+        case "correct":
+            await amend_entry(
+                tx, press.subject, _required(words), form.thread, by, only_here=scope != WORKSPACE
+            )
+        case "remember":
+            await teach(
+                tx, f"{form.id}:kit", form.thread, scope, [Entry("lesson", _required(words))], by
+            )
+            await save_post(tx, (await tx.get(Post, press.subject)).but(lesson=None))
+        case _:
+            await _change_post(tx, turn, press, values, attached, named)
+    if remarks:
+        await tell(tx, form.thread, Notice(id=f"{form.id}:remarks", text="\n".join(remarks)))
+
+
+def _chosen_scope(form: Arrival) -> str:
+    """A form from the Home tab or /copydesk has no choice, and says that it is for everyone."""
+    is_for_everyone = form.values.get("scope") == "workspace" or is_a_person(form.thread)
+    return WORKSPACE if is_for_everyone else channel_of(form.thread)
+
+
+async def _change_post(
+    tx: Transaction,
+    turn: Turn,
+    press: Press,
+    values: dict[str, str],
+    attached: Attached,
+    named: Sequence[Member],
+) -> None:
+    before = post = await tx.get(Post, press.subject)
+    seen, by, now = press.version, turn.by, tx.now
+    match press.verb:
+        case "assign":
+            post = changes.assign(post, named[0], by=by, now=now)
+            await require_can_see(tx, post.thread, named[0])
+        case "copy" | "add_link":
+            if press.verb == "copy":
+                post = changes.mark_posted(post, seen_version=seen, by=by, now=now)
+            post = changes.with_link(post, values["link"].strip() or post.link, by=by)
+        case "edit":
+            text, title = edited_copy(post.text, values), values.get("title", post.title).strip()
+            post = changes.edit(post, text, title, seen_version=seen, by=by, now=now)
+        case "versions":
+            post = changes.restore(post, int(values["version"]), seen_version=seen, by=by, now=now)
+        case "override":
+            post = changes.override(post, turn.text, seen_version=seen, by=by, now=now)
+        case "move":
+            at = instant(
+                date.fromisoformat(values["day"]), time.fromisoformat(values["time"]), post.zone
+            )
+            post = changes.move(post, at, seen_version=seen, by=by, now=now)
+        case "picture":
+            changes.require_current(post, seen_version=seen, by=by)
+            pictures, alt = edited_pictures(post, values, attached.pictures), values.get("alt", "")
+            post = changes.illustrate(post, pictures, turn.text, by=by, now=now, alt=alt)
+        case _:
+            post = changes.request_rewrite(post, turn.id, seen_version=seen, by=by)
+            await ask(tx, turn.but(subject=post.id, claimed=[post.id]))
+    await save_post(tx, post)
+    if post.text_version != before.text_version:
+        tx.put(turn.but(kind="gloss", subject=post.id))
+
+
+def _required(words: str) -> str:
+    if not words:
+        raise Refused("Enter some text.")
+    return words
+
+
+async def changeable_plan(reader: Reader, press: Press, by: Member) -> Plan:
+    plan = await reader.get(Plan, press.subject)
+    require_teammate(by, plan.asker)
+    runs.require_state(plan, "proposed")
+    return plan

@@ -1,0 +1,1 @@
+"""Gathers what one person sees on the Home tab and in /copydesk."""

@@ -1,0 +1,70 @@
+"""What one `serve` process at a time does: the inbox, the sender, publishing and rechecking.
+
+So Slack's rate budgets have one keeper, however many processes there are.
+"""
+
+import asyncio
+from functools import partial
+
+import structlog
+
+from bot.inbox.arrivals import Arrival
+from bot.inbox.reception import Reception
+from bot.runtime.jobs import SWEEP_SECONDS
+from bot.runtime.worker import Part, running
+from bot.sending.sender import Sender
+from bot.settings import Settings
+from copydesk.kit.recheck_queue import keep_sweeping
+from copydesk.outbox.views import View
+from copydesk.store import Store
+from copydesk.store.leases import hold
+from scheduler.publishing.calls import Publishing
+
+log = structlog.get_logger()
+
+
+class Lead:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        reception: Reception,
+        sender: Sender,
+        publishing: Publishing,
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._sender = sender
+        self._publishing = publishing
+        self._duties: list[Part] = [
+            reception.run,
+            sender.run,
+            publishing.run,
+            partial(keep_sweeping, store, SWEEP_SECONDS),
+        ]
+        self._leads = False
+
+    async def run(self) -> None:
+        if not self._settings.redis_url:
+            await self._lead()
+        while True:
+            await hold(self._store, "lead", self._settings.copydesk_lease_seconds, self._lead)
+            log.warning("another process has taken the lead")
+            await self._sender.own_up()
+
+    async def is_busy(self) -> bool:
+        if not self._leads:
+            return False
+        waiting = await self._store.count(Arrival, "open") + await self._store.count(
+            View, "changed"
+        )
+        return bool(waiting) or self._publishing.is_busy
+
+    async def _lead(self) -> None:
+        self._leads = True
+        log.info("this process has the lead")
+        try:
+            async with running(self._duties):
+                await asyncio.Event().wait()
+        finally:
+            self._leads = False

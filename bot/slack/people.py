@@ -1,0 +1,102 @@
+"""Who a Slack user is to us."""
+
+import asyncio
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import structlog
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from bot.sending.refusals import is_for_good
+from bot.sending.wire import error_name
+from bot.settings import Settings
+from copydesk.access.members import Member
+from copydesk.clock import Clock
+from copydesk.errors import Refused
+
+REMEMBER_FOR = timedelta(minutes=2)
+_UNKNOWABLE = (
+    "Slack will not tell me about that account, so nothing was changed or stopped. "
+    "Ask a colleague to do it, and your admin to look in the log."
+)
+# A form has three seconds in all.
+_CHANNELS_SECONDS = 1
+
+log = structlog.get_logger()
+
+
+class People:
+    def __init__(
+        self, client: AsyncWebClient, settings: Settings, clock: Clock, organisation: set[str]
+    ) -> None:
+        self._client = client
+        self._settings = settings
+        self._clock = clock
+        self._organisation = organisation
+        self._known: dict[str, tuple[datetime, Member]] = {}
+
+    async def get(self, user_id: str) -> Member:
+        """Raises `Refused` if asking again would not help, and Slack's error if it might."""
+        now = self._clock()
+        if (known := self._known.get(user_id)) and now - known[0] < REMEMBER_FOR:
+            return known[1]
+        try:
+            user = (await self._client.users_info(user=user_id))["user"]
+        except SlackApiError as error:
+            if error_name(error) not in ("user_not_found", "user_not_visible"):
+                if is_for_good(error) and error_name(error) != "missing_scope":
+                    log.warning("Slack will not describe a member", reason=error_name(error))
+                    raise Refused(_UNKNOWABLE) from None
+                raise
+            user = {"id": user_id}
+        member = Member(
+            id=user_id,
+            name=user.get("real_name") or user.get("name") or "someone",
+            zone=self._settings.copydesk_timezone or _zone(user.get("tz")),
+            standing=self._standing(user),
+        )
+        if member.standing == "guest":
+            member = member.but(channels=await self._public_channels(user_id))
+        self._known[user_id] = now, member
+        return member
+
+    async def named(self, user_id: str) -> Member:
+        """Someone who was only mentioned must not get the request refused: it may be a pause."""
+        try:
+            return await self.get(user_id)
+        except Refused:
+            return Member(id=user_id, name="someone", zone="UTC", standing="outsider")
+
+    def is_an_approver_if_a_member(self, user_id: str) -> bool:
+        approvers = self._settings.copydesk_approvers
+        return not approvers or user_id in approvers
+
+    async def _public_channels(self, user_id: str) -> list[str] | None:
+        try:
+            async with asyncio.timeout(_CHANNELS_SECONDS):
+                pages = await self._client.users_conversations(user=user_id, limit=200)
+                return [channel["id"] async for page in pages for channel in page["channels"]]
+        except Exception as error:
+            log.warning(
+                "could not list a guest's channels", reason=error_name(error) or repr(error)
+            )
+            return None
+
+    def _standing(self, user: dict[str, Any]) -> str:
+        homes = {user.get("team_id"), (user.get("enterprise_user") or {}).get("enterprise_id")}
+        if not homes & self._organisation or any(
+            map(user.get, ("is_stranger", "is_bot", "deleted"))
+        ):
+            return "outsider"
+        if user.get("is_restricted") or user.get("is_ultra_restricted"):
+            return "guest"
+        return "approver" if self.is_an_approver_if_a_member(user["id"]) else "member"
+
+
+def _zone(name: str | None) -> str:
+    try:
+        return ZoneInfo(name or "UTC").key
+    except (ZoneInfoNotFoundError, ValueError):
+        return "UTC"

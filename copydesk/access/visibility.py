@@ -1,0 +1,109 @@
+"""Who sees what. Whatever crosses from one conversation to another, or to a person, asks here.
+
+It reads only the store, so it can run in a transaction and never waits for Slack.
+"""
+
+from collections.abc import Collection
+from typing import Literal
+
+from copydesk.access.members import Member
+from copydesk.campaigns.campaign import Campaign, Turn
+from copydesk.conversations.places import NOWHERE, channel_of, is_private_talk
+from copydesk.errors import Refused
+from copydesk.store import Reader, Record, Transaction
+
+# As a source or a place: what belongs to all full members, such as the workspace's kit.
+WORKSPACE = "workspace"
+
+
+class Channel(Record):
+    """What Slack last said about a channel or group DM. With no record, it never has."""
+
+    table = "channel"
+    kind: Literal["public", "private"]
+    # People of another organisation read it, or have been invited to.
+    is_shared: bool = False
+    # Kept for private ones only. None until Slack has listed them.
+    members: tuple[str, ...] | None = None
+    # Slack could not confirm this. It then opens nothing, but still keeps out whoever had left.
+    is_stale: bool = False
+
+    def indexes(self) -> dict[str, float]:
+        return {"stale" if self.is_stale else "all": 0}
+
+    @property
+    def is_public(self) -> bool:
+        return self.kind == "public" and not self.is_stale
+
+
+class GuestThread(Record):
+    """Marks a campaign whose asker is a guest. Its id is the thread's."""
+
+    table = "guest_thread"
+
+
+async def may_show(
+    reader: Reader, source: str, to: str | Member, involved: Collection[str | None] = ()
+) -> bool:
+    """May what was said or planned in `source` be shown in a place, or to a person?
+
+    `involved` names the people who asked for, approved or were handed the thing in question.
+    """
+    is_common = source in (WORKSPACE, NOWHERE)
+    if isinstance(to, Member):
+        if to.standing == "outsider":
+            return False
+        channel = await reader.find(Channel, channel_of(source))
+        if channel and channel.members is not None:
+            return to.id in channel.members and (to.id in involved or not channel.is_stale)
+        is_listed = to.channels is None or channel_of(source) in to.channels
+        if channel and channel.kind == "public" and not is_listed:
+            return False
+        is_public = channel is not None and channel.is_public
+        # With no list of members, people keep their own work and get nobody else's.
+        return ((is_common or is_public) and to.is_full) or to.id in involved
+    if channel_of(source) == channel_of(to):
+        return True
+    if await reader.find(GuestThread, to):
+        return False
+    if is_common:
+        return True
+    channel, there = [await reader.find(Channel, channel_of(place)) for place in (source, to)]
+    is_ours = there is not None and not (there.is_shared or there.is_stale)
+    only_colleagues = to == WORKSPACE or is_private_talk(to) or is_ours
+    return channel is not None and channel.is_public and only_colleagues
+
+
+async def note_who_asks(tx: Transaction, turn: Turn) -> None:
+    """A campaign is a guest's for as long as its asker is one, whoever else works on it."""
+    if turn.by.id != (await tx.get(Campaign, turn.thread)).asker:
+        return
+    mark = await tx.find(GuestThread, turn.thread)
+    if mark and turn.by.is_full:
+        tx.delete(mark)
+    elif not (mark or turn.by.is_full):
+        tx.put(GuestThread(id=turn.thread))
+
+
+async def require_can_see(reader: Reader, thread: str, assignee: Member) -> None:
+    """Otherwise they would be nudged about a post that they cannot open."""
+    if assignee.standing == "outsider":
+        return
+    if not await may_show(reader, thread, assignee, [assignee.id]):
+        raise Refused(
+            f"{assignee.name} is not in this channel. Invite them, and try again in two minutes."
+        )
+    if assignee.is_full:
+        return
+    channel = await reader.find(Channel, channel_of(thread))
+    lists = channel and (assignee.channels if channel.kind == "public" else channel.members)
+    campaign = await reader.find(Campaign, thread)
+    if lists is None and not (campaign and campaign.asker == assignee.id):
+        raise Refused(
+            f"{assignee.name} is a guest, and Slack will not say whether they are in this channel. "
+            "Try again in two minutes, or ask your admin to run `copydesk doctor`."
+        )
+
+
+async def known_channels(reader: Reader) -> list[Channel]:
+    return [*await reader.scan(Channel, "all"), *await reader.scan(Channel, "stale")]

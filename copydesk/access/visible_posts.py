@@ -1,0 +1,40 @@
+"""The posts that a place or a person may see."""
+
+from collections.abc import AsyncIterator
+
+from copydesk.access.members import Member
+from copydesk.access.visibility import may_show
+from copydesk.conversations.places import channel_of
+from copydesk.posts.post import Post
+from copydesk.store import Reader
+from copydesk.store.paging import each
+
+
+class Sight:
+    """Asks `may_show` once for each channel. Make a new one for each list that is shown."""
+
+    def __init__(self, reader: Reader, to: str | Member) -> None:
+        self._reader = reader
+        self._to = to
+        self._answers: dict[tuple[str, bool], bool] = {}
+
+    async def allows(self, post: Post) -> bool:
+        involved = (post.owner, post.assignee, post.approved_by)
+        key = channel_of(post.thread), isinstance(self._to, Member) and self._to.id in involved
+        if key not in self._answers:
+            self._answers[key] = await may_show(self._reader, post.thread, self._to, involved)
+        return self._answers[key]
+
+    async def posts(self, index: str, *, backwards: bool = False) -> AsyncIterator[Post]:
+        async for post in each(self._reader, Post, index, backwards=backwards):
+            if await self.allows(post):
+                yield post
+
+    async def first(self, count: int, index: str, *, backwards: bool = False) -> list[Post]:
+        """However many hidden posts come before them."""
+        found = []
+        async for post in self.posts(index, backwards=backwards):
+            found.append(post)
+            if len(found) == count:
+                break
+        return found

@@ -1,0 +1,54 @@
+"""What other campaigns have booked."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from copydesk.calendar.slots import WAKING_HOURS
+from copydesk.posts.post import Post
+from copydesk.store import Reader
+
+TOO_CLOSE = timedelta(hours=2)
+_ENOUGH = 300
+
+
+async def booked(
+    reader: Reader, thread: str, network: str, since: datetime, until: datetime
+) -> list[Post]:
+    posts = await reader.scan(
+        Post, f"booked:{network}", since=since.timestamp(), up_to=until.timestamp(), limit=_ENOUGH
+    )
+    return [post for post in posts if post.thread != thread]
+
+
+async def collisions(reader: Reader, posts: Iterable[Post], now: datetime) -> dict[str, Post]:
+    """By post id, a post of another campaign that is on the same network too close to it."""
+    found = {}
+    reach = TOO_CLOSE - timedelta(seconds=1)
+    for post in posts:
+        if post.state in ("draft", "scheduled"):
+            at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
+            if others := await booked(reader, post.thread, post.network, at - reach, at + reach):
+                found[post.id] = others[0]
+    return found
+
+
+def clear_of(
+    others: Iterable[tuple[datetime, str]],
+    times: Sequence[datetime],
+    networks: Sequence[str],
+    zone: ZoneInfo,
+) -> list[datetime]:
+    """Each time that collides moves to a free hour later that day, if there is one."""
+    taken, own = list(others), list(zip(times, networks, strict=True))
+
+    def collides(at: datetime, network: str, posts: Iterable[tuple[datetime, str]]) -> bool:
+        return any(on == network and abs(at - when) < TOO_CLOSE for when, on in posts)
+
+    for position, (at, network) in enumerate(own):
+        if collides(at, network, taken):
+            hours = range(1, WAKING_HOURS.stop - at.astimezone(zone).hour)
+            later = (at + timedelta(hours=hour) for hour in hours)
+            free = (when for when in later if not collides(when, network, [*taken, *own]))
+            own[position] = next(free, at), network
+    return [at for at, _ in own]

@@ -1,0 +1,251 @@
+"""Applies a change to a waiting plan. What was not mentioned stays."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from itertools import cycle, zip_longest
+from zoneinfo import ZoneInfo
+
+from copydesk.calendar.post_times import is_open, times_of
+from copydesk.calendar.slots import Timing, day_name, instant
+from copydesk.calendar.when import When
+from copydesk.campaigns.campaign import require_posts_fit
+from copydesk.campaigns.plans import Outline, Plan, PlannedPost
+from copydesk.campaigns.sketches import Sketch, implied_count, sketch_of
+from copydesk.errors import Question, Refused
+from copydesk.requests import ChangePlan, Group, PlannedPostChange, Write
+
+
+def changed(plan: Plan, change: ChangePlan, now: datetime) -> Sketch:
+    before = plan.outline
+    launch, days = _new_launch(before, change, before.timing.day_of(now))
+    # A plan from format 1 has one timing, and no time for each post.
+    posts = _dated([post.but(timing=post.timing or before.timing) for post in before.posts], now)
+    timing, posts = _shifted(before.timing, posts, days, now)
+    if change.when:
+        timing = change.when.timing(timing, now, launch)
+        posts = [_retimed(post, change.when, timing, now, launch) for post in posts]
+    elif change.launch and not before.launch and "dates" in before.assumed:
+        # Days that the planner chose give way to the launch.
+        posts = [post.but(at=None, timing=timing) for post in posts]
+    if change.posts:
+        posts = _each_changed(_dated(posts, now), change.posts, plan.first_number, now, launch)
+    posts, networks = _on_networks(posts, change)
+    is_a_rule = change.when and timing.repeats and (change.when.end or change.when.for_days)
+    count = change.count
+    if count is None and is_a_rule and posts:
+        count = implied_count(timing, networks, now)
+    if change.groups or (not before.posts and (count or change.add_networks)):
+        posts = _regrouped(posts, change.groups, count, networks, timing, now, launch)
+        if any(group.when and group.when.replaces_days for group in change.groups):
+            timing = Timing(zone=timing.zone)
+    elif count is not None:
+        added = [network for network in change.add_networks if network in networks]
+        posts = _counted(posts, count, added or networks)
+    if change.extra_posts:
+        posts = _with_extras(_dated(posts, now), change.extra_posts, timing, now, launch)
+    style = {"language": change.language or None, "is_thread": change.as_threads}
+    style["needs_picture"] = change.with_pictures
+    posts = [post.but(**{k: v for k, v in style.items() if v is not None}) for post in posts]
+    # A plan may have waited until some of its dates passed.
+    stale = {post.timing for post in posts if post.at and post.at <= now}
+    posts = [post.but(at=None) if post.timing in stale else post for post in posts]
+    times_of(posts, now)
+    settled = {
+        "count": count is not None or change.groups or change.extra_posts,
+        "networks": change.add_networks or change.drop_networks or change.groups,
+        "dates": (change.when and timing.names_days) or any(g.when for g in change.groups),
+    }
+    assumed = [name for name in before.assumed if not settled[name]]
+    outline = before.but(posts=posts, timing=timing, launch=launch, assumed=assumed)
+    return Sketch(outline=outline, rethink=change.content or not before.posts)
+
+
+def _with_extras(
+    posts: list[PlannedPost],
+    groups: Sequence[Group],
+    timing: Timing,
+    now: datetime,
+    launch: date | None,
+) -> list[PlannedPost]:
+    """One whose days were not said follows on by the plan's rule."""
+    for group in groups:
+        used = [post.network for post in posts]
+        count = group.count or (None if group.when else len(group.networks) or 1)
+        networks = group.networks or sorted(dict.fromkeys(used), key=used.count)[: count or 1]
+        asked = Write(groups=[group.but(count=count, networks=networks)])
+        posts = [*posts, *sketch_of(asked, timing, now, launch).outline.posts]
+    require_posts_fit(len(posts))
+    return posts
+
+
+def _new_launch(before: Outline, change: ChangePlan, today: date) -> tuple[date | None, timedelta]:
+    """The launch day, and by how much the posts move."""
+    if not change.launch:
+        days = timedelta(days=change.later_by_days or 0)
+        return before.launch and before.launch + days, days
+    launch = change.launch.near(before.launch or today, today, before.launch, None)
+    if launch < today:
+        raise Question(f"{day_name(launch)} has passed. Which day is the launch?")
+    return launch, launch - (before.launch or launch)
+
+
+def _dated(posts: list[PlannedPost], now: datetime) -> list[PlannedPost]:
+    """As far as their rules say. A later part of the change may mend one that gives no time."""
+    with suppress(Question):
+        posts = [
+            post if post.timing and is_open(post.timing) else post.but(at=at)
+            for post, at in zip(posts, times_of(posts, now), strict=True)
+        ]
+    return posts
+
+
+def _shifted(
+    timing: Timing, posts: list[PlannedPost], by: timedelta, now: datetime
+) -> tuple[Timing, list[PlannedPost]]:
+    if not by:
+        return timing, posts
+    first = timing.day_of(min((post.at for post in posts if post.at), default=now))
+    moved, ruled_out = [], set()
+    for post in posts:
+        old = post.timing or timing
+        new, at = _later(old, by, first), None
+        if post.at:
+            local = post.at.astimezone(ZoneInfo(old.zone))
+            day = local.date() + by
+            if (at := instant(day, local.time(), old.zone)) <= now:
+                raise Question(
+                    f"That puts a post on {day_name(day)}, which has passed. When instead?"
+                )
+            if old.every == "month":
+                new = new.but(days=[day], start=None, end=None, span_days=None)
+            if new.rules_out(day):
+                ruled_out.add(new)
+        moved.append(post.but(timing=new, at=at))
+    # Exceptions hold: where a post would land on one, its rule starts afresh from the new day.
+    return _later(timing, by, first), [
+        p.but(at=None) if p.timing in ruled_out else p for p in moved
+    ]
+
+
+def _later(timing: Timing, by: timedelta, first: date) -> Timing:
+    if timing.minutes_after_approval is not None:
+        raise Question("These posts go out on approval, so they have no day yet. Which day is it?")
+    if timing.days:
+        return timing.but(days=[day + by for day in timing.days])
+    later = timing.but(start=(timing.start or first) + by, end=timing.end and timing.end + by)
+    if timing.every == "month":
+        # Two days after the first Friday is not always the first Sunday.
+        return later.but(every=None, interval=1, weekdays=(), nth=(), month_days=())
+    return later.but(weekdays=sorted((day + by.days) % 7 for day in timing.weekdays))
+
+
+def _retimed(
+    post: PlannedPost, when: When, of_plan: Timing, now: datetime, launch: date | None
+) -> PlannedPost:
+    old = post.timing or of_plan
+    # One that had a day to itself falls in with the rest when the plan gets new days.
+    falls_in = old.days and when.replaces_days
+    timing = of_plan if falls_in else when.timing(old, now, launch)
+    if timing == old:
+        return post
+    is_only_the_time = timing.but(times=old.times, times_were_chosen=old.times_were_chosen) == old
+    if post.at and is_only_the_time and len(timing.times) == 1 >= len(old.times):
+        at = instant(timing.day_of(post.at), timing.times[0], timing.zone)
+        return post.but(timing=timing, at=None if timing.every == "hour" else at)
+    return post.but(timing=timing, at=None)
+
+
+def _regrouped(
+    posts: Sequence[PlannedPost],
+    groups: Sequence[Group],
+    count: int | None,
+    networks: Sequence[str],
+    timing: Timing,
+    now: datetime,
+    launch: date | None,
+) -> list[PlannedPost]:
+    """The angles stay, in their order."""
+    is_split = groups and all(group.count for group in groups)
+    total = count or (None if is_split else len(posts))
+    asked = Write(count=total, networks=networks, groups=groups)
+    fresh = sketch_of(asked, timing, now, launch).outline.posts
+    return [
+        old.but(
+            network=new.network, timing=new.timing, at=None, language=new.language or old.language
+        )
+        if old
+        else new
+        for new, old in zip_longest(fresh, posts[: len(fresh)])
+    ]
+
+
+def _each_changed(
+    posts: Sequence[PlannedPost],
+    changes: Sequence[PlannedPostChange],
+    first_number: int,
+    now: datetime,
+    launch: date | None,
+) -> list[PlannedPost]:
+    by_number = dict(enumerate(posts, first_number))
+    for change in changes:
+        if not (post := by_number.get(change.number)):
+            raise Refused(f"The plan has no post {change.number}.")
+        post = post.but(network=change.network or post.network)
+        if change.when and post.timing:
+            post = _on_its_own_day(post, post.timing, change.when, now, launch)
+        by_number[change.number] = post
+    dropped = {change.number for change in changes if change.drop}
+    return [post for number, post in by_number.items() if number not in dropped]
+
+
+def _on_its_own_day(
+    post: PlannedPost, rule: Timing, when: When, now: datetime, launch: date | None
+) -> PlannedPost:
+    zone = ZoneInfo(rule.zone)
+    own = rule
+    if post.at:
+        local = post.at.astimezone(zone)
+        own = Timing(zone=rule.zone, days=[local.date()], times=[local.time()])
+        if len(when.on) == 1 and not when.every:
+            day = when.on[0].near(local.date(), now.astimezone(zone).date(), launch, None)
+            own, when = own.but(days=[day]), when.but(on=(), weekdays=(), words="")
+    return post.but(timing=when.timing(own, now, launch), at=None)
+
+
+def _on_networks(
+    posts: list[PlannedPost], change: ChangePlan
+) -> tuple[list[PlannedPost], list[str]]:
+    used = list(dict.fromkeys(post.network for post in posts))
+    networks = [
+        n for n in dict.fromkeys([*used, *change.add_networks]) if n not in change.drop_networks
+    ]
+    if posts and not networks:
+        raise Question("That leaves no network to post on. Which ones should I use?")
+    new = [network for network in networks if network not in used]
+    is_room_made = (change.count or 0) - len(posts) >= len(new)
+    if new and not (is_room_made or set(used) & set(change.drop_networks)):
+        # They are shared out afresh, and there are more of them only if a network would get none.
+        posts = _counted(posts, max(len(posts), len(networks)) if posts else 0, used)
+        return [post.but(network=n) for post, n in zip(posts, cycle(networks))], networks
+    takers = cycle(new or networks)
+    return [p if p.network in networks else p.but(network=next(takers)) for p in posts], networks
+
+
+def _counted(posts: list[PlannedPost], count: int, networks: Sequence[str]) -> list[PlannedPost]:
+    require_posts_fit(count)
+    posts = list(posts)
+    while len(posts) > count:
+        # The last one goes, unless it is its network's only post and another has several.
+        used = [post.network for post in posts]
+        spare = [i for i, network in enumerate(used) if used.count(network) > 1]
+        del posts[spare[-1] if spare else -1]
+    while 0 < len(posts) < count:
+        used = [post.network for post in posts]
+        network = min(networks, key=used.count)
+        like = next((post for post in reversed(posts) if post.network == network), posts[-1])
+        timing = like.timing
+        if timing and len(timing.days) == 1:
+            timing = timing.but(days=(), start=timing.days[0] + timedelta(days=1))
+        posts.append(like.but(network=network, angle="", wish="", at=None, timing=timing))
+    return posts

@@ -1,0 +1,110 @@
+"""A plan, as the manager proposes it and people approve it."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from copydesk.calendar.slots import Timing, describe, local_time
+from copydesk.store import Reader, Record, Value
+
+PlanState = Literal[
+    "proposed", "replaced", "cancelled", "approved", "running", "stalled", "stopped", "done"
+]
+
+
+class PlannedPost(Value):
+    network: str
+    angle: str
+    is_thread: bool = False
+    # What the request said that it is for.
+    wish: str = ""
+    language: str = ""
+    needs_picture: bool = False
+    # The rule that gives its time, if that is not the plan's, and the time.
+    timing: Timing | None = None
+    at: datetime | None = None
+
+
+class Task(Value):
+    id: str
+    role: str
+    goal: str
+    speciality: str = ""
+    criterion: str = ""
+    depends_on: tuple[str, ...] = ()
+    # For a creator, the positions of its posts in the plan.
+    posts: tuple[int, ...] = ()
+
+
+class Outline(Value):
+    """What a plan says. Its tasks are ordered so that each follows those it depends on."""
+
+    title: str
+    goal: str
+    audience: str
+    posts: tuple[PlannedPost, ...]
+    timing: Timing
+    launch: date | None = None
+    tasks: tuple[Task, ...]
+    assumed: tuple[Literal["networks", "count", "dates"], ...] = ()
+    notes: tuple[str, ...] = ()
+    questions: tuple[str, ...] = ()
+    # How it differs from the plan that it replaced.
+    changes: tuple[str, ...] = ()
+
+    def when(self, post: PlannedPost) -> str:
+        timing = post.timing or self.timing
+        if not post.at:
+            return describe(timing) or "the planner picks the day"
+        return local_time(post.at, timing.zone).removesuffix(f" ({self.timing.zone})")
+
+
+class Plan(Record):
+    """One version. A change makes a new record, so an old button cannot approve a new plan."""
+
+    table = "plan"
+    thread: str
+    version: int
+    asker: str
+    card: str
+    brief: str
+    outline: Outline
+    first_number: int
+    state: PlanState = "proposed"
+    approved_by: str | None = None
+    ended_by: str | None = None
+    # Goes up with each answer to a failure.
+    attempt: int = 1
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    tokens_at_start: int = 0
+    tokens_used: int = 0
+
+    def indexes(self) -> dict[str, float]:
+        waits = {"waiting": 0.0} if self.state in ("proposed", "stalled") else {}
+        return {f"thread:{self.thread}": self.version, **waits}
+
+    @property
+    def is_working(self) -> bool:
+        return self.state in ("approved", "running")
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first_number, self.first_number + len(self.outline.posts))
+
+    @property
+    def run_view(self) -> str:
+        return f"{self.id}:run"
+
+    def post_id(self, position: int) -> str:
+        return f"{self.id}:{position + 1}"
+
+
+async def thread_plans(reader: Reader, thread: str) -> list[Plan]:
+    return await reader.scan(Plan, f"thread:{thread}")
+
+
+async def unstarted_plan(reader: Reader, thread: str) -> Plan | None:
+    """The plan that a change would replace: one approved moments ago has not begun either."""
+    plans = await thread_plans(reader, thread)
+    waiting = (plan for plan in plans if plan.state in ("proposed", "approved"))
+    return next((plan for plan in waiting if not plan.started_at), None)

@@ -1,0 +1,169 @@
+"""What a post's claims may rest on: its brief, the brand kit, and its thread's documents."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import sha256
+
+from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.campaigns.campaign import Campaign
+from copydesk.campaigns.plans import Plan
+from copydesk.checks import Problem, Rules, check, resting_on, what_changed
+from copydesk.checks.claims import Source
+from copydesk.conversations.places import channel_of
+from copydesk.kit.corrections import outdated_by, relies_on
+from copydesk.kit.entries import Entry, texts, with_limits
+from copydesk.kit.history import corrections_since
+from copydesk.kit.records import as_they_hold_in, corrections_for, entries_for, entries_for_checks
+from copydesk.kit.statements import FIGURE, clauses, terms
+from copydesk.kit.subjects import Subjects, lost_words
+from copydesk.networks import NETWORKS
+from copydesk.posts.post import Post
+from copydesk.store import Reader, Record, Transaction
+from copydesk.text.relevance import sentences
+
+# Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
+THE_THREAD = "the thread"
+_FACT = "kit:"
+_KIT_CHANGED = "The brand kit changed."
+
+
+class Document(Record):
+    """A dropped file, a linked page, a passage that research cited, or the thread's own talk."""
+
+    table = "document"
+    thread: str
+    name: str
+    text: str
+    url: str = ""
+    # What workers read in its place. A model wrote it, so no claim can rest on it.
+    summary: str = ""
+    # Found by research, so it reaches creators through findings and not as part of the brief.
+    is_cited: bool = False
+
+    def indexes(self) -> dict[str, float]:
+        return {f"thread:{self.thread}": 0}
+
+
+def document_id(thread: str, name: str) -> str:
+    return f"{thread}:{sha256(name.encode()).hexdigest()[:16]}"
+
+
+async def keep(tx: Transaction, *documents: Document) -> None:
+    for document in documents:
+        await tx.find(Document, document.id)
+        tx.put(document)
+
+
+async def thread_documents(reader: Reader, thread: str) -> list[Document]:
+    return await reader.scan(Document, f"thread:{thread}")
+
+
+async def brief_of(reader: Reader, post: Post) -> str:
+    planned = (await reader.get(Plan, post.plan)).brief if post.plan else ""
+    return f"{planned}\n{post.brief}".strip()
+
+
+async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Rules:
+    entries = await entries_for_checks(reader, thread)
+    campaign = await reader.get(Campaign, thread)
+    sources = [
+        Source("brief", brief),
+        *(
+            Source(_FACT + entry.in_context, entry.in_context)
+            for entry in entries
+            if entry.kind == "fact"
+        ),
+        *(
+            Source(d.url or "document", f"{d.text}\n{d.url}")
+            for d in await thread_documents(reader, thread)
+            if d.name != THE_THREAD
+        ),
+    ]
+    return Rules(
+        network=with_limits(NETWORKS[network], entries),
+        sources=sources,
+        banned=texts(entries, "banned"),
+        corrections=await _corrections(reader, thread, brief, since=campaign.kit_change),
+        is_still_true=Subjects([e for e in entries if e.kind == "fact"]).is_still_true,
+        today=campaign.briefed_on,
+    )
+
+
+async def subjects_for(reader: Reader, thread: str) -> Subjects:
+    return Subjects([entry for entry in await entries_for(reader, thread) if entry.kind == "fact"])
+
+
+async def _corrections(
+    reader: Reader, thread: str, brief: str, *, since: int, is_a_row: bool = False
+) -> list[tuple[str, str]]:
+    pairs = []
+    for scope in (WORKSPACE, channel_of(thread)):
+        if await may_show(reader, scope, thread):
+            found = []
+            for each in await corrections_since(reader, scope, since):
+                fact = Entry("fact", each.new, each.topic)
+                olds = [each.old] if each.old else _given_instead(fact, brief, is_a_row)
+                found += [(old, each.new) for old in olds]
+            pairs += await as_they_hold_in(reader, thread, scope, found)
+    return list(dict.fromkeys(pairs))
+
+
+def _given_instead(fact: Entry, brief: str, is_a_row: bool) -> list[str]:
+    """A file's rows are about anything, so "the price" is only a price that names nothing."""
+    if is_a_row and not (fact.topic or clauses(fact.text)[0].owner):
+        about = clauses(fact.text)[0].about
+        bare = [s for s in sentences(brief) if terms(FIGURE.sub("", s)) <= about]
+        brief = "\n".join(bare)
+    return list(outdated_by(fact, brief))
+
+
+async def rules_of(reader: Reader, post: Post) -> Rules:
+    rules = await rules_for(reader, post.thread, post.network, await brief_of(reader, post))
+    # Words given word for word are their own brief.
+    is_as_given = post.word_for_word and post.text == post.brief
+    # A file does not say when its rows were written, so any correction may be newer.
+    later = list(rules.corrections)
+    if post.is_imported:
+        later += await _corrections(reader, post.thread, post.brief, since=0, is_a_row=True)
+    marked = await corrections_for(reader, post.thread, post.corrections)
+    return replace(
+        rules,
+        sources=None if is_as_given else rules.sources,
+        corrections=list(dict.fromkeys([*marked, *later])),
+    )
+
+
+async def checked(reader: Reader, post: Post) -> Post:
+    rules = await rules_of(reader, post)
+    problems, backing = await asyncio.to_thread(check, post.words, rules)
+    cites = sorted(source for source in backing if source.startswith("http"))
+    facts = sorted(source.removeprefix(_FACT) for source in backing if source.startswith(_FACT))
+    concerns = [concern for concern in post.concerns if not concern.startswith(_KIT_CHANGED)]
+    if rules.corrections:
+        subjects = await subjects_for(reader, post.thread)
+        concerns += dict.fromkeys(_unmarked(post, rules, problems, subjects))
+    return post.but(
+        problems=problems,
+        concerns=concerns,
+        cites=cites,
+        rests_on=facts,
+        limit=rules.network.limit,
+        is_checked=True,
+    )
+
+
+def _unmarked(
+    post: Post, rules: Rules, problems: Sequence[Problem], subjects: Subjects
+) -> Iterator[str]:
+    """Words that may be out of date, though no check can say so. A person should look."""
+    text, known = post.words.with_alts, {"", *(fact.text for fact in subjects.facts)}
+    for old, new in rules.corrections:
+        spans, is_fine = lost_words(text, old, new), subjects.is_still_true
+        if (old, new) in post.corrections:
+            # It lost its approval over this, so its card must say why.
+            spans, is_fine = spans + resting_on(text, old, new), subjects.is_borne_out
+        for start, end in spans if spans and new in known and relies_on(text, old, new) else ():
+            is_marked = any(found.start < end and start < found.end for found in problems)
+            if not (is_marked or is_fine(text, (start, end), old, new)):
+                yield f"{_KIT_CHANGED} Is “{text[start:end]}” still right? {what_changed(new)}"

@@ -1,0 +1,1 @@
+"""What should be on show in Slack, as stored records. `bot.sending` makes it so."""

@@ -1,0 +1,1 @@
+"""A post: its record, each change that it can go through, and how it is saved."""

@@ -1,0 +1,50 @@
+"""What every kind of change needs."""
+
+from datetime import datetime
+
+from copydesk.access.members import Member, require_owner_or_approver, require_teammate
+from copydesk.errors import Refused
+from copydesk.posts.post import Action, Change, Post
+
+
+def withdrawn(post: Post) -> Post:
+    """A draft again, in a new version."""
+    # A wait that counted from the old approval counts afresh from the next.
+    at = post.at if post.minutes_after_approval is None else None
+    state = "missed" if post.state == "missed" and at else "draft"
+    draft = post.but(state=state, approved_by=None, at=at, trouble="", is_outdated=False)
+    return draft.but(version=post.version + 1)
+
+
+def logged(post: Post, action: Action, by: Member, now: datetime, **details: str) -> Post:
+    change = Change.model_validate({"action": action, "by": by.id, "at": now, **details})
+    return post.but(history=(*post.history, change))
+
+
+def require_poster(post: Post, by: Member) -> None:
+    require_teammate(by, by.id if by.id == post.assignee else post.owner)
+
+
+def require_control(post: Post, by: Member) -> None:
+    require_poster(post, by)
+    if post.approved_by and by.id != post.decider:
+        require_owner_or_approver(by, post.owner)
+
+
+def require_current(post: Post, *, seen_version: int, by: Member) -> None:
+    require_poster(post, by)
+    require_seen(post, seen_version)
+
+
+def require_open(post: Post) -> None:
+    if post.is_closed:
+        raise Refused(f"Post {post.number} was already {post.state}.")
+    if post.publication:
+        raise Refused(f"Post {post.number} has gone to {post.via}, so it cannot be changed now.")
+
+
+def require_seen(post: Post, seen_version: int) -> Post:
+    require_open(post)
+    if post.version != seen_version:
+        raise Refused(f"Post {post.number} changed after you saw it. Please read its card again.")
+    return post

@@ -1,0 +1,115 @@
+"""Changes to what a post says or shows. Each one withdraws its approval."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from copydesk.access.members import Member, require_teammate
+from copydesk.errors import Refused
+from copydesk.kit.edit_lessons import fixes_between, lesson_from_edit
+from copydesk.posts.changes.common import logged, require_current, require_open, withdrawn
+from copydesk.posts.post import Action, Draft, Picture, Post
+from copydesk.text.wording import quotes
+
+MAX_PICTURES = 4
+
+
+def edit(
+    post: Post, text: str, title: str, *, seen_version: int, by: Member, now: datetime
+) -> Post:
+    require_teammate(by, post.owner)
+    require_open(post)
+    if post.text_version > seen_version:
+        raise Refused(
+            "The words changed while you were editing. Copy yours, close this, and read the card."
+        )
+    if not text.strip():
+        raise Refused("A post cannot be empty. To drop it, choose Skip.")
+    if (text, title) == (post.text, post.title):
+        return post
+    edited = _reword(post, Draft(text=text, title=title), "edited", by, now)
+    before, after = post.words.whole, edited.words.whole
+    fixes = [fix for fix in post.fixes if fix[0] not in after] + fixes_between(before, after)
+    lesson = None if post.word_for_word else lesson_from_edit(before, after)
+    return edited.but(fixes=fixes, lesson=lesson)
+
+
+def restore(post: Post, position: int, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Go back to the words that a change in its history replaced."""
+    require_current(post, seen_version=seen_version, by=by)
+    earlier = post.history[position]
+    return _reword(
+        post, Draft(text=earlier.text_before, title=earlier.title_before), "restored", by, now
+    )
+
+
+def illustrate(
+    post: Post,
+    pictures: Sequence[Picture],
+    shot: str,
+    *,
+    by: Member,
+    now: datetime,
+    alt: str | None = None,
+) -> Post:
+    """What a post shows, or is to show, is approved with its words."""
+    require_teammate(by, post.owner)
+    require_open(post)
+    if len(pictures) > MAX_PICTURES:
+        raise Refused(f"A post holds up to {MAX_PICTURES} pictures.")
+    alt = post.alt if alt is None else alt.strip()
+    changed = post.but(pictures=pictures, shot=shot, alt=alt, is_checked=False)
+    if (changed.pictures, shot, changed.words) == (post.pictures, post.shot, post.words):
+        return changed
+    return withdrawn(logged(changed, "illustrated", by, now))
+
+
+def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> Post:
+    """An approval stands until there are new words: the rewrite may yet fail."""
+    require_current(post, seen_version=seen_version, by=by)
+    if post.parts_live:
+        raise Refused(f"Part of post {post.number} is live. To change the rest, use Edit.")
+    return post.but(rewriting=turn)
+
+
+def rewritten(post: Post, draft: Draft, instruction: str, *, by: Member, now: datetime) -> Post:
+    return _reword(post, draft, "rewritten", by, now).but(
+        word_for_word=False,
+        brief=f"{post.brief}\n{as_brief(instruction, post)}".strip(),
+        lesson=instruction or None,
+    )
+
+
+def as_brief(instruction: str, post: Post) -> str:
+    """An instruction joins the brief, but "drop the 48 hours" must not vouch for 48 hours."""
+    for claim in (problem.text for problem in post.problems if problem.kind == "claim"):
+        for words in [claim, *re.findall(r"\d[\d.,]*\d|\d", claim)]:
+            instruction = re.sub(rf"(?i)(?<!\d){re.escape(words)}(?!\d)", "…", instruction)
+    return instruction
+
+
+def _reword(post: Post, draft: Draft, action: Action, by: Member, now: datetime) -> Post:
+    require_open(post)
+    live = post.words.parts[: post.parts_live]
+    parts = post.but(text=draft.text).words.parts
+    if live and (parts[: len(live)] != live or len(parts) == len(live)):
+        raise Refused(
+            f"The thread is live up to part {len(live)}. Change only what follows, or choose Skip."
+        )
+    noted = logged(post, action, by, now, text_before=post.text, title_before=post.title)
+    # A person's change is not reviewed, so a concern stands while the words that it quotes do.
+    standing = [c for c in post.concerns if action != "rewritten" and _applies(c, draft)]
+    return withdrawn(noted).but(
+        **draft.model_dump(include={"text", "title", "gloss", "advice"}),
+        concerns=[*standing, *draft.concerns],
+        text_version=post.version + 1,
+        overridden=(),
+        rewriting=None,
+        lesson=None,
+        is_checked=False,
+    )
+
+
+def _applies(concern: str, draft: Draft) -> bool:
+    quoted = re.search(r"“(.+?)…?”", concern)
+    return not quoted or quotes(quoted[1], draft.words.whole)

@@ -1,0 +1,185 @@
+"""Changes to whether a post goes out, when, and by whose hand."""
+
+import re
+from datetime import datetime, timedelta
+from typing import Literal
+
+from copydesk.access.members import Member, require_approver, require_teammate
+from copydesk.calendar.dated_words import put_in_doubt
+from copydesk.calendar.slots import local_time
+from copydesk.conversations.places import is_private_talk
+from copydesk.errors import Refused
+from copydesk.posts.changes.common import (
+    logged,
+    require_control,
+    require_open,
+    require_poster,
+    require_seen,
+    withdrawn,
+)
+from copydesk.posts.post import Change, Post
+
+SNOOZE = timedelta(hours=1)
+
+
+def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Schedule the version that the approver saw."""
+    require_approver(by)
+    if post.state in ("scheduled", "due", "unknown"):
+        raise Refused(f"Post {post.number} is already approved.")
+    require_seen(post, seen_version)
+    _require_no_problem(post)
+    if post.has_passed(now) or post.state == "missed":
+        raise Refused(f"The time for post {post.number} has passed. Choose Post now or Move.")
+    at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
+    return logged(post, "approved", by, now).but(
+        state="scheduled", at=at, approved_by=by.id, rewriting=None
+    )
+
+
+def post_now(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    require_approver(by)
+    if post.state == "due":
+        raise Refused(f"Post {post.number} is already due.")
+    if post.hold:
+        raise Refused(f"Post {post.number} is on hold. Choose Release first.")
+    moved = _retime(require_seen(post, seen_version), now)
+    if moved.state == "scheduled":
+        return logged(moved, "moved", by, now)
+    return approve(moved, seen_version=moved.version, by=by, now=now)
+
+
+def override(post: Post, reason: str, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Approve in spite of its marked claims, on the record."""
+    require_approver(by)
+    claims = [p.text for p in require_seen(post, seen_version).open_problems if p.can_be_overridden]
+    if not reason.strip():
+        raise Refused("Say how you know that this is right.")
+    noted = logged(post, "overrode", by, now, note=f"{'; '.join(claims)}: {reason.strip()}")
+    vouched = noted.but(overridden=[*post.overridden, *claims])
+    return approve(vouched, seen_version=seen_version, by=by, now=now)
+
+
+def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """The words stay the same, so an approval stands, unless they name a day."""
+    require_control(post, by)
+    require_seen(post, seen_version)
+    if at <= now:
+        raise Refused(f"{local_time(at, post.zone)} has passed. Pick a later time.")
+    moved = logged(_retime(post, at), "moved", by, now).but(planned_at=None)
+    concerns = [
+        f"“{words}”: the dates have moved. Is it still right?"
+        for words in put_in_doubt(post, at, now)
+    ]
+    if not concerns:
+        return moved
+    return withdrawn(moved).but(concerns=list(dict.fromkeys([*post.concerns, *concerns])))
+
+
+def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """It holds while the words are those that were seen, whatever became of the time."""
+    require_control(post, by)
+    post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
+    return logged(post, "skipped", by, now).but(
+        state="skipped",
+        skipped_by=None,
+        hold=None,
+        rewriting=None,
+        lesson=None if post.word_for_word else "",
+    )
+
+
+def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
+    require_teammate(by, post.owner)
+    require_open(post)
+    if to.standing == "outsider":
+        raise Refused(f"{to.name} is not a person in this workspace.")
+    if is_private_talk(post.thread) and to.id != post.owner:
+        raise Refused("Nobody else can see this conversation. Start the campaign in a channel.")
+    if post.state == "due" and to.id != post.poster:
+        # The old reminder closes, and a new one mentions the new person.
+        post = _retime(post, now)
+    decides = by.standing == "approver" or by.id == post.owner or to.id == post.decider
+    return logged(post, "assigned", by, now, note=to.id).but(
+        assignee=to.id, assignee_decides=decides
+    )
+
+
+def unassign(post: Post, to: str | None, decides: bool, *, by: Member, now: datetime) -> Post:
+    """Hand it back to whoever had it."""
+    require_teammate(by, post.owner)
+    require_open(post)
+    if post.state == "due":
+        post = _retime(post, now)
+    handed = logged(post, "assigned", by, now, note=to or post.owner)
+    return handed.but(assignee=to, assignee_decides=decides)
+
+
+def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    require_poster(post, by)
+    if require_seen(post, seen_version).state != "due":
+        raise Refused(f"Post {post.number} is not due yet.")
+    return logged(_retime(post, now + SNOOZE), "snoozed", by, now)
+
+
+def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    require_poster(post, by)
+    post = _out_of_doubt(post, seen_version)
+    if not post.approved_by or post.state == "scheduled":
+        raise Refused(f"Post {post.number} is not due yet.")
+    if 0 < (part := post.part_in_doubt) < len(post.words.parts):
+        rest = post.but(parts_live=part, trouble=f"I stopped after part {part}.")
+        return _left_to_a_person(rest, by, now)
+    return logged(post, "posted", by, now).but(state="posted")
+
+
+def with_link(post: Post, link: str, *, by: Member) -> Post:
+    require_poster(post, by)
+    if link and not re.fullmatch(r"https?://[^\s/<>|]+\.[^\s<>|]{1,1000}", link):
+        raise Refused("That is not a link. Paste the post's address, which starts with https://")
+    return post.but(link=link)
+
+
+def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """A person looked, and it is not there. From here a person posts it."""
+    if by.id != post.assignee:
+        require_control(post, by)
+    if post.state != "unknown":
+        raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")
+    trouble = f"{by.name} found that {post.via} did not publish it."
+    return _left_to_a_person(_out_of_doubt(post, seen_version).but(trouble=trouble), by, now)
+
+
+def held_back(post: Post, why: Literal["missed", "paused"], now: datetime) -> Post:
+    """It did not go out at its time. An approval stands, but it needs a new time."""
+    return post.but(
+        state="missed",
+        publication=None,
+        version=post.version + (post.state == "due"),
+        history=(*post.history, Change(action=why, by="", at=now)),
+    )
+
+
+def _left_to_a_person(post: Post, by: Member, now: datetime) -> Post:
+    """What is not live comes as a reminder, unless it was skipped while it was in doubt."""
+    post = post.but(via="")
+    if post.skipped_by:
+        return skip(post, seen_version=post.version, by=post.skipped_by, now=now)
+    return logged(_retime(post, now), "moved", by, now)
+
+
+def _retime(post: Post, at: datetime) -> Post:
+    state = "scheduled" if post.approved_by else "draft"
+    timed = post.but(at=at, minutes_after_approval=None, planned_at=post.planned_at or post.at)
+    return timed.but(state=state, version=post.version + 1)
+
+
+def _out_of_doubt(post: Post, seen_version: int) -> Post:
+    """A person may settle a publication once Copydesk has stopped trying and has asked."""
+    was_asked = post.state == "unknown" and post.trouble
+    return require_seen(post.but(publication=None) if was_asked else post, seen_version)
+
+
+def _require_no_problem(post: Post) -> None:
+    if problems := post.open_problems:
+        raise Refused(f"Post {post.number} cannot be approved. {problems[0]}")

@@ -1,0 +1,254 @@
+from datetime import datetime
+from typing import Literal
+
+from copydesk.access.members import Member
+from copydesk.calendar.slots import after_approval, local_time
+from copydesk.checks import Copy, Problem
+from copydesk.conversations.places import channel_of
+from copydesk.networks import NETWORKS
+from copydesk.store import Record, Value
+
+State = Literal["draft", "scheduled", "due", "posted", "skipped", "missed", "unknown"]
+Action = Literal[
+    "edited", "rewritten", "restored", "illustrated",
+    "overrode", "approved", "moved", "snoozed", "posted", "skipped",
+    "assigned", "missed", "paused", "held", "released", "unskipped",
+]  # fmt: skip
+
+# The index of drafts whose card does not show all of their pictures.
+PICTURE_UNSEEN = "picture unseen"
+_UNSEEN = Problem(
+    "picture",
+    "Slack has not shown its picture yet. I keep trying. To replace or remove it, choose Picture.",
+)
+
+
+class Change(Value):
+    """A line of the audit trail. One that replaced words keeps them."""
+
+    action: Action
+    # Empty when it was Copydesk itself.
+    by: str
+    at: datetime
+    text_before: str = ""
+    title_before: str = ""
+    note: str = ""
+
+
+class Picture(Value):
+    file: str
+    alt: str
+
+
+class OnHold(Value):
+    # Empty when several people have held it.
+    by: str
+    until: datetime | None = None
+
+    def outlasts(self, until: datetime | None) -> bool:
+        return until is not None and (self.until is None or self.until > until)
+
+
+class Draft(Value):
+    """What a creator hands in."""
+
+    text: str
+    title: str = ""
+    is_thread: bool = False
+    gloss: str = ""
+    # The picture to make, and its alt text.
+    shot: str = ""
+    alt: str = ""
+    pictures: tuple[Picture, ...] = ()
+    advice: tuple[str, ...] = ()
+    # Sensitive content, or the objection of a team's own reviewer: a person should look first.
+    concerns: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> Copy:
+        alts = tuple(picture.alt for picture in self.pictures) or (self.alt,) * bool(self.shot)
+        return Copy(self.text, self.title, self.is_thread, bool(self.pictures or self.shot), alts)
+
+
+class Post(Record, Draft):
+    table = "post"
+    thread: str
+    number: int
+    # Who asked for it, and who posts it if that is someone else.
+    owner: str
+    assignee: str | None = None
+    # Anyone may assign, but only the asker or an approver hands on the right to move or skip.
+    assignee_decides: bool = False
+    network: str
+    zone: str
+    # A post has a time, or else a wait that becomes a time when it is approved.
+    at: datetime | None = None
+    minutes_after_approval: int | None = None
+    # Its time before a snooze or the like. Only a move changes the plan.
+    planned_at: datetime | None = None
+    # Empty while an imported post waits for its card. It then joins a batch, which has a calendar.
+    card: str
+    plan: str | None = None
+    batch: str | None = None
+    # What was asked of this post, beyond its plan's brief.
+    brief: str = ""
+    angle: str = ""
+    word_for_word: bool = False
+    state: State = "draft"
+    # Buttons carry the version that they showed. New words, media or time make a new one.
+    version: int = 1
+    text_version: int = 1
+    approved_by: str | None = None
+    # While it has one, it does not go out, approved or not.
+    hold: OnHold | None = None
+    # The turn whose rewrite is awaited. Anything that a person decides meanwhile cancels it.
+    rewriting: str | None = None
+    history: tuple[Change, ...] = ()
+
+    # The service that will publish it, which is approved with its words. Empty: a reminder.
+    via: str = ""
+    # What the network's service would do to these words, when that is why it is a reminder.
+    why_a_reminder: str = ""
+    warn_at: datetime | None = None
+    reminder: str | None = None
+    chase_at: datetime | None = None
+    publication: str | None = None
+    # Who clicked Skip while a step was under way. Nothing more is sent, and nobody is reminded.
+    skipped_by: Member | None = None
+    # The kit changed under its publication, so its approval ends when that does.
+    is_outdated: bool = False
+    # Why publishing gave way to a reminder, or why a person must say whether it is live.
+    trouble: str = ""
+    parts_live: int = 0
+    # The question that lists it, once it has been held back.
+    backlog: str | None = None
+    link: str = ""
+    results: str = ""
+
+    # The outcome of the checks. Saving a post that is not checked runs them.
+    is_checked: bool = False
+    problems: tuple[Problem, ...] = ()
+    limit: int = 0
+    cites: tuple[str, ...] = ()
+    # The kit's facts that back its claims. None if its check did not record them.
+    rests_on: tuple[str, ...] | None = None
+    # The files that its card shows. Nobody can approve a picture that they could not see.
+    shown_pictures: tuple[str, ...] = ()
+    overridden: tuple[str, ...] = ()
+    # Facts that it rested on and that have changed, and words that a person fixed: (old, new).
+    corrections: tuple[tuple[str, str], ...] = ()
+    fixes: tuple[tuple[str, str], ...] = ()
+    # The last change to a kit that altered it, so that none is applied twice.
+    kit_change: int = 0
+    # What the card offers to remember. Empty: it offers, with nothing to suggest.
+    lesson: str | None = None
+
+    def indexes(self) -> dict[str, float]:
+        names = ["all", self.state, f"channel:{channel_of(self.thread)}"]
+        names += [f"all on:{self.network}", f"{self.state} on:{self.network}"]
+        if not self.is_closed:
+            names += ["unfinished"]
+        if self.card and not (self.is_closed or self.publication):
+            names += ["open"]
+        if self.state == "draft" and not self.card:
+            names += [f"without a card:{self.thread}"]
+        if self.at and self.state not in ("skipped", "missed"):
+            names += [f"booked:{self.network}"]
+        if self.card and self.state in ("draft", "missed", "unknown"):
+            names += [f"waits for:{self.owner}"]
+        if self.card and self.state == "draft":
+            names += ["waits for approval"]
+        if self.reminder or self.state == "unknown":
+            names += [f"waits for:{self.poster}"]
+        if self.card and self.state in ("draft", "missed") and self.unseen_pictures:
+            names += [PICTURE_UNSEEN]
+        scores = dict.fromkeys(names, self.at.timestamp() if self.at else 0.0)
+        scores[f"thread:{self.thread}"] = self.number
+        if self.calendar:
+            scores[f"calendar:{self.calendar}"] = self.number
+        if self.alarm:
+            scores["alarm"] = self.alarm.timestamp()
+        return scores
+
+    @property
+    def alarm(self) -> datetime | None:
+        """When a timer should next look at it."""
+        ends = self.hold.until if self.hold and not self.is_closed else None
+        return min(filter(None, [self._own_alarm, ends]), default=None)
+
+    @property
+    def _own_alarm(self) -> datetime | None:
+        if self.state in ("due", "unknown"):
+            return self.chase_at
+        if self.state not in ("draft", "scheduled") or not (self.at and self.thread):
+            return None
+        is_unready = (self.state == "draft" or self.lacks_media) and not self.hold
+        return min(self.warn_at, self.at) if self.warn_at and is_unready else self.at
+
+    @property
+    def name(self) -> str:
+        return f"Post {self.number} on {NETWORKS[self.network].name}"
+
+    @property
+    def poster(self) -> str:
+        return self.assignee or self.owner
+
+    @property
+    def decider(self) -> str:
+        return self.poster if self.assignee_decides else self.owner
+
+    @property
+    def calendar(self) -> str | None:
+        return self.plan or self.batch
+
+    @property
+    def lacks_media(self) -> bool:
+        return not self.pictures and (bool(self.shot) or NETWORKS[self.network].needs_media)
+
+    @property
+    def part_in_doubt(self) -> int:
+        """Only a network's own publisher sends a thread part by part. Otherwise 0."""
+        by_parts = self.via == NETWORKS[self.network].name and len(self.words.parts) > 1
+        return self.parts_live + 1 if by_parts and self.state == "unknown" else 0
+
+    @property
+    def approved_words(self) -> Draft:
+        return Draft(**self.model_dump(include={"text", "title", "is_thread", "shot", "pictures"}))
+
+    @property
+    def unseen_pictures(self) -> list[Picture]:
+        """None once it is approved: Slack's later trouble with a picture holds nothing up."""
+        return [p for p in self.pictures if not (self.approved_by or p.file in self.shown_pictures)]
+
+    @property
+    def open_problems(self) -> list[Problem]:
+        found = [*self.problems, *[_UNSEEN] * bool(self.unseen_pictures)]
+        return [p for p in found if not (p.can_be_overridden and p.text in self.overridden)]
+
+    @property
+    def when(self) -> str:
+        if self.at is None:
+            return after_approval(self.minutes_after_approval or 0)
+        return local_time(self.at, self.zone)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.state in ("posted", "skipped")
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.batch) or not self.card
+
+    @property
+    def is_held(self) -> bool:
+        """Approved, and waiting for a new time."""
+        return self.state == "missed" and self.approved_by is not None
+
+    def has_passed(self, now: datetime) -> bool:
+        return self.at is not None and self.at < now
+
+    def is_ready(self, now: datetime) -> bool:
+        """Whether `Approve all` may take it."""
+        # Imported rows with no date would all go out at once.
+        waiting = self.state == "draft" and not (self.rewriting or (self.batch and not self.at))
+        return waiting and not self.has_passed(now) and not (self.open_problems or self.concerns)

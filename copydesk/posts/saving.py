@@ -1,0 +1,196 @@
+"""Stores posts, and keeps every message that shows them in step."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from typing import Literal
+
+from copydesk.access.members import Member, require_approver
+from copydesk.campaigns.plans import thread_plans
+from copydesk.checks.sources import checked
+from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.errors import Refused
+from copydesk.outbox.views import refresh, show
+from copydesk.posts import changes
+from copydesk.posts.post import Action, Draft, Post
+from copydesk.posts.routing import routed
+from copydesk.store import Reader, Record, Transaction
+from copydesk.store.paging import each
+
+WARNING = timedelta(days=1)
+# A draft that has only just been shown needs no warning that it is unapproved.
+TIME_TO_APPROVE = timedelta(hours=1)
+
+
+class Reminder(Record):
+    """The approved words as they were at their time. Its view has the same id."""
+
+    table = "reminder"
+    post: str
+    version: int
+    approved: Draft
+    due_at: datetime
+    nudged: bool = False
+    # Slack would not say whether it arrived in its thread, so it is also sent directly.
+    may_repeat: bool = False
+    outcome: Action | Literal["withdrawn"] | None = None
+    closed_by: str | None = None
+
+
+class Routes(Record):
+    """The service that publishes to each network, as the settings had it at the last start."""
+
+    table = "routes"
+    id: str = "routes"
+    via: dict[str, str]
+
+
+def calendar_view(calendar_id: str) -> str:
+    return f"{calendar_id}:calendar"
+
+
+def reminder_id(post: Post) -> str:
+    return f"{post.id}:reminder{post.version}"
+
+
+async def thread_posts(reader: Reader, thread: str) -> list[Post]:
+    return await reader.scan(Post, f"thread:{thread}")
+
+
+async def calendar_posts(reader: Reader, calendar_id: str) -> list[Post]:
+    return await reader.scan(Post, f"calendar:{calendar_id}")
+
+
+async def coming_up(reader: Reader, thread: str, member_id: str) -> list[Post]:
+    """Approved posts, soonest first: the thread's, else its channel's, or in private one's own."""
+    posts = await thread_posts(reader, thread)
+    if not posts and is_private_talk(thread):
+        posts = [
+            post
+            for state in ("due", "scheduled")
+            async for post in each(reader, Post, state)
+            if member_id in (post.owner, post.poster)
+        ]
+    elif not posts:
+        posts = await reader.scan(Post, f"channel:{channel_of(thread)}")
+    coming = [post for post in posts if post.state in ("due", "scheduled")]
+    return sorted(coming, key=lambda post: post.at.timestamp() if post.at else 0)
+
+
+async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
+    await save_posts(tx, [post], order)
+
+
+async def save_posts(tx: Transaction, posts: Iterable[Post], order: float = 0) -> None:
+    """Looking for a campaign's end reads all of its posts, so it is done once for each thread."""
+    may_be_over: dict[str, bool] = {}
+    for post in posts:
+        saved = await _save(tx, post, order)
+        if saved.card:
+            may_be_over[saved.thread] = may_be_over.get(saved.thread, False) or _is_over(saved)
+    for thread, may_be in may_be_over.items():
+        await wrap_up_if_over(tx, thread, may_be_over=may_be)
+
+
+async def _save(tx: Transaction, post: Post, order: float) -> Post:
+    before = await tx.find(Post, post.id)
+    if post.is_outdated and not (post.publication or post.is_closed):
+        post = changes.withdrawn(post)
+    post = _with_warning(post, before, tx.now)
+    if not post.card:
+        tx.put(post)
+        return post
+    if post.is_closed or post.publication:
+        # A late rewrite would make a draft of a post that is live.
+        post = post.but(rewriting=None)
+    if not post.is_checked:
+        post = await checked(tx, post)
+    if not post.approved_by:
+        post = routed(post, await _route(tx, post))
+    if post.reminder and post.state != "due":
+        await _close_reminder(tx, post, post.reminder)
+        post = post.but(reminder=None)
+    if post.chase_at and not (post.reminder or post.state == "unknown"):
+        post = post.but(chase_at=None)
+    tx.put(post)
+    await show(tx, post.card, post.thread, "post", post.id, order)
+    for view in (post.calendar and calendar_view(post.calendar), post.backlog):
+        if view:
+            await refresh(tx, view)
+    if post.state == "posted":
+        await refresh(tx, reminder_id(post))
+    return post
+
+
+def _is_over(post: Post) -> bool:
+    return post.is_closed or (post.state == "missed" and not post.is_held)
+
+
+async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = True) -> None:
+    view = f"{thread}:wrap-up"
+    await refresh(tx, view)
+    if not may_be_over:
+        return
+    plans = await thread_plans(tx, thread)
+    if any(plan.is_working or plan.state == "stalled" for plan in plans):
+        return
+    # An import can hold thousands, so those still to come are looked for first.
+    if await tx.scan(Post, f"without a card:{thread}", since=tx.now.timestamp(), limit=1):
+        return
+    posts = await thread_posts(tx, thread)
+    if not (plans or any(post.batch for post in posts)):
+        return
+    if posts and all(map(_is_over, posts)):
+        await show(tx, view, thread, "wrap_up", thread)
+
+
+async def set_routes(tx: Transaction, via: Mapping[str, str]) -> None:
+    """A draft whose card said otherwise gets a new version. An approved post keeps its route."""
+    known = await tx.find(Routes, "routes")
+    if via == (known.via if known else {}):
+        return
+    tx.put(Routes(via=via))
+    for post in await tx.scan(Post, "open"):
+        if not post.approved_by and post != routed(post, await _route(tx, post)):
+            await save_post(tx, post.but(version=post.version + 1))
+
+
+async def _route(reader: Reader, post: Post) -> str:
+    routes = await reader.find(Routes, "routes")
+    needs_a_person = post.lacks_media or post.parts_live
+    return routes.via.get(post.network, "") if routes and not needs_a_person else ""
+
+
+def _with_warning(post: Post, before: Post | None, now: datetime) -> Post:
+    lost_approval = before and before.approved_by and not post.approved_by
+    if post.at and (before is None or before.at != post.at or not before.thread or lost_approval):
+        return post.but(warn_at=max(post.at - WARNING, now + TIME_TO_APPROVE))
+    return post
+
+
+async def _close_reminder(tx: Transaction, post: Post, id: str) -> None:
+    last = post.history[-1]
+    outcome = last.action if post.approved_by else "withdrawn"
+    tx.put((await tx.get(Reminder, id)).but(outcome=outcome, closed_by=last.by))
+    await refresh(tx, id)
+
+
+async def approve_all(
+    tx: Transaction, thread: str, seen_versions: Mapping[int, int], by: Member
+) -> list[str]:
+    """Approve each post, by number, that is as the approver saw it. Returns why others are not."""
+    require_approver(by)
+    left_out = []
+    seen = [post for post in await thread_posts(tx, thread) if post.number in seen_versions]
+    waiting = [post for post in seen if post.state in ("draft", "missed", "skipped")]
+    if not waiting:
+        raise Refused("Those posts are already approved.")
+    for post in waiting:
+        try:
+            if post.concerns:
+                raise Refused(f"A reviewer has a concern about post {post.number}. See its card.")
+            version = seen_versions[post.number]
+            await save_post(tx, changes.approve(post, seen_version=version, by=by, now=tx.now))
+        except Refused as refusal:
+            left_out.append(str(refusal))
+            await save_post(tx, post)  # Its card may not show yet that its time has passed.
+    return left_out

@@ -1,0 +1,1 @@
+"""What an operator can observe: metrics and traces, with secrets taken out."""

@@ -1,0 +1,1 @@
+"""Pure functions on text: counting, cutting, ranking and wording. They know no record."""

@@ -1,0 +1,189 @@
+"""The manager gives each post an angle, and settles what the request left open but the days."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import partial
+from itertools import zip_longest
+from typing import Any
+
+from pydantic import Field
+
+from copydesk.calendar.post_times import is_open
+from copydesk.calendar.slots import Timing, day_name, describe
+from copydesk.campaigns.campaign import MAX_POSTS
+from copydesk.campaigns.plans import Outline, PlannedPost
+from copydesk.campaigns.sketches import Sketch
+from copydesk.networks import NETWORKS
+from copydesk.text.wording import shortened
+from graph.context.briefing import briefing_for
+from graph.manager.tasks import PHRASE, ProposedTask, again_for, sound_tasks
+from graph.model.client import Call
+from graph.model.contracts import Contract, at_most, one_of
+from graph.model.failures import UnusableReply
+from graph.model.schemas import schema_of
+from graph.prompts import prompt
+from graph.runtime.live_text import LiveFeed
+from graph.state import Context, State
+from graph.workers.roster import WORKERS
+
+_MOST_CHOSEN = 12
+
+
+class ProposedPost(Contract):
+    network: str = one_of(*NETWORKS)
+    angle: str = ""
+    days_from_launch: int = Field(0, ge=-366, le=366)
+
+
+class Proposal(Contract):
+    goal: str = ""
+    audience: str = ""
+    posts: list[ProposedPost] = at_most(MAX_POSTS)
+    questions: list[str] = at_most(3)
+    tasks: list[ProposedTask] = at_most(6)
+
+
+async def manager(state: State, runtime: Context) -> State:
+    sketch, store = Sketch.model_validate(state["sketch"]), runtime.context.store
+    outline = sketch.outline
+    today = outline.timing.day_of(store.clock())
+    is_ahead = outline.launch and outline.launch >= today
+    launch = outline.launch if is_ahead and any(map(_waits_for_a_day, outline.posts)) else None
+    if not (sketch.rethink or launch) and all(post.angle for post in outline.posts):
+        outline = outline.but(tasks=again_for(outline))
+        return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
+
+    briefing = await briefing_for(store, state["thread"], sketch.brief)
+    fewest, most = _counts(sketch)
+    asked = prompt(
+        "manager",
+        roles=", ".join(f"{worker.role} {worker.does}" for worker in WORKERS.values()),
+        brief=sketch.brief,
+        facts=briefing.facts,
+        audience=outline.audience or briefing.audience,
+        launch=launch and f"{day_name(launch)}, which is {(launch - today).days} days from today",
+        posts="" if sketch.more_like and not outline.posts[1:] else _listed(outline.posts),
+        earlier="; ".join(post.angle for post in outline.posts if post.angle),
+        networks=", ".join(_networks(sketch)),
+        count=f"{fewest} to {most}, yours to choose"
+        if most > fewest
+        else most or "0, research only",
+    )
+    async with LiveFeed(store, state["turn"]) as live:
+        call = Call(
+            state["thread"],
+            asked,
+            700 + 50 * most,
+            on_text=live.writer("manager"),
+            schema=_schema(sketch, has_launch=bool(launch)),
+        )
+        proposal = await runtime.context.model.ask(call, Proposal, partial(_check, sketch))
+    outline = _with_proposal(sketch, proposal, launch, today)
+    return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
+
+
+def _waits_for_a_day(post: PlannedPost) -> bool:
+    return bool(post.timing and is_open(post.timing) and not (post.at or post.timing.start))
+
+
+def _counts(sketch: Sketch) -> tuple[int, int]:
+    count = len(sketch.outline.posts)
+    return count, min(MAX_POSTS, count + _MOST_CHOSEN - 1) if sketch.more_like else count
+
+
+def _networks(sketch: Sketch) -> list[str]:
+    """Empty when any will do."""
+    named = list(dict.fromkeys(post.network for post in sketch.outline.posts))
+    return named if all(named) else []
+
+
+def _listed(posts: Sequence[PlannedPost]) -> str:
+    return "".join(
+        f"\n{number}. "
+        + ", ".join(
+            filter(
+                None, [p.network or "any network", p.wish, describe(p.timing) if p.timing else ""]
+            )
+        )
+        for number, p in enumerate(posts, 1)
+    )
+
+
+def _schema(sketch: Sketch, *, has_launch: bool) -> dict[str, Any]:
+    """Narrowed to what was asked, for the servers that hold a model to its schema."""
+    schema = schema_of(Proposal)
+    fewest, most = _counts(sketch)
+    schema["properties"]["posts"] |= {"minItems": fewest, "maxItems": most}
+    post = schema["$defs"][ProposedPost.__name__]
+    post["properties"]["network"]["enum"] = _networks(sketch) or list(NETWORKS)
+    if not has_launch:
+        del post["properties"]["days_from_launch"]
+        post["required"].remove("days_from_launch")
+    return schema
+
+
+def _check(sketch: Sketch, proposal: Proposal) -> None:
+    fewest, most = _counts(sketch)
+    if not most:
+        if not (proposal.goal or proposal.tasks):
+            raise UnusableReply("had no goal and no tasks")
+        return
+    if not fewest <= len(proposal.posts) <= most:
+        wanted = f"{fewest} to {most}" if most > fewest else most
+        raise UnusableReply(f"had {len(proposal.posts)} posts, and {wanted} were asked for")
+    if not all(post.angle for post in proposal.posts):
+        raise UnusableReply("left a post without an angle")
+    if not _networks(sketch) and any(
+        post.network.lower() not in NETWORKS for post in proposal.posts
+    ):
+        raise UnusableReply(f"named a network other than {', '.join(NETWORKS)}")
+
+
+def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, today: date) -> Outline:
+    outline = sketch.outline
+    posts: list[PlannedPost] = []
+    for settled, proposed in zip_longest(outline.posts, proposal.posts if outline.posts else ()):
+        network = proposed.network.lower()
+        fitting = [like for like in sketch.more_like if like.network in (network, "")]
+        post = settled or (fitting or sketch.more_like)[0]
+        angle = (
+            post.angle if post.angle and not sketch.rethink else shortened(proposed.angle, PHRASE)
+        )
+        post = post.but(network=post.network or network, angle=angle)
+        if launch and post.timing and _waits_for_a_day(post):
+            day = _day_for(post, post.timing, posts, launch, proposed.days_from_launch, today)
+            post = post.but(timing=post.timing.but(days=[day]))
+        posts.append(post)
+    if not sketch.rethink:
+        outline = outline.but(posts=posts)
+        return outline.but(tasks=again_for(outline))
+    questions = (shortened(q, PHRASE) for q in proposal.questions if q.endswith(("?", "？")))
+    return outline.but(
+        goal=shortened(proposal.goal or outline.title, PHRASE),
+        audience=shortened(proposal.audience, PHRASE),
+        posts=posts,
+        tasks=sound_tasks(proposal.tasks, posts, outline.title),
+        questions=list(dict.fromkeys(questions))[:3],
+    )
+
+
+def _day_for(
+    post: PlannedPost,
+    timing: Timing,
+    placed: Sequence[PlannedPost],
+    launch: date,
+    offset: int,
+    today: date,
+) -> date:
+    """The nearest day to the manager's that can be used, on the same side of the launch."""
+    taken = {
+        day
+        for other in placed
+        if other.network == post.network and other.timing and timing.names_times
+        for day in other.timing.days
+    }
+    # Tomorrow at the earliest, so that there is time to approve.
+    before = range(min(0, (today - launch).days + 1), 0) if offset < 0 else range(0)
+    offsets = [*sorted(before, key=lambda n: abs(n - offset)), *range(max(offset, 0), offset + 800)]
+    days = (launch + timedelta(days=n) for n in offsets)
+    return next((day for day in days if day not in taken and not timing.rules_out(day)), launch)

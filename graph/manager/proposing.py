@@ -1,0 +1,60 @@
+"""After the manager: each post gets its date, and the plan is put to people."""
+
+from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.campaigns import runs
+from copydesk.campaigns.campaign import Turn, is_wanted
+from copydesk.campaigns.plan_differences import differences
+from copydesk.campaigns.plans import Outline, Plan
+from copydesk.campaigns.sketches import Sketch
+from copydesk.errors import Refused
+from copydesk.store import Transaction
+from copydesk.text.wording import shortened
+from graph.manager.tasks import again_for
+from graph.runtime.live_text import LiveFeed
+from graph.state import Context, State
+from graph.workers.planner import dated
+
+SEARCH_IS_OFF = (
+    "Web search is off, so nothing in this brief goes to a search engine. "
+    "Your admin can turn it on with COPYDESK_SEARCH."
+)
+_A_GUEST_ASKED = "A guest started this thread, so I use only this channel's own kit and posts."
+
+
+async def planner(state: State, runtime: Context) -> State:
+    sketch = Sketch.model_validate(state["sketch"])
+    async with LiveFeed(runtime.context.store, state["turn"]) as live:
+        posts = await dated(
+            runtime.context, state["thread"], sketch.outline, live.writer("planner")
+        )
+    outline = sketch.outline.but(posts=sorted(posts, key=lambda p: p.at.timestamp() if p.at else 0))
+    outline = outline.but(tasks=again_for(outline))
+    return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
+
+
+async def propose(state: State, runtime: Context) -> None:
+    store = runtime.context.store
+    sketch, turn = Sketch.model_validate(state["sketch"]), await store.get(Turn, state["turn"])
+    notes = list(sketch.outline.notes)
+    if not runtime.context.search:
+        notes.append(SEARCH_IS_OFF)
+    if not await may_show(store, WORKSPACE, turn.thread):
+        notes.append(_A_GUEST_ASKED)
+    outline = sketch.outline.but(notes=notes, changes=())
+    if sketch.changes:
+        outline = outline.but(changes=_changes(await store.get(Plan, sketch.changes), sketch, turn))
+    await store.run(_propose, turn, sketch.brief, outline)
+
+
+def _changes(before: Plan, sketch: Sketch, turn: Turn) -> list[str]:
+    changes = differences(before.outline, sketch.outline, before.first_number)
+    if sketch.rethink:
+        return [*changes, f"The writers are told: “{shortened(turn.text, 200)}”"]
+    if not changes:
+        raise Refused("The plan is already like that, so I changed nothing.")
+    return changes
+
+
+async def _propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> None:
+    if await is_wanted(tx, turn):
+        await runs.propose(tx, turn, brief, outline)

@@ -1,0 +1,1 @@
+"""What the graph needs while it runs: checkpoints, traces, live text and a warm start."""

@@ -1,0 +1,31 @@
+"""Puts a graph's nodes in the run's trace."""
+
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from langgraph.errors import GraphInterrupt
+from langgraph.types import Command
+
+from copydesk.telemetry.tracing import captured, span
+
+Node = TypeVar("Node", bound=Callable[..., Awaitable[Any]])
+
+
+def traced(node: Node, name: str = "") -> Node:
+    # LangGraph reads a node's arguments and routes from the signature, which `wraps` keeps.
+    @wraps(node)
+    async def run(state: object, **injected: object) -> object:
+        with span("node", name or node.__name__.lstrip("_"), state) as this:
+            try:
+                result = await node(state, **injected)
+            except GraphInterrupt:
+                this.outcome = "waiting"
+                raise
+            is_routed = isinstance(result, Command)
+            this.output = captured(
+                {"goto": result.goto, "update": result.update} if is_routed else result
+            )
+            return result
+
+    return cast(Node, run)

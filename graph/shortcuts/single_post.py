@@ -1,0 +1,117 @@
+"""A request for one post, which needs no plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from copydesk.calendar.slots import Timing
+from copydesk.campaigns.campaign import Campaign, Turn, amend, is_wanted
+from copydesk.campaigns.plans import PlannedPost
+from copydesk.campaigns.runs import reserve_numbers
+from copydesk.campaigns.sketches import Sketch
+from copydesk.posts.post import Draft, Post
+from copydesk.posts.saving import save_post, thread_posts
+from copydesk.posts.singles import Order, add_post
+from copydesk.requests import PostExactly, Write
+from copydesk.store import Reader, Transaction
+from graph.model.failures import ModelFailure
+from graph.runtime.live_text import LiveFeed
+from graph.state import Context, Services, State
+from graph.workers.commission import Commission
+from graph.workers.creator import create
+from graph.workers.finishing import NO_GLOSS, gloss_of
+
+USUAL_NETWORK = "x"
+
+
+def order_for(turn: Turn, sketch: Sketch) -> tuple[Order, PlannedPost]:
+    (planned,) = sketch.outline.posts
+    timing = planned.timing or sketch.outline.timing
+    if isinstance(turn.request, Write) and turn.request.launch and not timing.names_days:
+        timing = timing.but(days=filter(None, [sketch.outline.launch]))
+    network = planned.network or USUAL_NETWORK
+    order = Order(
+        thread=turn.thread, owner=turn.by.id, network=network, timing=timing, brief=sketch.brief
+    )
+    return order, planned.but(network=network)
+
+
+async def source_post(reader: Reader, turn: Turn) -> Post | None:
+    number = turn.request.from_post if isinstance(turn.request, Write) else None
+    posts = await thread_posts(reader, turn.thread) if number else []
+    return next((post for post in posts if post.number == number), None)
+
+
+async def one_post(state: State, runtime: Context) -> None:
+    store = runtime.context.store
+    turn, sketch = await store.get(Turn, state["turn"]), Sketch.model_validate(state["sketch"])
+    order, planned = order_for(turn, sketch)
+    job = await Commission.new(runtime.context, turn.thread, planned, sketch.brief)
+    if source := await source_post(store, turn):
+        job = replace(job, earlier=Draft(text=source.words.whole), instruction=turn.text)
+    async with LiveFeed(store, turn.id) as live:
+        draft = await create(replace(job, on_text=live.writer("creator")))
+    draft = draft.but(
+        advice=[*draft.advice, *sketch.outline.notes], pictures=turn.pictures or draft.pictures
+    )
+    await store.run(_add, turn, [order], draft, sketch.outline.title)
+
+
+async def exact_words(state: State, runtime: Context) -> None:
+    """The turn's text was cut from the message. No model writes it, so none can change it."""
+    store = runtime.context.store
+    turn = await store.get(Turn, state["turn"])
+    request = PostExactly.model_validate(turn.request)
+    timing = Timing(zone=turn.by.zone)
+    if request.when:
+        timing = request.when.timing(
+            timing, turn.at, (await store.get(Campaign, turn.thread)).launch
+        )
+    order = Order(
+        thread=turn.thread,
+        owner=turn.by.id,
+        network="",
+        timing=timing,
+        brief=turn.text,
+        word_for_word=True,
+    )
+    gloss = await _gloss_or_apology(runtime.context, turn.thread, turn.text)
+    draft = Draft(text=turn.text, pictures=turn.pictures, gloss=gloss)
+    await store.run(_add, turn, [order.but(network=network) for network in request.networks], draft)
+
+
+async def gloss(state: State, runtime: Context) -> None:
+    """A person changed the words, so the old gloss has gone."""
+    store = runtime.context.store
+    post = await store.get(Post, (await store.get(Turn, state["turn"])).subject)
+    words = await _gloss_or_apology(runtime.context, post.thread, post.words.whole)
+
+    async def attach(tx: Transaction) -> None:
+        current = await tx.get(Post, post.id)
+        if current.text_version == post.text_version:
+            await save_post(tx, current.but(gloss=words))
+
+    await store.run(attach)
+
+
+async def _gloss_or_apology(services: Services, thread: str, text: str) -> str:
+    """A person's own words do not wait for the model to be mended."""
+    try:
+        return await gloss_of(services, thread, text)
+    except ModelFailure:
+        return NO_GLOSS
+
+
+async def _add(
+    tx: Transaction, turn: Turn, orders: Sequence[Order], draft: Draft, title: str = ""
+) -> None:
+    if await tx.find(Post, f"{turn.id}:1") or not await is_wanted(tx, turn):
+        return
+    first_number = await reserve_numbers(tx, turn.thread, len(orders))
+    for position, order in enumerate(orders):
+        post_id = f"{turn.id}:{position + 1}"
+        await add_post(
+            tx, post_id, post_id if position else turn.id, first_number + position, order, draft
+        )
+    campaign = await tx.get(Campaign, turn.thread)
+    kept = campaign.brief if orders[0].word_for_word and campaign.brief else orders[0].brief
+    await amend(tx, turn.thread, brief=kept, title=campaign.title or title)

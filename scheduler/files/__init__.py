@@ -1,0 +1,1 @@
+"""Calendars as files: parsing them, importing their rows, and exporting."""

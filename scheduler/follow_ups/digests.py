@@ -1,0 +1,87 @@
+"""The morning digest: one for each channel that has something to hear."""
+
+from collections import defaultdict
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from copydesk.calendar.slots import instant
+from copydesk.conversations.places import channel_of, top_of
+from copydesk.outbox.views import show
+from copydesk.posts.post import Post
+from copydesk.store import Record, Store, Transaction
+from scheduler.pauses.pausing import current_pause
+
+DAY = timedelta(days=1)
+LOOKS_AHEAD = 2 * DAY
+# After downtime, a digest comes only if it is still morning.
+STILL_MORNING = timedelta(hours=4)
+LISTED = 15
+
+
+class Digest(Record):
+    """Its view has the same id."""
+
+    table = "digest"
+    # Each heading's first posts, and how many it has in all.
+    listed: dict[str, tuple[str, ...]]
+    totals: dict[str, int]
+    is_paused: bool = False
+
+
+class LastLook(Record):
+    table = "last_look"
+    id: str = "digest"
+    at: datetime
+
+
+class Mornings:
+    def __init__(self, at: time | None, zone: str | None) -> None:
+        self._at = at
+        self._zone = zone
+        self._minute: datetime | None = None
+
+    async def look(self, store: Store) -> None:
+        minute = store.clock().replace(second=0, microsecond=0)
+        if self._at is not None and minute != self._minute:
+            self._minute = minute
+            await store.run(self._send, self._at)
+
+    async def _send(self, tx: Transaction, at: time) -> None:
+        last = await tx.find(LastLook, "digest")
+        tx.put(LastLook(at=tx.now))
+        since = max(last.at if last else tx.now, tx.now - STILL_MORNING)
+        by_channel = defaultdict(list)
+        for post in await _of_interest(tx):
+            by_channel[channel_of(post.thread)].append(post)
+        for channel, posts in by_channel.items():
+            zone = self._zone or posts[0].zone
+            today = tx.now.astimezone(ZoneInfo(zone)).date()
+            id = f"digest:{channel}:{today}"
+            if not since < instant(today, at, zone) <= tx.now or await tx.find(Digest, id):
+                continue
+            if groups := _grouped(posts, tx.now):
+                listed = {name: [post.id for post in ps[:LISTED]] for name, ps in groups.items()}
+                totals = {name: len(ps) for name, ps in groups.items()}
+                is_paused = await current_pause(tx) is not None
+                tx.put(Digest(id=id, listed=listed, totals=totals, is_paused=is_paused))
+                await show(tx, id, top_of(channel), "digest", id)
+
+
+async def _of_interest(tx: Transaction) -> list[Post]:
+    since, up_to = (tx.now - DAY).timestamp(), (tx.now + LOOKS_AHEAD).timestamp()
+    posts = await tx.scan(Post, "due") + await tx.scan(Post, "unknown")
+    for state in ("missed", "draft", "scheduled"):
+        posts += await tx.scan(Post, state, since=since, up_to=up_to)
+    return [post for post in posts if post.thread]
+
+
+def _grouped(posts: list[Post], now: datetime) -> dict[str, list[Post]]:
+    coming = [post for post in posts if post.state in ("draft", "scheduled")]
+    groups = {
+        "Still unconfirmed": [post for post in posts if post.state in ("due", "unknown")],
+        "Missed": [post for post in posts if post.state == "missed"],
+        "Due in the next day": [p for p in coming if p.approved_by and p.has_passed(now + DAY)],
+        "Not approved yet": [post for post in coming if not post.approved_by],
+        "Missing a picture": [post for post in coming if post.lacks_media],
+    }
+    return {name: group for name, group in groups.items() if group}

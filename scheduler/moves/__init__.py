@@ -1,0 +1,1 @@
+"""New times for several posts at once, shown as a preview first."""

@@ -1,0 +1,179 @@
+"""Moves several posts at once: first as a preview, then on one click."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+from copydesk.access.members import Member, require_teammate
+from copydesk.calendar.dated_words import put_in_doubt
+from copydesk.calendar.slots import Move, after_business_days, day_name, instant, local_time
+from copydesk.campaigns.campaign import Campaign, amend
+from copydesk.errors import Refused
+from copydesk.networks import NETWORKS
+from copydesk.outbox.views import refresh, show
+from copydesk.posts import changes
+from copydesk.posts.post import Post
+from copydesk.posts.saving import save_post, thread_posts
+from copydesk.store import Record, Transaction, Value
+
+MAX_MOVED = 200
+
+
+class Step(Value):
+    post: str
+    version: int
+    before: datetime | None
+    after: datetime
+    # Words in its copy that name a day, if its day changes.
+    dated_words: tuple[str, ...]
+
+
+class Shift(Record):
+    """Its view has the same id."""
+
+    table = "shift"
+    steps: tuple[Step, ...]
+    # Its day before and after.
+    launch: tuple[date, date] | None = None
+    applied_by: str | None = None
+    dropped_by: str | None = None
+
+
+async def preview(
+    tx: Transaction, id: str, asked_in: str, posts: Sequence[Post], move: Move, by: Member
+) -> None:
+    """The posts keep their times of day and their spacing."""
+    require_teammate(by, posts[0].owner)
+    movable = [post for post in posts if not (post.is_closed or post.publication)]
+    if not movable:
+        raise Refused("Those posts have gone out or were skipped, so there is nothing to move.")
+    if len(movable) > MAX_MOVED:
+        raise Refused(f"That moves {len(movable):,} posts, and my limit is {MAX_MOVED} at a time.")
+    launch = await _launch_day(tx, posts) if move.of_launch else None
+    coming = [post for post in movable if not post.has_passed(tx.now)] or movable
+    anchor = await day_moved_from(tx, posts, move)
+    days = (move.to_day or anchor + relativedelta(months=move.months, days=move.days)) - anchor
+    steps = []
+    for post in movable:
+        step = _step(post, days, move, tx.now)
+        if step.after > tx.now:
+            steps.append(step)
+        # One that was missed long ago stays where it is, and does not hold up the others.
+        elif post in coming:
+            when = local_time(step.after, post.zone)
+            raise Refused(f"That puts post {post.number} at {when}, which has passed.")
+    if all(step.before == step.after for step in steps):
+        raise Refused("That is where it already is, so nothing would change.")
+    await require_no_clash(tx, posts[0].thread, {step.post: step.after for step in steps})
+    steps.sort(key=lambda step: step.after)
+    after = launch and _day_after(launch, days, move)
+    tx.put(Shift(id=id, steps=steps, launch=(launch, after) if after != launch else None))
+    await show(tx, id, asked_in, "shift", id)
+
+
+async def require_no_clash(tx: Transaction, thread: str, times: Mapping[str, datetime]) -> None:
+    """Two posts of a campaign may not be brought to one instant on one network."""
+    taken: dict[tuple[str, datetime], Post] = {}
+    for post in await thread_posts(tx, thread):
+        if post.is_closed or not (at := times.get(post.id, post.at)):
+            continue
+        other = taken.setdefault((post.network, at), post)
+        if other is not post and not (post.at and post.at == other.at):
+            raise Refused(
+                f"That puts posts {other.number} and {post.number} on "
+                f"{NETWORKS[post.network].name} at {local_time(at, post.zone)}. "
+                "Give them different times."
+            )
+
+
+async def preview_times(
+    tx: Transaction, id: str, asked_in: str, times: Sequence[tuple[Post, datetime]]
+) -> None:
+    tx.put(Shift(id=id, steps=[_step_to(post, at, tx.now) for post, at in times]))
+    await show(tx, id, asked_in, "shift", id)
+
+
+async def preview_way_back(tx: Transaction, id: str, asked_in: str, made: Shift) -> None:
+    steps = []
+    for step in made.steps:
+        post = await tx.get(Post, step.post)
+        if post.is_closed or post.at != step.after or not step.before or step.before <= tx.now:
+            raise Refused(f"Post {post.number} cannot go back to where it was. Give me a new time.")
+        steps.append(_step_to(post, step.before, tx.now))
+    tx.put(Shift(id=id, steps=steps, launch=made.launch and made.launch[::-1]))
+    await show(tx, id, asked_in, "shift", id)
+
+
+async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
+    shift = await tx.get(Shift, id)
+    if shift.applied_by or shift.dropped_by:
+        raise Refused(f"That move was already {'made' if shift.applied_by else 'cancelled'}.")
+    for step in shift.steps:
+        post = await tx.get(Post, step.post)
+        require_teammate(by, post.owner)
+        if not apply:
+            break
+        if post.is_closed or not _still_holds(step, post, tx.now):
+            raise Refused(f"Post {post.number} changed after this preview. Ask me again.")
+        moved = changes.move(post, step.after, seen_version=post.version, by=by, now=tx.now)
+        if shift.launch and not post.word_for_word:
+            # The brief still gives the old day, which must no longer bear out a claim.
+            old, new = (f"The launch is on {day_name(day)}." for day in shift.launch)
+            kept = [pair for pair in post.corrections if pair[0] != new]
+            moved = moved.but(
+                brief=f"{post.brief}\n{new}", corrections=[*kept, (old, new)], is_checked=False
+            )
+        await save_post(tx, moved)
+        if shift.launch:
+            await amend(tx, post.thread, launch=shift.launch[1])
+    tx.put(shift.but(**{"applied_by" if apply else "dropped_by": by.id}))
+    await refresh(tx, id)
+
+
+def _still_holds(step: Step, post: Post, now: datetime) -> bool:
+    """In "shorter, and move it to Friday", the rewrite lands after the preview."""
+    rewordings = [change.action for change in post.history if change.text_before]
+    return post.version == step.version or (
+        rewordings[-1:] == ["rewritten"]
+        and _step_to(post, step.after, now) == step.but(version=post.version)
+    )
+
+
+async def day_moved_from(tx: Transaction, posts: Sequence[Post], move: Move) -> date:
+    """The day that a new day takes the place of: the launch's, or else the first post's."""
+    if move.of_launch and (launch := await _launch_day(tx, posts)):
+        return launch
+    movable = [post for post in posts if not (post.is_closed or post.publication)] or posts
+    coming = [post for post in movable if not post.has_passed(tx.now)] or movable
+    held = [post for post in movable if post.is_held]
+    return min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))
+
+
+async def _launch_day(tx: Transaction, posts: Sequence[Post]) -> date | None:
+    """None once it has passed. Teasers may come before it."""
+    launch = (await tx.get(Campaign, posts[0].thread)).launch
+    return (
+        launch if launch and launch >= tx.now.astimezone(ZoneInfo(posts[0].zone)).date() else None
+    )
+
+
+def _local(post: Post, now: datetime, zone: str | None = None) -> datetime:
+    return (post.at or now).astimezone(ZoneInfo(zone or post.zone))
+
+
+def _step(post: Post, days: timedelta, move: Move, now: datetime) -> Step:
+    local = _local(post, now, move.zone)
+    at: time = local.time() if move.to_time is None else move.to_time
+    after = instant(_day_after(local.date(), days, move), at, move.zone or post.zone)
+    return _step_to(post, after + timedelta(minutes=move.minutes), now)
+
+
+def _day_after(day: date, days: timedelta, move: Move) -> date:
+    return after_business_days(day + days, move.business_days)
+
+
+def _step_to(post: Post, after: datetime, now: datetime) -> Step:
+    dated = put_in_doubt(post, after, now)
+    return Step(post=post.id, version=post.version, before=post.at, after=after, dated_words=dated)

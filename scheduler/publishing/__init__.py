@@ -1,0 +1,1 @@
+"""Publishing a post once: store the intent, call a publisher, store the result."""

@@ -1,0 +1,115 @@
+"""Makes the calls that publish. `outcomes` decides which call may be made."""
+
+import asyncio
+import mimetypes
+from collections.abc import Mapping
+
+import structlog
+
+from copydesk.keyed_tasks import KeyedTasks
+from copydesk.pictures.files import Files
+from copydesk.store import Store
+from copydesk.store.fence import LeaseLost
+from copydesk.telemetry.metrics import PUBLICATIONS, measured
+from scheduler.publishers import Failed, Media, Outgoing, Publisher, Receipt, Unknown
+from scheduler.publishing import outcomes
+from scheduler.publishing.publications import Publication
+
+log = structlog.get_logger()
+
+
+class Publishing:
+    def __init__(
+        self, store: Store, files: Files, publishers: Mapping[str, Publisher], sweep_seconds: float
+    ) -> None:
+        self._store = store
+        self._files = files
+        self._publishers = publishers
+        self._sweep_seconds = sweep_seconds
+        self._tasks: KeyedTasks | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._tasks and self._tasks.is_busy)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            tasks = self._tasks = KeyedTasks(group, self._advance)
+            async for _ in self._store.changes(Publication, every=self._sweep_seconds):
+                now = self._store.clock().timestamp()
+                for publication in await self._store.scan(Publication, "open", up_to=now):
+                    tasks.start(publication.id)
+
+    async def _advance(self, id: str) -> None:
+        run = self._store.run
+        if not (begun := await run(outcomes.begin, id)):
+            return
+        publication, is_first_try = begun
+        try:
+            publisher, post = self._publisher(publication), await self._outgoing(publication)
+        except Failed as failure:
+            await run(outcomes.failed if is_first_try else outcomes.in_doubt, id, str(failure))
+            return
+        try:
+            receipt = None if is_first_try else await self._look_up(publisher, post, publication)
+            if receipt is None and (is_first_try or await run(outcomes.may_send_again, id)):
+                await self._store.require_lease()
+                with measured(PUBLICATIONS, publication.network):
+                    receipt = await publisher.send(post, publication.done)
+        except LeaseLost:
+            raise
+        except _Rejected as failure:
+            await run(outcomes.failed, id, str(failure))
+        except Failed as failure:
+            # A refusal of the second try says nothing about the first.
+            await run(outcomes.failed if is_first_try else outcomes.in_doubt, id, str(failure))
+        except Unknown as doubt:
+            await run(outcomes.in_doubt, id, str(doubt))
+        except Exception:
+            log.exception("publishing failed", publication=id)
+            await run(outcomes.in_doubt, id, "Something went wrong on my side.")
+        else:
+            if receipt:
+                await run(outcomes.landed, id, receipt, publisher.steps(post))
+
+    async def _look_up(
+        self, publisher: Publisher, post: Outgoing, publication: Publication
+    ) -> Receipt | None:
+        try:
+            return await publisher.look_up(
+                post,
+                publication.done,
+                tried_at=publication.tried_at or publication.started_at,
+                now=self._store.clock(),
+                queued=publication.queued,
+            )
+        except Failed as failure:
+            raise _Rejected(failure) from failure
+
+    def _publisher(self, publication: Publication) -> Publisher:
+        publisher = self._publishers.get(publication.network)
+        if publisher is None or publisher.name != publication.via:
+            raise Failed(f"{publication.via} is no longer connected.")
+        return publisher
+
+    async def _outgoing(self, publication: Publication) -> Outgoing:
+        approved, media = publication.approved, []
+        for picture in approved.pictures:
+            try:
+                data = await self._files.read(picture.file)
+            except OSError:
+                raise Failed("Its picture is no longer stored.") from None
+            kind = mimetypes.guess_type(picture.file)[0] or ""
+            media.append(Media(data, kind, picture.file[-16:], picture.alt))
+        return Outgoing(
+            key=publication.id,
+            network=publication.network,
+            parts=tuple(approved.words.parts),
+            title=approved.title,
+            media=tuple(media),
+            started_at=publication.started_at,
+        )
+
+
+class _Rejected(Exception):
+    """A look-up found that the service took the post and then failed it."""
