@@ -48,7 +48,7 @@ def stages(posts):
     passages = "".join(f"\n{number}. «Bottles: {PAGE[:700]}»" for number in (1, 2))
 
     def task(role, name, **values):
-        fields = re.findall(r"\$(\w+)", files("graph.prompts").joinpath(f"{name}.txt").read_text())
+        fields = re.findall(r"\$(\w+)", files("graph.prompts").joinpath(f"{name}.md").read_text())
         asked = prompt(name, **dict.fromkeys(fields, "") | known | values)
         return Task(role, asked.system, asked.user)
 

@@ -1,4 +1,4 @@
-"""Prompts are the text files here: fixed instructions, a `---` line, then what varies."""
+"""Prompts are the Markdown files here: fixed instructions, a `---` line, then what varies."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -56,7 +56,7 @@ def as_data(text: str) -> str:
 
 @cache
 def _load(name: str) -> tuple[str, list[Template], str]:
-    text = files(__name__).joinpath(f"{name}.txt").read_text("utf-8")
+    text = files(__name__).joinpath(f"{name}.md").read_text("utf-8")
     system, user = text.split("\n---\n")
     version = hashlib.sha256(text.encode()).hexdigest()[:8]
     return system, [Template(line) for line in user.splitlines()], version
