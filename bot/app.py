@@ -25,6 +25,7 @@ from bot.slack.people import People
 from bot.web import listening
 from bot.web.health import store_trouble
 from copydesk.access.rate_limit import set_campaign_limit
+from copydesk.brands.brand import BrandDefaults, set_brand_defaults
 from copydesk.clock import Clock, system_clock
 from copydesk.posts.saving import set_routes
 from copydesk.store import Store
@@ -60,6 +61,12 @@ async def run_bot(
         people = People(
             client, settings, clock, {id for id in (me.team_id, me.enterprise_id) if id}
         )
+        defaults = BrandDefaults(
+            approvers=settings.copydesk_approvers,
+            zone=settings.copydesk_timezone or "",
+            language=settings.copydesk_language,
+        )
+        await store.run(set_brand_defaults, defaults)
         await store.run(set_routes, routes(settings))
         await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
         await store.run(restart_waits)

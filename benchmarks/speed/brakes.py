@@ -7,7 +7,7 @@ from datetime import date
 from benchmarks.speed.report import Row, repeated
 from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import DAY, put, scheduled_post
-from copydesk.access.visibility import WORKSPACE
+from copydesk.brands.brand import WORKSPACE
 from copydesk.campaigns.campaign import Campaign
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import KitChange

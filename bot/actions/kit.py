@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from bot.actions.asked import Asked
 from copydesk.access.members import require_full_member
-from copydesk.access.visibility import WORKSPACE
+from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.places import channel_of
 from copydesk.errors import Refused
 from copydesk.kit import changes
@@ -142,7 +142,7 @@ def _quoted(text: str) -> str:
 
 
 def _whose(scope_or_key: str) -> str:
-    return "the whole workspace" if scope_or_key.startswith(WORKSPACE) else "this conversation only"
+    return "the whole workspace" if is_a_brand(scope_or_key) else "this conversation only"
 
 
 async def forget(asked: Asked, request: Forget) -> None:

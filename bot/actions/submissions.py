@@ -9,7 +9,9 @@ from bot.inbox.attachments import Attached
 from bot.slack.buttons import Press
 from bot.views.forms import edited_copy, edited_pictures
 from copydesk.access.members import Member, require_teammate
-from copydesk.access.visibility import WORKSPACE, require_can_see
+from copydesk.access.visibility import require_can_see
+from copydesk.brands.belonging import brand_id_of
+from copydesk.brands.brand import is_a_brand
 from copydesk.calendar.slots import instant
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Turn, ask
@@ -37,7 +39,7 @@ async def submit(
     values = form.values
     words = values.get("words", "").strip()
     turn = Turn(id=form.id, thread=form.thread, by=by, at=tx.now, kind="rewrite", text=words)
-    scope = _chosen_scope(form)
+    scope = await _chosen_scope(tx, form)
     remarks = [*attached.failures, *attached.unread.values()]
     match press.verb:
         case "change_plan":
@@ -53,7 +55,12 @@ async def submit(
                 await teach(tx, f"{form.id}:kit", form.thread, scope, entries, by)
         case "correct":
             await amend_entry(
-                tx, press.subject, _required(words), form.thread, by, only_here=scope != WORKSPACE
+                tx,
+                press.subject,
+                _required(words),
+                form.thread,
+                by,
+                only_here=not is_a_brand(scope),
             )
         case "remember":
             await teach(
@@ -66,10 +73,10 @@ async def submit(
         await tell(tx, form.thread, Notice(id=f"{form.id}:remarks", text="\n".join(remarks)))
 
 
-def _chosen_scope(form: Arrival) -> str:
+async def _chosen_scope(reader: Reader, form: Arrival) -> str:
     """A form from the Home tab or /copydesk has no choice, and says that it is for everyone."""
     is_for_everyone = form.values.get("scope") == "workspace" or is_a_person(form.thread)
-    return WORKSPACE if is_for_everyone else channel_of(form.thread)
+    return await brand_id_of(reader, form.thread) if is_for_everyone else channel_of(form.thread)
 
 
 async def _change_post(

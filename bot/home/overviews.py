@@ -17,7 +17,8 @@ from bot.slack.people import People
 from bot.views.blocks import Block, Message, pages, section
 from bot.views.overview import COUNTED, Overview, overview_blocks
 from copydesk.access.members import Member
-from copydesk.access.visibility import WORKSPACE, Channel, may_show
+from copydesk.access.visibility import Channel, may_show
+from copydesk.brands.brand import WORKSPACE
 from copydesk.campaigns.plans import Plan
 from copydesk.conversations.places import NOWHERE
 from copydesk.kit.records import load_kit

@@ -8,6 +8,7 @@ from pydantic import Field
 from bot.inbox.exact_commands import is_a_brake
 from bot.slack.buttons import Press
 from copydesk.access.members import Member, require_teammate
+from copydesk.brands.belonging import settle_brand
 from copydesk.conversations.latest_threads import note_activity
 from copydesk.conversations.places import address, channel_of, is_thread
 from copydesk.errors import Refused
@@ -111,6 +112,7 @@ async def admit(tx: Transaction, arrival: Arrival) -> bool:
     if is_new:
         await _open(tx, arrival.but(is_a_brake=is_a_brake(arrival.text)))
         await note_activity(tx, arrival.thread)
+        await settle_brand(tx, arrival.thread)
         if arrival.quoted.endswith(_CUT):
             words = f"I read only the first {MAX_QUOTED:,} characters of what came with that."
             await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:cut", text=words))

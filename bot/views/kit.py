@@ -9,6 +9,7 @@ from bot.views.blocks import (
     Message,
     actions,
     button,
+    escape,
     line,
     menu,
     note,
@@ -18,7 +19,7 @@ from bot.views.blocks import (
     words,
 )
 from bot.views.fields import choice_field, file_field, form, text_field
-from copydesk.access.visibility import WORKSPACE
+from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.places import is_a_person, is_private_talk
 from copydesk.kit.entries import KINDS, Entry, Kind
 from copydesk.kit.records import KitCard
@@ -46,8 +47,8 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
     tally = [f"{KIND_NAMES[kind]}: {len(list(group)):,}" for kind, group in kinds]
     last_page = max(0, len(keys) - 1) // PAGE
     page = min(card.page, last_page)
-    blocks = [section(f"*{card.heading}*"), note(*tally or ["Nothing is here."])]
-    here, own = _here(card.thread), [key for key in keys if not key.startswith(WORKSPACE)]
+    blocks = [section(f"*{escape(card.heading)}*"), note(*tally or ["Nothing is here."])]
+    here, own = _here(card.thread), [key for key in keys if not is_a_brand(key)]
     for kind, group in groupby(keys[page * PAGE :][:PAGE], lambda key: kit[key].kind):
         blocks += [note(f"*{KIND_NAMES[kind]}*"), *(_row(key, kit[key], here) for key in group)]
     blocks += rows([line(words(shortened(remark, 2000))) for remark in card.remarks])
@@ -65,11 +66,11 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
         )
     if page < last_page:
         choices.append(button("Next", Press(verb="next_page", subject=card.id, seen=str(page + 1))))
-    return Message(card.heading, [*blocks, actions(*choices)])
+    return Message(escape(card.heading), [*blocks, actions(*choices)])
 
 
 def _row(key: str, entry: Entry, here: str) -> Block:
-    is_own = not key.startswith(WORKSPACE)
+    is_own = not is_a_brand(key)
     details = [entry.topic, here if is_own else ""]
     suffix = f"  ({', '.join(filter(None, details))})" if any(details) else ""
     choices = {
@@ -98,7 +99,7 @@ def correct_form(press: Press, thread: str, entry: Entry, *, keeps_its_own: bool
     fields = [
         text_field("words", KIND_NAMES[entry.kind], entry.text),
         _scope_field(thread, keeps_its_own)
-        if press.subject.startswith(WORKSPACE)
+        if is_a_brand(press.subject)
         else note(f"This stays in {_here(thread)}."),
         *([warning] if entry.kind == "fact" else []),
     ]

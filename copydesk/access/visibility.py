@@ -7,13 +7,12 @@ from collections.abc import Collection
 from typing import Literal
 
 from copydesk.access.members import Member
+from copydesk.brands.belonging import brand_id_of, channels_of
+from copydesk.brands.brand import WORKSPACE, is_a_brand, stored_brand
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.conversations.places import NOWHERE, channel_of, is_private_talk
 from copydesk.errors import Refused
 from copydesk.store import Reader, Record, Transaction
-
-# As a source or a place: what belongs to all full members, such as the workspace's kit.
-WORKSPACE = "workspace"
 
 
 class Channel(Record):
@@ -47,12 +46,16 @@ async def may_show(
 ) -> bool:
     """May what was said or planned in `source` be shown in a place, or to a person?
 
+    A brand's id, as a source or a place, stands for what all of its channels share, such as its
+    kit. Nothing crosses between brands. A person belongs to none, and sees what Slack shows them.
     `involved` names the people who asked for, approved or were handed the thing in question.
     """
-    is_common = source in (WORKSPACE, NOWHERE)
+    is_common = source == NOWHERE or is_a_brand(source)
     if isinstance(to, Member):
         if to.standing == "outsider":
             return False
+        if is_a_brand(source):
+            return to.is_full and await _knows_brand(reader, source, to)
         channel = await reader.find(Channel, channel_of(source))
         if channel and channel.members is not None:
             return to.id in channel.members and (to.id in involved or not channel.is_stale)
@@ -62,6 +65,8 @@ async def may_show(
         is_public = channel is not None and channel.is_public
         # With no list of members, people keep their own work and get nobody else's.
         return ((is_common or is_public) and to.is_full) or to.id in involved
+    if await brand_id_of(reader, source) != await brand_id_of(reader, to):
+        return False
     if channel_of(source) == channel_of(to):
         return True
     if await reader.find(GuestThread, to):
@@ -70,8 +75,28 @@ async def may_show(
         return True
     channel, there = [await reader.find(Channel, channel_of(place)) for place in (source, to)]
     is_ours = there is not None and not (there.is_shared or there.is_stale)
-    only_colleagues = to == WORKSPACE or is_private_talk(to) or is_ours
+    only_colleagues = is_a_brand(to) or is_private_talk(to) or is_ours
     return channel is not None and channel.is_public and only_colleagues
+
+
+async def _knows_brand(reader: Reader, id: str, person: Member) -> bool:
+    """A brand that has only private channels is for the people in them, and its own approvers."""
+    if id == WORKSPACE or person.id in (await stored_brand(reader, id)).approvers:
+        return True
+    for channel in await channels_of(reader, id):
+        if await may_show(reader, channel, person):
+            return True
+    return False
+
+
+async def draws_on_its_brand(reader: Reader, thread: str) -> bool:
+    """False for a guest's work, which draws only on its own channel."""
+    return await may_show(reader, await brand_id_of(reader, thread), thread)
+
+
+async def is_open_to_its_brand(reader: Reader, place: str) -> bool:
+    """Whether what is said there may reach the brand's other channels."""
+    return await may_show(reader, place, await brand_id_of(reader, place))
 
 
 async def note_who_asks(tx: Transaction, turn: Turn) -> None:

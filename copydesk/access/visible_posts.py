@@ -4,14 +4,13 @@ from collections.abc import AsyncIterator
 
 from copydesk.access.members import Member
 from copydesk.access.visibility import may_show
-from copydesk.conversations.places import channel_of
 from copydesk.posts.post import Post
 from copydesk.store import Reader
 from copydesk.store.paging import each
 
 
 class Sight:
-    """Asks `may_show` once for each channel. Make a new one for each list that is shown."""
+    """Asks `may_show` once for each thread. Make a new one for each list that is shown."""
 
     def __init__(self, reader: Reader, to: str | Member) -> None:
         self._reader = reader
@@ -20,7 +19,7 @@ class Sight:
 
     async def allows(self, post: Post) -> bool:
         involved = (post.owner, post.assignee, post.approved_by)
-        key = channel_of(post.thread), isinstance(self._to, Member) and self._to.id in involved
+        key = post.thread, isinstance(self._to, Member) and self._to.id in involved
         if key not in self._answers:
             self._answers[key] = await may_show(self._reader, post.thread, self._to, involved)
         return self._answers[key]

@@ -1,12 +1,14 @@
-"""What other campaigns have booked."""
+"""What a brand's other campaigns have booked."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from copydesk.brands.belonging import brand_id_of
 from copydesk.calendar.slots import WAKING_HOURS
 from copydesk.posts.post import Post
 from copydesk.store import Reader
+from copydesk.store.paging import each
 
 TOO_CLOSE = timedelta(hours=2)
 _ENOUGH = 300
@@ -15,10 +17,15 @@ _ENOUGH = 300
 async def booked(
     reader: Reader, thread: str, network: str, since: datetime, until: datetime
 ) -> list[Post]:
-    posts = await reader.scan(
-        Post, f"booked:{network}", since=since.timestamp(), up_to=until.timestamp(), limit=_ENOUGH
-    )
-    return [post for post in posts if post.thread != thread]
+    brand, found = await brand_id_of(reader, thread), []
+    async for post in each(
+        reader, Post, f"booked:{network}", since=since.timestamp(), up_to=until.timestamp()
+    ):
+        if post.thread != thread and await brand_id_of(reader, post.thread) == brand:
+            found.append(post)
+        if len(found) == _ENOUGH:
+            break
+    return found
 
 
 async def collisions(reader: Reader, posts: Iterable[Post], now: datetime) -> dict[str, Post]:

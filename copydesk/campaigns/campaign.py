@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from copydesk.access.members import Member, require_teammate
 from copydesk.access.rate_limit import count_campaign
+from copydesk.brands.belonging import settle_brand
 from copydesk.errors import Refused
 from copydesk.kit.history import last_change
 from copydesk.outbox.views import Notice, tell
@@ -101,6 +102,7 @@ async def open_campaign(
     if counts and not campaign.is_counted:
         await count_campaign(tx, by)
         campaign = campaign.but(is_counted=True)
+    await settle_brand(tx, thread)
     if campaign != known:
         tx.put(campaign)
 

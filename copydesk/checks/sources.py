@@ -5,16 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
-from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.access.visibility import draws_on_its_brand
+from copydesk.brands.brand import is_a_brand
 from copydesk.campaigns.campaign import Campaign
 from copydesk.campaigns.plans import Plan
 from copydesk.checks import Problem, Rules, check, resting_on, what_changed
 from copydesk.checks.claims import Source
-from copydesk.conversations.places import channel_of
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import Entry, texts, with_limits
 from copydesk.kit.history import corrections_since
-from copydesk.kit.records import as_they_hold_in, corrections_for, entries_for, entries_for_checks
+from copydesk.kit.records import (
+    as_they_hold_in,
+    corrections_for,
+    entries_for,
+    entries_for_checks,
+    scopes_of,
+)
 from copydesk.kit.statements import FIGURE, clauses, terms
 from copydesk.kit.subjects import Subjects, lost_words
 from copydesk.networks import NETWORKS
@@ -98,8 +104,8 @@ async def _corrections(
     reader: Reader, thread: str, brief: str, *, since: int, is_a_row: bool = False
 ) -> list[tuple[str, str]]:
     pairs = []
-    for scope in (WORKSPACE, channel_of(thread)):
-        if await may_show(reader, scope, thread):
+    for scope in await scopes_of(reader, thread):
+        if not is_a_brand(scope) or await draws_on_its_brand(reader, thread):
             found = []
             for each in await corrections_since(reader, scope, since):
                 fact = Entry("fact", each.new, each.topic)

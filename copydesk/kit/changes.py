@@ -5,13 +5,14 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from copydesk.access.members import Member, require_full_member
-from copydesk.access.visibility import WORKSPACE
+from copydesk.brands.belonging import brand_id_of
+from copydesk.brands.brand import is_a_brand, load_brand
 from copydesk.conversations.places import channel_of, is_private_talk
 from copydesk.errors import Refused
 from copydesk.kit.entries import Entry, require_sound, texts
 from copydesk.kit.history import Difference, move_corrections, record_change
 from copydesk.kit.merging import Merged, merge
-from copydesk.kit.records import Kit, KitCard, entries_for, load_kit
+from copydesk.kit.records import Kit, KitCard, entries_for, load_kit, scopes_of
 from copydesk.kit.scopes import scope_for, why_it_stays
 from copydesk.outbox.views import refresh, show
 from copydesk.store import Reader, Transaction
@@ -32,7 +33,7 @@ async def teach(
 ) -> Merged:
     """Add to a kit, and answer with a card that lists what was understood.
 
-    Name the workspace as the scope only when a person chose it. With none, the place decides.
+    Name the brand as the scope only when a person chose it. With none, the place decides.
     """
     if not taught:
         raise Refused("I found nothing to remember. Try: remember: our bottle costs $49")
@@ -41,7 +42,7 @@ async def teach(
         _require_allowed(entry, by)
     kit = await load_kit(tx, scope or await scope_for(tx, thread, taught))
     _require_room(len(kit.entries) + len(taught))
-    is_own = kit.id != WORKSPACE
+    is_own = not is_a_brand(kit.id)
     holding = await entries_for(tx, thread) if is_own else kit.entries
     merged = await asyncio.to_thread(merge, kit, holding, taught, by.id)
     kit, keys, remarks, change = merged
@@ -54,7 +55,7 @@ async def teach(
     card = KitCard(
         id=card_id,
         thread=thread,
-        heading=f"Remembered for {here if is_own else 'the workspace'}",
+        heading=f"Remembered for {here if is_own else (await load_brand(tx, kit.id)).title}",
         listed=keys,
         remarks=[*remarks, await why_it_stays(tx, thread)] if is_own else remarks,
         offers_sharing=is_own,
@@ -66,7 +67,7 @@ async def teach(
 async def share(
     tx: Transaction, card_id: str, thread: str, keys: Sequence[str], by: Member
 ) -> None:
-    """Move entries from this conversation's kit to the workspace's."""
+    """Move entries from this conversation's kit to the brand's."""
     require_full_member(by)
     own = await load_kit(tx, channel_of(thread))
     by_key = {f"{own.id}/{entry.number}": entry for entry in own.entries}
@@ -74,8 +75,9 @@ async def share(
         raise Refused("That was already shared, corrected or forgotten. Ask to see the brand kit.")
     moved = {key: by_key.pop(key) for key in dict.fromkeys(keys)}
     tx.put(own.but(entries=list(by_key.values())))
-    await move_corrections(tx, {entry.text for entry in moved.values()}, own.id, WORKSPACE)
-    shared = await teach(tx, card_id, thread, WORKSPACE, list(moved.values()), by)
+    brand = await brand_id_of(tx, thread)
+    await move_corrections(tx, {entry.text for entry in moved.values()}, own.id, brand)
+    shared = await teach(tx, card_id, thread, brand, list(moved.values()), by)
     await _relist(tx, thread, dict(zip(moved, shared.keys, strict=True)))
 
 
@@ -95,12 +97,12 @@ async def amend_entry(
 ) -> None:
     """Correct an entry, or with no text, forget it.
 
-    With `only_here`, an entry of the workspace stays, and this conversation gets one in its place.
+    With `only_here`, an entry of the brand stays, and this conversation gets one in its place.
     """
     kit, old = await find_entry(tx, key, by)
     if text == old.text:
         return
-    if only_here and kit.id == WORKSPACE:
+    if only_here and is_a_brand(kit.id):
         kit = await load_kit(tx, channel_of(thread))
         old = next((entry for entry in kit.entries if entry.replaces == old.origin), old)
     new = replace(old, text=text, number=kit.last_number + 1, by=by.id, replaces=old.origin)
@@ -120,7 +122,7 @@ async def forget_all(tx: Transaction, keys: Container[str], thread: str, by: Mem
     """One change for each kit, however long the list. False if none of them was there."""
     require_full_member(by)
     was_there = False
-    for scope in (WORKSPACE, channel_of(thread)):
+    for scope in await scopes_of(tx, thread):
         kit = await load_kit(tx, scope)
         if not (gone := {e.number: e for e in kit.entries if f"{scope}/{e.number}" in keys}):
             continue

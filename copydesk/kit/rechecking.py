@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from itertools import product
 
-from copydesk.access.visibility import WORKSPACE
 from copydesk.campaigns.campaign import Campaign
 from copydesk.checks import Rules, check, resting_on
 from copydesk.checks.claims import Source, trace
 from copydesk.checks.claims.figures import topics
 from copydesk.checks.claims.text import fold
 from copydesk.checks.sources import brief_of, checked, subjects_for
-from copydesk.conversations.places import channel_of
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import texts
 from copydesk.kit.history import Difference, KitChange, last_change
-from copydesk.kit.records import as_they_hold_in
+from copydesk.kit.records import as_they_hold_in, scopes_of
 from copydesk.kit.subjects import lost_words
 from copydesk.networks import NETWORKS
 from copydesk.posts.changes import withdrawn
@@ -95,7 +93,7 @@ async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:
     """A full check reads the whole kit, so this first looks at the change alone."""
     if post.is_closed or post.kit_change >= change.number:
         return False
-    if change.scope not in (WORKSPACE, channel_of(post.thread)):
+    if change.scope not in await scopes_of(reader, post.thread):
         return False
     campaign = await reader.find(Campaign, post.thread)
     if campaign and campaign.kit_change >= change.number and not post.is_imported:

@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 
-from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.access.visibility import draws_on_its_brand
+from copydesk.brands.belonging import brand_id_of
+from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.places import channel_of
 from copydesk.kit.corrections import correction
 from copydesk.kit.entries import Entry
@@ -8,7 +10,7 @@ from copydesk.store import Reader, Record
 
 
 class Kit(Record):
-    """Its id is `WORKSPACE` or a channel's. One record, so that a check reads one revision."""
+    """Its id is a brand's or a channel's. One record, so that a check reads one revision."""
 
     table = "kit"
     entries: tuple[Entry, ...] = ()
@@ -36,25 +38,33 @@ async def load_kit(reader: Reader, scope: str) -> Kit:
     return await reader.find(Kit, scope) or Kit(id=scope)
 
 
+async def brand_kit(reader: Reader, thread: str) -> Kit:
+    return await load_kit(reader, await brand_id_of(reader, thread))
+
+
+async def scopes_of(reader: Reader, thread: str) -> tuple[str, str]:
+    """The ids of the kits that hold in a thread: its brand's, then its channel's own."""
+    return await brand_id_of(reader, thread), channel_of(thread)
+
+
 async def entries_by_key(reader: Reader, thread: str) -> dict[str, Entry]:
-    """The workspace's entries, then the channel's own."""
-    kits = [await load_kit(reader, scope) for scope in (WORKSPACE, channel_of(thread))]
+    kits = [await load_kit(reader, scope) for scope in await scopes_of(reader, thread)]
     return {f"{kit.id}/{entry.number}": entry for kit in kits for entry in kit.entries}
 
 
 async def entries_for(reader: Reader, thread: str) -> list[Entry]:
-    """What a thread's work draws on. A channel's own entries outrank the workspace's."""
+    """What a thread's work draws on. A channel's own entries outrank the brand's."""
     own = (await load_kit(reader, channel_of(thread))).entries
-    if not await may_show(reader, WORKSPACE, thread):
+    if not await draws_on_its_brand(reader, thread):
         return list(own)
-    return _outranked((await load_kit(reader, WORKSPACE)).entries, own)
+    return _outranked((await brand_kit(reader, thread)).entries, own)
 
 
 async def entries_for_checks(reader: Reader, thread: str) -> list[Entry]:
     """Bans and limits bind a guest's post too. They mark only what the post already says."""
-    if await may_show(reader, WORKSPACE, thread):
+    if await draws_on_its_brand(reader, thread):
         return await entries_for(reader, thread)
-    shared = (await load_kit(reader, WORKSPACE)).entries
+    shared = (await brand_kit(reader, thread)).entries
     rules = [entry for entry in shared if entry.kind in ("banned", "limit")]
     return _outranked(rules, await entries_for(reader, thread))
 
@@ -62,8 +72,8 @@ async def entries_for_checks(reader: Reader, thread: str) -> list[Entry]:
 async def corrections_for(
     reader: Reader, thread: str, corrections: Sequence[tuple[str, str]]
 ) -> list[tuple[str, str]]:
-    """A guest's post is marked when a fact of the workspace changes, but not told the new one."""
-    if not corrections or await may_show(reader, WORKSPACE, thread):
+    """A guest's post is marked when a fact of the brand changes, but not told the new one."""
+    if not corrections or await draws_on_its_brand(reader, thread):
         return list(corrections)
     known = {entry.text for entry in await entries_for(reader, thread)}
     return [(old, new if new in known else "") for old, new in corrections]
@@ -76,8 +86,8 @@ async def as_they_hold_in(
     if not corrections:
         return []
     own = [e for e in (await load_kit(reader, channel_of(thread))).entries if e.kind == "fact"]
-    if own and scope == WORKSPACE:
-        shared = {entry.text: entry for entry in (await load_kit(reader, WORKSPACE)).entries}
+    if own and is_a_brand(scope):
+        shared = {entry.text: entry for entry in (await brand_kit(reader, thread)).entries}
         corrections = [(old, _in_place_of(shared.get(new), own) or new) for old, new in corrections]
     standing = {entry.in_context for entry in await entries_for(reader, thread)}
     return [(old, new) for old, new in corrections if old != new and old not in standing]

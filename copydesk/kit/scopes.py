@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from copydesk.access.visibility import WORKSPACE, Channel, may_show
+from copydesk.access.visibility import Channel, is_open_to_its_brand
+from copydesk.brands.belonging import brand_id_of
 from copydesk.conversations.places import channel_of, is_private_talk
 from copydesk.kit.entries import Entry
 from copydesk.kit.merging import merge
@@ -12,24 +13,24 @@ from copydesk.store import Reader
 
 
 async def scope_for(reader: Reader, thread: str, taught: Sequence[Entry]) -> str:
-    here = channel_of(thread)
-    if not await may_show(reader, thread, WORKSPACE):
+    here, brand = channel_of(thread), await brand_id_of(reader, thread)
+    if not await is_open_to_its_brand(reader, thread):
         return here
     if not (own := await load_kit(reader, here)).entries:
-        return WORKSPACE
+        return brand
     # A channel with its own kit may be about another product, so its changes of fact stay there.
     trial = await asyncio.to_thread(merge, own, await entries_for(reader, thread), taught, "")
-    return here if trial.change.corrections or trial.change.announced else WORKSPACE
+    return here if trial.change.corrections or trial.change.announced else brand
 
 
 async def keeps_its_own(reader: Reader, thread: str) -> bool:
     """Whether a form opened here should suggest this conversation's kit."""
-    is_open = await may_show(reader, thread, WORKSPACE)
+    is_open = await is_open_to_its_brand(reader, thread)
     return not is_open or bool((await load_kit(reader, channel_of(thread))).entries)
 
 
 async def why_it_stays(reader: Reader, thread: str) -> str:
-    if await may_show(reader, thread, WORKSPACE):
+    if await is_open_to_its_brand(reader, thread):
         return "It holds in this channel only, until someone shares it."
     channel = await reader.find(Channel, channel_of(thread))
     if is_private_talk(thread) or (channel and channel.kind == "private"):

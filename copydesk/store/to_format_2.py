@@ -24,6 +24,7 @@ def records(tables: Tables) -> Tables:
     # Slack's copies still hold what `picture` takes out, so it is given new ones.
     tables["upload"].clear()
     _mark_guests_threads(tables)
+    _give_threads_a_brand(tables)
     _hand_turns_to_the_reader(tables)
     _convert_timings(tables)
     for id, arrival in tables["inbox"].items():
@@ -52,6 +53,13 @@ def _mark_guests_threads(tables: Tables) -> None:
     for thread, campaign in tables["campaign"].items():
         if standings.get((thread, campaign.fields["asker"])) == "guest":
             tables["guest_thread"][thread] = Plain({"id": thread})
+
+
+def _give_threads_a_brand(tables: Tables) -> None:
+    """There was one kit, which keeps its id as the workspace's brand's."""
+    for thread in tables["campaign"]:
+        index = f"threads in:{thread.partition(':')[0]}"
+        tables["belonging"][thread] = Plain({"id": thread, "brand": "workspace"}, {index: 0})
 
 
 def _list_held_posts(tables: Tables) -> None:

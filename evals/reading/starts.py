@@ -4,7 +4,8 @@ from datetime import datetime, time, timedelta
 
 from bot.inbox.arrivals import Arrival
 from copydesk.access.members import Member
-from copydesk.access.visibility import WORKSPACE, Channel
+from copydesk.access.visibility import Channel
+from copydesk.brands.brand import WORKSPACE
 from copydesk.calendar.slots import Timing
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Campaign, Turn

@@ -1,6 +1,6 @@
 """After the manager: each post gets its date, and the plan is put to people."""
 
-from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.access.visibility import draws_on_its_brand
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.campaigns.plan_differences import differences
@@ -38,7 +38,7 @@ async def propose(state: State, runtime: Context) -> None:
     notes = list(sketch.outline.notes)
     if not runtime.context.search:
         notes.append(SEARCH_IS_OFF)
-    if not await may_show(store, WORKSPACE, turn.thread):
+    if not await draws_on_its_brand(store, turn.thread):
         notes.append(_A_GUEST_ASKED)
     outline = sketch.outline.but(notes=notes, changes=())
     if sketch.changes:

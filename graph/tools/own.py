@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 
-from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.access.visibility import draws_on_its_brand
 from graph.state import Services
 from graph.tools.loop import Tool
 
@@ -23,6 +23,6 @@ async def own_tools(services: Services, thread: str, keep: Callable[[str], None]
         return replace(tool, run=run)
 
     # Only the archive can tell which of its records belong to a guest's channel.
-    names = _MODULES if await may_show(services.store, WORKSPACE, thread) else ("archive",)
+    names = _MODULES if await draws_on_its_brand(services.store, thread) else ("archive",)
     offered = [await import_module(f"graph.tools.{name}").tool(services, thread) for name in names]
     return [kept(tool) for tool in offered if tool]

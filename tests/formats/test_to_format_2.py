@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.access.visibility import may_show
+from copydesk.brands.brand import WORKSPACE
 from copydesk.posts.post import Post
 from copydesk.store.backend import ABSENT, Expected, Key, Write
 from copydesk.store.opening import open_store

@@ -23,7 +23,7 @@ from bot.slack.buttons import Press
 from bot.views.post import post_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.access.members import Member
-from copydesk.access.visibility import WORKSPACE
+from copydesk.brands.brand import WORKSPACE
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.errors import Refused
 from copydesk.kit.changes import teach

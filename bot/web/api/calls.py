@@ -15,7 +15,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.inbox.arrivals import Opening
 from bot.slack.channels import Channels
 from copydesk.access.members import Member, require_teammate
-from copydesk.access.visibility import WORKSPACE, may_show
+from copydesk.access.visibility import is_open_to_its_brand, may_show
 from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Refused
 from copydesk.store import Record, Store, Transaction
@@ -85,7 +85,7 @@ class Call:
             if not found and (campaign := await self.store.find(Campaign, id)):
                 found = Opening(id=id, thread=id, asker=campaign.asker)
         # A guest is told the rule where a full member could have looked.
-        if found and not self.by.is_full and await may_show(self.store, found.thread, WORKSPACE):
+        if found and not self.by.is_full and await is_open_to_its_brand(self.store, found.thread):
             self._require_teammate(found)
         if not found or not await self.may_see(found):
             raise Failure(404, "not_found", "No campaign that this member can see has that id.")

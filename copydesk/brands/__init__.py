@@ -1,0 +1,1 @@
+"""Brands, and which one a place belongs to. Brands share nothing."""

@@ -1,0 +1,53 @@
+"""Which brand a place has. A post has its thread's.
+
+A thread keeps the brand that its channel had when it began. So when a channel changes brand, no
+approved post changes accounts, and no brand inherits another's history.
+"""
+
+from copydesk.access.members import Member
+from copydesk.brands.brand import WORKSPACE, Brand, is_a_brand, load_brand
+from copydesk.conversations.places import NOWHERE, channel_of, is_private_talk, is_thread
+from copydesk.store import Reader, Record, Transaction
+
+
+class Belonging(Record):
+    """Its id is a thread's, a channel's or a DM's."""
+
+    table = "belonging"
+    brand: str
+
+    def indexes(self) -> dict[str, float]:
+        if is_thread(self.id):
+            return {f"threads in:{channel_of(self.id)}": 0}
+        return {} if is_private_talk(self.id) else {f"channels of:{self.brand}": 0}
+
+
+async def brand_id_of(reader: Reader, place: str) -> str:
+    """Also the id of the kit that the place shares. A brand's id gives itself."""
+    if is_a_brand(place):
+        return place
+    if place == NOWHERE:
+        return WORKSPACE
+    own = await reader.find(Belonging, place) if is_thread(place) else None
+    found = own or await reader.find(Belonging, channel_of(place))
+    return found.brand if found else WORKSPACE
+
+
+async def brand_of(reader: Reader, place: str) -> Brand:
+    return await load_brand(reader, await brand_id_of(reader, place))
+
+
+async def acting_in(reader: Reader, place: str, person: Member) -> Member:
+    """The person with the rights and the zone that they have in a place, or in a brand."""
+    return (await brand_of(reader, place)).member(person)
+
+
+async def settle_brand(tx: Transaction, thread: str) -> None:
+    """From now on the thread keeps its brand, whatever its channel is given."""
+    if is_thread(thread) and not await tx.find(Belonging, thread):
+        tx.put(Belonging(id=thread, brand=await brand_id_of(tx, thread)))
+
+
+async def channels_of(reader: Reader, brand_id: str) -> list[str]:
+    """Those that were given it. The workspace's brand also has all that were given none."""
+    return [each.id for each in await reader.scan(Belonging, f"channels of:{brand_id}")]
