@@ -13,7 +13,7 @@ CHEAP_MODEL = "gpt-6-luna"
 # What the embedded model is given.
 SMALL_PROMPT_TOKENS = 4000
 
-Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer"]
+Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer", "verifier"]
 Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
@@ -63,7 +63,7 @@ class CoreSettings(BaseSettings):
     def model_for(self, role: Role) -> str:
         workers = self.copydesk_worker_model or self.copydesk_model or CHEAP_MODEL
         return self.copydesk_role_models.get(
-            role, self.strong_model if role in ("intake", "manager") else workers
+            role, self.strong_model if role in ("intake", "manager", "verifier") else workers
         )
 
     @property

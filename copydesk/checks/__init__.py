@@ -12,6 +12,7 @@ from copydesk.checks.style import faults_of_style
 
 __all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on", "what_changed"]
 
+_NEVER_LIFTED = ("price", "date", "link")
 _SMALL_COUNT = re.compile(r"[2-9]|two|three|four|five|six|seven|eight|nine", re.I)
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g?|jfif|gif|webp|heic)$", re.I)
 
@@ -55,8 +56,8 @@ def _check_words(whole: str, rules: Rules) -> Checked:
     if rules.sources is not None:
         traced = trace(whole, rules.sources, today=rules.today)
     claims = [
-        Problem("claim", claim.message, whole[claim.start : claim.end], claim.start)
-        for claim in traced.unsupported
+        Problem("claim", message, whole[start:end], start, may_be_lifted=kind not in _NEVER_LIFTED)
+        for kind, start, end, message in traced.unsupported
     ]
     for claim in [*_outdated(whole, rules), *claims]:
         if not any(

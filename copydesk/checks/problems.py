@@ -28,6 +28,8 @@ class Problem:
     start: int = 0
     # Its kind is usually certain, but this one is a guess.
     is_doubtful: bool = False
+    # A rule's guess that words make a claim, which the verifier may know better.
+    may_be_lifted: bool = False
 
     @property
     def end(self) -> int:

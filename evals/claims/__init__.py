@@ -1,1 +1,1 @@
-"""Do the claim rules mark what has no source, and nothing else? See docs/checks.md."""
+"""Do the claim checks mark what has no source, and nothing else? See docs/checks.md."""

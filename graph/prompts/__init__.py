@@ -17,6 +17,7 @@ PROMPTS: dict[Role, tuple[str, ...]] = {
     "planner": ("planner",),
     "creator": ("fact_finder", "creator", "critic", "art_director", "translator"),
     "reviewer": ("reviewer", "specialist", "set_reviewer", "judge"),
+    "verifier": ("verifier",),
 }
 
 

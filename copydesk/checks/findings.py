@@ -1,0 +1,128 @@
+"""What the verifier is given and what it finds, and how that joins the rules' marks."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import date
+from hashlib import sha256
+from typing import Literal
+
+from copydesk.checks.problems import Problem
+from copydesk.store.records import Value
+
+Verdict = Literal["supported", "contradicted", "unsupported", "no_claim"]
+SourceKind = Literal["kit", "brief", "author", "file", "page"]
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+|\s\d{3}\b)*")
+
+
+class Evidence(Value):
+    """One fact of the kit, a brief, words that a person gave, a dropped file or a fetched page."""
+
+    kind: SourceKind
+    text: str
+    name: str = ""
+    url: str = ""
+
+
+class Dossier(Value):
+    """All that a verification depends on."""
+
+    # Every word that will be published: `Copy.with_alts`.
+    words: str
+    evidence: tuple[Evidence, ...]
+    # Facts that have changed since the brief was written, as (old, new).
+    corrections: tuple[tuple[str, str], ...] = ()
+    briefed_on: date | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(json.dumps(self.model_dump(mode="json"), sort_keys=True))
+
+
+class Quotation(Value):
+    """Words that code has found in a source."""
+
+    kind: SourceKind
+    words: str
+    name: str = ""
+    url: str = ""
+    # The whole fact, if it is the kit's.
+    fact: str = ""
+
+    @property
+    def origin(self) -> str:
+        own = {"kit": "the brand kit", "brief": "the brief", "author": "the words as given"}
+        return own.get(self.kind) or self.name or self.url
+
+
+class Finding(Value):
+    """The verdict on some words of a post, which begin at `start` in `Copy.with_alts`."""
+
+    verdict: Verdict
+    text: str
+    start: int
+    quotations: tuple[Quotation, ...] = ()
+    reason: str = ""
+
+    @property
+    def places(self) -> range:
+        return range(self.start, self.start + len(self.text))
+
+    @property
+    def is_a_fault(self) -> bool:
+        return self.verdict in ("contradicted", "unsupported")
+
+    def as_problem(self) -> Problem:
+        if self.verdict == "contradicted":
+            against = " and ".join(f"{q.origin}: “{q.words}”" for q in self.quotations)
+            message = f"This conflicts with {against}"
+        else:
+            message = f"No source says this. {self.reason}".strip()
+        return Problem("claim", message, self.text, self.start)
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def with_findings(problems: Sequence[Problem], findings: Sequence[Finding]) -> list[Problem]:
+    """The rules' marks that still stand, and then the verifier's. No words are marked twice."""
+    marks = [finding.as_problem() for finding in findings if finding.is_a_fault]
+    cleared = [finding for finding in findings if not finding.is_a_fault]
+    gaps = [problem for problem in problems if problem.kind == "placeholder"]
+    marks = [mark for mark in marks if not any(map(mark.overlaps, gaps))]
+    standing = [
+        problem
+        for problem in problems
+        if not (problem.kind == "claim" and any(_holds(mark, problem) for mark in marks))
+        and not _is_lifted(problem, cleared, marks)
+    ]
+    return [*standing, *marks]
+
+
+def _holds(mark: Problem, problem: Problem) -> bool:
+    return mark.start <= problem.start and problem.end <= mark.end
+
+
+def _is_lifted(problem: Problem, cleared: Sequence[Finding], marks: Sequence[Problem]) -> bool:
+    """Silence lifts nothing: the verifier must have cleared most of the words, and every digit."""
+    if not problem.may_be_lifted:
+        return False
+    if any(map(problem.overlaps, marks)):
+        return True
+    letters = {at: c for at, c in enumerate(problem.text, problem.start) if c.isalnum()}
+    covered = {at for f in cleared if _may_clear(f, problem) for at in f.places} & letters.keys()
+    digits = {at for at, character in letters.items() if character.isdigit()}
+    return digits <= covered and 2 * len(covered) > len(letters)
+
+
+def _may_clear(finding: Finding, problem: Problem) -> bool:
+    """When the two checks disagree about a figure that the source lacks, a person should look."""
+    quoted = _numbers(" ".join(quotation.words for quotation in finding.quotations))
+    return finding.verdict == "no_claim" or _numbers(problem.text) <= quoted
+
+
+def _numbers(text: str) -> set[str]:
+    """Without their separators, which differ from one language to the next."""
+    return {re.sub(r"\D", "", number) for number in _NUMBER.findall(text)}
