@@ -22,7 +22,7 @@ async def attend(tx: Transaction, post_id: str) -> None:
     is_restored = pause is not None and not pause.by
     if is_restored and post.at > tx.now:
         # It may have been approved since the backup, and a warning would overwrite its card.
-        tx.put(post.but(warn_at=tx.now + TIME_TO_APPROVE))
+        tx.put(post.with_delivery(warn_at=tx.now + TIME_TO_APPROVE))
     elif not post.card:
         await show_batch(tx, post.thread, only_dated=True)
     elif post.state in ("due", "unknown"):
@@ -38,7 +38,7 @@ async def attend(tx: Transaction, post_id: str) -> None:
         await chasing.miss(tx, post)
     # A stale one is left to `hold_overdue`, which takes them all in one pass.
     elif post.at >= tx.now - STILL_FRESH and await may_go_out(tx, post):
-        await (_publish if post.via else remind)(tx, post)
+        await (_publish if post.route.via else remind)(tx, post)
 
 
 async def may_go_out(tx: Transaction, post: Post) -> bool:
@@ -62,7 +62,7 @@ async def may_remind(tx: Transaction, id: str) -> bool:
 async def _publish(tx: Transaction, post: Post) -> None:
     publication = Publication.of(post, tx.now)
     tx.put(publication)
-    await save_post(tx, post.but(state="due", publication=publication.id))
+    await save_post(tx, post.but(state="due").with_delivery(publication=publication.id))
 
 
 async def remind(tx: Transaction, post: Post) -> None:
@@ -75,5 +75,7 @@ async def remind(tx: Transaction, post: Post) -> None:
     )
     tx.put(reminder)
     chase_at = tx.now + chasing.PATIENCE
-    await save_post(tx, post.but(state="due", reminder=reminder.id, chase_at=chase_at))
+    await save_post(
+        tx, post.but(state="due").with_delivery(reminder=reminder.id, chase_at=chase_at)
+    )
     await show(tx, reminder.id, post.thread, "reminder", reminder.id, or_else_to=post.poster)

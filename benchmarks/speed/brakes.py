@@ -36,7 +36,8 @@ async def seed(rig, count, facts, first_at):
             others.append(Campaign(id=f"{channel}:{root}", asker=LEAD, briefed_on=date(2027, 1, 1)))
         post, view = scheduled_post(others[-1].id, n % 10 + 1, first_at + n, card)
         said = fact(n % facts)
-        pairs.append((post.but(text=f"Cold drinks to go. {said}", rests_on=[said]), view))
+        checks = post.checks.but(rests_on=[said])
+        pairs.append((post.but(text=f"Cold drinks to go. {said}", checks=checks), view))
     entries = [Entry("fact", fact(n), number=n + 1) for n in range(facts)]
     others.append(Kit(id=WORKSPACE, entries=entries, last_number=facts))
 

@@ -12,6 +12,7 @@ from benchmarks.speed.rig import CHANNELS, KEPT, open_rig
 from copydesk.outbox.views import Page, View
 from copydesk.posts.post import Post
 from copydesk.posts.saving import reminder_id
+from copydesk.posts.values import Approval, Checks
 from copydesk.store import Store
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
 from sandbox.slack import LEAD
@@ -25,9 +26,9 @@ def scheduled_post(thread, number, at, card_ts):
     """An approved post, and its card as already sent."""
     id = f"{thread}:{number}"
     post = Post(
-        id=id, card=id, thread=thread, number=number, owner=LEAD, approved_by=LEAD,
+        id=id, card=id, thread=thread, number=number, owner=LEAD, approval=Approval(by=LEAD),
         network="linkedin", zone="Europe/London", at=datetime.fromtimestamp(at, UTC),
-        text=work.PAGE[:400], state="scheduled", is_checked=True, limit=3000,
+        text=work.PAGE[:400], state="scheduled", checks=Checks(limit=3000),
     )  # fmt: skip
     sent = {"sent_revision": 1, "pages": [Page(ts=card_ts, digest="")]}
     return post, View(id=id, thread=thread, shows="post", subject=id, order=0, **sent)

@@ -54,7 +54,7 @@ async def hold(asked: Asked, request: Hold) -> None:
         await save_posts(asked.tx, [held[post.id] for post in at_once])
         await asked.note("hold", at_once)
         lines = [f"⏸️ I am holding {names_of(at_once)} {ends}. Approvals and times stay.", doubt]
-        if sent := [post for post in at_once if post.publication]:
+        if sent := [post for post in at_once if post.delivery.publication]:
             lines.append(f"It may be too late for {names_of(sent)}, which had already been sent.")
         if others:
             lines.append(f"I could not hold {names_of(others)}. {why_not[0]}")

@@ -26,7 +26,9 @@ _RESULTS = 300
 async def skip(asked: Asked, request: Skip) -> None:
     tx, posts = asked.tx, await open_posts_meant(asked, request)
     for post in posts:
-        changes.skip(post.but(publication=None), seen_version=post.version, by=asked.by, now=tx.now)
+        changes.skip(
+            post.with_delivery(publication=None), seen_version=post.version, by=asked.by, now=tx.now
+        )
     if await asked.may_change(request, "Skip", posts, "Until you click, they go out as planned."):
         remarks = [
             remark
@@ -91,7 +93,7 @@ async def swap(asked: Asked, request: Swap) -> None:
 async def assign(asked: Asked, request: Assign) -> None:
     tx, to = asked.tx, _person(asked, request.to)
     posts = await open_posts_meant(asked, request)
-    posts = [post for post in posts if not post.publication] or posts
+    posts = [post for post in posts if not post.delivery.publication] or posts
     assigned = [changes.assign(post, to, by=asked.by, now=tx.now) for post in posts]
     await require_can_see(tx, posts[0].thread, to)
     is_due = any(post.state == "due" for post in posts)
@@ -152,7 +154,7 @@ async def record_results(asked: Asked, request: RecordResults) -> None:
         raise Refused(
             f"I keep up to {_RESULTS} characters of results for a post. Send the figures."
         )
-    await save_post(asked.tx, post.but(results=results))
+    await save_post(asked.tx, post.with_live(results=results))
     await asked.note("results", [post])
     await asked.say(
         f"Noted for post {post.number}: {shortened(results, 100)}. Later research can use it."

@@ -66,7 +66,7 @@ async def submit(
             await teach(
                 tx, f"{form.id}:kit", form.thread, scope, [Entry("lesson", _required(words))], by
             )
-            await save_post(tx, (await tx.get(Post, press.subject)).but(lesson=None))
+            await save_post(tx, (await tx.get(Post, press.subject)).with_lesson(None))
         case _:
             await _change_post(tx, turn, press, values, attached, named)
     if remarks:
@@ -96,7 +96,7 @@ async def _change_post(
         case "copy" | "add_link":
             if press.verb == "copy":
                 post = changes.mark_posted(post, seen_version=seen, by=by, now=now)
-            post = changes.with_link(post, values["link"].strip() or post.link, by=by)
+            post = changes.with_link(post, values["link"].strip() or post.live.link, by=by)
         case "edit":
             text, title = edited_copy(post.text, values), values.get("title", post.title).strip()
             post = changes.edit(post, text, title, seen_version=seen, by=by, now=now)

@@ -126,9 +126,9 @@ def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
         case "attach":
             return changes.illustrate(post, was.pictures, post.shot, by=by, now=now)
         case "results":
-            return post.but(results=was.results)
+            return post.with_live(results=was.results)
         case "assign":
-            return changes.unassign(post, was.assignee, was.assignee_decides, by=by, now=now)
+            return changes.unassign(post, was.assignment, by=by, now=now)
     if post.is_closed:
         return post
     if was.hold:
@@ -170,7 +170,7 @@ async def _undo_work(asked: Asked, turn: Turn) -> str:
         return f"I put back the earlier words of {names_of(rewritten)}, which need approval."
     if made := [post for post in made if not post.is_closed]:
         skipped = [changes.skip(p, seen_version=p.version, by=by, now=tx.now) for p in made]
-        await save_posts(tx, [post.but(lesson=None) for post in skipped])
+        await save_posts(tx, [post.with_lesson(None) for post in skipped])
         return f"I skipped {names_of(made)}."
     if plan and plan.state == "running":
         await runs.stop(tx, plan.id, by)

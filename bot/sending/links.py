@@ -21,7 +21,7 @@ class Links:
         return self._permalink(view.thread, view.pages[0].ts if view.pages else "")
 
     async def to_post(self, post: Post) -> str:
-        link = await self.to_view(post.reminder or post.card)
+        link = await self.to_view(post.delivery.reminder or post.card)
         return link or (self._permalink(post.thread) if post.thread else "")
 
     async def listed(self, posts: Iterable[Post]) -> list[Listed]:

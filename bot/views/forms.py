@@ -82,7 +82,7 @@ def link_form(press: Press, post: Post) -> Block:
 
 def copy_form(press: Press, post: Post) -> Block:
     """A phone copies a message only whole, but copies a field alone."""
-    parts = list(enumerate(post.words.parts, 1))[post.parts_live :]
+    parts = list(enumerate(post.words.parts, 1))[post.live.parts :]
     texts = [("Title", post.title)] if post.title else []
     texts += [
         (f"Part {number}" if post.is_thread else "Copy", piece.strip())

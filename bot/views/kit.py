@@ -108,7 +108,9 @@ def correct_form(press: Press, thread: str, entry: Entry, *, keeps_its_own: bool
 
 def lesson_form(press: Press, post: Post, *, keeps_its_own: bool) -> Block:
     fields = [
-        text_field("words", "What should I do from now on?", shortened(post.lesson or "", 1000)),
+        text_field(
+            "words", "What should I do from now on?", shortened(post.learning.lesson or "", 1000)
+        ),
         _scope_field(post.thread, keeps_its_own),
     ]
     return form(press, post.thread, "Remember a lesson", "Remember", fields)

@@ -55,20 +55,21 @@ def post_card(
             "Word for word" if post.word_for_word else "",
         ),
     ]
-    if post.state == "unknown" and post.trouble:
+    if post.state == "unknown" and post.delivery.trouble:
         blocks.append(actions(*_buttons(post, _SETTLE_A_DOUBT)))
-    elif not (post.is_closed or post.publication):
+    elif not (post.is_closed or post.delivery.publication):
         blocks.append(_choices(post, now))
-    elif post.state == "skipped" and not post.parts_live:
+    elif post.state == "skipped" and not post.live.parts:
         blocks.append(actions(*_buttons(post, {"Bring back": "unskip"})))
-    if post.lesson is not None and post.state not in ("due", "unknown", "posted"):
+    if post.learning.lesson is not None and post.state not in ("due", "unknown", "posted"):
         offer = section("Shall I learn from this for later campaigns?")
         blocks.append(offer | {"accessory": button("Remember", press_on(post, "remember"))})
     return Message(f"{title}: {escape(shortened(post.text, 150))}", blocks)
 
 
 def _details(post: Post) -> list[Block]:
-    details = [labelled("Source", shortened(url, 500)) for url in post.cites[:5]]
+    cites = post.checks.cites if post.checks else ()
+    details = [labelled("Source", shortened(url, 500)) for url in cites[:5]]
     if post.shot and not post.pictures:
         details.append(labelled("📷 Picture to come", post.shot))
     if post.shot and post.alt and not post.pictures:
@@ -76,22 +77,22 @@ def _details(post: Post) -> list[Block]:
     if post.hold and not post.is_closed:
         until = post.hold.until and f"Until {local_time(post.hold.until, post.zone)}"
         details.append(labelled("⏸️ On hold", until or "It will not go out until it is released"))
-    if post.why_a_reminder and post.state in ("draft", "scheduled"):
-        details.append(labelled("To be posted by hand", post.why_a_reminder))
-    drops_alt_text = post.via == postiz.NAME and postiz.drops_alt_text(post.network)
+    if post.route.why_a_reminder and post.state in ("draft", "scheduled"):
+        details.append(labelled("To be posted by hand", post.route.why_a_reminder))
+    drops_alt_text = post.route.via == postiz.NAME and postiz.drops_alt_text(post.network)
     if drops_alt_text and post.pictures and not post.is_closed:
         network = NETWORKS[post.network].name
         details.append(labelled("⚠️ No alt text", f"Postiz does not pass it on to {network}."))
     if post.overridden:
         last = next(change for change in reversed(post.history) if change.action == "overrode")
         details.append(labelled("Approved in spite of", shortened(last.note, 600)))
-    if post.trouble and post.state == "unknown":
+    if post.delivery.trouble and post.state == "unknown":
         where = f" for part {post.part_in_doubt}" if post.part_in_doubt else ""
-        details.append(labelled(f"Please look{where}", post.trouble))
-    if post.parts_live and post.state != "posted":
-        details.append(labelled("Live so far", f"Up to part {post.parts_live}"))
-    if post.results:
-        details.append(labelled("Results", post.results))
+        details.append(labelled(f"Please look{where}", post.delivery.trouble))
+    if post.live.parts and post.state != "posted":
+        details.append(labelled("Live so far", f"Up to part {post.live.parts}"))
+    if post.live.results:
+        details.append(labelled("Results", post.live.results))
     return details
 
 
@@ -111,8 +112,8 @@ def _clash(other: Listed | None) -> Block:
 def _route(post: Post) -> str:
     if post.state not in ("draft", "scheduled") or (post.hold and post.approved_by):
         return ""
-    if post.via:
-        return f"*Will be published* through {post.via}"
+    if post.route.via:
+        return f"*Will be published* through {post.route.via}"
     return f"A reminder will come for <@{post.poster}>"
 
 
@@ -120,15 +121,17 @@ def _status(post: Post, now: datetime) -> str:
     approval = f"Approved by <@{post.approved_by}>"
     if post.is_closed:
         by = post.history[-1].by
-        outcome = outcome_in_words(post.state, by) if by else f"✅ Published through {post.via}"
+        outcome = (
+            outcome_in_words(post.state, by) if by else f"✅ Published through {post.route.via}"
+        )
         return outcome.removesuffix(".")
     if post.rewriting:
         return "✍️ Being rewritten"
     if post.state == "unknown":
-        looking = "" if post.trouble else ", so I am looking it up"
-        return f"❓ Unknown: {post.via} has not confirmed it{looking}"
-    if post.publication:
-        return f"📤 Being published through {post.via}. {approval}"
+        looking = "" if post.delivery.trouble else ", so I am looking it up"
+        return f"❓ Unknown: {post.route.via} has not confirmed it{looking}"
+    if post.delivery.publication:
+        return f"📤 Being published through {post.route.via}. {approval}"
     if post.state == "due":
         return f"⏰ Due now. {approval}"
     if post.state == "scheduled":

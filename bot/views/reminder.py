@@ -44,8 +44,8 @@ def outcome_in_words(outcome: str, by: str | None) -> str:
 
 
 def live_link(post: Post) -> list[Block]:
-    if post.link:
-        return rows([line(words("Live at  ", "bold"), link(post.link))])
+    if post.live.link:
+        return rows([line(words("Live at  ", "bold"), link(post.live.link))])
     return (
         [actions(button("Add link", press_on(post, "add_link")))] if post.state == "posted" else []
     )
@@ -69,7 +69,7 @@ def reminder_message(
         section(f"⏰ {heading}"),
         *rows([labelled("⚠️ Post it only once", _MAY_REPEAT)] if reminder.may_repeat else []),
         *rows(_why_a_person(post)),
-        *_to_paste(approved, post.parts_live),
+        *_to_paste(approved, post.live.parts),
         *pictures(approved.pictures, uploads),
         *rows(to_add),
         note(f"Post {post.number}", f"*Late:* it was due {due}" if is_late else due),
@@ -85,16 +85,16 @@ def reminder_message(
 
 
 def _why_a_person(post: Post) -> list[Block]:
-    lines = [labelled("Not published", post.trouble)] if post.trouble else []
-    if post.parts_live:
-        live = f"The thread is live up to part {post.parts_live}. Reply to it with the rest.  "
-        lines.append(line(words(live), link(post.link)))
+    lines = [labelled("Not published", post.delivery.trouble)] if post.delivery.trouble else []
+    if post.live.parts:
+        live = f"The thread is live up to part {post.live.parts}. Reply to it with the rest.  "
+        lines.append(line(words(live), link(post.live.link)))
     return lines
 
 
 def _compose(post: Post) -> list[Block]:
     network = NETWORKS[post.network]
-    url = None if post.parts_live else network.compose_link(post.words.parts[0])
+    url = None if post.live.parts else network.compose_link(post.words.parts[0])
     return (
         [link_button(f"Open in {network.name}", url)] if url and len(url) <= MAX_BUTTON_URL else []
     )

@@ -38,7 +38,7 @@ def list_card(
     """Each post comes with its campaign's name."""
     heading = f"{counted(total, 'post') if total else 'No posts'} {_limits(listing)}".strip()
     lines = [
-        item.line("  ·  ".join(filter(None, [state_of(item.post), name, item.post.results])))
+        item.line("  ·  ".join(filter(None, [state_of(item.post), name, item.post.live.results])))
         for item, name in shown
     ]
     blocks = [section(f"*{heading}*"), *rows(lines)]

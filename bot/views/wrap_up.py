@@ -29,9 +29,9 @@ def _row(post: Post) -> Block:
     if post.state == "posted" and post.history:
         posted = local_time(post.history[-1].at, post.zone)
         parts.append(words(f"\nPosted {'on time' if posted == planned else posted}  "))
-        parts.append(link(post.link))
+        parts.append(link(post.live.link))
     if post.approved_by:
         parts += [words("\nApproved by "), person(post.approved_by)]
-    if post.results:
-        parts.append(words(f"\nResults: {post.results}"))
+    if post.live.results:
+        parts.append(words(f"\nResults: {post.live.results}"))
     return line(*parts)

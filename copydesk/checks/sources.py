@@ -25,6 +25,7 @@ from copydesk.kit.statements import FIGURE, clauses, terms
 from copydesk.kit.subjects import Subjects, lost_words
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
+from copydesk.posts.values import Checks
 from copydesk.store import Reader, Record, Transaction
 from copydesk.text.relevance import sentences
 
@@ -132,7 +133,7 @@ async def rules_of(reader: Reader, post: Post) -> Rules:
     later = list(rules.corrections)
     if post.is_imported:
         later += await _corrections(reader, post.thread, post.brief, since=0, is_a_row=True)
-    marked = await corrections_for(reader, post.thread, post.corrections)
+    marked = await corrections_for(reader, post.thread, post.kit_marks.corrections)
     return replace(
         rules,
         sources=None if is_as_given else rules.sources,
@@ -149,14 +150,8 @@ async def checked(reader: Reader, post: Post) -> Post:
     if rules.corrections:
         subjects = await subjects_for(reader, post.thread)
         concerns += dict.fromkeys(_unmarked(post, rules, problems, subjects))
-    return post.but(
-        problems=problems,
-        concerns=concerns,
-        cites=cites,
-        rests_on=facts,
-        limit=rules.network.limit,
-        is_checked=True,
-    )
+    checks = Checks(problems=problems, limit=rules.network.limit, cites=cites, rests_on=facts)
+    return post.but(checks=checks, concerns=concerns)
 
 
 def _unmarked(
@@ -166,7 +161,7 @@ def _unmarked(
     text, known = post.words.with_alts, {"", *(fact.text for fact in subjects.facts)}
     for old, new in rules.corrections:
         spans, is_fine = lost_words(text, old, new), subjects.is_still_true
-        if (old, new) in post.corrections:
+        if (old, new) in post.kit_marks.corrections:
             # It lost its approval over this, so its card must say why.
             spans, is_fine = spans + resting_on(text, old, new), subjects.is_borne_out
         for start, end in spans if spans and new in known and relies_on(text, old, new) else ():

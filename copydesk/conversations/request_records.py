@@ -5,7 +5,8 @@ from typing import Literal, Self
 
 from copydesk.access.members import Member
 from copydesk.conversations.history import KEPT_FOR, Said
-from copydesk.posts.post import OnHold, Picture, Post
+from copydesk.posts.post import Picture, Post
+from copydesk.posts.values import Assignment, OnHold
 from copydesk.requests import Forget, ListPosts, Request, Teach
 from copydesk.store import Record, Value
 
@@ -51,16 +52,21 @@ class Before(Value):
 
     id: str
     hold: OnHold | None
-    assignee: str | None
-    assignee_decides: bool
+    assignment: Assignment | None
     pictures: tuple[Picture, ...]
     results: str
     changes: int
 
     @classmethod
     def of(cls, post: Post) -> "Before":
-        kept = {name: getattr(post, name) for name in cls.model_fields.keys() - {"changes"}}
-        return cls(**kept, changes=len(post.history))
+        return cls(
+            id=post.id,
+            hold=post.hold,
+            assignment=post.assignment,
+            pictures=post.pictures,
+            results=post.live.results,
+            changes=len(post.history),
+        )
 
 
 Did = Literal[

@@ -53,11 +53,18 @@ async def recheck(tx: Transaction, post_id: str) -> bool:
         post, is_hit = await _held_against(tx, before, change)
         if is_hit:
             tx.put(_hit(post, change))
-            post = post.but(is_outdated=True) if post.publication else withdrawn(post)
+            post = _without_approval(post)
         if post != before:
-            await save_post(tx, post.but(kit_change=change.number))
+            await save_post(tx, post.with_kit_marks(last_change=change.number))
             was_changed = True
     return was_changed
+
+
+def _without_approval(post: Post) -> Post:
+    """One that is being published keeps its approval until that ends."""
+    if post.approval and post.delivery.publication:
+        return post.but(approval=post.approval.but(is_outdated=True))
+    return withdrawn(post)
 
 
 async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
@@ -80,9 +87,9 @@ async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
 
 async def _held_against(reader: Reader, before: Post, change: KitChange) -> tuple[Post, bool]:
     """The post with its marks brought up to date, and whether it needs approval again."""
-    standing = _still_outdated(before.corrections, change.difference)
+    standing = _still_outdated(before.kit_marks.corrections, change.difference)
     relied_on = await _newly_outdated(reader, before, change, standing)
-    post = before.but(corrections=[*standing, *relied_on])
+    post = before.with_kit_marks(corrections=[*standing, *relied_on])
     if not post.card:
         return post, False
     post = await checked(reader, post)
@@ -91,7 +98,7 @@ async def _held_against(reader: Reader, before: Post, change: KitChange) -> tupl
 
 async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:
     """A full check reads the whole kit, so this first looks at the change alone."""
-    if post.is_closed or post.kit_change >= change.number:
+    if post.is_closed or post.kit_marks.last_change >= change.number:
         return False
     if change.scope not in await scopes_of(reader, post.thread):
         return False
@@ -99,7 +106,7 @@ async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:
     if campaign and campaign.kit_change >= change.number and not post.is_imported:
         return False
     return (
-        bool(post.corrections)
+        bool(post.kit_marks.corrections)
         or (change.is_an_upgrade and bool(post.card))
         or await _could_differ(reader, post, change.difference)
         or bool(await _newly_outdated(reader, post, change, ()))
@@ -114,7 +121,12 @@ def _hit(post: Post, change: KitChange) -> Hit:
         thread=post.thread,
         number=post.number,
         card=post.card,
-        name=name + (f" (unless {post.via} has already published it)" if post.publication else ""),
+        name=name
+        + (
+            f" (unless {post.route.via} has already published it)"
+            if post.delivery.publication
+            else ""
+        ),
         people=[person for person in (post.owner, post.approved_by) if person],
     )
 
@@ -159,10 +171,9 @@ async def _could_differ(reader: Reader, post: Post, change: Difference) -> bool:
             return True
     if not texts(change.touched, "fact"):
         return False
-    text, backing = post.words.with_alts, post.rests_on or ()
-    if post.rests_on is None or any(
-        f.endswith(old) for f in backing for old, _ in change.corrections
-    ):
+    rests_on = post.checks.rests_on if post.checks else None
+    text, backing = post.words.with_alts, rests_on or ()
+    if rests_on is None or any(f.endswith(old) for f in backing for old, _ in change.corrections):
         return True
     facts = [entry.in_context for entry in change.added if entry.kind == "fact"]
     if not (post.problems or any(topics(fold(fact)) & topics(fold(text)) for fact in facts)):

@@ -1,11 +1,21 @@
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
-from copydesk.access.members import Member
 from copydesk.calendar.slots import after_approval, local_time
 from copydesk.checks import Copy, Problem
 from copydesk.conversations.places import channel_of
 from copydesk.networks import NETWORKS
+from copydesk.posts.values import (
+    Approval,
+    Assignment,
+    Checks,
+    Delivery,
+    KitMarks,
+    Learning,
+    Live,
+    OnHold,
+    Route,
+)
 from copydesk.store import Record, Value
 
 State = Literal["draft", "scheduled", "due", "posted", "skipped", "missed", "unknown"]
@@ -40,15 +50,6 @@ class Picture(Value):
     alt: str
 
 
-class OnHold(Value):
-    # Empty when several people have held it.
-    by: str
-    until: datetime | None = None
-
-    def outlasts(self, until: datetime | None) -> bool:
-        return until is not None and (self.until is None or self.until > until)
-
-
 class Draft(Value):
     """What a creator hands in."""
 
@@ -74,18 +75,9 @@ class Post(Record, Draft):
     table = "post"
     thread: str
     number: int
-    # Who asked for it, and who posts it if that is someone else.
+    # Who asked for it.
     owner: str
-    assignee: str | None = None
-    # Anyone may assign, but only the asker or an approver hands on the right to move or skip.
-    assignee_decides: bool = False
     network: str
-    zone: str
-    # A post has a time, or else a wait that becomes a time when it is approved.
-    at: datetime | None = None
-    minutes_after_approval: int | None = None
-    # Its time before a snooze or the like. Only a move changes the plan.
-    planned_at: datetime | None = None
     # Empty while an imported post waits for its card. It then joins a batch, which has a calendar.
     card: str
     plan: str | None = None
@@ -94,61 +86,55 @@ class Post(Record, Draft):
     brief: str = ""
     angle: str = ""
     word_for_word: bool = False
+
+    zone: str
+    # A post has a time, or else a wait that becomes a time when it is approved.
+    at: datetime | None = None
+    minutes_after_approval: int | None = None
+    # Its time before a snooze or the like. Only a move changes the plan.
+    planned_at: datetime | None = None
+
     state: State = "draft"
     # Buttons carry the version that they showed. New words, media or time make a new one.
     version: int = 1
     text_version: int = 1
-    approved_by: str | None = None
-    # While it has one, it does not go out, approved or not.
-    hold: OnHold | None = None
+    history: tuple[Change, ...] = ()
     # The turn whose rewrite is awaited. Anything that a person decides meanwhile cancels it.
     rewriting: str | None = None
-    history: tuple[Change, ...] = ()
-
-    # The service that will publish it, which is approved with its words. Empty: a reminder.
-    via: str = ""
-    # What the network's service would do to these words, when that is why it is a reminder.
-    why_a_reminder: str = ""
-    warn_at: datetime | None = None
-    reminder: str | None = None
-    chase_at: datetime | None = None
-    publication: str | None = None
-    # Who clicked Skip while a step was under way. Nothing more is sent, and nobody is reminded.
-    skipped_by: Member | None = None
-    # The kit changed under its publication, so its approval ends when that does.
-    is_outdated: bool = False
-    # Why publishing gave way to a reminder, or why a person must say whether it is live.
-    trouble: str = ""
-    parts_live: int = 0
-    # The question that lists it, once it has been held back.
-    backlog: str | None = None
-    link: str = ""
-    results: str = ""
-
-    # The outcome of the checks. Saving a post that is not checked runs them.
-    is_checked: bool = False
-    problems: tuple[Problem, ...] = ()
-    limit: int = 0
-    cites: tuple[str, ...] = ()
-    # The kit's facts that back its claims. None if its check did not record them.
-    rests_on: tuple[str, ...] | None = None
     # The files that its card shows. Nobody can approve a picture that they could not see.
     shown_pictures: tuple[str, ...] = ()
+    # The marked claims that an approver vouched for.
     overridden: tuple[str, ...] = ()
-    # Facts that it rested on and that have changed, and words that a person fixed: (old, new).
-    corrections: tuple[tuple[str, str], ...] = ()
-    fixes: tuple[tuple[str, str], ...] = ()
-    # The last change to a kit that altered it, so that none is applied twice.
-    kit_change: int = 0
-    # What the card offers to remember. Empty: it offers, with nothing to suggest.
-    lesson: str | None = None
+
+    # None until these words are checked, which saving the post does.
+    checks: Checks | None = None
+    approval: Approval | None = None
+    hold: OnHold | None = None
+    assignment: Assignment | None = None
+    route: Route = Route()
+    delivery: Delivery = Delivery()
+    live: Live = Live()
+    kit_marks: KitMarks = KitMarks()
+    learning: Learning = Learning()
+
+    def with_delivery(self, **changes: object) -> Self:
+        return self.but(delivery=self.delivery.but(**changes))
+
+    def with_live(self, **changes: object) -> Self:
+        return self.but(live=self.live.but(**changes))
+
+    def with_kit_marks(self, **changes: object) -> Self:
+        return self.but(kit_marks=self.kit_marks.but(**changes))
+
+    def with_lesson(self, lesson: str | None) -> Self:
+        return self.but(learning=self.learning.but(lesson=lesson))
 
     def indexes(self) -> dict[str, float]:
         names = ["all", self.state, f"channel:{channel_of(self.thread)}"]
         names += [f"all on:{self.network}", f"{self.state} on:{self.network}"]
         if not self.is_closed:
             names += ["unfinished"]
-        if self.card and not (self.is_closed or self.publication):
+        if self.card and not (self.is_closed or self.delivery.publication):
             names += ["open"]
         if self.state == "draft" and not self.card:
             names += [f"without a card:{self.thread}"]
@@ -158,7 +144,7 @@ class Post(Record, Draft):
             names += [f"waits for:{self.owner}"]
         if self.card and self.state == "draft":
             names += ["waits for approval"]
-        if self.reminder or self.state == "unknown":
+        if self.delivery.reminder or self.state == "unknown":
             names += [f"waits for:{self.poster}"]
         if self.card and self.state in ("draft", "missed") and self.unseen_pictures:
             names += [PICTURE_UNSEEN]
@@ -179,15 +165,38 @@ class Post(Record, Draft):
     @property
     def _own_alarm(self) -> datetime | None:
         if self.state in ("due", "unknown"):
-            return self.chase_at
+            return self.delivery.chase_at
         if self.state not in ("draft", "scheduled") or not (self.at and self.thread):
             return None
         is_unready = (self.state == "draft" or self.lacks_media) and not self.hold
-        return min(self.warn_at, self.at) if self.warn_at and is_unready else self.at
+        return (
+            min(self.delivery.warn_at, self.at) if self.delivery.warn_at and is_unready else self.at
+        )
 
     @property
     def name(self) -> str:
         return f"Post {self.number} on {NETWORKS[self.network].name}"
+
+    @property
+    def approved_by(self) -> str | None:
+        return self.approval.by if self.approval else None
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.approval is not None and self.approval.is_outdated
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return self.checks.problems if self.checks else ()
+
+    @property
+    def limit(self) -> int:
+        """The most characters that a part may have. The brand kit can set it."""
+        return self.checks.limit if self.checks else NETWORKS[self.network].limit
+
+    @property
+    def assignee(self) -> str | None:
+        return self.assignment.to if self.assignment else None
 
     @property
     def poster(self) -> str:
@@ -195,7 +204,7 @@ class Post(Record, Draft):
 
     @property
     def decider(self) -> str:
-        return self.poster if self.assignee_decides else self.owner
+        return self.poster if self.assignment and self.assignment.decides else self.owner
 
     @property
     def calendar(self) -> str | None:
@@ -208,8 +217,8 @@ class Post(Record, Draft):
     @property
     def part_in_doubt(self) -> int:
         """Only a network's own publisher sends a thread part by part. Otherwise 0."""
-        by_parts = self.via == NETWORKS[self.network].name and len(self.words.parts) > 1
-        return self.parts_live + 1 if by_parts and self.state == "unknown" else 0
+        by_parts = self.route.via == NETWORKS[self.network].name and len(self.words.parts) > 1
+        return self.live.parts + 1 if by_parts and self.state == "unknown" else 0
 
     @property
     def approved_words(self) -> Draft:

@@ -93,27 +93,27 @@ async def save_posts(tx: Transaction, posts: Iterable[Post], order: float = 0) -
 
 async def _save(tx: Transaction, post: Post, order: float) -> Post:
     before = await tx.find(Post, post.id)
-    if post.is_outdated and not (post.publication or post.is_closed):
+    if post.is_outdated and not (post.delivery.publication or post.is_closed):
         post = changes.withdrawn(post)
     post = _with_warning(post, before, tx.now)
     if not post.card:
         tx.put(post)
         return post
-    if post.is_closed or post.publication:
+    if post.is_closed or post.delivery.publication:
         # A late rewrite would make a draft of a post that is live.
         post = post.but(rewriting=None)
-    if not post.is_checked:
+    if not post.checks:
         post = await checked(tx, post)
     if not post.approved_by:
         post = routed(post, await _route(tx, post))
-    if post.reminder and post.state != "due":
-        await _close_reminder(tx, post, post.reminder)
-        post = post.but(reminder=None)
-    if post.chase_at and not (post.reminder or post.state == "unknown"):
-        post = post.but(chase_at=None)
+    if post.delivery.reminder and post.state != "due":
+        await _close_reminder(tx, post, post.delivery.reminder)
+        post = post.with_delivery(reminder=None)
+    if post.delivery.chase_at and not (post.delivery.reminder or post.state == "unknown"):
+        post = post.with_delivery(chase_at=None)
     tx.put(post)
     await show(tx, post.card, post.thread, "post", post.id, order)
-    for view in (post.calendar and calendar_view(post.calendar), post.backlog):
+    for view in (post.calendar and calendar_view(post.calendar), post.delivery.backlog):
         if view:
             await refresh(tx, view)
     if post.state == "posted":
@@ -156,14 +156,14 @@ async def set_routes(tx: Transaction, via: Mapping[str, str]) -> None:
 
 async def _route(reader: Reader, post: Post) -> str:
     routes = await reader.find(Routes, "routes")
-    needs_a_person = post.lacks_media or post.parts_live
+    needs_a_person = post.lacks_media or post.live.parts
     return routes.via.get(post.network, "") if routes and not needs_a_person else ""
 
 
 def _with_warning(post: Post, before: Post | None, now: datetime) -> Post:
     lost_approval = before and before.approved_by and not post.approved_by
     if post.at and (before is None or before.at != post.at or not before.thread or lost_approval):
-        return post.but(warn_at=max(post.at - WARNING, now + TIME_TO_APPROVE))
+        return post.with_delivery(warn_at=max(post.at - WARNING, now + TIME_TO_APPROVE))
     return post
 
 

@@ -30,7 +30,9 @@ def to_reword(posts: Sequence[Post], request: AboutPosts) -> list[Post]:
     if request.posts and (exact := [post.number for post in chosen if post.word_for_word]):
         raise Refused(f"Post {exact[0]} is word for word. To change it, use Edit on its card.")
     if not request.posts:
-        chosen = [p for p in chosen if not (p.is_closed or p.publication or p.word_for_word)]
+        chosen = [
+            p for p in chosen if not (p.is_closed or p.delivery.publication or p.word_for_word)
+        ]
     if not chosen:
         raise Refused(
             "I have no such post to reword. One that is word for word has Edit on its card, "

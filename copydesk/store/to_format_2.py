@@ -35,6 +35,12 @@ def records(tables: Tables) -> Tables:
             tables["corrections"][id] = Plain({"id": id, "latest": latest})
     _ask_for_a_recheck(tables)
     _list_held_posts(tables)
+    # Last, since the steps above read a post's fields where format 1 kept them.
+    for post in tables["post"].values():
+        group_fields(post.fields)
+    for dropped in tables["import"].values():
+        for row in (dropped.fields["preview"] or {}).get("first_rows", ()):
+            group_fields(row)
     return tables
 
 
@@ -176,6 +182,26 @@ def _launch_now(tables: Tables, plan: dict[str, Any]) -> str:
         datetime.fromisoformat(post["at"]).astimezone(zone).date() for post in own if post["at"]
     ]
     return str(min(days, default=plan["outline"]["launch"]))
+
+
+def group_fields(post: dict[str, Any]) -> None:
+    def take(*names: str, **renamed: str) -> dict[str, Any]:
+        old_names = {name: name for name in names} | renamed
+        return {new: post.pop(old) for new, old in old_names.items() if old in post}
+
+    approval = take("is_outdated", by="approved_by")
+    assignment = take(to="assignee", decides="assignee_decides")
+    checks = take("problems", "limit", "cites", "rests_on")
+    post["approval"] = approval if approval["by"] else None
+    post["assignment"] = assignment if assignment["to"] else None
+    post["checks"] = checks if post.pop("is_checked") else None
+    post["route"] = take("via", "why_a_reminder")
+    post["delivery"] = take(
+        "warn_at", "chase_at", "reminder", "publication", "skipped_by", "trouble", "backlog"
+    )
+    post["live"] = take("link", "results", parts="parts_live")
+    post["kit_marks"] = take("corrections", last_change="kit_change")
+    post["learning"] = take("fixes", "lesson")
 
 
 def _list_if_unfinished(post: Plain) -> None:

@@ -18,7 +18,7 @@ async def earlier_posts(store: Store, thread: str) -> list[str]:
     posted = await Sight(store, thread).first(_POSTS_SEARCHED, "posted", backwards=True)
     return [
         f"{NETWORKS[post.network].name}, {post.when}: “{shortened(post.text, 200)}” "
-        f"Results: {post.results or 'none recorded'}"
+        f"Results: {post.live.results or 'none recorded'}"
         for post in posted
     ]
 

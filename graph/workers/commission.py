@@ -65,7 +65,7 @@ class Commission:
         as_it_is = PlannedPost(network=post.network, angle=post.angle)
         job = await cls.new(services, post.thread, as_it_is, brief)
         planned = (await store.get(Plan, post.plan)).outline.audience if post.plan else ""
-        corrections = await corrections_for(store, post.thread, post.corrections)
+        corrections = await corrections_for(store, post.thread, post.kit_marks.corrections)
         return replace(
             job,
             rules=replace(job.rules, corrections=corrections),
@@ -74,7 +74,7 @@ class Commission:
             audience=planned or job.audience,
             earlier=post,
             instruction=instruction or "Say it in a fresh way.",
-            fixes=[*job.fixes, *post.fixes],
+            fixes=[*job.fixes, *post.learning.fixes],
         )
 
     def call(self, prompt: Prompt, max_tokens: int) -> Call:

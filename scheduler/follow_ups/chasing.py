@@ -20,7 +20,7 @@ async def warn(tx: Transaction, post: Post) -> None:
         return " and ".join(words for words, holds in faults.items() if holds)
 
     posts = [p for p in await _ringing_with(tx, post) if p.at and p.at > tx.now]
-    await save_posts(tx, [each.but(warn_at=None) for each in posts])
+    await save_posts(tx, [each.with_delivery(warn_at=None) for each in posts])
     await _tell(tx, posts, "warning", lambda p: f"⚠️ {p.name} is due {p.when}, and {fault(p)}.")
 
 
@@ -35,14 +35,14 @@ async def miss(tx: Transaction, post: Post) -> None:
 
 async def chase(tx: Transaction, post: Post) -> None:
     """One nudge, then one message to the approver."""
-    if post.reminder:
-        reminder = await tx.get(Reminder, post.reminder)
+    if post.delivery.reminder:
+        reminder = await tx.get(Reminder, post.delivery.reminder)
         id, about, was_nudged = reminder.id, reminder.id, reminder.nudged
         nudge = f"⏰ {post.name} was due {post.when}. Has it gone out? Please answer its reminder."
         last = f"🚩 {post.name} was due {post.when}. A reminder and a nudge have had no answer."
         tx.put(reminder.but(nudged=True))
     else:
-        id, about = f"{post.publication}:doubt{post.parts_live}", post.card
+        id, about = f"{post.delivery.publication}:doubt{post.live.parts}", post.card
         was_nudged = await tx.find(Notice, f"{id}:nudge") is not None
         doubt = f"I cannot tell whether {post.name}, due {post.when}, went out."
         nudge = f"❓ {doubt} Please look, and answer on its card."
@@ -52,7 +52,7 @@ async def chase(tx: Transaction, post: Post) -> None:
     else:
         to, id, words = post.poster, f"{id}:nudge", nudge
     await tell(tx, direct_to(to), Notice(id=id, text=words, about=about))
-    tx.put(post.but(chase_at=None if was_nudged else tx.now + PATIENCE))
+    tx.put(post.with_delivery(chase_at=None if was_nudged else tx.now + PATIENCE))
 
 
 async def _ringing_with(tx: Transaction, post: Post) -> list[Post]:

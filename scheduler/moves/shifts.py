@@ -46,7 +46,7 @@ async def preview(
 ) -> None:
     """The posts keep their times of day and their spacing."""
     require_teammate(by, posts[0].owner)
-    movable = [post for post in posts if not (post.is_closed or post.publication)]
+    movable = [post for post in posts if not (post.is_closed or post.delivery.publication)]
     if not movable:
         raise Refused("Those posts have gone out or were skipped, so there is nothing to move.")
     if len(movable) > MAX_MOVED:
@@ -121,10 +121,9 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
         if shift.launch and not post.word_for_word:
             # The brief still gives the old day, which must no longer bear out a claim.
             old, new = (f"The launch is on {day_name(day)}." for day in shift.launch)
-            kept = [pair for pair in post.corrections if pair[0] != new]
-            moved = moved.but(
-                brief=f"{post.brief}\n{new}", corrections=[*kept, (old, new)], is_checked=False
-            )
+            kept = [pair for pair in post.kit_marks.corrections if pair[0] != new]
+            moved = moved.with_kit_marks(corrections=[*kept, (old, new)])
+            moved = moved.but(brief=f"{post.brief}\n{new}", checks=None)
         await save_post(tx, moved)
         if shift.launch:
             await amend(tx, post.thread, launch=shift.launch[1])
@@ -145,7 +144,7 @@ async def day_moved_from(tx: Transaction, posts: Sequence[Post], move: Move) -> 
     """The day that a new day takes the place of: the launch's, or else the first post's."""
     if move.of_launch and (launch := await _launch_day(tx, posts)):
         return launch
-    movable = [post for post in posts if not (post.is_closed or post.publication)] or posts
+    movable = [post for post in posts if not (post.is_closed or post.delivery.publication)] or posts
     coming = [post for post in movable if not post.has_passed(tx.now)] or movable
     held = [post for post in movable if post.is_held]
     return min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))

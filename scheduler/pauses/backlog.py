@@ -37,7 +37,7 @@ class Backlog(Record):
         return {"unasked": 0, f"unasked:{self.cause}:{channel_of(self.to_ask[0])}": 0}
 
     def holds(self, post: Post) -> bool:
-        return post.backlog == self.id and awaits_an_answer(post, self.cause)
+        return post.delivery.backlog == self.id and awaits_an_answer(post, self.cause)
 
 
 async def hold_overdue(tx: Transaction) -> bool:
@@ -77,9 +77,9 @@ async def gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Ba
         )
         tx.put(backlog)
         # A post that is both on hold and paused moves from one question to the next.
-        for earlier in {post.backlog for post in posts if post.backlog}:
+        for earlier in {post.delivery.backlog for post in posts if post.delivery.backlog}:
             await refresh(tx, earlier)
-        await save_posts(tx, [post.but(backlog=backlog.id) for post in posts])
+        await save_posts(tx, [post.with_delivery(backlog=backlog.id) for post in posts])
         backlogs.append(backlog)
     return backlogs
 
@@ -105,7 +105,7 @@ async def still_held(reader: Reader, backlog_id: str) -> list[Post]:
 
 async def skip_all(tx: Transaction, backlog_id: str, by: Member) -> None:
     skipped = [
-        changes.skip(post, seen_version=post.version, by=by, now=tx.now).but(lesson=None)
+        changes.skip(post, seen_version=post.version, by=by, now=tx.now).with_lesson(None)
         for post in await still_held(tx, backlog_id)
     ]
     await save_posts(tx, skipped)

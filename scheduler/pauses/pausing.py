@@ -109,7 +109,9 @@ async def begin_pause(tx: Transaction, new: Pause, told: Mapping[str, str]) -> N
     await tx.find(Brake, "brake")
     tx.put(Brake(pause=new.id, asked_at=new.at))
     tx.put(await shown_in(tx, new, told))
-    await hold_for_pause(tx, new, [post for post in await tx.scan(Post, "due") if post.reminder])
+    await hold_for_pause(
+        tx, new, [post for post in await tx.scan(Post, "due") if post.delivery.reminder]
+    )
 
 
 async def shown_in(tx: Transaction, pause: Pause, told: Mapping[str, str]) -> Pause:
@@ -130,8 +132,8 @@ async def hold_for_pause(tx: Transaction, pause: Pause, posts: Sequence[Post]) -
     # After a restore a card or a reminder may say that it went out, which people need to see.
     for post in held:
         tx.put(post)
-        if post.reminder:
-            tx.put((await tx.get(Reminder, post.reminder)).but(outcome="paused"))
+        if post.delivery.reminder:
+            tx.put((await tx.get(Reminder, post.delivery.reminder)).but(outcome="paused"))
 
 
 async def hold_passed(tx: Transaction, pause: Pause) -> bool:

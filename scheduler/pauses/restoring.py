@@ -34,7 +34,7 @@ async def pause_restored(tx: Transaction, id: str, backed_up_at: datetime | None
         *(plan.card for plan in plans),
         *(calendar_view(post.calendar) for post in posts if post.calendar),
         *(post.card for post in posts),
-        *(post.backlog for post in posts if post.backlog and post.is_held),
+        *(post.delivery.backlog for post in posts if post.delivery.backlog and post.is_held),
     ]
     pause = Pause(
         id=id,
@@ -52,7 +52,7 @@ async def pause_restored(tx: Transaction, id: str, backed_up_at: datetime | None
         if not post.approved_by and (post.at is None or post.state == "missed"):
             post = maybe_live(post)
         if not post.is_held:
-            post = post.but(backlog=pause_view(pause, top_of(channel_of(post.thread))))
+            post = post.with_delivery(backlog=pause_view(pause, top_of(channel_of(post.thread))))
         tx.put(post)
     await begin_pause(tx, pause, {top_of(channel_of(thread)): who for thread, who in people})
 

@@ -8,6 +8,7 @@ from copydesk.outbox.views import Notice, tell
 from copydesk.posts.changes import held_back, skip
 from copydesk.posts.post import Change, Post
 from copydesk.posts.saving import save_post
+from copydesk.posts.values import Route
 from copydesk.store import Transaction
 from scheduler.delivery import may_go_out, remind
 from scheduler.follow_ups.chasing import PATIENCE
@@ -29,18 +30,22 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
         return None
     if publication.tried_at:
         return publication, False
-    if post.is_outdated or post.skipped_by:
+    if post.is_outdated or post.delivery.skipped_by:
         await failed(tx, id, "")
     elif post.hold:
         tx.put(publication.but(next_at=None))
         if publication.done:
-            post = post.but(via="", trouble="It was put on hold part-way through.")
+            post = post.but(route=Route()).with_delivery(
+                trouble="It was put on hold part-way through."
+            )
         await save_post(tx, held_back(post, "paused", tx.now))
     elif pause := await current_pause(tx):
         tx.put(publication.but(next_at=None))
         if publication.done:
             # A new publication would start again from the first part.
-            post = post.but(via="", trouble="Everything was paused part-way through.")
+            post = post.but(route=Route()).with_delivery(
+                trouble="Everything was paused part-way through."
+            )
         await hold_for_pause(tx, pause, [post])
     elif not publication.done and tx.now - publication.started_at > STILL_FRESH:
         tx.put(publication.but(next_at=None))
@@ -57,7 +62,12 @@ async def may_send_again(tx: Transaction, id: str) -> bool:
     if post is None:
         return False
     is_stale = not publication.done and tx.now - publication.started_at > STILL_FRESH
-    is_stopped = post.trouble or post.is_outdated or post.skipped_by or await current_pause(tx)
+    is_stopped = (
+        post.delivery.trouble
+        or post.is_outdated
+        or post.delivery.skipped_by
+        or await current_pause(tx)
+    )
     if is_stopped or is_stale or publication.sends >= MAX_SENDS or not await may_go_out(tx, post):
         await in_doubt(tx, id, f"{publication.via} did not confirm it.")
         return False
@@ -68,14 +78,16 @@ async def may_send_again(tx: Transaction, id: str) -> bool:
 async def skip_post(tx: Transaction, post_id: str, *, seen_version: int, by: Member) -> list[str]:
     """Also of a post that is on its way. Returns what the person should be told."""
     post = await tx.get(Post, post_id)
-    skipped = skip(post.but(publication=None), seen_version=seen_version, by=by, now=tx.now)
-    if post.publication and not post.trouble:
-        publication = await tx.get(Publication, post.publication)
+    skipped = skip(
+        post.with_delivery(publication=None), seen_version=seen_version, by=by, now=tx.now
+    )
+    if post.delivery.publication and not post.delivery.trouble:
+        publication = await tx.get(Publication, post.delivery.publication)
         if publication.tried_at:
-            tx.put(post.but(skipped_by=by))
+            tx.put(post.with_delivery(skipped_by=by))
             return [
-                f"Post {post.number} had already gone to {post.via}, so it may be live. I will "
-                "send no more of it. Its card will say what became of it."
+                f"Post {post.number} had already gone to {post.route.via}, so it may be live. "
+                "I will send no more of it. Its card will say what became of it."
             ]
     await save_post(tx, skipped)
     return []
@@ -103,13 +115,14 @@ async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None
     is_whole = len(done) == steps
     next_step = {"tried_at": None, "sends": 0, "look_ups": 0, "queued": None}
     tx.put(publication.but(done=done, next_at=None if is_whole else tx.now, **next_step))
-    if post.trouble:
+    if post.delivery.trouble:
         words = f"✅ {post.name} is live after all. Do not post it again."
         await tell(tx, post.thread, _notice(f"{id}:doubt{len(publication.done)}", post, words))
-    post = post.but(state="due", trouble="", link=done[0].url, parts_live=len(done))
+    post = post.but(state="due").with_delivery(trouble="")
+    post = post.with_live(link=done[0].url, parts=len(done))
     if is_whole:
         history = [*post.history, Change(action="posted", by="", at=tx.now)]
-        post = post.but(state="posted", publication=None, history=history)
+        post = post.but(state="posted", history=history).with_delivery(publication=None)
     await save_post(tx, post)
 
 
@@ -120,9 +133,10 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
     if post is None:
         return
     tx.put(publication.but(next_at=None))
-    post = post.but(via="", publication=None, trouble=reason, version=post.version + 1)
-    if by := post.skipped_by:
-        post = post.but(trouble="")
+    post = post.but(route=Route(), version=post.version + 1)
+    post = post.with_delivery(publication=None, trouble=reason)
+    if by := post.delivery.skipped_by:
+        post = post.with_delivery(trouble="")
         await save_post(tx, skip(post, seen_version=post.version, by=by, now=tx.now))
     elif post.is_outdated:
         await save_post(tx, post)
@@ -147,8 +161,8 @@ async def in_doubt(tx: Transaction, id: str, reason: str) -> None:
             next_at=next_at if waited < LOOK_FOR else None, look_ups=publication.look_ups + 1
         )
     )
-    if waited >= ASK_AFTER and not post.trouble:
-        post = post.but(state="unknown", trouble=reason, chase_at=tx.now + PATIENCE)
+    if waited >= ASK_AFTER and not post.delivery.trouble:
+        post = post.but(state="unknown").with_delivery(trouble=reason, chase_at=tx.now + PATIENCE)
         await save_post(tx, post)
         what = f"part {post.part_in_doubt} of " if post.part_in_doubt else ""
         words = (
@@ -164,7 +178,7 @@ async def _load(tx: Transaction, id: str) -> tuple[Publication, Post | None]:
     """With no post if a person has settled it meanwhile."""
     publication = await tx.get(Publication, id)
     post = await tx.get(Post, publication.post)
-    if post.publication == id:
+    if post.delivery.publication == id:
         return publication, post
     if publication.next_at:
         tx.put(publication.but(next_at=None))

@@ -31,7 +31,7 @@ class Publication(Record):
             id=f"{post.id}:publication{post.version}",
             post=post.id,
             network=post.network,
-            via=post.via,
+            via=post.route.via,
             approved=post.approved_words,
             started_at=now,
             next_at=now,

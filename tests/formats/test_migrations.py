@@ -21,6 +21,7 @@ from copydesk.store.backend import FORMAT_VERSION, Expected, Key, Span, Write, o
 from copydesk.store.backup import back_up, made_at, read_backup, restore
 from copydesk.store.opening import open_store
 from copydesk.store.redis_connections import connect
+from copydesk.store.to_format_2 import group_fields
 from tests.conftest import ROOT, on_every_store, on_redis
 from tests.formats.samples import as_a_backup, lay_out
 from tests.formats.save import SAMPLES
@@ -63,7 +64,9 @@ def after_the_trial(before):
     for key, (fields, indexes) in after.items():
         if key.table == "post":
             renamed = {"trial" if name == "all" else name: at for name, at in indexes.items()}
-            after[key] = fields | {"text": fields["text"] + " 长!"}, renamed
+            changed = fields | {"text": fields["text"] + " 长!"}
+            group_fields(changed)
+            after[key] = changed, renamed
     return after | {Key("added", "a:b"): ({"id": "a:b"}, {"new": 2**52 + 1})}
 
 

@@ -16,11 +16,13 @@ from bot.settings import Settings
 from copydesk.store import migrations
 from copydesk.store.opening import open_store
 from copydesk.store.plain import Plain
+from copydesk.store.to_format_2 import group_fields
 
 
 def records(tables):
     """Run twice, it would show."""
     for post in tables["post"].values():
+        group_fields(post.fields)  # So that today's class can read it.
         post.fields["text"] += " 长!"
         post.indexes["trial"] = post.indexes.pop("all")
     tables["kit"].clear()

@@ -165,7 +165,7 @@ async def test_a_fact_that_is_forgotten_and_taught_again_leaves_no_mark(team):
     await team.teach("remember: our bottle costs $49")
     await team.quiet()
     (post,) = await thread_posts(team.store, card.thread.id)
-    assert (post.corrections, post.problems) == ((), ())
+    assert (post.kit_marks.corrections, post.problems) == ((), ())
 
 
 async def test_only_a_change_that_could_matter_checks_a_post_again(team, monkeypatch):

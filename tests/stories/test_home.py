@@ -12,7 +12,7 @@ from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from tests.privacy import BOARD, SALES, add_channels, home_shows
 from tests.team import START, texts_in
 
-DRAFT = {"state": "draft", "approved_by": None}
+DRAFT = {"state": "draft", "approval": None}
 on_both = pytest.mark.parametrize("surface", ["home", "command"])
 
 
@@ -81,7 +81,9 @@ async def fill_calendar(team, posts):
         tx.delete(hidden)
         tx.delete(sample)
         for name, changes in posts.items():
-            copy = sample.but(id=f"{sample.id}:{name}", text=f"News {name}", warn_at=None)
+            copy = sample.but(id=f"{sample.id}:{name}", text=f"News {name}").with_delivery(
+                warn_at=None
+            )
             tx.put(copy.but(**changes))
 
     await team.store.run(fill)
@@ -148,7 +150,7 @@ async def test_a_list_with_a_past_opens_at_the_present(team):
 
 @on_both
 async def test_old_reminders_hide_nothing_new_and_can_all_be_reached(team, surface):
-    due = {"state": "due", "reminder": "unanswered"}
+    due = {"state": "due", "delivery": {"reminder": "unanswered"}}
     old = {f"{n:02}": due | {"at": START - timedelta(days=1 + n)} for n in range(25)}
     new = {"today": due | {"at": START}, "draft": DRAFT}
     await fill_calendar(team, old | new)
@@ -186,7 +188,7 @@ async def test_home_keeps_its_place_across_a_restart_but_not_until_tomorrow(team
 
 @on_both
 async def test_a_guest_pages_through_their_own_posts_only(team, surface):
-    theirs = {f"{n:02}": {"assignee": GUEST} for n in range(21)}
+    theirs = {f"{n:02}": {"assignment": {"to": GUEST}} for n in range(21)}
     await fill_calendar(team, theirs | {f"{name}other": {} for name in theirs})
     screen = await Screen(team.slack, GUEST, surface).open()
     assert joined(await screen.pages("Next")) == list(theirs)

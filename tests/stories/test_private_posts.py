@@ -234,7 +234,7 @@ async def test_other_peoples_posts_do_not_crowd_out_ones_own(team):
         sooner = post.but(thread=f"{BOARD}:1.1", at=post.at.replace(day=10), owner="U0OTHER")
         for number in range(450):
             tx.put(sooner.but(id=f"approved{number}"))
-            tx.put(sooner.but(id=f"draft{number}", state="draft", approved_by=None))
+            tx.put(sooner.but(id=f"draft{number}", state="draft", approval=None))
 
     await team.store.run(crowd)
     shown = await overview(team, WRITER)

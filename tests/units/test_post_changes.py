@@ -13,7 +13,9 @@ POST = Post(id="p", thread="t", number=1, owner="U1", network="x", zone="UTC", c
 
 
 def test_an_instruction_adds_facts_but_does_not_vouch_for_a_marked_claim():
-    marked = POST.but(problems=[Problem("claim", "Not in the brief.", "48 hours")])
+    marked = POST.but(
+        checks={"limit": 280, "problems": [Problem("claim", "Not in the brief.", "48 hours")]}
+    )
     brief = changes.as_brief("where is 48h from? it is 24 hours, and 480 g", marked)
     assert brief == "where is …h from? it is 24 hours, and 480 g"
 

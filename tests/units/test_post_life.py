@@ -134,10 +134,12 @@ class PostLife(RuleBasedStateMachine):
     def act(self, id, verb, by=LEAD, behind=0, choice=0):
         before = self.posts[id]
         version = max(1, before.version - behind)
-        is_out = self.parts_out[id] > before.parts_live
+        is_out = self.parts_out[id] > before.live.parts
         says_so = verb in ("posted", "copy")
         # People tell the truth about what they see on the network.
-        if (verb == "not_live" and is_out) or (says_so and before.publication and not is_out):
+        if (verb == "not_live" and is_out) or (
+            says_so and before.delivery.publication and not is_out
+        ):
             return False
         if verb == "unskip" and is_out:
             return False
@@ -152,7 +154,7 @@ class PostLife(RuleBasedStateMachine):
             self.trusted[id] = self.posts[id].assignee if by == LEAD else None
         elif verb in ("move", "skip") and was_approved and before.approved_by:
             assert by.id in (LEAD.id, self.trusted.get(id))
-        elif says_so and not before.publication:
+        elif says_so and not before.delivery.publication:
             self.parts_out[id] = len(before.words.parts)
         elif verb in ("release", "unskip"):
             self.held_until.pop(id, None)
@@ -202,10 +204,10 @@ class PostLife(RuleBasedStateMachine):
             self.is_paused = not self.is_paused
             assert not any(self.open_reminders(id) for id in POSTS)
 
-    @precondition(lambda self: any(post.backlog for post in self.posts.values()))
+    @precondition(lambda self: any(post.delivery.backlog for post in self.posts.values()))
     @rule(id=WHICH, verb=st.sampled_from(["space_out", "skip_all"]), by=PEOPLE)
     def answer_the_backlog(self, id, verb, by):
-        if backlog := self.posts[id].backlog:
+        if backlog := self.posts[id].delivery.backlog:
             press, asked = Press(verb=verb, subject=backlog), self.new_id()
             if self.run(click, asked, press, THREAD, by) and verb == "space_out":
                 apply = Press(verb="apply_move", subject=f"{asked}:preview")
@@ -255,7 +257,7 @@ class PostLife(RuleBasedStateMachine):
 
     def hear(self, publication, is_first, answer):
         id, post, step = publication.id, publication.post, len(publication.done)
-        if self.posts[post].publication == id and answer.startswith("landed"):
+        if self.posts[post].delivery.publication == id and answer.startswith("landed"):
             self.parts_out[post] = step + 1
         is_out = self.parts_out[post] > step
         if answer == "landed" or (answer == "queued" and not is_out):
@@ -307,7 +309,7 @@ class PostLife(RuleBasedStateMachine):
         for record in new:
             if isinstance(record, Reminder | Publication):
                 is_a_reminder = isinstance(record, Reminder)
-                self.goes_out(record, self.posts[record.post].parts_live if is_a_reminder else 0)
+                self.goes_out(record, self.posts[record.post].live.parts if is_a_reminder else 0)
         return True
 
     def goes_out(self, record, from_part):
@@ -334,7 +336,7 @@ class PostLife(RuleBasedStateMachine):
         assert all(words_of(r.approved) == self.approved.get(id) for r in reminders)
         assert not (reminders and post.is_closed)
         # One that a person has settled makes no more calls, and closes when it is next read.
-        publications = [p for p in self.open_publications() if p.id == post.publication]
+        publications = [p for p in self.open_publications() if p.id == post.delivery.publication]
         assert len(reminders) + len(publications) <= 1
         if not (post.is_closed or post.alarm or publications or reminders):
             assert any(self.works(post, verb) for verb in self.ways_on(post))
@@ -387,7 +389,11 @@ def test_a_fact_that_changes_during_a_publication_goes_no_further(life, ending):
     life.publish("lost", minutes=6)
     assert life.act("p1", "not_live") is (ending == "not live")
     post = life.posts["p1"]
-    assert (post.approved_by, post.publication, post.reminder) == (None, None, None)
+    assert (post.approved_by, post.delivery.publication, post.delivery.reminder) == (
+        None,
+        None,
+        None,
+    )
     assert [problem.text for problem in post.open_problems] == ["$49"]
 
 

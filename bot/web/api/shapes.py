@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, AliasPath, BaseModel, ConfigDict, Field
 
 from copydesk.campaigns.campaign import MAX_BRIEF_CHARACTERS
 from copydesk.campaigns.plans import Outline, PlanState
@@ -92,7 +92,7 @@ class Post(Shown):
     approved_by: str | None
     problems: list[Problem] = Field(validation_alias="open_problems")
     concerns: list[str]
-    link: str
+    link: str = Field(validation_alias=AliasPath("live", "link"))
 
 
 class Posts(Shown):

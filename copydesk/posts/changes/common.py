@@ -12,7 +12,7 @@ def withdrawn(post: Post) -> Post:
     # A wait that counted from the old approval counts afresh from the next.
     at = post.at if post.minutes_after_approval is None else None
     state = "missed" if post.state == "missed" and at else "draft"
-    draft = post.but(state=state, approved_by=None, at=at, trouble="", is_outdated=False)
+    draft = post.but(state=state, approval=None, at=at).with_delivery(trouble="")
     return draft.but(version=post.version + 1)
 
 
@@ -39,8 +39,10 @@ def require_current(post: Post, *, seen_version: int, by: Member) -> None:
 def require_open(post: Post) -> None:
     if post.is_closed:
         raise Refused(f"Post {post.number} was already {post.state}.")
-    if post.publication:
-        raise Refused(f"Post {post.number} has gone to {post.via}, so it cannot be changed now.")
+    if post.delivery.publication:
+        raise Refused(
+            f"Post {post.number} has gone to {post.route.via}, so it cannot be changed now."
+        )
 
 
 def require_seen(post: Post, seen_version: int) -> Post:

@@ -9,6 +9,7 @@ from copydesk.errors import Refused
 from copydesk.kit.edit_lessons import fixes_between, lesson_from_edit
 from copydesk.posts.changes.common import logged, require_current, require_open, withdrawn
 from copydesk.posts.post import Action, Draft, Picture, Post
+from copydesk.posts.values import Learning
 from copydesk.text.wording import quotes
 
 MAX_PICTURES = 4
@@ -29,9 +30,11 @@ def edit(
         return post
     edited = _reword(post, Draft(text=text, title=title), "edited", by, now)
     before, after = post.words.whole, edited.words.whole
-    fixes = [fix for fix in post.fixes if fix[0] not in after] + fixes_between(before, after)
+    fixes = [fix for fix in post.learning.fixes if fix[0] not in after] + fixes_between(
+        before, after
+    )
     lesson = None if post.word_for_word else lesson_from_edit(before, after)
-    return edited.but(fixes=fixes, lesson=lesson)
+    return edited.but(learning=Learning(fixes=fixes, lesson=lesson))
 
 
 def restore(post: Post, position: int, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -58,7 +61,7 @@ def illustrate(
     if len(pictures) > MAX_PICTURES:
         raise Refused(f"A post holds up to {MAX_PICTURES} pictures.")
     alt = post.alt if alt is None else alt.strip()
-    changed = post.but(pictures=pictures, shot=shot, alt=alt, is_checked=False)
+    changed = post.but(pictures=pictures, shot=shot, alt=alt, checks=None)
     if (changed.pictures, shot, changed.words) == (post.pictures, post.shot, post.words):
         return changed
     return withdrawn(logged(changed, "illustrated", by, now))
@@ -67,7 +70,7 @@ def illustrate(
 def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> Post:
     """An approval stands until there are new words: the rewrite may yet fail."""
     require_current(post, seen_version=seen_version, by=by)
-    if post.parts_live:
+    if post.live.parts:
         raise Refused(f"Part of post {post.number} is live. To change the rest, use Edit.")
     return post.but(rewriting=turn)
 
@@ -76,7 +79,7 @@ def rewritten(post: Post, draft: Draft, instruction: str, *, by: Member, now: da
     return _reword(post, draft, "rewritten", by, now).but(
         word_for_word=False,
         brief=f"{post.brief}\n{as_brief(instruction, post)}".strip(),
-        lesson=instruction or None,
+        learning=post.learning.but(lesson=instruction or None),
     )
 
 
@@ -90,7 +93,7 @@ def as_brief(instruction: str, post: Post) -> str:
 
 def _reword(post: Post, draft: Draft, action: Action, by: Member, now: datetime) -> Post:
     require_open(post)
-    live = post.words.parts[: post.parts_live]
+    live = post.words.parts[: post.live.parts]
     parts = post.but(text=draft.text).words.parts
     if live and (parts[: len(live)] != live or len(parts) == len(live)):
         raise Refused(
@@ -105,8 +108,8 @@ def _reword(post: Post, draft: Draft, action: Action, by: Member, now: datetime)
         text_version=post.version + 1,
         overridden=(),
         rewriting=None,
-        lesson=None,
-        is_checked=False,
+        learning=post.learning.but(lesson=None),
+        checks=None,
     )
 
 

@@ -6,7 +6,8 @@ from copydesk.access.members import Member
 from copydesk.errors import Refused
 from copydesk.posts.changes.common import logged, require_control, require_poster, withdrawn
 from copydesk.posts.changes.lifecycle import held_back
-from copydesk.posts.post import OnHold, Post
+from copydesk.posts.post import Post
+from copydesk.posts.values import OnHold
 
 
 def hold(post: Post, until: datetime | None, *, by: Member, now: datetime) -> Post:
@@ -19,7 +20,7 @@ def hold(post: Post, until: datetime | None, *, by: Member, now: datetime) -> Po
     # Holding it again must not give the right to end someone else's hold.
     holder = "" if post.hold and post.hold.by != by.id else by.id
     held = logged(post, "held", by, now).but(hold=OnHold(by=holder, until=until))
-    return held_back(held, "paused", now) if post.reminder else held
+    return held_back(held, "paused", now) if post.delivery.reminder else held
 
 
 def release(post: Post, *, by: Member, now: datetime) -> Post:
@@ -42,10 +43,12 @@ def unskip(post: Post, *, by: Member, now: datetime) -> Post:
     require_poster(post, by)
     if post.state != "skipped":
         raise Refused(f"Post {post.number} is not skipped.")
-    if post.parts_live:
+    if post.live.parts:
         raise Refused(f"Part of post {post.number} is live, so it cannot come back as a draft.")
     doubt = ["It was tried once before it was skipped. Make sure that it is not live."]
-    back = withdrawn(logged(post, "unskipped", by, now)).but(
-        concerns=[*post.concerns, *doubt * bool(post.trouble)], lesson=None, is_checked=False
+    back = (
+        withdrawn(logged(post, "unskipped", by, now))
+        .but(concerns=[*post.concerns, *doubt * bool(post.delivery.trouble)], checks=None)
+        .with_lesson(None)
     )
     return back.but(state="missed") if back.has_passed(now) else back

@@ -18,6 +18,7 @@ from copydesk.posts.changes.common import (
     withdrawn,
 )
 from copydesk.posts.post import Change, Post
+from copydesk.posts.values import Approval, Assignment, Route
 
 SNOOZE = timedelta(hours=1)
 
@@ -33,7 +34,7 @@ def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post
         raise Refused(f"The time for post {post.number} has passed. Choose Post now or Move.")
     at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
     return logged(post, "approved", by, now).but(
-        state="scheduled", at=at, approved_by=by.id, rewriting=None
+        state="scheduled", at=at, approval=Approval(by=by.id), rewriting=None
     )
 
 
@@ -80,13 +81,8 @@ def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     """It holds while the words are those that were seen, whatever became of the time."""
     require_control(post, by)
     post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
-    return logged(post, "skipped", by, now).but(
-        state="skipped",
-        skipped_by=None,
-        hold=None,
-        rewriting=None,
-        lesson=None if post.word_for_word else "",
-    )
+    skipped = logged(post, "skipped", by, now).but(state="skipped", hold=None, rewriting=None)
+    return skipped.with_delivery(skipped_by=None).with_lesson(None if post.word_for_word else "")
 
 
 def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
@@ -101,18 +97,18 @@ def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
         post = _retime(post, now)
     decides = by.standing == "approver" or by.id == post.owner or to.id == post.decider
     return logged(post, "assigned", by, now, note=to.id).but(
-        assignee=to.id, assignee_decides=decides
+        assignment=Assignment(to=to.id, decides=decides)
     )
 
 
-def unassign(post: Post, to: str | None, decides: bool, *, by: Member, now: datetime) -> Post:
+def unassign(post: Post, was: Assignment | None, *, by: Member, now: datetime) -> Post:
     """Hand it back to whoever had it."""
     require_teammate(by, post.owner)
     require_open(post)
     if post.state == "due":
         post = _retime(post, now)
-    handed = logged(post, "assigned", by, now, note=to or post.owner)
-    return handed.but(assignee=to, assignee_decides=decides)
+    handed = logged(post, "assigned", by, now, note=was.to if was else post.owner)
+    return handed.but(assignment=was)
 
 
 def snooze(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -128,7 +124,7 @@ def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> 
     if not post.approved_by or post.state == "scheduled":
         raise Refused(f"Post {post.number} is not due yet.")
     if 0 < (part := post.part_in_doubt) < len(post.words.parts):
-        rest = post.but(parts_live=part, trouble=f"I stopped after part {part}.")
+        rest = post.with_live(parts=part).with_delivery(trouble=f"I stopped after part {part}.")
         return _left_to_a_person(rest, by, now)
     return logged(post, "posted", by, now).but(state="posted")
 
@@ -137,7 +133,7 @@ def with_link(post: Post, link: str, *, by: Member) -> Post:
     require_poster(post, by)
     if link and not re.fullmatch(r"https?://[^\s/<>|]+\.[^\s<>|]{1,1000}", link):
         raise Refused("That is not a link. Paste the post's address, which starts with https://")
-    return post.but(link=link)
+    return post.with_live(link=link)
 
 
 def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -146,15 +142,16 @@ def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Pos
         require_control(post, by)
     if post.state != "unknown":
         raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")
-    trouble = f"{by.name} found that {post.via} did not publish it."
-    return _left_to_a_person(_out_of_doubt(post, seen_version).but(trouble=trouble), by, now)
+    trouble = f"{by.name} found that {post.route.via} did not publish it."
+    return _left_to_a_person(
+        _out_of_doubt(post, seen_version).with_delivery(trouble=trouble), by, now
+    )
 
 
 def held_back(post: Post, why: Literal["missed", "paused"], now: datetime) -> Post:
     """It did not go out at its time. An approval stands, but it needs a new time."""
-    return post.but(
+    return post.with_delivery(publication=None).but(
         state="missed",
-        publication=None,
         version=post.version + (post.state == "due"),
         history=(*post.history, Change(action=why, by="", at=now)),
     )
@@ -162,9 +159,9 @@ def held_back(post: Post, why: Literal["missed", "paused"], now: datetime) -> Po
 
 def _left_to_a_person(post: Post, by: Member, now: datetime) -> Post:
     """What is not live comes as a reminder, unless it was skipped while it was in doubt."""
-    post = post.but(via="")
-    if post.skipped_by:
-        return skip(post, seen_version=post.version, by=post.skipped_by, now=now)
+    post = post.but(route=Route())
+    if post.delivery.skipped_by:
+        return skip(post, seen_version=post.version, by=post.delivery.skipped_by, now=now)
     return logged(_retime(post, now), "moved", by, now)
 
 
@@ -176,8 +173,8 @@ def _retime(post: Post, at: datetime) -> Post:
 
 def _out_of_doubt(post: Post, seen_version: int) -> Post:
     """A person may settle a publication once Copydesk has stopped trying and has asked."""
-    was_asked = post.state == "unknown" and post.trouble
-    return require_seen(post.but(publication=None) if was_asked else post, seen_version)
+    was_asked = post.state == "unknown" and post.delivery.trouble
+    return require_seen(post.with_delivery(publication=None) if was_asked else post, seen_version)
 
 
 def _require_no_problem(post: Post) -> None:

@@ -61,6 +61,6 @@ def _obstacle(post: Post) -> str:
     if len(post.words.parts) > 1:
         return "Buffer's file cannot hold a thread"
     network, cell = NETWORKS[post.network], _cell(post)
-    if cell != post.words.whole and network.length(cell) > (post.limit or network.limit):
+    if cell != post.words.whole and network.length(cell) > post.limit:
         return "it starts like a formula, and has no room for the character that prevents that"
     return ""
