@@ -108,7 +108,7 @@ def import_(
     as_json: bool,
     sandbox: bool,
 ) -> None:
-    """Turn a CSV or xlsx calendar into drafts. Exits 1 if a row was bad."""
+    """Turn a calendar in CSV or a workbook into drafts. Exits 1 if a row was bad."""
     import asyncio
 
     from bot.cli.data import imported, read_sheet

@@ -6,6 +6,9 @@ from pathlib import Path
 from copydesk.checks import Copy, Rules, check
 from copydesk.checks.claims import Source
 from copydesk.clock import system_clock
+from copydesk.documents import MAX_FILE_BYTES, read_document
+from copydesk.documents.decoding import decode
+from copydesk.documents.refusals import Unreadable
 from copydesk.errors import Refused
 from copydesk.kit.entries import texts, with_limits
 from copydesk.kit.teaching import read_entries
@@ -17,12 +20,10 @@ MAX_POST_BYTES = 1_000_000
 def decoded(content: bytes) -> str:
     if len(content) > MAX_POST_BYTES:
         raise Refused(f"The post is over the limit of {MAX_POST_BYTES:,} bytes.")
-    # PowerShell and Notepad write UTF-16.
-    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
-        return content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n").strip("\n")
-    except UnicodeDecodeError:
-        raise Refused("The post is not UTF-8 text. Save it as UTF-8.") from None
+        return decode(content).replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+    except Unreadable as error:
+        raise Refused(f"The post {error.cause}. {error.advice}") from None
 
 
 def rules_from(network_name: str, facts: Path | None) -> Rules:
@@ -30,8 +31,6 @@ def rules_from(network_name: str, facts: Path | None) -> Rules:
         raise Refused(f"--network: {network_name!r} is not one of {', '.join(NETWORKS)}.")
     if facts is None:
         return Rules(network)
-    from copydesk.documents import MAX_FILE_BYTES, read_document
-
     try:
         with facts.open("rb") as file:
             entries = read_entries(read_document(facts.name, file.read(MAX_FILE_BYTES + 1)))

@@ -101,7 +101,7 @@ class Attachments:
 def _read_file(attached: Attached, name: str, content: bytes) -> None:
     key = name if name not in attached.files else f"{len(attached.files) + 1} {name}"
     attached.files[key] = content
-    if name.lower().endswith((".xlsx", ".xls")) or looks_like_calendar(content, name):
+    if name.lower().endswith((".xlsx", ".xls", ".ods")) or looks_like_calendar(content, name):
         attached.tables[key] = content
     try:
         attached.documents.append((key, read_document(name, content)))

@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePath
 
+from copydesk.documents.archives import OLD_OFFICE, ZIP, is_locked
 from copydesk.documents.decoding import cleaned, decode
 from copydesk.documents.delimited import is_delimited, read_delimited
 from copydesk.documents.markdown import is_markdown, read_markdown
@@ -14,21 +15,17 @@ from copydesk.documents.refusals import (
     SEND_LESS,
     Unreadable,
     damaged,
+    locked,
     too_much_text,
 )
 from copydesk.errors import Refused
 
-__all__ = ["MAX_CHARACTERS", "MAX_FILE_BYTES", "can_read", "read_document"]
+__all__ = ["MAX_CHARACTERS", "MAX_FILE_BYTES", "read_document"]
 
 MARKDOWN = (".md", ".markdown")
 DELIMITED = (".csv", ".tsv")
-SUFFIXES = (".txt", ".text", ".pdf", ".docx", *MARKDOWN, *DELIMITED)
 # Bulk that holds no facts: pictures embedded in Markdown, and a spreadsheet's unused rows.
 PADDING = re.compile(r"(?<=;base64,)[\w+/=]+|^[,;]+$", re.MULTILINE)
-
-
-def can_read(name: str) -> bool:
-    return _suffix(name) in SUFFIXES
 
 
 def read_document(name: str, content: bytes) -> str:
@@ -54,14 +51,16 @@ def _suffix(name: str) -> str:
 def _read(suffix: str, content: bytes) -> str:
     if is_pdf(content):
         return read_pdf(content)
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(ZIP):
         from copydesk.documents.word import read_word  # slow to load for `copydesk check`
 
         return read_word(content)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        if "EncryptedPackage".encode("utf-16-le") in content:
-            raise Unreadable("is protected by a password", "Please save a copy without one.")
-        raise Unreadable("is in an old Office format, such as .doc")
+    if content.startswith(OLD_OFFICE):
+        raise (
+            locked()
+            if is_locked(content)
+            else Unreadable("is in an old Office format, such as .doc")
+        )
     try:
         text = decode(content)
     except Unreadable as error:

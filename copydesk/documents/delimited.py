@@ -1,24 +1,41 @@
-"""CSV and its relatives."""
+"""The one reader of CSV and its relatives, for fact sheets and calendars alike."""
 
-import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from copydesk.documents.refusals import SEND_LESS, Unreadable
+from copydesk.documents.refusals import MAX_CELLS, Unreadable, too_many_cells
 from copydesk.documents.tables import COLUMN_NAME, table_lines
 
 SEPARATORS = "\t;|,；，"  # in a tie, the one that sentences use least wins
 ONE_COLUMN = "\x1f"
 SEP_LINE = re.compile(r'\s*"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+# Left by copying the table from a chat.
+FENCE = re.compile(r"\A\s*```(?:\w*(?=[\r\n]))?((?s:.*))```\s*\Z")
 SAMPLE = 50_000
+
+
+class Line(NamedTuple):
+    """A row that is not empty, with the number that a spreadsheet shows."""
+
+    number: int
+    cells: list[str]
+    has_open_quote: bool = False
+
+
+def delimited_lines(text: str, *, may_be_prose: bool = False) -> Iterator[Line]:
+    text = FENCE.sub(r"\1", text)
+    if declared := SEP_LINE.match(text):  # Excel hides this line, so it has no number
+        return _split(text[declared.end() :], declared[1])
+    return _split(text, _separator(text, may_be_prose))
 
 
 def is_delimited(text: str) -> bool:
     """Whether a file that is not named as a table is plainly one."""
     if SEP_LINE.match(text):
         return True
-    separator = _separator(text)
+    separator = _separator(text, may_be_prose=True)
     widths = [len(row) for row in _sample_rows(text, separator) if any(row[:-1]) and any(row[1:])]
     lines = [line for line in text[:SAMPLE].split("\n") if line.strip()]
     is_list = any(re.match(r"\s*(?:[^\w\s]|\w{1,2}[.)])\t", line) for line in lines)
@@ -29,45 +46,54 @@ def is_delimited(text: str) -> bool:
 
 
 def read_delimited(text: str) -> str:
-    text = re.sub(r"(?m)^```\w*$", "", text)  # left by copying the table from a chat
-    declared = SEP_LINE.match(text)
-    body = text[declared.end() :] if declared else text
-    separator = declared[1] if declared else _separator(text)
-    # An unclosed quotation mark swallows all that follows it, this last row included.
-    try:
-        *rows, last = _rows(f"{body}\n\0", separator)
-    except csv.Error:
-        raise Unreadable("has a cell that is too long", SEND_LESS) from None
-    if last != ["\0"]:
-        line = text.count("\n") - last[-1].count("\n") + 2
+    lines = list(delimited_lines(text, may_be_prose=True))
+    if number := next((line.number for line in lines if line.has_open_quote), None):
         raise Unreadable(
-            f"has a quotation mark on line {line} that is never closed",
+            f"has a quotation mark in row {number} that is never closed",
             "Please close or remove it.",
         )
-    return "\n".join(table_lines(rows))
+    return "\n".join(table_lines(line.cells for line in lines))
 
 
-def _rows(text: str, separator: str) -> list[list[str]]:
-    return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+def _split(text: str, separator: str) -> Iterator[Line]:
+    """With the csv module, one stray quotation mark swallows the rows that follow it."""
+    sep = re.escape(separator)
+    empty_rows = re.compile(rf"[{sep} \r\n]*(?:[\r\n]|\Z)|")
+    cell = re.compile(rf'(?: *+"((?:[^"]++|"")*+)" *|([^{sep}\r\n]*+))({sep}|\r\n?|\n|\Z)')
+    position = number = seen = 0
+    while (gap := empty_rows.match(text, position)) and gap.end() < len(text):
+        number += 1 + gap[0].count("\n") + gap[0].count("\r") - gap[0].count("\r\n")
+        cells, has_open_quote = [], False
+        for match in cell.finditer(text, gap.end()):
+            quoted, bare, end = match.groups("")
+            cells.append(bare or quoted.replace('""', '"'))
+            has_open_quote |= bare.lstrip().startswith('"') and bare.count('"') % 2 == 1
+            if (seen := seen + 1) > MAX_CELLS:
+                raise too_many_cells()
+            if end != separator:
+                position = match.end()
+                break
+        if any(map(str.strip, cells)):
+            yield Line(number, cells, has_open_quote)
 
 
 def _sample_rows(text: str, separator: str) -> list[list[str]]:
-    return [row for row in _rows(text[:SAMPLE], separator) if any(map(str.strip, row))]
+    return [[cell.strip() for cell in line.cells] for line in _split(text[:SAMPLE], separator)]
 
 
-def _separator(text: str) -> str:
+def _separator(text: str, may_be_prose: bool) -> str:
     """The one that splits most rows alike. csv.Sniffer is misled by titles and by prose."""
 
     def evenness(separator: str) -> float:
         rows = _sample_rows(text, separator)
         split = [row for row in rows if len(row) > 1]
-        if not split or _is_punctuation(separator, text[:SAMPLE], rows):
+        if not split or (may_be_prose and _is_punctuation(separator, text[:SAMPLE], rows)):
             return 0
         alike = max(Counter(map(len, split)).values())
         return (alike + len(split)) / (2 * len(rows))
 
     best = max(SEPARATORS, key=evenness)
-    return best if evenness(best) > 0.3 else ONE_COLUMN
+    return ONE_COLUMN if may_be_prose and evenness(best) <= 0.3 else best
 
 
 def _is_punctuation(separator: str, sample: str, rows: list[list[str]]) -> bool:

@@ -14,7 +14,6 @@ LABEL = re.compile(r"[^\s:：,.]+(?: [^\s:：,.]+){0,2}(?:: |：)")
 SENTENCE_END = re.compile(r"""[.!?:。！？：…]["'”’)）」]*$""")
 RULE = re.compile(r"[-=_*~ ]{3,}")
 NARROWEST_MARGIN = 45
-SOFT_HYPHEN = "\xad"
 
 
 def read_prose(text: str) -> str:
@@ -49,13 +48,13 @@ def unwrapped(lines: Sequence[str]) -> list[str]:
             facts[-1] += [_glue(above, below), below]
         else:
             facts.append([unmarked(below)])
-    return ["".join(parts).replace(SOFT_HYPHEN, "") for parts in facts]
+    return ["".join(parts) for parts in facts]
 
 
 def _is_mid_sentence(above: str, below: str, margin: int, *, ends_later: bool) -> bool:
     if SENTENCE_END.search(above) or MARKER.match(below):
         return False
-    if above.endswith((",", "，", "、", SOFT_HYPHEN)):
+    if above.endswith((",", "，", "、")):
         return True
     full = _is_full(above, below, margin)
     lower = below[:1].islower() and below[:2].islower()  # "iPhone" may open a sentence
@@ -74,7 +73,7 @@ def _is_full(above: str, below: str, margin: int) -> bool:
 
 
 def _glue(above: str, below: str) -> str:
-    hyphenated = re.fullmatch(rf"\w[-{SOFT_HYPHEN}]", above[-2:])
+    hyphenated = re.fullmatch(r"\w-", above[-2:])
     return "" if hyphenated or _width(above[-1:] + below[:1]) == 4 else " "
 
 

@@ -1,5 +1,9 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 MAX_FILE_BYTES = 10_000_000
 MAX_CHARACTERS = 200_000
+MAX_CELLS = 1_000_000
 
 SAVE_AS = "Please save it as text, Markdown, PDF, Word (.docx) or CSV."
 SEND_LESS = "Please send only the part that matters, or split it."
@@ -16,6 +20,24 @@ class Unreadable(Exception):
 
 def damaged() -> Unreadable:
     return Unreadable("is damaged", "Please save or export it again.")
+
+
+@contextmanager
+def or_damaged() -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:  # a damaged file can fail anywhere, in any way
+        raise damaged() from error
+
+
+def locked() -> Unreadable:
+    return Unreadable("is protected by a password", "Please save a copy without one.")
+
+
+def too_many_cells() -> Unreadable:
+    return Unreadable(f"has more than {MAX_CELLS:,} cells", SEND_LESS)
 
 
 def too_much_text() -> Unreadable:

@@ -2,6 +2,8 @@
 
 import re
 
+from charset_normalizer.utils import any_specified_encoding
+
 from copydesk.documents.decoding import cleaned, decode
 from copydesk.documents.pdf import is_pdf, read_pdf
 from copydesk.documents.refusals import Unreadable
@@ -12,9 +14,6 @@ MAX_TEXT = 20_000
 UNLABELLED = ("application/octet-stream", "binary/octet-stream")
 HTML = ("text/html", "application/xhtml+xml")
 READABLE = (*UNLABELLED, *HTML, "text/plain", "text/markdown", "text/csv", "application/pdf")
-DECLARED_CHARSET = re.compile(
-    rb"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,200}encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
-)
 
 
 def check_type(content_type: str) -> None:
@@ -31,9 +30,7 @@ def read_page(url: str, body: bytes, content_type: str, charset: str | None) -> 
         elif content_type in HTML or (content_type in UNLABELLED and looks_like_html):
             from graph.web.html import read_html  # slow to import
 
-            if not charset and (declared := DECLARED_CHARSET.search(body[:4096])):
-                charset = declared[1].decode()
-            title, text = read_html(decode(body, charset))
+            title, text = read_html(decode(body, charset or any_specified_encoding(body)))
         else:
             text = decode(body, charset)
     except Unreadable as error:

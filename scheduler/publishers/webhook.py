@@ -1,8 +1,6 @@
 """A Standard Webhooks call. Its id never changes, and the receiver drops an id that it has seen."""
 
-import hmac
 import json
-import time
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 import aiohttp
+import standardwebhooks
 from pydantic import AfterValidator, BeforeValidator, SecretStr
 from pydantic_settings import NoDecode
 from yarl import URL
@@ -60,7 +59,8 @@ class Webhook:
             revealed(settings.copydesk_webhook_url),
             "COPYDESK_WEBHOOK_URL", "COPYDESK_WEBHOOK_SECRET", {"Content-Type": "application/json"},
         )  # fmt: skip
-        self._key = _signing_key(settings.copydesk_webhook_secret or SecretStr(""))
+        key = _signing_key(settings.copydesk_webhook_secret or SecretStr(""))
+        self._signer = standardwebhooks.Webhook(key)
 
     def steps(self, post: Outgoing) -> int:
         return 1
@@ -68,12 +68,11 @@ class Webhook:
     async def send(self, post: Outgoing, done: Sequence[Receipt]) -> Receipt:
         message, body = f"msg_{post.step_key(0)}", _payload(post)
         # The time of this try, since receivers refuse an old one as a replay.
-        stamp = str(int(time.time()))
-        signature = hmac.digest(self._key, f"{message}.{stamp}.".encode() + body, "sha256")
+        now = datetime.now(UTC)
         headers = {
             "webhook-id": message,
-            "webhook-timestamp": stamp,
-            "webhook-signature": f"v1,{b64encode(signature).decode()}",
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": self._signer.sign(message, now, body),
         }
         await self._api.call("POST", "", headers, data=body)
         return Receipt(id=message)

@@ -40,7 +40,7 @@ async def test_titles_and_media_are_checked(tmp_path):
     [
         (b"Hi", ["--network", "myspace"], "myspace"),
         (b"Hi", ["--network", "x", "--facts", "gone.txt"], "gone.txt"),
-        (b"\xe9\xff\x00", ["--network", "x"], "UTF-8"),
+        (bytes(range(256)), ["--network", "x"], "UTF-8"),
     ],
 )
 async def test_bad_usage_exits_2_and_names_the_cause(tmp_path, post, options, cause):

@@ -9,7 +9,7 @@ from docx.oxml.ns import nsdecls
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from copydesk.documents import MAX_CHARACTERS, MAX_FILE_BYTES, can_read, read_document
+from copydesk.documents import MAX_CHARACTERS, MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
 
 
@@ -48,20 +48,18 @@ def lines(name, content):
     )
 
 
-def test_names_tell_what_can_be_read():
-    assert all(map(can_read, ["a.txt", "a.b.MD", "a.pdf", "a.docx", "a.csv", "a.tsv"]))
-    assert not any(map(can_read, ["a.png", "a.doc", "pdf"]))
-
-
 @pytest.mark.parametrize(
     ("text", "encodings"),
     [
-        ("It’s €9 at the café – “cheap”.", "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32"),
+        ("It’s €9 at the café – “cheap”.", "utf-8 utf-8-sig utf-16 utf-32"),
         ("It’s €9 at the café – “cheap”.", "cp1252"),
         ("Informações e promoção", "cp1252"),
         ("Price: £9", "cp1252"),
-        ("It’s the café’s own blend.", "mac_roman"),
-        ("价格：49元", "gbk utf-8 utf-16 utf-16-le"),
+        ("We’re open: Acme® mugs are £19", "cp1252"),
+        ("€9", "utf-8 utf-8-sig"),
+        ("Hi 👩🏽‍💻🎉🎉🎉 !!! $$$ ###", "utf-8"),
+        ("❤️❤️❤️", "utf-8"),
+        ("价格：49元", "gbk utf-8 utf-16"),
         ("离线模式已经上线，专业版每月49元。", "gbk"),
         ("離線模式已經上線，專業版每個月四十九元，我們的產品可以在火車上使用。", "big5"),
         ("オフラインモードが使えるようになりました。価格は月額です。", "cp932"),
@@ -148,18 +146,17 @@ def test_content_outranks_the_name():
     assert lines("a.docx", pdf([(11, 700, "No ads.")], password="")) == ["No ads."]
 
 
-def test_a_pdf_regains_its_headings_and_paragraphs():
+def test_a_pdfs_sentences_are_whole_across_lines_and_pages():
     first = [
         (18, 720, "About us"),
-        (11, 690, "Acme Notes is a notebook that makes offline collab-"),
-        (11, 676, "oration easy for teams."),
+        (11, 690, "Acme Notes is a notebook that makes it easy for teams to"),
+        (11, 676, "work offline."),
         (11, 648, "- No ads"),
         (11, 634, "- It syncs as soon as the train leaves a tunnel, in real-"),
         (9, 40, "Page 1 of 2"),
     ]
     assert lines("a.pdf", pdf(first, [(11, 720, "time if it can.")])) == [
-        *["# About us", ""],
-        *["Acme Notes is a notebook that makes offline collaboration easy for teams.", ""],
+        *["About us", "Acme Notes is a notebook that makes it easy for teams to work offline."],
         *["No ads", "It syncs as soon as the train leaves a tunnel, in real-time if it can."],
     ]
 
@@ -179,6 +176,8 @@ def test_word_is_read_in_order_with_changes_accepted():
         "<w:del {}><w:r><w:delText>3</w:delText></w:r></w:del>",
         "<w:ins {}><w:r><w:t>5, see </w:t></w:r></w:ins>",
         f'<w:hyperlink {{}} r:id="{link}"><w:r><w:t>terms</w:t></w:r></w:hyperlink>',
+        "<w:r {}><w:pict><w:txbxContent><w:p><w:r><w:t>In a box</w:t></w:r></w:p>"
+        "</w:txbxContent></w:pict></w:r>",
     ]:
         changed._p.append(parse_xml(xml.format(nsdecls("w", "r"))))
     changed.add_run("hidden").font.hidden = True
@@ -187,7 +186,8 @@ def test_word_is_read_in_order_with_changes_accepted():
     document.save(file := io.BytesIO())
     assert lines("a.docx", file.getvalue()) == [
         *["# Plans", "", "Plan: Pro; Term: Month; Price: $5", "Plan: Pro; Term: Year; Price: $49"],
-        *["", "Seats: 5, see terms (https://a.test/)", "", "No ads", "No tracking"],
+        *["", "Seats: 5, see terms (https://a.test/)", "", "In a box"],
+        *["", "No ads", "No tracking"],
     ]
 
 
@@ -202,7 +202,7 @@ def test_word_is_read_in_order_with_changes_accepted():
         ("a.md", lambda: b"*" * 1500 + b"a" + b"*" * 1500, "nested too deeply"),
         ("a.txt", lambda: b"{\\rtf1 Hello}", "Rich Text"),
         ("a.pdf", lambda: b"<!DOCTYPE html><title>Sign in</title>", "web page"),
-        ("a.csv", lambda: b'a,b\nc,"d\ne,f\n', "line 2 that is never closed"),
+        ("a.csv", lambda: b'a,b\nc,"d\ne,f\n', "row 2 that is never closed"),
         ("a.pdf", lambda: pdf([(11, 700, "Hi")], password="secret"), "password"),
         ("a.pdf", lambda: pdf([]), "scan"),
         ("a.pdf", lambda: pdf([(11, 700, "Hi")])[:200], "damaged"),

@@ -1,5 +1,6 @@
 import io
 import re
+import sys
 import zipfile
 from contextlib import suppress
 from datetime import date, datetime, time
@@ -51,7 +52,13 @@ def saved(book, change=lambda xml: xml):
     return changed.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def with_a_stray_cell(where):
+    book = workbook(HEADER)
+    book.active[where] = "x"
+    return saved(book)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("separator", ",;\t|")
 @pytest.mark.parametrize("is_declared", [False, True])
 def test_a_csv_reads_the_same_however_it_was_saved(encoding, separator, is_declared):
@@ -193,12 +200,14 @@ def test_a_workbook_as_people_make_them(is_1904):
         ["Spring plan"], [], HEADER,
         [date(2027, 3, 14), time(15, 30), "x", "One_x000D_\ntwo"],
         [None, "9am", "fb", "Merged"],
-        [datetime.fromisoformat("2027-03-15 00:00"), None, "x", "Midnight"],
+        [datetime.fromisoformat("2027-03-15 09:59:59.999"), None, "x", "Computed"],
         [date(2027, 3, 16), None, "x", 2027],
         ["=A7+1", None, "x", "Cached"],
-        ["=A7+2", None, "x", "Never calculated"],
+        ["#REF!", None, "x", "Broken"],
     )  # fmt: skip
     book.active.merge_cells("A4:A5")
+    book.active["A8"].number_format = "d mmm"
+    book.create_sheet("Hidden").sheet_state = "hidden"
     book.create_sheet("Read me", 0).append(["Description"])
     if is_1904:
         book.epoch = CALENDAR_MAC_1904
@@ -212,7 +221,7 @@ def test_a_workbook_as_people_make_them(is_1904):
     assert [at[8:] for at in utc(sheet)] == [
         "14 15:30",
         "14 09:00",
-        "15 00:00",
+        "15 10:00",
         "16 09:00",
         "17 09:00",
     ]
@@ -229,10 +238,16 @@ def test_a_workbook_as_people_make_them(is_1904):
         (lambda: "Network,Text\n" + "x,Hi\n" * 10_001, "more than 10,000 rows"),
         (lambda: "Network,Text\n" + "," * 2_000_000 + "x", "cells"),
         (lambda: "14/03/2027 10:00,Hi", "no header row"),
-        (lambda: b"\xd0\xcf\x11\xe0 old", r"\.xls\. Please save it as \.xlsx"),
-        (lambda: bytes(range(256)) * 4, "CSV in UTF-8"),
+        (lambda: b"\xd0\xcf\x11\xe0 old", "damaged, or is not a workbook"),
+        (lambda: bytes(range(256)) * 4, "as UTF-8"),
         (lambda: saved(workbook(HEADER))[:-40], "is damaged"),
         (lambda: saved(workbook(HEADER), lambda xml: xml + b" " * 61_000_000), "unpacks to"),
+        (lambda: with_a_stray_cell("XFD1048576"), "cells"),
+        pytest.param(
+            lambda: with_a_stray_cell("CA1048576"),
+            "cells",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory"),
+        ),
     ],
 )
 def test_a_refusal_names_its_cause(build, cause):

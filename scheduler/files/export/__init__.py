@@ -21,7 +21,7 @@ def export(posts: Sequence[Post], format: Format, now: datetime) -> bytes:
         case "json":
             return json.dumps(list(map(_as_json, posts)), ensure_ascii=False, indent=2).encode()
         case "ics":
-            return ics(posts, now).encode()
+            return ics(posts, now)
         case "csv":
             return _table(own_csv.HEADER, map(_as_row, posts)).encode("utf-8-sig")
         case "buffer":

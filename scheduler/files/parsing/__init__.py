@@ -1,14 +1,15 @@
-"""Reads a calendar of posts from CSV or xlsx. Blocking, and touches nothing else."""
+"""Reads a calendar of posts from CSV or a workbook. Blocking, and touches nothing else."""
 
 from datetime import date
 from itertools import islice
 
-from copydesk.documents.refusals import MAX_FILE_BYTES, SEND_LESS, Unreadable
+from copydesk.documents.delimited import Line
+from copydesk.documents.grids import Grid, read_grids
+from copydesk.documents.refusals import SEND_LESS, Unreadable
 from copydesk.errors import Refused
 from copydesk.text.wording import listed, shortened
 from scheduler.files.parsing.cells import NETWORK, read_networks
 from scheduler.files.parsing.columns import POST_WORDS, Table, find_table, known_name
-from scheduler.files.parsing.grids import Grid, Line, text_grids
 from scheduler.files.parsing.rows import RowReader
 from scheduler.files.parsing.sheet import (
     AmbiguousDates,
@@ -27,8 +28,6 @@ __all__ = [
 ]  # fmt: skip
 
 MAX_ROWS = 10_000
-GLANCE = 50_000
-ZIP = b"PK\x03\x04"
 
 
 def read_calendar(
@@ -46,7 +45,7 @@ def read_calendar(
     try:
         if network:
             read_networks(network)
-        grids = _grids(data)
+        grids = read_grids(data)
         table = _table(grids, network)
         lines = _body(table)
     except BadCell as error:
@@ -67,7 +66,7 @@ def looks_like_calendar(data: bytes, name: str) -> bool:
     if name.strip().lower().endswith((".md", ".markdown", ".docx", ".pdf")):
         return False
     try:
-        table = find_table(_grids(data if data.startswith(ZIP) else data[:GLANCE]))
+        table = find_table(read_grids(data))
         if not table:
             return False
         rows = [table.cells(line) for line in islice(table.grid.lines, 20)]
@@ -78,18 +77,6 @@ def looks_like_calendar(data: bytes, name: str) -> bool:
     says_post = "post" in header or known_name(names["text"]) in POST_WORDS.split()
     has_networks = any(NETWORK.match(row.get("network", "").strip().lower()) for row in rows)
     return says_post + has_networks + table.has_dates >= 2
-
-
-def _grids(data: bytes) -> list[Grid]:
-    if len(data) > MAX_FILE_BYTES:
-        raise Unreadable(f"is larger than {MAX_FILE_BYTES // 10**6} MB", SEND_LESS)
-    if not data.strip():
-        raise Unreadable("is empty", "Please check that it was saved with its rows.")
-    if not data.startswith(ZIP):
-        return text_grids(data)
-    from scheduler.files.parsing.workbook import workbook_grids
-
-    return workbook_grids(data)
 
 
 def _table(grids: list[Grid], network: str | None) -> Table:

@@ -24,7 +24,7 @@ CLOSED = re.compile(
     r"|archived)\b|已(?:发|完成|取消))",
     re.I,
 )
-ERROR = re.compile(r"#(?:(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR|UNCALCULATED)!|NAME\?|N/A|#{3,})")
+ERROR = re.compile(r"#(?:(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR|CALC)!|NAME\?|N/A|#{3,})")
 
 
 def tidy(cell: str) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from copydesk.documents.delimited import Line
+from copydesk.documents.grids import Grid
 from scheduler.files.own_csv import HEADER
-from scheduler.files.parsing.grids import Grid, Line
 
 ROWS_ABOVE_HEADER = 50
 # Words that only a list of posts would use for its text.

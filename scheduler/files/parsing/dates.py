@@ -8,6 +8,7 @@ from typing import NamedTuple
 from copydesk.text.wording import shortened
 from scheduler.files.parsing.sheet import BadCell
 
+EXCEL_EPOCH = date(1899, 12, 30)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 WEEKDAY = re.compile(
@@ -58,27 +59,27 @@ class Written(NamedTuple):
     zone: str = ""
 
 
-def from_serial(serial: float, epoch: date, *, has_time: bool = False) -> str:
-    at = datetime.combine(epoch, time()) + timedelta(seconds=round(serial * 86_400))
+def _from_serial(serial: float) -> str:
+    at = datetime.combine(EXCEL_EPOCH, time()) + timedelta(seconds=round(serial * 86_400))
     if 0 <= serial < 1:
         return f"{at:%H:%M:%S}"
-    return str(at if has_time or at.time() != time() else at.date())
+    return str(at if at.time() != time() else at.date())
 
 
-def read_cell(cell: str, epoch: date, *, is_time: bool = False) -> Written:
+def read_cell(cell: str, *, is_time: bool = False) -> Written:
     try:
-        return _read(cell, _usual(cell, epoch, is_time)) if cell else Written()
+        return _read(cell, _usual(cell, is_time)) if cell else Written()
     except ValueError:
         kind = "time, such as 14:30" if is_time else "date, such as 2027-03-14 or 14 March"
         raise BadCell(f"“{shortened(cell, 40)}” is not a {kind}.") from None
 
 
-def _usual(cell: str, epoch: date, is_time: bool) -> str:
+def _usual(cell: str, is_time: bool) -> str:
     if len(cell) > 80:
         raise ValueError
     text = " ".join(unicodedata.normalize("NFKC", cell).lower().split()).lstrip("'")
     if re.fullmatch(r"\d{5}(?:[.,]\d+)?|0[.,]\d+", text):
-        return from_serial(float(text.replace(",", ".")), epoch)
+        return _from_serial(float(text.replace(",", ".")))
     if is_time and (bare := re.fullmatch(r"(\d\d?)(?:\.?(\d\d))?", text)):
         return f"{bare[1]}:{bare[2] or '00'}"
     # 9:00-10:00 is a span, not an offset.

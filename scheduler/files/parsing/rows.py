@@ -3,12 +3,12 @@
 from collections import defaultdict
 from datetime import date
 
+from copydesk.documents.delimited import Line
 from copydesk.networks import NETWORKS
 from copydesk.text.wording import listed
 from scheduler.files.own_csv import unescaped
 from scheduler.files.parsing.cells import YES, is_closed, read_networks, refuse_errors, tidy
 from scheduler.files.parsing.columns import Table
-from scheduler.files.parsing.grids import Line
 from scheduler.files.parsing.sheet import BadCell, BadRow, DateOrder, Row, Sheet, post_key
 from scheduler.files.parsing.times import Times
 

@@ -28,7 +28,7 @@ class Times:
         note: Callable[[int, str], None],
     ) -> None:
         self._zone, self._note = zone, note
-        self._is_ours, self._epoch = table.is_ours, table.grid.epoch
+        self._is_ours = table.is_ours
         self._header_zone = next(filter(_means_a_zone, table.remarks), "")
         self._parsed = {}
         for number, cells in rows.items():
@@ -67,9 +67,9 @@ class Times:
         return instant(day, at, zone), zone
 
     def _written(self, cells: dict[str, str]) -> Written:
-        first = read_cell(cells.get("date", ""), self._epoch)
+        first = read_cell(cells.get("date", ""))
         clock = f"{cells.get('time', '')} {cells.get('half', '')}".strip()
-        second = read_cell(clock, self._epoch, is_time=True)
+        second = read_cell(clock, is_time=True)
         return Written(first.day or second.day, second.at or first.at, second.zone or first.zone)
 
 
