@@ -58,9 +58,7 @@ async def run_bot(
             bot_token, settings.slack_api_url, session=session, retry_handlers=[]
         )
         me = await identify(client)
-        people = People(
-            client, settings, clock, {id for id in (me.team_id, me.enterprise_id) if id}
-        )
+        people = People(client, clock, {id for id in (me.team_id, me.enterprise_id) if id})
         defaults = BrandDefaults(
             approvers=settings.copydesk_approvers,
             zone=settings.copydesk_timezone or "",

@@ -12,3 +12,11 @@ class Question(Refused):
     def __init__(self, question: str, *choices: str) -> None:
         super().__init__(question)
         self.choices = choices
+
+
+class BadField(Refused):
+    """A form shows it under that field."""
+
+    def __init__(self, field: str, words: str) -> None:
+        super().__init__(words)
+        self.field = field

@@ -234,6 +234,11 @@ class Pause(Value):
     """The emergency brake: nothing at all is to go out, in any campaign, until further notice."""
 
     kind: Literal["pause"] = "pause"
+    brand: str = Field(
+        "",
+        description="Only if the author limits it to one brand or client: its name, or “this” for "
+        "the brand of this thread. Left empty, every brand is paused.",
+    )
 
 
 class StopWriting(Value):

@@ -31,8 +31,6 @@ class Services:
     files: Files
     fetcher: Fetcher
     search: Search | None
-    # What approvers read.
-    language: str
     tracer: Tracer
 
 

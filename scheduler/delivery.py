@@ -9,7 +9,11 @@ from scheduler.files.imports import show_batch
 from scheduler.follow_ups import chasing
 from scheduler.pauses import holds, pending_brakes
 from scheduler.pauses.backlog import STILL_FRESH
-from scheduler.pauses.pausing import current_pause, ending_pause, hold_for_pause
+from scheduler.pauses.pausing import (
+    fell_due_in_a_pause,
+    hold_for_pause,
+    pause_over,
+)
 from scheduler.publishing.publications import Publication
 
 
@@ -18,7 +22,7 @@ async def attend(tx: Transaction, post_id: str) -> None:
     post = await tx.get(Post, post_id)
     if post.alarm is None or post.alarm > tx.now or await holds.attend(tx, post) or not post.at:
         return
-    pause, ending = await current_pause(tx), await ending_pause(tx)
+    pause = await pause_over(tx, post.thread)
     is_restored = pause is not None and not pause.by
     if is_restored and post.at > tx.now:
         # It may have been approved since the backup, and a warning would overwrite its card.
@@ -30,8 +34,8 @@ async def attend(tx: Transaction, post_id: str) -> None:
             await chasing.chase(tx, post)
     elif post.at > tx.now:
         await chasing.warn(tx, post)
-    elif ending and ending.ask_up_to and post.at < ending.ask_up_to:
-        return  # It fell due during that pause, whose question will list it.
+    elif await fell_due_in_a_pause(tx, post):
+        return
     elif pause and (is_restored or post.state != "draft"):
         await hold_for_pause(tx, pause, [post])
     elif post.state == "draft":

@@ -16,8 +16,9 @@ from scheduler.pauses.backlog import hold_overdue
 from scheduler.pauses.pausing import (
     announce,
     ask_about_held,
+    brand_pauses,
     current_pause,
-    ending_pause,
+    ending_pauses,
     hold_passed,
 )
 from scheduler.pauses.restoring import tell_other_channels
@@ -82,8 +83,12 @@ class Timers:
 
 async def _hold_overdue(tx: Transaction) -> bool:
     """During a pause they are held for that, and asked about when it ends."""
-    if ending := await ending_pause(tx):
-        await ask_about_held(tx, ending)
+    if ending := await ending_pauses(tx):
+        await ask_about_held(tx, ending[0])
         return True
-    pause = await current_pause(tx)
-    return await (hold_passed(tx, pause) if pause else hold_overdue(tx))
+    if everything := await current_pause(tx):
+        return await hold_passed(tx, everything)
+    for pause in await brand_pauses(tx):
+        if await hold_passed(tx, pause):
+            return True
+    return await hold_overdue(tx)

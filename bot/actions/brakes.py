@@ -6,6 +6,8 @@ from datetime import datetime, time
 
 from bot.actions.asked import PAUSE_EVERYTHING, Asked, names_of
 from bot.actions.finding import open_posts_meant
+from copydesk.brands.brand import has_brands
+from copydesk.brands.naming import brand_meant
 from copydesk.calendar.slots import instant, local_time
 from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Question, Refused
@@ -13,15 +15,23 @@ from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts
 from copydesk.requests import Hold, Pause, Release
-from copydesk.text.wording import counted
+from copydesk.text.wording import counted, shortened
 from scheduler.pauses import holds, pausing
 
 
-async def pause(asked: Asked, _: Pause) -> None:
-    if remarks := await pausing.pause(asked.tx, asked.id, asked.thread, asked.by, asked.said.at):
-        await asked.say(" ".join(remarks))
-    else:
+async def pause(asked: Asked, request: Pause) -> None:
+    """A name that fits no brand pauses everything, which is the safe mistake."""
+    tx = asked.tx
+    brand = await brand_meant(tx, request.brand, asked.thread)
+    only = brand.id if brand else ""
+    remarks = await pausing.pause(tx, asked.id, asked.thread, asked.by, asked.said.at, only)
+    if not remarks:
         await asked.note("pause", keys=[asked.id])
+    if request.brand and not brand and await has_brands(tx):
+        name = shortened(request.brand, 60)
+        remarks.insert(0, f"I know no brand called “{name}”, so this is for everything.")
+    if remarks:
+        await asked.say(" ".join(remarks))
 
 
 async def hold(asked: Asked, request: Hold) -> None:
@@ -58,7 +68,10 @@ async def hold(asked: Asked, request: Hold) -> None:
             lines.append(f"It may be too late for {names_of(sent)}, which had already been sent.")
         if others:
             lines.append(f"I could not hold {names_of(others)}. {why_not[0]}")
-        await asked.say(" ".join(filter(None, lines)))
+        is_wide = request.every_campaign or any(post.thread != asked.thread for post in posts)
+        if leaves_brands := is_wide and await has_brands(asked.tx):
+            lines.append("This holds no other brand's posts.")
+        await asked.say(" ".join(filter(None, lines)), *[PAUSE_EVERYTHING] * leaves_brands)
     if sooner and not asked.previewed:
         second = replace(asked, id=f"{asked.id}:sooner")
         await _may_end_sooner(second if at_once else asked, request, sooner, ends)
@@ -97,10 +110,9 @@ async def _until(asked: Asked, request: Hold) -> tuple[datetime | None, str]:
 async def release(asked: Asked, request: Release) -> None:
     posts = [post for post in await open_posts_meant(asked, request) if post.hold]
     if not posts:
-        paused = " Everything is paused, which an approver ends with “resume”."
-        raise Refused(
-            "None of those is on hold." + paused * bool(await pausing.current_pause(asked.tx))
-        )
+        paused = await pausing.what_is_paused(asked.tx, asked.thread)
+        also = f" {paused} is paused, which an approver ends with “resume”."
+        raise Refused("None of those is on hold." + also * bool(paused))
     released = [changes.release(post, by=asked.by, now=asked.tx.now) for post in posts]
     warning = (
         "Approved posts will go out at their times. I will ask about any whose time has passed."

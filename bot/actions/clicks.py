@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
-from bot.actions import reply_buttons, showing
+from bot.actions import brands, reply_buttons, showing
 from bot.actions.apply import decide_preview
+from bot.inbox.subjects import acting_on
 from bot.slack.buttons import Press
 from copydesk.access.members import Member, require_full_member
 from copydesk.campaigns import runs
@@ -32,7 +33,10 @@ async def click(
     tx: Transaction, id: str, press: Press, thread: str, by: Member, at: datetime | None = None
 ) -> list[str]:
     """Returns what the person should be told besides the cards. `at` is when it was clicked."""
+    by = await acting_on(tx, press, thread, by)
     match press.verb:
+        case "move_to_brand":
+            await brands.move_here(tx, id, press, by)
         case "approve_plan":
             await runs.decide(tx, press.subject, "approve", by)
         case "cancel_plan":
@@ -64,7 +68,9 @@ async def click(
             post = await tx.get(Post, press.subject)
             await save_post(tx, changes.unskip(post, by=by, now=tx.now))
         case "approve_all":
-            return await approve_all(tx, press.subject, press.versions, by) + await _if_paused(tx)
+            return await approve_all(tx, press.subject, press.versions, by) + await _if_paused(
+                tx, press.subject
+            )
         case "pick":
             await pick(tx, press.subject, int(press.seen), by)
         case "forget":
@@ -88,10 +94,12 @@ async def click(
         case "apply_move" | "drop_move":
             await shifts.decide(tx, press.subject, by, apply=press.verb == "apply_move")
         case "pause":
-            return await pausing.pause(tx, id, thread, by, at or tx.now)
+            return await pausing.pause(tx, id, thread, by, at or tx.now, press.subject)
         case "resume":
-            await pausing.resume(tx, by, at or tx.now, press.subject or None)
-            return [] if press.subject else ["Resumed."]
+            said = await pausing.resume(
+                tx, by, at or tx.now, press.subject or None, place=press.seen
+            )
+            return [] if press.subject and said == pausing.RESUMED else [said]
         case "date_order":
             await imports.choose_order(
                 tx, press.subject, "dmy" if press.seen == "dmy" else "mdy", by
@@ -102,16 +110,16 @@ async def click(
             require_full_member(by, "import a calendar")
             await imports.show_batch(tx, press.subject)
         case verb:
-            if verb == "post_now":
-                await pausing.require_unpaused(tx)
             post = await tx.get(Post, press.subject)
+            if verb == "post_now":
+                await pausing.require_unpaused(tx, post.thread)
             change = _POST_CHANGES[verb]
             await save_post(tx, change(post, seen_version=press.version, by=by, now=tx.now))
             if verb == "approve":
-                return await _if_paused(tx)
+                return await _if_paused(tx, post.thread)
     return []
 
 
-async def _if_paused(tx: Transaction) -> list[str]:
-    words = "Everything is paused, so nothing goes out until an approver resumes."
-    return [words] if await pausing.current_pause(tx) else []
+async def _if_paused(tx: Transaction, thread: str) -> list[str]:
+    paused = await pausing.what_is_paused(tx, thread)
+    return [f"{paused} is paused, so nothing goes out until an approver resumes."] * bool(paused)

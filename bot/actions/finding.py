@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.asked import Asked
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import Sight, channel_posts
 from copydesk.campaigns.plans import thread_plans
-from copydesk.conversations.places import channel_of
 from copydesk.errors import Question, Refused
 from copydesk.posts.post import Post
 from copydesk.posts.saving import thread_posts
@@ -51,7 +50,7 @@ async def posts_meant(asked: Asked, request: AboutPosts) -> list[Post]:
 
 
 async def _in_the_channel(asked: Asked) -> list[tuple[str, list[Post]]]:
-    posts = await asked.tx.scan(Post, f"channel:{channel_of(asked.thread)}")
+    posts = await channel_posts(asked.tx, asked.thread)
     return await by_campaign(asked.tx, [post for post in posts if not post.is_closed])
 
 

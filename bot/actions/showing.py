@@ -4,12 +4,11 @@ from datetime import time, timedelta
 
 from bot.actions.asked import Asked
 from copydesk.access.members import Member, require_full_member, require_teammate
+from copydesk.access.visible_posts import channel_posts
 from copydesk.calendar.slots import instant
 from copydesk.campaigns.campaign import Campaign
-from copydesk.conversations.places import channel_of
 from copydesk.conversations.request_records import Listing
 from copydesk.outbox.views import refresh, show
-from copydesk.posts.post import Post
 from copydesk.posts.saving import thread_posts
 from copydesk.posts.selection import selected
 from copydesk.requests import Export, ImportCalendar, ListPosts
@@ -53,7 +52,7 @@ async def export(asked: Asked, request: Export) -> None:
     require_full_member(asked.by, "export the calendar")
     posts, source = await thread_posts(asked.tx, asked.thread), "this thread"
     if not posts:
-        posts = await asked.tx.scan(Post, f"channel:{channel_of(asked.thread)}")
+        posts = await channel_posts(asked.tx, asked.thread)
         source = "this channel"
     comment = f"The calendar of {source}."
     chosen = selected(posts, request)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import date, time
 
-from bot.actions import reply_buttons
+from bot.actions import brands, reply_buttons
 from bot.inbox.arrivals import Arrival
 from bot.inbox.attachments import Attached
+from bot.inbox.subjects import acting_on
 from bot.slack.buttons import Press
 from bot.views.forms import edited_copy, edited_pictures
 from copydesk.access.members import Member, require_teammate
@@ -36,7 +37,7 @@ async def submit(
     by: Member,
     named: Sequence[Member] = (),
 ) -> None:
-    values = form.values
+    values, by = form.values, await acting_on(tx, press, form.thread, by)
     words = values.get("words", "").strip()
     turn = Turn(id=form.id, thread=form.thread, by=by, at=tx.now, kind="rewrite", text=words)
     scope = await _chosen_scope(tx, form)
@@ -45,6 +46,8 @@ async def submit(
         case "change_plan":
             await changeable_plan(tx, press, by)
             await reply_buttons.say_as(tx, form.id, form.thread, by, _required(words))
+        case "brand_settings":
+            await brands.save_settings(tx, form, press, by, named)
         case "write_one":
             await reply_buttons.write_one(tx, form, by)
         case "teach":

@@ -7,7 +7,7 @@ from copydesk.networks import NETWORKS
 from copydesk.outbox.views import Choice
 from copydesk.requests import NeedsClick, Nothing, Unclear, Unsupported
 from copydesk.text.wording import listed, shortened
-from scheduler.pauses.pausing import current_pause
+from scheduler.pauses.pausing import pause_over
 
 HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
 • Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
@@ -34,7 +34,7 @@ async def nothing(asked: Asked, request: Nothing) -> None:
 
 
 async def needs_click(asked: Asked, request: NeedsClick) -> None:
-    if request.to == "resume" and (pause := await current_pause(asked.tx)):
+    if request.to == "resume" and (pause := await pause_over(asked.tx, asked.thread)):
         resume = Choice(label="Resume", verb="resume", subject=pause.id)
         await asked.say("Resuming takes an approver's click.", resume)
         return

@@ -93,8 +93,7 @@ async def _undo(asked: Asked, done: Done) -> str:
             tx.put(preview.decided(by, is_applied=False))
             return "I cancelled that."
         case "pause":
-            await pausing.resume(tx, by, asked.said.at, done.keys[0])
-            return "Resumed."
+            return await pausing.resume(tx, by, asked.said.at, done.keys[0])
         case "stop":
             await runs.finish(tx, done.keys[0], by)
             return "I am going on with the missing posts."

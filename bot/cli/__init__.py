@@ -80,15 +80,17 @@ def manifest(url: str | None) -> None:
 @app.command()
 @click.option("--format", type=click.Choice(["json", "ics", "csv", "buffer"]), default="json")
 @_one_network
+@click.option("--brand", help="A brand's name, or all. Needed once there are several.")
 @_in_sandbox
-def export(format: "Format", network: str | None, sandbox: bool) -> None:
+def export(format: "Format", network: str | None, brand: str | None, sandbox: bool) -> None:
     """Print every post with its time and state."""
     import asyncio
 
     from bot.cli.data import exported
     from bot.settings import load_settings
 
-    sys.stdout.buffer.write(asyncio.run(exported(load_settings(), format, network, sandbox)))
+    content = asyncio.run(exported(load_settings(), format, network, sandbox, brand))
+    sys.stdout.buffer.write(content)
 
 
 @app.command("import")

@@ -6,13 +6,12 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from copydesk.access.members import Member
+from bot.home.desk import Desk
 from copydesk.access.visibility import may_show
-from copydesk.access.visible_posts import Sight
 from copydesk.campaigns.plans import Plan
 from copydesk.outbox.listings import Cursor, Listing, Page, Section
 from copydesk.posts.post import Post, State
-from copydesk.store import Reader, Value
+from copydesk.store import Value
 
 WEEK = timedelta(weeks=1)
 # Long enough to cover a weekend.
@@ -26,6 +25,7 @@ class Browsing(Value):
     week: date | Literal["any", "undated"] = "any"
     network: str = "any"
     state: State | Literal["any"] = "scheduled"
+    brand: str = "any"
     waiting: Cursor | None = None
     calendar: Cursor | None = None
 
@@ -33,24 +33,31 @@ class Browsing(Value):
         return self.model_dump_json(exclude_defaults=True)
 
 
-def waiting_list(reader: Reader, viewer: Member, now: datetime) -> Listing[Plan | Post]:
+def waiting_list(desk: Desk, now: datetime) -> Listing[Plan | Post]:
     """Nothing is too old to wait, but what is old comes last, so that it hides nothing new."""
-    sight, mine = Sight(reader, viewer), f"waits for:{viewer.id}"
-    is_approver = viewer.standing == "approver"
+    reader, viewer = desk.reader, desk.person
+    mine = f"waits for:{viewer.id}"
 
     async def is_theirs_to_decide(plan: Plan) -> bool:
-        may_decide = is_approver or plan.asker == viewer.id
-        return may_decide and await may_show(reader, plan.thread, viewer, [plan.asker])
+        return (
+            await desk.is_chosen(plan.thread)
+            and (plan.asker == viewer.id or await desk.approves(plan.thread))
+            and await may_show(reader, plan.thread, viewer, [plan.asker])
+        )
 
-    def waits_as(*states: State, index: str = mine) -> Callable[[Post], Awaitable[bool]]:
+    async def awaits_them(post: Post) -> bool:
+        is_theirs = mine in post.indexes() or await desk.approves(post.thread)
+        return post.state == "draft" and is_theirs and await desk.shows(post)
+
+    def waits_as(*states: State) -> Callable[[Post], Awaitable[bool]]:
         async def waits(post: Post) -> bool:
-            return post.state in states and index in post.indexes() and await sight.allows(post)
+            return post.state in states and mine in post.indexes() and await desk.shows(post)
 
         return waits
 
     lately = (now - _RECENT).timestamp()
     earlier = math.nextafter(lately, -math.inf)
-    drafts = "waits for approval" if is_approver else mine
+    drafts = "waits for approval" if desk.approves_somewhere else mine
     return Listing(
         reader,
         [
@@ -58,14 +65,14 @@ def waiting_list(reader: Reader, viewer: Member, now: datetime) -> Listing[Plan 
             Section(Post, "due", waits_as("due"), since=lately, latest_first=True),
             Section(Plan, "waiting", is_theirs_to_decide),
             Section(Post, "missed", waits_as("missed"), since=lately, latest_first=True),
-            Section(Post, drafts, waits_as("draft", index=drafts)),
+            Section(Post, drafts, awaits_them),
             Section(Post, mine, waits_as("unknown", "due"), up_to=earlier, latest_first=True),
             Section(Post, mine, waits_as("missed"), up_to=earlier, latest_first=True),
         ],
     )
 
 
-def calendar_list(reader: Reader, viewer: Member, chosen: Browsing) -> Listing[Post]:
+def calendar_list(desk: Desk, chosen: Browsing) -> Listing[Post]:
     index: str = "all" if chosen.state == "any" else chosen.state
     if chosen.network != "any":
         index += f" on:{chosen.network}"
@@ -74,11 +81,11 @@ def calendar_list(reader: Reader, viewer: Member, chosen: Browsing) -> Listing[P
         since = up_to = 0
     elif isinstance(chosen.week, date):
         since, following = (
-            datetime.combine(day, time(), ZoneInfo(viewer.zone)).timestamp()
+            datetime.combine(day, time(), ZoneInfo(desk.person.zone)).timestamp()
             for day in (chosen.week, chosen.week + WEEK)
         )
         up_to = math.nextafter(following, -math.inf)
-    return Listing(reader, [Section(Post, index, Sight(reader, viewer).allows, since, up_to)])
+    return Listing(desk.reader, [Section(Post, index, desk.shows, since, up_to)])
 
 
 async def calendar_page(

@@ -10,6 +10,7 @@ import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.home.browsing import Browsing, calendar_list, calendar_page, waiting_list
+from bot.home.desk import Desk
 from bot.sending.budget import Budget, Pace
 from bot.sending.links import Links
 from bot.sending.wire import retry_after
@@ -17,14 +18,16 @@ from bot.slack.people import People
 from bot.views.blocks import Block, Message, pages, section
 from bot.views.overview import COUNTED, Overview, overview_blocks
 from copydesk.access.members import Member
-from copydesk.access.visibility import Channel, may_show
-from copydesk.brands.brand import WORKSPACE
+from copydesk.access.visibility import Channel
+from copydesk.brands.belonging import brand_id_of
+from copydesk.brands.brand import WORKSPACE, has_brands, load_brand
+from copydesk.brands.managing import brands_known_to
 from copydesk.campaigns.plans import Plan
-from copydesk.conversations.places import NOWHERE
+from copydesk.conversations.places import NOWHERE, is_private_talk
 from copydesk.kit.records import load_kit
 from copydesk.posts.post import Post
 from copydesk.store import Record, Store, Transaction
-from scheduler.pauses.pausing import current_pause
+from scheduler.pauses.pausing import brand_pauses, current_pause
 
 SHOWN_AT_HOME = 20
 _SHOWN_IN_A_MESSAGE = 6
@@ -87,6 +90,14 @@ class Overviews:
                 elif monotonic() >= self._rests_until.get(member_id, 0):
                     await self._publish(member_id)
 
+    async def opening_in(self, place: str) -> Browsing:
+        """A channel's answer is about its brand. So is a DM's, once it has been given one."""
+        brand = await brand_id_of(self._store, place)
+        is_for_all = is_private_talk(place) and brand == WORKSPACE
+        return (
+            Browsing() if is_for_all or not await has_brands(self._store) else Browsing(brand=brand)
+        )
+
     async def message(self, member_id: str, chosen: Browsing) -> Message:
         """It must be one message. The kit's newest entries give way first, and then lines."""
         most = _SHOWN_IN_A_MESSAGE
@@ -129,22 +140,35 @@ class Overviews:
 
     async def _gather(self, viewer: Member, shown: int, chosen: Browsing) -> Overview:
         store, now = self._store, self._store.clock()
-        waits, calendar = waiting_list(store, viewer, now), calendar_list(store, viewer, chosen)
+        desk = await Desk.of(store, viewer, chosen.brand)
+        waits, calendar = waiting_list(desk, now), calendar_list(desk, chosen)
         waiting = await waits.page(chosen.waiting or waits.start, shown)
         page = await calendar_page(calendar, chosen, now, shown)
         is_all = not (page.previous or page.next)
-        has_the_kit = await may_show(store, WORKSPACE, viewer)
+        listed, known = waiting.records + page.records, await brands_known_to(store, viewer)
+        # The kit and the settings are shown of one brand at a time.
+        brand = desk.chosen or (known[0] if len(known) == 1 else None)
+        brand = brand if brand in known else None
+        names_brands = len(known) > 1 and not desk.chosen
+        paused = {pause.brand: pause for pause in await brand_pauses(store)}
+        in_view = [each for each in known if not desk.chosen or each == desk.chosen]
         return Overview(
-            viewer=viewer,
-            today=now.astimezone(ZoneInfo(viewer.zone)).date(),
+            viewer=(await load_brand(store, WORKSPACE)).member(viewer),
+            brands=known,
+            brand=brand,
+            paused_brands=[(each, paused[each.id]) for each in in_view if each.id in paused],
+            brand_names={
+                each.id: (await desk.brand_of(each.thread)).name for each in listed if names_brands
+            },
+            today=now.astimezone(ZoneInfo(desk.person.zone)).date(),
             chosen=chosen,
             pause=await current_pause(store),
             waiting=waiting,
             calendar=page,
             in_calendar=len(page.records) if is_all else await calendar.count(COUNTED + 1),
-            links={each.id: await self._link(each) for each in waiting.records + page.records},
+            links={each.id: await self._link(each) for each in listed},
             unplaced=await store.count(Post, f"without a card:{NOWHERE}") if viewer.is_full else 0,
-            kit=(await load_kit(store, WORKSPACE)).entries if has_the_kit else (),
+            kit=(await load_kit(store, brand.id)).entries if brand else (),
             knows_channels=bool(await store.count(Channel, "all")),
         )
 

@@ -24,7 +24,16 @@ KEPT_FOR = timedelta(days=30)
 MAX_QUOTED = 40_000
 _CUT = "\n[The rest was too long to read.]"
 _STOP_THEIR_POST = ("skip", "snooze", "posted", "picture")
-_STOP_ANY_POST = ("pause", "forget", "teach", "share", "share_card", "apply_preview", "undo")
+_STOP_ANY_POST = (
+    "pause",
+    "forget",
+    "teach",
+    "share",
+    "share_card",
+    "apply_preview",
+    "undo",
+    "move_to_brand",
+)
 
 
 class SlackFile(Value):
@@ -60,6 +69,8 @@ class Arrival(Record):
     text_digest: str = ""
     # For a shortcut, until its quote is posted: the DM to use if Slack refuses the thread.
     or_else_in: str = ""
+    # For a shortcut: the brand of its message, which its new thread is given.
+    brand: str = ""
     press: Press | None = None
     values: dict[str, str] = Field(default_factory=dict)
     files: tuple[SlackFile, ...] = ()
@@ -183,6 +194,7 @@ async def move_to_its_thread(store: Store, arrival: Arrival) -> None:
         if (stored := await tx.get(Arrival, arrival.id)).needs_a_thread:
             tx.put(stored.but(thread=thread, or_else_in=""))
             await note_activity(tx, thread)
+            await settle_brand(tx, thread, stored.brand)
             if stored.by_api:
                 tx.put((await tx.get(Opening, arrival.id)).but(thread=thread))
 

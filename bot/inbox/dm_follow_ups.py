@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.actions.asked import Asked
 from bot.inbox.arrivals import Arrival
 from copydesk import requests
+from copydesk.brands.belonging import brand_id_of
 from copydesk.campaigns.campaign import Campaign
 from copydesk.conversations.history import Conversation
 from copydesk.conversations.latest_threads import note_activity, recent_thread
@@ -38,7 +39,8 @@ async def thread_followed(store: Store, arrival: Arrival) -> str:
         if not first.follows or await _has_a_subject(store, thread):
             break
         thread = first.follows
-    return "" if thread == arrival.thread else thread
+    is_same_brand = await brand_id_of(store, thread) == await brand_id_of(store, arrival.thread)
+    return thread if is_same_brand and thread != arrival.thread else ""
 
 
 def follows_on(reading: requests.Reading) -> bool:

@@ -14,6 +14,8 @@ from bot.inbox.exact_commands import Command, exact_command
 from bot.slack.channels import Channels
 from copydesk import requests
 from copydesk.access.rate_limit import count_reading
+from copydesk.access.visibility import require_in_reach
+from copydesk.brands.belonging import acting_in
 from copydesk.campaigns.campaign import Turn, require_brief_fits, spend
 from copydesk.conversations.history import Said
 from copydesk.errors import Refused
@@ -45,6 +47,9 @@ class Messages:
     async def handle(self, arrival: Arrival, said: Said, attached: Attached) -> None:
         self._channels.look_soon(arrival.thread)
         arrival = arrival.but(follows=await thread_followed(self._store, arrival))
+        said = said.but(by=await acting_in(self._store, arrival.thread, said.by))
+        if not arrival.is_a_brake:
+            await require_in_reach(self._store, arrival.thread, said.by)
         if command := exact_command(arrival.text):
             run = self._store.run_now if arrival.is_a_brake else self._store.run
             await run(_obey, arrival, said, command)
@@ -170,8 +175,7 @@ async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command)
     if command == "help":
         await asked.say(HELP)
     elif command == "resume":
-        await pausing.resume(tx, said.by, said.at)
-        await asked.say("Resumed.")
+        await asked.say(await pausing.resume(tx, said.by, said.at, place=arrival.thread))
     else:
         is_about_a_thread = isinstance(command, requests.Undo | requests.StopWriting)
         await apply_message(

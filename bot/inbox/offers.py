@@ -48,6 +48,8 @@ class Offer(Record):
     # What an app asked for, as plain text.
     words: str = ""
     by_shortcut: bool = False
+    # Of the message, which a private answer keeps.
+    brand: str = ""
     at: datetime
 
     @property
@@ -133,7 +135,7 @@ async def take_up(
     if offer.by_shortcut:
         is_in_its_thread = not privately and await is_free_to_answer_in(tx, offer.thread)
         thread = offer.thread if is_in_its_thread else top_of(direct)
-        arrival = arrival.but(thread=thread, or_else_in=direct)
+        arrival = arrival.but(thread=thread, or_else_in=direct, brand=offer.brand)
         about = f"\nAbout this message: “{shortened(offer.quoted, 300)}”" if offer.quoted else ""
         # The mention makes them follow the thread, and sends this to their DM if Slack refuses it.
         mentions = [by.id] if is_thread(thread) else []

@@ -31,7 +31,7 @@ def build_app(
     )
     unsaved.register(app)
     messages.register(app, store, overviews)
-    slash.register(app, store, overviews)
+    slash.register(app, store, people, overviews)
     # Bolt gives an action to the first listener that matches, and `clicks` matches all.
     browsing.register(app, overviews)
     offers.register(app, store, people)

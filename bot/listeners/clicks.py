@@ -7,12 +7,16 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from bot.actions.submissions import changeable_plan
 from bot.home.overviews import Overviews
 from bot.inbox.arrivals import Arrival, admit
+from bot.inbox.subjects import acting_on, with_its_brand
 from bot.sending.wire import error_name
 from bot.slack.buttons import Press
 from bot.slack.people import People
 from bot.views import forms, kit
 from bot.views.blocks import Block
+from bot.views.brand import settings_form
 from copydesk.access.members import Member, require_approver, require_full_member, require_teammate
+from copydesk.brands.brand import load_brand
+from copydesk.brands.managing import require_manager
 from copydesk.conversations.places import address, direct_to, is_private_talk, top_of
 from copydesk.errors import Refused
 from copydesk.kit.changes import find_entry
@@ -40,6 +44,7 @@ _OPEN_A_FORM = (
     "correct",
     "add_link",
     "write_one",
+    "brand_settings",
 )
 
 log = structlog.get_logger()
@@ -53,10 +58,11 @@ def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) 
         # A link button has no value, and needs only the ack.
         if value := action.get("value") or action.get("selected_option", {}).get("value"):
             press, user = Press.unpack(value), body["user"]["id"]
+            # The answer to /copydesk is for one person, and so is what its kit buttons bring.
+            place = direct_to(user) if _is_for_one(press) else _place_of(body)
             click = Arrival(
                 id=f"{user}:{body['container'].get('message_ts', 'home')}:{action['action_ts']}",
-                # The answer to /copydesk is for one person, and so is what its kit buttons bring.
-                thread=direct_to(user) if _is_for_one(press) else _place_of(body),
+                thread=await with_its_brand(store, press, place),
                 user=user,
                 at=store.clock(),
                 press=press,
@@ -101,7 +107,12 @@ def _place_of(body: dict[str, Any]) -> str:
 
 async def _form(store: Store, press: Press, thread: str, by: Member) -> Block:
     """Refuses now what the submission would refuse, so that nobody types in vain."""
+    by = await acting_on(store, press, thread, by)
     match press.verb:
+        case "brand_settings":
+            brand = await load_brand(store, press.subject)
+            await require_manager(store, brand, by, "change its settings")
+            return settings_form(press, thread, brand)
         case "change_plan":
             return forms.change_plan_form(press, await changeable_plan(store, press, by))
         case "write_one":

@@ -19,7 +19,9 @@ from bot.views import fields
 from bot.views.blocks import Block
 from bot.views.offer import CALLBACK, offer_form, refusal_form
 from copydesk.access.members import require_teammate
-from copydesk.conversations.places import address, direct_to
+from copydesk.brands.belonging import brand_id_of
+from copydesk.brands.brand import WORKSPACE
+from copydesk.conversations.places import address, direct_to, is_private_talk
 from copydesk.errors import Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store, Transaction
@@ -69,6 +71,7 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
             quoted=bounded(whole_text(message, bot_user_id)),
             files=[SlackFile.of(file) for file in files_in(message)],
             by_shortcut=True,
+            brand=await _brand_of_message(store, thread),
             at=store.clock(),
         )
         if not (offer.quoted or offer.files):
@@ -96,6 +99,12 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
                 log.exception("could not open a form", user=user)
                 words = "I could not open the form for that message. Please try again."
                 await store.run(tell, direct_to(user), Notice(id=f"{user}:{trigger}", text=words))
+
+
+async def _brand_of_message(store: Store, thread: str) -> str:
+    """Empty for one in a DM with a colleague, which says nothing of a brand."""
+    brand = await brand_id_of(store, thread)
+    return "" if is_private_talk(thread) and brand == WORKSPACE else brand
 
 
 async def _keep(tx: Transaction, offer: Offer) -> None:

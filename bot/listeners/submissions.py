@@ -1,3 +1,4 @@
+import asyncio
 from typing import Any
 
 import structlog
@@ -10,7 +11,7 @@ from bot.slack.emoji import with_emoji
 from bot.slack.people import People
 from bot.views import fields
 from copydesk.access.members import Member
-from copydesk.errors import Refused
+from copydesk.errors import BadField, Refused
 from copydesk.store import Store, Transaction
 
 log = structlog.get_logger()
@@ -41,15 +42,16 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
                 await submit(tx, form, press, Attached(), by, named)
 
         try:
-            named = [await people.get(values["member"])] if "member" in values else []
+            picked = values.get("member") or values.get("approvers", "")
+            named = await asyncio.gather(*map(people.get, picked.split()))
             await store.run(commit, await people.get(body["user"]["id"]), named)
         except Exception as error:
             if not isinstance(error, Refused):
                 log.exception("could not save a form", form=view["id"])
             words = str(error) if isinstance(error, Refused) else "That was not saved. Try again."
             inputs = [block["block_id"] for block in view["blocks"] if block["type"] == "input"]
-            await ack(
-                response_action="errors", errors={"link" if "link" in inputs else inputs[0]: words}
-            )
+            usual = "link" if "link" in inputs else inputs[0]
+            field = error.field if isinstance(error, BadField) else usual
+            await ack(response_action="errors", errors={field: words})
         else:
             await ack()

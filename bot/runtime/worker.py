@@ -66,11 +66,10 @@ async def open_worker(
             Files(store.backend),
             await enter(fetcher or Fetcher()),
             search_service(settings, session),
-            settings.copydesk_language,
             Tracer(store, settings),
         )
         jobs = Jobs(settings, store, partial(take_turns, graph, services))
-        mornings = Mornings(settings.copydesk_digest_time, settings.copydesk_timezone)
+        mornings = Mornings(settings.copydesk_digest_time)
         timers = Timers(store, mornings, pace.sweep_seconds)
         parts: list[Part] = [
             store.listen,

@@ -4,9 +4,11 @@ import math
 from collections.abc import AsyncIterator
 
 from bot.sending.links import Links
-from bot.views.blocks import Message
+from bot.views.blocks import Message, escape, note
 from bot.views.requests import PAGE, list_card
 from copydesk.access.visible_posts import Sight
+from copydesk.brands.belonging import brand_of
+from copydesk.brands.brand import has_brands
 from copydesk.campaigns.campaign import Campaign
 from copydesk.conversations.places import channel_of, is_private_talk
 from copydesk.conversations.request_records import Listing
@@ -20,9 +22,13 @@ async def list_message(store: Store, links: Links, listing: Listing) -> Message:
     page = max(0, min(listing.page, (len(ids) - 1) // PAGE))
     posts = [await store.get(Post, id) for id in ids[page * PAGE : (page + 1) * PAGE]]
     names = [(await store.get(Campaign, post.thread)).name for post in posts]
-    return list_card(
+    card = list_card(
         listing, len(ids), page, list(zip(await links.listed(posts), names, strict=True))
     )
+    if await has_brands(store):
+        name = escape((await brand_of(store, listing.thread)).name)
+        card.blocks.append(note(f"Only the brand {name} is listed here."))
+    return card
 
 
 async def _posts(store: Store, listing: Listing) -> AsyncIterator[Post]:

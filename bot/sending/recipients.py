@@ -6,6 +6,7 @@ from bot.slack.people import People
 from copydesk.access.members import Member
 from copydesk.access.visibility import Channel, may_show
 from copydesk.access.visible_posts import Sight
+from copydesk.brands.belonging import brand_of
 from copydesk.conversations.places import channel_of
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
@@ -28,9 +29,10 @@ async def direct_recipient(reader: Reader, people: People, view: View) -> str:
     channel = await reader.find(Channel, channel_of(view.thread))
     others = [post.approved_by for post in posts if post.approved_by]
     others += (channel and channel.members) or ()
-    for id in filter(people.is_an_approver_if_a_member, dict.fromkeys(others)):
+    brand = await brand_of(reader, posts[0].thread)
+    for id in dict.fromkeys(id for id in others if id in (brand.approvers or [id])):
         other = await _looked_up(people, id)
-        if other.standing == "approver" and await _sees_all(reader, other, posts):
+        if brand.is_approved_by(other) and await _sees_all(reader, other, posts):
             return id
     return ""
 

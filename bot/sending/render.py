@@ -23,6 +23,7 @@ from bot.views.run import run_message, stall_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.access.visible_posts import Sight
+from copydesk.brands.brand import load_brand
 from copydesk.calendar.collisions import collisions
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.campaigns.plans import Plan
@@ -168,7 +169,8 @@ class Renderer:
         posts = (
             [] if pause.by or pause.resumed_by else await in_question(self._store, pause, view.id)
         )
-        return pause_card(pause, await self._links.listed(posts))
+        brand = await load_brand(self._store, pause.brand) if pause.brand else None
+        return pause_card(pause, brand, await self._links.listed(posts))
 
     async def _digest(self, view: View) -> Message:
         digest = await self._store.get(Digest, view.subject)

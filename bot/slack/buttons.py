@@ -16,6 +16,7 @@ Verb = Literal[
     "pause", "resume", "date_order", "import", "drop_import", "more_cards",
     "apply_preview", "drop_preview", "undo", "answer", "write_one", "release", "unskip", "finish",
     "list_back", "list_on",
+    "brand_settings", "move_to_brand",
 ]  # fmt: skip
 
 

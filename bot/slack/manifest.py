@@ -31,7 +31,7 @@ EVENTS_PATH = "/slack/events"
 _SLASH_COMMAND = {
     "command": COMMAND,
     "description": "What is coming, and what waits for you",
-    "usage_hint": "[pause | resume | kit]",
+    "usage_hint": "[pause | resume | kit | brand NAME]",
 }
 FEATURES = {
     "bot_user": {"display_name": "Copydesk", "always_online": True},

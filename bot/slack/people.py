@@ -1,4 +1,4 @@
-"""Who a Slack user is to us."""
+"""Who a Slack user is to us. Whether they approve is for each brand to say."""
 
 import asyncio
 from datetime import datetime, timedelta
@@ -11,7 +11,6 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.sending.refusals import is_for_good
 from bot.sending.wire import error_name
-from bot.settings import Settings
 from copydesk.access.members import Member
 from copydesk.clock import Clock
 from copydesk.errors import Refused
@@ -28,11 +27,8 @@ log = structlog.get_logger()
 
 
 class People:
-    def __init__(
-        self, client: AsyncWebClient, settings: Settings, clock: Clock, organisation: set[str]
-    ) -> None:
+    def __init__(self, client: AsyncWebClient, clock: Clock, organisation: set[str]) -> None:
         self._client = client
-        self._settings = settings
         self._clock = clock
         self._organisation = organisation
         self._known: dict[str, tuple[datetime, Member]] = {}
@@ -54,7 +50,7 @@ class People:
         member = Member(
             id=user_id,
             name=user.get("real_name") or user.get("name") or "someone",
-            zone=self._settings.copydesk_timezone or _zone(user.get("tz")),
+            zone=_zone(user.get("tz")),
             standing=self._standing(user),
         )
         if member.standing == "guest":
@@ -68,10 +64,6 @@ class People:
             return await self.get(user_id)
         except Refused:
             return Member(id=user_id, name="someone", zone="UTC", standing="outsider")
-
-    def is_an_approver_if_a_member(self, user_id: str) -> bool:
-        approvers = self._settings.copydesk_approvers
-        return not approvers or user_id in approvers
 
     async def _public_channels(self, user_id: str) -> list[str] | None:
         try:
@@ -92,7 +84,7 @@ class People:
             return "outsider"
         if user.get("is_restricted") or user.get("is_ultra_restricted"):
             return "guest"
-        return "approver" if self.is_an_approver_if_a_member(user["id"]) else "member"
+        return "member"
 
 
 def _zone(name: str | None) -> str:

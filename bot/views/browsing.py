@@ -1,11 +1,12 @@
 """The selects and page buttons of the Home tab and /copydesk."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from typing import Any, Literal
 
 from bot.home.browsing import WEEK, Browsing
 from bot.views.blocks import Block, actions, plain
+from copydesk.brands.brand import Brand
 from copydesk.networks import NETWORKS
 from copydesk.outbox.listings import Page
 
@@ -33,6 +34,13 @@ def filters(chosen: Browsing, today: date) -> Block:
     )
     # Under the same block id, Slack would keep showing what was picked before.
     return selects | {"block_id": chosen.but(waiting=None, calendar=None).pack()}
+
+
+def brand_menu(chosen: Browsing, brands: Sequence[Brand]) -> Block:
+    names = {"any": "All brands"} | {brand.id: brand.name for brand in brands}
+    menu = actions(_select("brand", names, chosen.brand))
+    # No two blocks may share an id, and the filters have this one without the space.
+    return menu | {"block_id": chosen.but(waiting=None, calendar=None).pack() + " "}
 
 
 def page_buttons(

@@ -7,7 +7,8 @@ from scheduler.follow_ups.digests import Digest
 
 def digest_message(digest: Digest, groups: Mapping[str, Sequence[Listed]]) -> Message:
     totals = digest.totals
-    paused = "\n⏸️ Everything is paused, so nothing goes out until an approver resumes."
+    what = "This brand" if digest.is_only_its_brand else "Everything"
+    paused = f"\n⏸️ {what} is paused, so nothing goes out until an approver resumes."
     paused = paused if digest.is_paused else ""
     blocks = [section(f"☀️ *This morning*{paused}")]
     for heading, listed in groups.items():

@@ -71,7 +71,8 @@ def submitted(view: dict[str, Any]) -> tuple[Press, str, dict[str, str], list[di
         files += state.get("files") or []
         chosen = state.get("selected_option") or state
         kinds = ("value", "selected_date", "selected_time", "selected_user")
-        values[name] = next(filter(None, map(chosen.get, kinds)), "")
+        several = " ".join(state.get("selected_users") or ())
+        values[name] = next(filter(None, map(chosen.get, kinds)), several)
     return Press.unpack(packed), thread, values, files
 
 

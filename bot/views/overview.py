@@ -19,11 +19,13 @@ from bot.views.blocks import (
     section,
     words,
 )
-from bot.views.browsing import filters, page_buttons
+from bot.views.brand import pause_button, settings_button
+from bot.views.browsing import brand_menu, filters, page_buttons
 from bot.views.kit import KIND_NAMES
 from bot.views.listing import Listed, state_of
 from bot.views.pause import paused_by
 from copydesk.access.members import Member
+from copydesk.brands.brand import Brand
 from copydesk.campaigns.plans import Plan
 from copydesk.kit.entries import Entry
 from copydesk.outbox.listings import Page
@@ -33,6 +35,7 @@ from scheduler.pauses.pausing import Pause
 
 COUNTED = 100
 _ENTRIES_SHOWN = 5
+_PAUSES_SHOWN = 5
 _ONLY_YOURS = (
     "Only your own posts are listed, because Slack has not told me about any channel. "
     "If I am in one, ask your admin to run `copydesk doctor`."
@@ -41,7 +44,14 @@ _ONLY_YOURS = (
 
 @dataclass(frozen=True)
 class Overview:
+    # With their rights in the workspace's brand.
     viewer: Member
+    # Those that they may know of, and the one that the page is about, if it is about one.
+    brands: Sequence[Brand]
+    brand: Brand | None
+    paused_brands: Sequence[tuple[Brand, Pause]]
+    # By the id of each plan and post, on a page that lists several brands.
+    brand_names: Mapping[str, str]
     today: date
     chosen: Browsing
     pause: Pause | None
@@ -58,13 +68,19 @@ class Overview:
 
 
 def overview_blocks(overview: Overview, *, is_brief: bool) -> list[Block]:
-    kit = _kit(overview.kit, 0 if is_brief else _ENTRIES_SHOWN) if overview.viewer.is_full else []
-    return [*_brake(overview), *_waiting(overview), *_calendar(overview), *kit]
+    brands, kit = overview.brands, []
+    if overview.brand:
+        kit = _kit(overview.brand, overview.kit, 0 if is_brief else _ENTRIES_SHOWN)
+    elif len(brands) > 1:
+        kit = [note("Choose a brand at the top to see its kit and settings, or to pause it alone.")]
+    menu = [brand_menu(overview.chosen, brands)] if len(brands) > 1 else []
+    brakes = [*_brake(overview), *_paused_brands(overview)]
+    return [*menu, *brakes, *_waiting(overview), *_calendar(overview), *kit]
 
 
 def _waiting(overview: Overview) -> list[Block]:
     page = overview.waiting
-    blocks = [section("*Waiting for you*"), *_lines(page.records, overview.links)]
+    blocks = [section("*Waiting for you*"), *_lines(page.records, overview)]
     blocks += page_buttons(overview.chosen, "waiting", page)
     if overview.unplaced:
         how = "To give them cards, mention me in a channel with “review the import”."
@@ -82,7 +98,7 @@ def _calendar(overview: Overview) -> list[Block]:
     blocks = [
         section("*Calendar*"),
         filters(overview.chosen, overview.today),
-        *_lines(overview.calendar.records, overview.links),
+        *_lines(overview.calendar.records, overview),
         *page_buttons(overview.chosen, "calendar", overview.calendar),
         note(in_all if count else "No posts match."),
     ]
@@ -90,12 +106,15 @@ def _calendar(overview: Overview) -> list[Block]:
     return [*blocks, note(_ONLY_YOURS)] if is_kept_short else blocks
 
 
-def _lines(listed: Sequence[Plan | Post], links: Mapping[str, str]) -> list[Block]:
+def _lines(listed: Sequence[Plan | Post], overview: Overview) -> list[Block]:
     def line_of(each: Plan | Post) -> Block:
+        url, brand = overview.links[each.id], overview.brand_names.get(each.id)
         if isinstance(each, Post):
-            return Listed(each, links[each.id]).line(state_of(each))
-        title = shortened(each.outline.title, 80)
-        return line(link(links[each.id], "A plan needs a decision"), words(f"  ·  {title}"))
+            parts = Listed(each, url).line(state_of(each))["elements"]
+        else:
+            title = shortened(each.outline.title, 80)
+            parts = [link(url, "A plan needs a decision"), words(f"  ·  {title}")]
+        return line(words(f"{brand}  " if brand else "", "bold"), *parts)
 
     return rows([line_of(each) for each in listed])
 
@@ -106,10 +125,25 @@ def _brake(overview: Overview) -> list[Block]:
         resume = button("Resume", Press(verb="resume", subject=pause.id), "primary")
         return [paused, actions(resume)] if overview.viewer.standing == "approver" else [paused]
     stop = button("Pause everything", Press(verb="pause", subject=""), "danger")
-    return [actions(stop)] if overview.viewer.is_full else []
+    brand, is_one_of_many = overview.brand, len(overview.brands) > 1
+    alone = [pause_button(brand)] if brand and is_one_of_many and not overview.paused_brands else []
+    return [actions(stop, *alone)] if overview.viewer.is_full else []
 
 
-def _kit(entries: Sequence[Entry], shown: int) -> list[Block]:
+def _paused_brands(overview: Overview) -> list[Block]:
+    blocks = []
+    for brand, pause in overview.paused_brands[:_PAUSES_SHOWN]:
+        paused = section(f"⏸️ *{paused_by(pause, brand)}* One of its approvers can resume.")
+        resume = button("Resume", Press(verb="resume", subject=pause.id), "primary")
+        blocks.append(
+            paused | {"accessory": resume} if brand.is_approved_by(overview.viewer) else paused
+        )
+    if more := overview.paused_brands[_PAUSES_SHOWN:]:
+        blocks.append(note(f"Also paused: {counted(len(more), 'other brand')}."))
+    return blocks
+
+
+def _kit(brand: Brand, entries: Sequence[Entry], shown: int) -> list[Block]:
     kinds = Counter(entry.kind for entry in entries)
     tally = [f"{KIND_NAMES[kind]}: {count:,}" for kind, count in kinds.items()]
     newest = [labelled(KIND_NAMES[e.kind], shortened(e.text, 120)) for e in entries[::-1][:shown]]
@@ -118,7 +152,8 @@ def _kit(entries: Sequence[Entry], shown: int) -> list[Block]:
         note(*tally or ["Nothing is here yet."]),
         *rows(newest),
         actions(
-            button("Open the kit", Press(verb="show_kit", subject="")),
-            button("Add", Press(verb="teach", subject="")),
+            button("Open the kit", Press(verb="show_kit", subject="", seen=brand.id)),
+            button("Add", Press(verb="teach", subject="", seen=brand.id)),
+            settings_button(brand),
         ),
     ]

@@ -1,15 +1,18 @@
 from collections.abc import Sequence
 
 from bot.slack.buttons import Press, press_on
-from bot.views.blocks import Message, actions, button, menu, note, section
+from bot.views.blocks import Message, actions, button, escape, menu, note, section
 from bot.views.listing import Listed
+from copydesk.brands.brand import Brand
 from copydesk.calendar.slots import local_time
 from scheduler.pauses.pausing import Pause
 
 _LISTED = 200
 
 
-def paused_by(pause: Pause) -> str:
+def paused_by(pause: Pause, brand: Brand | None = None) -> str:
+    if brand:
+        return f"<@{pause.by}> paused the brand {escape(brand.name)}."
     return (
         f"<@{pause.by}> paused everything."
         if pause.by
@@ -17,16 +20,23 @@ def paused_by(pause: Pause) -> str:
     )
 
 
-def pause_card(pause: Pause, unfinished: Sequence[Listed] = ()) -> Message:
+def pause_card(pause: Pause, brand: Brand | None, unfinished: Sequence[Listed] = ()) -> Message:
     """After a restore it lists the channel's unfinished posts."""
     lost = [] if pause.by else [section(_what_is_lost(pause))]
     if pause.resumed_by:
         cause = f"by <@{pause.by}>" if pause.by else "after a restore"
         resumed = note(f"▶️ Paused {cause}, and resumed by <@{pause.resumed_by}>.")
         return Message("Resumed", [resumed, *lost])
-    heading = f"⏸️ {paused_by(pause)}"
+    heading = f"⏸️ {paused_by(pause, brand)}"
+    rule = (
+        "None of its posts is published or reminded until one of its approvers resumes. "
+        "This pauses no other brand."
+        if brand
+        else "Nothing is published or reminded until an approver resumes."
+    )
+    widen = [button("Pause everything", Press(verb="pause", subject=""), "danger")] * bool(brand)
     blocks = [
-        section(f"*{heading}* Nothing is published or reminded until an approver resumes."),
+        section(f"*{heading}* {rule}"),
         *lost,
     ]
     if unfinished:
@@ -50,7 +60,7 @@ def pause_card(pause: Pause, unfinished: Sequence[Listed] = ()) -> Message:
             "Posts that fall due meanwhile will need new times.",
             "" if pause.by else "Resume is for every channel.",
         ),
-        actions(button("Resume", Press(verb="resume", subject=pause.id), "primary")),
+        actions(button("Resume", Press(verb="resume", subject=pause.id), "primary"), *widen),
     ]
     return Message(heading, blocks, in_channel_too=True)
 

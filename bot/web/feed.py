@@ -7,9 +7,11 @@ from datetime import timedelta
 
 from aiohttp import web
 
+from bot.home.desk import Desk
 from bot.slack.people import People
 from copydesk.access.members import Member, require_full_member
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visibility import may_show
+from copydesk.brands.naming import brand_named
 from copydesk.posts.post import Post
 from copydesk.store import Record, Store, Transaction
 from scheduler.files.export import export
@@ -45,8 +47,12 @@ def routes(store: Store, people: People, token: str) -> list[web.RouteDef]:
         if not (member := await people.get(member_id)).is_full:
             raise web.HTTPNotFound
         recent = await store.scan(Post, "all", since=(now - LOOKS_BACK).timestamp())
-        sight = Sight(store, member)
-        posts = [p for p in recent if _concerns(member, p) and await sight.allows(p)]
+        name = request.query.get("brand", "")
+        brand = await brand_named(store, name) if name else None
+        if name and not (brand and await may_show(store, brand.id, member)):
+            raise web.HTTPNotFound
+        desk = await Desk.of(store, member, brand.id if brand else "")
+        posts = [p for p in recent if await _concerns(desk, p) and await desk.shows(p)]
         return web.Response(
             body=await asyncio.to_thread(export, posts, "ics", now),
             content_type="text/calendar",
@@ -57,5 +63,6 @@ def routes(store: Store, people: People, token: str) -> list[web.RouteDef]:
     return [web.get("/calendar/{member:[A-Z0-9]+}/{seal:[0-9a-f]+}.ics", calendar)]
 
 
-def _concerns(member: Member, post: Post) -> bool:
-    return member.standing == "approver" or member.id in (post.owner, post.poster, post.approved_by)
+async def _concerns(desk: Desk, post: Post) -> bool:
+    is_theirs = desk.person.id in (post.owner, post.poster, post.approved_by)
+    return is_theirs or await desk.approves(post.thread)

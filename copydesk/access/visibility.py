@@ -81,12 +81,25 @@ async def may_show(
 
 async def _knows_brand(reader: Reader, id: str, person: Member) -> bool:
     """A brand that has only private channels is for the people in them, and its own approvers."""
-    if id == WORKSPACE or person.id in (await stored_brand(reader, id)).approvers:
+    if id == WORKSPACE or person.id in (brand := await stored_brand(reader, id)).approvers:
         return True
-    for channel in await channels_of(reader, id):
-        if await may_show(reader, channel, person):
+    channels = await channels_of(reader, id)
+    for channel in channels:
+        # Its maker keeps it while Slack cannot say who is there, as before the bot is invited.
+        if await may_show(reader, channel, person, [brand.made_by]):
             return True
-    return False
+    return not channels and person.id == brand.made_by
+
+
+async def require_in_reach(reader: Reader, place: str, person: Member) -> None:
+    """A DM keeps its brand after its person has left that brand's channels."""
+    if not (is_private_talk(place) and person.is_full):
+        return
+    if not await may_show(reader, await brand_id_of(reader, place), person):
+        raise Refused(
+            "This is about a brand whose channels I cannot see you in. To work on another "
+            "here, type /copydesk brand NAME or /copydesk brand workspace."
+        )
 
 
 async def draws_on_its_brand(reader: Reader, thread: str) -> bool:

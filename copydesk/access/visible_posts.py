@@ -1,9 +1,11 @@
 """The posts that a place or a person may see."""
 
+import math
 from collections.abc import AsyncIterator
 
 from copydesk.access.members import Member
 from copydesk.access.visibility import may_show
+from copydesk.conversations.places import channel_of
 from copydesk.posts.post import Post
 from copydesk.store import Reader
 from copydesk.store.paging import each
@@ -37,3 +39,12 @@ class Sight:
             if len(found) == count:
                 break
         return found
+
+
+async def channel_posts(
+    reader: Reader, place: str, *, since: float = -math.inf, limit: int | None = None
+) -> list[Post]:
+    """Those of the place's brand. A channel that has changed brand holds another's too."""
+    posts = await reader.scan(Post, f"channel:{channel_of(place)}", since=since, limit=limit)
+    sight = Sight(reader, place)
+    return [post for post in posts if await sight.allows(post)]

@@ -6,7 +6,15 @@ approved post changes accounts, and no brand inherits another's history.
 
 from copydesk.access.members import Member
 from copydesk.brands.brand import WORKSPACE, Brand, is_a_brand, load_brand
-from copydesk.conversations.places import NOWHERE, channel_of, is_private_talk, is_thread
+from copydesk.conversations.places import (
+    NOWHERE,
+    brand_in,
+    channel_of,
+    is_a_person,
+    is_private_talk,
+    is_thread,
+    top_of,
+)
 from copydesk.store import Reader, Record, Transaction
 
 
@@ -26,8 +34,8 @@ async def brand_id_of(reader: Reader, place: str) -> str:
     """Also the id of the kit that the place shares. A brand's id gives itself."""
     if is_a_brand(place):
         return place
-    if place == NOWHERE:
-        return WORKSPACE
+    if place == NOWHERE or is_a_person(place):
+        return brand_in(place) or WORKSPACE
     own = await reader.find(Belonging, place) if is_thread(place) else None
     found = own or await reader.find(Belonging, channel_of(place))
     return found.brand if found else WORKSPACE
@@ -42,10 +50,16 @@ async def acting_in(reader: Reader, place: str, person: Member) -> Member:
     return (await brand_of(reader, place)).member(person)
 
 
-async def settle_brand(tx: Transaction, thread: str) -> None:
-    """From now on the thread keeps its brand, whatever its channel is given."""
+async def settle_brand(tx: Transaction, thread: str, brand: str = "") -> None:
+    """From now on the thread keeps this brand or its channel's, whatever the channel is given."""
     if is_thread(thread) and not await tx.find(Belonging, thread):
-        tx.put(Belonging(id=thread, brand=await brand_id_of(tx, thread)))
+        tx.put(Belonging(id=thread, brand=brand or await brand_id_of(tx, thread)))
+
+
+async def place_for_news(reader: Reader, thread: str) -> str:
+    """The top of its channel, unless that is now another brand's."""
+    top = top_of(channel_of(thread))
+    return top if await brand_id_of(reader, top) == await brand_id_of(reader, thread) else thread
 
 
 async def channels_of(reader: Reader, brand_id: str) -> list[str]:

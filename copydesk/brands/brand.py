@@ -19,6 +19,9 @@ class Brand(Record):
     language: str = ""
     # What its posts are written in when the request names no language. Empty: the brief's.
     writes_in: str = ""
+    made_by: str = ""
+    # A form carries the version that it showed.
+    version: int = 1
 
     def indexes(self) -> dict[str, float]:
         return {} if self.id == WORKSPACE else {"named": int(self.id.removeprefix(_PREFIX))}
@@ -28,11 +31,14 @@ class Brand(Record):
         """For the middle of a sentence."""
         return "the workspace" if self.name == _UNNAMED.name else self.name
 
+    def is_approved_by(self, person: Member) -> bool:
+        return person.is_full and (not self.approvers or person.id in self.approvers)
+
     def member(self, person: Member) -> Member:
         """The person with the rights and the zone that they have in this brand's work."""
         standing = person.standing
         if person.is_full:
-            standing = "approver" if not self.approvers or person.id in self.approvers else "member"
+            standing = "approver" if self.is_approved_by(person) else "member"
         return person.but(standing=standing, zone=self.zone or person.zone)
 
 
@@ -74,6 +80,11 @@ async def all_brands(reader: Reader) -> list[Brand]:
     """The workspace's first, and then the oldest."""
     ids = [WORKSPACE, *(brand.id for brand in await reader.scan(Brand, "named"))]
     return [await load_brand(reader, id) for id in ids]
+
+
+async def has_brands(reader: Reader) -> bool:
+    """Besides the workspace's."""
+    return bool(await reader.scan(Brand, "named", limit=1))
 
 
 async def next_brand_id(tx: Transaction) -> str:

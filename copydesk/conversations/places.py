@@ -13,8 +13,14 @@ def top_of(channel: str) -> str:
     return address(channel, "")
 
 
-def direct_to(member_id: str) -> str:
-    return address(member_id, "")
+def direct_to(member_id: str, brand: str = "") -> str:
+    """A person hears of many brands, so the place says which one a message is about."""
+    return address(member_id, "") + (f":{brand}" if brand else "")
+
+
+def brand_in(place: str) -> str:
+    """What `direct_to` was given."""
+    return place.partition(":")[2].partition(":")[2] if is_a_person(place) else ""
 
 
 def channel_of(place: str) -> str:
@@ -23,7 +29,7 @@ def channel_of(place: str) -> str:
 
 def ts_of(place: str) -> str:
     """Empty at the top of a conversation."""
-    return place.partition(":")[2]
+    return "" if is_a_person(place) else place.partition(":")[2]
 
 
 def is_thread(place: str) -> bool:

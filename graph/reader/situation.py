@@ -6,11 +6,13 @@ from datetime import date, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from copydesk.access.visible_posts import channel_posts
+from copydesk.brands.belonging import brand_of
+from copydesk.brands.brand import has_brands
 from copydesk.calendar.slots import day_name, describe
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.campaigns.plans import Plan, thread_plans, unstarted_plan
 from copydesk.conversations.history import Conversation, Said
-from copydesk.conversations.places import channel_of
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.posts.selection import by_campaign
@@ -40,6 +42,8 @@ class Situation:
     # In a thread with no posts of its own: the channel's campaigns, by name.
     others: Sequence[tuple[str, Sequence[Post]]]
     has_a_question: bool
+    # Its name, if the workspace has several. No other brand is ever named.
+    brand: str = ""
 
     @property
     def is_writing(self) -> bool:
@@ -71,9 +75,7 @@ async def situation_in(store: Store, thread: str) -> Situation:
     others = []
     if not (posts or plan):
         since = (store.clock() - timedelta(days=7)).timestamp()
-        near = await store.scan(
-            Post, f"channel:{channel_of(thread)}", since=since, limit=_POSTS_SHOWN
-        )
+        near = await channel_posts(store, thread, since=since, limit=_POSTS_SHOWN)
         others = await by_campaign(store, [post for post in near if not post.is_closed])
     campaign, talk = await store.find(Campaign, thread), await store.find(Conversation, thread)
     turns = await store.scan(Turn, f"open:{thread}")
@@ -85,6 +87,7 @@ async def situation_in(store: Store, thread: str) -> Situation:
         launch=campaign.launch if campaign else None,
         others=others,
         has_a_question=bool(talk and talk.question),
+        brand=(await brand_of(store, thread)).name if await has_brands(store) else "",
     )
 
 
@@ -153,6 +156,8 @@ def _in_full(situation: Situation) -> str:
         lines.append("The team is at work on the last request.")
     if not lines:
         lines.append("This thread has no plan and no posts.")
+    if situation.brand:
+        lines.append(f"This thread's brand, one of several: {as_data(situation.brand)}")
     for name, posts in situation.others:
         lines += [
             f"Another campaign in this channel: {as_data(name)}",

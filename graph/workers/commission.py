@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from copydesk.brands.belonging import brand_of
 from copydesk.campaigns.plans import Plan, PlannedPost
 from copydesk.checks import Rules
 from copydesk.checks.sources import brief_of, rules_for
@@ -48,7 +49,10 @@ class Commission:
             thread,
             briefing,
             rules,
-            planned.language or rules.network.language or language_of(brief),
+            planned.language
+            or rules.network.language
+            or (await brand_of(services.store, thread)).writes_in
+            or language_of(brief),
             planned.angle,
             is_thread=planned.is_thread and rules.network.has_threads,
             needs_a_picture=planned.needs_picture or rules.network.needs_media,

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from copydesk.brands.belonging import brand_of
 from copydesk.errors import Refused
 from copydesk.posts.post import Draft, Picture, Post
 from copydesk.text.languages import language_of
@@ -32,15 +33,16 @@ async def finished(job: Commission, draft: Draft) -> Draft:
 
 async def gloss_of(services: Services, thread: str, text: str) -> str:
     """Empty when the approver can read the text as it is."""
-    if language_of(text) == services.language:
+    language = (await brand_of(services.store, thread)).language
+    if language_of(text) == language:
         return ""
 
     def translated(reply: str) -> str:
-        if language_of(words := plain_words(reply)) != services.language:
-            raise UnusableReply(f"was not in {services.language}")
+        if language_of(words := plain_words(reply)) != language:
+            raise UnusableReply(f"was not in {language}")
         return words
 
-    asked = prompt("translator", language=services.language, post=text[:_GLOSSED])
+    asked = prompt("translator", language=language, post=text[:_GLOSSED])
     try:
         gloss = await services.model.write(
             Call(thread, asked, 100 + len(text[:_GLOSSED])), translated

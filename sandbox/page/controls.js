@@ -63,12 +63,14 @@ export function control(element, { block_id }, shown) {
 /** What a view's inputs hold, by block id, apart from files. */
 export function typedIn(view) {
   const fields = view?.querySelectorAll("[data-block]:not([type=file])") ?? [];
-  return Object.fromEntries([...fields].map((field) => [field.dataset.block, field.value]));
+  const valueOf = (field) =>
+    field.multiple ? [...field.selectedOptions].map(({ value }) => value).join(" ") : field.value;
+  return Object.fromEntries([...fields].map((field) => [field.dataset.block, valueOf(field)]));
 }
 
-function choicesOf({ options, initial_user }) {
+function choicesOf({ options, initial_user, initial_users = [] }) {
   if (options) return options.map(({ text, value }) => [value, decode(text.text)]);
-  const users = new Set([...state.pickable, initial_user].filter(Boolean));
+  const users = new Set([...state.pickable, initial_user, ...initial_users].filter(Boolean));
   return [...users].map((id) => [id, state.names[id] ?? id]);
 }
 
@@ -76,6 +78,12 @@ function choicesOf({ options, initial_user }) {
 export function field(element, attributes) {
   const placeholder = element.placeholder && decode(element.placeholder.text);
   const common = { ...attributes, placeholder, autofocus: element.focus_on_load };
+  if (element.type === "multi_users_select") {
+    const options = choicesOf(element).map(([value, label]) =>
+      h("option", { value, selected: element.initial_users?.includes(value) }, label),
+    );
+    return h("select.field", { ...common, multiple: true }, options);
+  }
   if (element.type.endsWith("_select")) {
     const chosen = element.initial_option?.value ?? element.initial_user;
     const options = choicesOf(element).map(([value, label]) =>

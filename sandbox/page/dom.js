@@ -41,7 +41,7 @@ export function morph(kept, fresh) {
   const [picked, wanted] = [kept.selectedOptions?.[0], fresh.value];
   morphChildren(kept, fresh);
   // Moving options from one select to another changes which of them is selected.
-  if (picked) kept.value = kept.contains(picked) ? picked.value : wanted;
+  if (picked && !kept.multiple) kept.value = kept.contains(picked) ? picked.value : wanted;
   return kept;
 }
 

@@ -187,6 +187,7 @@ _BLOCK = by_type(
             plain_text_input=_TEXT_INPUT,
             url_text_input=_URL_INPUT,
             file_input=_FILE_INPUT,
+            multi_users_select=record(initial_users=array(_USER), confirm=_CONFIRM, **_FIELD),
             **_PICKERS,
         ),
     ),

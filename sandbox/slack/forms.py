@@ -53,12 +53,16 @@ def state_of(element: Json, value: str) -> Json:
             state = {"selected_option": _option(element, value) if value else None}
         case "users_select":
             state = {"selected_user": _user(element, value) if value else None}
+        case "multi_users_select":
+            state = {"selected_users": [_user(element, user) for user in value.split()]}
         case _:
             state = {"value": value or None}
     return {"type": element["type"], **state}
 
 
 def _initial(element: Json) -> str:
+    if "initial_users" in element:
+        return " ".join(element["initial_users"])
     given = (element.get(f"initial_{kind}") for kind in ("value", "date", "time", "user"))
     return str(next(filter(None, given), element.get("initial_option", {}).get("value", "")))
 
@@ -74,7 +78,7 @@ def _option(element: Json, chosen: str) -> Json:
 
 def _user(element: Json, chosen: str) -> str:
     by_name = {MEMBERS[user].name: user for user in PICKABLE}
-    if (user := by_name.get(chosen, chosen)) not in (*PICKABLE, element.get("initial_user")):
+    if (user := by_name.get(chosen, chosen)) not in (*PICKABLE, *_initial(element).split()):
         raise LookupError(f"No user {chosen!r}; the menu has {list(by_name)}.")
     return user
 

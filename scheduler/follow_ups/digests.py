@@ -4,12 +4,12 @@ from collections import defaultdict
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from copydesk.brands.belonging import brand_of, place_for_news
 from copydesk.calendar.slots import instant
-from copydesk.conversations.places import channel_of, top_of
 from copydesk.outbox.views import show
 from copydesk.posts.post import Post
 from copydesk.store import Record, Store, Transaction
-from scheduler.pauses.pausing import current_pause
+from scheduler.pauses.pausing import pause_over
 
 DAY = timedelta(days=1)
 LOOKS_AHEAD = 2 * DAY
@@ -26,6 +26,7 @@ class Digest(Record):
     listed: dict[str, tuple[str, ...]]
     totals: dict[str, int]
     is_paused: bool = False
+    is_only_its_brand: bool = False
 
 
 class LastLook(Record):
@@ -35,9 +36,8 @@ class LastLook(Record):
 
 
 class Mornings:
-    def __init__(self, at: time | None, zone: str | None) -> None:
+    def __init__(self, at: time | None) -> None:
         self._at = at
-        self._zone = zone
         self._minute: datetime | None = None
 
     async def look(self, store: Store) -> None:
@@ -50,21 +50,24 @@ class Mornings:
         last = await tx.find(LastLook, "digest")
         tx.put(LastLook(at=tx.now))
         since = max(last.at if last else tx.now, tx.now - STILL_MORNING)
-        by_channel = defaultdict(list)
-        for post in await _of_interest(tx):
-            by_channel[channel_of(post.thread)].append(post)
-        for channel, posts in by_channel.items():
-            zone = self._zone or posts[0].zone
+        by_place, of_interest = defaultdict(list), await _of_interest(tx)
+        places = {t: await place_for_news(tx, t) for t in {post.thread for post in of_interest}}
+        for post in of_interest:
+            by_place[places[post.thread]].append(post)
+        for place, posts in by_place.items():
+            zone = (await brand_of(tx, place)).zone or posts[0].zone
             today = tx.now.astimezone(ZoneInfo(zone)).date()
-            id = f"digest:{channel}:{today}"
+            id = f"digest:{place.rstrip(':')}:{today}"
             if not since < instant(today, at, zone) <= tx.now or await tx.find(Digest, id):
                 continue
             if groups := _grouped(posts, tx.now):
                 listed = {name: [post.id for post in ps[:LISTED]] for name, ps in groups.items()}
                 totals = {name: len(ps) for name, ps in groups.items()}
-                is_paused = await current_pause(tx) is not None
-                tx.put(Digest(id=id, listed=listed, totals=totals, is_paused=is_paused))
-                await show(tx, id, top_of(channel), "digest", id)
+                digest = Digest(id=id, listed=listed, totals=totals)
+                if pause := await pause_over(tx, place):
+                    digest = digest.but(is_paused=True, is_only_its_brand=bool(pause.brand))
+                tx.put(digest)
+                await show(tx, id, place, "digest", id)
 
 
 async def _of_interest(tx: Transaction) -> list[Post]:

@@ -7,7 +7,7 @@ from math import nextafter
 from typing import Literal
 
 from copydesk.access.members import Member
-from copydesk.conversations.places import channel_of, top_of
+from copydesk.brands.belonging import place_for_news
 from copydesk.errors import Refused
 from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
@@ -30,11 +30,13 @@ class Backlog(Record):
     posts: tuple[str, ...]
     # Where it will be asked, and who gets it if that fails, while posts are still being added.
     to_ask: tuple[str, str] | None = None
+    # Where its posts' news goes. No question mixes two brands.
+    gathers: str = ""
 
     def indexes(self) -> dict[str, float]:
         if not self.to_ask:
             return {}
-        return {"unasked": 0, f"unasked:{self.cause}:{channel_of(self.to_ask[0])}": 0}
+        return {"unasked": 0, f"unasked:{self.cause}:{self.gathers}": 0}
 
     def holds(self, post: Post) -> bool:
         return post.delivery.backlog == self.id and awaits_an_answer(post, self.cause)
@@ -61,19 +63,21 @@ async def ask_about(tx: Transaction, held: Iterable[Post], cause: Cause) -> None
 
 
 async def gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Backlog]:
-    by_channel = defaultdict(list)
+    by_place = defaultdict(list)
     for post in held:
-        by_channel[channel_of(post.thread)].append(post)
+        by_place[await place_for_news(tx, post.thread)].append(post)
     backlogs = []
-    for channel, posts in by_channel.items():
+    for shared, posts in by_place.items():
         first = posts[0]
         new = Backlog(id=f"{first.id}:backlog{len(first.history)}:{cause}", cause=cause, posts=())
-        backlog = next(iter(await tx.scan(Backlog, f"unasked:{cause}:{channel}")), new)
+        backlog = next(iter(await tx.scan(Backlog, f"unasked:{cause}:{shared}")), new)
         place, person = backlog.to_ask or (first.thread, first.decider)
         if any(post.thread != place for post in posts):
-            place = top_of(channel)
+            place = shared
         backlog = backlog.but(
-            posts=[*backlog.posts, *(post.id for post in posts)], to_ask=(place, person)
+            posts=[*backlog.posts, *(post.id for post in posts)],
+            to_ask=(place, person),
+            gathers=shared,
         )
         tx.put(backlog)
         # A post that is both on hold and paused moves from one question to the next.

@@ -2,18 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from math import nextafter
+from math import inf, nextafter
 
 from copydesk.access.members import Member, require_full_member
-from copydesk.conversations.places import channel_of, top_of
+from copydesk.brands.belonging import brand_id_of, place_for_news
+from copydesk.brands.brand import WORKSPACE, has_brands, is_a_brand, load_brand
+from copydesk.conversations.places import channel_of, direct_to, top_of
 from copydesk.errors import Refused
 from copydesk.outbox.views import View, refresh, repaint, show
 from copydesk.posts.changes import held_back
 from copydesk.posts.post import Post
 from copydesk.posts.saving import Reminder, save_posts
 from copydesk.store import Reader, Record, Store, Transaction
+from copydesk.store.paging import each
 from scheduler.pauses.backlog import AT_A_TIME, Cause, ask_about, awaits_an_answer, gather
 
+RESUMED = "Resumed."
+_EVERYTHING = "brake"
 _CHANNELS_TOLD_OF = 1000
 _MAY_BE_LIVE = "This draft comes from a backup, and may be live already. Check before you approve."
 
@@ -24,6 +29,8 @@ class Pause(Record):
     by: str
     at: datetime
     views: tuple[str, ...]
+    # Empty when it is of everything.
+    brand: str = ""
     resumed_by: str | None = None
     # After a restore: the cards that Slack may show in a later state than the store has.
     cards: tuple[str, ...] = ()
@@ -52,35 +59,64 @@ class Held(Record):
 
 
 class Brake(Record):
-    """One record, so that whatever found it off conflicts with a pause that lands meanwhile."""
+    """A record that delivery reads, so that it conflicts with a pause that lands meanwhile.
+
+    One is for everything, and each brand has one under its own id.
+    """
 
     table = "brake"
-    id: str = "brake"
+    id: str = _EVERYTHING
     pause: str | None
     # When a pause was last asked for. A resume that was asked for earlier cannot end it.
     asked_at: datetime | None = None
 
+    def indexes(self) -> dict[str, float]:
+        return {"on for a brand": 0} if self.pause and self.id != _EVERYTHING else {}
 
-async def current_pause(reader: Reader) -> Pause | None:
-    brake = await reader.find(Brake, "brake")
+
+async def current_pause(reader: Reader, brand: str = "") -> Pause | None:
+    """The pause of everything, or of this brand alone. For a post, ask `pause_over`."""
+    brake = await reader.find(Brake, brand or _EVERYTHING)
     return await reader.get(Pause, brake.pause) if brake and brake.pause else None
 
 
-async def require_unpaused(reader: Reader) -> None:
-    if await current_pause(reader):
-        raise Refused("Everything is paused. An approver can resume it.")
+async def pause_over(reader: Reader, place: str) -> Pause | None:
+    """The pause that keeps this place's posts from going out."""
+    everything = await current_pause(reader)
+    return everything or await current_pause(reader, await brand_id_of(reader, place))
 
 
-async def pause(tx: Transaction, id: str, asked_in: str, by: Member, at: datetime) -> list[str]:
-    """Returns what the person should be told besides its card."""
-    require_full_member(by, "pause everything")
-    if (brake := await tx.find(Brake, "brake")) and brake.pause:
+async def what_is_paused(reader: Reader, place: str) -> str:
+    """To begin a sentence. Empty if this place's posts can go out."""
+    pause = await pause_over(reader, place)
+    return await _subject(reader, pause.brand) if pause else ""
+
+
+async def _subject(reader: Reader, brand: str) -> str:
+    return f"The brand {(await load_brand(reader, brand)).name}" if brand else "Everything"
+
+
+async def covers(reader: Reader, pause: Pause, post: Post) -> bool:
+    return not pause.brand or pause.brand == await brand_id_of(reader, post.thread)
+
+
+async def require_unpaused(reader: Reader, place: str) -> None:
+    if paused := await what_is_paused(reader, place):
+        raise Refused(f"{paused} is paused. An approver can resume it.")
+
+
+async def pause(
+    tx: Transaction, id: str, asked_in: str, by: Member, at: datetime, brand: str = ""
+) -> list[str]:
+    """Of one brand, or with none, of everything. Returns what to tell besides its card."""
+    require_full_member(by, "pause a brand" if brand else "pause everything")
+    if (brake := await tx.find(Brake, brand or _EVERYTHING)) and brake.pause:
         tx.put(brake.but(asked_at=max(at, brake.asked_at or at)))
-        return ["Everything is already paused."]
-    await begin_pause(
-        tx, Pause(id=id, by=by.id, at=at, views=(), to_announce=True), {asked_in: by.id}
-    )
-    return []
+        return [f"{await _subject(tx, brand)} is already paused."]
+    new = Pause(id=id, by=by.id, at=at, views=(), brand=brand, to_announce=True)
+    is_elsewhere = brand and brand != await brand_id_of(tx, asked_in)
+    await begin_pause(tx, new, {direct_to(by.id, brand) if is_elsewhere else asked_in: by.id})
+    return ["I paused that brand. Its card is in our direct messages."] if is_elsewhere else []
 
 
 async def announce(store: Store) -> None:
@@ -88,17 +124,35 @@ async def announce(store: Store) -> None:
     for pause in await store.scan(Pause, "to announce"):
         if pause.to_announce:
             held = await store.scan(Held, f"pause:{pause.id}", limit=_CHANNELS_TOLD_OF)
-            posts = [await store.get(Post, each.id) for each in held]
-            posts += await store.scan(Post, "due")
-            posts += await store.scan(Post, "scheduled", limit=_CHANNELS_TOLD_OF)
-            await store.run_now(_announce_in, pause.id, {channel_of(p.thread) for p in posts})
+            posts = [await store.get(Post, one.id) for one in held]
+            for state in ("due", "scheduled"):
+                posts += await _covered(store, pause, state, _CHANNELS_TOLD_OF)
+            places = {
+                await place_for_news(store, thread) if pause.brand else top_of(channel_of(thread))
+                for thread in {post.thread for post in posts}
+            }
+            await store.run_now(_announce_in, pause.id, places)
 
 
-async def _announce_in(tx: Transaction, id: str, channels: set[str]) -> None:
+async def _announce_in(tx: Transaction, id: str, places: set[str]) -> None:
     if (pause := await tx.get(Pause, id)).to_announce:
-        asked_in = channel_of((await tx.get(View, pause.views[0])).thread)
-        places = [] if pause.resumed_by else map(top_of, sorted(channels - {asked_in}))
-        tx.put(await shown_in(tx, pause.but(to_announce=False), dict.fromkeys(places, "")))
+        asked_in = (await tx.get(View, pause.views[0])).thread
+        others = [] if pause.resumed_by else places - {asked_in, top_of(channel_of(asked_in))}
+        told = dict.fromkeys(sorted(others), "")
+        tx.put(await shown_in(tx, pause.but(to_announce=False), told))
+
+
+async def _covered(
+    reader: Reader, pause: Pause, index: str, most: int, up_to: float = inf
+) -> list[Post]:
+    """The first few, however many of other brands come before them."""
+    found = []
+    async for post in each(reader, Post, index, up_to=up_to, first=most):
+        if await covers(reader, pause, post):
+            found.append(post)
+        if len(found) == most:
+            break
+    return found
 
 
 def pause_view(pause: Pause, place: str) -> str:
@@ -106,12 +160,11 @@ def pause_view(pause: Pause, place: str) -> str:
 
 
 async def begin_pause(tx: Transaction, new: Pause, told: Mapping[str, str]) -> None:
-    await tx.find(Brake, "brake")
-    tx.put(Brake(pause=new.id, asked_at=new.at))
+    await tx.find(Brake, id := new.brand or _EVERYTHING)
+    tx.put(Brake(id=id, pause=new.id, asked_at=new.at))
     tx.put(await shown_in(tx, new, told))
-    await hold_for_pause(
-        tx, new, [post for post in await tx.scan(Post, "due") if post.delivery.reminder]
-    )
+    reminded = [post for post in await tx.scan(Post, "due") if post.delivery.reminder]
+    await hold_for_pause(tx, new, [post for post in reminded if await covers(tx, new, post)])
 
 
 async def shown_in(tx: Transaction, pause: Pause, told: Mapping[str, str]) -> Pause:
@@ -153,7 +206,7 @@ def _held(post: Post, now: datetime) -> Post:
 
 async def _passed(reader: Reader, pause: Pause, up_to: float) -> list[Post]:
     """A backup's draft may have been approved and published since, so it is not called missed."""
-    posts = await reader.scan(Post, "scheduled", up_to=up_to, limit=AT_A_TIME)
+    posts = await _covered(reader, pause, "scheduled", AT_A_TIME, up_to)
     if not pause.by:
         # A draft with no time has the score 0.
         posts += await reader.scan(
@@ -162,25 +215,64 @@ async def _passed(reader: Reader, pause: Pause, up_to: float) -> list[Post]:
     return posts
 
 
-async def resume(tx: Transaction, by: Member, at: datetime, seen_pause: str | None = None) -> None:
-    if by.standing != "approver":
-        raise Refused("Only an approver can resume, and you are not one here.")
-    pause = await current_pause(tx)
+async def resume(
+    tx: Transaction, by: Member, at: datetime, seen_pause: str | None = None, *, place: str = ""
+) -> str:
+    """Ends one pause: the one that was seen, or the one over a place, or a brand's own.
+
+    The workspace's approvers end a pause of everything, and a brand's approvers end its own.
+    """
+    if seen_pause:
+        seen = await tx.find(Pause, seen_pause)
+        pause = await current_pause(tx, seen.brand if seen else "")
+    elif place and not is_a_brand(place):
+        pause = await pause_over(tx, place)
+    else:
+        pause = await current_pause(tx, place)
+    brand = await load_brand(tx, (pause and pause.brand) or WORKSPACE)
     if pause is None:
-        raise Refused("Nothing is paused.")
+        raise Refused(await _nothing_to_resume(tx))
+    if not brand.is_approved_by(by):
+        whose = f"of {brand.title}" if await has_brands(tx) else "here"
+        raise Refused(f"Only an approver can resume, and you are not one {whose}.")
     if seen_pause not in (None, pause.id):
         raise Refused("That pause is over, and a newer one is on. Use its message.")
-    if at < ((await tx.get(Brake, "brake")).asked_at or at):
+    brake = await tx.get(Brake, pause.brand or _EVERYTHING)
+    if at < (brake.asked_at or at):
         raise Refused("A pause came after your resume, so it stands. To end it, resume again.")
-    tx.put(Brake(pause=None))
+    tx.put(Brake(id=brake.id, pause=None))
     for view in pause.views:
         await refresh(tx, view)
     await ask_about_held(tx, pause.but(resumed_by=by.id, ask_up_to=tx.now))
+    if pause.brand:
+        return RESUMED + " Everything is still paused, though." * bool(await current_pause(tx))
+    return RESUMED + " A brand that was paused alone stays paused." * bool(await brand_pauses(tx))
 
 
-async def ending_pause(reader: Reader) -> Pause | None:
-    """One that was resumed, with posts still to ask about."""
-    return next((p for p in await reader.scan(Pause, "to announce") if p.ask_up_to), None)
+async def _nothing_to_resume(reader: Reader) -> str:
+    if await current_pause(reader):
+        return "That brand has no pause of its own. Everything is paused, which “resume” ends."
+    if await brand_pauses(reader):
+        return "That is not paused. My Home tab shows the brands that are."
+    return "Nothing is paused."
+
+
+async def brand_pauses(reader: Reader) -> list[Pause]:
+    brakes = await reader.scan(Brake, "on for a brand")
+    return [pause for brake in brakes if (pause := await current_pause(reader, brake.id))]
+
+
+async def ending_pauses(reader: Reader) -> list[Pause]:
+    """Those that were resumed, with posts still to ask about."""
+    return [pause for pause in await reader.scan(Pause, "to announce") if pause.ask_up_to]
+
+
+async def fell_due_in_a_pause(reader: Reader, post: Post) -> bool:
+    """Then that pause's question will list it."""
+    for pause in await ending_pauses(reader):
+        if post.has_passed(pause.ask_up_to or pause.at) and await covers(reader, pause, post):
+            return True
+    return False
 
 
 async def ask_about_held(tx: Transaction, pause: Pause) -> None:
@@ -188,18 +280,30 @@ async def ask_about_held(tx: Transaction, pause: Pause) -> None:
     for card in pause.cards[:AT_A_TIME]:
         await repaint(tx, card)
     held = await tx.scan(Held, f"pause:{pause.id}", limit=AT_A_TIME)
-    for each in held:
-        tx.delete(each)
-    posts = [await tx.get(Post, each.id) for each in held]
+    for one in held:
+        tx.delete(one)
+    posts = [await tx.get(Post, one.id) for one in held]
     posts = [post for post in posts if awaits_an_answer(post, pause.cause)]
     passed = []
     if pause.ask_up_to and len(held) < AT_A_TIME:
         # Timers that had not rung yet, as after downtime.
         passed = await _passed(tx, pause, nextafter(pause.ask_up_to.timestamp(), 0))
     posts += [_held(post, tx.now) for post in passed]
+    posts = [post for post in posts if not await _hand_over(tx, pause, post)]
     if max(len(held), len(passed), len(pause.cards)) < AT_A_TIME:
         tx.put(pause.but(cards=(), ask_up_to=None))
         await ask_about(tx, posts, pause.cause)
     else:
         tx.put(pause.but(cards=pause.cards[AT_A_TIME:]))
         await gather(tx, posts, pause.cause)
+
+
+async def _hand_over(tx: Transaction, ended: Pause, post: Post) -> bool:
+    """A post that was under two pauses is asked about when the second ends."""
+    other = await pause_over(tx, post.thread)
+    if not (other and ended.by and other.brand != ended.brand):
+        return False
+    await tx.find(Held, post.id)
+    tx.put(Held(id=post.id, pause=other.id, due_at=post.at or tx.now))
+    await save_posts(tx, [post])
+    return True

@@ -13,7 +13,7 @@ from copydesk.store import Transaction
 from scheduler.delivery import may_go_out, remind
 from scheduler.follow_ups.chasing import PATIENCE
 from scheduler.pauses.backlog import STILL_FRESH, ask_about
-from scheduler.pauses.pausing import current_pause, hold_for_pause
+from scheduler.pauses.pausing import hold_for_pause, pause_over
 from scheduler.publishers import Receipt
 from scheduler.publishing.publications import Publication
 
@@ -39,13 +39,11 @@ async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
                 trouble="It was put on hold part-way through."
             )
         await save_post(tx, held_back(post, "paused", tx.now))
-    elif pause := await current_pause(tx):
+    elif pause := await pause_over(tx, post.thread):
         tx.put(publication.but(next_at=None))
         if publication.done:
             # A new publication would start again from the first part.
-            post = post.but(route=Route()).with_delivery(
-                trouble="Everything was paused part-way through."
-            )
+            post = post.but(route=Route()).with_delivery(trouble="It was paused part-way through.")
         await hold_for_pause(tx, pause, [post])
     elif not publication.done and tx.now - publication.started_at > STILL_FRESH:
         tx.put(publication.but(next_at=None))
@@ -66,7 +64,7 @@ async def may_send_again(tx: Transaction, id: str) -> bool:
         post.delivery.trouble
         or post.is_outdated
         or post.delivery.skipped_by
-        or await current_pause(tx)
+        or await pause_over(tx, post.thread)
     )
     if is_stopped or is_stale or publication.sends >= MAX_SENDS or not await may_go_out(tx, post):
         await in_doubt(tx, id, f"{publication.via} did not confirm it.")
@@ -142,7 +140,7 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
         await save_post(tx, post)
         words = f"⚠️ I stopped {post.name}: the brand kit changed. Check it and approve again."
         await tell(tx, post.thread, _notice(f"{id}:outdated", post, words))
-    elif pause := await current_pause(tx):
+    elif pause := await pause_over(tx, post.thread):
         await hold_for_pause(tx, pause, [post])
     elif post.hold:
         await save_post(tx, held_back(post, "paused", tx.now))

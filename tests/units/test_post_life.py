@@ -23,7 +23,7 @@ from bot.slack.buttons import Press
 from bot.views.post import post_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.access.members import Member
-from copydesk.brands.brand import WORKSPACE
+from copydesk.brands.brand import WORKSPACE, BrandDefaults, set_brand_defaults
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.errors import Refused
 from copydesk.kit.changes import teach
@@ -106,6 +106,7 @@ class PostLife(RuleBasedStateMachine):
     )
     def start(self, via=None, text=PRICED, is_dated=True, is_under_way=False):
         async def create(tx):
+            await set_brand_defaults(tx, BrandDefaults(approvers=[LEAD.id]))
             tx.put(Campaign(id=THREAD, asker="Uasker", briefed_on=START.date()))
             await set_routes(tx, {"bluesky": via} if via else {})
             await teach(tx, "kit", THREAD, WORKSPACE, [Entry("fact", PRICED)], LEAD)

@@ -4,6 +4,7 @@ from bot.inbox.arrivals import Arrival
 from bot.web.api import shapes
 from bot.web.api.calls import Call, Failure
 from bot.web.feed import feed_path
+from copydesk.brands.belonging import brand_of
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.campaigns.plans import thread_plans
 from copydesk.errors import Refused
@@ -25,6 +26,7 @@ async def read_campaign(call: Call) -> shapes.Campaign:
         id=found.id,
         thread=thread or None,
         asker=found.asker,
+        brand=(await brand_of(store, thread)).name if thread else None,
         busy=bool(busy),
         tokens=campaign.tokens if campaign else 0,
         plan=plans[-1] if plans else None,

@@ -67,6 +67,7 @@ class Campaign(Shown):
     id: str
     thread: str | None = Field(description="channel:ts. Null until Slack has the first message.")
     asker: str
+    brand: str | None = Field(description="Its name. Null until the campaign has a thread.")
     busy: bool = Field(description="Whether a request waits or is being worked on.")
     tokens: int
     plan: Plan | None = Field(description="The latest version.")

@@ -1,0 +1,50 @@
+"""Which brand a click or a form is about, which decides what its person may do."""
+
+from bot.slack.buttons import Press
+from copydesk.access.members import Member
+from copydesk.access.visibility import require_in_reach
+from copydesk.brands.belonging import acting_in
+from copydesk.brands.brand import WORKSPACE, is_a_brand
+from copydesk.campaigns.plans import Plan
+from copydesk.conversations.places import channel_of, direct_to, is_a_person
+from copydesk.outbox.views import View
+from copydesk.posts.post import Post
+from copydesk.store import Reader
+from scheduler.moves.shifts import Shift
+from scheduler.pauses.backlog import Backlog
+
+# These stop or settle something, and draw on no kit. A resume checks its own rights.
+_NEED_NO_BRAND = ("pause", "resume", "stop", "skip", "posted", "copy", "add_link", "not_live")
+
+
+async def acting_on(reader: Reader, press: Press, clicked_in: str, person: Member) -> Member:
+    """A button may be far from its subject: on the Home tab, or in a reminder sent directly."""
+    place = await _place_of(reader, press) or clicked_in
+    if press.verb not in _NEED_NO_BRAND:
+        await require_in_reach(reader, place, person)
+    return await acting_in(reader, place, person)
+
+
+async def with_its_brand(reader: Reader, press: Press, place: str) -> str:
+    """At the top of a DM, Slack does not say which brand's card a button is on."""
+    if not is_a_person(place):
+        return place
+    for named in (press.subject, press.seen):
+        if is_a_brand(named):
+            brand = named.partition("/")[0]
+            return direct_to(channel_of(place), "" if brand == WORKSPACE else brand)
+    view = await reader.find(View, press.subject)
+    return view.thread if view and channel_of(view.thread) == channel_of(place) else place
+
+
+async def _place_of(reader: Reader, press: Press) -> str:
+    subject = press.subject
+    if press.verb == "approve_all":
+        return subject
+    if found := await reader.find(Post, subject) or await reader.find(Plan, subject):
+        return found.thread
+    if backlog := await reader.find(Backlog, subject):
+        return (await reader.get(Post, backlog.posts[0])).thread
+    if (shift := await reader.find(Shift, subject)) and shift.steps:
+        return (await reader.get(Post, shift.steps[0].post)).thread
+    return ""
