@@ -67,7 +67,7 @@ bench: .venv/base.done .bench/peers.done
 requirements: .venv/dev.done
 	$(COMPILE) -o requirements/base.txt
 	$(COMPILE) -c requirements/base.txt --extra local -o requirements/local.txt
-	$(COMPILE) -c requirements/local.txt --group dev -o requirements/dev.txt
+	$(COMPILE) -c requirements/local.txt --extra otel --group dev -o requirements/dev.txt
 	$(subst pyproject.toml,benchmarks/speed/peers.in,$(COMPILE)) -o benchmarks/speed/peers.txt
 
 .venv/base.done: requirements/base.txt pyproject.toml

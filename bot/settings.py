@@ -31,6 +31,9 @@ class Settings(Accounts, CoreSettings):
     copydesk_messages_per_hour: int = Field(200, ge=0)
     copydesk_log_level: Literal["debug", "info", "warning", "error"] | None = None
     copydesk_log_format: Literal["json", "text"] | None = None
+    # Their libraries read these. They are here so that logs and traces hide them.
+    langsmith_api_key: SecretStr | None = None
+    otel_exporter_otlp_headers: SecretStr | None = None
     copydesk_local_model: str | None = None
     copydesk_stand_in_pace: float = Field(40, ge=0)
     copydesk_stand_in_faults: bool = False

@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 OUR_MISTAKES = ("invalid_", "msg_", "missing_", "no_text", "unknown_")
 SERVICES = (
     "SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_", "TAVILY_", "SEARXNG_",
-    "BLUESKY_", "MASTODON_", "POSTIZ_",
+    "BLUESKY_", "MASTODON_", "POSTIZ_", "LANGCHAIN_", "OTEL_",
 )  # fmt: skip
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT.parent / "shared" / "data"

@@ -210,10 +210,10 @@ def doctor() -> None:
 
 @app.command()
 def graph() -> None:
-    """Print the campaign graph as Mermaid."""
-    from graph.build import build_graph
+    """Print the manager, the coordinator and the workers as a Mermaid picture."""
+    from graph.drawing import as_mermaid
 
-    print(build_graph().get_graph().draw_mermaid())
+    print(as_mermaid())
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.runtime.startup import authenticate, require_scopes, socket_address
+from bot.runtime.trace_export import collector_fault, export_mode
 from bot.settings import NO_MODEL, Settings
 from bot.slack.manifest import SCOPES
 from copydesk.errors import SetupError
@@ -47,6 +48,7 @@ def checks(settings: Settings, session: aiohttp.ClientSession, bad: Collection[s
         Check("App token", partial(_app_token, slack, settings), as_app, network),
         *_models(settings),
         Check("Search", partial(_search, settings), ("COPYDESK_SEARCH", "TAVILY", "SEARXNG")),
+        Check("Traces", _traces, ("OTEL", "LANGSMITH")),
         Check(
             "Store",
             partial(_store, settings),
@@ -86,6 +88,17 @@ async def _search(settings: Settings) -> str:
         )
     to = {"tavily": "Tavily", "searxng": "your SearXNG", "ddgs": "public engines, through ddgs"}
     return f"Searches drawn from briefs go to {to[settings.search]}. None was tried."
+
+
+async def _traces() -> str:
+    mode = export_mode()
+    if fault := collector_fault():
+        raise SetupError(fault)
+    if not mode:
+        return "None leave this machine."
+    collector = "your OpenTelemetry collector"
+    to = {"langsmith": "LangSmith", "otel": collector, "hybrid": f"LangSmith and {collector}"}
+    return f"They go to {to[mode]}, and can hold people's words. None was sent."
 
 
 async def _app_token(slack: AsyncWebClient, settings: Settings) -> str:

@@ -15,6 +15,7 @@ from pydantic import SecretStr
 from rich.console import Console
 
 from bot.runtime.logs import configure_logs
+from bot.runtime.trace_export import exporting_traces
 from bot.settings import Settings, load_settings
 from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.errors import SetupError
@@ -55,8 +56,8 @@ def until_signalled(
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, on_sigterm)
         await task
 
-    configure_logs(load_settings(), quiet=quiet)
-    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+    configure_logs(settings := load_settings(), quiet=quiet)
+    with exporting_traces(settings), suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(main())
 
 

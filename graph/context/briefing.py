@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from langchain_core.tools import BaseTool
+
 from copydesk.checks.sources import thread_documents
 from copydesk.kit.corrections import UNDECIDED
 from copydesk.kit.edit_lessons import Fix, fixes_in
@@ -11,8 +13,7 @@ from copydesk.store import Reader
 from copydesk.text.relevance import excerpt, most_relevant, sentences
 from copydesk.text.wording import shortened
 from graph.prompts import as_data
-from graph.tools.archive import look_up
-from graph.tools.loop import Tool
+from graph.tools.archive import kit_search
 
 # Characters of each that a prompt may hold, however large the kit.
 _ROOM: dict[Kind, int] = {
@@ -39,7 +40,7 @@ class Briefing:
     fixes: list[Fix]
     reviewers: list[str]
     # A way to the facts that did not fit, if any did not.
-    tools: list[Tool]
+    tools: list[BaseTool]
 
 
 async def briefing_for(reader: Reader, thread: str, brief: str, focus: str = "") -> Briefing:
@@ -59,7 +60,6 @@ async def briefing_for(reader: Reader, thread: str, brief: str, focus: str = "")
     read = {d.name: d.summary or excerpt(d.text, topic, share) for d in documents}
     material = [f"From {name}: {as_data(text)}" for name, text in read.items()]
     known = _under_topics([entry for entry in facts if entry.in_context in shown])
-    search = look_up("search_brand_kit", "Find more facts about the product.", every_fact)
     return Briefing(
         brief=brief,
         facts=" ".join(filter(None, [known, *material])),
@@ -73,7 +73,7 @@ async def briefing_for(reader: Reader, thread: str, brief: str, focus: str = "")
         lessons=part("lesson"),
         fixes=fixes_in(texts(entries, "lesson")),
         reviewers=texts(entries, "reviewer"),
-        tools=[search] if len(shown) < len(set(every_fact)) else [],
+        tools=[kit_search(every_fact)] if len(shown) < len(set(every_fact)) else [],
     )
 
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 
 import structlog
-from langgraph.func import task
 from structlog.contextvars import bound_contextvars
 
 from copydesk.campaigns import runs
@@ -17,6 +16,7 @@ from copydesk.store import Store, Transaction
 from copydesk.telemetry.tracing import span
 from graph.model.failures import ModelFailure
 from graph.runtime.live_text import LiveFeed
+from graph.runtime.tracing import role_task
 from graph.state import Context, Services, State
 from graph.workers.assignment import Assignment
 from graph.workers.roster import WORKERS
@@ -32,24 +32,27 @@ async def coordinator(state: State, runtime: Context) -> None:
     live = LiveFeed(store, plan.run_view)
     stopped = asyncio.create_task(_until_stopped(store, plan.id))
 
-    @task
-    async def work(step_id: str, needs: Sequence[Awaitable[StepState]]) -> StepState:
-        for need in needs:
-            await asyncio.shield(need)
-        running = asyncio.create_task(_run_step(runtime.context, plan, step_id, live))
-        try:
-            await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
-            return running.result() if running.done() else "blocked"
-        finally:
-            running.cancel()
-            await asyncio.wait([running])
+    def begin(step: Step, needs: Sequence[Awaitable[StepState]]) -> Awaitable[StepState]:
+        @role_task(step.task.role)
+        async def work(step_id: str) -> StepState:
+            for need in needs:
+                await asyncio.shield(need)
+            running = asyncio.create_task(_run_step(runtime.context, plan, step_id, live))
+            try:
+                await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+                return running.result() if running.done() else "blocked"
+            finally:
+                running.cancel()
+                await asyncio.wait([running])
+
+        return work(step.id)
 
     try:
         async with live:
             # All at once and in a fixed order: a replay matches results to calls by their order.
             futures: dict[str, Awaitable[StepState]] = {}
             for step in await plan_steps(store, plan.id):
-                futures[step.id] = work(step.id, [futures[need] for need in step.needs])
+                futures[step.id] = begin(step, [futures[need] for need in step.needs])
             await asyncio.gather(*futures.values())
     finally:
         stopped.cancel()

@@ -28,7 +28,7 @@ class Contract(BaseModel):
     def read(cls, reply: str) -> Self:
         """Mends fences, chatter, loose syntax and a wrapper around the object."""
         try:
-            data = _well_formed(json_repair.loads(without_thoughts(reply)))
+            data = well_formed_data(json_repair.loads(without_thoughts(reply)))
         except (ValueError, RecursionError):
             data = None
         if isinstance(data, list):
@@ -58,9 +58,9 @@ def at_most(items: int, *, at_least: int = 0) -> Any:
     return Field(default_factory=list, json_schema_extra={"minItems": at_least, "maxItems": items})
 
 
-def _well_formed(data: object) -> object:
+def well_formed_data(data: object) -> object:
     if isinstance(data, dict):
-        return {key: _well_formed(value) for key, value in data.items() if value is not None}
+        return {key: well_formed_data(value) for key, value in data.items() if value is not None}
     if isinstance(data, list):
-        return [_well_formed(item) for item in data]
+        return [well_formed_data(item) for item in data]
     return well_formed(data) if isinstance(data, str) else data

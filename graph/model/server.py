@@ -19,6 +19,7 @@ from langchain_core.messages import (
     SystemMessage,
 )
 from langchain_core.messages.tool import ToolCallChunk
+from langchain_core.runnables import RunnableConfig
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
@@ -72,6 +73,15 @@ def _unused_client() -> httpx2.Client:
     return openai.DefaultHttpxClient(verify=_trust())
 
 
+def _named(call: Call) -> RunnableConfig:
+    """How the call shows in an exported trace, such as `creator` or `creator/translator`."""
+    role, name = call.prompt.role, call.prompt.name
+    return RunnableConfig(
+        run_name=role if name == role else f"{role}/{name}",
+        metadata={"role": role, "prompt_version": call.prompt.version, "thread_id": call.thread},
+    )
+
+
 class Server:
     def __init__(self, settings: CoreSettings) -> None:
         self._settings = settings
@@ -117,7 +127,8 @@ class Server:
             body["reasoning_effort"] = "none"
         text, finish, tokens, calls = "", "", 0, AIMessageChunk(content="")
         try:
-            async for chunk in self._chat.astream(messages, model=model, extra_body=body):
+            stream = self._chat.astream(messages, _named(call), model=model, extra_body=body)
+            async for chunk in stream:
                 if chunk.text:
                     text += chunk.text
                     if model not in self._start_mid_thought or starts_mid_thought(text):

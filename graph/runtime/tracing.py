@@ -1,10 +1,11 @@
-"""Puts a graph's nodes in the run's trace."""
+"""Puts a graph's nodes and tasks in the run's trace, by name."""
 
 from collections.abc import Awaitable, Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 from langgraph.errors import GraphInterrupt
+from langgraph.func import task
 from langgraph.types import Command
 
 from copydesk.telemetry.tracing import captured, span
@@ -29,3 +30,8 @@ def traced(node: Node, name: str = "") -> Node:
             return result
 
     return cast(Node, run)
+
+
+def role_task(role: str) -> Callable[[Node], Node]:
+    """LangGraph's `@task`, whose own types are lost once it is given a name."""
+    return cast(Callable[[Node], Node], task(name=role))

@@ -2,8 +2,6 @@
 
 import asyncio
 
-from langgraph.func import task
-
 from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.errors import Refused
 from copydesk.outbox.views import Notice, tell
@@ -15,6 +13,7 @@ from copydesk.requests import Rewrite
 from copydesk.store import Transaction
 from copydesk.text.wording import listed
 from graph.model.failures import ModelFailure
+from graph.runtime.tracing import role_task
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
@@ -25,7 +24,7 @@ async def revise(state: State, runtime: Context) -> None:
     turn = await store.get(Turn, state["turn"])
     language = turn.request.language if isinstance(turn.request, Rewrite) else ""
 
-    @task
+    @role_task("creator")
     async def rewrite(post_id: str) -> str:
         """A failure is a value, so that the other rewrites finish."""
         post = await store.get(Post, post_id)

@@ -1,19 +1,22 @@
 """The team's own records."""
 
+from typing import Annotated
+
+from langchain_core.tools import BaseTool, tool
+
 from copydesk.access.visible_posts import Sight
 from copydesk.networks import NETWORKS
 from copydesk.store import Store
 from copydesk.text.relevance import most_relevant
 from copydesk.text.wording import shortened
 from graph.state import Services
-from graph.tools.loop import Tool
 
 NO_MATCH = "Nothing matches."
 _RESULT_CHARACTERS = 1000
 _POSTS_SEARCHED = 500
 
 
-async def earlier_posts(store: Store, thread: str) -> list[str]:
+async def posted_before(store: Store, thread: str) -> list[str]:
     """What went out and may be shown in this thread, newest first."""
     posted = await Sight(store, thread).first(_POSTS_SEARCHED, "posted", backwards=True)
     return [
@@ -23,20 +26,25 @@ async def earlier_posts(store: Store, thread: str) -> list[str]:
     ]
 
 
-async def tool(services: Services, thread: str) -> Tool | None:
-    async def run(query: str) -> str:
-        return _matching(await earlier_posts(services.store, thread), query)
+async def tools(services: Services, thread: str) -> list[BaseTool]:
+    if not await Sight(services.store, thread).first(1, "posted", backwards=True):
+        return []
 
-    if await Sight(services.store, thread).first(1, "posted", backwards=True):
-        return Tool("earlier_posts", "Find the team's own posts and their results.", "query", run)
-    return None
+    @tool
+    async def earlier_posts(query: Annotated[str, "A few words that the post would hold."]) -> str:
+        """Find the team's own posts and their results."""
+        return _matching(await posted_before(services.store, thread), query)
+
+    return [earlier_posts]
 
 
-def look_up(name: str, description: str, passages: list[str]) -> Tool:
-    async def run(query: str) -> str:
-        return _matching(passages, query)
+def kit_search(facts: list[str]) -> BaseTool:
+    @tool
+    async def search_brand_kit(query: Annotated[str, "A few words that a fact would hold."]) -> str:
+        """Find more facts about the product."""
+        return _matching(facts, query)
 
-    return Tool(name, description, "query", run)
+    return search_brand_kit
 
 
 def _matching(passages: list[str], query: str) -> str:

@@ -1,105 +1,84 @@
 """A capped loop in which a worker gathers what it needs. It answers afterwards, with no tools."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-import json_repair
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import ValidationError
 
 from copydesk.telemetry.tracing import captured, span
-from copydesk.text.wording import well_formed
 from graph.model.client import Call, Model
+from graph.tools.arguments import arguments_for
 from graph.web import WebFailure
 
 MAX_ROUNDS = 3
 MAX_CALLS_A_ROUND = 4
+TOOL_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class Tool:
-    """Each takes one string, which even a small model can get right."""
-
-    name: str
-    description: str
-    argument: str
-    run: Callable[[str], Awaitable[str]]
-    seconds: float = 30
-
-    @property
-    def declaration(self) -> dict[str, Any]:
-        parameters = {
-            "type": "object",
-            "properties": {self.argument: {"type": "string"}},
-            "required": [self.argument],
-            "additionalProperties": False,
-        }
-        function = {"name": self.name, "description": self.description, "parameters": parameters}
-        return {"type": "function", "function": function}
-
-
-async def gather(model: Model, call: Call, tools: Sequence[Tool]) -> list[str]:
+async def gather(model: Model, call: Call, tools: Sequence[BaseTool]) -> list[str]:
     """Returns the results of the calls that worked."""
+    return [result.text for result in await run_tools(model, call, tools)]
+
+
+async def run_tools(
+    model: Model, call: Call, tools: Sequence[BaseTool], seconds: float = TOOL_SECONDS
+) -> list[ToolMessage]:
+    """As `gather`, but each result also has its tool's name."""
     by_name = {tool.name: tool for tool in tools}
+    call = replace(call, tools=[convert_to_openai_tool(tool) for tool in tools])
     history: list[BaseMessage] = []
-    made: set[tuple[str, str]] = set()
+    made: set[str] = set()
     results = []
     for round_number in range(MAX_ROUNDS):
-        offered = replace(call, tools=[tool.declaration for tool in tools], history=list(history))
         already_made = len(made)
-        wanted = (await model.choose_tools(offered))[:MAX_CALLS_A_ROUND]
+        wanted = await model.choose_tools(replace(call, history=list(history)))
         asked, answers = [], []
         # One by one, in the model's order: a later call may need what an earlier one found.
-        for position, choice in enumerate(wanted):
+        for position, choice in enumerate(wanted[:MAX_CALLS_A_ROUND]):
             name, call_id = choice["name"] or "unnamed", f"call_{round_number}_{position}"
             tool = by_name.get(name)
-            value = _argument(choice["args"] or "", tool.argument) if tool else ""
-            if (name, value.lower()) in made:
-                answer = "You already made that call."
+            arguments = arguments_for(tool.args, choice["args"] or "") if tool else {}
+            key = json.dumps([name, arguments], sort_keys=True).lower()
+            if key in made:
+                answer, worked = "You already made that call.", False
             elif not tool:
-                answer = f"There is no such tool. Use {', '.join(by_name)}."
-            elif not value:
-                answer = f"Give one argument, {tool.argument}, as a string."
+                answer, worked = f"There is no such tool. Use {', '.join(by_name)}.", False
             else:
-                answer, worked = await _run(tool, value)
-                results += [answer] if worked else []
-            made.add((name, value.lower()))
-            asked.append(
-                {"name": name, "args": {tool.argument: value} if tool else {}, "id": call_id}
-            )
-            answers.append(ToolMessage(answer, tool_call_id=call_id))
+                answer, worked = await _try(tool, arguments, seconds)
+            made.add(key)
+            asked.append({"name": name, "args": arguments, "id": call_id})
+            answers.append(ToolMessage(answer, name=name, tool_call_id=call_id))
+            results += answers[-1:] if worked else []
         if len(made) == already_made:
             break
         history += [AIMessage("", tool_calls=asked), *answers]
     return results
 
 
-async def use(name: str, run: Callable[[str], Awaitable[str]], value: str) -> str:
+async def use(tool: BaseTool, arguments: dict[str, Any]) -> str:
     """One call of a tool, in the run's trace."""
-    with span("tool", name, value) as this:
-        result = await run(value)
+    with span("tool", tool.name, arguments) as this:
+        result = str(await tool.ainvoke(arguments))
         this.output = captured(result)
         return result
 
 
-async def _run(tool: Tool, value: str) -> tuple[str, bool]:
+async def _try(tool: BaseTool, arguments: dict[str, Any], seconds: float) -> tuple[str, bool]:
     try:
-        async with asyncio.timeout(tool.seconds):
-            return await use(tool.name, tool.run, value), True
+        tool.get_input_schema()(**arguments)
+    except ValidationError as error:
+        names = dict.fromkeys(str(fault["loc"][0]) for fault in error.errors() if fault["loc"])
+        return f"Call it again with a valid {', '.join(names) or 'input'}.", False
+    try:
+        async with asyncio.timeout(seconds):
+            return await use(tool, arguments), True
     except TimeoutError:
         return f"{tool.name} took too long.", False
     except WebFailure as failure:
         return str(failure), False
-
-
-def _argument(raw: str, name: str) -> str:
-    """Mends broken JSON, a wrong name, a list around the value, and no JSON at all."""
-    try:
-        value: object = json_repair.loads(raw) if raw.lstrip().startswith(("{", "[", '"')) else raw
-    except (ValueError, RecursionError):
-        return ""
-    while isinstance(value, dict | list):
-        items = [value.get(name), *value.values()] if isinstance(value, dict) else value
-        value = next(filter(None, items), "")
-    return well_formed(str(value)).strip()[:400]

@@ -2,11 +2,15 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated
+
+from langchain_core.tools import BaseTool, tool
 
 from copydesk.text.relevance import excerpt
 from copydesk.text.wording import shortened
 from graph.prompts import as_data
-from graph.tools.loop import Tool, use
+from graph.tools.loop import use
 from graph.web import Fetcher, Page, Search, WebFailure
 
 PAGES_A_SEARCH = 2
@@ -26,14 +30,22 @@ class Browser:
     tried: set[str] = field(default_factory=set)
     failure: str = ""
 
-    @property
-    def tools(self) -> list[Tool]:
+    @cached_property
+    def tools(self) -> list[BaseTool]:
         if not self.search:
             return []
-        return [
-            Tool("web_search", "Search the web.", "query", self.find),
-            Tool("read_page", "Read a page that a search listed.", "url", self.read),
-        ]
+
+        @tool
+        async def web_search(query: Annotated[str, "A few keywords."]) -> str:
+            """Search the web."""
+            return await self.find(query)
+
+        @tool
+        async def read_page(url: Annotated[str, "Its address, exactly as listed."]) -> str:
+            """Read a page that a search listed."""
+            return await self.read(url)
+
+        return [web_search, read_page]
 
     @property
     def unread(self) -> list[str]:
@@ -41,14 +53,16 @@ class Browser:
 
     async def survey(self, query: str) -> None:
         """Search and read the best hits. Code does this much, as a model may not bother."""
+        if not self.search:
+            return
+        web_search, read_page = self.tools
         try:
-            if self.search:
-                await use("web_search", self.find, query)
+            await use(web_search, {"query": query})
         except WebFailure as failure:
             self.failure = str(failure)
         wanted = len(self.pages) + PAGES_A_SEARCH
         while batch := self.unread[: wanted - len(self.pages)]:
-            reads = [use("read_page", self.read, url) for url in batch]
+            reads = [use(read_page, {"url": url}) for url in batch]
             for result in await asyncio.gather(*reads, return_exceptions=True):
                 if isinstance(result, BaseException) and not isinstance(result, WebFailure):
                     raise result

@@ -18,8 +18,8 @@ from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.prompts import prompt
 from graph.runtime.tracing import traced
-from graph.tools.archive import NO_MATCH, earlier_posts
-from graph.tools.loop import gather
+from graph.tools.archive import NO_MATCH, posted_before
+from graph.tools.loop import run_tools
 from graph.tools.own import own_tools
 from graph.tools.web import Browser, quoted
 from graph.web import Page
@@ -81,18 +81,19 @@ async def _research(state: _Part, runtime: Runtime[Assignment]) -> dict[str, lis
         if linked.url and not linked.is_cited:
             browser.add(Page(linked.url, linked.name, linked.text), linked.url)
     await browser.survey(question)
-    own_posts = await earlier_posts(services.store, job.plan.thread)
+    own_posts = await posted_before(services.store, job.plan.thread)
     notes = most_relevant(own_posts, f"{job.plan.brief} {question}", 600, must_match=True)
-    results: list[str] = []
-    if tools := browser.tools + await own_tools(services, job.plan.thread, results.append):
+    own = await own_tools(services, job.plan.thread)
+    if tools := browser.tools + own:
         asked = prompt(
             "researcher",
             question=question,
             read="; ".join(page.title for page in browser.pages.values()),
             unread=" ".join(browser.unread),
         )
-        await gather(services.model, job.call(asked, 120), tools)
-        notes += [line for result in results for line in result.splitlines() if line != NO_MATCH]
+        for result in await run_tools(services.model, job.call(asked, 120), tools):
+            if result.name in {tool.name for tool in own} and result.text != NO_MATCH:
+                notes += result.text.splitlines()
 
     findings = await _findings(job, browser, notes)
     if services.search and not any(finding.url for finding in findings):
@@ -153,7 +154,9 @@ ANALYZER = (
     .add_node("research", traced(_research), input_schema=_Part)
     .add_edge(START, "split")
     .add_conditional_edges(
-        "split", lambda state: [Send("research", _Part(question=q)) for q in state["questions"]]
+        "split",
+        lambda state: [Send("research", _Part(question=q)) for q in state["questions"]],
+        ["research"],
     )
     .compile(name="analyzer")
 )
@@ -166,4 +169,5 @@ WORKER = Worker(
     "research",
     analyze,
     also_called="analy|research",
+    subgraph=ANALYZER,
 )

@@ -1,7 +1,9 @@
 import math
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from langgraph.graph.state import CompiledStateGraph
 
 from copydesk.campaigns.plans import Plan
 from copydesk.campaigns.steps import Step
@@ -41,3 +43,5 @@ class Worker:
     also_called: str = ""
     # A plan has it from this many posts up. By default, it is for the manager to ask.
     needed_from: float = math.inf
+    # The graph that `run` invokes, if it has one, so that `copydesk graph` can draw it.
+    subgraph: CompiledStateGraph[Any, Any, Any, Any] | None = None

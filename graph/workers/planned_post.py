@@ -10,7 +10,7 @@ from copydesk.errors import Question
 from copydesk.posts.post import Post
 from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
-from graph.workers.creator import create
+from graph.workers.creator import CREATOR, create
 
 
 async def write_post(job: Assignment) -> Post:
@@ -56,4 +56,6 @@ def _without_the_planner(job: Assignment) -> list[datetime | None]:
         return [p.at or last_instant(p.timing or outline.timing, now) for p in outline.posts]
 
 
-WORKER = Worker("creator", "writes", "Write the posts", "write", write_post, "creat|writ|copy")
+WORKER = Worker(
+    "creator", "writes", "Write the posts", "write", write_post, "creat|writ|copy", subgraph=CREATOR
+)

@@ -3,6 +3,9 @@
 `version-1-busy` has a 25-row import that quotes a price, that price's correction, an approved photo
 with a GPS position, a guest's campaign, a fact given in a DM, a click on Skip that was acknowledged
 but not handled, and a backup of all that.
+
+`version-1-running` was stopped with three runs in their checkpoints: a campaign with one post
+stored, one in review and one half written; a campaign in its research; and a rewrite.
 """
 
 import json

@@ -41,3 +41,18 @@ async def test_a_click_that_format_1_had_only_acknowledged_is_obeyed(tmp_path, r
         await thread.card("Skipped")
         await team.pass_time(minutes=60)
         assert not thread.reminders()
+
+
+async def test_runs_that_were_under_way_finish_and_repeat_no_finished_step(tmp_path):
+    await lay_out("version-1-running", tmp_path)
+    async with team_in(tmp_path) as team:
+        asked = [m for m in team.slack.messages(CHANNEL) if not m.get("bot_id")]
+        writing, researching, rewriting = (Thread(team.slack, CHANNEL, m["ts"]) for m in asked)
+        await writing.card("Wrote 3 drafts")
+        await researching.card("Wrote 2 drafts")
+        await rewriting.card("I rewrote post 1")
+        await team.quiet()
+        assert [len(thread.posts()) for thread in (writing, researching)] == [3, 2]
+        assert writing.posts()[2].copy.startswith("A closer look")
+        assert not team.requests("analyzer", "bottle")
+        assert len(team.requests("creator", "bottle")) == 2

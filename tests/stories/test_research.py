@@ -4,12 +4,13 @@ import asyncio
 import json
 
 import pytest
+from langchain_core.tools import tool
 
 from bot.settings import Settings
 from copydesk.settings import CHEAP_MODEL, STRONG_MODEL
 from graph.model.client import Call, Model
 from graph.prompts import PROMPTS, Prompt, prompt
-from graph.tools.loop import MAX_ROUNDS, Tool, gather
+from graph.tools.loop import MAX_ROUNDS, gather, run_tools
 from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, HttpError, Reply
 from tests.team import asked_of
@@ -124,22 +125,38 @@ class TestTheToolLoop:
     async def run(self, team):
         thread = (await team.draft()).thread
 
-        async def echo(value):
-            if value == "hang":
+        @tool
+        async def echo(query: str) -> str:
+            """Echoes."""
+            if query == "hang":
                 await asyncio.Event().wait()
-            return f"got {value}"
+            return f"got {query}"
 
-        tools = [Tool("echo", "Echoes.", "query", echo, seconds=0.05)]
+        @tool
+        def stock(colour: str, size: int) -> int:
+            """Counts."""
+            return len(colour) * size
+
         call = Call(thread.id, prompt("researcher", question="q", read="", unread=""), 200)
         settings = Settings(_env_file=None, openai_base_url=team.model.url)
+
+        async def run():
+            return [result.text for result in await run_tools(model, call, [echo, stock], 0.5)]
+
         async with Model(settings, team.store) as model:
-            yield lambda: gather(model, call, tools)
+            yield run
+
+    async def test_typed_arguments_are_checked_before_a_tool_runs(self, team, run):
+        raw = ['{"colour": "red", "size": "2", "why": ""}', '{"colour": "red", "size": "big"}']
+        team.model.script(Calls(*(ToolCall("stock", arguments) for arguments in raw)))
+        assert await run() == ["6"]
+        assert team.model.requests[-1].messages[-1]["content"].endswith("a valid size.")
 
     async def test_bad_arguments_are_repaired_and_calls_run_in_order(self, team, run):
         raw = ['{"query": "a"', '{"q": ["b"]}', "c", "{}"]
         team.model.script(Calls(*(ToolCall("echo", arguments) for arguments in raw)))
         assert await run() == ["got a", "got b", "got c"]
-        assert "Give one argument" in team.model.requests[-1].messages[-1]["content"]
+        assert "a valid query" in team.model.requests[-1].messages[-1]["content"]
 
     async def test_a_repeated_call_ends_the_loop(self, team, run):
         team.model.script(Calls(ToolCall("echo", '{"query": "a"}')), times=None)
@@ -157,7 +174,11 @@ class TestTheToolLoop:
         )
         assert await run() == ["got b"]
         answers = [message["content"] for message in team.model.requests[-1].messages[-3:]]
-        assert answers == ["echo took too long.", "There is no such tool. Use echo.", "got b"]
+        assert answers == [
+            "echo took too long.",
+            "There is no such tool. Use echo, stock.",
+            "got b",
+        ]
 
     async def test_a_server_without_tools_means_no_calls(self, team, run):
         team.model.script(HttpError(400, message="tools are not supported"))
@@ -171,11 +192,13 @@ async def test_a_reasoning_model_gets_its_tools_if_it_can_take_them(team, name, 
     thread = (await team.written()).thread
     team.model.script(Calls(ToolCall("look", '{"query": "cork"}')), times=None)
 
-    async def look(query):
+    @tool
+    async def look(query: str):
+        """Looks."""
         return "Found."
 
     settings = Settings(_env_file=None, openai_base_url=team.model.url, copydesk_model=name)
     call = Call(f"{thread.channel}:{thread.ts}", Prompt(PROMPTS["analyzer"][0], "Look.", "Go."), 50)
     async with Model(settings, team.store) as model:
-        assert await gather(model, call, [Tool("look", "Looks.", "query", look)]) == results
+        assert await gather(model, call, [look]) == results
     assert ("reasoning_effort" in team.model.requests[-1].body) == (name == CHEAP_MODEL)

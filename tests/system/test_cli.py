@@ -9,6 +9,7 @@ import pytest
 
 from bot.settings import Settings, load_settings
 from copydesk.errors import SetupError
+from graph.drawing import as_mermaid
 from sandbox.slack import LocalSlack
 from tests.conftest import ROOT
 from tests.processes import COPYDESK, finished, start
@@ -110,5 +111,5 @@ async def test_the_create_link_holds_the_manifest_that_is_printed(tmp_path):
 @pytest.mark.slow
 async def test_graph_prints_mermaid(tmp_path):
     _, output, _ = await finished("graph", cwd=tmp_path)
-    assert "manager --> planner" in output
+    assert output == as_mermaid() + "\n"
     assert "settle -.-> approval" in output

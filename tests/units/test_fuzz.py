@@ -34,7 +34,7 @@ from graph.manager.planning import Proposal
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
 from graph.reader.kinds import Reply
-from graph.tools.loop import _argument
+from graph.tools.arguments import arguments_for
 from graph.workers.analyzer import Analysis
 from graph.workers.planner import Rule
 from graph.workers.reviewer import Review
@@ -88,7 +88,7 @@ def checks(text):
 
 
 def reply(text):
-    stored(readable(text), _argument(text, "query"))
+    stored(readable(text), *arguments_for({"query": {"type": "string"}}, text).values())
     with suppress(UnusableReply):
         stored(plain_words(text))
     for contract in (Reply, Proposal, Analysis, Rule, Review):
