@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from functools import partial
 
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 
@@ -26,12 +27,14 @@ from bot.web import listening
 from bot.web.health import store_trouble
 from copydesk.access.rate_limit import set_campaign_limit
 from copydesk.brands.brand import BrandDefaults, set_brand_defaults
+from copydesk.checks.sources import set_verifying
 from copydesk.clock import Clock, system_clock
 from copydesk.posts.saving import set_routes
 from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
 from graph.model.client import Model
 from graph.reader import MessageReader
+from graph.verifier.queue import keep_verifying
 from graph.web import Fetcher
 from scheduler.pauses.pending_brakes import restart_waits
 from scheduler.publishers import connect, routes
@@ -67,6 +70,7 @@ async def run_bot(
         await store.run(set_brand_defaults, defaults)
         await store.run(set_routes, routes(settings))
         await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
+        await store.run(set_verifying, settings.verifies)
         await store.run(restart_waits)
         channels = Channels(store, client, pace)
         overviews = Overviews(store, client, people, me.url or "", pace)
@@ -106,6 +110,14 @@ async def run_bot(
             ),
             Sender(store, wire, Uploads(store, wire, files), people, pace, me.url or ""),
             Publishing(store, files, connect(settings, session), pace.sweep_seconds),
+            partial(
+                keep_verifying,
+                store,
+                worker.verifier,
+                # An import must leave room for the writers.
+                at_once=max(1, settings.copydesk_model_concurrency // 2),
+                every=pace.sweep_seconds,
+            ),
         )
         async with running([*worker.parts, lead.run, overviews.run, channels.run]):
             if socket:

@@ -52,6 +52,7 @@ class CoreSettings(BaseSettings):
     copydesk_reader_timeout: float = Field(30, gt=0)
     copydesk_prompt_tokens: int = Field(32_000, ge=2000)
     copydesk_token_budget: int = Field(500_000, ge=1)
+    copydesk_verify: bool | None = None
     copydesk_trace_debug: bool = False
     redis_url: SecretStr | None = None
     copydesk_data_dir: Path = Field(default_factory=lambda: user_data_path("copydesk"))
@@ -69,6 +70,11 @@ class CoreSettings(BaseSettings):
     @property
     def has_a_small_model(self) -> bool:
         return self.copydesk_prompt_tokens < SMALL_PROMPT_TOKENS * 2
+
+    @property
+    def verifies(self) -> bool:
+        """A small model is near chance at judging claims, so its marks would be noise."""
+        return not self.has_a_small_model if self.copydesk_verify is None else self.copydesk_verify
 
     @property
     def search(self) -> str:

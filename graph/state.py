@@ -9,6 +9,7 @@ from copydesk.pictures.files import Files
 from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
 from graph.model.client import Model
+from graph.verifier import Verifier
 from graph.web import Fetcher, Search
 
 
@@ -32,6 +33,8 @@ class Services:
     fetcher: Fetcher
     search: Search | None
     tracer: Tracer
+    # None when it is off.
+    verifier: Verifier | None = None
 
 
 Context = Runtime[Services]

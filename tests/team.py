@@ -196,6 +196,8 @@ class Team:
             "SLACK_API_URL": self.slack.api_url,
             "OPENAI_BASE_URL": self.model.url,
             "COPYDESK_SEARCH": "off",
+            # It would change a card a moment after it is shown. Its own stories turn it on.
+            "COPYDESK_VERIFY": "false",
             "COPYDESK_MODEL": "test-model",
             "COPYDESK_DATA_DIR": str(self.folder),
             **({"REDIS_URL": self.redis_url} if self.redis_url else {}),
@@ -336,6 +338,7 @@ async def settled(store):
             or await tx.scan(KitChange, "open")
             or await tx.scan(Pause, "to announce")
             or await tx.scan(Post, "alarm", up_to=tx.now.timestamp())
+            or await tx.scan(Post, "to verify", up_to=tx.now.timestamp())
             or await tx.scan(Publication, "open", up_to=tx.now.timestamp())
             or await tx.scan(View, "changed")
         )

@@ -11,10 +11,6 @@ def part(verdict, words, *quotations, reason=""):
     return {"words": words, "quotations": quoted, "reason": reason, "verdict": verdict}
 
 
-def is_a_verification(request):
-    return request.messages[0]["content"].startswith("You are the verifier")
-
-
 class Finds:
     """Gives each part to the sentences that hold its words, and says nothing of the others."""
 

@@ -11,6 +11,7 @@ from copydesk.brands.brand import WORKSPACE
 from copydesk.campaigns.campaign import Campaign
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import KitChange
+from copydesk.kit.mentions import listed
 from copydesk.kit.records import Kit
 from copydesk.posts.post import Post
 from copydesk.store import Store
@@ -41,13 +42,13 @@ async def seed(rig, count, facts, first_at):
     entries = [Entry("fact", fact(n), number=n + 1) for n in range(facts)]
     others.append(Kit(id=WORKSPACE, entries=entries, last_number=facts))
 
-    async def put_others(tx):
+    async def put_all(tx):
+        await put(tx, [(await listed(tx, post, None), view) for post, view in pairs])
         for record in others:
             tx.put(record)
 
     async with open_sqlite(rig.folder) as backend:
-        await Store(backend).run(put, pairs)
-        await Store(backend).run(put_others)
+        await Store(backend).run(put_all)
 
 
 async def timed_pause(rig):

@@ -93,6 +93,8 @@ class Rig:
             "OPENAI_BASE_URL": self.model_url,
             "SEARXNG_URL": self.web.url,
             "COPYDESK_MODEL": "bench",
+            # The peers have no such step, and all must do the same work.
+            "COPYDESK_VERIFY": "false",
             "COPYDESK_MODEL_CONCURRENCY": str(work.AT_ONCE),
             "COPYDESK_CAMPAIGNS_PER_HOUR": "0",
             "COPYDESK_MESSAGES_PER_HOUR": "0",

@@ -159,14 +159,23 @@ def restore(file: Path) -> None:
 @app.command()
 @click.option("--network", required=True, help="Such as x, linkedin or xiaohongshu.")
 @click.option("--facts", type=_PATH, help="A file that claims must trace to.")
+@click.option("--verify", is_flag=True, help="Also have the model hold each claim against --facts.")
 @click.option("--title", default="", help="The post's title.")
 @click.option("--thread", is_flag=True, help="A line of --- ends each part.")
 @click.option("--media/--no-media", default=True, help="Whether it has a picture or video.")
 @_as_json
 def check(
-    network: str, facts: Path | None, title: str, thread: bool, media: bool, as_json: bool
+    network: str,
+    facts: Path | None,
+    verify: bool,
+    title: str,
+    thread: bool,
+    media: bool,
+    as_json: bool,
 ) -> None:
     """Check the post on standard input. Exits 0 if it is clean, and 1 if not."""
+    if verify and facts is None:
+        raise click.UsageError("--verify needs --facts FILE.")
     # It runs once for each post in a script, and leaves no garbage worth the time.
     gc.disable()
     from bot.cli.checking import MAX_POST_BYTES, decoded, report, rules_from
@@ -174,7 +183,9 @@ def check(
 
     rules = rules_from(network, facts)
     text = decoded(sys.stdin.buffer.read(MAX_POST_BYTES + 1))
-    outcome, is_clean = report(Copy(text, title, thread, media), rules, as_json=as_json)
+    outcome, is_clean = report(
+        Copy(text, title, thread, media), rules, as_json=as_json, verify=verify
+    )
     sys.stdout.buffer.write(outcome.encode(errors="replace") + b"\n")
     gc.freeze()  # Python collects once more as it exits, even when told not to.
     sys.exit(0 if is_clean else 1)

@@ -178,6 +178,7 @@ async def chosen_model(settings: Settings, *, fall_back: bool) -> AsyncIterator[
             "openai_api_key": None,
             "copydesk_model": running.name,
             "copydesk_worker_model": None,
+            "copydesk_verify": bool(settings.copydesk_verify),
         }
         if running.name == "local":
             small = {

@@ -14,6 +14,7 @@ from bot.slack.people import People
 from bot.views import forms, kit
 from bot.views.blocks import Block
 from bot.views.brand import settings_form
+from bot.views.sources import sources_view
 from copydesk.access.members import Member, require_approver, require_full_member, require_teammate
 from copydesk.brands.brand import load_brand
 from copydesk.brands.managing import require_manager
@@ -43,6 +44,7 @@ _OPEN_A_FORM = (
     "teach",
     "correct",
     "add_link",
+    "sources",
     "write_one",
     "brand_settings",
 )
@@ -133,6 +135,9 @@ async def _form(store: Store, press: Press, thread: str, by: Member) -> Block:
         case "override":
             require_approver(by)
     post = await store.get(Post, press.subject)
+    if press.verb == "sources":
+        require_teammate(by, post.owner)
+        return sources_view(post)
     if press.verb == "add_link":
         require_poster(post, by)
         return forms.link_form(press, post)

@@ -1,4 +1,4 @@
-"""What one `serve` process at a time does: the inbox, the sender, publishing and rechecking.
+"""What one `serve` process at a time does: the inbox, the sender, publishing and checking.
 
 So Slack's rate budgets have one keeper, however many processes there are.
 """
@@ -31,6 +31,7 @@ class Lead:
         reception: Reception,
         sender: Sender,
         publishing: Publishing,
+        verifying: Part,
     ) -> None:
         self._settings = settings
         self._store = store
@@ -40,6 +41,7 @@ class Lead:
             reception.run,
             sender.run,
             publishing.run,
+            verifying,
             partial(keep_sweeping, store, SWEEP_SECONDS),
         ]
         self._leads = False

@@ -26,6 +26,7 @@ from graph.runtime.checkpoints import open_checkpoints
 from graph.runtime.warm_up import warm_up
 from graph.state import Services
 from graph.turns import take_turns
+from graph.verifier import Verifier
 from graph.web import Fetcher, search_service
 from scheduler.follow_ups.digests import Mornings
 from scheduler.timers import Timers
@@ -43,6 +44,7 @@ class Worker:
     files: Files
     session: aiohttp.ClientSession
     jobs: Jobs
+    verifier: Verifier | None
     parts: Sequence[Part]
 
 
@@ -67,6 +69,7 @@ async def open_worker(
             await enter(fetcher or Fetcher()),
             search_service(settings, session),
             Tracer(store, settings),
+            Verifier(model, settings) if settings.verifies else None,
         )
         jobs = Jobs(settings, store, partial(take_turns, graph, services))
         mornings = Mornings(settings.copydesk_digest_time)
@@ -78,7 +81,7 @@ async def open_worker(
             partial(keep_pruning, store),
             model.check_access,
         ]
-        yield Worker(store, services.files, session, jobs, parts)
+        yield Worker(store, services.files, session, jobs, services.verifier, parts)
 
 
 async def run_worker(

@@ -9,7 +9,7 @@ Verb = Literal[
     "approve_plan", "change_plan", "cancel_plan", "stop",
     "retry_tasks", "skip_tasks", "cancel_tasks", "retry_turn",
     "approve", "edit", "rewrite", "move", "post_now", "skip", "posted", "snooze", "approve_all",
-    "override", "picture", "versions", "remember", "pick",
+    "override", "picture", "versions", "remember", "pick", "sources",
     "teach", "correct", "forget", "previous_page", "next_page", "show_kit",
     "share", "share_card", "take_up",
     "assign", "copy", "add_link", "not_live", "space_out", "skip_all", "apply_move", "drop_move",

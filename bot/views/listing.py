@@ -37,4 +37,6 @@ def state_of(post: Post, now: datetime | None = None) -> str:
         return "⛔ has a problem"
     if post.concerns:
         return "⚠️ look first"
+    if post.verification and post.verification.state != "done":
+        return "⏳ being verified" if post.awaits_verification else "⚠️ draft, not verified"
     return "⚠️ time passed" if now and post.has_passed(now) else "draft"

@@ -23,6 +23,7 @@ from bot.views.blocks import (
 from bot.views.listing import Listed
 from bot.views.marks import marked_copy
 from bot.views.reminder import live_link, outcome_in_words
+from bot.views.sources import checks_run
 from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
 from copydesk.networks import NETWORKS
@@ -48,6 +49,7 @@ def post_card(
         *pictures(post.pictures, uploads),
         *rows([*_details(post), *map(_clash, clashes)]),
         *live_link(post),
+        *(checks_run(post) if post.state != "skipped" else ()),
         note(
             _status(post, now),
             _route(post),

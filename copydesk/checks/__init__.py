@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from copydesk.checks.claims import Source, Trace, trace
 from copydesk.checks.limits import over_limits
-from copydesk.checks.problems import Copy, Problem, Rules
+from copydesk.checks.problems import AUTHOR, Copy, Problem, Rules
 from copydesk.checks.style import faults_of_style
 
 __all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on", "what_changed"]
@@ -53,7 +53,11 @@ def _check_alt(alt: str, rules: Rules) -> Checked:
 def _check_words(whole: str, rules: Rules) -> Checked:
     problems = list(faults_of_style(whole, rules.banned))
     traced = Trace([], frozenset())
-    if rules.sources is not None:
+    if rules.is_as_given:
+        # Nothing is marked, but a fact that bears them out must find them when it changes.
+        others = [source for source in rules.sources or () if source.id != AUTHOR]
+        traced = trace(whole, others, today=rules.today)._replace(unsupported=[])
+    elif rules.sources is not None:
         traced = trace(whole, rules.sources, today=rules.today)
     claims = [
         Problem("claim", message, whole[start:end], start, may_be_lifted=kind not in _NEVER_LIFTED)

@@ -59,7 +59,8 @@ class Quotation(Value):
 class Finding(Value):
     """The verdict on some words of a post, which begin at `start` in `Copy.with_alts`."""
 
-    verdict: Verdict
+    # Outdated: the fact that decided it has changed, and the verifier has not looked again yet.
+    verdict: Verdict | Literal["outdated"]
     text: str
     start: int
     quotations: tuple[Quotation, ...] = ()
@@ -71,12 +72,14 @@ class Finding(Value):
 
     @property
     def is_a_fault(self) -> bool:
-        return self.verdict in ("contradicted", "unsupported")
+        return self.verdict in ("contradicted", "unsupported", "outdated")
 
     def as_problem(self) -> Problem:
         if self.verdict == "contradicted":
             against = " and ".join(f"{q.origin}: “{q.words}”" for q in self.quotations)
             message = f"This conflicts with {against}"
+        elif self.verdict == "outdated":
+            message = "The brand kit's fact about this has changed."
         else:
             message = f"No source says this. {self.reason}".strip()
         return Problem("claim", message, self.text, self.start)

@@ -13,6 +13,9 @@ Span = tuple[int, int]
 
 PART_BREAK = "\n\n---\n\n"
 
+# How the id of a source says what it is. Any other is a page's address.
+FACT, FILE, BRIEF, AUTHOR = "kit:", "file:", "brief", "author"
+
 Kind = Literal[
     "empty", "length", "title", "hashtags", "links", "media", "alt", "picture",
     "claim", "placeholder", "banned", "markdown", "emoji",
@@ -84,3 +87,5 @@ class Rules:
     # Given a text, a claim in it and the (old, new) that it matches: is it about something else?
     is_still_true: Callable[[str, Span, str, str], bool] | None = None
     today: date | None = None
+    # Words given word for word are their own brief, so only the verifier can fault their claims.
+    is_as_given: bool = False

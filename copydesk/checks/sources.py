@@ -11,6 +11,9 @@ from copydesk.campaigns.campaign import Campaign
 from copydesk.campaigns.plans import Plan
 from copydesk.checks import Problem, Rules, check, resting_on, what_changed
 from copydesk.checks.claims import Source
+from copydesk.checks.findings import with_findings
+from copydesk.checks.problems import AUTHOR, BRIEF, FACT, FILE
+from copydesk.checks.verification import Verification, brought_up_to_date, dossier_for
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import Entry, texts, with_limits
 from copydesk.kit.history import corrections_since
@@ -31,7 +34,6 @@ from copydesk.text.relevance import sentences
 
 # Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
 THE_THREAD = "the thread"
-_FACT = "kit:"
 _KIT_CHANGED = "The brand kit changed."
 
 
@@ -50,6 +52,24 @@ class Document(Record):
 
     def indexes(self) -> dict[str, float]:
         return {f"thread:{self.thread}": 0}
+
+
+class Verifying(Record):
+    """Whether the verifier is on, as the settings had it at the last start."""
+
+    table = "verifying"
+    id: str = "verifying"
+    is_on: bool
+
+
+async def set_verifying(tx: Transaction, is_on: bool) -> None:
+    if is_on != await _is_verifying(tx):
+        tx.put(Verifying(is_on=is_on))
+
+
+async def _is_verifying(reader: Reader) -> bool:
+    setting = await reader.find(Verifying, "verifying")
+    return setting is not None and setting.is_on
 
 
 def document_id(thread: str, name: str) -> str:
@@ -71,18 +91,17 @@ async def brief_of(reader: Reader, post: Post) -> str:
     return f"{planned}\n{post.brief}".strip()
 
 
-async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Rules:
+async def rules_for(
+    reader: Reader, thread: str, network: str, brief: str, *, word_for_word: bool = False
+) -> Rules:
     entries = await entries_for_checks(reader, thread)
+    facts = [entry for entry in entries if entry.kind == "fact"]
     campaign = await reader.get(Campaign, thread)
     sources = [
-        Source("brief", brief),
+        Source(AUTHOR if word_for_word else BRIEF, brief),
+        *(Source(FACT + fact.in_context, fact.in_context) for fact in facts),
         *(
-            Source(_FACT + entry.in_context, entry.in_context)
-            for entry in entries
-            if entry.kind == "fact"
-        ),
-        *(
-            Source(d.url or "document", f"{d.text}\n{d.url}")
+            Source(d.url or FILE + d.name, f"{d.text}\n{d.url}")
             for d in await thread_documents(reader, thread)
             if d.name != THE_THREAD
         ),
@@ -92,13 +111,14 @@ async def rules_for(reader: Reader, thread: str, network: str, brief: str) -> Ru
         sources=sources,
         banned=texts(entries, "banned"),
         corrections=await _corrections(reader, thread, brief, since=campaign.kit_change),
-        is_still_true=Subjects([e for e in entries if e.kind == "fact"]).is_still_true,
+        is_still_true=Subjects(facts, "" if word_for_word else brief).is_still_true,
         today=campaign.briefed_on,
     )
 
 
-async def subjects_for(reader: Reader, thread: str) -> Subjects:
-    return Subjects([entry for entry in await entries_for(reader, thread) if entry.kind == "fact"])
+async def subjects_for(reader: Reader, post: Post) -> Subjects:
+    facts = [entry for entry in await entries_for(reader, post.thread) if entry.kind == "fact"]
+    return Subjects(facts, "" if post.word_for_word else await brief_of(reader, post))
 
 
 async def _corrections(
@@ -126,9 +146,10 @@ def _given_instead(fact: Entry, brief: str, is_a_row: bool) -> list[str]:
 
 
 async def rules_of(reader: Reader, post: Post) -> Rules:
-    rules = await rules_for(reader, post.thread, post.network, await brief_of(reader, post))
-    # Words given word for word are their own brief.
-    is_as_given = post.word_for_word and post.text == post.brief
+    brief = await brief_of(reader, post)
+    rules = await rules_for(
+        reader, post.thread, post.network, brief, word_for_word=post.word_for_word
+    )
     # A file does not say when its rows were written, so any correction may be newer.
     later = list(rules.corrections)
     if post.is_imported:
@@ -136,7 +157,7 @@ async def rules_of(reader: Reader, post: Post) -> Rules:
     marked = await corrections_for(reader, post.thread, post.kit_marks.corrections)
     return replace(
         rules,
-        sources=None if is_as_given else rules.sources,
+        is_as_given=post.word_for_word and post.text == post.brief,
         corrections=list(dict.fromkeys([*marked, *later])),
     )
 
@@ -144,14 +165,28 @@ async def rules_of(reader: Reader, post: Post) -> Rules:
 async def checked(reader: Reader, post: Post) -> Post:
     rules = await rules_of(reader, post)
     problems, backing = await asyncio.to_thread(check, post.words, rules)
-    cites = sorted(source for source in backing if source.startswith("http"))
-    facts = sorted(source.removeprefix(_FACT) for source in backing if source.startswith(_FACT))
+    post = post.but(verification=await _verification(reader, post, rules))
+    problems = with_findings(problems, post.findings)
+    cites = {source for source in backing if source.startswith("http")}
+    facts = {source.removeprefix(FACT) for source in backing if source.startswith(FACT)}
+    for finding in post.findings:
+        facts.update(quotation.fact for quotation in finding.quotations if quotation.fact)
+        cites.update(q.url for q in finding.quotations if q.url and not finding.is_a_fault)
     concerns = [concern for concern in post.concerns if not concern.startswith(_KIT_CHANGED)]
     if rules.corrections:
-        subjects = await subjects_for(reader, post.thread)
+        subjects = await subjects_for(reader, post)
         concerns += dict.fromkeys(_unmarked(post, rules, problems, subjects))
-    checks = Checks(problems=problems, limit=rules.network.limit, cites=cites, rests_on=facts)
+    checks = Checks(
+        problems=problems, limit=rules.network.limit, cites=sorted(cites), rests_on=sorted(facts)
+    )
     return post.but(checks=checks, concerns=concerns)
+
+
+async def _verification(reader: Reader, post: Post, rules: Rules) -> Verification | None:
+    # What was approved with the verifier off is left in peace when it comes on.
+    if (post.approved_by and not post.verification) or not await _is_verifying(reader):
+        return None
+    return brought_up_to_date(post.verification, dossier_for(post.words, rules))
 
 
 def _unmarked(

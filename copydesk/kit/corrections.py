@@ -95,12 +95,24 @@ def outdated_by(new: Entry, brief: str) -> Iterator[str]:
 def relies_on(text: str, old: str, new: str) -> bool:
     if resting_on(text, old, new):
         return True
-    # What is not a figure, such as a material, shows in the words that the fact has lost.
-    lost = telling_words(old) - keywords(new)
+    lost = giveaways(old, new)
     if new:
         return bool(lost & keywords(text))
-    lost -= clauses(old)[0].owner
     return len(lost & keywords(text)) * 2 >= len(lost) > 0
+
+
+@lru_cache(maxsize=1024)
+def giveaways(old: str, new: str) -> frozenset[str]:
+    """What is not a figure, such as a material, shows in the words that the fact has lost."""
+    lost = telling_words(old) - keywords(new)
+    # A new price may name its product more briefly than the old one did.
+    return lost - clauses(old)[0].owner if not new or resting_on(old, old, new) else lost
+
+
+def required_of_a_brief(new: Entry) -> Iterator[frozenset[str]]:
+    """For each thing that it says, the terms without which `outdated_by` finds nothing."""
+    for said in clauses(_FORMER_VALUE.sub("", new.text)):
+        yield said.about | said.owner | (said.noun or noun_of(new.topic))
 
 
 @lru_cache(maxsize=8192)

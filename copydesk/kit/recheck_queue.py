@@ -1,12 +1,13 @@
-"""Takes each change to a kit through the unfinished posts, and then says what it unapproved."""
+"""Takes each change to a kit through the posts it bears on, and then says what it unapproved."""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from time import monotonic
 
 from copydesk.access.visibility import may_show
 from copydesk.kit.history import KitChange
+from copydesk.kit.mentions import posts_to_recheck
 from copydesk.kit.rechecking import Hit, may_matter, recheck
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts.post import Post
@@ -28,12 +29,25 @@ async def keep_sweeping(store: Store, every: float) -> None:
 async def _sweep(store: Store, changes: Sequence[KitChange]) -> None:
     """It never takes the store's turn, and rests as long as it works, so that clicks get by."""
     rested_at = monotonic()
-    async for post in store.snapshot(Post, "unfinished"):
+    async for post in _posts_for(store, changes):
         if any([await may_matter(store, post, change) for change in changes]):
             await store.run_now(recheck, post.id)
         if (worked := monotonic() - rested_at) > _WORK_SECONDS:
             await asyncio.sleep(worked)
             rested_at = monotonic()
+
+
+async def _posts_for(store: Store, changes: Sequence[KitChange]) -> AsyncIterator[Post]:
+    ids: set[str] = set()
+    for change in changes:
+        if (found := await posts_to_recheck(store, change)) is None:
+            async for post in store.snapshot(Post, "unfinished"):
+                yield post
+            return
+        ids |= found
+    for id in sorted(ids):
+        if known := await store.find(Post, id):
+            yield known
 
 
 async def _report(store: Store, change: KitChange) -> None:

@@ -8,6 +8,7 @@ from copydesk.checks import Rules, check, resting_on
 from copydesk.checks.claims import Source, trace
 from copydesk.checks.claims.figures import topics
 from copydesk.checks.claims.text import fold
+from copydesk.checks.findings import Finding
 from copydesk.checks.sources import brief_of, checked, subjects_for
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import texts
@@ -15,10 +16,11 @@ from copydesk.kit.history import Difference, KitChange, last_change
 from copydesk.kit.records import as_they_hold_in, scopes_of
 from copydesk.kit.subjects import lost_words
 from copydesk.networks import NETWORKS
-from copydesk.posts.changes import withdrawn
+from copydesk.posts.changes import without_approval
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
 from copydesk.store import Reader, Record, Transaction
+from copydesk.text.relevance import keywords
 
 # With more approved posts than this, it is quicker to ask than to look at each.
 _LOOKED_AT = 50
@@ -53,18 +55,11 @@ async def recheck(tx: Transaction, post_id: str) -> bool:
         post, is_hit = await _held_against(tx, before, change)
         if is_hit:
             tx.put(_hit(post, change))
-            post = _without_approval(post)
+            post = without_approval(post)
         if post != before:
             await save_post(tx, post.with_kit_marks(last_change=change.number))
             was_changed = True
     return was_changed
-
-
-def _without_approval(post: Post) -> Post:
-    """One that is being published keeps its approval until that ends."""
-    if post.approval and post.delivery.publication:
-        return post.but(approval=post.approval.but(is_outdated=True))
-    return withdrawn(post)
 
 
 async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
@@ -148,7 +143,7 @@ async def _newly_outdated(
     text = post.words.with_alts
     if not (found := [pair for pair in pairs if relies_on(text, *pair)]):
         return []
-    subjects = await subjects_for(reader, post.thread)
+    subjects = await subjects_for(reader, post)
     # Nobody will read an approved post again, so a fact can clear it, but a guess cannot.
     is_fine = subjects.is_borne_out if post.approved_by else subjects.is_still_true
 
@@ -176,11 +171,20 @@ async def _could_differ(reader: Reader, post: Post, change: Difference) -> bool:
     if rests_on is None or any(f.endswith(old) for f in backing for old, _ in change.corrections):
         return True
     facts = [entry.in_context for entry in change.added if entry.kind == "fact"]
+    if any(_could_be_settled(finding, facts) for finding in post.findings):
+        return True
     if not (post.problems or any(topics(fold(fact)) & topics(fold(text)) for fact in facts)):
         return False
     known = [Source("known", words) for words in (await brief_of(reader, post), *backing)]
     before, after = trace(text, known), trace(text, [*known, *(Source("new", f) for f in facts)])
-    return before.unsupported != after.unsupported
+    return before.unsupported != after.unsupported or "new" in after.relied_on
+
+
+def _could_be_settled(finding: Finding, facts: Sequence[str]) -> bool:
+    """A new fact may back a claim that had no source, or dispute one that had only its author."""
+    if {quotation.kind for quotation in finding.quotations} == {"author"}:
+        return any(keywords(fact) & keywords(finding.text) for fact in facts)
+    return bool(facts) and finding.verdict in ("unsupported", "outdated")
 
 
 def _faults(post: Post) -> set[tuple[str, str]]:

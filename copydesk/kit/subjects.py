@@ -18,15 +18,21 @@ _ANOTHER_OF_OURS = re.compile(r"\W*[Oo]ur [a-z]")
 class Subjects:
     # Those that hold in the post's channel now.
     facts: Sequence[Entry]
+    # Empty for words given word for word, which cannot vouch for themselves.
+    brief: str = ""
 
     def is_still_true(self, text: str, span: Span, old: str, new: str) -> bool:
         return self._is_of_another(text, span, old, new) or self.is_borne_out(text, span, old, new)
 
     def is_borne_out(self, text: str, span: Span, old: str, new: str) -> bool:
-        """By a fact whose subject the words name, where they do not name the corrected one's."""
+        """The words name another subject of the kit or the brief, and not the corrected one."""
         clause, _ = _clause_at(text, span)
         named, corrected = clause.owner or terms(text), self._subject(old, new)
         said = text[slice(*span)].lower()
+        if corrected and clause.noun and not corrected & terms(f"{text}\n{self.brief}"):
+            is_briefed = said in self.brief.lower() and clause.noun <= terms(self.brief)
+            if is_briefed or any(clause.noun <= terms(fact.topic) for fact in self.facts):
+                return True
         for fact in self.facts:
             if said not in fact.text.lower():
                 continue

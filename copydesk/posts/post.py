@@ -3,6 +3,8 @@ from typing import Literal, Self
 
 from copydesk.calendar.slots import after_approval, local_time
 from copydesk.checks import Copy, Problem
+from copydesk.checks.findings import Finding
+from copydesk.checks.verification import Verification
 from copydesk.conversations.places import channel_of
 from copydesk.networks import NETWORKS
 from copydesk.posts.values import (
@@ -27,6 +29,8 @@ Action = Literal[
 
 # The index of drafts whose card does not show all of their pictures.
 PICTURE_UNSEEN = "picture unseen"
+TO_VERIFY = "to verify"
+UNLISTED = "unlisted"
 _UNSEEN = Problem(
     "picture",
     "Slack has not shown its picture yet. I keep trying. To replace or remove it, choose Picture.",
@@ -64,6 +68,16 @@ class Draft(Value):
     advice: tuple[str, ...] = ()
     # Sensitive content, or the objection of a team's own reviewer: a person should look first.
     concerns: tuple[str, ...] = ()
+    # None if the verifier is off. It holds for as long as the words and their sources do.
+    verification: Verification | None = None
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.verification.findings if self.verification else ()
+
+    @property
+    def awaits_verification(self) -> bool:
+        return self.verification is not None and self.verification.state == "pending"
 
     @property
     def words(self) -> Copy:
@@ -133,7 +147,7 @@ class Post(Record, Draft):
         names = ["all", self.state, f"channel:{channel_of(self.thread)}"]
         names += [f"all on:{self.network}", f"{self.state} on:{self.network}"]
         if not self.is_closed:
-            names += ["unfinished"]
+            names += ["unfinished"] + [UNLISTED] * (not self.kit_marks.is_listed)
         if self.card and not (self.is_closed or self.delivery.publication):
             names += ["open"]
         if self.state == "draft" and not self.card:
@@ -154,6 +168,8 @@ class Post(Record, Draft):
             scores[f"calendar:{self.calendar}"] = self.number
         if self.alarm:
             scores["alarm"] = self.alarm.timestamp()
+        if self.verification and self.verification.due is not None and self.state != "skipped":
+            scores[TO_VERIFY] = self.verification.due
         return scores
 
     @property
@@ -260,4 +276,5 @@ class Post(Record, Draft):
         """Whether `Approve all` may take it."""
         # Imported rows with no date would all go out at once.
         waiting = self.state == "draft" and not (self.rewriting or (self.batch and not self.at))
-        return waiting and not self.has_passed(now) and not (self.open_problems or self.concerns)
+        is_in_doubt = self.open_problems or self.concerns or self.awaits_verification
+        return waiting and not self.has_passed(now) and not is_in_doubt

@@ -9,6 +9,7 @@ from copydesk.campaigns.plans import thread_plans
 from copydesk.checks.sources import checked
 from copydesk.conversations.places import channel_of, is_private_talk
 from copydesk.errors import Refused
+from copydesk.kit.mentions import listed
 from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Action, Draft, Post
@@ -97,7 +98,7 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
         post = changes.withdrawn(post)
     post = _with_warning(post, before, tx.now)
     if not post.card:
-        tx.put(post)
+        tx.put(await listed(tx, post, before))
         return post
     if post.is_closed or post.delivery.publication:
         # A late rewrite would make a draft of a post that is live.
@@ -111,7 +112,7 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
         post = post.with_delivery(reminder=None)
     if post.delivery.chase_at and not (post.delivery.reminder or post.state == "unknown"):
         post = post.with_delivery(chase_at=None)
-    tx.put(post)
+    tx.put(await listed(tx, post, before))
     await show(tx, post.card, post.thread, "post", post.id, order)
     for view in (post.calendar and calendar_view(post.calendar), post.delivery.backlog):
         if view:
@@ -189,6 +190,8 @@ async def approve_all(
             if post.concerns:
                 raise Refused(f"A reviewer has a concern about post {post.number}. See its card.")
             version = seen_versions[post.number]
+            if post.awaits_verification and post.version == version:
+                raise Refused(f"Post {post.number} is still being verified.")
             await save_post(tx, changes.approve(post, seen_version=version, by=by, now=tx.now))
         except Refused as refusal:
             left_out.append(str(refusal))

@@ -84,6 +84,8 @@ class KitMarks(Value):
     corrections: tuple[tuple[str, str], ...] = ()
     # The last change that altered it, so that none is applied twice.
     last_change: int = 0
+    # Whether `kit.mentions` has it. Until then, every change must look at it.
+    is_listed: bool = False
 
 
 class Learning(Value):

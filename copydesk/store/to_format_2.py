@@ -206,7 +206,7 @@ def group_fields(post: dict[str, Any]) -> None:
 
 def _list_if_unfinished(post: Plain) -> None:
     if post.fields["state"] not in ("posted", "skipped"):
-        post.indexes["unfinished"] = post.indexes["all"]
+        post.indexes["unfinished"] = post.indexes["unlisted"] = post.indexes["all"]
 
 
 def _list_by_network(post: Plain) -> None:

@@ -29,6 +29,7 @@ PLAIN_PROMPT = (
     "with network, time (YYYY-MM-DD HH:MM, on the user's clock) and text."
 )
 MODEL_SETTINGS = (
+    "copydesk_verify",
     "openai_", "copydesk_model", "copydesk_worker", "copydesk_role", "copydesk_prompt",
     "copydesk_reader",
 )  # fmt: skip

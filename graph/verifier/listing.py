@@ -59,8 +59,9 @@ def passages_for(
         chosen.update(most_relevant(rest, sentence.text, share, must_match=True))
     # A post in another language shares few words with the kit, but its brief and its figures do.
     figures = set(re.findall(r"\d+", whole))
+    alike = [t for t in texts if t not in chosen and figures & set(re.findall(r"\d+", t))]
+    chosen.update(most_relevant(alike, whole, characters // 8))
     rest = [text for text in texts if text not in chosen]
-    rest.sort(key=lambda text: figures.isdisjoint(re.findall(r"\d+", text)))
     room = characters - sum(map(len, chosen))
     chosen.update(most_relevant(rest, " ".join([whole, *briefed]), room))
     return [passage for passage in passages if passage.text in chosen]

@@ -133,6 +133,17 @@ async def test_a_guess_at_the_subject_spares_a_draft_but_never_keeps_an_approval
     assert "Look first" not in draft.thread.posts()[0].text
 
 
+async def test_the_kettles_new_price_leaves_a_post_about_the_briefs_stove_approved(team):
+    await team.teach("remember: the kettle costs $79")
+    team.model.script(Reply("The stove is just $79."), when=asked_of("creator"))
+    card = await team.written("one post on X about our camp stove. It costs $79.")
+    await card.click("Approve")
+    await card.shows("Approved by")
+    await team.teach("the kettle now costs $89")
+    await team.quiet()
+    assert card.thread.approvals() == [True]
+
+
 async def test_a_price_with_no_subject_marks_only_rows_that_name_none(team):
     await team.teach("the price is now $14")
     rows = ["Workshop tickets: the price is $120.", "A backpack, at a price of $80."]

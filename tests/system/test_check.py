@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from sandbox.model.faults import HttpError
 from tests.processes import finished
+from tests.verifying import Finds, part
 
 
 async def check(folder, post, *options):
@@ -47,3 +49,20 @@ async def test_bad_usage_exits_2_and_names_the_cause(tmp_path, post, options, ca
     code, errors = await check(tmp_path, post, *options)
     assert code == 2
     assert cause in errors
+
+
+async def test_verify_marks_by_meaning_and_a_model_that_fails_exits_2(idle_team, tmp_path):
+    (tmp_path / "facts.md").write_text("The flask is made of steel.")
+    idle_team.model.script(Finds(part("contradicted", "titanium", "made of steel")))
+    idle_team.model.script(HttpError(401))
+    command = ("check", "--network", "x", "--facts", "facts.md", "--verify")
+    given = {
+        "cwd": tmp_path,
+        "env": {"OPENAI_BASE_URL": idle_team.model.url},
+        "typed": b"In titanium.",
+    }
+    code, output, _ = await finished(*command, **given)
+    assert (code, "“titanium”: This conflicts with" in output) == (1, True)
+    code, output, errors = await finished(*command, **given)
+    assert (code, output, "refused the key" in errors) == (2, "", True)
+    assert not (tmp_path / "data").exists()

@@ -93,6 +93,11 @@ class Post(Shown):
     approved_by: str | None
     problems: list[Problem] = Field(validation_alias="open_problems")
     concerns: list[str]
+    verification: Literal["off", "pending", "done", "failed"] = Field(
+        "off",
+        validation_alias=AliasPath("verification", "state"),
+        description="While it is pending, the verifier may still add or lift problems.",
+    )
     link: str = Field(validation_alias=AliasPath("live", "link"))
 
 

@@ -1,6 +1,11 @@
 """A post's life. Each change is a pure function that says why it refuses."""
 
-from copydesk.posts.changes.common import require_current, require_poster, withdrawn
+from copydesk.posts.changes.common import (
+    require_current,
+    require_poster,
+    withdrawn,
+    without_approval,
+)
 from copydesk.posts.changes.content import (
     MAX_PICTURES,
     as_brief,
@@ -52,4 +57,5 @@ __all__ = [
     "unskip",
     "with_link",
     "withdrawn",
+    "without_approval",
 ]  # fmt: skip

@@ -16,6 +16,13 @@ def withdrawn(post: Post) -> Post:
     return draft.but(version=post.version + 1)
 
 
+def without_approval(post: Post) -> Post:
+    """One that is being published keeps its approval until that ends."""
+    if post.approval and post.delivery.publication:
+        return post.but(approval=post.approval.but(is_outdated=True))
+    return withdrawn(post)
+
+
 def logged(post: Post, action: Action, by: Member, now: datetime, **details: str) -> Post:
     change = Change.model_validate({"action": action, "by": by.id, "at": now, **details})
     return post.but(history=(*post.history, change))

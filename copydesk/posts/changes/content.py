@@ -105,6 +105,7 @@ def _reword(post: Post, draft: Draft, action: Action, by: Member, now: datetime)
     return withdrawn(noted).but(
         **draft.model_dump(include={"text", "title", "gloss", "advice"}),
         concerns=[*standing, *draft.concerns],
+        verification=draft.verification or post.verification,
         text_version=post.version + 1,
         overridden=(),
         rewriting=None,

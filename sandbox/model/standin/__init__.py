@@ -39,6 +39,10 @@ def reply(request: ChatRequest, *, plant_faults: bool = False) -> str:
         return drafts.write(fields, plant_faults=plant_faults)
     if role == "reader":
         return json.dumps(reader.read(_asked(request)), ensure_ascii=False)
+    if role == "verifier":
+        # It cannot judge meaning, so it neither marks nor clears a word.
+        listed = re.findall(r"^(\d+)\. ", _asked(request).rpartition("\nSentences:")[2], re.M)
+        return json.dumps({"sentences": [{"number": int(n), "parts": []} for n in listed]})
     if role not in _ROLES:
         return "This is the stand-in. It answers only Copydesk's own prompts."
     answer = _ROLES[role](fields)

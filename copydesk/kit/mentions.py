@@ -1,0 +1,122 @@
+"""An index of what each unfinished post mentions, by which a changed fact finds its posts.
+
+It only narrows the search. `rechecking` decides what the change means for each post that it finds.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from copydesk.checks.claims.facts import facts_in
+from copydesk.checks.claims.figures import figures
+from copydesk.checks.claims.records import Figure
+from copydesk.checks.claims.text import fold
+from copydesk.checks.claims.units import CURRENCIES
+from copydesk.checks.findings import digest
+from copydesk.checks.sources import brief_of
+from copydesk.kit.corrections import giveaways, required_of_a_brief
+from copydesk.kit.entries import texts
+from copydesk.kit.history import KitChange
+from copydesk.kit.statements import terms
+from copydesk.posts.post import UNLISTED, Post
+from copydesk.store import Reader, Record, Transaction
+from copydesk.text.relevance import keywords
+
+# A new value can clear a mark.
+_MARKED = "is:marked"
+
+
+class Mentions(Record):
+    """Its id is its post's. It is apart, so that an approval or a move rewrites no such index."""
+
+    table = "mentions"
+    terms: tuple[str, ...]
+
+    def indexes(self) -> dict[str, float]:
+        return dict.fromkeys(self.terms, 0)
+
+
+async def listed(tx: Transaction, post: Post, before: Post | None) -> Post:
+    """Keeps the index in step with a post that is about to be stored."""
+    was_listed = before is not None and before.kit_marks.is_listed
+    if post.is_closed:
+        if was_listed and (known := await tx.find(Mentions, post.id)):
+            tx.delete(known)
+    elif not (before and was_listed and _basis(before) == _basis(post)):
+        mentions = Mentions(id=post.id, terms=sorted({*_terms(post, await brief_of(tx, post))}))
+        if mentions != await tx.find(Mentions, post.id):
+            tx.put(mentions)
+    return post.with_kit_marks(is_listed=not post.is_closed)
+
+
+def _basis(post: Post) -> object:
+    return post.words, post.brief, post.plan, post.checks, post.kit_marks.corrections
+
+
+def _terms(post: Post, brief: str) -> Iterator[str]:
+    text = post.words.with_alts
+    yield from keywords(text) | terms(text) | terms(brief)
+    # A row with no card is not checked yet, and will be held against every correction when it is.
+    for figure in figures(fold(text)) if post.card else ():
+        is_exact = figure.unit in (*CURRENCIES, "count", "") and not (figure.hedge or figure.role)
+        yield _value(figure) if is_exact else _unit(figure)
+    for fact in (post.checks and post.checks.rests_on) or ():
+        # A correction names a fact without the product that stands before it.
+        yield from (_fact(fact[found.end() :]) for found in re.finditer(r"^|\. ", fact))
+    if post.kit_marks.corrections or any(problem.kind == "claim" for problem in post.problems):
+        yield _MARKED
+
+
+def _value(figure: Figure) -> str:
+    return f"value:{figure.value:g}"
+
+
+def _unit(figure: Figure) -> str:
+    return f"unit:{figure.unit}"
+
+
+def _fact(text: str) -> str:
+    return f"fact:{digest(text)}"
+
+
+async def posts_to_recheck(reader: Reader, change: KitChange) -> set[str] | None:
+    """Their ids, or None if any post could be affected, as it can by a ban or a wholly new fact."""
+    difference = change.difference
+    changed = {text for pair in difference.corrections for text in pair}
+    changed.update(texts(difference.announced, "fact"))
+    if change.is_an_upgrade or any(e.text not in changed for e in difference.touched):
+        return None
+    wanted = {_MARKED}
+    for old, new in difference.corrections:
+        if _lost_a_promise(old, new):
+            return None
+        wanted.update([_fact(old)], giveaways(old, new), _lost_figures(old, new))
+    for fact in difference.announced:
+        for required in required_of_a_brief(fact):
+            if not required:
+                return None
+            wanted.add(await _rarest(reader, required))
+    found = {post.id for post in await reader.scan(Post, UNLISTED)}
+    for term in wanted:
+        found.update(mentions.id for mentions in await reader.scan(Mentions, term))
+    return found
+
+
+async def _rarest(reader: Reader, among: Iterable[str]) -> str:
+    return min([(await reader.count(Mentions, term), term) for term in among])[1]
+
+
+def _lost_figures(old: str, new: str) -> Iterator[str]:
+    yield from (term for term in terms(old) - terms(new) if term[0].isdigit())
+    kept = {(figure.unit, figure.value) for figure, _ in facts_in(new, None).stated}
+    for figure, _ in facts_in(old, None).stated:
+        if (figure.unit, figure.value) not in kept:
+            yield from (_value(figure), _unit(figure))
+
+
+def _lost_a_promise(old: str, new: str) -> bool:
+    """A post can say "best-selling" or "weekly" in words that the fact does not have."""
+    before, after = (
+        {*(boast.name for boast in facts.boasts), *(said for _, said in facts.frequencies)}
+        for facts in (facts_in(old, None), facts_in(new, None))
+    )
+    return bool(before - after)
