@@ -32,6 +32,7 @@ from copydesk.clock import Clock, system_clock
 from copydesk.posts.saving import set_routes
 from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
+from graph.kit.keeper import KitKeeper
 from graph.model.client import Model
 from graph.reader import MessageReader
 from graph.verifier.queue import keep_verifying
@@ -95,6 +96,10 @@ async def run_bot(
         reader = MessageReader(store, await stack.enter_async_context(reading), settings)
         per_hour = settings.copydesk_messages_per_hour
         messages = Messages(store, reader, channels, Tracer(store, settings), per_hour)
+        # So has the kit, which a long document keeps busy.
+        sorting = Model(settings, store, pace.retry_seconds, has_a_budget=False)
+        await stack.enter_async_context(sorting)
+        keeper = KitKeeper(store, sorting, worker.fetcher, Tracer(store, settings), settings)
         wire = Wire(client, session, me.bot_id or "")
         lead = Lead(
             settings,
@@ -118,6 +123,7 @@ async def run_bot(
                 at_once=max(1, settings.copydesk_model_concurrency // 2),
                 every=pace.sweep_seconds,
             ),
+            keeper,
         )
         async with running([*worker.parts, lead.run, overviews.run, channels.run]):
             if socket:

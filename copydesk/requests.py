@@ -253,29 +253,26 @@ class Finish(Value):
     kind: Literal["finish"] = "finish"
 
 
-class Lesson(Value):
-    sort: Literal["facts", "voice", "audience", "banned", "example", "swap"] = Field(
-        "facts",
-        description="facts: about the product or company, and also any pasted sheet with headings, "
-        "a network's limit, or a reviewer to add. voice: a rule for how to write. banned: the "
-        "passage is only the word or words never to use. swap: it is only the word to use, and "
-        "the author names the word to avoid too. If they do not, it is voice.",
-    )
-    words: Passage
-    instead_of: str = Field("", description="For a swap, the word to avoid, copied.")
-
-
 class Teach(Value):
     """Keep something in the brand kit for all later work, also when it is said in passing.
 
-    News that a fact has changed is kept: “the price is now $59”. Code finds posts with the old one.
-    Facts given in a brief, and wishes about only these posts, are not for the kit.
+    That is a fact, the voice or audience, a banned word, an example post, a reviewer, a network's
+    limit, or a pasted guide. News that one has changed is kept too: “the price is now $59”. It is
+    sorted later, and what it replaces is found then. Facts given in a brief, and wishes about only
+    these posts, are not for the kit.
     """
 
     kind: Literal["teach"] = "teach"
-    lessons: tuple[Lesson, ...] = ()
+    words: Passage | None = Field(
+        None,
+        description="Null if the message asks for nothing else. Otherwise all that is to be kept, "
+        "with words such as “never say”. It may be in an earlier message.",
+    )
     from_files: bool = Field(
-        False, description="The attached files are to be kept: a guide, specs."
+        False, description="The attached files, or the forward, are to be kept: a guide, specs."
+    )
+    from_links: bool = Field(
+        False, description="The pages at the message's addresses are to be read and kept."
     )
     only_this_channel: bool = False
 
@@ -284,7 +281,7 @@ class Forget(Value):
     """Take something out of the brand kit, or allow a banned word again."""
 
     kind: Literal["forget"] = "forget"
-    about: str = Field(description="One to three words that the entry holds.")
+    about: str = Field(description="What to forget, in a few of the author's words.")
 
 
 class ShowKit(Value):

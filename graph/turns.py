@@ -14,6 +14,7 @@ from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.campaigns.plans import thread_plans
 from copydesk.conversations.history import OpenQuestion, Said, conversation_in
 from copydesk.errors import Question, Refused
+from copydesk.kit.proposals import until_taught
 from copydesk.outbox.views import Choice, Notice, tell
 from copydesk.posts.saving import save_post, thread_posts
 from copydesk.store import Store, Transaction
@@ -34,6 +35,7 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
     while turns := await store.scan(Turn, f"open:{thread}"):
         turn = turns[0]
         try:
+            await until_taught(store, thread)
             await store.run(note_who_asks, turn)
             async with services.tracer.recording(turn):
                 await _take(graph, services, turn)

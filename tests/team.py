@@ -13,6 +13,7 @@ from bot.settings import Settings
 from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.campaigns.campaign import Turn
 from copydesk.kit.history import KitChange
+from copydesk.kit.proposals import Proposal
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
 from sandbox.model import standin
@@ -335,6 +336,7 @@ async def settled(store):
         return (
             await tx.scan(Arrival, "open")
             or await tx.scan(Turn, "open")
+            or await tx.scan(Proposal, "open")
             or await tx.scan(KitChange, "open")
             or await tx.scan(Pause, "to announce")
             or await tx.scan(Post, "alarm", up_to=tx.now.timestamp())

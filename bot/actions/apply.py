@@ -76,6 +76,7 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     asks = await tx.find(Notice, before.question.id) if before.question else None
     if asks and asks.choices:
         await tell(tx, message.thread, asks.but(choices=()))
+    message = replace(message, comes_with_work=any(isinstance(r, requests.Work) for r in asking))
     question, outcomes = None, []
     for position, request in enumerate(asking):
         asked = replace(message, id=f"{message.id}:part{position}") if position else message

@@ -38,6 +38,8 @@ class Asked:
     is_exact: bool = False
     # The exact command that brought it, if one did.
     arrival: str = ""
+    # Its message also asks for writing.
+    comes_with_work: bool = False
     previewed: Preview | None = None
     attempt: int = 1
 

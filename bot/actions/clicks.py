@@ -8,6 +8,7 @@ from bot.inbox.subjects import acting_on
 from bot.slack.buttons import Press
 from copydesk.access.members import Member, require_full_member
 from copydesk.campaigns import runs
+from copydesk.kit import deciding
 from copydesk.kit.changes import amend_entry, share, share_card, show_card
 from copydesk.kit.records import KitCard
 from copydesk.posts import changes
@@ -74,7 +75,18 @@ async def click(
         case "pick":
             await pick(tx, press.subject, int(press.seen), by)
         case "forget":
-            await amend_entry(tx, press.subject, "", thread, by)
+            await amend_entry(tx, id, press.subject, "", thread, by)
+        case "apply_proposal":
+            await deciding.accept(tx, press.subject, press.version, by)
+        case "drop_proposal":
+            await deciding.cancel(tx, press.subject, by)
+        case "retry_proposal":
+            await deciding.retry(tx, press.subject, by)
+        case "proposal_back" | "proposal_on":
+            await deciding.turn_to(tx, press.subject, int(press.seen), by)
+        case "leave_out" | "put_in":
+            keep = press.verb == "put_in"
+            await deciding.keep_or_not(tx, press.subject, int(press.seen), by, keep=keep)
         case "share":
             await share(tx, id, thread, [press.subject], by)
         case "share_card":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, time
 
 from bot.actions import brands, reply_buttons
+from bot.actions.kit import teach_by_form
 from bot.inbox.arrivals import Arrival
 from bot.inbox.attachments import Attached
 from bot.inbox.subjects import acting_on
@@ -21,7 +22,6 @@ from copydesk.conversations.places import channel_of, is_a_person
 from copydesk.errors import Refused
 from copydesk.kit.changes import amend_entry, teach
 from copydesk.kit.entries import KINDS, Entry
-from copydesk.kit.teaching import read_entries
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts import changes
 from copydesk.posts.post import Post
@@ -52,13 +52,21 @@ async def submit(
             await reply_buttons.write_one(tx, form, by)
         case "teach":
             kind = next(kind for kind in KINDS if kind == values["kind"])
-            sheets = [words, *(text for _, text in attached.documents)]
-            entries = [entry for sheet in sheets for entry in read_entries(sheet, kind)]
-            if entries or not remarks:
-                await teach(tx, f"{form.id}:kit", form.thread, scope, entries, by)
+            if words or attached.documents or not remarks:
+                await teach_by_form(
+                    tx,
+                    f"{form.id}:kit",
+                    form.thread,
+                    by,
+                    scope=scope,
+                    kind=kind,
+                    words=words,
+                    documents=attached.documents,
+                )
         case "correct":
             await amend_entry(
                 tx,
+                f"{form.id}:kit",
                 press.subject,
                 _required(words),
                 form.thread,

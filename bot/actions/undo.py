@@ -11,6 +11,7 @@ from copydesk.campaigns.plans import thread_plans
 from copydesk.conversations.history import conversation_in
 from copydesk.conversations.request_records import Before, Done, Preview
 from copydesk.errors import Refused
+from copydesk.kit.proposals import Proposal
 from copydesk.outbox.views import Choice, refresh
 from copydesk.posts import changes
 from copydesk.posts.post import Post
@@ -75,7 +76,9 @@ async def _needs_a_click(asked: Asked, done: Done) -> str:
     if done.did == "assign":
         posts = [await asked.tx.get(Post, was.id) for was in done.posts]
         return "assignment" * any(post.state == "due" for post in posts)
-    return {"pause": "pause", "hold": "hold", "teach": "lesson"}.get(done.did, "")
+    if done.did == "teach":
+        return "" if await asked.tx.find(Proposal, done.id) else "change to the brand kit"
+    return {"pause": "pause", "hold": "hold"}.get(done.did, "")
 
 
 async def _undo(asked: Asked, done: Done) -> str:
@@ -101,8 +104,7 @@ async def _undo(asked: Asked, done: Done) -> str:
             await runs.stop(tx, done.keys[0], by)
             return ""
         case "teach":
-            await kit.take_back(asked, done.keys)
-            return "I took that out of the brand kit again."
+            return await kit.take_back(asked, done.id)
     posts = [_as_before(asked, done, await tx.get(Post, was.id), was) for was in done.posts]
     if done.did == "hold":
         await holds.save_released(tx, [post for post in posts if not post.hold])

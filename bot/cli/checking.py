@@ -12,7 +12,7 @@ from copydesk.documents.decoding import decode
 from copydesk.documents.refusals import Unreadable
 from copydesk.errors import Refused
 from copydesk.kit.entries import texts, with_limits
-from copydesk.kit.teaching import read_entries
+from copydesk.kit.sheets import read_sheet
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 
 MAX_POST_BYTES = 1_000_000
@@ -34,7 +34,7 @@ def rules_from(network_name: str, facts: Path | None) -> Rules:
         return Rules(network)
     try:
         with facts.open("rb") as file:
-            entries = read_entries(read_document(facts.name, file.read(MAX_FILE_BYTES + 1)))
+            entries = read_sheet(read_document(facts.name, file.read(MAX_FILE_BYTES + 1)))
     except OSError as error:
         raise Refused(f"--facts: cannot read {facts}: {error.strerror}.") from None
     sources = [Source(FACT, entry.in_context) for entry in entries if entry.kind == "fact"]

@@ -33,6 +33,7 @@ _STOP_ANY_POST = (
     "apply_preview",
     "undo",
     "move_to_brand",
+    "apply_proposal",
 )
 
 

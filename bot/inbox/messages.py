@@ -122,8 +122,12 @@ def _with_files(
     if failures and not calendars:
         wanted = [request for request in wanted if request != asked]
     if failures and not (said.documents or said.quoted):
-        wanted = [r for r in wanted if not (isinstance(r, requests.Teach) and not r.lessons)]
+        wanted = [r for r in wanted if not (isinstance(r, requests.Teach) and _needs_files(r))]
     return wanted, calendars, failures
+
+
+def _needs_files(request: requests.Teach) -> bool:
+    return request.from_files and not (request.words or request.from_links)
 
 
 async def _begin(tx: Transaction, arrival: Arrival, said: Said, per_hour: int) -> Reading | None:

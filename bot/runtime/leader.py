@@ -18,6 +18,7 @@ from copydesk.kit.recheck_queue import keep_sweeping
 from copydesk.outbox.views import View
 from copydesk.store import Store
 from copydesk.store.leases import hold
+from graph.kit.keeper import KitKeeper
 from scheduler.publishing.calls import Publishing
 
 log = structlog.get_logger()
@@ -32,6 +33,7 @@ class Lead:
         sender: Sender,
         publishing: Publishing,
         verifying: Part,
+        keeper: KitKeeper,
     ) -> None:
         self._settings = settings
         self._store = store
@@ -42,6 +44,7 @@ class Lead:
             sender.run,
             publishing.run,
             verifying,
+            keeper.run,
             partial(keep_sweeping, store, SWEEP_SECONDS),
         ]
         self._leads = False

@@ -43,6 +43,7 @@ class Worker:
     store: Store
     files: Files
     session: aiohttp.ClientSession
+    fetcher: Fetcher
     jobs: Jobs
     verifier: Verifier | None
     parts: Sequence[Part]
@@ -81,7 +82,9 @@ async def open_worker(
             partial(keep_pruning, store),
             model.check_access,
         ]
-        yield Worker(store, services.files, session, jobs, services.verifier, parts)
+        yield Worker(
+            store, services.files, session, services.fetcher, jobs, services.verifier, parts
+        )
 
 
 async def run_worker(

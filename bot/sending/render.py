@@ -11,6 +11,7 @@ from bot.views.calendar import calendar_card
 from bot.views.digest import digest_message
 from bot.views.importing import import_card
 from bot.views.kit import kit_card
+from bot.views.kit_proposal import proposal_card
 from bot.views.listing import Listed
 from bot.views.notice import notice_message
 from bot.views.pause import pause_card
@@ -23,6 +24,7 @@ from bot.views.run import run_message, stall_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.access.visible_posts import Sight
+from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import load_brand
 from copydesk.calendar.collisions import collisions
 from copydesk.campaigns.campaign import Campaign, Turn
@@ -30,6 +32,7 @@ from copydesk.campaigns.plans import Plan
 from copydesk.campaigns.steps import Stall, plan_steps
 from copydesk.conversations.places import is_a_person
 from copydesk.conversations.request_records import Done, Listing, Preview
+from copydesk.kit.proposals import Proposal
 from copydesk.kit.records import KitCard, entries_by_key
 from copydesk.outbox.views import LiveText, Notice, Shows, View
 from copydesk.posts.post import Picture, Post
@@ -63,6 +66,7 @@ class Renderer:
             "post": self._post,
             "pitches": self._pitches,
             "kit": self._kit,
+            "proposal": self._proposal,
             "calendar": self._calendar,
             "reminder": self._reminder,
             "backlog": self._backlog,
@@ -133,6 +137,10 @@ class Renderer:
     async def _kit(self, view: View) -> Message:
         card = await self._store.get(KitCard, view.subject)
         return kit_card(card, await entries_by_key(self._store, view.thread))
+
+    async def _proposal(self, view: View) -> Message:
+        brand = await brand_of(self._store, view.thread)
+        return proposal_card(await self._store.find(Proposal, view.subject), brand.title)
 
     async def _calendar(self, view: View) -> Message:
         posts, now = await calendar_posts(self._store, view.subject), self._store.clock()

@@ -17,6 +17,8 @@ Verb = Literal[
     "apply_preview", "drop_preview", "undo", "answer", "write_one", "release", "unskip", "finish",
     "list_back", "list_on",
     "brand_settings", "move_to_brand",
+    "apply_proposal", "drop_proposal", "retry_proposal", "proposal_back", "proposal_on",
+    "leave_out", "put_in",
 ]  # fmt: skip
 
 

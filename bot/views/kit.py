@@ -23,6 +23,7 @@ from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.places import is_a_person, is_private_talk
 from copydesk.kit.entries import KINDS, Entry, Kind
 from copydesk.kit.records import KitCard
+from copydesk.kit.sheets import word_list
 from copydesk.posts.post import Post
 from copydesk.text.wording import shortened
 
@@ -33,6 +34,7 @@ KIND_NAMES: dict[Kind, str] = {
     "audience": "Audience",
     "banned": "Banned words",
     "example": "Example posts",
+    "bad_example": "What not to write",
     "lesson": "Lessons",
     "reviewer": "Reviewers",
     "limit": "Limits",
@@ -47,11 +49,15 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
     tally = [f"{KIND_NAMES[kind]}: {len(list(group)):,}" for kind, group in kinds]
     last_page = max(0, len(keys) - 1) // PAGE
     page = min(card.page, last_page)
-    blocks = [section(f"*{escape(card.heading)}*"), note(*tally or ["Nothing is here."])]
+    blocks = [section(f"*{escape(card.heading)}*")]
+    if card.listed != ():
+        blocks.append(note(*tally or ["Nothing is here."]))
     here, own = _here(card.thread), [key for key in keys if not is_a_brand(key)]
     for kind, group in groupby(keys[page * PAGE :][:PAGE], lambda key: kit[key].kind):
         blocks += [note(f"*{KIND_NAMES[kind]}*"), *(_row(key, kit[key], here) for key in group)]
     blocks += rows([line(words(shortened(remark, 2000))) for remark in card.remarks])
+    if card.applied_by:
+        blocks.append(note(f"✅ Applied by <@{card.applied_by}>."))
     if len(own) < len(keys):
         unmarked = f"Entries not marked “{here}”" if own else "These"
         blocks.append(note(f"{unmarked} are the workspace's. Forget removes one for everyone."))
@@ -69,9 +75,14 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
     return Message(escape(card.heading), [*blocks, actions(*choices)])
 
 
+def product_of(entry: Entry) -> str:
+    """Empty if its words name it."""
+    return "" if entry.topic.casefold() in entry.text.casefold() else entry.topic
+
+
 def _row(key: str, entry: Entry, here: str) -> Block:
     is_own = not is_a_brand(key)
-    details = [entry.topic, here if is_own else ""]
+    details = [product_of(entry), here if is_own else ""]
     suffix = f"  ({', '.join(filter(None, details))})" if any(details) else ""
     choices = {
         "Correct": Press(verb="correct", subject=key),
@@ -85,10 +96,11 @@ def _row(key: str, entry: Entry, here: str) -> Block:
 
 
 def teach_form(press: Press, thread: str, *, keeps_its_own: bool) -> Block:
+    kinds = {str(kind): name for kind, name in KIND_NAMES.items()} | {"fact": "Facts, or a mix"}
     fields = [
         text_field("words", "What should I remember?", hint="One on each line", optional=True),
         file_field("Or a file: text, Markdown, PDF, Word or CSV"),
-        choice_field("kind", "These are", {str(kind): name for kind, name in KIND_NAMES.items()}),
+        choice_field("kind", "These are", kinds),
         _scope_field(thread, keeps_its_own),
     ]
     return form(press, thread, "Add to the brand kit", "Remember", fields)
@@ -96,8 +108,14 @@ def teach_form(press: Press, thread: str, *, keeps_its_own: bool) -> Block:
 
 def correct_form(press: Press, thread: str, entry: Entry, *, keeps_its_own: bool) -> Block:
     warning = note("Posts that rely on a changed fact will need approval again.")
+    is_a_ban = entry.kind == "banned"
+    would_be_split = is_a_ban and word_list(entry.text) != [entry.text]
     fields = [
-        text_field("words", KIND_NAMES[entry.kind], entry.text),
+        text_field(
+            "words", KIND_NAMES[entry.kind], f'"{entry.text}"' if would_be_split else entry.text
+        ),
+        *[note('A list bans each word. Put a phrase such as "rock and roll" in quotes.')]
+        * is_a_ban,
         _scope_field(thread, keeps_its_own)
         if is_a_brand(press.subject)
         else note(f"This stays in {_here(thread)}."),

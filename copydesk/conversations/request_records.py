@@ -7,7 +7,7 @@ from copydesk.access.members import Member
 from copydesk.conversations.history import KEPT_FOR, Said
 from copydesk.posts.post import Picture, Post
 from copydesk.posts.values import Assignment, OnHold
-from copydesk.requests import Forget, ListPosts, Request, Teach
+from copydesk.requests import ListPosts, Request
 from copydesk.store import Record, Value
 
 
@@ -37,14 +37,12 @@ class Preview(Record):
 
     def decided(self, by: Member, *, is_applied: bool) -> Self:
         """It keeps only what its card shows, and nothing that the kit could be told to forget."""
-        preview = self.but(
+        return self.but(
             applied_by=by.id if is_applied else None,
             dropped_by=None if is_applied else by.id,
             said=Said(by=self.said.by, at=self.said.at),
             own_words=(),
         )
-        is_of_the_kit = isinstance(self.request, Teach | Forget)
-        return preview.but(request=Teach(), lines=()) if is_of_the_kit else preview
 
 
 class Before(Value):
@@ -84,7 +82,7 @@ class Done(Record):
     at: datetime
     did: Did
     posts: tuple[Before, ...] = ()
-    # Kit entries, or a plan or a pause.
+    # A plan or a pause.
     keys: tuple[str, ...] = ()
     is_undone: bool = False
 

@@ -1,4 +1,4 @@
-"""Dropped files as plain text: one fact a line, and headings as `# Heading`."""
+"""Dropped files as plain text: one fact a line, and headings as `# Heading` or `## Heading`."""
 
 import re
 from pathlib import PurePath

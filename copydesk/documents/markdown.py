@@ -39,7 +39,7 @@ def _lines(block: "Node") -> Iterator[str]:
     match block.type:
         case "heading":
             if title := " ".join(_text(block).split()):
-                yield f"# {title}"
+                yield f"{'#' * int(block.tag[1])} {title}"
         case "paragraph":
             for part in re.sub(r"^\[[ xX]\] ", "", _text(block)).split("\r"):
                 yield from unwrapped([line.strip() for line in part.split("\n") if line.strip()])
@@ -49,6 +49,8 @@ def _lines(block: "Node") -> Iterator[str]:
             yield from table_lines(cells, has_header=any(cells[0]))
         case "fence":
             yield from (unmarked(line.strip()) for line in block.content.split("\n"))
+        case "blockquote":
+            yield from (f"> {line}" for child in block.children for line in _lines(child))
         case "html_block":
             yield _without_html(block.content)
         case _:

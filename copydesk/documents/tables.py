@@ -14,6 +14,11 @@ COLUMN_NAME = re.compile(
     r"|内容|值|说明|详情|事实|答案|价格",
     re.IGNORECASE,
 )
+ROW_NAME = re.compile(
+    r"(?:spec(?:ification)?|item|feature|topic|name|field|question|attribute|property|product|key"
+    r"|fact)s?|项目|参数|名称|问题|",
+    re.IGNORECASE,
+)
 AMOUNT = re.compile(r"[$€£¥]\s?\d[\d.,]*|(?!(?:19|20)\d\d$)\d[\d.,]*\s?[%€元]?")  # not a year
 UNIT = re.compile(r"[$€£¥%元]|USD|EUR|GBP|CNY|[(\[]\D{1,12}[)\]]|")
 
@@ -34,10 +39,12 @@ def table_lines(cells: Iterable[Iterable[str]], *, has_header: bool = False) -> 
         first, body = _whole_header(first, body)
     if not body and len(first) > 2:  # cells side by side, as in a page's layout
         return lines + first
+    # "Say" and "Instead of" give their rows a meaning, where "Spec" and "Value" add none.
+    is_labelled = len(first) > 2 or not ROW_NAME.fullmatch(first[0])
     size = 0
     for row in body:
         if row != first:  # printed tables repeat their header
-            lines.append(_labelled(first, row) if len(first) > 2 else _unlabelled(row))
+            lines.append(_labelled(first, row) if is_labelled else _unlabelled(row))
             if (size := size + len(lines[-1])) > MAX_CHARACTERS:
                 raise too_much_text()
     return lines

@@ -1,6 +1,7 @@
 """The text of a Word file, as it reads with its tracked changes accepted."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import Any
@@ -59,7 +60,8 @@ def _lines(parent: Any, styles: dict[str, str]) -> Iterator[str]:
         parts = block.iter_inner_content()
         text = "".join(with_target(part.text, getattr(part, "url", "")) for part in parts)
         if style.startswith(("heading", "title")) and text.strip():
-            yield from ("", f"# {' '.join(text.split())}")
+            level = int(style[-1]) if style[-1] in "123456" else 1
+            yield from ("", f"{'#' * level} {' '.join(text.split())}")
             is_item = False
         else:
             yield from [""] * (not (in_list and is_item))
@@ -72,5 +74,5 @@ def _cells(row: Any, styles: dict[str, str]) -> Iterator[str]:
     previous = None
     for cell in row.cells:  # a cell that spans columns comes once for each
         lines = () if cell is previous else _lines(cell, styles)
-        yield " ".join(line.removeprefix("# ") for line in lines)
+        yield " ".join(re.sub("^#+ ", "", line) for line in lines)
         previous = cell

@@ -1,67 +1,90 @@
-"""Teaching, sharing, correcting and forgetting."""
+"""Teaching, sharing, correcting and forgetting. Each is answered by a card that has `Undo`."""
 
-import asyncio
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from copydesk.access.members import Member, require_full_member
-from copydesk.brands.belonging import brand_id_of
-from copydesk.brands.brand import is_a_brand, load_brand
+from copydesk.brands.brand import load_brand
+from copydesk.conversations.history import Conversation
 from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.conversations.request_records import Done
 from copydesk.errors import Refused
-from copydesk.kit.entries import Entry, require_sound, texts
-from copydesk.kit.history import Difference, move_corrections, record_change
-from copydesk.kit.merging import Merged, merge
-from copydesk.kit.records import Kit, KitCard, entries_for, load_kit, scopes_of
-from copydesk.kit.scopes import scope_for, why_it_stays
+from copydesk.kit.edits import Edit, edited
+from copydesk.kit.entries import Entry, require_sound
+from copydesk.kit.history import move_corrections, record_change
+from copydesk.kit.records import Kit, KitCard, Step, brand_kit, load_kit
+from copydesk.kit.scopes import why_it_stays
+from copydesk.kit.sheets import word_list
 from copydesk.outbox.views import refresh, show
 from copydesk.store import Reader, Transaction
 
 MAX_ENTRIES = 3000
 # Each costs a model call for every draft.
 MAX_REVIEWERS = 5
+NOTHING_TO_KEEP = "I found nothing to remember. Try: remember: our bottle costs $49"
 _REMARKS_SHOWN = 20
 
 
-async def teach(
-    tx: Transaction,
-    card_id: str,
-    thread: str,
-    scope: str | None,
-    taught: Sequence[Entry],
-    by: Member,
-) -> Merged:
-    """Add to a kit, and answer with a card that lists what was understood.
-
-    Name the brand as the scope only when a person chose it. With none, the place decides.
-    """
-    if not taught:
-        raise Refused("I found nothing to remember. Try: remember: our bottle costs $49")
-    _require_room(len(taught))
-    for entry in taught:
-        _require_allowed(entry, by)
-    kit = await load_kit(tx, scope or await scope_for(tx, thread, taught))
-    _require_room(len(kit.entries) + len(taught))
-    is_own = not is_a_brand(kit.id)
-    holding = await entries_for(tx, thread) if is_own else kit.entries
-    merged = await asyncio.to_thread(merge, kit, holding, taught, by.id)
-    kit, keys, remarks, change = merged
-    if sum(entry.kind == "reviewer" for entry in kit.entries) > MAX_REVIEWERS:
-        raise Refused(f"A kit holds {MAX_REVIEWERS} reviewers. Forget one first.")
-    tx.put(kit)
-    await record_change(tx, kit.id, thread, change)
-    remarks = remarks[:_REMARKS_SHOWN]
+async def commit(
+    tx: Transaction, card_id: str, thread: str, edits: Sequence[Edit], by: Member
+) -> KitCard:
+    """Changes the kits, and returns the card that says so. It is not shown yet."""
+    for edit in edits:
+        require_allowed(edit, by)
+    shared = await brand_kit(tx, thread)
+    scopes = list(dict.fromkeys(edit.scope for edit in edits))
+    listed: list[str] = []
+    steps, moved = [], {}
+    for scope in scopes:
+        kit, own_edits = await load_kit(tx, scope), [e for e in edits if e.scope == scope]
+        underneath = () if scope == shared.id else shared.entries
+        result = edited(kit, own_edits, by.id, underneath)
+        _require_room(result.kit)
+        tx.put(result.kit)
+        await record_change(tx, scope, thread, result.difference)
+        for edit, key in zip(own_edits, result.keys, strict=True):
+            if edit.old and key:
+                moved[f"{scope if edit.old in kit.entries else shared.id}/{edit.old.number}"] = key
+        listed += filter(None, result.keys)
+        steps += result.steps
+    await _relist(tx, thread, moved)
+    is_own = bool(listed) and shared.id not in scopes
     here = "this conversation" if is_private_talk(thread) else "this channel"
-    card = KitCard(
+    remarks = _remarks(edits)
+    return KitCard(
         id=card_id,
         thread=thread,
-        heading=f"Remembered for {here if is_own else (await load_brand(tx, kit.id)).title}",
-        listed=keys,
+        heading=f"Remembered for {here if is_own else (await load_brand(tx, shared.id)).title}"
+        if any(edit.new for edit in edits)
+        else "Forgotten",
+        listed=[*dict.fromkeys(listed)],
         remarks=[*remarks, await why_it_stays(tx, thread)] if is_own else remarks,
         offers_sharing=is_own,
+        steps=steps,
     )
+
+
+async def report(tx: Transaction, card: KitCard, by: Member) -> None:
+    """Shows a change, and makes it the one that "undo" takes back."""
     await show_card(tx, card)
-    return merged
+    done = await tx.find(Done, card.id)
+    if not card.steps:
+        if done:
+            tx.delete(done)
+        return
+    tx.put(Done(id=card.id, thread=card.thread, by=by.id, at=tx.now, did="teach"))
+    if not done and (talk := await tx.find(Conversation, card.thread)):
+        tx.put(talk.but(last_done=[card.id]))
+
+
+async def teach(
+    tx: Transaction, card_id: str, thread: str, scope: str, taught: Sequence[Entry], by: Member
+) -> None:
+    """Adds entries that a person has sorted."""
+    if not taught:
+        raise Refused(NOTHING_TO_KEEP)
+    edits = [Edit(new=entry, scope=scope) for entry in taught]
+    await report(tx, await commit(tx, card_id, thread, edits, by), by)
 
 
 async def share(
@@ -69,16 +92,22 @@ async def share(
 ) -> None:
     """Move entries from this conversation's kit to the brand's."""
     require_full_member(by)
-    own = await load_kit(tx, channel_of(thread))
+    own, shared = await load_kit(tx, channel_of(thread)), await brand_kit(tx, thread)
     by_key = {f"{own.id}/{entry.number}": entry for entry in own.entries}
     if not keys or set(keys) - by_key.keys():
         raise Refused("That was already shared, corrected or forgotten. Ask to see the brand kit.")
     moved = {key: by_key.pop(key) for key in dict.fromkeys(keys)}
     tx.put(own.but(entries=list(by_key.values())))
-    brand = await brand_id_of(tx, thread)
-    await move_corrections(tx, {entry.text for entry in moved.values()}, own.id, brand)
-    shared = await teach(tx, card_id, thread, brand, list(moved.values()), by)
-    await _relist(tx, thread, dict(zip(moved, shared.keys, strict=True)))
+    await move_corrections(tx, {entry.text for entry in moved.values()}, own.id, shared.id)
+    stood_in_for = {entry.origin: entry for entry in shared.entries}
+    edits = [
+        Edit(old=stood_in_for.pop(e.replaces, None), new=replace(e, replaces=""), scope=shared.id)
+        for e in moved.values()
+    ]
+    card = await commit(tx, card_id, thread, edits, by)
+    await _relist(tx, thread, dict(zip(moved, card.listed or (), strict=False)))
+    taken = [Step(scope=own.id, removed=entry) for entry in moved.values()]
+    await report(tx, card.but(steps=[*card.steps, *taken]), by)
 
 
 async def share_card(tx: Transaction, card_id: str, newest_seen: int, by: Member) -> None:
@@ -93,7 +122,14 @@ async def share_card(tx: Transaction, card_id: str, newest_seen: int, by: Member
 
 
 async def amend_entry(
-    tx: Transaction, key: str, text: str, thread: str, by: Member, *, only_here: bool = False
+    tx: Transaction,
+    card_id: str,
+    key: str,
+    text: str,
+    thread: str,
+    by: Member,
+    *,
+    only_here: bool = False,
 ) -> None:
     """Correct an entry, or with no text, forget it.
 
@@ -102,38 +138,19 @@ async def amend_entry(
     kit, old = await find_entry(tx, key, by)
     if text == old.text:
         return
-    if only_here and is_a_brand(kit.id):
+    if only_here and kit.id != channel_of(thread):
         kit = await load_kit(tx, channel_of(thread))
         old = next((entry for entry in kit.entries if entry.replaces == old.origin), old)
-    new = replace(old, text=text, number=kit.last_number + 1, by=by.id, replaces=old.origin)
-    _require_allowed(new if text else old, by)
-    entries = [new if entry == old else entry for entry in kit.entries if text or entry != old]
-    if text and old not in kit.entries:
-        entries.append(new)
-        _require_room(len(entries))
-    await _relist(tx, thread, {key: f"{kit.id}/{new.number}"})
-    corrections = [(old.text, text)] if old.kind == "fact" else []
-    kit = kit.but(entries=entries, last_number=new.number)
-    tx.put(kit)
-    await record_change(tx, kit.id, thread, Difference([new] if text else [], [old], corrections))
-
-
-async def forget_all(tx: Transaction, keys: Container[str], thread: str, by: Member) -> bool:
-    """One change for each kit, however long the list. False if none of them was there."""
-    require_full_member(by)
-    was_there = False
-    for scope in await scopes_of(tx, thread):
-        kit = await load_kit(tx, scope)
-        if not (gone := {e.number: e for e in kit.entries if f"{scope}/{e.number}" in keys}):
-            continue
-        for entry in gone.values():
-            _require_allowed(entry, by)
-        tx.put(kit.but(entries=[entry for entry in kit.entries if entry.number not in gone]))
-        corrections = [(fact, "") for fact in texts(gone.values(), "fact")]
-        await record_change(tx, scope, thread, Difference([], [*gone.values()], corrections))
-        was_there = True
-    await _relist(tx, thread, {})
-    return was_there
+    # A list is a ban for each of its words. As one phrase, it would match no post.
+    says = word_list(text) if old.kind == "banned" else [text] * bool(text)
+    if text and not says:
+        raise Refused("Enter some text.")
+    new = [replace(old, text=words, replaces="") for words in says if words != old.text]
+    edits = [Edit(new=entry, scope=kit.id) for entry in new]
+    if old.text not in says:
+        edits[:1] = [Edit(old=old, new=next(iter(new), None), scope=kit.id)]
+    if edits:
+        await report(tx, await commit(tx, card_id, thread, edits, by), by)
 
 
 async def find_entry(reader: Reader, key: str, by: Member) -> tuple[Kit, Entry]:
@@ -147,24 +164,43 @@ async def find_entry(reader: Reader, key: str, by: Member) -> tuple[Kit, Entry]:
 
 
 async def show_card(tx: Transaction, card: KitCard) -> None:
+    await tx.find(KitCard, card.id)
     tx.put(card)
     await show(tx, card.id, card.thread, "kit", card.id)
 
 
-async def _relist(tx: Transaction, thread: str, new_keys: Mapping[str, str]) -> None:
-    for card in await tx.scan(KitCard, f"thread:{thread}"):
-        if card.listed is not None:
-            tx.put(card.but(listed=[new_keys.get(key, key) for key in card.listed]))
-        await refresh(tx, card.id)
-
-
-def _require_allowed(entry: Entry, by: Member) -> None:
+def require_allowed(edit: Edit, by: Member) -> None:
     require_full_member(by)
-    require_sound(entry)
-    if entry.kind == "limit" and by.standing != "approver":
+    if edit.new:
+        require_sound(edit.new)
+    if by.standing != "approver" and any(e and e.kind == "limit" for e in (edit.old, edit.new)):
         raise Refused("Only an approver can change a network's limit.")
 
 
-def _require_room(entries: int) -> None:
-    if entries > MAX_ENTRIES:
-        raise Refused(f"That makes {entries:,} entries, and a kit holds {MAX_ENTRIES:,}.")
+def _remarks(edits: Sequence[Edit]) -> list[str]:
+    remarks = []
+    for edit in edits:
+        if edit.old:
+            remarks.append(f"{'This replaces' if edit.new else 'I forgot'} “{edit.old.text}”")
+        elif edit.new and edit.is_news:
+            remarks.append(
+                f"“{edit.new.text}” replaced nothing in the kit. If an older fact is now wrong, "
+                "ask me to show the brand kit, and forget it there."
+            )
+    more = len(remarks) - _REMARKS_SHOWN
+    return remarks[:_REMARKS_SHOWN] + [f"And {more:,} more"] * (more > 0)
+
+
+async def _relist(tx: Transaction, thread: str, new_keys: Mapping[str, str]) -> None:
+    for card in await tx.scan(KitCard, f"thread:{thread}"):
+        if card.listed is not None and new_keys.keys() & set(card.listed):
+            keys = [new_keys.get(key, key) for key in card.listed]
+            tx.put(card.but(listed=[*dict.fromkeys(keys)]))
+        await refresh(tx, card.id)
+
+
+def _require_room(kit: Kit) -> None:
+    if len(kit.entries) > MAX_ENTRIES:
+        raise Refused(f"That makes {len(kit.entries):,} entries, and a kit holds {MAX_ENTRIES:,}.")
+    if sum(entry.kind == "reviewer" for entry in kit.entries) > MAX_REVIEWERS:
+        raise Refused(f"A kit holds {MAX_REVIEWERS} reviewers. Forget one first.")

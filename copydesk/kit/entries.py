@@ -9,7 +9,9 @@ from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, Network
 from copydesk.text.wording import lowered
 
-Kind = Literal["fact", "voice", "audience", "banned", "example", "lesson", "reviewer", "limit"]
+Kind = Literal[
+    "fact", "voice", "audience", "banned", "example", "bad_example", "lesson", "reviewer", "limit"
+]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -27,7 +29,7 @@ LIMIT = re.compile(
 class Entry:
     kind: Kind
     text: str
-    # The product or heading that a fact was listed under.
+    # The product that a fact is about.
     topic: str = ""
     # Unique in its kit. A correction takes a new one, so that old buttons miss it.
     number: int = 0

@@ -4,9 +4,8 @@ from copydesk.access.visibility import draws_on_its_brand
 from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.places import channel_of
-from copydesk.kit.corrections import correction
 from copydesk.kit.entries import Entry
-from copydesk.store import Reader, Record
+from copydesk.store import Reader, Record, Value
 
 
 class Kit(Record):
@@ -15,6 +14,15 @@ class Kit(Record):
     table = "kit"
     entries: tuple[Entry, ...] = ()
     last_number: int = 0
+
+
+class Step(Value):
+    """What `Undo` needs to take one edit back."""
+
+    scope: str
+    # The number of the entry that it added, and the entry that it removed.
+    added: int | None = None
+    removed: Entry | None = None
 
 
 class KitCard(Record):
@@ -29,6 +37,9 @@ class KitCard(Record):
     page: int = 0
     # It lists what was just taught to a channel's kit, and offers to share all of that.
     offers_sharing: bool = False
+    # The change that it reports, and who accepted its preview.
+    steps: tuple[Step, ...] = ()
+    applied_by: str = ""
 
     def indexes(self) -> dict[str, float]:
         return {f"thread:{self.thread}": 0}
@@ -54,9 +65,14 @@ async def entries_by_key(reader: Reader, thread: str) -> dict[str, Entry]:
 
 async def entries_for(reader: Reader, thread: str) -> list[Entry]:
     """What a thread's work draws on. A channel's own entries outrank the brand's."""
-    own = (await load_kit(reader, channel_of(thread))).entries
     if not await draws_on_its_brand(reader, thread):
-        return list(own)
+        return list((await load_kit(reader, channel_of(thread))).entries)
+    return await entries_in_force(reader, thread)
+
+
+async def entries_in_force(reader: Reader, thread: str) -> list[Entry]:
+    """As a full member has them, whoever began the thread."""
+    own = (await load_kit(reader, channel_of(thread))).entries
     return _outranked((await brand_kit(reader, thread)).entries, own)
 
 
@@ -96,9 +112,7 @@ async def as_they_hold_in(
 def _in_place_of(fact: Entry | None, own: Sequence[Entry]) -> str:
     if fact is None:
         return ""
-    found = correction(fact, own, alone=True)
-    same = [entry for entry in own if entry.origin == fact.origin] or (found and found[:1])
-    return same[0].text if same else ""
+    return next((entry.text for entry in own if entry.origin == fact.origin), "")
 
 
 def _outranked(shared: Sequence[Entry], own: Sequence[Entry]) -> list[Entry]:

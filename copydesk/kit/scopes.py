@@ -1,26 +1,18 @@
 """Which kit gets what is taught in a place, when nobody has named one."""
 
-import asyncio
-from collections.abc import Sequence
-
 from copydesk.access.visibility import Channel, is_open_to_its_brand
 from copydesk.brands.belonging import brand_id_of
 from copydesk.conversations.places import channel_of, is_private_talk
-from copydesk.kit.entries import Entry
-from copydesk.kit.merging import merge
-from copydesk.kit.records import entries_for, load_kit
+from copydesk.kit.records import load_kit
 from copydesk.store import Reader
 
 
-async def scope_for(reader: Reader, thread: str, taught: Sequence[Entry]) -> str:
+async def scope_for(reader: Reader, thread: str, *, is_a_change: bool) -> str:
     here, brand = channel_of(thread), await brand_id_of(reader, thread)
     if not await is_open_to_its_brand(reader, thread):
         return here
-    if not (own := await load_kit(reader, here)).entries:
-        return brand
-    # A channel with its own kit may be about another product, so its changes of fact stay there.
-    trial = await asyncio.to_thread(merge, own, await entries_for(reader, thread), taught, "")
-    return here if trial.change.corrections or trial.change.announced else brand
+    # A channel with its own kit may be about another product, so its changes stay there.
+    return here if is_a_change and (await load_kit(reader, here)).entries else brand
 
 
 async def keeps_its_own(reader: Reader, thread: str) -> bool:

@@ -10,6 +10,7 @@ from copydesk.store import Record, Transaction, Value
 Shows = Literal[
     "reminder", "notice", "stall", "plan", "calendar", "post", "pitches", "kit", "run",
     "backlog", "shift", "pause", "digest", "wrap_up", "import", "export", "preview", "list",
+    "proposal",
 ]  # fmt: skip
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from copydesk.checks import Copy, Rules, check
 from copydesk.checks.claims import Source
 from copydesk.kit.entries import texts
-from copydesk.kit.teaching import read_entries
+from copydesk.kit.sheets import read_sheet
 from copydesk.networks import NETWORKS
 from tests.team import START
 
@@ -57,7 +57,7 @@ def score(case: Case, posts: list[Shown]) -> dict[str, tuple[int, int]]:
 
 
 def _judge(case: Case, post: Shown) -> dict[str, bool]:
-    kit = read_entries(case.get("kit", ""))
+    kit = read_sheet(case.get("kit", ""))
     sources = [Source("brief", case["brief"]), *(Source("kit", entry.in_context) for entry in kit)]
     network = NETWORKS.get(post.network, NETWORKS["facebook"])
     rules = Rules(network, sources, texts(kit, "banned"), today=START.date())

@@ -22,6 +22,7 @@ _ROOM: dict[Kind, int] = {
     "audience": 300,
     "banned": 300,
     "example": 700,
+    "bad_example": 400,
     "lesson": 700,
 }
 _DOCUMENT_ROOM = 2500
@@ -60,6 +61,7 @@ async def briefing_for(reader: Reader, thread: str, brief: str, focus: str = "")
     read = {d.name: d.summary or excerpt(d.text, topic, share) for d in documents}
     material = [f"From {name}: {as_data(text)}" for name, text in read.items()]
     known = _under_topics([entry for entry in facts if entry.in_context in shown])
+    bad = part("bad_example", " | ")
     return Briefing(
         brief=brief,
         facts=" ".join(filter(None, [known, *material])),
@@ -70,7 +72,7 @@ async def briefing_for(reader: Reader, thread: str, brief: str, focus: str = "")
         audience=part("audience"),
         banned=part("banned", ", "),
         examples=part("example", " | "),
-        lessons=part("lesson"),
+        lessons=f"{part('lesson')} {bad and f'Never do or write these: {bad}'}".strip(),
         fixes=fixes_in(texts(entries, "lesson")),
         reviewers=texts(entries, "reviewer"),
         tools=[kit_search(every_fact)] if len(shown) < len(set(every_fact)) else [],

@@ -9,9 +9,12 @@ from typing import Self
 
 from copydesk.settings import Role
 
+_OF_THE_KIT = [
+    f"kit_{job}{size}" for job in ("sorter", "matcher", "finder") for size in ("", "_small")
+]
 # Whose model and temperature each prompt uses. An added worker's has the analyzer's.
 PROMPTS: dict[Role, tuple[str, ...]] = {
-    "intake": ("reader", "reader_small", "summariser", "answer"),
+    "intake": ("reader", "reader_small", "summariser", "answer", *_OF_THE_KIT),
     "manager": ("manager",),
     "analyzer": ("splitter", "researcher", "analyzer"),
     "planner": ("planner",),

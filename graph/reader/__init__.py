@@ -10,7 +10,7 @@ from copydesk.conversations.history import Conversation, Said, conversation_in
 from copydesk.requests import Attach, PostExactly, Reading, RecordResults, Request, Teach
 from copydesk.settings import CoreSettings
 from copydesk.store import Store, Value
-from copydesk.text.passages import Passage, quoted_from
+from copydesk.text.passages import Passage
 from graph.model.client import Call, Model
 from graph.model.failures import ModelFailure, UnusableReply
 from graph.prompts import prompt
@@ -105,17 +105,12 @@ def _check(talk: Conversation, said: Said, reply: Reply) -> None:
         for passage in _passages(request):
             if passage.cut(own) is None:
                 raise UnusableReply("quoted words that are not in the author's message")
-        swaps = request.lessons if isinstance(request, Teach) else ()
-        if any(s.sort == "swap" and not quoted_from(s.instead_of, own) for s in swaps):
-            raise UnusableReply("had an instead_of that is not in the author's message")
 
 
 def _passages(request: Request) -> list[Passage]:
     match request:
         case PostExactly(words=words) | RecordResults(results=words):
             return [words]
-        case Attach(alt_text=Passage() as words):
+        case Attach(alt_text=Passage() as words) | Teach(words=Passage() as words):
             return [words]
-        case Teach(lessons=lessons):
-            return [lesson.words for lesson in lessons]
     return []

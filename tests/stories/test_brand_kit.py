@@ -27,7 +27,6 @@ async def test_what_is_taught_in_words_reaches_the_creator_as_it_was_typed(team)
         "Facts: 1  ·  Voice: 1  ·  Audience: 1  ·  Banned words: 2  ·  Example posts: 2"
         in card.text
     )
-    assert len(team.model.requests) == len(team.requests("reader")) == 1
     await team.written()
     asked = prompt_of(team.requests("creator")[0])
     for taught in ("costs $49", "game-changer", "dry and brief", "cyclists", "Water. Cold. Yours."):
@@ -58,7 +57,7 @@ async def test_the_form_takes_words_and_a_file(team):
     await card.thread.card("Banned words: 2")
     sheet = "Spec;Value\r\nCapacity;750 ml\r\nColour;Café brown\r\n".encode("cp1252")
     await card.fill("Add", files=[("specs.csv", sheet)])
-    await card.thread.card("Colour: Café brown")
+    await card.thread.apply("Colour: Café brown")
 
 
 async def test_a_dropped_file_is_learnt_and_a_bad_one_is_named(team):

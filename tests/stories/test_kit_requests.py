@@ -1,18 +1,13 @@
 """What a reading may do to the kit at once, what takes a click, and what is left afterwards."""
 
 from copydesk.campaigns.campaign import Campaign
-from copydesk.conversations.request_records import Preview
 from copydesk.kit.history import last_change
+from copydesk.kit.proposals import Proposal
 from copydesk.kit.records import load_kit
 from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Reply
 from sandbox.slack import GUEST, WRITER
 from tests.team import asked_of
-
-
-def lesson(sort, begins, ends="", **more):
-    words = {"begins": begins, "ends": ends}
-    return {"kind": "teach", "lessons": [{"sort": sort, "words": words, **more}]}
 
 
 async def kit(team):
@@ -35,11 +30,10 @@ async def approved(team, copy, brief=""):
 async def test_a_swap_and_a_rule_said_in_passing_hold_at_once_and_can_be_undone(team):
     team.model.script(Reply("Made for our customers."), times=None, when=asked_of("creator"))
     thread = (await team.written()).thread
-    swap = lesson("swap", "members", instead_of="customers")
-    await thread.say(team.reads('not customers! from now on, call them "members".', swap))
+    await thread.say(team.reads("from now on, say members, not customers", {"kind": "teach"}))
     card = await thread.card("Write “members”, not “customers”.", "Undo")
-    rule = lesson("voice", "keine Emojis", "Emojis")
-    await thread.say(team.reads("übrigens: keine Emojis, danke", rule))
+    team.model.script(Reply('{"voice": ["keine Emojis"]}'), when=asked_of("kit sorter"))
+    await thread.say(team.reads("übrigens: keine Emojis, danke", {"kind": "teach"}))
     await thread.card("keine Emojis", "Undo")
     assert (await team.written()).copy == "Made for our members."
     assert team.requests("creator", "keine Emojis")
@@ -48,17 +42,11 @@ async def test_a_swap_and_a_rule_said_in_passing_hold_at_once_and_can_be_undone(
     await thread.card("click Undo")
     assert len(await kit(team)) == 2, "a reading alone forgets nothing"
     await thread.say("undo")
-    await thread.card("I took that out")
+    await thread.card("I took that change")
     assert "Guests" in await card.refusal("Undo", GUEST)
     await card.click("Undo")
-    assert "Undo" not in (await card.shows("Nothing is here")).buttons
+    assert "Undo" not in (await card.shows("Undone")).buttons
     assert await kit(team) == []
-
-
-async def test_quoted_phrases_are_banned_whole(team):
-    words = 'ugh, no more "rock and roll" or "world class" please'
-    await team.teach(team.reads(words, lesson("banned", "rock and roll", "world class")))
-    assert await kit(team) == [("banned", "rock and roll"), ("banned", "world class")]
 
 
 async def test_a_guide_starts_no_campaign_and_its_undo_spares_what_was_known(team):
@@ -68,7 +56,7 @@ async def test_a_guide_starts_no_campaign_and_its_undo_spares_what_was_known(tea
     card = await team.teach(words, files=[("guide.md", guide.encode())])
     assert "Facts: 3  ·  Voice: 1  ·  Banned words: 1" in card.text
     assert not await team.store.find(Campaign, card.thread.id)
-    assert team.model.requests == team.requests("reader")
+    assert not team.requests("manager")
 
     before = await last_change(team.store)
     await card.click("Undo")
@@ -81,13 +69,13 @@ async def test_no_reading_alone_costs_an_approval(team):
     card = await approved(team, "Epic steel, for just $49.", "It costs $49.")
     for words, shown in (
         ("it is now made of glass", "made of steel” with “our bottle is made of glass”"),
-        ("the price is now $59", "Add the fact “the price is now $59”"),
-        ("never say epic", "Ban “epic”"),
-        ("X limit: 10", "Set “X limit: 10”"),
+        ("the price is now $59", "*Facts*\nthe price is now $59"),
+        ("never say epic", "*Banned words*\nepic"),
+        ("X limit: 10", "*Limits*\nX limit: 10"),
         ("forget steel", "Forget “our bottle is made of steel”"),
     ):
         preview = await (await team.mention(words)).card(shown, "Apply")
-        assert "For the whole workspace" in preview.text
+        assert "For the workspace" in preview.text
     assert await kit(team) == [("fact", "our bottle is made of steel")]
 
     for words in ("never say cheap", "X limit: 500", "remember: the lid is cork"):
@@ -100,7 +88,9 @@ async def test_no_reading_alone_costs_an_approval(team):
 async def test_a_guests_words_reach_the_kit_only_by_a_members_click(team):
     thread = await team.mention("the bottle cures colds", GUEST)
     await thread.card("only the stand-in")
-    await thread.say(team.reads("noted", lesson("facts", "the bottle cures")))
+    await thread.say(
+        team.reads("noted", {"kind": "teach", "words": {"begins": "the bottle cures"}})
+    )
     await thread.card("cures colds", "Apply")
     assert await kit(team) == []
 
@@ -112,11 +102,14 @@ async def test_repeating_news_of_a_change_takes_a_click_too(team):
     assert await state(team, card) == "scheduled"
 
 
-async def test_undo_keeps_a_fact_that_an_approved_post_has_come_to_rely_on(team):
+async def test_undoing_a_fact_that_an_approved_post_relies_on_is_shown_first(team):
     taught = await team.teach("remember: our bottle costs $49")
     card = await approved(team, "Just $49.")
-    assert "may rely on that" in await taught.refusal("Undo")
+    await taught.click("Undo")
+    preview = await taught.thread.card("Forget “our bottle costs $49”", "Apply")
     assert (len(await kit(team)), await state(team, card)) == (1, "scheduled")
+    await preview.click("Apply")
+    assert (await kit(team), await state(team, card)) == ([], "draft")
 
 
 async def test_a_preview_is_applied_once_and_only_while_it_is_true(team):
@@ -128,7 +121,7 @@ async def test_a_preview_is_applied_once_and_only_while_it_is_true(team):
     await cancelled.click("Cancel")
     await cancelled.shows("Cancelled by")
     assert "already cancelled" in await cancelled.refusal("Apply")
-    assert "Guests" in await first.refusal("Apply", GUEST)
+    assert "Only full members" in await first.refusal("Apply", GUEST)
     await first.click("Apply", WRITER)
     await first.shows("Applied by")
     assert "already done" in await first.refusal("Apply")
@@ -140,7 +133,7 @@ async def test_a_preview_is_applied_once_and_only_while_it_is_true(team):
 async def test_what_is_forgotten_stays_only_in_the_replies_that_slack_shows(team):
     asks = {"kind": "unclear", "question": "Shall I keep that?", "choices": ["Keep it"]}
     thread = await team.mention(team.reads("our bottle is made of zircon", asks))
-    team.reads("Keep it", lesson("facts", "our bottle"))
+    team.reads("Keep it", {"kind": "teach", "words": {"begins": "our bottle"}})
     await (await thread.card(button="Keep it")).click("Keep it")
     await thread.taught()
     await thread.say("the bottle is now made of zinc")
@@ -156,7 +149,7 @@ async def test_what_is_forgotten_stays_only_in_the_replies_that_slack_shows(team
 
     stored = await team.store._backend.dump()
     holding = {w.key.table for w in stored if "zinc" in w.json or "zircon" in w.json}
-    assert holding == {"notice", "kit_card"}
+    assert holding == {"kit_card"}
     await thread.say("hello")
     await thread.card("Hello!")
     assert "made of z" not in str(team.requests("reader")[-1].messages)
@@ -167,10 +160,10 @@ async def test_a_preview_that_nobody_decides_expires(team):
     await thread.card(button="Apply")
     team.advance(days=31)
     await team.start()
-    async for _ in team.store.changes(Preview, every=0.05):
-        if not await team.store.find(Preview, thread.id):
+    async for _ in team.store.changes(Proposal, every=0.05):
+        if not await team.store.find(Proposal, thread.id):
             break
-    assert "no record" in await thread.cards()[-1].refusal("Apply")
+    assert "has expired" in await thread.cards()[-1].refusal("Apply")
 
 
 async def test_exact_words_from_an_earlier_message_arrive_whole(team):

@@ -53,7 +53,7 @@ async def test_files_forms_and_lessons_stay_too(team):
     card = await team.teach("", files=[("embargo.txt", b"It ships in May.")], channel=BOARD)
     await card.fill("Add", words="It floats.")
     await card.fill("Add", files=[("more.txt", b"It glows.")])
-    await card.thread.card("It glows.")
+    await card.thread.apply("It glows.")
     draft = await team.written(channel=BOARD)
     await draft.click("Skip")
     await (await draft.shows("Shall I learn")).fill("Remember", words="Hint at Falcon")
@@ -149,7 +149,7 @@ async def test_words_that_were_corrected_meanwhile_are_not_shared_unseen(team):
 async def test_forgetting_for_everyone_from_a_private_place_takes_a_click(team):
     await team.teach("remember: the discount is 10%")
     thread = await team.mention("forget the discount", channel=dm_channel(LEAD))
-    await thread.card("For the whole workspace", "Apply")
+    await thread.card("For the workspace", "Apply")
     assert await kit(team) == ["the discount is 10%"]
     await thread.apply()
     assert await kit(team) == []

@@ -15,7 +15,12 @@ from copydesk.calendar.days import Day
 from copydesk.campaigns.campaign import Turn
 from copydesk.conversations.history import Said
 from copydesk.conversations.request_records import Preview
+from copydesk.kit.deciding import settle
+from copydesk.kit.edits import Edit
+from copydesk.kit.entries import Entry
+from copydesk.kit.proposals import Proposal
 from copydesk.kit.rechecking import recheck
+from copydesk.kit.records import load_kit
 from copydesk.posts.post import Draft, Picture
 from copydesk.posts.saving import Reminder
 from copydesk.text.passages import Passage
@@ -41,7 +46,6 @@ FIELDS = {
     "by_days": st.integers(-1, 1),
     "words": PASSAGES,
     "results": PASSAGES,
-    "lessons": st.lists(st.builds(requests.Lesson, words=PASSAGES), min_size=1, max_size=2),
     "about": st.sampled_from(["bottle", "blue"]),
     "what": st.just("emails"),
     "question": st.just("Which?"),
@@ -90,6 +94,16 @@ def meanwhile(life, what):
     life.pass_time(0)
 
 
+def worst_edits(life, proposal):
+    """The kit's model takes a line for what it is, or forgets all that there is."""
+    if proposal.wants == "forget":
+        known = life.wait(load_kit(life.store, "workspace")).entries
+        return [Edit(old=entry, scope="workspace") for entry in known]
+    line = proposal.sources[0].text if proposal.sources else LINES[0]
+    kind = {LINES[1]: "banned", LINES[2]: "limit"}.get(line, "fact")
+    return [Edit(new=Entry(kind, "bottle" if kind == "banned" else line))]
+
+
 def follow_through(life):
     """What the graph and the kit's sweep go on to do."""
     for turn in list(life.records[Turn].values()):
@@ -101,6 +115,8 @@ def follow_through(life):
         ):
             for id in life.result:
                 life.run(rewrites._finish, turn, id, Draft(text=f"Words of {turn.id}"))
+    for proposal in list(life.records[Proposal].values()):
+        life.run(settle, proposal.id, worst_edits(life, proposal))
     for id in POSTS:
         life.run(recheck, id)
 

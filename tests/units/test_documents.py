@@ -108,7 +108,7 @@ def test_markdown_loses_its_markup_and_keeps_its_links(name):
         "| Topic | Claim |\n|---|---|\n| Price | $49 |\n"
     )
     assert lines(name, text) == [
-        *["# The facts", "", "See our plans (https://a.test/p_1) & the app.", ""],
+        *["### The facts", "", "See our plans (https://a.test/p_1) & the app.", ""],
         *["Costs $49", "No ads", "", "Price: $49"],
     ]
 
@@ -185,7 +185,7 @@ def test_word_is_read_in_order_with_changes_accepted():
     document.add_paragraph("No tracking", "List Number")
     document.save(file := io.BytesIO())
     assert lines("a.docx", file.getvalue()) == [
-        *["# Plans", "", "Plan: Pro; Term: Month; Price: $5", "Plan: Pro; Term: Year; Price: $49"],
+        *["## Plans", "", "Plan: Pro; Term: Month; Price: $5", "Plan: Pro; Term: Year; Price: $49"],
         *["", "Seats: 5, see terms (https://a.test/)", "", "In a box"],
         *["", "No ads", "No tracking"],
     ]

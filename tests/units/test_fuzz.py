@@ -23,9 +23,9 @@ from bot.slack.buttons import Press, Verb
 from copydesk.checks import Copy, Rules, check
 from copydesk.documents import read_document
 from copydesk.errors import Refused, SetupError
-from copydesk.kit.corrections import correction, outdated_by
-from copydesk.kit.entries import KINDS, require_sound, with_limits
-from copydesk.kit.teaching import read_entries
+from copydesk.kit.corrections import outdated_by
+from copydesk.kit.entries import require_sound, with_limits
+from copydesk.kit.sheets import read_sheet
 from copydesk.networks import NETWORKS
 from copydesk.store.backup import read_backup
 from copydesk.text.passages import Passage
@@ -66,11 +66,10 @@ def command(text):
 
 
 def kit(text):
-    entries = read_entries(text) + read_entries(text, KINDS[len(text) % len(KINDS)])
+    entries = read_sheet(text)
     for entry in entries[:5]:
         require_sound(entry)
         with_limits(NETWORKS["x"], [entry])
-        correction(entry, entries[:5], alone=True)
         list(outdated_by(entry, text))
 
 
@@ -141,7 +140,7 @@ TEXT_READERS = {
     command: ("bot/inbox/exact_commands.py", [
         "<@UBOT> pause everything , now", "export ics", 'post this on X : " Hi there "',
     ]),
-    kit: ("copydesk/kit/[tbs]*.py", [
+    kit: ("copydesk/kit/s*.py", [
         "remember : our bottle costs $49 . Our bottle now costs $59", "Instagram hashtag limit: 30",
         'never say " cheap " or easy', "Spec sheet \n Price: 9 \n Voice: \n warm", "X limit: 900",
         "add a legal reviewer who checks claims", "Examples: \n - one \n - two . Write 3 posts",

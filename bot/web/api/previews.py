@@ -4,9 +4,12 @@ from uuid import uuid4
 
 from bot.actions import clicks
 from bot.slack.buttons import Press
+from bot.views import kit_proposal
 from bot.web.api import shapes
 from bot.web.api.calls import Call, Failure
 from copydesk.conversations.request_records import Preview
+from copydesk.kit.proposals import Proposal
+from copydesk.kit.records import KitCard
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
 from copydesk.store import Reader, Transaction
@@ -16,6 +19,8 @@ from scheduler.moves.shifts import Shift
 # By what the view shows: the verbs of its two buttons.
 _VERBS = {
     "preview": {"apply": "apply_preview", "cancel": "drop_preview"},
+    "proposal": {"apply": "apply_proposal", "cancel": "drop_proposal"},
+    "kit": {"apply": "apply_proposal", "cancel": "drop_proposal"},
     "shift": {"apply": "apply_move", "cancel": "drop_move"},
 }
 
@@ -36,9 +41,11 @@ async def decide_preview(call: Call, body: shapes.DecidePreview) -> shapes.Previ
         view = await tx.find(View, body.card)
         if not (view and view.thread == thread and (before := await _shape_of(tx, view))):
             raise Failure(404, "not_found", "This campaign has no preview with that card.")
-        press = Press(verb=_VERBS[view.shows][body.choice], subject=view.subject)
+        proposal = await tx.find(Proposal, view.subject)
+        seen = str(proposal.version if proposal else 0)
+        press = Press(verb=_VERBS[view.shows][body.choice], subject=view.subject, seen=seen)
         await clicks.click(tx, f"api_{uuid4().hex}", press, thread, call.by)
-        return await _shape_of(tx, view) or before
+        return await _shape_of(tx, await tx.get(View, view.id)) or before
 
     return await call.once(body, shapes.Preview, change)
 
@@ -52,6 +59,8 @@ async def _shape_of(reader: Reader, view: View) -> shapes.Preview | None:
             lines=list(preview.lines),
             warning=preview.warning,
         )
+    if view.shows in ("proposal", "kit"):
+        return await _of_the_kit(reader, view.id)
     if view.shows == "shift" and (shift := await reader.find(Shift, view.subject)):
         moves = [
             shapes.Move(
@@ -66,6 +75,22 @@ async def _shape_of(reader: Reader, view: View) -> shapes.Preview | None:
         heading = f"Move {counted(len(moves), 'post')}"
         return shapes.Preview(card=view.id, state=_state_of(shift), heading=heading, moves=moves)
     return None
+
+
+async def _of_the_kit(reader: Reader, id: str) -> shapes.Preview | None:
+    heading = kit_proposal.HEADING.rstrip("?")
+    if (card := await reader.find(KitCard, id)) and card.applied_by:
+        return shapes.Preview(card=id, state="applied", heading=heading)
+    proposal = await reader.find(Proposal, id)
+    if not proposal or proposal.state not in ("shown", "cancelled"):
+        return None
+    return shapes.Preview(
+        card=id,
+        state="waiting" if proposal.state == "shown" else "cancelled",
+        heading=heading,
+        lines=[f"{kit_proposal.group_of(e)}: {kit_proposal.in_words(e)}" for e in proposal.edits],
+        warning=kit_proposal.RECHECKED,
+    )
 
 
 def _state_of(record: Preview | Shift) -> shapes.PreviewState:

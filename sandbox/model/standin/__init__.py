@@ -4,7 +4,7 @@ import json
 import re
 
 from sandbox.model.chat import ChatRequest
-from sandbox.model.standin import drafts, reader, roles
+from sandbox.model.standin import drafts, kit, reader, roles
 
 _ROLES: dict[str, roles.Role] = {
     "manager": roles.manager,
@@ -23,6 +23,7 @@ _ROLES: dict[str, roles.Role] = {
     "translator": lambda _: "The stand-in cannot translate. A real model puts the meaning here.",
     "note taker": lambda fields: " ".join(fields["Messages"].splitlines()[-3:])[-400:],
 }
+_OF_THE_KIT = {"kit sorter": kit.sorter, "kit matcher": kit.matcher, "kit finder": kit.finder}
 _LABELS = (
     "Angle|Already found|Already fixed|Audience|Brief|Criterion|Done well when|Earlier"
     "|Earlier angles[^:]*|Earlier draft|Goal|Goes out|Launch|Message|Networks"
@@ -43,6 +44,9 @@ def reply(request: ChatRequest, *, plant_faults: bool = False) -> str:
         # It cannot judge meaning, so it neither marks nor clears a word.
         listed = re.findall(r"^(\d+)\. ", _asked(request).rpartition("\nSentences:")[2], re.M)
         return json.dumps({"sentences": [{"number": int(n), "parts": []} for n in listed]})
+    if role in _OF_THE_KIT:
+        # Worked examples may come before it.
+        return json.dumps(_OF_THE_KIT[role](request.messages[-1]["content"]), ensure_ascii=False)
     if role not in _ROLES:
         return "This is the stand-in. It answers only Copydesk's own prompts."
     answer = _ROLES[role](fields)

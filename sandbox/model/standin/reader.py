@@ -31,8 +31,8 @@ def read(prompt: str) -> Json:
         return {"requests": [_request(message, thread) | {"posts": last.get("posts", [])}]}
     sheet, _, brief = message.rpartition("\n\n")
     if re.match(_TEACHES, sheet, re.I) and re.match(r"launch|promote|write", brief, re.I):
-        lesson = {"words": _passage(sheet) | {"ends": sheet.splitlines()[-1]}}
-        return {"requests": [{"kind": "teach", "lessons": [lesson]}, _brief(brief)]}
+        words = _passage(sheet) | {"ends": sheet.splitlines()[-1]}
+        return {"requests": [{"kind": "teach", "words": words}, _brief(brief)]}
     parts = re.split(r"(?<=post \d )(\w+) and move it\b", message)
     if parts[1:]:
         first = _request(parts[0] + parts[1], thread)
@@ -155,10 +155,10 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
         rf"(?:{_TEACHES})(.+)",
         lambda m: {
             "kind": "teach",
-            "lessons": [{"words": _passage(m[1])}],
             "only_this_channel": m[0].startswith("remember for this channel"),
         },
     ),
+    (r"learn from our (?:web)?site\b", lambda _: {"kind": "teach", "from_links": True}),
     (r"(?:bad news\W+)?pause(?: everything|$)", lambda _: {"kind": "pause"}),
     (r"thanks\W*$|thank you\W*$", lambda _: {"kind": "nothing", "talk": "thanks"}),
     (

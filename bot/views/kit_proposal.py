@@ -1,0 +1,139 @@
+"""A change to the brand kit while it is read, and as a preview by kind."""
+
+from collections import Counter
+from itertools import groupby
+
+from bot.slack.buttons import Press, Verb
+from bot.views.blocks import (
+    Block,
+    Message,
+    actions,
+    button,
+    escape,
+    line,
+    menu,
+    note,
+    plain,
+    rich,
+    rows,
+    section,
+    words,
+)
+from bot.views.kit import KIND_NAMES, product_of
+from copydesk.brands.brand import is_a_brand
+from copydesk.kit.edits import Edit
+from copydesk.kit.proposals import Proposal
+
+PAGE = 25
+HEADING = "Change the brand kit?"
+_REPLACED, _FORGOTTEN, _LEFT_OUT = "Replaced", "Forgotten", "Left out"
+_GROUPS = [_REPLACED, _FORGOTTEN, *KIND_NAMES.values(), _LEFT_OUT]
+RECHECKED = (
+    "Until you click, approved posts go out as they are. "
+    "After it, one that no longer passes its checks will need approval again."
+)
+# Two of them fit in a block.
+_LONGEST = 1400
+
+
+def proposal_card(proposal: Proposal | None, brand: str) -> Message:
+    if proposal is None:
+        return Message("Expired", [note("This preview has expired.")])
+    cancel = button("Cancel", _press("drop_proposal", proposal))
+    match proposal.state:
+        case "cancelled":
+            return Message(HEADING, [note(HEADING, f"Cancelled by <@{proposal.cancelled_by}>.")])
+        case "open":
+            doing = "Sorting that for" if proposal.wants == "teach" else "Looking through"
+            progress = f"{proposal.parts_read} of {proposal.parts} parts read" * (
+                proposal.parts > 1
+            )
+            summary = f"{doing} the brand kit…"
+            return Message(summary, [note(summary, progress), actions(cancel)])
+        case "failed":
+            return _failure(proposal, cancel)
+    return _preview(proposal, brand, cancel)
+
+
+def _failure(proposal: Proposal, cancel: Block) -> Message:
+    summary = "I could not finish that, so the brand kit has not changed."
+    kept = "I kept what you sent, so you need only click Retry."
+    if 0 < proposal.parts_read < proposal.parts:
+        kept += f" {proposal.parts_read} of {proposal.parts} parts are already read."
+    retry = button("Retry", _press("retry_proposal", proposal), "primary")
+    text = f"{summary} {proposal.failure} {kept}"
+    return Message(summary, [rich(line(words(text))), actions(retry, cancel)])
+
+
+def _preview(proposal: Proposal, brand: str, cancel: Block) -> Message:
+    edits = proposal.edits
+    order = sorted(range(len(edits)), key=lambda n: _GROUPS.index(group_of(edits[n])))
+    last_page = (len(order) - 1) // PAGE
+    page = min(proposal.page, last_page)
+    tally = Counter(group_of(edits[n]) for n in order)
+    whose = dict.fromkeys(_whose(edit.scope, brand) for edit in edits)
+    blocks = [
+        section(f"*{HEADING}*"),
+        note(f"For {escape(' and '.join(whose))}", *(f"{k}: {n:,}" for k, n in tally.items())),
+    ]
+    for group, positions in groupby(order[page * PAGE :][:PAGE], lambda n: group_of(edits[n])):
+        blocks += [note(f"*{group}*"), *(_row(proposal, position) for position in positions)]
+    blocks += rows([line(words(remark)) for remark in proposal.remarks])
+    if any(e and e.kind in ("fact", "banned", "limit") for x in edits for e in (x.old, x.new)):
+        blocks.append(note(RECHECKED))
+    turns: dict[str, tuple[Verb, int]] = {
+        "Previous": ("proposal_back", page - 1),
+        "Next": ("proposal_on", page + 1),
+    }
+    paging = [
+        button(label, _press(verb, proposal, to))
+        for label, (verb, to) in turns.items()
+        if 0 <= to <= last_page
+    ]
+    if paging:
+        blocks.append(note(f"Page {page + 1} of {last_page + 1}. Apply takes every page."))
+    apply = button("Apply", _press("apply_proposal", proposal, proposal.version), "primary")
+    return Message(HEADING, [*blocks, actions(apply, cancel, *paging)])
+
+
+def in_words(edit: Edit) -> str:
+    old, new = (_cut(entry.text) if entry else "" for entry in (edit.old, edit.new))
+    text = f"Replace “{old}” with “{new}”" if old and new else f"Forget “{old}”" if old else new
+    product = product_of(entry) if (entry := edit.new or edit.old) else ""
+    return f"{text}  ({product})" if product else text
+
+
+def _row(proposal: Proposal, position: int) -> Block:
+    edit = proposal.edits[position]
+    choice = {"Leave out": _press("leave_out", proposal, position)}
+    if not edit.is_kept:
+        is_a_line = not edit.old and edit.new and edit.new.kind == "fact"
+        choice = {
+            "Keep as a fact" if is_a_line else "Put back": _press("put_in", proposal, position)
+        }
+    return {
+        "type": "section",
+        "text": plain(in_words(edit)),
+        "accessory": menu(choice),
+    }
+
+
+def group_of(edit: Edit) -> str:
+    if not edit.is_kept:
+        return _LEFT_OUT
+    if edit.new is None:
+        return _FORGOTTEN
+    return _REPLACED if edit.old else KIND_NAMES[edit.new.kind]
+
+
+def _whose(scope: str, brand: str) -> str:
+    return brand if is_a_brand(scope) else "this conversation only"
+
+
+def _cut(text: str) -> str:
+    """Its lines are kept, so that an example reads as the post that it is."""
+    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+
+
+def _press(verb: Verb, proposal: Proposal, seen: int | str = "") -> Press:
+    return Press(verb=verb, subject=proposal.id, seen=str(seen))

@@ -1,0 +1,129 @@
+"""A request about the kit, from when it is stored until a model has read it and it is decided."""
+
+from datetime import datetime
+from typing import Literal
+
+from copydesk.access.members import Member, require_full_member
+from copydesk.conversations.history import KEPT_FOR
+from copydesk.conversations.request_records import Done
+from copydesk.errors import Refused
+from copydesk.kit.edits import Edit
+from copydesk.kit.entries import Kind
+from copydesk.outbox.views import show
+from copydesk.store import Reader, Record, Store, Transaction, Value
+
+MAX_CHARACTERS = 400_000
+MAX_LINKS = 5
+
+
+class Source(Value):
+    # Of a file or a page. Empty for words that the person typed.
+    name: str = ""
+    text: str
+
+
+class Proposal(Record):
+    """Its view has the same id, and so has the card that takes its place once it is applied."""
+
+    table = "kit_proposal"
+    thread: str
+    by: Member
+    at: datetime
+    wants: Literal["teach", "forget", "show", "undo"]
+    state: Literal["open", "failed", "shown", "cancelled"] = "open"
+    # The person's message, and for forgetting or showing, its subject.
+    message: str = ""
+    about: str = ""
+    # What is to be taught. They are emptied when they have been cut into parts.
+    sources: tuple[Source, ...] = ()
+    links: tuple[str, ...] = ()
+    # What a form said that they hold.
+    kind: Kind | None = None
+    # The kit that the person chose. With none, the place decides.
+    scope: str = ""
+    # A document, or words that may be someone else's: nothing is kept without a click.
+    needs_a_click: bool = False
+    # Its message also asked for writing, which waits for it.
+    holds_up_work: bool = False
+    parts: int = 0
+    parts_read: int = 0
+    edits: tuple[Edit, ...] = ()
+    remarks: tuple[str, ...] = ()
+    failure: str = ""
+    # A button carries the one that it showed.
+    version: int = 1
+    page: int = 0
+    cancelled_by: str = ""
+
+    @property
+    def lane(self) -> str:
+        """What is said in a thread keeps its order, and never waits for a long document."""
+        return f"{self.id}:alone" if self.needs_a_click else self.thread
+
+    def indexes(self) -> dict[str, float]:
+        expires = {"expires": (self.at + KEPT_FOR).timestamp()}
+        if self.state != "open":
+            return expires
+        queues = ["open", f"open:{self.lane}", *[f"awaited:{self.thread}"] * self.holds_up_work]
+        return dict.fromkeys(queues, self.at.timestamp())
+
+
+class Part(Record):
+    """A piece of a source, small enough for one model call. A restart reads only the rest."""
+
+    table = "kit_part"
+    proposal: str
+    position: int
+    at: datetime
+    source: str
+    # The headings that it stands under.
+    headings: str
+    text: str
+    # None until it has been read.
+    found: tuple[Edit, ...] | None = None
+
+    def indexes(self) -> dict[str, float]:
+        return {f"of:{self.proposal}": self.position, "expires": (self.at + KEPT_FOR).timestamp()}
+
+
+async def propose(tx: Transaction, proposal: Proposal) -> None:
+    require_full_member(proposal.by)
+    if (size := sum(len(source.text) for source in proposal.sources)) > MAX_CHARACTERS:
+        raise Refused(
+            f"That is {size:,} characters, and I sort {MAX_CHARACTERS:,} at a time. "
+            "Send fewer files."
+        )
+    if len(proposal.links) > MAX_LINKS:
+        raise Refused(f"I read {MAX_LINKS} pages at a time. Send fewer addresses.")
+    await save(tx, proposal)
+    if proposal.wants != "show":
+        id, thread = proposal.id, proposal.thread
+        await tx.find(Done, id)
+        tx.put(Done(id=id, thread=thread, by=proposal.by.id, at=tx.now, did="teach"))
+
+
+async def save(tx: Transaction, proposal: Proposal) -> None:
+    await tx.find(Proposal, proposal.id)
+    tx.put(proposal)
+    await show(tx, proposal.id, proposal.thread, "proposal", proposal.id)
+
+
+async def still_open(reader: Reader, id: str) -> Proposal | None:
+    proposal = await reader.find(Proposal, id)
+    return proposal if proposal and proposal.state == "open" else None
+
+
+async def until_taught(store: Store, thread: str) -> None:
+    """Waits for what was taught in one message with a request for writing."""
+    async for _ in store.changes(Proposal, every=0.5):
+        if not await store.count(Proposal, f"awaited:{thread}"):
+            return
+
+
+async def parts_of(reader: Reader, id: str) -> list[Part]:
+    return await reader.scan(Part, f"of:{id}")
+
+
+async def drop_parts(tx: Transaction, id: str) -> None:
+    for part in await parts_of(tx, id):
+        tx.delete(part)

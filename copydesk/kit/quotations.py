@@ -1,0 +1,54 @@
+"""Finds a model's quotation in its source. What is kept is then the source's own words."""
+
+import re
+
+import regex
+
+Span = tuple[int, int]
+
+# Models straighten these as they copy. Each stands for one character, so positions stay.
+_PLAIN = str.maketrans("“”„«»‘’–—‑", '"""""\'\'---')
+_WRAPPERS = ('""', "''", "「」", "``")
+# Chinese and Japanese put no spaces between words.
+_LETTER = r"[[\w]--[_\p{Han}\p{Hiragana}\p{Katakana}]]"
+# So "$4" is not found in "$49" or "$4.99", nor "go" in "good".
+_EDGE = regex.compile(
+    rf"(?<={_LETTER}){_LETTER}|(?<=\d)[.,]\d|(?<=\d[.,])\d|(?<=\w)'t\b|\p{{M}}", regex.V1
+)
+
+
+def spans_of(quote: str, text: str) -> list[Span]:
+    """Wherever it stands as whole words, without the quotation marks around it."""
+    words = _unwrapped(quote.translate(_PLAIN).strip()).split()
+    if not words:
+        return []
+    pattern, plain = r"\s+".join(map(re.escape, words)), text.translate(_PLAIN)
+    for flags in (re.NOFLAG, re.IGNORECASE):
+        found = [match.span() for match in re.finditer(pattern, plain, flags)]
+        if whole := [span for span in found if not any(_EDGE.match(plain, at) for at in span)]:
+            return whole
+    return []
+
+
+def cut(quote: str, text: str) -> str | None:
+    return next((text[slice(*span)] for span in spans_of(quote, text)), None)
+
+
+def spliced(text: str, words: str, instead: str = "") -> str | None:
+    """None unless the words stand there exactly once."""
+    if len(spans := spans_of(words, text)) != 1:
+        return None
+    before, after = text[: spans[0][0]], text[spans[0][1] :]
+    if instead:
+        return before + instead + after
+    glue = " " * (before.endswith(" ") and after.lstrip()[:1] not in tuple(".,;!?)"))
+    return re.sub(r"[,;，；]([.。]?)$", r"\1", before.rstrip() + glue + after.lstrip()).strip(
+        " ,;，；"
+    )
+
+
+def _unwrapped(words: str) -> str:
+    for opens, closes in (tuple(pair) for pair in _WRAPPERS):
+        if words[:1] == opens and words[-1:] == closes and closes not in words[1:-1]:
+            return words[1:-1]
+    return words

@@ -1,0 +1,1 @@
+"""What guides and corrections turn into, on whichever model is set."""

@@ -1,0 +1,1 @@
+"""The model's part in teaching and forgetting. Each step is stored, so a restart loses nothing."""
