@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from copydesk.checks.claims import Source, Trace, trace
 from copydesk.checks.limits import over_limits
-from copydesk.checks.problems import AUTHOR, Copy, Problem, Rules
+from copydesk.checks.problems import FACT, Copy, Problem, Rules
 from copydesk.checks.style import faults_of_style
+from copydesk.text.relevance import most_relevant
 
 __all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on", "what_changed"]
 
 _NEVER_LIFTED = ("price", "date", "link")
+# Reading the largest kit takes seconds, and an import would hold up the store meanwhile.
+_TRACED_CHARACTERS = 4000
 _SMALL_COUNT = re.compile(r"[2-9]|two|three|four|five|six|seven|eight|nine", re.I)
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g?|jfif|gif|webp|heic)$", re.I)
 
@@ -55,8 +58,9 @@ def _check_words(whole: str, rules: Rules) -> Checked:
     traced = Trace([], frozenset())
     if rules.is_as_given:
         # Nothing is marked, but a fact that bears them out must find them when it changes.
-        others = [source for source in rules.sources or () if source.id != AUTHOR]
-        traced = trace(whole, others, today=rules.today)._replace(unsupported=[])
+        facts = [source.text for source in rules.sources or () if source.id.startswith(FACT)]
+        near = [Source(FACT + f, f) for f in most_relevant(facts, whole, _TRACED_CHARACTERS)]
+        traced = trace(whole, near, today=rules.today)._replace(unsupported=[])
     elif rules.sources is not None:
         traced = trace(whole, rules.sources, today=rules.today)
     claims = [

@@ -16,6 +16,7 @@ from copydesk.text.wording import counted
 
 _NAMED = 20
 _WORK_SECONDS = 0.02
+_LONGEST_REST_SECONDS = 0.25
 
 
 async def keep_sweeping(store: Store, every: float) -> None:
@@ -33,7 +34,7 @@ async def _sweep(store: Store, changes: Sequence[KitChange]) -> None:
         if any([await may_matter(store, post, change) for change in changes]):
             await store.run_now(recheck, post.id)
         if (worked := monotonic() - rested_at) > _WORK_SECONDS:
-            await asyncio.sleep(worked)
+            await asyncio.sleep(min(worked, _LONGEST_REST_SECONDS))
             rested_at = monotonic()
 
 
