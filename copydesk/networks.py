@@ -13,7 +13,6 @@ class Network:
     name: str
     limit: int
     length: Callable[[str], int]
-    usual_words: int
     other_names: tuple[str, ...] = ()
     max_bytes: int | None = None
     max_hashtags: int | None = None
@@ -22,11 +21,14 @@ class Network:
     title_length: Callable[[str], int] = lengths.utf16_units
     alt_limit: int | None = None
     needs_media: bool = False
+    needs_title: bool = False
+    # A hashtag is written #like this#.
+    closes_hashtags: bool = False
     has_threads: bool = False
     # The language that its readers expect, whatever the brief's.
     language: str | None = None
-    # How its posts read, for the creator.
-    style: str = ""
+    # Their time zone, whatever the asker's.
+    zone: str | None = None
     compose: str | None = None
 
     def compose_link(self, text: str) -> str | None:
@@ -37,55 +39,40 @@ NETWORKS = {
     network.id: network
     for network in (
         Network(
-            "x", "X", 280, lengths.on_x, 30, ("twitter", "推特"), has_threads=True, alt_limit=1000,
-            style="one idea, with the point first",
+            "x", "X", 280, lengths.on_x, ("twitter", "推特"), has_threads=True, alt_limit=1000,
             compose="https://x.com/intent/tweet?text=",
         ),
         Network(
-            "linkedin", "LinkedIn", 3000, lengths.utf16_units, 80, ("linked in", "领英"),
-            alt_limit=4086,
-            style="a strong first line, then short paragraphs, for people at work",
-            compose="https://www.linkedin.com/feed/?shareActive=true&text=",
+            "linkedin", "LinkedIn", 3000, lengths.utf16_units, ("linked in", "领英"),
+            alt_limit=4086, compose="https://www.linkedin.com/feed/?shareActive=true&text=",
         ),
         Network(
-            "instagram", "Instagram", 2200, lengths.utf16_units, 50, ("insta", "ig"),
-            alt_limit=1000,
-            max_hashtags=5, needs_media=True, style="a warm caption for a picture, with no link",
+            "instagram", "Instagram", 2200, lengths.utf16_units, ("insta", "ig"),
+            alt_limit=1000, max_hashtags=5, needs_media=True,
+        ),
+        Network("facebook", "Facebook", 63206, lengths.utf16_units, ("fb", "脸书")),
+        Network(
+            "threads", "Threads", 500, lengths.on_threads, max_hashtags=1, max_links=5,
+            has_threads=True, alt_limit=1000, compose="https://www.threads.com/intent/post?text=",
         ),
         Network(
-            "facebook", "Facebook", 63206, lengths.utf16_units, 60, ("fb", "脸书"),
-            style="friendly, ending with a question or an invitation",
-        ),
-        Network(
-            "threads", "Threads", 500, lengths.on_threads, 45, max_hashtags=1, max_links=5,
-            has_threads=True, style="casual, like the start of a chat", alt_limit=1000,
-            compose="https://www.threads.com/intent/post?text=",
-        ),
-        Network(
-            "tiktok", "TikTok", 2200, lengths.utf16_units, 30, ("tik tok",),
+            "tiktok", "TikTok", 2200, lengths.utf16_units, ("tik tok",),
             max_hashtags=5, title_limit=90, needs_media=True,
-            style="a short, playful caption for a video, with no link",
         ),
         Network(
-            "bluesky", "Bluesky", 300, lengths.graphemes, 30, ("bsky",), max_bytes=3000,
-            has_threads=True, style="plain and conversational, with no hype", alt_limit=2000,
-            compose="https://bsky.app/intent/compose?text=",
+            "bluesky", "Bluesky", 300, lengths.graphemes, ("bsky",), max_bytes=3000,
+            has_threads=True, alt_limit=2000, compose="https://bsky.app/intent/compose?text=",
         ),
+        Network("mastodon", "Mastodon", 500, lengths.on_mastodon, has_threads=True, alt_limit=1500),
         Network(
-            "mastodon", "Mastodon", 500, lengths.on_mastodon, 45, has_threads=True, alt_limit=1500,
-            style="informative, with no hype and with CamelCase hashtags",
-        ),
-        Network(
-            "xiaohongshu", "Xiaohongshu", 1000, lengths.utf16_units, 100,
+            "xiaohongshu", "Xiaohongshu", 1000, lengths.utf16_units,
             ("rednote", "red note", "little red book", "xhs", "小红书"),
             max_hashtags=10, title_limit=20, title_length=lengths.ascii_as_half,
-            needs_media=True, language="Chinese",
-            style="a title of at most 20 characters on the first line, then short lines with "
-            "emoji and no link, then #tags",
+            needs_media=True, needs_title=True, language="Chinese", zone="Asia/Shanghai",
         ),
         Network(
-            "weibo", "Weibo", 2000, lengths.ascii_as_half, 60, ("微博",), language="Chinese",
-            style="lively, with a topic written as #topic#",
+            "weibo", "Weibo", 2000, lengths.ascii_as_half, ("微博",), closes_hashtags=True,
+            language="Chinese", zone="Asia/Shanghai",
             compose="https://service.weibo.com/share/share.php?title=",
         ),
     )

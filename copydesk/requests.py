@@ -133,7 +133,8 @@ class ChangePlan(Value):
     )
     content: bool = Field(
         False,
-        description="It gives facts or answers, or changes an angle, the tone or the audience.",
+        description="It gives facts or answers, or changes an angle, the audience or how the posts "
+        "are written: tone, length, hashtags.",
     )
     language: Language = ""
     as_threads: bool | None = None

@@ -17,6 +17,10 @@ Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer"
 Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
+def is_small(prompt_tokens: int) -> bool:
+    return prompt_tokens < SMALL_PROMPT_TOKENS * 2
+
+
 def _web_address(url: str) -> str:
     if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
         raise ValueError("should be an address that starts with http:// or https://")
@@ -51,7 +55,7 @@ class CoreSettings(BaseSettings):
     copydesk_model_timeout: float = Field(120, gt=0)
     copydesk_reader_timeout: float = Field(30, gt=0)
     copydesk_prompt_tokens: int = Field(32_000, ge=2000)
-    copydesk_token_budget: int = Field(500_000, ge=1)
+    copydesk_token_budget: int = Field(3_000_000, ge=1)
     copydesk_verify: bool | None = None
     copydesk_trace_debug: bool = False
     redis_url: SecretStr | None = None
@@ -64,12 +68,12 @@ class CoreSettings(BaseSettings):
     def model_for(self, role: Role) -> str:
         workers = self.copydesk_worker_model or self.copydesk_model or CHEAP_MODEL
         return self.copydesk_role_models.get(
-            role, self.strong_model if role in ("intake", "manager", "verifier") else workers
+            role, workers if role in ("analyzer", "planner") else self.strong_model
         )
 
     @property
     def has_a_small_model(self) -> bool:
-        return self.copydesk_prompt_tokens < SMALL_PROMPT_TOKENS * 2
+        return is_small(self.copydesk_prompt_tokens)
 
     @property
     def verifies(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 from langgraph.types import Command
 
 from copydesk.campaigns.campaign import Turn
+from copydesk.campaigns.posting_times import note_posting_times
 from copydesk.campaigns.requested_work import sketch_for
 from copydesk.requests import Ask, PostExactly, Rewrite, Write
 from graph.context.material import read_links, read_thread
@@ -31,6 +32,7 @@ async def intake(state: State, runtime: Context) -> Command[Next]:
     unread, _ = await asyncio.gather(read_links(services, turn), read_thread(services, turn))
     if isinstance(turn.request, Ask | Rewrite):
         return Command(goto="answer" if isinstance(turn.request, Ask) else "revise")
+    await services.store.run(note_posting_times, turn)
     sketch = await sketch_for(services.store, turn, services.store.clock())
     goto: Next = "manager"
     if isinstance(turn.request, Write) and sketch.is_one_post:

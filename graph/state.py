@@ -6,9 +6,11 @@ from typing import Any, TypedDict
 from langgraph.runtime import Runtime
 
 from copydesk.pictures.files import Files
+from copydesk.settings import is_small
 from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
 from graph.model.client import Model
+from graph.prompts import Prompt, prompt, short_prompt
 from graph.verifier import Verifier
 from graph.web import Fetcher, Search
 
@@ -33,8 +35,17 @@ class Services:
     fetcher: Fetcher
     search: Search | None
     tracer: Tracer
+    prompt_tokens: int
     # None when it is off.
     verifier: Verifier | None = None
+
+    @property
+    def has_a_small_model(self) -> bool:
+        return is_small(self.prompt_tokens)
+
+    def prompt(self, name: str, /, **values: object) -> Prompt:
+        """As much of it as the model has room for."""
+        return (short_prompt if self.has_a_small_model else prompt)(name, **values)
 
 
 Context = Runtime[Services]

@@ -49,6 +49,12 @@ def asked_of(role, containing=""):
     return lambda r: standin.role_of(r) == role and containing in r.messages[-1]["content"]
 
 
+def objects(kind, quote, reason):
+    """A reviewer's reply."""
+    objection = {"kind": kind, "quote": quote, "reason": reason}
+    return Reply(json.dumps({"verdict": "revise", "objections": [objection]}))
+
+
 def texts_in(node):
     if isinstance(node, list):
         for item in node:

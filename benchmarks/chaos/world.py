@@ -37,7 +37,7 @@ LONGEST_OUTAGE = timedelta(seconds=20 * SPEED)
 def write(request):
     """The stand-in, but each part of a thread names its campaign, so that it can be traced."""
     text, fields = standin.reply(request), standin.fields_of(request)
-    if standin.role_of(request) != "creator" or " thread of " not in fields["Write"]:
+    if standin.role_of(request) != "creator" or " thread in " not in fields["Write"]:
         return text
     name = re.search(r"\w+ kettle", fields["Brief"])[0]
     return "\n\n".join(p if name in p else f"Our {name}: {p}" for p in text.split("\n\n"))

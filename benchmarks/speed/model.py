@@ -20,7 +20,7 @@ _SHAPES = {
     "analyzer": json.dumps({"findings": [{"text": "$", "source": 1}] * 3}),
     "planner": '{"reason": "$", "weekdays": ["Mon", "Wed", "Fri"], "hour": 10}',
     "creator": "$ $ $\n\n$ $ $\n\n$ $",
-    "reviewer": '{"verdict": "approve", "quote": "", "reason": "$"}',
+    "reviewer": '{"verdict": "approve", "objections": [{"kind": "prose", "reason": "$"}]}',
     "set reviewer": '{"summary": "$", "notes": []}',
 }
 

@@ -56,7 +56,7 @@ def stages(posts):
         task("researcher", "researcher", question="What do buyers ask about bottles?"),
         task("analyzer", "analyzer", pages=passages),
     ]
-    order = {"network": "LinkedIn", "shape": "post", "words": 80, "language": "English"}
+    order = {"network": "LinkedIn", "shape": "post", "language": "English"}
     post = [
         task("creator", "creator", angle="Introduce it", **order),
         task("reviewer", "reviewer"),

@@ -70,6 +70,7 @@ async def open_worker(
             await enter(fetcher or Fetcher()),
             search_service(settings, session),
             Tracer(store, settings),
+            settings.copydesk_prompt_tokens,
             Verifier(model, settings) if settings.verifies else None,
         )
         jobs = Jobs(settings, store, partial(take_turns, graph, services))

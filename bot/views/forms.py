@@ -148,7 +148,8 @@ def versions_form(press: Press, post: Post) -> Block:
     earlier = [(at, change) for at, change in enumerate(post.history) if change.text_before]
     blocks, choices = [], {}
     for number, (position, change) in list(enumerate(earlier, 1))[::-1][:VERSIONS_SHOWN]:
-        ended = f"{change.action} by <@{change.by}>, {local_time(change.at, post.zone)}"
+        by = f"<@{change.by}>" if change.by else "Copydesk"
+        ended = f"{change.action} by {by}, {local_time(change.at, post.zone)}"
         text = f"{change.title_before}\n{change.text_before}".strip()
         blocks += [note(f"*Version {number}*", ended), *passage(text[:1500], "quote")]
         choices[str(position)] = f"Version {number}"

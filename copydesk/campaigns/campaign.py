@@ -27,6 +27,8 @@ class Campaign(Record):
     # The day that "this Thursday" in its brief counts from.
     briefed_on: date
     brief: str = ""
+    # Passages of the brief that say when to post, each with the form in which writers see it.
+    posting_times: tuple[tuple[str, str], ...] = ()
     # The last change to a kit before it began. A later correction outranks its brief.
     kit_change: int = 0
     title: str = ""

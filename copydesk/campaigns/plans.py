@@ -14,6 +14,8 @@ PlanState = Literal[
 class PlannedPost(Value):
     network: str
     angle: str
+    # The manager's word to its writer: which facts it owns, and how it differs from the others.
+    direction: str = ""
     is_thread: bool = False
     # What the request said that it is for.
     wish: str = ""
@@ -43,6 +45,8 @@ class Outline(Value):
     audience: str
     posts: tuple[PlannedPost, ...]
     timing: Timing
+    # Nobody named a zone, so a network that has its own may use that.
+    zone_is_assumed: bool = False
     launch: date | None = None
     tasks: tuple[Task, ...]
     assumed: tuple[Literal["networks", "count", "dates"], ...] = ()

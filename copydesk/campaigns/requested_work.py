@@ -8,6 +8,7 @@ from copydesk.calendar.slots import Timing, slots
 from copydesk.campaigns.campaign import MAX_BRIEF_CHARACTERS, Campaign, Turn
 from copydesk.campaigns.plan_changes import changed
 from copydesk.campaigns.plans import Outline, Plan, PlannedPost, thread_plans, unstarted_plan
+from copydesk.campaigns.posting_times import only_reschedules, whens_in
 from copydesk.campaigns.sketches import Sketch, sketch_of
 from copydesk.errors import Refused
 from copydesk.posts.post import Post
@@ -22,12 +23,16 @@ _RECENT = 2000
 
 async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
     request, campaign = turn.request, await reader.find(Campaign, turn.thread)
+    names_a_zone = any(when.zone for when in whens_in(request))
     if isinstance(request, ChangePlan):
         if not (plan := await unstarted_plan(reader, turn.thread)):
             raise Refused("No plan is waiting now, so I changed nothing. Ask me for a new one.")
         sketch = changed(plan, request, now)
         brief = _joined(plan.brief, "Change, which overrides the above", turn.text)
-        return sketch.but(brief=brief, outline=sketch.outline.but(notes=()), changes=plan.id)
+        brief = plan.brief if only_reschedules(request) else brief
+        is_assumed = plan.outline.zone_is_assumed and not names_a_zone
+        outline = sketch.outline.but(notes=(), zone_is_assumed=is_assumed)
+        return sketch.but(brief=brief, outline=outline, changes=plan.id)
     timing = Timing(zone=turn.by.zone)
     if isinstance(request, Write):
         posts = await thread_posts(reader, turn.thread)
@@ -51,7 +56,7 @@ async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
     title = getattr(request, "title", "") or (campaign and campaign.title) or turn.text
     return sketch.but(
         brief=_joined(campaign.brief if campaign else "", "Now asked", turn.text),
-        outline=sketch.outline.but(title=shortened(title, 60)),
+        outline=sketch.outline.but(title=shortened(title, 60), zone_is_assumed=not names_a_zone),
     )
 
 

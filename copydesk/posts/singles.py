@@ -1,27 +1,16 @@
 """Posts that have no plan, and the alternatives that a person picks one from."""
 
 from copydesk.access.members import Member, require_teammate
-from copydesk.calendar.slots import Timing, expand, last_instant
 from copydesk.campaigns.campaign import amend
 from copydesk.campaigns.runs import reserve_numbers
 from copydesk.checks import Problem
 from copydesk.errors import Refused
 from copydesk.outbox.views import refresh
 from copydesk.posts import changes
+from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import save_post
 from copydesk.store import Record, Transaction, Value
-
-
-class Order(Value):
-    """What a request for one post settled, apart from its words."""
-
-    thread: str
-    owner: str
-    network: str
-    timing: Timing
-    brief: str
-    word_for_word: bool = False
 
 
 class Pitch(Value):
@@ -44,27 +33,6 @@ class Pitches(Record):
     picked_by: str | None = None
 
 
-async def add_post(
-    tx: Transaction, post_id: str, card: str, number: int, order: Order, draft: Draft
-) -> None:
-    timing = order.timing
-    at = None
-    if timing.names_days or timing.times:
-        # If its time has passed since it was asked for, its card says so. We pick no other.
-        at = next(iter(expand(timing, 1, tx.now)), last_instant(timing, tx.now))
-    post = Post(
-        id=post_id,
-        card=card,
-        number=number,
-        zone=timing.zone,
-        at=at,
-        minutes_after_approval=None if at else timing.minutes_after_approval or 0,
-        **order.model_dump(exclude={"timing"}),
-        **draft.model_dump(),
-    )
-    await save_post(tx, post)
-
-
 async def pick(tx: Transaction, pitches_id: str, position: int, by: Member) -> None:
     pitches = await tx.get(Pitches, pitches_id)
     require_teammate(by, pitches.order.owner)
@@ -79,6 +47,7 @@ async def pick(tx: Transaction, pitches_id: str, position: int, by: Member) -> N
     else:
         number = await reserve_numbers(tx, pitches.order.thread, 1)
         await amend(tx, pitches.order.thread, brief=pitches.order.brief)
-        await add_post(tx, f"{pitches.id}:1", f"{pitches.id}:1", number, pitches.order, draft)
+        id = f"{pitches.id}:1"
+        await save_post(tx, pitches.order.filled(draft, id=id, card=id, number=number, now=tx.now))
     tx.put(pitches.but(picked=position, picked_by=by.id))
     await refresh(tx, pitches.id)

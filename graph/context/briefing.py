@@ -1,42 +1,38 @@
-"""The part of the kit, and of the thread's documents, that bears on a worker's task."""
+"""The brief, the kit and the thread's documents, as much of them as a prompt has room for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from langchain_core.tools import BaseTool
 
-from copydesk.checks.sources import thread_documents
+from copydesk.campaigns.campaign import Campaign
+from copydesk.campaigns.plans import Plan, thread_plans
+from copydesk.campaigns.posting_times import for_writers
+from copydesk.checks.sources import THE_THREAD, Document, thread_documents
 from copydesk.kit.corrections import UNDECIDED
 from copydesk.kit.edit_lessons import Fix, fixes_in
-from copydesk.kit.entries import Entry, Kind, texts
+from copydesk.kit.entries import Entry, texts
 from copydesk.kit.records import entries_for
-from copydesk.store import Reader
-from copydesk.text.relevance import excerpt, most_relevant, sentences
-from copydesk.text.wording import shortened
+from copydesk.text.relevance import most_relevant, sentences
+from graph.context.room import best_passages, rooms_for, shared_out, size
 from graph.prompts import as_data
+from graph.state import Services
 from graph.tools.archive import kit_search
-
-# Characters of each that a prompt may hold, however large the kit.
-_ROOM: dict[Kind, int] = {
-    "fact": 1500,
-    "voice": 400,
-    "audience": 300,
-    "banned": 300,
-    "example": 700,
-    "bad_example": 400,
-    "lesson": 700,
-}
-_DOCUMENT_ROOM = 2500
 
 
 @dataclass(frozen=True)
 class Briefing:
+    # Without the words that say when to post.
     brief: str
+    # What the plans asked the team, which later lines of the brief may answer.
+    questions: str
     facts: str
     undecided: str
     voice: str
     audience: str
     banned: str
     examples: str
+    bad_examples: str
     lessons: str
     fixes: list[Fix]
     reviewers: list[str]
@@ -44,38 +40,72 @@ class Briefing:
     tools: list[BaseTool]
 
 
-async def briefing_for(reader: Reader, thread: str, brief: str, focus: str = "") -> Briefing:
-    entries = await entries_for(reader, thread)
+async def briefing_for(services: Services, thread: str, brief: str, focus: str = "") -> Briefing:
+    store = services.store
+    entries = await entries_for(store, thread)
+    brief = for_writers(brief, await store.get(Campaign, thread))
     topic = f"{brief} {focus}"
-
-    def part(kind: Kind, joiner: str = " ") -> str:
-        # Newest first, so that of equally relevant entries the newer wins.
-        passages = [shortened(text, _ROOM[kind]) for text in reversed(texts(entries, kind))]
-        return joiner.join(reversed(most_relevant(passages, topic, _ROOM[kind])))
-
     facts = [entry for entry in entries if entry.kind == "fact"]
-    every_fact = [entry.in_context for entry in facts]
-    shown = set(most_relevant(every_fact, topic, _ROOM["fact"]))
-    documents = [d for d in await thread_documents(reader, thread) if not d.is_cited]
-    share = _DOCUMENT_ROOM // max(1, len(documents))
-    read = {d.name: d.summary or excerpt(d.text, topic, share) for d in documents}
-    material = [f"From {name}: {as_data(text)}" for name, text in read.items()]
+    documents = [d for d in await thread_documents(store, thread) if not d.is_cited]
+    material: dict[str, list[str]] = {"document": [document.text for document in documents]}
+    for entry in entries:
+        material.setdefault(entry.kind, []).append(entry.in_context)
+    rooms = rooms_for(material, services, brief)
+
+    def part(kind: str) -> list[str]:
+        # Newest first, so that of equally relevant entries the newer wins.
+        own = [entry.text for entry in reversed(entries) if entry.kind == kind]
+        return _whole_if_any_fit(own, topic, rooms[kind])[::-1]
+
+    every_fact = material.get("fact", [])
+    shown = set(most_relevant(every_fact, topic, _in_characters(rooms["fact"], every_fact)))
     known = _under_topics([entry for entry in facts if entry.in_context in shown])
-    bad = part("bad_example", " | ")
+    shares = shared_out([size(document.text) for document in documents], rooms["document"])
+    read = [_quoted(d, topic, share) for d, share in zip(documents, shares, strict=True)]
+    undecided = [s for s in [*sentences(brief), *sorted(shown)] if UNDECIDED.search(s)]
     return Briefing(
         brief=brief,
-        facts=" ".join(filter(None, [known, *material])),
-        undecided=" ".join(s for s in [*sentences(brief), *sorted(shown)] if UNDECIDED.search(s))[
-            :300
-        ],
-        voice=part("voice"),
-        audience=part("audience"),
-        banned=part("banned", ", "),
-        examples=part("example", " | "),
-        lessons=f"{part('lesson')} {bad and f'Never do or write these: {bad}'}".strip(),
+        questions=_questions(await thread_plans(store, thread)),
+        facts="\n".join(filter(None, [known, *read])),
+        undecided=" ".join(undecided)[:300],
+        voice="\n".join(part("voice")),
+        audience=" ".join(part("audience")),
+        banned=", ".join(part("banned")),
+        examples="\n".join(f"«{text}»" for text in part("example")),
+        bad_examples="\n".join(f"«{text}»" for text in part("bad_example")),
+        lessons="\n".join(part("lesson")),
         fixes=fixes_in(texts(entries, "lesson")),
         reviewers=texts(entries, "reviewer"),
         tools=[kit_search(every_fact)] if len(shown) < len(set(every_fact)) else [],
+    )
+
+
+def _in_characters(room: int, passages: Sequence[str]) -> int:
+    joined = "".join(passages)
+    return room * len(joined) // max(1, size(joined))
+
+
+def _whole_if_any_fit(passages: Sequence[str], topic: str, room: int) -> list[str]:
+    room = _in_characters(room, passages)
+    return most_relevant(passages, topic, room) or [text[:room] for text in passages[:1] if room]
+
+
+def _quoted(document: Document, topic: str, room: int) -> str:
+    name, text = document.name, document.text
+    if size(text) > room:
+        name = f"{name}, in part"
+        text = document.summary or best_passages(text, topic, _in_characters(room, [text]))
+    if document.name == THE_THREAD:
+        name = f"{name}, where talk is not fact"
+    return f"From {name}: " + "\n".join(as_data(line) for line in text.splitlines() if line.strip())
+
+
+def _questions(plans: Sequence[Plan]) -> str:
+    rounds = dict.fromkeys(plan.outline.questions for plan in plans if plan.state != "cancelled")
+    return "\nThen: ".join(
+        " ".join(f"({number}) {question}" for number, question in enumerate(questions, 1))
+        for questions in rounds
+        if questions
     )
 
 

@@ -15,7 +15,7 @@ from graph.state import Services
 from graph.web import WebFailure
 
 MAX_LINKS = 3
-SUMMARISE_OVER = 2000
+_SUMMARY_CHARACTERS = 2000
 
 
 async def read_links(services: Services, turn: Turn) -> list[str]:
@@ -47,10 +47,10 @@ async def read_thread(services: Services, turn: Turn) -> None:
     if not turn.context or (known and known.text == turn.context):
         return
     document = Document(id=key, thread=turn.thread, name=THE_THREAD, text=turn.context)
-    if len(turn.context) > SUMMARISE_OVER:
+    if len(turn.context) > services.prompt_tokens // 2:
         # Without a summary, workers get the passages that bear on their task.
         with suppress(UnusableReply):
             call = Call(turn.thread, prompt("summariser", messages=turn.context), 300)
             summary = await services.model.write(call, plain_words)
-            document = document.but(summary=shortened(summary, SUMMARISE_OVER))
+            document = document.but(summary=shortened(summary, _SUMMARY_CHARACTERS))
     await services.store.run(keep, document)

@@ -1,37 +1,41 @@
 """The manager gives each post an angle, and settles what the request left open but the days."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 from pydantic import Field
 
-from copydesk.calendar.post_times import is_open
-from copydesk.calendar.slots import Timing, day_name, describe
+from copydesk.calendar.post_times import is_open, times_of
+from copydesk.calendar.slots import Timing, day_name
 from copydesk.campaigns.campaign import MAX_POSTS
 from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.campaigns.sketches import Sketch
 from copydesk.networks import NETWORKS
+from copydesk.posts.saving import thread_posts
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
+from graph.context.room import room_for_posts
+from graph.context.the_set import day_of, siblings_of
 from graph.manager.tasks import PHRASE, ProposedTask, again_for, sound_tasks
 from graph.model.client import Call
 from graph.model.contracts import Contract, at_most, one_of
 from graph.model.failures import UnusableReply
 from graph.model.schemas import schema_of
-from graph.prompts import prompt
 from graph.runtime.live_text import LiveFeed
 from graph.state import Context, State
 from graph.workers.roster import WORKERS
 
 _MOST_CHOSEN = 12
+_DIRECTION = 1000
 
 
 class ProposedPost(Contract):
     network: str = one_of(*NETWORKS)
     angle: str = ""
+    direction: str = ""
     days_from_launch: int = Field(0, ge=-366, le=366)
 
 
@@ -53,16 +57,23 @@ async def manager(state: State, runtime: Context) -> State:
         outline = outline.but(tasks=again_for(outline))
         return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
 
-    briefing = await briefing_for(store, state["thread"], sketch.brief)
+    services, is_small = runtime.context, runtime.context.has_a_small_model
+    briefing = await briefing_for(services, state["thread"], sketch.brief)
+    written = await thread_posts(store, state["thread"])
     fewest, most = _counts(sketch)
-    asked = prompt(
+    asked = services.prompt(
         "manager",
         roles=", ".join(f"{worker.role} {worker.does}" for worker in WORKERS.values()),
-        brief=sketch.brief,
+        voice="" if is_small else briefing.voice,
+        brief=briefing.brief,
+        questions=briefing.questions,
+        written=siblings_of(written, 0, room_for_posts(services)),
         facts=briefing.facts,
         audience=outline.audience or briefing.audience,
         launch=launch and f"{day_name(launch)}, which is {(launch - today).days} days from today",
-        posts="" if sketch.more_like and not outline.posts[1:] else _listed(outline.posts),
+        posts=""
+        if sketch.more_like and not outline.posts[1:]
+        else _listed(outline.posts, store.clock()),
         earlier="; ".join(post.angle for post in outline.posts if post.angle),
         networks=", ".join(_networks(sketch)),
         count=f"{fewest} to {most}, yours to choose"
@@ -73,9 +84,9 @@ async def manager(state: State, runtime: Context) -> State:
         call = Call(
             state["thread"],
             asked,
-            700 + 50 * most,
+            700 + (50 if is_small else 250) * most,
             on_text=live.writer("manager"),
-            schema=_schema(sketch, has_launch=bool(launch)),
+            schema=_schema(sketch, has_launch=bool(launch), is_small=is_small),
         )
         proposal = await runtime.context.model.ask(call, Proposal, partial(_check, sketch))
     outline = _with_proposal(sketch, proposal, launch, today)
@@ -97,28 +108,27 @@ def _networks(sketch: Sketch) -> list[str]:
     return named if all(named) else []
 
 
-def _listed(posts: Sequence[PlannedPost]) -> str:
-    return "".join(
-        f"\n{number}. "
-        + ", ".join(
-            filter(
-                None, [p.network or "any network", p.wish, describe(p.timing) if p.timing else ""]
-            )
-        )
-        for number, p in enumerate(posts, 1)
-    )
+def _listed(posts: Sequence[PlannedPost], now: datetime) -> str:
+    """With their days, where those are settled. A time of day would end up in an angle."""
+    lines = []
+    for number, (post, at) in enumerate(zip(posts, times_of(posts, now), strict=True), 1):
+        is_settled = post.timing and (post.at or not is_open(post.timing))
+        day = day_of(at, post.timing.zone) if post.timing and is_settled else ""
+        about = [post.network or "any network", "a thread" * post.is_thread, post.wish, day]
+        lines.append(f"\n{number}. " + ", ".join(filter(None, about)))
+    return "".join(lines)
 
 
-def _schema(sketch: Sketch, *, has_launch: bool) -> dict[str, Any]:
+def _schema(sketch: Sketch, *, has_launch: bool, is_small: bool) -> dict[str, Any]:
     """Narrowed to what was asked, for the servers that hold a model to its schema."""
     schema = schema_of(Proposal)
     fewest, most = _counts(sketch)
     schema["properties"]["posts"] |= {"minItems": fewest, "maxItems": most}
     post = schema["$defs"][ProposedPost.__name__]
     post["properties"]["network"]["enum"] = _networks(sketch) or list(NETWORKS)
-    if not has_launch:
-        del post["properties"]["days_from_launch"]
-        post["required"].remove("days_from_launch")
+    for unwanted in ["days_from_launch"] * (not has_launch) + ["direction"] * is_small:
+        del post["properties"][unwanted]
+        post["required"].remove(unwanted)
     return schema
 
 
@@ -146,10 +156,10 @@ def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, toda
         network = proposed.network.lower()
         fitting = [like for like in sketch.more_like if like.network in (network, "")]
         post = settled or (fitting or sketch.more_like)[0]
-        angle = (
-            post.angle if post.angle and not sketch.rethink else shortened(proposed.angle, PHRASE)
-        )
-        post = post.but(network=post.network or network, angle=angle)
+        if sketch.rethink or not post.angle:
+            angle, direction = proposed.angle, shortened(proposed.direction, _DIRECTION)
+            post = post.but(angle=shortened(angle, PHRASE), direction=direction)
+        post = post.but(network=post.network or network)
         if launch and post.timing and _waits_for_a_day(post):
             day = _day_for(post, post.timing, posts, launch, proposed.days_from_launch, today)
             post = post.but(timing=post.timing.but(days=[day]))

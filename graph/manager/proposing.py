@@ -3,6 +3,7 @@
 from copydesk.access.visibility import draws_on_its_brand
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Turn, is_wanted
+from copydesk.campaigns.network_zones import outline_at_home
 from copydesk.campaigns.plan_differences import differences
 from copydesk.campaigns.plans import Outline, Plan
 from copydesk.campaigns.sketches import Sketch
@@ -27,7 +28,10 @@ async def planner(state: State, runtime: Context) -> State:
         posts = await dated(
             runtime.context, state["thread"], sketch.outline, live.writer("planner")
         )
-    outline = sketch.outline.but(posts=sorted(posts, key=lambda p: p.at.timestamp() if p.at else 0))
+    outline = outline_at_home(sketch.outline.but(posts=posts), runtime.context.store.clock())
+    outline = outline.but(
+        posts=sorted(outline.posts, key=lambda p: p.at.timestamp() if p.at else 0)
+    )
     outline = outline.but(tasks=again_for(outline))
     return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
 

@@ -1,9 +1,14 @@
-"""Prompts are the Markdown files here: fixed instructions, a `---` line, then what varies."""
+"""Prompts are the Markdown files here: fixed instructions, a `---` line, then what varies.
+
+A small model gets only what comes before the first `##` heading, and then the lines that vary.
+The guides in `craft` are laid out in the same way: a line of habits, then sections.
+"""
 
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from itertools import zip_longest
 from string import Template
 from typing import Self
 
@@ -19,7 +24,7 @@ PROMPTS: dict[Role, tuple[str, ...]] = {
     "analyzer": ("splitter", "researcher", "analyzer"),
     "planner": ("planner",),
     "creator": ("fact_finder", "creator", "critic", "art_director", "translator"),
-    "reviewer": ("reviewer", "specialist", "set_reviewer", "judge"),
+    "reviewer": ("wishes", "reviewer", "specialist", "set_reviewer", "judge"),
     "verifier": ("verifier",),
 }
 
@@ -43,14 +48,43 @@ class Prompt:
 
 
 def prompt(name: str, /, **values: object) -> Prompt:
-    """A line is left out when any of its values is empty."""
+    """A line is left out when any of its values is empty, and so is a heading with no lines."""
     system, lines, version = _load(name)
-    filled = [
-        line.substitute(values)
-        for line in lines
-        if all(values[key] for key in line.get_identifiers())
+    kept = _kept(lines, values)
+    kept = [
+        line
+        for line, following in zip_longest(kept, kept[1:])
+        if not _is_a_heading(line) or (following and not _is_a_heading(following))
     ]
-    return Prompt(name, Template(system).safe_substitute(values), "\n".join(filled), version)
+    user = "\n".join(line.substitute(values) for line in kept)
+    return Prompt(name, Template(system).safe_substitute(values), user, version)
+
+
+def short_prompt(name: str, /, **values: object) -> Prompt:
+    system, lines, version = _load(name)
+    kept = [line for line in _kept(lines, values) if not _is_a_heading(line)]
+    user = "\n".join(line.substitute(values) for line in kept)
+    return Prompt(name, Template(_split(system)[0]).safe_substitute(values), user, version)
+
+
+@cache
+def craft(name: str) -> tuple[str, str]:
+    """A network's or a format's habits in one line, and its guide. Empty if it has none."""
+    guide = files(__name__).joinpath("craft").joinpath(f"{name}.md")
+    return _split(guide.read_text("utf-8")) if guide.is_file() else ("", "")
+
+
+def _split(text: str) -> tuple[str, str]:
+    opening, mark, sections = text.partition("\n## ")
+    return opening.strip(), (mark + sections).strip()
+
+
+def _kept(lines: list[Template], values: dict[str, object]) -> list[Template]:
+    return [line for line in lines if all(values[key] for key in line.get_identifiers())]
+
+
+def _is_a_heading(line: Template) -> bool:
+    return line.template.startswith("## ")
 
 
 def as_data(text: str) -> str:

@@ -17,9 +17,8 @@ from copydesk.text.wording import shortened
 from graph.model.contracts import Contract, at_most
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words
-from graph.prompts import prompt
 from graph.runtime.live_text import LiveFeed
-from graph.shortcuts.single_post import order_for, source_post
+from graph.shortcuts.single_post import order_for, request_for_writers, source_post
 from graph.state import Context, State
 from graph.workers.commission import Commission
 from graph.workers.copywriting import write_copy
@@ -43,16 +42,21 @@ async def alternatives(state: State, runtime: Context) -> None:
     services = runtime.context
     turn = await services.store.get(Turn, state["turn"])
     sketch = Sketch.model_validate(state["sketch"])
-    order, planned = order_for(turn, sketch)
+    order = order_for(turn, sketch)
     if post := await source_post(services.store, turn):
-        base = await Commission.to_rewrite(services, post, turn.text, planned.language)
+        asked = await request_for_writers(services.store, turn)
+        base = await Commission.to_rewrite(services, post, asked, order.language)
     else:
-        base = await Commission.new(services, turn.thread, planned, sketch.brief)
+        base = await Commission.new(services, order)
 
     async with LiveFeed(services.store, turn.id) as live:
         jobs = [
             replace(
-                base, angle=approach, earlier=None, instruction="", on_text=live.writer(approach)
+                base,
+                order=base.order.but(angle=approach),
+                earlier=None,
+                instruction="",
+                on_text=live.writer(approach),
             )
             for approach in APPROACHES[: Write.model_validate(turn.request).options]
         ]
@@ -64,11 +68,8 @@ async def alternatives(state: State, runtime: Context) -> None:
         @task
         async def improve(position: int) -> dict[str, Any]:
             rival = jobs[position - 1]
-            asked = prompt(
-                "critic",
-                brief=base.briefing.brief,
-                approach=rival.angle,
-                post=first[position].words.whole,
+            asked = base.prompt(
+                "critic", approach=rival.order.angle, post=first[position].words.whole
             )
             try:
                 criticism = await services.model.write(base.call(asked, 120), plain_words)
@@ -82,7 +83,7 @@ async def alternatives(state: State, runtime: Context) -> None:
         drafts = [Draft.model_validate(d) for d in await asyncio.gather(*map(improve, positions))]
 
     options = [
-        Pitch(draft=draft, approach=job.angle, problems=await problems_in(draft, job))
+        Pitch(draft=draft, approach=job.order.angle, problems=await problems_in(draft, job))
         for draft, job in zip(drafts, jobs, strict=True)
     ]
     ranked, reason = await _ranked(base, options)
@@ -98,10 +99,11 @@ async def alternatives(state: State, runtime: Context) -> None:
 
 
 async def _ranked(job: Commission, options: list[Pitch]) -> tuple[list[Pitch], str]:
+    share = job.services.prompt_tokens * 2 // len(options)
     listing = "".join(
-        f"\n{n}. {shortened(o.draft.words.whole, 1500)}" for n, o in enumerate(options, 1)
+        f"\n{n}. {shortened(o.draft.words.whole, share)}" for n, o in enumerate(options, 1)
     )
-    asked = prompt("judge", brief=job.briefing.brief, posts=listing)
+    asked = job.prompt("judge", posts=listing)
     try:
         ranking = await job.services.model.ask(job.call(asked, 150), Ranking)
     except UnusableReply:

@@ -38,7 +38,7 @@ async def answer(state: State, runtime: Context) -> None:
         "answer",
         today=day_name(turn.at.astimezone(ZoneInfo(turn.by.zone))),
         brief=brief,
-        facts=(await briefing_for(store, turn.thread, brief, turn.text)).facts,
+        facts=(await briefing_for(runtime.context, turn.thread, brief, turn.text)).facts,
         findings=" ".join(finding.text for step in steps for finding in step.findings),
         plan=_in_words(plans[-1]) if plans else "",
         posts="".join(

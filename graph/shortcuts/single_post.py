@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from copydesk.calendar.slots import Timing
 from copydesk.campaigns.campaign import Campaign, Turn, amend, is_wanted
-from copydesk.campaigns.plans import PlannedPost
+from copydesk.campaigns.network_zones import timing_at_home
+from copydesk.campaigns.posting_times import for_writers
 from copydesk.campaigns.runs import reserve_numbers
 from copydesk.campaigns.sketches import Sketch
+from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import save_post, thread_posts
-from copydesk.posts.singles import Order, add_post
 from copydesk.requests import PostExactly, Write
 from copydesk.store import Reader, Transaction
 from graph.model.failures import ModelFailure
@@ -23,16 +24,20 @@ from graph.workers.finishing import NO_GLOSS, gloss_of
 USUAL_NETWORK = "x"
 
 
-def order_for(turn: Turn, sketch: Sketch) -> tuple[Order, PlannedPost]:
-    (planned,) = sketch.outline.posts
-    timing = planned.timing or sketch.outline.timing
+def order_for(turn: Turn, sketch: Sketch) -> Order:
+    outline, (planned,) = sketch.outline, sketch.outline.posts
+    planned = planned.but(network=planned.network or USUAL_NETWORK)
+    order = Order.of(planned, outline, thread=turn.thread, owner=turn.by.id)
+    timing = order.timing
     if isinstance(turn.request, Write) and turn.request.launch and not timing.names_days:
-        timing = timing.but(days=filter(None, [sketch.outline.launch]))
-    network = planned.network or USUAL_NETWORK
-    order = Order(
-        thread=turn.thread, owner=turn.by.id, network=network, timing=timing, brief=sketch.brief
-    )
-    return order, planned.but(network=network)
+        timing = timing.but(days=filter(None, [outline.launch]))
+    if outline.zone_is_assumed:
+        timing = timing_at_home(timing, order.network, turn.at)
+    return order.but(timing=timing, brief=sketch.brief)
+
+
+async def request_for_writers(reader: Reader, turn: Turn) -> str:
+    return for_writers(turn.text, await reader.get(Campaign, turn.thread))
 
 
 async def source_post(reader: Reader, turn: Turn) -> Post | None:
@@ -44,10 +49,11 @@ async def source_post(reader: Reader, turn: Turn) -> Post | None:
 async def one_post(state: State, runtime: Context) -> None:
     store = runtime.context.store
     turn, sketch = await store.get(Turn, state["turn"]), Sketch.model_validate(state["sketch"])
-    order, planned = order_for(turn, sketch)
-    job = await Commission.new(runtime.context, turn.thread, planned, sketch.brief)
+    order = order_for(turn, sketch)
+    job = await Commission.new(runtime.context, order)
     if source := await source_post(store, turn):
-        job = replace(job, earlier=Draft(text=source.words.whole), instruction=turn.text)
+        asked = await request_for_writers(store, turn)
+        job = replace(job, earlier=Draft(text=source.words.whole), instruction=asked)
     async with LiveFeed(store, turn.id) as live:
         draft = await create(replace(job, on_text=live.writer("creator")))
     draft = draft.but(
@@ -76,7 +82,10 @@ async def exact_words(state: State, runtime: Context) -> None:
     )
     gloss = await _gloss_or_apology(runtime.context, turn.thread, turn.text)
     draft = Draft(text=turn.text, pictures=turn.pictures, gloss=gloss)
-    await store.run(_add, turn, [order.but(network=network) for network in request.networks], draft)
+    orders = [order.but(network=network) for network in request.networks]
+    if not (request.when and request.when.zone):
+        orders = [one.but(timing=timing_at_home(timing, one.network, turn.at)) for one in orders]
+    await store.run(_add, turn, orders, draft)
 
 
 async def gloss(state: State, runtime: Context) -> None:
@@ -108,10 +117,9 @@ async def _add(
         return
     first_number = await reserve_numbers(tx, turn.thread, len(orders))
     for position, order in enumerate(orders):
-        post_id = f"{turn.id}:{position + 1}"
-        await add_post(
-            tx, post_id, post_id if position else turn.id, first_number + position, order, draft
-        )
+        id, number = f"{turn.id}:{position + 1}", first_number + position
+        card = id if position else turn.id
+        await save_post(tx, order.filled(draft, id=id, card=card, number=number, now=tx.now))
     campaign = await tx.get(Campaign, turn.thread)
     kept = campaign.brief if orders[0].word_for_word and campaign.brief else orders[0].brief
     await amend(tx, turn.thread, brief=kept, title=campaign.title or title)

@@ -111,7 +111,7 @@ async def _research(state: _Part, runtime: Runtime[Assignment]) -> dict[str, lis
 async def _findings(job: Assignment, browser: Browser, notes: list[str]) -> list[Finding]:
     store, thread, task = job.services.store, job.plan.thread, job.step.task
     pages = list(browser.pages.values())[-MAX_PAGES:]
-    briefing = await briefing_for(store, thread, job.plan.brief, browser.question)
+    briefing = await briefing_for(job.services, thread, job.plan.brief, browser.question)
     asked = prompt(
         "analyzer",
         brief=briefing.brief,

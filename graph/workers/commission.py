@@ -1,19 +1,25 @@
-"""All that a creator and its reviewers are told about one post."""
+"""All that a creator and its reviewers are told about one post, planned or not."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from copydesk.brands.belonging import brand_of
-from copydesk.campaigns.plans import Plan, PlannedPost
+from copydesk.calendar.slots import Timing, day_name
+from copydesk.campaigns.campaign import Campaign
+from copydesk.campaigns.plans import Plan
 from copydesk.checks import Rules
-from copydesk.checks.sources import brief_of, rules_for
+from copydesk.checks.sources import rules_for
 from copydesk.kit.edit_lessons import Fix
 from copydesk.kit.records import corrections_for
 from copydesk.posts.changes import as_brief
+from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
+from copydesk.posts.saving import thread_posts
 from copydesk.text.languages import language_of
 from graph.context.briefing import Briefing, briefing_for
+from graph.context.room import room_for_posts
+from graph.context.the_set import arc_of, day_of, siblings_of
 from graph.model.client import Call
 from graph.prompts import Prompt
 from graph.state import Services
@@ -22,18 +28,19 @@ from graph.state import Services
 @dataclass(frozen=True)
 class Commission:
     services: Services
-    thread: str
+    order: Order
     briefing: Briefing
     rules: Rules
     language: str
-    angle: str = ""
-    is_thread: bool = False
-    needs_a_picture: bool = False
-    audience: str = ""
+    audience: str
+    when: str
+    launch: str
+    arc: str
+    siblings: str
+    # From the plan's task, and the research before it.
     findings: str = ""
     speciality: str = ""
     criterion: str = ""
-    when: str = ""
     # For a rewrite: the words so far, and what to do with them. It holds through every round.
     earlier: Draft | None = None
     instruction: str = ""
@@ -41,45 +48,98 @@ class Commission:
     on_text: Callable[[str], None] = lambda _: None
 
     @classmethod
-    async def new(cls, services: Services, thread: str, planned: PlannedPost, brief: str) -> Self:
-        briefing = await briefing_for(services.store, thread, brief, planned.angle)
-        rules = await rules_for(services.store, thread, planned.network, brief)
+    async def new(cls, services: Services, order: Order) -> Self:
+        store, thread, is_small = services.store, order.thread, services.has_a_small_model
+        plan = await store.get(Plan, order.plan) if order.plan else None
+        brief = f"{plan.brief if plan else ''}\n{order.brief}".strip()
+        briefing = await briefing_for(services, thread, brief, order.angle)
+        rules = await rules_for(store, thread, order.network, brief)
+        named = order.language or (await brand_of(store, thread)).writes_in
+        # Our guess knows few languages, so only a model that needs a name is given it.
+        unnamed = language_of(brief) if is_small else "the voice's language, or else the brief's"
         return cls(
             services,
-            thread,
+            order,
             briefing,
             rules,
-            planned.language
-            or rules.network.language
-            or (await brand_of(services.store, thread)).writes_in
-            or language_of(brief),
-            planned.angle,
-            is_thread=planned.is_thread and rules.network.has_threads,
-            needs_a_picture=planned.needs_picture or rules.network.needs_media,
-            audience=briefing.audience,
+            language=named or rules.network.language or unnamed,
+            audience=(plan.outline.audience if plan else "") or briefing.audience,
+            when=day_of(order.time(store.clock()), order.timing.zone),
+            launch=day_name(order.launch) if order.launch else "",
+            arc=arc_of(plan, order.number) if plan and not is_small else "",
+            siblings=siblings_of(
+                await thread_posts(store, thread), order.number, room_for_posts(services)
+            ),
             fixes=briefing.fixes,
         )
 
     @classmethod
     async def to_rewrite(
-        cls, services: Services, post: Post, instruction: str, language: str = ""
+        cls, services: Services, post: Post, instruction: str, language: str = "", note: str = ""
     ) -> Self:
-        store = services.store
-        brief = f"{await brief_of(store, post)}\n{as_brief(instruction, post)}".strip()
-        as_it_is = PlannedPost(network=post.network, angle=post.angle)
-        job = await cls.new(services, post.thread, as_it_is, brief)
-        planned = (await store.get(Plan, post.plan)).outline.audience if post.plan else ""
+        """A person's `instruction` joins the brief. A reviewer's `note` vouches for nothing."""
+        store, is_small = services.store, services.has_a_small_model
+        order = Order(
+            timing=Timing(zone=post.zone),
+            brief=f"{post.brief}\n{as_brief(instruction, post)}",
+            launch=(await store.get(Campaign, post.thread)).launch,
+            **post.model_dump(
+                include={"thread", "owner", "network", "plan", "number", "at", "angle", "is_thread"}
+            ),
+        )
+        job = await cls.new(services, order)
         corrections = await corrections_for(store, post.thread, post.kit_marks.corrections)
+        as_it_is = language_of(post.words.whole) if is_small else "the language that it has"
         return replace(
             job,
             rules=replace(job.rules, corrections=corrections),
-            language=language or language_of(post.words.whole),
-            is_thread=post.is_thread,
-            audience=planned or job.audience,
+            language=language or as_it_is,
             earlier=post,
-            instruction=instruction or "Say it in a fresh way.",
+            instruction=instruction or note or "Say it in a fresh way.",
             fixes=[*job.fixes, *post.learning.fixes],
         )
+
+    @property
+    def thread(self) -> str:
+        return self.order.thread
+
+    @property
+    def is_thread(self) -> bool:
+        return self.order.is_thread and self.rules.network.has_threads
+
+    @property
+    def needs_a_picture(self) -> bool:
+        return self.order.needs_picture or self.rules.network.needs_media
+
+    def prompt(self, name: str, /, **values: object) -> Prompt:
+        """Each prompt names what it wants of all this."""
+        briefing = self.briefing
+        known = {
+            "voice": briefing.voice,
+            "banned": briefing.banned,
+            "lessons": briefing.lessons,
+            "examples": briefing.examples,
+            "bad_examples": briefing.bad_examples,
+            "facts": briefing.facts,
+            "undecided": briefing.undecided,
+            "brief": briefing.brief,
+            "questions": briefing.questions,
+            "audience": self.audience,
+            "findings": self.findings,
+            "launch": self.launch,
+            "arc": self.arc,
+            "siblings": self.siblings,
+            "speciality": self.speciality,
+            "criterion": self.criterion,
+            "network": self.rules.network.name,
+            "shape": "thread" if self.is_thread else "post",
+            "language": self.language,
+            "when": self.when,
+            "angle": self.order.angle,
+            "direction": self.order.direction,
+            "instruction": self.instruction,
+        }
+        return self.services.prompt(name, **known | values)
 
     def call(self, prompt: Prompt, max_tokens: int) -> Call:
         """A call whose reply is not the copy, and so is not shown live."""

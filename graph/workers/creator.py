@@ -1,4 +1,4 @@
-"""A subgraph for one post: draft, check in code, review, rewrite at most twice, then finish."""
+"""A subgraph for one post: draft, check and review, rewrite at most twice, keep the best."""
 
 import asyncio
 import re
@@ -10,30 +10,42 @@ from langgraph.types import Command
 
 from copydesk.checks import Problem, check
 from copydesk.posts.post import Draft
+from copydesk.store import Value
 from copydesk.text.relevance import keywords
 from graph.model.failures import UnusableReply
-from graph.prompts import prompt
 from graph.runtime.tracing import traced
 from graph.tools.loop import gather
 from graph.workers.commission import Commission
 from graph.workers.copywriting import write_copy
 from graph.workers.finishing import finished
 from graph.workers.reviewer import review_draft
+from graph.workers.wishes import Wish, wishes_for
 
 MAX_REWRITES = 2
-_PROBLEMS_SENT_BACK = 4
+_MARKS_SENT_BACK = 6
 _UNSPLIT = "This thread came back as one part. Ask for a rewrite, or split it with Edit."
+_UNCOUNTED = "I could not check its length and hashtags against the brief."
 
 
-class _Work(TypedDict):
-    draft: dict[str, Any] | None
-    rounds: int
-    feedback: str
+class Round(Value):
+    """A draft, with what its card would say, and what was found wrong with it."""
+
+    draft: Draft
+    # For the creator. With none, the work is done.
+    notes: tuple[str, ...]
+    # How many block approval, need a person's eye, are doubted or missed, and are only advice.
+    faults: tuple[int, int, int, int]
+
+
+class _Work(TypedDict, total=False):
     looked_up: str
+    wishes: list[dict[str, Any]] | None
+    draft: dict[str, Any]
+    rounds: list[dict[str, Any]]
 
 
 async def create(job: Commission) -> Draft:
-    start = _Work(draft=None, rounds=0, feedback="", looked_up="")
+    start = _Work(looked_up="", rounds=[])
     return Draft.model_validate((await CREATOR.ainvoke(start, context=job))["draft"])
 
 
@@ -43,84 +55,114 @@ async def problems_in(draft: Draft, job: Commission) -> list[Problem]:
     return (await asyncio.to_thread(check, words, job.rules)).problems
 
 
-async def _look_up(state: _Work, runtime: Runtime[Commission]) -> dict[str, str]:
+async def _look_up(state: _Work, runtime: Runtime[Commission]) -> _Work:
     job = runtime.context
     if not job.briefing.tools:
         return {}
-    asked = prompt(
-        "fact_finder", brief=job.briefing.brief, facts=job.briefing.facts, about=job.angle
-    )
+    asked = job.prompt("fact_finder", about=job.order.angle)
     found = await gather(job.services.model, job.call(asked, 120), job.briefing.tools)
     return {"looked_up": " ".join(" ".join(found).split())}
+
+
+async def _read_wishes(state: _Work, runtime: Runtime[Commission]) -> _Work:
+    """Beside the first draft, whose writer reads the same brief."""
+    wishes = await wishes_for(runtime.context)
+    return {"wishes": None if wishes is None else [wish.model_dump() for wish in wishes]}
 
 
 async def _draft(
     state: _Work, runtime: Runtime[Commission]
 ) -> Command[Literal["review", "finish"]]:
     job = runtime.context
-    before = Draft.model_validate(state["draft"]) if state["draft"] else None
+    if not state["rounds"]:
+        draft = await write_copy(job, job.earlier, "", state["looked_up"])
+        return Command(goto="review", update={"draft": draft.model_dump(mode="json")})
+    last = Round.model_validate(state["rounds"][-1])
     try:
-        draft = await write_copy(job, before or job.earlier, state["feedback"], state["looked_up"])
+        draft = await write_copy(job, last.draft, "\n".join(last.notes), state["looked_up"])
     except UnusableReply:
-        if not before:
-            raise
         return Command(goto="finish")
-    rounds = state["rounds"] + 1
-    if before and len(await _to_mend(draft, job)) > len(await _to_mend(before, job)):
-        # A rewrite that made things worse is dropped, and has used its round.
-        return Command(
-            goto="review" if await _to_mend(before, job) else "finish", update={"rounds": rounds}
-        )
-    return Command(goto="review", update={"draft": draft.model_dump(mode="json"), "rounds": rounds})
+    if draft.words == last.draft.words and not last.faults[0]:
+        # It stands by its words, so a person decides.
+        return Command(goto="finish")
+    return Command(goto="review", update={"draft": draft.model_dump(mode="json")})
 
 
 async def _review(
     state: _Work, runtime: Runtime[Commission]
 ) -> Command[Literal["draft", "finish"]]:
-    job, draft = runtime.context, Draft.model_validate(state["draft"])
-    may_rewrite = state["rounds"] <= MAX_REWRITES
-    if may_rewrite and (problems := await _to_mend(draft, job)):
-        feedback = " ".join(map(_order, problems[:_PROBLEMS_SENT_BACK]))
-        return Command(goto="draft", update={"feedback": feedback})
-    verdict = await review_draft(job, draft.words.whole, state["looked_up"])
-    draft = draft.but(advice=verdict.advice, concerns=verdict.concerns)
-    update = {"draft": draft.model_dump(mode="json"), "feedback": verdict.feedback}
-    return Command(goto="draft" if verdict.feedback and may_rewrite else "finish", update=update)
+    found = await _findings(runtime.context, Draft.model_validate(state["draft"]), state)
+    rounds = [*state["rounds"], found.model_dump(mode="json")]
+    goes_back = found.notes and len(rounds) <= MAX_REWRITES
+    return Command(goto="draft" if goes_back else "finish", update={"rounds": rounds})
 
 
-async def _finish(state: _Work, runtime: Runtime[Commission]) -> dict[str, Any]:
-    draft = await finished(runtime.context, Draft.model_validate(state["draft"]))
-    if draft.is_thread and len(draft.words.parts) == 1:
-        draft = draft.but(advice=[*draft.advice, _UNSPLIT])
-    return {"draft": draft.model_dump(mode="json")}
+async def _finish(state: _Work, runtime: Runtime[Commission]) -> _Work:
+    """A rewrite can make things worse. Of equals, the later one is kept."""
+    best = min(map(Round.model_validate, reversed(state["rounds"])), key=lambda one: one.faults)
+    return {"draft": (await finished(runtime.context, best.draft)).model_dump(mode="json")}
 
 
-async def _to_mend(draft: Draft, job: Commission) -> list[Problem]:
-    """A gap for something that the team has not decided must stay a gap."""
+async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
+    """Every check reads each draft, so that one rewrite can meet them all."""
+    earlier_notes = [note for one in state["rounds"] for note in one["notes"]]
+    problems, verdict = await asyncio.gather(
+        problems_in(draft, job),
+        review_draft(job, draft.words.whole, state["looked_up"], earlier_notes),
+    )
+    marks = [problem for problem in problems if not _is_a_wanted_gap(problem, job)]
+    misses, out_of_reach = _misses(job, draft, state["wishes"])
+    blocking = sum(not mark.can_be_overridden for mark in marks)
+    doubted = len(marks) - blocking + len(misses)
+    advice = [*misses, *out_of_reach, *verdict.advice]
+    return Round(
+        draft=draft.but(advice=advice, concerns=verdict.concerns),
+        notes=[*map(_note, marks[:_MARKS_SENT_BACK]), *misses, *verdict.notes],
+        faults=(blocking, len(verdict.concerns), doubted, len(verdict.advice)),
+    )
+
+
+def _misses(
+    job: Commission, draft: Draft, found: list[dict[str, Any]] | None
+) -> tuple[list[str], list[str]]:
+    """Those that a rewrite could mend, and those that can only be shown."""
+    network, wishes = job.rules.network, [Wish(**wish) for wish in found or ()]
+    misses, out_of_reach = [], [_UNCOUNTED] * (found is None)
+    for wish in wishes:
+        if miss := wish.miss(draft.words, network):
+            if obstacle := wish.obstacle(network, is_thread=job.is_thread):
+                out_of_reach.append(f"{miss} {obstacle}")
+            else:
+                misses.append(miss)
+    if job.is_thread and len(draft.words.parts) == 1:
+        misses.append(_UNSPLIT)
+    return misses, out_of_reach
+
+
+def _is_a_wanted_gap(problem: Problem, job: Commission) -> bool:
+    """One that says what to add is the reviewer's to judge. A stock one, like [link], goes back."""
     undecided = keywords(job.briefing.undecided)
     if re.search("pric|cost|价", job.briefing.undecided, re.I):
         undecided |= keywords("price 价格 售价")
-    problems = await problems_in(draft, job)
-    if job.is_thread and len(draft.words.parts) < 3:
-        problems.append(Problem("length", "Split it into at least 3 parts."))
-    return [p for p in problems if not (p.kind == "placeholder" and keywords(p.text) & undecided)]
+    is_meant = problem.text.lower().startswith(("[add:", "[待补充"))
+    return problem.kind == "placeholder" and (is_meant or bool(keywords(problem.text) & undecided))
 
 
-def _order(problem: Problem) -> str:
-    return (
-        f"Remove or correct “{problem.text}”. {problem.message}"
-        if problem.text
-        else problem.message
-    )
+def _note(problem: Problem) -> str:
+    if not problem.text:
+        return problem.message
+    return f"Remove or correct “{problem.text}”. {problem.message}"
 
 
 CREATOR = (
     StateGraph(_Work, context_schema=Commission)
     .add_node("look_up", traced(_look_up))
     .add_node("draft", traced(_draft))
+    .add_node("read_wishes", traced(_read_wishes))
     .add_node("review", traced(_review))
     .add_node("finish", traced(_finish))
     .add_edge(START, "look_up")
     .add_edge("look_up", "draft")
+    .add_edge("look_up", "read_wishes")
     .compile(name="creator")
 )

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from copydesk.calendar.post_times import times_of
-from copydesk.calendar.slots import day_name, last_instant
+from copydesk.calendar.slots import last_instant
 from copydesk.errors import Question
+from copydesk.posts.orders import Order
 from copydesk.posts.post import Post
 from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
@@ -14,37 +14,25 @@ from graph.workers.creator import CREATOR, create
 
 
 async def write_post(job: Assignment) -> Post:
-    plan, outline, position = job.plan, job.plan.outline, job.step.position or 0
-    planned = outline.posts[position]
-    timing = planned.timing or outline.timing
+    plan, position = job.plan, job.step.position or 0
     times = next((step.times for step in job.inputs if step.times), None)
-    at, zone = (times or _without_the_planner(job))[position], timing.zone
-    commission = await Commission.new(job.services, plan.thread, planned, plan.brief)
-    draft = await create(
-        replace(
-            commission,
-            audience=outline.audience or commission.audience,
-            findings=job.findings,
-            speciality=job.step.task.speciality,
-            criterion=job.step.task.criterion,
-            when=day_name(at.astimezone(ZoneInfo(zone))) if at else "",
-            on_text=job.on_text,
-        )
+    order = Order.of(
+        plan.outline.posts[position], plan.outline, thread=plan.thread, owner=plan.asker
     )
-    return Post(
-        id=plan.post_id(position),
-        card=plan.post_id(position),
-        thread=plan.thread,
+    order = order.but(
         plan=plan.id,
         number=plan.first_number + position,
-        owner=plan.asker,
-        network=planned.network,
-        angle=planned.angle,
-        zone=zone,
-        at=at,
-        minutes_after_approval=None if at else timing.minutes_after_approval or 0,
-        **draft.model_dump(),
+        at=(times or _without_the_planner(job))[position],
     )
+    commission = replace(
+        await Commission.new(job.services, order),
+        findings=job.findings,
+        speciality=job.step.task.speciality,
+        criterion=job.step.task.criterion,
+        on_text=job.on_text,
+    )
+    draft, id = await create(commission), plan.post_id(position)
+    return order.filled(draft, id=id, card=id, number=order.number, now=job.services.store.clock())
 
 
 def _without_the_planner(job: Assignment) -> list[datetime | None]:

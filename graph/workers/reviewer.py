@@ -1,140 +1,127 @@
-"""Judges a draft, then the set. Its word is advice: the checks in code are the gate."""
+"""Judges a draft. Its objections go back to the creator, and any that remain go on the card."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import Field
 
-from copydesk.campaigns.steps import Step
-from copydesk.posts.post import Post
-from copydesk.posts.saving import calendar_posts, save_post
-from copydesk.store import Transaction
 from copydesk.text.wording import quotes, shortened
-from graph.model.contracts import Contract, at_most
+from graph.model.contracts import Contract, at_most, one_of
 from graph.model.failures import UnusableReply
-from graph.prompts import Prompt, prompt
 from graph.tools.loop import gather
-from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
 
-_SET_CHARACTERS = 12_000
+# With one of these, `Approve all` leaves the post for a person to look at.
+_CONCERNS = {"embargo": "Not to be told yet", "sensitive": "Sensitive"}
+_NO_REASON = "no reason was given."
+
+
+class Objection(Contract):
+    kind: str = one_of("fact", "brief", "prose", *_CONCERNS)
+    quote: str = ""
+    reason: str = ""
 
 
 class Review(Contract):
-    verdict: str = Field(json_schema_extra={"enum": ["approve", "revise", "sensitive"]})
+    verdict: str = Field(json_schema_extra={"enum": ["approve", "revise"]})
+    objections: list[Objection] = at_most(4)
+
+
+class ShortReview(Review):
+    # A small model fills a list for as long as it may.
+    objections: list[Objection] = at_most(1)
+
+
+class Ruling(Contract):
+    verdict: str = Field(json_schema_extra={"enum": ["approve", "revise"]})
     quote: str = ""
     reason: str = ""
 
 
 class Verdict(NamedTuple):
-    advice: list[str]
-    concerns: list[str]
+    advice: Sequence[str] = ()
+    concerns: Sequence[str] = ()
     # What the creator should be told. Empty when there is nothing to mend.
-    feedback: str
+    notes: Sequence[str] = ()
 
 
-class SetNote(Contract):
-    post_number: int
-    quote: str = ""
-    reason: str = ""
-
-
-class SetReview(Contract):
-    summary: str
-    notes: list[SetNote] = at_most(3)
-
-
-async def review_draft(job: Commission, text: str, looked_up: str) -> Verdict:
+async def review_draft(
+    job: Commission, text: str, looked_up: str, earlier_notes: Sequence[str]
+) -> Verdict:
     """The usual review, and one by each reviewer that the team has described."""
-    briefing, model = job.briefing, job.services.model
+    verdicts = await asyncio.gather(
+        _usual(job, text, looked_up, earlier_notes),
+        *(_specialist(job, text, rule) for rule in job.briefing.reviewers),
+    )
+    return Verdict(
+        [advice for verdict in verdicts for advice in verdict.advice],
+        [concern for verdict in verdicts for concern in verdict.concerns],
+        [note for verdict in verdicts for note in verdict.notes],
+    )
+
+
+async def _usual(
+    job: Commission, text: str, looked_up: str, earlier_notes: Sequence[str]
+) -> Verdict:
+    briefing, model, is_small = job.briefing, job.services.model, job.services.has_a_small_model
     facts = f"{briefing.facts} {looked_up}".strip()
     if briefing.tools:
-        asked = prompt("fact_finder", brief=briefing.brief, facts=facts, about=text)
+        asked = job.prompt("fact_finder", facts=facts, about=text)
         facts = " ".join([facts, *await gather(model, job.call(asked, 120), briefing.tools)])
-    usual = prompt(
+    asked = job.prompt(
         "reviewer",
-        voice=briefing.voice,
-        lessons=briefing.lessons,
-        brief=briefing.brief,
         facts=facts,
-        criterion=job.criterion,
+        examples="" if is_small else briefing.examples,
+        notes="" if is_small else "\n".join(earlier_notes),
         post=text,
     )
-
-    async def review(asked: Prompt) -> Review | None:
-        try:
-            return await model.ask(job.call(asked, 200), Review)
-        except UnusableReply:
-            return None
-
-    prompts = [usual, *(prompt("specialist", rule=rule, post=text) for rule in briefing.reviewers)]
-    names = ["", *(rule.partition(":")[0].capitalize() for rule in briefing.reviewers)]
-    advice: list[str] = []
-    concerns: list[str] = []
-    feedback = []
-    for name, found in zip(names, await asyncio.gather(*map(review, prompts)), strict=True):
-        if found is None:
-            # A review that the team asked for and did not get needs a person's eye.
-            (concerns if name else advice).append(
-                f"The {name or 'usual'} review gave no usable verdict."
+    try:
+        contract, tokens = (ShortReview, 200) if is_small else (Review, 1000)
+        review = await model.ask(job.call(asked, tokens), contract)
+    except UnusableReply:
+        return Verdict(advice=["The usual review gave no usable verdict."])
+    if _approves(review):
+        return Verdict()
+    advice, concerns, notes = [], [], []
+    for objection in review.objections or [Objection()]:
+        note = remark(objection.quote, objection.reason, text)
+        is_misquoted = bool(objection.quote) and not quotes(objection.quote, text)
+        if label := _CONCERNS.get(objection.kind.lower()):
+            concerns.append(f"{label}: {note or _NO_REASON}")
+        elif is_misquoted:
+            advice.append(
+                f"It quoted words that are not in the post, and said: {note or 'no more.'}"
             )
-        elif found.verdict.lower().startswith("approve"):
-            continue
-        elif name or found.verdict.lower() == "sensitive":
-            # Too serious to drop for a misquotation.
-            note = _note(found.quote if quotes(found.quote, text) else "", found.reason)
-            concerns.append(f"{name or 'Sensitive'}: {note or 'no reason was given.'}")
-            feedback.append(note)
-        # Small models invent faults in accurate posts.
-        elif _points_at(found, text) and not quotes(found.quote, f"{briefing.brief} {facts}"):
-            advice.append(_note(found.quote, found.reason))
-            feedback.append(advice[-1])
-    return Verdict(advice, concerns, " ".join(feedback))
+        else:
+            advice.append(note or f"It objected, but {_NO_REASON}")
+        # A creator cannot mend words that it did not write, or a fault that has no name.
+        if objection.reason and (label or not is_misquoted):
+            notes.append(note)
+    return Verdict(*(list(dict.fromkeys(said)) for said in (advice, concerns, notes)))
 
 
-async def review_set(job: Assignment) -> Step:
-    store, task = job.services.store, job.step.task
-    posts = await calendar_posts(store, job.plan.id)
-    if len(posts) < 2:
-        return job.step
-    share = _SET_CHARACTERS // len(posts)
-    asked = prompt(
-        "set_reviewer",
-        speciality=task.speciality,
-        criterion=task.criterion,
-        posts="".join(f"\n{post.number}. {shortened(post.text, share)}" for post in posts),
+async def _specialist(job: Commission, text: str, rule: str) -> Verdict:
+    name, asked = (
+        rule.partition(":")[0].capitalize(),
+        job.prompt("specialist", rule=rule, post=text),
     )
-    review = await job.services.model.ask(job.call(asked, max_tokens=350), SetReview)
-    await store.run(_add_advice, [post.id for post in posts], review)
-    return job.step
+    try:
+        ruling = await job.services.model.ask(job.call(asked, 200), Ruling)
+    except UnusableReply:
+        # A review that the team asked for and did not get needs a person's eye.
+        return Verdict(concerns=[f"The {name} review gave no usable verdict."])
+    if _approves(ruling):
+        return Verdict()
+    note = remark(ruling.quote, ruling.reason, text)
+    return Verdict(concerns=[f"{name}: {note or _NO_REASON}"], notes=[note] if note else [])
 
 
-async def _add_advice(tx: Transaction, post_ids: list[str], review: SetReview) -> None:
-    for post in [await tx.get(Post, post_id) for post_id in post_ids]:
-        notes = [
-            _note(note.quote, note.reason)
-            for note in review.notes
-            if note.post_number == post.number and _points_at(note, post.text)
-        ]
-        if notes:
-            await save_post(tx, post.but(advice=list(dict.fromkeys([*post.advice, notes[0]]))))
+def _approves(reply: Review | Ruling) -> bool:
+    return reply.verdict.lower().startswith("approve")
 
 
-def _points_at(remark: Review | SetNote, text: str) -> bool:
-    """Advice is of use only if it quotes the post and says what is wrong."""
-    return quotes(remark.quote, text) and bool(remark.reason) and not quotes(remark.reason, text)
-
-
-def _note(quote: str, reason: str) -> str:
-    return ": ".join(filter(None, [quote and f"“{shortened(quote, 80)}”", shortened(reason, 300)]))
-
-
-WORKER = Worker(
-    "reviewer",
-    "checks",
-    "Check the posts for repeats and contradictions",
-    "review",
-    review_set,
-    also_called="review|edit|check",
-    needed_from=2,
-)
+def remark(quote: str, reason: str, text: str) -> str:
+    """A quotation is shown only if the text holds it."""
+    quoted = f"“{shortened(quote, 80)}”" if quotes(quote, text) else ""
+    return ": ".join(filter(None, [quoted, shortened(reason, 400)]))

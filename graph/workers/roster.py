@@ -8,7 +8,7 @@ _MODULES = (
     "analyzer",
     "planner",
     "planned_post",
-    "reviewer",
+    "set_reviewer",
 )
 
 WORKERS: dict[str, Worker] = {

@@ -98,10 +98,10 @@ async def test_a_changed_fact_lists_and_unapproves_the_posts_that_rely_on_it(tea
     await team.teach(SHEET)
     for angle, copy in (
         ("Introduce", "Just $49."),
-        ("matters", "Cold for 24 hours."),
-        ("detail", "Solid steel."),
+        ("Why it", "Cold for 24 hours."),
+        ("One detail", "Solid steel."),
     ):
-        team.model.script(Reply(copy), when=asked_of("creator", angle))
+        team.model.script(Reply(copy), when=asked_of("creator", f"Angle: {angle}"))
     thread = await team.drafted("3 posts on X about our bottle. It costs $49.")
     await (await thread.card(button="Approve all")).click("Approve all")
     await team.quiet()
@@ -228,21 +228,23 @@ async def test_a_large_kit_is_paged_and_workers_get_the_part_that_matters(team):
     team.model.script(
         Calls(ToolCall("search_brand_kit", '{"query": "cork"}')), when=asked_of("fact finder")
     )
-    await team.written("one post on X about the flask")
+    await team.start(copydesk_prompt_tokens=4000)
+    await team.written(team.reads("one post on X about the flask", {"kind": "write", "count": 1}))
     asked = prompt_of(team.requests("creator")[0])
     assert "750 ml" in asked
     assert "Lids are cork." in asked
     assert len(asked) < 3000
 
 
-async def test_a_long_thread_is_summarised(team):
+async def test_a_long_thread_is_summarised_for_a_small_model(team):
+    await team.start(copydesk_prompt_tokens=4000)
     thread = await team.mention("help")
     for number in range(12):
         await team.slack.say(
             WRITER, thread.channel, f"Thought {number}. " + "Hmm, well. " * 25, thread.ts
         )
     await team.slack.say(WRITER, thread.channel, "Decided: it comes in teal.", thread.ts)
-    await thread.say("2 posts on X about the bottle")
+    await thread.say(team.reads("2 posts on the bottle", {"kind": "write", "count": 2}))
     await thread.plan()
     asked = prompt_of(team.requests("manager")[0])
     assert "it comes in teal" in asked

@@ -112,7 +112,9 @@ async def test_a_task_waits_only_for_its_own_dependencies(team):
 @on_every_store
 async def test_text_shows_while_it_is_being_written_and_never_as_json(team):
     team.model.script(thinking := Hold(after_chunks=12), when=asked_of("analyzer"))
-    team.model.script(writing := Hold(after_chunks=4), when=asked_of("creator", "Introduce it"))
+    team.model.script(
+        writing := Hold(after_chunks=4), when=asked_of("creator", "Angle: Introduce it")
+    )
     thread = await team.running()
     live = await thread.card("Analyzer is writing", "Stop")
     assert "Readers will first ask what our smart bottle".startswith(live.copy)

@@ -8,7 +8,7 @@ import pytest
 from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import LEAD, WRITER
-from tests.team import BRIEF, asked_of
+from tests.team import BRIEF, asked_of, objects
 
 TOO_LONG = " ".join(f"Love it in {month}time." for month in "abcdefgh") + " " + "x" * 150
 
@@ -117,9 +117,9 @@ async def test_long_copy_arrives_whole_and_survives_its_edit_form(team):
 
 
 async def test_a_draft_over_the_limit_is_rewritten_twice_then_shown_whole(team):
-    team.model.script(Reply(TOO_LONG), times=None, when=asked_of("creator", "Introduce it"))
+    team.model.script(Reply(TOO_LONG), times=None, when=asked_of("creator", "Angle: Introduce it"))
     thread = await team.drafted()
-    assert len(team.requests("creator", "Introduce it")) == 3
+    assert len(team.requests("creator", "Angle: Introduce it")) == 3
     assert len(team.requests("creator", "X allows 280")) == 2
     card = thread.posts()[0]
     assert card.copy == TOO_LONG
@@ -135,21 +135,15 @@ async def test_a_draft_over_the_limit_is_rewritten_twice_then_shown_whole(team):
 
 
 async def test_the_reviewers_objection_brings_a_rewrite_but_an_invented_one_does_not(team):
-    team.model.script(Reply("It works like a miracle."), when=asked_of("creator", "Introduce it"))
-    invented = '{"verdict": "revise", "quote": "cold for 30 days", "reason": "Wrong."}'
-    team.model.script(Reply(invented), when=asked_of("reviewer", "matters"))
+    team.model.script(
+        Reply("It works like a miracle."), when=asked_of("creator", "Angle: Introduce it")
+    )
+    invented = objects("fact", "cold for 30 days", "Wrong.")
+    team.model.script(invented, when=asked_of("reviewer", "Angle: Why it"))
     thread = await team.drafted()
     assert "miracle" not in thread.posts()[0].copy
     assert len(team.requests("creator")) == 4
-    assert not thread.cards("Wrong.")
-
-
-async def test_an_objection_without_a_reason_is_dropped(team):
-    team.model.script(
-        Reply('{"verdict": "revise", "quote": "Say hello"}'), None, asked_of("reviewer")
-    )
-    assert "Reviewer" not in (await team.written()).text
-    assert len(team.requests("creator")) == 1
+    assert "words that are not in the post, and said: Wrong." in thread.posts()[1].text
 
 
 async def test_the_calendar_links_to_each_card(team):

@@ -80,7 +80,7 @@ async def test_a_failing_search_is_named_without_its_key(online):
 async def test_a_post_may_rest_on_a_cited_page_and_its_card_names_it(online):
     url = online.web.add_page("study", "Water study", STUDY)
     copy = Reply("Office workers drink 1.1 litres of water a day.")
-    online.model.script(copy, when=asked_of("creator", "Introduce"))
+    online.model.script(copy, when=asked_of("creator", "Angle: Introduce"))
     card = (await online.drafted()).posts()[0]
     assert (card.marked, card.buttons[0]) == ([], "Approve")
     assert url in card.text

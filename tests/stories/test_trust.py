@@ -5,7 +5,7 @@ from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import HttpError, Reply
 from sandbox.model.images import stripes
 from sandbox.slack import LEAD, WRITER
-from tests.team import asked_of
+from tests.team import asked_of, objects
 
 WEEK_ONE = """Spec sheet:
 Brookle smart bottle
@@ -47,9 +47,11 @@ async def test_week_one(team):
     chinese, too_cold, third, personal, _, gap = thread.posts()
     assert too_cold.marked == ["48 hours"]
     assert "used" in personal.marked[0]
-    assert len(team.requests("creator", "Remove or correct “48 hours”")) == 2
+    assert len(team.requests("creator", "Remove or correct “48 hours”")) == 1
     assert (gap.marked, gap.buttons) == (["[price]"], ["Edit", "Rewrite"])
-    assert len(team.requests("creator", "Invite people")) == 1, "the gap is not written around"
+    assert len(team.requests("creator", "Angle: Invite people")) == 1, (
+        "the gap is not written around"
+    )
     assert "Machine translation" in chinese.text
     assert "3 drafts left out" in calendar.text
 
@@ -102,10 +104,10 @@ async def test_a_persons_edit_is_checked_and_an_approver_may_vouch_for_a_claim(t
 
 async def test_sensitive_content_and_a_teams_own_reviewer_hold_a_post_for_a_look(team):
     await team.teach("add a legal reviewer: no claims about headaches")
-    team.model.script(Reply("It ends headaches."), None, asked_of("creator", "Introduce"))
-    team.model.script(Reply("Ask Jo from flat B."), None, asked_of("creator", "matters"))
-    private = '{"verdict": "sensitive", "quote": "Jo from flat B", "reason": "A home address."}'
-    team.model.script(Reply(private), None, asked_of("reviewer", "flat B"))
+    team.model.script(Reply("It ends headaches."), None, asked_of("creator", "Angle: Introduce"))
+    team.model.script(Reply("Ask Jo from flat B."), None, asked_of("creator", "Angle: Why it"))
+    private = objects("sensitive", "Jo from flat B", "A home address.")
+    team.model.script(private, None, asked_of("reviewer", "flat B"))
     thread = await team.drafted()
     legal, sensitive, _ = thread.posts()
     assert "Legal: “headaches”" in legal.text
@@ -128,7 +130,7 @@ async def test_each_role_has_its_own_model_and_temperature(team):
 
 
 async def test_alternatives_are_pitched_criticised_ranked_and_picked(team):
-    team.model.script(Reply("Best-selling mug!"), None, asked_of("creator", "question"))
+    team.model.script(Reply("Best-selling mug!"), None, asked_of("creator", "Angle: Open with a q"))
     thread = await team.mention("Give me three X posts to pick from for our heated mug")
     card = await thread.card("3 options for X")
     assert card.buttons == ["Pick 1", "Pick 2", "Pick 3"]

@@ -69,7 +69,7 @@ async def drafts_are_checked(team, lead, writer):
     change = {"kind": "change_plan", "count": 4, "groups": groups, "content": True}
     await lead.say(team.reads("both at 10 on the 18th and 19th, no discount", change))
     boast = Reply("Cold for 48 hours, from the 18th. Yours for [price].")
-    team.model.script(boast, 3, when=asked_of("creator", "Why it matters"))
+    team.model.script(boast, 3, when=asked_of("creator", "Angle: Why it matters"))
     await lead.click("4 posts", "Approve plan")
     await writer.sees("Shot list")
     await writer.fill("Cold for 48 hours", "Edit", "Cold for 24 hours, from the 18th.")

@@ -23,8 +23,10 @@ def without_approval(post: Post) -> Post:
     return withdrawn(post)
 
 
-def logged(post: Post, action: Action, by: Member, now: datetime, **details: str) -> Post:
-    change = Change.model_validate({"action": action, "by": by.id, "at": now, **details})
+def logged(post: Post, action: Action, by: Member | None, now: datetime, **details: str) -> Post:
+    change = Change.model_validate(
+        {"action": action, "by": by.id if by else "", "at": now, **details}
+    )
     return post.but(history=(*post.history, change))
 
 

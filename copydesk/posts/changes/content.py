@@ -75,7 +75,10 @@ def request_rewrite(post: Post, turn: str, *, seen_version: int, by: Member) -> 
     return post.but(rewriting=turn)
 
 
-def rewritten(post: Post, draft: Draft, instruction: str, *, by: Member, now: datetime) -> Post:
+def rewritten(
+    post: Post, draft: Draft, instruction: str, *, by: Member | None, now: datetime
+) -> Post:
+    """`by` asked for it. None when Copydesk's own review did."""
     return _reword(post, draft, "rewritten", by, now).but(
         word_for_word=False,
         brief=f"{post.brief}\n{as_brief(instruction, post)}".strip(),
@@ -91,7 +94,7 @@ def as_brief(instruction: str, post: Post) -> str:
     return instruction
 
 
-def _reword(post: Post, draft: Draft, action: Action, by: Member, now: datetime) -> Post:
+def _reword(post: Post, draft: Draft, action: Action, by: Member | None, now: datetime) -> Post:
     require_open(post)
     live = post.words.parts[: post.live.parts]
     parts = post.but(text=draft.text).words.parts

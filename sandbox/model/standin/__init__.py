@@ -16,6 +16,7 @@ _ROLES: dict[str, roles.Role] = {
     "research lead": roles.research_lead,
     "researcher": lambda _: "done",
     "fact finder": lambda _: "done",
+    "copy clerk": lambda _: {"wishes": []},
     "specialist reviewer": roles.specialist,
     "art director": roles.art_director,
     "rival creator": lambda _: "Open with something fresher.",
@@ -28,8 +29,10 @@ _LABELS = (
     "Angle|Already found|Already fixed|Audience|Brief|Criterion|Done well when|Earlier"
     "|Earlier angles[^:]*|Earlier draft|Goal|Goes out|Launch|Message|Networks"
     "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change"
-    "|Facts|Hashtags|Style|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
+    "|Facts|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
     "like[^:]*|Rule"
+    "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Network|Other posts"
+    "|Posts we dislike|Unless told otherwise|We asked the team"
     "|Undecided[^:]*|Usual audience|Voice"
 )
 
@@ -64,6 +67,7 @@ def _asked(request: ChatRequest) -> str:
 
 def fields_of(request: ChatRequest) -> dict[str, str]:
     """The prompt's labelled lines. The order to write a post is the field `Write`."""
-    text = re.sub(r"^Write one (?=\w+ (?:post|thread) of )", "Write: ", _asked(request), flags=re.M)
+    text = re.sub(r"^Write one (?=\w+ (?:post|thread) in )", "Write: ", _asked(request), flags=re.M)
+    text = re.sub(r"^## .*\n", "", text, flags=re.M)
     _, *parts = re.split(rf"^({_LABELS}|Write): ", text, flags=re.M)
     return {label: value.strip() for label, value in zip(parts[::2], parts[1::2], strict=True)}

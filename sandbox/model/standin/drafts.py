@@ -25,7 +25,7 @@ def write(fields: dict[str, str], *, plant_faults: bool) -> str:
     )
     order = fields.get("Write", "")
     turn = crc32(f"{angle}{network}".encode())
-    if "Chinese" in order:
+    if "Chinese" in order or ("language" in order and briefs.is_chinese(earlier or brief)):
         topic = topic if briefs.is_chinese(topic) else "我们的新品"
         facts = [fact for fact in facts if briefs.is_chinese(fact)]
         openings: tuple[str, ...] = ("来认识一下{}。", "今天想和大家聊聊{}。")
@@ -36,7 +36,7 @@ def write(fields: dict[str, str], *, plant_faults: bool) -> str:
     opening = next(line.format(topic) for line in openings if line.format(topic) not in earlier)
     if any(label.startswith("Undecided") for label in fields) and angle == "Invite people in":
         closing = "Yours for [price]."
-    if " thread of " in order:
+    if " thread in " in order:
         text = "\n\n".join([opening, *(facts[:3] or ["Here is the short version."]), closing])
     elif network == "Xiaohongshu":
         text = "\n".join(["新品来了", opening, *facts[:3], closing, "#新品 #好物分享"])

@@ -34,7 +34,12 @@ def manager(fields: Fields) -> object:
         "goal": f"Tell people about {topic}" if count else f"Report on {topic}",
         "audience": audience[1] if audience else "People who already follow you, and their friends",
         "posts": [
-            {"network": next(networks), "angle": angle, "days_from_launch": position}
+            {
+                "network": next(networks),
+                "angle": angle,
+                "direction": "",
+                "days_from_launch": position,
+            }
             for position, angle in enumerate(angles)
         ],
         "questions": [] if briefs.facts(brief) else [f"What should people know about {topic}?"],
@@ -98,19 +103,20 @@ def planner(fields: Fields) -> object:
 def reviewer(fields: Fields) -> object:
     claim = re.search(r"\b(?:guaranteed|miracle)\b[^.]*", fields["Post"], re.I)
     if claim and claim[0].lower() not in fields["Brief"].lower():
-        return {
-            "verdict": "revise",
+        objection = {
+            "kind": "fact",
             "quote": claim[0],
             "reason": "The brief promises no such thing.",
         }
-    return {"verdict": "approve", "quote": "", "reason": "It keeps to the brief."}
+        return {"verdict": "revise", "objections": [objection]}
+    return {"verdict": "approve", "objections": []}
 
 
 def set_reviewer(fields: Fields) -> object:
     first_seen: dict[str, str] = {}
     notes = [
         {"post_number": int(number), "quote": text[:30], "reason": f"Same as post {first}."}
-        for number, text in re.findall(r"^(\d+)\. (.+)", fields["Posts"], re.M)
+        for number, text in re.findall(r"^(\d+)\. [^«]*«([^»]+)", fields["Posts"], re.M)
         if (first := first_seen.setdefault(text, number)) != number
     ]
     return {
