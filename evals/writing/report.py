@@ -92,7 +92,7 @@ def table(judged: Sequence[Judged], judge: str) -> str:
     pairs, outcomes = [one.pair for one in judged], Counter(one.outcome for one in judged)
     (ours, total), (theirs, _) = _wishes_met(pairs, "copydesk"), _wishes_met(pairs, "plain")
     claims = [f"{_claims(judged, side):g}" for side in ("copydesk", "plain")]
-    rows = [
+    rows: list[list[object]] = [
         [f"{pairs[0].model}, judged by {judge}", "Copydesk", "One plain prompt", "Pass mark"],
         ["---"] * 4,
         [

@@ -24,6 +24,9 @@ from graph.model.client import Call
 from graph.prompts import Prompt
 from graph.state import Services
 
+_AS_THE_BRIEF = "the brief's language, unless the brief or the voice names another"
+_AS_IT_IS = "its present language, unless you are asked for another"
+
 
 @dataclass(frozen=True)
 class Commission:
@@ -56,7 +59,7 @@ class Commission:
         rules = await rules_for(store, thread, order.network, brief)
         named = order.language or (await brand_of(store, thread)).writes_in
         # Our guess knows few languages, so only a model that needs a name is given it.
-        unnamed = language_of(brief) if is_small else "the voice's language, or else the brief's"
+        unnamed = language_of(brief) if is_small else _AS_THE_BRIEF
         return cls(
             services,
             order,
@@ -89,7 +92,7 @@ class Commission:
         )
         job = await cls.new(services, order)
         corrections = await corrections_for(store, post.thread, post.kit_marks.corrections)
-        as_it_is = language_of(post.words.whole) if is_small else "the language that it has"
+        as_it_is = language_of(post.words.whole) if is_small else _AS_IT_IS
         return replace(
             job,
             rules=replace(job.rules, corrections=corrections),
