@@ -6,6 +6,7 @@ COLOURS = {
     "researcher": "#56b4e9",
     "analyzer": "#0072b2",
     "creator": "#e69f00",
+    "copy clerk": "#f0e442",
     "reviewer": "#009e73",
     "set reviewer": "#cc79a7",
 }

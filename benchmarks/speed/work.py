@@ -10,7 +10,7 @@ AT_ONCE = 16
 FIRST_TOKEN_SECONDS = 0.5
 TOKENS_PER_SECOND = 50
 RESEARCH_PARTS = 3
-_TOKENS = {"analyzer": 200, "creator": 150, "reviewer": 50, "set reviewer": 100}
+_TOKENS = {"analyzer": 200, "creator": 150, "copy clerk": 10, "reviewer": 50, "set reviewer": 100}
 
 WORDS = (
     "water", "bottle", "steel", "cold", "desk", "walk", "trail", "carry", "sip", "fresh", "lid",
@@ -64,7 +64,7 @@ def stages(posts):
     return [
         [[task("research lead", "splitter")]],
         [research] * RESEARCH_PARTS,
-        [post] * posts,
+        [post] * posts + [[task("copy clerk", "wishes")]] * posts,
         [[task("set reviewer", "set_reviewer", criterion="No two posts say the same")]],
     ]
 

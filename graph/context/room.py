@@ -16,7 +16,7 @@ _FOR_A_SMALL_MODEL = {
     "audience": 300,
     "banned": 300,
     "example": 700,
-    "bad_example": 0,
+    "bad_example": 400,
     "lesson": 700,
     "document": 2500,
 }

@@ -32,7 +32,7 @@ _LABELS = (
     "|Facts|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
     "like[^:]*|Rule"
     "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Network|Other posts"
-    "|Posts we dislike|Unless told otherwise|We asked the team"
+    "|Never do or write these|Unless told otherwise|We asked the team"
     "|Undecided[^:]*|Usual audience|Voice"
 )
 
