@@ -15,6 +15,7 @@ _LISTED = 30
 _CAUSES = {
     "downtime": "while I was offline",
     "pause": "while everything was paused",
+    "brand pause": "while this brand was paused",
     "hold": "while on hold",
     "restore": "after the backup that I was restored from, and may already be live",
 }

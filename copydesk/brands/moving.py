@@ -77,7 +77,7 @@ async def _require_at_rest(tx: Transaction, thread: str, posts: list[Post]) -> N
 def _afresh(post: Post) -> Post:
     """A skipped post can be brought back, so it too forgets what the old kit said of it."""
     post = post.but(approval=None) if post.is_closed else withdrawn(post)
-    return post.but(checks=None, kit_marks=KitMarks(), overridden=())
+    return post.but(checks=None, verification=None, kit_marks=KitMarks(), overridden=())
 
 
 async def _tell_its_people(tx: Transaction, brand: Brand, approved: list[Post]) -> None:

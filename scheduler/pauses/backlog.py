@@ -19,7 +19,7 @@ from copydesk.store import Reader, Record, Transaction
 STILL_FRESH = timedelta(minutes=30)
 AT_A_TIME = 100
 
-Cause = Literal["downtime", "pause", "hold", "restore"]
+Cause = Literal["downtime", "pause", "brand pause", "hold", "restore"]
 
 
 class Backlog(Record):

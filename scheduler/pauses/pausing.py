@@ -44,7 +44,7 @@ class Pause(Record):
 
     @property
     def cause(self) -> Cause:
-        return "pause" if self.by else "restore"
+        return "brand pause" if self.brand else "pause" if self.by else "restore"
 
 
 class Held(Record):

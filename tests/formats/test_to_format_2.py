@@ -4,8 +4,12 @@ import json
 
 import pytest
 
+from copydesk.access.members import Member
 from copydesk.access.visibility import may_show
 from copydesk.brands.brand import WORKSPACE
+from copydesk.brands.managing import give_brand
+from copydesk.brands.moving import left_behind
+from copydesk.kit.records import entries_for, load_kit
 from copydesk.posts.post import Post
 from copydesk.store.backend import ABSENT, Expected, Key, Write
 from copydesk.store.opening import open_store
@@ -116,3 +120,16 @@ async def test_an_unanswered_doubt_brings_a_nudge(settings, tmp_path):
     async with team_in(tmp_path) as team:
         await team.pass_time(hours=2)
         assert team.direct(LEAD, "cannot tell whether")
+
+
+async def test_old_campaigns_stay_with_the_workspace_when_their_channel_is_given_a_brand(settings):
+    async with open_store(settings, take_over=True) as store:
+        post = await post_saying(store, PHOTO)
+        kit = await entries_for(store, post.thread)
+        lead = Member(id=LEAD, name="Lead", zone="UTC", standing="member")
+        await store.run(give_brand, CHANNEL, "Acme", lead)
+        assert kit == await entries_for(store, post.thread) != []
+        assert await entries_for(store, f"{CHANNEL}:9.9") == list(
+            (await load_kit(store, CHANNEL)).entries
+        )
+        assert [left.brand.id for left in await left_behind(store, CHANNEL)] == [WORKSPACE]

@@ -6,7 +6,10 @@ from icalendar import Calendar
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
+from bot.cli.data import exported
+from bot.settings import Settings
 from bot.web.api import MAX_BODY_BYTES, ROUTES
+from copydesk.errors import Refused
 from sandbox.slack import CHANNEL, FORMER, GUEST, LEAD, OUTSIDER, WRITER, dm_channel
 from tests.team import BRIEF, Thread
 
@@ -175,3 +178,36 @@ async def test_the_feed_and_the_metrics_follow_the_calendar(http):
 
     await http.start(copydesk_api_token="another")
     assert (await http.get(paths[0]))[0] == 404
+
+
+async def test_the_api_the_feed_and_the_export_go_by_brand(http):
+    team = http.team
+    team.slack.set_channel("C0ACME", "public_channel", [LEAD, WRITER])
+    await http.start()
+    card = await team.slack.command(LEAD, "C0ACME", "/copydesk brand Acme")
+    await team.slack.click(LEAD, card, "Settings")
+    await team.slack.submit(LEAD, {"approvers": LEAD})
+    await team.approved("Anvils!")
+    await team.approved("Rockets!", channel="C0ACME")
+    thread = await team.mention(BRIEF, channel="C0ACME")
+    await thread.plan()
+    assert (await http.api(f"/campaigns/{thread.id}"))[1]["brand"] == "Acme"
+    decision = {"choice": "approve", "version": 1}
+    _, refusal = await http.api(f"/campaigns/{thread.id}/decision", decision, by=WRITER)
+    assert "or an approver" in refusal["message"]
+
+    async def feed(by, query=""):
+        path = urlsplit((await http.api("/feed", by=by))[1]["url"]).path
+        events = Calendar.from_ical((await http.get(path + query))[1]).events
+        return sorted(event["DESCRIPTION"] for event in events)
+
+    assert await feed(LEAD) == ["Anvils!", "Rockets!"]
+    assert await feed(LEAD, "?brand=acme") == ["Rockets!"]
+    assert await feed(WRITER) == ["Anvils!"]
+
+    await team.stop()
+    settings = Settings(_env_file=None, copydesk_data_dir=team.folder)
+    with pytest.raises(Refused, match="Workspace, Acme, or all"):
+        await exported(settings, "csv", None, False)
+    file = await exported(settings, "csv", None, False, "Acme")
+    assert (b"Rockets!" in file, b"Anvils!" in file) == (True, False)

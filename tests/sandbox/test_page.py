@@ -312,6 +312,7 @@ async def test_a_modal_takes_files_choices_and_clicks(used, slack, client):
         "Tone": {"type": "static_select", "options": [warm, dry], "initial_option": dry},
         "Notes": {"type": "file_input", "filetypes": ["txt"]},
         "Owner": {"type": "users_select", "initial_user": LEAD},
+        "Team": {"type": "multi_users_select", "initial_users": [LEAD]},
         "Link": {"type": "url_text_input"},
     }
     menu = {"type": "overflow", "action_id": "menu", "options": [warm]}
@@ -339,6 +340,8 @@ async def test_a_modal_takes_files_choices_and_clicks(used, slack, client):
         await dialog.get_by_label("Tone").select_option("Warm")
         await expect(dialog.get_by_label("Owner")).to_have_value(LEAD)
         await dialog.get_by_label("Owner").select_option(label="Writer")
+        await expect(dialog.get_by_label("Team")).to_have_values([LEAD])
+        await dialog.get_by_label("Team").select_option(label=["Lead", "Writer"])
         await dialog.get_by_label("Link").fill("https://example.com/1")
         await named(dialog, "button", "Forget").click()
         assert await used.get() == (LEAD, "Forget")
@@ -356,6 +359,7 @@ async def test_a_modal_takes_files_choices_and_clicks(used, slack, client):
         values = await used.get()
     assert values["Tone"]["value"]["selected_option"] == warm
     assert values["Owner"]["value"]["selected_user"] == WRITER
+    assert values["Team"]["value"]["selected_users"] == [LEAD, WRITER]
     assert values["Link"]["value"]["value"] == "https://example.com/1"
     assert slack.file_content(values["Notes"]["value"]["files"][0]["id"]) == b"$49"
 

@@ -2,9 +2,10 @@
 
 import pytest
 
+from bot.slack.manifest import SHORTCUT_NAME
 from sandbox.slack import GUEST, LEAD, WRITER, dm_channel
-from tests.privacy import home_shows, prompts_of
-from tests.team import Card, Thread, texts_in
+from tests.privacy import home_shows, prompts_of, went_out
+from tests.team import BRIEF, Card, Thread, texts_in
 
 ACME, GLOBEX, SECRET = "C0ACME", "C0GLOBEX", "C0SECRET"
 
@@ -29,7 +30,8 @@ async def slash(team, channel, words, by=LEAD):
 async def test_a_brand_has_its_own_kit_approvers_zone_and_language(agency):
     await agency.teach("remember: our anvil costs $11", channel=GLOBEX)
     card = await slash(agency, ACME, "brand Acme & <Co>")
-    assert "I created a brand" in card.text and "Every full member" in card.text
+    assert "I created a brand" in card.text
+    assert "Every full member" in card.text
     assert agency.top_level(ACME, "Lead gave this channel to Acme & <Co>")
     assert "approvers" in await card.fill("Settings", approvers=f"{WRITER} {GUEST}")
     assert "zone" in await agency.slack.submit(LEAD, {"approvers": WRITER, "zone": "EST"})
@@ -41,7 +43,7 @@ async def test_a_brand_has_its_own_kit_approvers_zone_and_language(agency):
 
     await agency.teach("remember: our rocket costs $22", channel=ACME)
     asked = await prompts_of(agency, agency.written("one post on X about it", channel=ACME))
-    assert "$22" in asked and "$11" not in asked and "German" in asked and "French" in asked
+    assert [w in asked for w in ("$22", "German", "French", "$11")] == [True, True, True, False]
     draft = await agency.draft(when="on X tomorrow at 9am", channel=ACME)
     assert "Asia/Tokyo" in draft.text
     assert "Only an approver" in await draft.refusal("Approve")
@@ -51,7 +53,8 @@ async def test_a_brand_has_its_own_kit_approvers_zone_and_language(agency):
     # The command answers in a DM, which has no brand of its own.
     await slash(agency, ACME, "kit")
     (kit,) = agency.direct(LEAD, "Brand kit")
-    assert "$22" in kit.text and "$11" not in kit.text
+    assert "$22" in kit.text
+    assert "$11" not in kit.text
     assert not await kit.fill("Add", words="Our rocket is red.")
     await agency.quiet()
     assert "is red" in await prompts_of(agency, agency.written(channel=ACME))
@@ -69,7 +72,8 @@ async def test_one_brand_is_paused_alone_and_everything_still_stops_all(agency):
     await card.click("Pause Acme only")
     await agency.quiet()
     await agency.pass_time(minutes=5)
-    assert globex.thread.reminders() and not acme.thread.reminders()
+    assert globex.thread.reminders()
+    assert not acme.thread.reminders()
     assert not agency.top_level(GLOBEX, "paused")
     (paused,) = agency.top_level(ACME, "paused the brand Acme")
     assert "you are not one of Acme" in await paused.refusal("Resume")
@@ -79,7 +83,8 @@ async def test_one_brand_is_paused_alone_and_everything_still_stops_all(agency):
     assert not later.thread.reminders()
     await slash(agency, GLOBEX, "resume")
     assert "paused alone stays paused" in str(agency.slack.ephemerals(LEAD))
-    assert agency.top_level(GLOBEX, "while") and not acme.thread.cards("while")
+    assert agency.top_level(GLOBEX, "while")
+    assert not acme.thread.cards("while")
     await home_shows(agency, WRITER, "paused the brand Acme")
     await slash(agency, GLOBEX, "resume acme", WRITER)
     await acme.thread.card(button="Skip all")
@@ -88,14 +93,16 @@ async def test_one_brand_is_paused_alone_and_everything_still_stops_all(agency):
     asked = agency.reads("stop all for Globex", {"kind": "pause", "brand": "globex"})
     told = await (await agency.mention(asked, channel=ACME)).card("I paused that brand")
     await agency.quiet()
-    assert "Globex" not in told.text and agency.direct(LEAD, "paused the brand Globex")
+    assert "Globex" not in told.text
+    assert agency.direct(LEAD, "paused the brand Globex")
 
 
 async def test_earlier_posts_keep_their_brand_until_someone_moves_them(agency):
     await agency.teach("remember: our anvil costs $11", channel=GLOBEX)
     post = await agency.approved("Anvils!", "on X tomorrow at 9am", channel=ACME)
     card = await slash(agency, ACME, "brand Acme")
-    assert "1 earlier campaign" in card.text and "1 post will need approval again" in card.text
+    assert "1 earlier campaign" in card.text
+    assert "1 post will need approval again" in card.text
     await agency.teach("remember: never say anvils", channel=ACME)
     await agency.quiet()
     assert post.thread.approvals() == [True]
@@ -105,7 +112,8 @@ async def test_earlier_posts_keep_their_brand_until_someone_moves_them(agency):
     await card.click("Move to Acme")
     await post.thread.card("now belongs to Acme")
     await agency.quiet()
-    assert post.thread.approvals() == [False] and post.thread.posts()[0].marked == ["Anvils"]
+    assert post.thread.approvals() == [False]
+    assert post.thread.posts()[0].marked == ["Anvils"]
     assert "already moved" in await card.refusal("Move to Acme")
 
 
@@ -134,3 +142,16 @@ async def test_a_private_brand_is_for_its_people_in_dms_and_at_home(agency):
     agency.slack.set_channel(SECRET, "private_channel", [WRITER])
     await home_shows(agency, LEAD, "Staplers", is_there=False)
     await (await agency.mention("show the brand kit", channel=direct)).card("cannot see you in")
+
+
+async def test_research_and_a_private_shortcut_keep_to_their_brand(agency):
+    await slash(agency, ACME, "brand Acme")
+    await agency.teach("remember: our rocket costs $22", channel=ACME)
+    await went_out(agency, "Smart bottle anvils!", "77 likes", GLOBEX)
+    await went_out(agency, "Smart bottle rockets!", "88 likes", ACME)
+    asked = await prompts_of(agency, agency.drafted(f"{BRIEF} Research it first.", channel=ACME))
+    assert ("88 likes" in asked, "77 likes" in asked, "anvils" in asked) == (True, False, False)
+
+    news = await agency.slack.say(WRITER, ACME, "The rocket ships today")
+    await agency.slack.shortcut(LEAD, news, SHORTCUT_NAME)
+    assert "$22" in await prompts_of(agency, agency.slack.submit(LEAD, {"place": "direct"}))
