@@ -1,10 +1,12 @@
 import gc
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from bot.slack.verbs import VERBS
 from tests.redis_server import MODULES, PROGRAM, RedisServer
 from tests.team import open_team
 
@@ -19,6 +21,7 @@ SERVICES = (
     "SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_", "TAVILY_", "SEARXNG_",
     "BLUESKY_", "MASTODON_", "POSTIZ_", "LANGCHAIN_", "OTEL_",
 )  # fmt: skip
+A_VERB = re.compile(r"""["']value["']: ?["'](\w+)\|[^|"']*\|""")
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT.parent / "shared" / "data"
 
@@ -91,3 +94,6 @@ async def team(idle_team):
     yield idle_team
     refused = [c for c in idle_team.slack.calls if (c.error or "").startswith(OUR_MISTAKES)]
     assert not refused
+    drawn = {verb for call in idle_team.slack.calls for verb in A_VERB.findall(str(call.args))}
+    # The button under an app's mention has a listener of its own.
+    assert drawn <= {*VERBS, "take_up"}, "a button was drawn whose verb is not declared"

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from bot.inbox.exact_commands import is_a_brake
 from bot.slack.buttons import Press
+from bot.slack.verbs import VERBS
 from copydesk.access.members import Member, require_teammate
 from copydesk.brands.belonging import settle_brand
 from copydesk.conversations.latest_threads import note_activity
@@ -16,25 +17,12 @@ from copydesk.outbox.views import Notice, View, tell
 from copydesk.requests import Reading
 from copydesk.store import Record, Store, Transaction, Value
 from copydesk.text.wording import shortened, well_formed
-from scheduler.moves.shifts import Shift
 from scheduler.pauses.pending_brakes import PendingBrake
 
 KEPT_FOR = timedelta(days=30)
 # As much as one Slack message holds.
 MAX_QUOTED = 40_000
 _CUT = "\n[The rest was too long to read.]"
-_STOP_THEIR_POST = ("skip", "snooze", "posted", "picture")
-_STOP_ANY_POST = (
-    "pause",
-    "forget",
-    "teach",
-    "share",
-    "share_card",
-    "apply_preview",
-    "undo",
-    "move_to_brand",
-    "apply_proposal",
-)
 
 
 class SlackFile(Value):
@@ -181,11 +169,7 @@ async def claim(tx: Transaction, arrival: Arrival, *, may_come_again: bool = Fal
 async def _posts_at_stake(tx: Transaction, arrival: Arrival) -> list[str] | None:
     """None for every post."""
     press = arrival.press
-    if press is None or press.verb in _STOP_ANY_POST:
-        return None
-    if press.verb == "apply_move" and (shift := await tx.find(Shift, press.subject)):
-        return [step.post for step in shift.steps]
-    return [press.subject] if press.verb in _STOP_THEIR_POST else []
+    return await VERBS[press.verb].stops(tx, press) if press else None
 
 
 async def move_to_its_thread(store: Store, arrival: Arrival) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -10,6 +9,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.inbox.arrivals import SlackFile
+from bot.inbox.attached import Attached
 from bot.sending.wire import error_name, retry_after
 from copydesk.documents import MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
@@ -19,19 +19,6 @@ from scheduler.files.parsing import looks_like_calendar
 
 MAX_FILES = 10
 DOWNLOAD_SECONDS = 60
-
-
-@dataclass
-class Attached:
-    # Names with their text, and names with their stored picture.
-    documents: list[tuple[str, str]] = field(default_factory=list)
-    pictures: list[tuple[str, str]] = field(default_factory=list)
-    # By name: all that are not pictures, and those of them that look like calendars of posts.
-    files: dict[str, bytes] = field(default_factory=dict)
-    tables: dict[str, bytes] = field(default_factory=dict)
-    # Why a file could not be read as a document, which does not matter if it is imported.
-    unread: dict[str, str] = field(default_factory=dict)
-    failures: list[str] = field(default_factory=list)
 
 
 class Attachments:

@@ -7,7 +7,7 @@ from bot.actions.apply import apply_message
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.talk import HELP
 from bot.inbox.arrivals import Arrival, claim
-from bot.inbox.attachments import Attached
+from bot.inbox.attached import Attached
 from bot.inbox.calendar_files import read_dropped
 from bot.inbox.dm_follow_ups import continued, follows_on, thread_followed
 from bot.inbox.exact_commands import Command, exact_command

@@ -9,7 +9,8 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.actions import clicks
 from bot.actions.submissions import submit
 from bot.inbox.arrivals import Arrival, claim, move_to_its_thread
-from bot.inbox.attachments import Attached, Attachments
+from bot.inbox.attached import Attached
+from bot.inbox.attachments import Attachments
 from bot.inbox.exact_commands import exact_command
 from bot.inbox.messages import Messages
 from bot.inbox.thread_context import with_its_thread

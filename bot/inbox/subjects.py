@@ -1,6 +1,7 @@
 """Which brand a click or a form is about, which decides what its person may do."""
 
 from bot.slack.buttons import Press
+from bot.slack.verbs import VERBS
 from copydesk.access.members import Member
 from copydesk.access.visibility import require_in_reach
 from copydesk.brands.belonging import acting_in
@@ -13,14 +14,11 @@ from copydesk.store import Reader
 from scheduler.moves.shifts import Shift
 from scheduler.pauses.backlog import Backlog
 
-# These stop or settle something, and draw on no kit. A resume checks its own rights.
-_NEED_NO_BRAND = ("pause", "resume", "stop", "skip", "posted", "copy", "add_link", "not_live")
-
 
 async def acting_on(reader: Reader, press: Press, clicked_in: str, person: Member) -> Member:
     """A button may be far from its subject: on the Home tab, or in a reminder sent directly."""
     place = await _place_of(reader, press) or clicked_in
-    if press.verb not in _NEED_NO_BRAND:
+    if VERBS[press.verb].needs_its_brand:
         await require_in_reach(reader, place, person)
     return await acting_in(reader, place, person)
 

@@ -6,7 +6,7 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.actions.submissions import submit
 from bot.inbox.arrivals import Arrival, SlackFile, admit
-from bot.inbox.attachments import Attached
+from bot.inbox.attached import Attached
 from bot.slack.emoji import with_emoji
 from bot.slack.people import People
 from bot.views import fields

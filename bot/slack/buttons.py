@@ -1,25 +1,12 @@
 """What a button carries. Buttons outlive releases, so this format only ever grows."""
 
-from typing import Literal, Self
+from typing import Self
 
 from copydesk.posts.post import Post
 from copydesk.store import Value
 
-Verb = Literal[
-    "approve_plan", "change_plan", "cancel_plan", "stop",
-    "retry_tasks", "skip_tasks", "cancel_tasks", "retry_turn",
-    "approve", "edit", "rewrite", "move", "post_now", "skip", "posted", "snooze", "approve_all",
-    "override", "picture", "versions", "remember", "pick", "sources",
-    "teach", "correct", "forget", "previous_page", "next_page", "show_kit",
-    "share", "share_card", "take_up",
-    "assign", "copy", "add_link", "not_live", "space_out", "skip_all", "apply_move", "drop_move",
-    "pause", "resume", "date_order", "import", "drop_import", "more_cards",
-    "apply_preview", "drop_preview", "undo", "answer", "write_one", "release", "unskip", "finish",
-    "list_back", "list_on",
-    "brand_settings", "move_to_brand",
-    "apply_proposal", "drop_proposal", "retry_proposal", "proposal_back", "proposal_on",
-    "leave_out", "put_in",
-]  # fmt: skip
+# Each is declared where it is carried out, in bot/actions/buttons.
+Verb = str
 
 
 class Press(Value):

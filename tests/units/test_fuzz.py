@@ -10,7 +10,6 @@ from datetime import date, datetime, time
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import get_args
 
 import docx
 import pytest
@@ -19,7 +18,7 @@ from hypothesis import strategies as st
 
 from bot.inbox.exact_commands import exact_command
 from bot.slack import text as slack_text
-from bot.slack.buttons import Press, Verb
+from bot.slack.buttons import Press
 from copydesk.checks import Copy, Rules, check
 from copydesk.documents import read_document
 from copydesk.errors import Refused, SetupError
@@ -293,7 +292,7 @@ def test_a_backup_that_claims_a_password_or_another_compression_is_refused(offse
 
 
 @given(
-    st.sampled_from(get_args(Verb)),
+    st.sampled_from(["approve", "approve_all"]),
     st.text("CD019.:/-abc"),
     st.dictionaries(st.integers(1, 10_000), st.integers(1), min_size=1),
 )

@@ -17,7 +17,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from bot.actions.clicks import click
 from bot.actions.submissions import submit
 from bot.inbox.arrivals import Arrival
-from bot.inbox.attachments import Attached
+from bot.inbox.attached import Attached
 from bot.sending.render import Renderer
 from bot.slack.buttons import Press
 from bot.views.post import post_card

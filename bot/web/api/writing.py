@@ -10,7 +10,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from bot.actions import clicks
 from bot.actions.submissions import submit
 from bot.inbox.arrivals import Arrival, Opening, admit
-from bot.inbox.attachments import Attached
+from bot.inbox.attached import Attached
 from bot.sending.wire import error_name
 from bot.slack.buttons import Press
 from bot.web.api import shapes

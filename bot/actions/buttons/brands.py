@@ -1,24 +1,26 @@
 """What a brand's card and form do. Each change is said where it was made."""
 
-from collections.abc import Sequence
-
-from bot.inbox.arrivals import Arrival
-from bot.slack.buttons import Press
-from bot.views.brand import AS_BRIEFED
-from copydesk.access.members import Member
+from bot.slack.verbs import Click, FormWanted, Submission, any_post, button, form
+from bot.views.blocks import Block
+from bot.views.brand import AS_BRIEFED, settings_form
 from copydesk.brands.brand import load_brand
-from copydesk.brands.managing import change_settings
+from copydesk.brands.managing import change_settings, require_manager
 from copydesk.brands.moving import move_threads
 from copydesk.conversations.places import top_of
 from copydesk.outbox.views import Notice, tell
-from copydesk.store import Transaction
 from copydesk.text.wording import listed
 
 
-async def save_settings(
-    tx: Transaction, form: Arrival, press: Press, by: Member, approvers: Sequence[Member]
-) -> None:
-    values, old = form.values, await load_brand(tx, press.subject)
+async def _settings_form(wanted: FormWanted) -> Block:
+    brand = await load_brand(wanted.store, wanted.press.subject)
+    await require_manager(wanted.store, brand, wanted.by, "change its settings")
+    return settings_form(wanted.press, wanted.thread, brand)
+
+
+@form("brand_settings", opens=_settings_form)
+async def save_settings(sent: Submission) -> None:
+    tx, press, by, approvers = sent.tx, sent.press, sent.by, sent.named
+    values, old = sent.values, await load_brand(tx, press.subject)
     new = await change_settings(
         tx,
         old.id,
@@ -43,10 +45,12 @@ async def save_settings(
     }
     if lines := [f"• {words}" for words, has_changed in changes.items() if has_changed]:
         text = "\n".join([f"{by.name} changed the settings of {old.title}.", *lines])
-        await tell(tx, form.thread, Notice(id=form.id, text=text))
+        await tell(tx, sent.thread, Notice(id=sent.id, text=text))
 
 
-async def move_here(tx: Transaction, id: str, press: Press, by: Member) -> None:
+@button("move_to_brand", stops=any_post)
+async def move_here(click: Click) -> None:
+    tx, press = click.tx, click.press
     _, source, to = press.seen.split()
-    words = await move_threads(tx, press.subject, source, to, by)
-    await tell(tx, top_of(press.subject), Notice(id=f"{id}:moved", text=words))
+    words = await move_threads(tx, press.subject, source, to, click.by)
+    await tell(tx, top_of(press.subject), Notice(id=f"{click.id}:moved", text=words))
