@@ -19,6 +19,7 @@ from bot.slack.buttons import Press
 from bot.slack.people import People
 from bot.slack.text import as_typed, mentioned_users
 from copydesk.access.members import Member, require_teammate
+from copydesk.backoff import backoff
 from copydesk.conversations.history import Said
 from copydesk.conversations.places import is_private_talk
 from copydesk.errors import Refused
@@ -94,7 +95,8 @@ class Reception:
         return _GAVE_UP
 
     async def _back_off(self, error: Exception, attempt: int) -> None:
-        await asyncio.sleep(retry_after(error) or self._retry_seconds * 2 ** min(attempt, 5))
+        wait = backoff(attempt, first=self._retry_seconds, longest=32 * self._retry_seconds)
+        await asyncio.sleep(retry_after(error) or wait)
 
     async def _receive(self, arrival: Arrival, *, is_last_try: bool) -> None:
         is_a_brake = arrival.is_a_brake or bool(

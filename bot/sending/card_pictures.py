@@ -9,13 +9,14 @@ from time import monotonic
 from bot.sending.budget import Pace
 from bot.sending.uploads import Uploads
 from bot.views.blocks import Message
+from copydesk.backoff import backoff
 from copydesk.outbox.views import View, refresh
 from copydesk.posts.changes import withdrawn
 from copydesk.posts.post import PICTURE_UNSEEN, Post
 from copydesk.posts.saving import calendar_view, save_post
 from copydesk.store import Store, Transaction
 
-# In the sender's retry intervals. The wait doubles after each try.
+# In the sender's retry intervals.
 FIRST_WAIT = 15
 LONGEST_WAIT = 600
 # Slack may have lost its copy. Each upload leaves a file there, so most tries use the same one.
@@ -72,7 +73,7 @@ class CardPictures:
             await asyncio.sleep(self._pace.sweep_seconds)
 
     def _after(self, tries: int) -> float:
-        wait = min(FIRST_WAIT << min(tries, 10), LONGEST_WAIT)
+        wait = backoff(tries, first=FIRST_WAIT, longest=LONGEST_WAIT)
         return monotonic() + wait * self._pace.retry_seconds
 
     async def _in(self, post: Post, messages: Sequence[Message]) -> set[str]:

@@ -23,6 +23,7 @@ from bot.sending.uploads import Uploads
 from bot.sending.wire import Wire, error_name, retry_after
 from bot.slack.people import People
 from bot.views.blocks import Message, leading_to, section
+from copydesk.backoff import backoff
 from copydesk.conversations.places import channel_of, is_thread
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.outbox.views import Page, View, refresh
@@ -116,8 +117,8 @@ class Sender:
                     continue
                 log.warning("sending failed; will retry", view=view_id, reason=reason)
                 if not retry_after(error):
-                    wait = self._pace.retry_seconds * 2 ** min(failures, 20)
-                    await asyncio.sleep(min(wait, MAX_RETRY_SECONDS))
+                    first = self._pace.retry_seconds
+                    await asyncio.sleep(backoff(failures, first=first, longest=MAX_RETRY_SECONDS))
                     failures += 1
 
     async def _tidy(self, view: View) -> None:

@@ -4,6 +4,8 @@ from time import monotonic
 
 import structlog
 
+from copydesk.backoff import backoff
+
 _REPEAT_SECONDS = 30
 
 log = structlog.get_logger()
@@ -26,4 +28,4 @@ class OutageLog:
 
 
 def pause_after(failures: int) -> float:
-    return min(0.05 * 2.0 ** min(failures, 5), 1)
+    return backoff(failures, first=0.05, longest=1)

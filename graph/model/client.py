@@ -12,6 +12,7 @@ import openai
 import structlog
 from langchain_core.messages.tool import ToolCallChunk
 
+from copydesk.backoff import backoff
 from copydesk.campaigns.campaign import Campaign, spend
 from copydesk.settings import CoreSettings
 from copydesk.store import Store
@@ -168,8 +169,9 @@ class Model:
                 log.warning(str(failure), thread=thread, cause=type(failure.__cause__).__name__)
                 if not failure.transient or attempt == REQUEST_ATTEMPTS:
                     raise
-                backoff = self._backoff_seconds * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
-                wait = min(max(backoff, failure.retry_after), MAX_WAIT_SECONDS)
+                first = self._backoff_seconds * random.uniform(0.75, 1.25)
+                wait = backoff(attempt - 1, first=first, longest=MAX_WAIT_SECONDS)
+                wait = max(wait, min(failure.retry_after, MAX_WAIT_SECONDS))
                 note_retry("request", f"{failure} Try {attempt + 1} follows in {wait:.1f}s.")
                 await asyncio.sleep(wait)
         raise AssertionError("unreachable")

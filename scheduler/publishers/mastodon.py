@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import count
 from typing import Any
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -11,6 +12,7 @@ from urllib.parse import unquote
 import aiohttp
 from pydantic import AwareDatetime, BaseModel
 
+from copydesk.backoff import backoff
 from copydesk.networks import NETWORKS
 from scheduler.publishers.accounts import AccountSettings, Server, Service, Token
 from scheduler.publishers.api import (
@@ -129,12 +131,12 @@ class Mastodon:
             raise Failed(f"The alt text is over Mastodon's limit of {limit:,} characters.")
         form = upload_form(media, description=media.alt)
         attachment = await self._api.ask(Attachment, "POST", "v2/media", data=form)
-        pause = 0.05
+        tries = count()
         try:
             async with asyncio.timeout(self._api.seconds):
                 # After a 202, it has no address until the server has processed it.
                 while not attachment.url:
-                    await asyncio.sleep(pause := min(pause * 2, 5))
+                    await asyncio.sleep(backoff(next(tries), first=0.1, longest=5))
                     attachment = await self._api.ask(Attachment, "GET", f"v1/media/{attachment.id}")
         except TimeoutError:
             raise Failed("Mastodon took too long to process the picture.") from None
