@@ -4,7 +4,7 @@ A model fills these in, and reads each docstring and description. Approving, pos
 resuming are not here: they take a click or an exact command.
 """
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Union
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
@@ -34,6 +34,11 @@ Language = Annotated[
 ]
 
 
+class BaseRequest(Value):
+    # Here, so that it comes first in each request, where a model chooses it before the rest.
+    kind: str
+
+
 class Group(Value):
     """Some of the posts, which differ from the others. What is empty follows the request."""
 
@@ -45,7 +50,7 @@ class Group(Value):
     as_threads: bool = False
 
 
-class Write(Value):
+class Write(BaseRequest):
     """Write new social posts: one, a few, or a campaign from a vague idea."""
 
     kind: Literal["write"] = "write"
@@ -86,7 +91,7 @@ class Write(Value):
     )
 
 
-class PostExactly(Value):
+class PostExactly(BaseRequest):
     """Schedule words that the author wrote out, unchanged: “post this on X: …”, “word for word”."""
 
     kind: Literal["post_exactly"] = "post_exactly"
@@ -95,7 +100,7 @@ class PostExactly(Value):
     words: Passage
 
 
-class Research(Value):
+class Research(BaseRequest):
     """Look something up or compare things, and report. No posts."""
 
     kind: Literal["research"] = "research"
@@ -109,7 +114,7 @@ class PlannedPostChange(Value):
     when: When | None = None
 
 
-class ChangePlan(Value):
+class ChangePlan(BaseRequest):
     """Change the plan that is waiting or being made, or answer its questions.
 
     One request holds all of a message's changes to the plan. Give only what changes.
@@ -141,9 +146,7 @@ class ChangePlan(Value):
     with_pictures: bool | None = None
 
 
-class AboutPosts(Value):
-    # Here, so that it comes first in each request, where a model chooses it before the rest.
-    kind: str
+class AboutPosts(BaseRequest):
     posts: tuple[int, ...] = Field(
         (), description="Their numbers. Empty for all that fit the rest."
     )
@@ -180,7 +183,7 @@ class Move(AboutPosts):
     launch: bool = Field(False, description="The launch itself moves, and its posts with it.")
 
 
-class Swap(Value):
+class Swap(BaseRequest):
     """Exchange the times of two written posts."""
 
     kind: Literal["swap"] = "swap"
@@ -223,7 +226,7 @@ class Assign(AboutPosts):
     to: str = Field("", description="The person's name as the message has it, or “me”.")
 
 
-class Attach(Value):
+class Attach(BaseRequest):
     """Put the attached pictures on a post that is written."""
 
     kind: Literal["attach"] = "attach"
@@ -231,7 +234,7 @@ class Attach(Value):
     alt_text: Passage | None = None
 
 
-class Pause(Value):
+class Pause(BaseRequest):
     """The emergency brake: nothing at all is to go out, in any campaign, until further notice."""
 
     kind: Literal["pause"] = "pause"
@@ -242,19 +245,19 @@ class Pause(Value):
     )
 
 
-class StopWriting(Value):
+class StopWriting(BaseRequest):
     """Stop the work that is under way in this thread."""
 
     kind: Literal["stop_writing"] = "stop_writing"
 
 
-class Finish(Value):
+class Finish(BaseRequest):
     """Write the posts that are missing because the work was stopped."""
 
     kind: Literal["finish"] = "finish"
 
 
-class Teach(Value):
+class Teach(BaseRequest):
     """Keep something in the brand kit for all later work, also when it is said in passing.
 
     That is a fact, the voice or audience, a banned word, an example post, a reviewer, a network's
@@ -278,21 +281,21 @@ class Teach(Value):
     only_this_channel: bool = False
 
 
-class Forget(Value):
+class Forget(BaseRequest):
     """Take something out of the brand kit, or allow a banned word again."""
 
     kind: Literal["forget"] = "forget"
     about: str = Field(description="What to forget, in a few of the author's words.")
 
 
-class ShowKit(Value):
+class ShowKit(BaseRequest):
     """Show the brand kit, or what it has on a subject."""
 
     kind: Literal["show_kit"] = "show_kit"
     about: str = Field("", description="One to three words, or empty for all of it.")
 
 
-class ListPosts(Value):
+class ListPosts(BaseRequest):
     """List posts: what is going out or went out, or what is waiting. Code makes the list."""
 
     kind: Literal["list_posts"] = "list_posts"
@@ -305,7 +308,7 @@ class ListPosts(Value):
     only_this_campaign: bool = False
 
 
-class ImportCalendar(Value):
+class ImportCalendar(BaseRequest):
     """Import the attached calendar of posts. With no file: review what was imported elsewhere."""
 
     kind: Literal["import_calendar"] = "import_calendar"
@@ -321,7 +324,7 @@ class Export(AboutPosts):
     format: Literal["csv", "ics", "json", "buffer"] = "csv"
 
 
-class RecordResults(Value):
+class RecordResults(BaseRequest):
     """Note how a post that went out has done."""
 
     kind: Literal["record_results"] = "record_results"
@@ -329,33 +332,33 @@ class RecordResults(Value):
     results: Passage
 
 
-class Undo(Value):
+class Undo(BaseRequest):
     """Take back what the last request did, or decline the preview that it brought."""
 
     kind: Literal["undo"] = "undo"
 
 
-class Ask(Value):
+class Ask(BaseRequest):
     """A question, or a wish for an opinion or for ideas. It gets an answer and changes nothing."""
 
     kind: Literal["ask"] = "ask"
 
 
-class NeedsClick(Value):
+class NeedsClick(BaseRequest):
     """The author wants something that only a button does. They are shown where it is."""
 
     kind: Literal["needs_click"] = "needs_click"
     to: Literal["approve", "post now", "resume", "cancel the plan"] = "approve"
 
 
-class Unsupported(Value):
+class Unsupported(BaseRequest):
     """All that is asked for is something other than social posts on these networks."""
 
     kind: Literal["unsupported"] = "unsupported"
     what: str = Field(description="In English, in the plural: “emails”, “Pinterest pins”.")
 
 
-class Unclear(Value):
+class Unclear(BaseRequest):
     """Something is wanted, but a colleague would have to ask what, which or when."""
 
     kind: Literal["unclear"] = "unclear"
@@ -363,7 +366,7 @@ class Unclear(Value):
     choices: tuple[str, ...] = Field((), description="Up to four short answers, if they are few.")
 
 
-class Nothing(Value):
+class Nothing(BaseRequest):
     """Talk that asks for nothing: thanks, praise, a greeting, news about people, thinking aloud."""
 
     kind: Literal["nothing"] = "nothing"
@@ -372,12 +375,19 @@ class Nothing(Value):
 
 # What the graph does. The rest needs no further model.
 Work = Write | PostExactly | Research | ChangePlan | Rewrite | Ask
-Request = (
-    Write | PostExactly | Research | ChangePlan | Rewrite | Move | Swap | Hold | Release | Skip
-    | Unskip | Assign | Attach | Pause | StopWriting | Finish | Teach | Forget | ShowKit | ListPosts
-    | ImportCalendar | Export | RecordResults | Undo | Ask | NeedsClick | Unsupported | Unclear
-    | Nothing
-)  # fmt: skip
+# Each class above that names its kind, in the order in which a model is shown them.
+KINDS = tuple(
+    model
+    for model in globals().copy().values()
+    if isinstance(model, type)
+    and issubclass(model, BaseRequest)
+    and not model.model_fields["kind"].is_required()
+)
+# Pydantic needs the union, to tell them apart. A type checker cannot follow one that is computed.
+if TYPE_CHECKING:
+    Request = BaseRequest
+else:
+    Request = Union[KINDS]  # noqa: UP007
 
 
 class Reading(Value):

@@ -1,12 +1,13 @@
-"""Carries out requests, whatever brought them. A new kind needs its model and a line here."""
+"""Carries out requests, whatever brought them."""
 
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.actions import brakes, kit, posts, showing, talk, undo, work
+from bot.actions import brakes, kit, posts, showing, talk, undo, work  # noqa: F401 (handlers)
 from bot.actions.asked import Asked
+from bot.actions.handlers import HANDLERS
 from copydesk import requests
 from copydesk.access.members import Member, require_teammate
 from copydesk.campaigns.campaign import MAX_BRIEF_CHARACTERS, Campaign
@@ -24,37 +25,9 @@ from copydesk.requests import Request
 from copydesk.store import Transaction
 from copydesk.text.wording import shortened
 
-HANDLERS: dict[type, Callable[[Asked, Any], Awaitable[None]]] = {
-    requests.Write: work.write,
-    requests.Research: work.write,
-    requests.ChangePlan: work.write,
-    requests.PostExactly: work.post_exactly,
-    requests.Rewrite: work.rewrite,
-    requests.Ask: work.answer,
-    requests.StopWriting: work.stop_writing,
-    requests.Finish: work.finish,
-    requests.Move: posts.move,
-    requests.Swap: posts.swap,
-    requests.Skip: posts.skip,
-    requests.Unskip: posts.unskip,
-    requests.Assign: posts.assign,
-    requests.Attach: posts.attach,
-    requests.RecordResults: posts.record_results,
-    requests.Pause: brakes.pause,
-    requests.Hold: brakes.hold,
-    requests.Release: brakes.release,
-    requests.Teach: kit.teach,
-    requests.Forget: kit.forget,
-    requests.ShowKit: kit.show_kit,
-    requests.ListPosts: showing.list_posts,
-    requests.Export: showing.export,
-    requests.ImportCalendar: showing.import_calendar,
-    requests.Undo: undo.undo,
-    requests.NeedsClick: talk.needs_click,
-    requests.Unsupported: talk.unsupported,
-    requests.Unclear: talk.unclear,
-    requests.Nothing: talk.nothing,
-}
+if _unhandled := [kind.__name__ for kind in requests.KINDS if kind not in HANDLERS]:
+    raise TypeError(f"{_unhandled[0]} needs a @handler, in a module that this one imports.")
+
 _LABEL = 60
 _REMEMBERED = 2000
 

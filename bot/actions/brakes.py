@@ -6,6 +6,7 @@ from datetime import datetime, time
 
 from bot.actions.asked import PAUSE_EVERYTHING, Asked, names_of
 from bot.actions.finding import open_posts_meant
+from bot.actions.handlers import handler
 from copydesk.brands.brand import has_brands
 from copydesk.brands.naming import brand_meant
 from copydesk.calendar.slots import instant, local_time
@@ -19,6 +20,7 @@ from copydesk.text.wording import counted, shortened
 from scheduler.pauses import holds, pausing
 
 
+@handler
 async def pause(asked: Asked, request: Pause) -> None:
     """A name that fits no brand pauses everything, which is the safe mistake."""
     tx = asked.tx
@@ -34,6 +36,7 @@ async def pause(asked: Asked, request: Pause) -> None:
         await asked.say(" ".join(remarks))
 
 
+@handler
 async def hold(asked: Asked, request: Hold) -> None:
     """It holds all that it can. A post that cannot be held is no reason to let the others go."""
     try:
@@ -107,6 +110,7 @@ async def _until(asked: Asked, request: Hold) -> tuple[datetime | None, str]:
     return until, ""
 
 
+@handler
 async def release(asked: Asked, request: Release) -> None:
     posts = [post for post in await open_posts_meant(asked, request) if post.hold]
     if not posts:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.actions.asked import Asked
+from bot.actions.handlers import handler
 from copydesk.access.members import Member, require_full_member
 from copydesk.conversations.places import channel_of
 from copydesk.errors import Refused
@@ -21,6 +22,7 @@ from copydesk.text.passages import quoted_from
 _MOST_LINES, _MOST_CHARACTERS = 3, 600
 
 
+@handler
 async def teach(asked: Asked, request: Teach) -> None:
     said = asked.material
     typed = asked.cut(request.words) if request.words else said.text
@@ -73,10 +75,12 @@ async def teach_by_form(
         await propose(tx, proposal)
 
 
+@handler
 async def forget(asked: Asked, request: Forget) -> None:
     await propose(asked.tx, _proposal(asked, "forget").but(about=request.about))
 
 
+@handler
 async def show_kit(asked: Asked, request: ShowKit) -> None:
     require_full_member(asked.by)
     if request.about:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.actions.asked import Asked, names_of
 from bot.actions.finding import open_posts_meant, posts_meant
+from bot.actions.handlers import handler
 from copydesk.access.members import Member, require_teammate
 from copydesk.access.visibility import require_can_see
 from copydesk.calendar.slots import Move as TimeChange
@@ -23,6 +24,7 @@ from scheduler.publishing import outcomes
 _RESULTS = 300
 
 
+@handler
 async def skip(asked: Asked, request: Skip) -> None:
     tx, posts = asked.tx, await open_posts_meant(asked, request)
     for post in posts:
@@ -41,6 +43,7 @@ async def skip(asked: Asked, request: Skip) -> None:
         await asked.say(" ".join(remarks) or f"I skipped {names_of(posts)}.")
 
 
+@handler
 async def unskip(asked: Asked, request: Unskip) -> None:
     posts = await posts_meant(asked, request)
     posts = posts if request.posts else [post for post in posts if post.state == "skipped"]
@@ -51,6 +54,7 @@ async def unskip(asked: Asked, request: Unskip) -> None:
     await asked.say(f"I brought back {names_of(posts)}, for approval.")
 
 
+@handler
 async def move(asked: Asked, request: Move) -> None:
     posts = await posts_meant(asked, request)
     change = TimeChange(
@@ -73,6 +77,7 @@ async def move(asked: Asked, request: Move) -> None:
     await asked.note("move")
 
 
+@handler
 async def swap(asked: Asked, request: Swap) -> None:
     numbers = (request.first, request.second)
     posts = await posts_meant(asked, AboutPosts(kind="swap", posts=numbers))
@@ -90,6 +95,7 @@ async def swap(asked: Asked, request: Swap) -> None:
     await asked.note("move")
 
 
+@handler
 async def assign(asked: Asked, request: Assign) -> None:
     tx, to = asked.tx, _person(asked, request.to)
     posts = await open_posts_meant(asked, request)
@@ -123,6 +129,7 @@ def _person(asked: Asked, name: str) -> Member:
     return fitting[0]
 
 
+@handler
 async def attach(asked: Asked, request: Attach) -> None:
     tx, pictures = asked.tx, asked.material.pictures
     if not pictures:
@@ -143,6 +150,7 @@ async def attach(asked: Asked, request: Attach) -> None:
         await asked.say(f"Attached to post {post.number}.{again}", about=post.card)
 
 
+@handler
 async def record_results(asked: Asked, request: RecordResults) -> None:
     number = AboutPosts(kind="results", posts=[request.post])
     (post,) = selected(await thread_posts(asked.tx, asked.thread), number)

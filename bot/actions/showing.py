@@ -3,6 +3,7 @@
 from datetime import time, timedelta
 
 from bot.actions.asked import Asked
+from bot.actions.handlers import handler
 from copydesk.access.members import Member, require_full_member, require_teammate
 from copydesk.access.visible_posts import channel_posts
 from copydesk.calendar.slots import instant
@@ -17,6 +18,7 @@ from scheduler.files import imports
 from scheduler.files.export.sharing import send_export
 
 
+@handler
 async def list_posts(asked: Asked, request: ListPosts) -> None:
     campaign = await asked.tx.find(Campaign, asked.thread)
     launch, zone = campaign.launch if campaign else None, asked.by.zone
@@ -48,6 +50,7 @@ async def turn_to(tx: Transaction, listing_id: str, page: int, by: Member) -> No
     await refresh(tx, listing_id)
 
 
+@handler
 async def export(asked: Asked, request: Export) -> None:
     require_full_member(asked.by, "export the calendar")
     posts, source = await thread_posts(asked.tx, asked.thread), "this thread"
@@ -59,6 +62,7 @@ async def export(asked: Asked, request: Export) -> None:
     await send_export(asked.tx, f"{asked.id}:file", asked.thread, chosen, request.format, comment)
 
 
+@handler
 async def import_calendar(asked: Asked, _: ImportCalendar) -> None:
     for position, calendar in enumerate(asked.calendars):
         file = calendar.but(id=f"{asked.id}:import{position}", thread=asked.thread)

@@ -1,6 +1,7 @@
 """Messages that get a line in reply, and change nothing. The words are ours, not a model's."""
 
 from bot.actions.asked import Asked
+from bot.actions.handlers import handler
 from copydesk.campaigns.plans import unstarted_plan
 from copydesk.errors import Question
 from copydesk.networks import NETWORKS
@@ -29,10 +30,12 @@ _WHERE = {
 }
 
 
+@handler
 async def nothing(asked: Asked, request: Nothing) -> None:
     await asked.say(_REPLIES[request.talk])
 
 
+@handler
 async def needs_click(asked: Asked, request: NeedsClick) -> None:
     if request.to == "resume" and (pause := await pause_over(asked.tx, asked.thread)):
         resume = Choice(label="Resume", verb="resume", subject=pause.id)
@@ -42,10 +45,12 @@ async def needs_click(asked: Asked, request: NeedsClick) -> None:
     await asked.say(_WHERE[request.to], about=plan.card if plan else "")
 
 
+@handler
 async def unsupported(asked: Asked, request: Unsupported) -> None:
     names = listed(network.name for network in NETWORKS.values())
     await asked.say(f"I don't write {shortened(request.what, 80)}. I write posts for {names}.")
 
 
+@handler
 async def unclear(_: Asked, request: Unclear) -> None:
     raise Question(shortened(request.question, 400) or "What would you like?", *request.choices[:4])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions import kit, work
 from bot.actions.asked import Asked, names_of
+from bot.actions.handlers import handler
 from copydesk.access.members import require_teammate
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Turn
@@ -36,6 +37,7 @@ _ALIKE = {
 }
 
 
+@handler
 async def undo(asked: Asked, _: Undo) -> None:
     talk = await conversation_in(asked.tx, asked.thread, asked.tx.now)
     await take_back(asked, talk.last_done)

@@ -3,6 +3,7 @@
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.brakes import hold
 from bot.actions.finding import is_being_written, posts_meant
+from bot.actions.handlers import handler
 from bot.inbox.arrivals import put_behind_unread
 from copydesk.access.members import require_teammate
 from copydesk.calendar.slots import Timing
@@ -33,6 +34,7 @@ from copydesk.text.passages import quoted_from
 QUOTED = "the quoted message"
 
 
+@handler
 async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
     earlier = [asked.unfinished.text] if asked.unfinished else []
     turn = _turn(asked, request, "\n".join([*earlier, asked.said.text]))
@@ -42,6 +44,7 @@ async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
     await _queue(asked, turn)
 
 
+@handler
 async def post_exactly(asked: Asked, request: PostExactly) -> None:
     words = asked.cut(request.words, longest=True)
     if not request.networks:
@@ -55,11 +58,13 @@ async def post_exactly(asked: Asked, request: PostExactly) -> None:
     await _queue(asked, _turn(asked, request, words))
 
 
+@handler
 async def answer(asked: Asked, request: Ask) -> None:
     await ask(asked.tx, _turn(asked, request, asked.said.text))
     await _keep_material(asked)
 
 
+@handler
 async def rewrite(asked: Asked, request: Rewrite) -> None:
     # It joins the brief, where it can vouch for a claim, so it must be the author's own.
     instruction = quoted_from(request.instruction, asked.own_words) or asked.said.text
@@ -78,6 +83,7 @@ async def rewrite(asked: Asked, request: Rewrite) -> None:
         await _queue(asked, turn.but(confirmed=[post.id for post in chosen if post.approved_by]))
 
 
+@handler
 async def stop_writing(asked: Asked, _: StopWriting) -> None:
     tx = asked.tx
     running = [plan for plan in await thread_plans(tx, asked.thread) if plan.state == "running"]
@@ -97,6 +103,7 @@ async def stop_writing(asked: Asked, _: StopWriting) -> None:
         await asked.say(words, PAUSE_EVERYTHING)
 
 
+@handler
 async def finish(asked: Asked, _: Finish) -> None:
     stopped = [
         plan for plan in await thread_plans(asked.tx, asked.thread) if plan.state == "stopped"

@@ -14,7 +14,7 @@ PLAN = json.dumps({"posts": POSTS, "tasks": [{"id": "a", "role": "skeptic"}]})
 DOUBT = "People doubt that it is easy to clean."
 
 
-async def test_a_new_network_publisher_tool_request_and_worker(team):
+async def test_a_new_network_publisher_tool_request_button_and_worker(team):
     pins = []
 
     async def pin(request):
@@ -40,6 +40,7 @@ async def test_a_new_network_publisher_tool_request_and_worker(team):
         )
         await thread.card(f"Post 1 on Pinterest: {len(card.copy.split())} words")
         assert "how many words some posts have" in json.dumps(team.requests("reader")[-1].schema)
+        assert f"has {len(card.copy.split())} words" in await card.refusal("Count")
         await card.click("Post now")
         await team.quiet()
     assert pins == [[card.copy]]
