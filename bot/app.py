@@ -9,6 +9,7 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 
 from bot.home.overviews import Overviews
 from bot.inbox.attachments import Attachments
+from bot.inbox.calendar_files import CalendarFiles
 from bot.inbox.messages import Messages
 from bot.inbox.reception import Reception
 from bot.listeners import build_app
@@ -95,7 +96,8 @@ async def run_bot(
         reading = Model(settings, store, pace.retry_seconds, has_a_budget=False)
         reader = MessageReader(store, await stack.enter_async_context(reading), settings)
         per_hour = settings.copydesk_messages_per_hour
-        messages = Messages(store, reader, channels, Tracer(store, settings), per_hour)
+        calendars = CalendarFiles(store, reading, settings, per_hour)
+        messages = Messages(store, reader, calendars, channels, Tracer(store, settings), per_hour)
         # So has the kit, which a long document keeps busy.
         sorting = Model(settings, store, pace.retry_seconds, has_a_budget=False)
         await stack.enter_async_context(sorting)

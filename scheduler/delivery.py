@@ -5,7 +5,7 @@ from copydesk.outbox.views import show
 from copydesk.posts.post import Post
 from copydesk.posts.saving import TIME_TO_APPROVE, Reminder, reminder_id, save_post
 from copydesk.store import Transaction
-from scheduler.files.imports import show_batch
+from scheduler.files.cards import show_batch
 from scheduler.follow_ups import chasing
 from scheduler.pauses import holds, pending_brakes
 from scheduler.pauses.backlog import STILL_FRESH
@@ -28,7 +28,7 @@ async def attend(tx: Transaction, post_id: str) -> None:
         # It may have been approved since the backup, and a warning would overwrite its card.
         tx.put(post.with_delivery(warn_at=tx.now + TIME_TO_APPROVE))
     elif not post.card:
-        await show_batch(tx, post.thread, only_dated=True)
+        await show_batch(tx, post.thread, since=post.at)
     elif post.state in ("due", "unknown"):
         if not (await pending_brakes.is_braked(tx, post) or await recheck(tx, post.id)):
             await chasing.chase(tx, post)

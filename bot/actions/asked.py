@@ -15,7 +15,7 @@ from copydesk.requests import Request
 from copydesk.store import Transaction
 from copydesk.text.passages import Passage
 from copydesk.text.wording import counted, listed, shortened
-from scheduler.files.imports import Import
+from scheduler.files.dropped import Import
 
 PAUSE_EVERYTHING = Choice(label="Pause everything", verb="pause")
 _LINES_SHOWN = 30

@@ -98,6 +98,15 @@ def export(format: "Format", network: str | None, brand: str | None, sandbox: bo
 @click.option("--timezone", help="For times that name no zone.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 3/4.")
 @_one_network
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="NAME=ROLE",
+    help="What a column holds, by its name or letter: Words=text, C=date, D=text:linkedin.",
+)
+@click.option("--header-row", type=click.IntRange(0), help="Its number, or 0 if there is none.")
+@click.option("--as-new", is_flag=True, help="Take no row for a correction of an earlier one.")
 @click.option("--dry-run", is_flag=True, help="Only preview.")
 @_as_json
 @_in_sandbox
@@ -106,6 +115,9 @@ def import_(
     timezone: str | None,
     date_order: "DateOrder | None",
     network: str | None,
+    columns: tuple[str, ...],
+    header_row: int | None,
+    as_new: bool,
     dry_run: bool,
     as_json: bool,
     sandbox: bool,
@@ -113,7 +125,7 @@ def import_(
     """Turn a calendar in CSV or a workbook into drafts. Exits 1 if a row was bad."""
     import asyncio
 
-    from bot.cli.data import imported, read_sheet
+    from bot.cli.importing import imported, open_table, read_sheet
     from bot.settings import load_settings
     from copydesk.clock import system_clock
     from scheduler.files.export import export
@@ -123,10 +135,10 @@ def import_(
         return not dry_run and (not is_watched or click.confirm("Import them?", err=True))
 
     settings = load_settings()
-    sheet = read_sheet(file, timezone or settings.copydesk_timezone or "UTC", date_order, network)
-    posts = asyncio.run(
-        imported(settings.in_the_sandbox() if sandbox else settings, sheet, go_on=go_on)
-    )
+    table = open_table(file, header_row, columns)
+    sheet = read_sheet(table, timezone or settings.copydesk_timezone or "UTC", date_order, network)
+    settings = settings.in_the_sandbox() if sandbox else settings
+    posts = asyncio.run(imported(settings, sheet, file.name, as_new=as_new, go_on=go_on))
     if as_json:
         sys.stdout.buffer.write(export(posts, "json", system_clock()) + b"\n")
     sys.exit(1 if sheet.bad else 0)

@@ -52,6 +52,8 @@ class Arrival(Record):
     text: str = ""
     # Others' words that came with it, such as a forward, as plain text. Never a request.
     quoted: str = ""
+    # The cells of a table that was pasted with it, as CSV.
+    pasted: str = ""
     # For a message in a DM's main box: the recent thread that it may continue.
     follows: str = ""
     # It outlasts the text, to tell an edit from the same words sent again.
@@ -159,8 +161,8 @@ async def claim(tx: Transaction, arrival: Arrival, *, may_come_again: bool = Fal
     """Marks it as handled, in the transaction that handles it. False if it already was."""
     stored = await tx.get(Arrival, arrival.id)
     # Only its key is needed from now on, so what the kit is told to forget does not linger here.
-    emptied = stored if may_come_again else stored.but(text="", quoted="", values={}, reading=None)
-    tx.put(emptied.but(handled=True))
+    emptied = stored.but(text="", quoted="", pasted="", values={}, reading=None)
+    tx.put((stored if may_come_again else emptied).but(handled=True))
     if brake := await tx.find(PendingBrake, arrival.id):
         tx.delete(brake)
     return not stored.handled

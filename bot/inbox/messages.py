@@ -1,6 +1,5 @@
 """Takes a message from its words to its effect: as an exact command, or through the reader."""
 
-import asyncio
 from collections.abc import Sequence
 
 from bot.actions.apply import apply_message
@@ -8,7 +7,7 @@ from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.talk import HELP
 from bot.inbox.arrivals import Arrival, claim
 from bot.inbox.attached import Attached
-from bot.inbox.calendar_files import read_dropped
+from bot.inbox.calendar_files import CalendarFiles, add_pasted_table
 from bot.inbox.dm_follow_ups import continued, follows_on, thread_followed
 from bot.inbox.exact_commands import Command, exact_command
 from bot.slack.channels import Channels
@@ -25,7 +24,7 @@ from copydesk.store import Store, Transaction
 from copydesk.telemetry.tracing import Tracer
 from graph.model.failures import ModelFailure
 from graph.reader import MessageReader
-from scheduler.files.imports import Import
+from scheduler.files.dropped import Import
 from scheduler.pauses import pausing, pending_brakes
 
 READING = "Reading…"
@@ -36,10 +35,17 @@ _WORDS_OF_A_PAUSE = 8
 
 class Messages:
     def __init__(
-        self, store: Store, reader: MessageReader, channels: Channels, tracer: Tracer, per_hour: int
+        self,
+        store: Store,
+        reader: MessageReader,
+        calendars: CalendarFiles,
+        channels: Channels,
+        tracer: Tracer,
+        per_hour: int,
     ) -> None:
         self._store = store
         self._reader = reader
+        self._calendars = calendars
         self._channels = channels
         self._tracer = tracer
         self._per_hour = per_hour
@@ -55,12 +61,14 @@ class Messages:
             await run(_obey, arrival, said, command)
             return
         require_brief_fits(said.text)
+        await add_pasted_table(attached, arrival, said)
         try:
             reading = await self._reading(arrival, said, attached)
         except (ModelFailure, Refused) as failure:
             await self._store.run(_say_it_is_unread, arrival, str(failure))
             return
-        wanted, calendars, failures = await asyncio.to_thread(_with_files, reading, said, attached)
+        calendars, failures = await self._calendars.read(arrival.thread, said, reading, attached)
+        wanted = _still_wanted(reading, said, calendars, failures)
         if any(isinstance(request, requests.Teach | requests.Forget) for request in wanted):
             # Which kit is meant depends on whether Slack says that the channel is private.
             await self._channels.look(arrival.thread)
@@ -105,25 +113,16 @@ def _for_no_words(arrival: Arrival, said: Said, attached: Attached) -> list[Requ
     return [] if attached.failures or attached.unread else [requests.Nothing(talk="greeting")]
 
 
-def _with_files(
-    reading: Reading, said: Said, attached: Attached
-) -> tuple[list[Request], list[Import], list[str]]:
-    """Only now is it known whether a table is a calendar to import, or a document."""
-    wanted, calendars = list(reading.requests), []
-    failures, unread = list(attached.failures), dict(attached.unread)
-    asked = next((r for r in wanted if isinstance(r, requests.ImportCalendar)), None)
-    for name, content in (attached.tables or attached.files).items() if asked else ():
-        unread.pop(name, None)
-        try:
-            calendars.append(read_dropped(said, asked or requests.ImportCalendar(), name, content))
-        except Refused as refusal:
-            failures.append(str(refusal))
-    failures += unread.values()
+def _still_wanted(
+    reading: Reading, said: Said, calendars: Sequence[Import], failures: Sequence[str]
+) -> list[Request]:
+    """Without what needed a file that could not be read."""
+    wanted = list(reading.requests)
     if failures and not calendars:
-        wanted = [request for request in wanted if request != asked]
+        wanted = [r for r in wanted if not isinstance(r, requests.ImportCalendar)]
     if failures and not (said.documents or said.quoted):
         wanted = [r for r in wanted if not (isinstance(r, requests.Teach) and _needs_files(r))]
-    return wanted, calendars, failures
+    return wanted
 
 
 def _needs_files(request: requests.Teach) -> bool:

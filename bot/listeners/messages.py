@@ -10,7 +10,7 @@ from bot.home.overviews import Overviews
 from bot.inbox.arrivals import KEPT_FOR, Arrival, SlackFile, admit, bounded
 from bot.inbox.offers import Offer, offer_to_people
 from bot.slack.emoji import with_newer_emoji
-from bot.slack.material import files_in, is_from_an_app, quoted_in, whole_text
+from bot.slack.material import files_in, is_from_an_app, pasted_table, quoted_in, whole_text
 from bot.slack.text import as_typed
 from copydesk.conversations.latest_threads import recent_thread
 from copydesk.conversations.places import address, channel_of, is_private_talk, top_of
@@ -63,6 +63,7 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
                 text=text,
                 text_digest=sha256(text.encode()).hexdigest()[:16],
                 quoted=bounded(quoted_in(message, me)),
+                pasted=pasted_table(message, me),
                 files=files,
             )
             if "edited" in message:

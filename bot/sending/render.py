@@ -39,8 +39,8 @@ from copydesk.posts.post import Picture, Post
 from copydesk.posts.saving import Reminder, calendar_posts, thread_posts
 from copydesk.posts.singles import Pitches
 from copydesk.store import Store
+from scheduler.files.dropped import Import
 from scheduler.files.export.sharing import Export
-from scheduler.files.imports import Import
 from scheduler.follow_ups.digests import Digest
 from scheduler.moves.shifts import Shift
 from scheduler.moves.spacing import Spacing

@@ -1,5 +1,7 @@
 """Words in a Slack message that are not its author's request: forwards, tables and apps' posts."""
 
+import csv
+import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +30,15 @@ def quoted_in(message: Json, bot_user_id: str) -> str:
 def whole_text(message: Json, bot_user_id: str) -> str:
     """All that a message says, as plain text."""
     return _plain(_lines(_body(message), *_attachments(message)), bot_user_id)
+
+
+def pasted_table(message: Json, bot_user_id: str) -> str:
+    """The cells of its own first table, as CSV, with their line breaks."""
+    own = [each for each in message.get("attachments") or [] if not each.get("is_share")]
+    table = next((table for each in (message, *own) for table in _tables(each)), {})
+    rows = ([_plain(_block(cell), bot_user_id) for cell in row] for row in table.get("rows") or [])
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
+    return text.getvalue()
 
 
 def files_in(message: Json) -> list[Json]:

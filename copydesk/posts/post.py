@@ -150,7 +150,7 @@ class Post(Record, Draft):
             names += ["unfinished"] + [UNLISTED] * (not self.kit_marks.is_listed)
         if self.card and not (self.is_closed or self.delivery.publication):
             names += ["open"]
-        if self.state == "draft" and not self.card:
+        if self.state in ("draft", "missed") and not self.card:
             names += [f"without a card:{self.thread}"]
         if self.at and self.state not in ("skipped", "missed"):
             names += [f"booked:{self.network}"]

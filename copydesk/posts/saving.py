@@ -126,6 +126,12 @@ def _is_over(post: Post) -> bool:
     return post.is_closed or (post.state == "missed" and not post.is_held)
 
 
+def _came_too_late(post: Post) -> bool:
+    """An imported row whose time had passed has only just been offered for moving."""
+    warn_at = post.delivery.warn_at
+    return post.state == "missed" and bool(warn_at and post.has_passed(warn_at - TIME_TO_APPROVE))
+
+
 async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = True) -> None:
     view = f"{thread}:wrap-up"
     await refresh(tx, view)
@@ -138,7 +144,7 @@ async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = T
     if await tx.scan(Post, f"without a card:{thread}", since=tx.now.timestamp(), limit=1):
         return
     posts = await thread_posts(tx, thread)
-    if not (plans or any(post.batch for post in posts)):
+    if not (plans or any(post.batch and not _came_too_late(post) for post in posts)):
         return
     if posts and all(map(_is_over, posts)):
         await show(tx, view, thread, "wrap_up", thread)

@@ -19,6 +19,7 @@ def records(tables: Tables) -> Tables:
     for post in tables["post"].values():
         _list_if_unfinished(post)
         _list_by_network(post)
+        _list_if_missed_with_no_card(post)
         _chase_if_in_doubt(post)
         _note_shown_pictures(post, tables["upload"])
     # Slack's copies still hold what `picture` takes out, so it is given new ones.
@@ -212,6 +213,11 @@ def _list_if_unfinished(post: Plain) -> None:
 def _list_by_network(post: Plain) -> None:
     for name in ("all", post.fields["state"]):
         post.indexes[f"{name} on:{post.fields['network']}"] = post.indexes["all"]
+
+
+def _list_if_missed_with_no_card(post: Plain) -> None:
+    if post.fields["state"] == "missed" and not post.fields["card"]:
+        post.indexes[f"without a card:{post.fields['thread']}"] = post.indexes["all"]
 
 
 def _chase_if_in_doubt(post: Plain) -> None:

@@ -19,7 +19,7 @@ _OF_THE_KIT = [
 ]
 # Whose model and temperature each prompt uses. An added worker's has the analyzer's.
 PROMPTS: dict[Role, tuple[str, ...]] = {
-    "intake": ("reader", "reader_small", "summariser", "answer", *_OF_THE_KIT),
+    "intake": ("reader", "reader_small", "columns", "summariser", "answer", *_OF_THE_KIT),
     "manager": ("manager",),
     "analyzer": ("splitter", "researcher", "analyzer"),
     "planner": ("planner",),

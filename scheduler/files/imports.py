@@ -1,107 +1,63 @@
-"""Turns a calendar file's rows into drafts. Their cards come a batch at a time."""
+"""Previews a calendar file, and on a click turns its rows into drafts and updates."""
 
-import re
+import asyncio
 from collections.abc import Sequence
+from datetime import datetime
 from hashlib import sha256
 
-from pydantic import Field
-
 from copydesk.access.members import Member, require_full_member
-from copydesk.access.visible_posts import Sight
-from copydesk.campaigns.campaign import open_campaign
-from copydesk.campaigns.runs import taken_numbers
-from copydesk.conversations.places import NOWHERE, channel_of
+from copydesk.conversations.places import NOWHERE
 from copydesk.errors import Refused
 from copydesk.outbox.views import refresh, show
-from copydesk.posts.changes import held_back
+from copydesk.posts import changes
 from copydesk.posts.post import Post
-from copydesk.posts.saving import calendar_view, save_post
-from copydesk.store import Reader, Record, Transaction, Value
-from scheduler.files.parsing.sheet import BadRow, DateOrder, Row, Sheet, post_key
+from copydesk.posts.saving import save_posts
+from copydesk.store import Reader, Transaction
+from scheduler.files.cards import place
+from scheduler.files.comparing import Comparison, compare
+from scheduler.files.dropped import Import, Preview, Source
+from scheduler.files.parsing.sheet import DateOrder, Sheet
+from scheduler.files.updates import HOST, Update
+from scheduler.pauses.holds import save_released
 
-BATCH = 20
 _ROWS_SHOWN = 8
+_UPDATES_SHOWN = 30
 _BAD_ROWS_SHOWN = 15
-# An id goes into buttons, so one from a file is kept only if it could be ours.
-_OUR_ID = re.compile(r"[\w.:-]{1,100}", re.ASCII)
-
-
-class Preview(Value):
-    new: int
-    known: int
-    first_rows: tuple[Post, ...]
-    bad: int
-    first_bad: tuple[BadRow, ...]
-    notes: tuple[str, ...]
-
-
-class Import(Record):
-    """A file that was dropped in a thread. Its view has the same id."""
-
-    table = "import"
-    thread: str
-    name: str
-    # With ambiguous dates, a reading for each order and the question that settles it.
-    readings: dict[DateOrder, Sheet] = Field(default_factory=dict)
-    question: str = ""
-    sheet: Sheet | None = None
-    preview: Preview | None = None
-    added: int | None = None
-    decided_by: str | None = None
-
-    def indexes(self) -> dict[str, float]:
-        return {f"thread:{self.thread}": 0}
-
-
-async def new_posts(
-    reader: Reader | None, rows: Sequence[Row], thread: str = NOWHERE
-) -> list[Post]:
-    """A draft, numbered by its row, for each row whose id, or words and time, are new.
-
-    In a thread, a post that may not be shown there does not count, or a file could test for it.
-    """
-    known, hidden = set(), set()
-    if reader:
-        sight = Sight(reader, thread)
-        for post in await reader.scan(Post, "all"):
-            if thread == NOWHERE or await sight.allows(post):
-                known |= {post.id, post_key(post.network, post.title, post.text, post.at)}
-            else:
-                hidden.add(post.id)
-    found = []
-    for row in rows:
-        id = row.id if row.id and _OUR_ID.fullmatch(row.id) else f"import:{row.key}"
-        while id in hidden:
-            id = f"import:{sha256(f'{channel_of(thread)}:{id}'.encode()).hexdigest()[:24]}"
-        if not known & {id, row.key}:
-            known.add(id)
-            found.append(_draft(id, row))
-    return found
-
-
-async def import_rows(tx: Transaction, rows: Sequence[Row]) -> list[Post]:
-    """For the command line, which has no thread to put them in."""
-    posts = await new_posts(tx, rows)
-    for post in posts:
-        tx.put(post)
-    return posts
+_LOOK_AGAIN = "Things changed after you saw that preview, so I did nothing. Please read it again."
 
 
 async def offer(tx: Transaction, file: Import, by: Member) -> None:
     require_full_member(by, "import a calendar")
     if sheet := file.sheet:
-        new = await new_posts(tx, sheet.rows, file.thread)
+        found = await _compared(tx, file, sheet)
         preview = Preview(
-            new=len(new),
-            known=len(sheet.rows) - len(new),
-            first_rows=new[:_ROWS_SHOWN],
+            new=len(found.new),
+            known=found.known,
+            first_rows=found.new[:_ROWS_SHOWN],
             bad=len(sheet.bad),
             first_bad=sheet.bad[:_BAD_ROWS_SHOWN],
-            notes=sheet.notes,
+            notes=(*_first(found.notes), *_first(sheet.notes)),
+            updates=len(found.updates),
+            first_updates=[
+                (update.row.number, update.described(update.applied(HOST, tx.now)))
+                for update in found.updates[:_UPDATES_SHOWN]
+            ],
+            has_guesses=found.has_guesses,
+            digest=_digest(file, found),
         )
         file = file.but(preview=preview, readings={})
+        if found.known and not (found.new or found.updates or found.has_guesses):
+            file = file.but(source=None, sheet=None)  # there is nothing left to decide
     tx.put(file)
     await show(tx, file.id, file.thread, "import", file.id)
+
+
+async def undecided(reader: Reader, id: str, by: Member) -> Import:
+    require_full_member(by, "import a calendar")
+    file = await reader.get(Import, id)
+    if file.decided_by:
+        raise Refused(f"That file was already {'dropped' if file.added is None else 'imported'}.")
+    return file
 
 
 async def choose_order(tx: Transaction, id: str, order: DateOrder, by: Member) -> None:
@@ -110,21 +66,55 @@ async def choose_order(tx: Transaction, id: str, order: DateOrder, by: Member) -
         raise Refused(
             "The order was already chosen. If it was wrong, cancel and drop the file again."
         )
-    await offer(tx, file.but(sheet=file.readings[order]), by)
+    source = file.source and file.source.but(date_order=order)
+    await offer(tx, file.but(sheet=file.readings[order], source=source), by)
 
 
-async def decide(tx: Transaction, id: str, by: Member, *, accept: bool) -> None:
-    require_full_member(by, "import a calendar")
-    file = await tx.get(Import, id)
-    if file.decided_by:
-        raise Refused(f"That file was already {'dropped' if file.added is None else 'imported'}.")
-    added = None
-    if accept and file.sheet:
-        posts = await new_posts(tx, file.sheet.rows, file.thread)
-        await _place(tx, posts, file.thread, by)
-        added = len(posts)
-    tx.put(file.but(sheet=None, readings={}, added=added, decided_by=by.id))
-    await refresh(tx, id)
+async def read_again(tx: Transaction, file: Import, source: Source, by: Member) -> None:
+    file = await asyncio.to_thread(file.read_from, source)
+    await offer(tx, file.but(revision=file.revision + 1), by)
+
+
+async def take_as_new(tx: Transaction, id: str, as_new: bool, by: Member) -> None:
+    file = await undecided(tx, id, by)
+    await offer(tx, file.but(as_new=as_new, revision=file.revision + 1), by)
+
+
+async def accept(tx: Transaction, id: str, seen: str, by: Member) -> list[str]:
+    """Returns what the person should be told besides the card."""
+    file = await undecided(tx, id, by)
+    if not file.sheet:
+        return [_LOOK_AGAIN]
+    found = await _compared(tx, file, file.sheet)
+    if seen != _digest(file, found):
+        await offer(tx, file, by)
+        return [_LOOK_AGAIN]
+    await _save_updates(tx, found.updates, [u.applied(by, tx.now) for u in found.updates])
+    if found.new:
+        await place(tx, found.new, file.thread, by)
+    for origin in found.origins(file.id, file.name):
+        tx.put(origin)
+    await _close(tx, file.but(added=len(found.new), updated=len(found.updates)), by)
+    return []
+
+
+async def drop(tx: Transaction, id: str, by: Member) -> None:
+    await _close(tx, await undecided(tx, id, by), by)
+
+
+async def import_unasked(tx: Transaction, sheet: Sheet, name: str, as_new: bool) -> Comparison:
+    """For the command line, which has no thread to put new posts in, and no approver."""
+    found = await compare(tx, sheet, name, tx.now, as_new=as_new)
+    await _save_updates(tx, found.updates, [by_the_host(u, tx.now) for u in found.updates])
+    for record in (*found.new, *found.origins(f"host:{tx.now.isoformat()}", name)):
+        tx.put(record)
+    return found
+
+
+def by_the_host(update: Update, now: datetime) -> Post:
+    post = update.applied(HOST, now)
+    stops_it = post.is_closed or update.steps == ("hold",)
+    return changes.withdrawn(post) if post.approved_by and not stops_it else post
 
 
 async def adopt(tx: Transaction, id: str, thread: str, by: Member) -> None:
@@ -132,56 +122,34 @@ async def adopt(tx: Transaction, id: str, thread: str, by: Member) -> None:
     require_full_member(by, "import a calendar")
     posts = await tx.scan(Post, f"without a card:{NOWHERE}")
     if not posts:
-        raise Refused("No imported drafts are waiting. Drop a CSV or xlsx calendar here.")
-    await _place(tx, posts, thread, by)
+        raise Refused("No imported drafts are waiting. Drop a calendar here, as CSV or a workbook.")
+    await place(tx, posts, thread, by)
     file = Import(id=id, thread=thread, name="the command line", added=len(posts), decided_by=by.id)
     await offer(tx, file, by)
 
 
-async def show_batch(tx: Transaction, thread: str, *, only_dated: bool = False) -> None:
-    # A draft with no time has the score 0.
-    since = 1 if only_dated else 0
-    if not (posts := await tx.scan(Post, f"without a card:{thread}", since=since, limit=BATCH)):
-        raise Refused("Every imported draft has its card.")
-    await _show(tx, posts)
-    for file in await tx.scan(Import, f"thread:{thread}"):
-        await refresh(tx, file.id)
+async def _compared(tx: Transaction, file: Import, sheet: Sheet) -> Comparison:
+    return await compare(tx, sheet, file.name, tx.now, file.thread, as_new=file.as_new)
 
 
-async def _place(tx: Transaction, posts: Sequence[Post], thread: str, by: Member) -> None:
-    await open_campaign(tx, thread, by, tx.now)
-    first = max(await taken_numbers(tx, thread), default=0) + 1
-    in_order = sorted(posts, key=lambda post: post.at or tx.now)
-    coming = []
-    for number, post in enumerate(in_order, first):
-        post = post.but(thread=thread, owner=by.id, number=number)
-        if not post.is_closed and post.has_passed(tx.now):
-            post = held_back(post, "missed", tx.now)
-        elif not post.is_closed:
-            coming.append(post)
-        await save_post(tx, post)
-    if coming:
-        await _show(tx, [await tx.get(Post, post.id) for post in coming[:BATCH]])
+async def _save_updates(tx: Transaction, updates: Sequence[Update], posts: Sequence[Post]) -> None:
+    pairs = list(zip(updates, posts, strict=True))
+    await save_posts(tx, [post for update, post in pairs if "release" not in update.steps])
+    await save_released(tx, [post for update, post in pairs if "release" in update.steps])
 
 
-async def _show(tx: Transaction, posts: Sequence[Post]) -> None:
-    batch, start = f"{posts[0].id}:batch", tx.now.timestamp()
-    for position, post in enumerate(posts, 1):
-        await save_post(tx, post.but(card=post.id, batch=batch), order=start + position / 1000)
-    await show(tx, calendar_view(batch), posts[0].thread, "calendar", batch, order=start + 1)
+async def _close(tx: Transaction, file: Import, by: Member) -> None:
+    tx.put(file.but(source=None, sheet=None, readings={}, decided_by=by.id))
+    await refresh(tx, file.id)
 
 
-def _draft(id: str, row: Row) -> Post:
-    return Post(
-        id=id,
-        thread=NOWHERE,
-        card="",
-        number=row.number,
-        owner="",
-        minutes_after_approval=None if row.at else 0,
-        # A file can say that a post is over, but never that it is approved.
-        state=row.state if row.state in ("posted", "skipped") else "draft",
-        brief=row.text,
-        word_for_word=True,
-        **row.model_dump(include={"network", "text", "title", "is_thread", "at", "zone"}),
-    )
+def _first(notes: Sequence[str]) -> list[str]:
+    more = len(notes[_BAD_ROWS_SHOWN:])
+    return [*notes[:_BAD_ROWS_SHOWN], *[f"And {more:,} more notes."] * bool(more)]
+
+
+def _digest(file: Import, found: Comparison) -> str:
+    if not (found.updates or file.revision):
+        return ""
+    seen = [(u.row.key, u.steps, u.post.id, u.post.version, u.post.state) for u in found.updates]
+    return sha256(repr((file.revision, seen)).encode()).hexdigest()[:12]

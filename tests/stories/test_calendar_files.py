@@ -1,12 +1,14 @@
 """Calendars dropped in Slack, and asked for there."""
 
+import json
 from datetime import timedelta
 
 from icalendar import Calendar
 
+from sandbox.model.faults import Reply
 from sandbox.slack import CHANNEL, LEAD
 from tests.processes import finished
-from tests.team import START, texts_in
+from tests.team import START, Thread, asked_of, texts_in
 
 SHEET = """Spring calendar;;;
 Date;Time;Platform;Caption
@@ -95,3 +97,88 @@ async def test_a_thread_of_imported_posts_gets_a_wrap_up(team):
         await card.click("Skip")
         await team.quiet()
     await thread.card("*Wrap-up*  ·  0 of 2 posted, 2 skipped")
+
+
+async def test_the_model_proposes_columns_that_code_checks_and_a_person_can_change(team):
+    sheet = (
+        "Wann,Idee,Wortlaut,Adresse\n"
+        "2027-04-05 09:00,Tee im Frühling,Der neue Tee ist da.,https://a.test/tee\n"
+    )
+
+    def proposal(**holds):
+        columns = [{"letter": letter, "holds": role} for letter, role in holds.items()]
+        return {"header_row": 1, "columns": columns}
+
+    for reply in (proposal(A="text", B="date"), proposal(A="date", B="text", D="link")):
+        team.model.script(Reply(json.dumps(reply)), when=asked_of("spreadsheet reader"))
+    thread = await team.mention("import this", files=[("plan.csv", sheet.encode())])
+    card = await thread.card("no network column")
+    assert "Idee → Text" in card.text
+    assert len(team.requests("spreadsheet reader", "column A do not look like")) == 1
+    assert not await card.fill("Choose the network", network="x", second="linkedin")
+
+    stale = await thread.card(button="Import 2 drafts")
+    assert "both hold" in str(await stale.fill("Change columns", C="text"))
+    assert not await team.slack.submit(LEAD, {"B": "unused", "C": "text"})
+    card = await card.shows("Wortlaut → Text")
+    assert "did nothing" in await stale.refusal("Import 2 drafts")
+    await card.click("Import 2 drafts")
+    await team.quiet()
+    assert [card.copy for card in thread.posts()] == [
+        "Der neue Tee ist da.\n\nhttps://a.test/tee"
+    ] * 2
+
+
+async def test_a_corrected_sheet_updates_its_posts_after_a_preview(team):
+    first = (
+        "Date,Network,Text,Status\n2027-04-05 09:00,X,Our tea is back in teh shop,\n"
+        "2027-04-06 09:00,X,Come and see the kiln,\n2027-04-07 09:00,X,Meet our potter,\n"
+    )
+    thread = await team.mention("", files=[("april.csv", first.encode())])
+    await (await thread.card(button="Import 3 drafts")).click("Import 3 drafts")
+    await (await thread.card("*Calendar*")).click("Approve all")
+    await team.quiet()
+    assert not team.requests("spreadsheet reader")
+
+    second = (
+        first.replace("teh", "the")
+        .replace("06 09", "08 09")
+        .replace("potter,", "potter,Do not post")
+    )
+    again = await team.mention("", files=[("final.csv", second.encode())])
+    preview = await again.card(button="Update 3 posts")
+    assert "“…back in teh shop” → “…back in the shop”. It needs approval again." in preview.text
+    assert "teh" in thread.posts()[0].copy
+    await preview.click("Update 3 posts")
+    await preview.shows("3 posts updated")
+    await team.quiet()
+    assert not again.posts()
+    await thread.posts()[0].click("Approve")
+    await team.quiet()
+    for day in (5, 6, 7, 8):
+        team.clock.now = START.replace(month=4, day=day, hour=8)
+        await team.quiet()
+        assert len(thread.reminders()) == 1 + (day == 8)
+    assert [each.copy for each in thread.reminders()] == [
+        "Our tea is back in the shop",
+        "Come and see the kiln",
+    ]
+
+
+async def test_a_pasted_table_is_a_calendar_and_a_passed_row_can_be_moved_and_approved(team):
+    rows = [["Date", "Network", "Text"], ["2027-03-01 09:00", "X", "Tea | cups\nand more"]]
+    ts = await team.slack.say(LEAD, CHANNEL, "@Copydesk import this", table=rows)
+    thread = Thread(team.slack, CHANNEL, ts)
+    await (await thread.card(button="Import 1 draft")).click("Import 1 draft")
+    assert not await (await thread.card(button="Move")).fill("Move", day="2027-04-05", time="09:00")
+    await (await thread.card(button="Approve")).click("Approve")
+    await team.quiet()
+    assert not thread.cards("*Wrap-up*")
+    team.clock.now = START.replace(month=4, day=5, hour=8)
+    await team.quiet()
+    assert thread.reminders()[0].copy == "Tea | cups\nand more"
+
+    typed = await team.mention(
+        "import this:\n| Date | Channel | Copy |\n|-|-|-|\n| 9 May | X | Hi |"
+    )
+    assert "Sun 9 May 2027" in (await typed.card(button="Import 1 draft")).text

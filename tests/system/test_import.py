@@ -27,3 +27,10 @@ async def test_a_calendar_goes_in_once_and_comes_back_out_unchanged(tmp_path):
 
     (tmp_path / "out.csv").write_bytes((await copydesk("export", "--format", "csv"))[1].encode())
     assert (await copydesk("import", "out.csv", "--json", data="other"))[:2] == (0, preview)
+
+    (tmp_path / "in.csv").write_text(SHEET.replace("Copy", "Wording").replace("Hello", "Hello!"))
+    code, _, errors = await copydesk(*command)
+    assert (code, "--column" in errors) == (2, True)
+    _, updated, errors = await copydesk(*command, "--column", "Wording=text")
+    assert "0 new, 1 changed, 1 already here" in errors
+    assert [post["id"] for post in json.loads(updated)] == [json.loads(preview)[1]["id"]]

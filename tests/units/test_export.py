@@ -14,7 +14,7 @@ from copydesk.errors import Refused
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post, State
 from scheduler.files.export import export, export_notes
-from scheduler.files.parsing import looks_like_calendar, post_key, read_calendar
+from scheduler.files.parsing import looks_like_calendar, open_calendar, post_key, read_calendar
 
 NOW = datetime(2026, 12, 25, 12, tzinfo=UTC)
 SOON = datetime(2027, 1, 5, 8, tzinfo=UTC)
@@ -47,7 +47,7 @@ def table(data):
 
 def read(data, **options):
     return read_calendar(
-        data, "a.csv", zone=POST.zone, date_order=None, today=NOW.date(), **options
+        open_calendar(data, "a.csv"), zone=POST.zone, date_order=None, today=NOW.date(), **options
     )
 
 
@@ -92,10 +92,18 @@ def test_json():
 def test_ics_is_read_by_another_parser():
     text = "a, b; c\\d\nEND:VEVENT\n" + "新品🎉" * 40
     posts = [POST.but(text=text, version=3), POST.but(at=None, state="draft")]
-    posts += [POST.but(id=state, state=state) for state in ("draft", "skipped")]
+    posts += [
+        POST.but(id=state, state=state) for state in ("draft", "skipped", "missed", "unknown")
+    ]
+    posts += [POST.but(id="held", hold={"by": "U1"})]
     data = export(posts, "ics", NOW)
     events = icalendar.Calendar.from_ical(data).walk("VEVENT")
-    assert [event["STATUS"] for event in events] == ["CONFIRMED", "TENTATIVE", "CANCELLED"]
+    assert [event["STATUS"] for event in events] == [
+        "CONFIRMED",
+        "TENTATIVE",
+        "CANCELLED",
+        *["TENTATIVE"] * 3,
+    ]
     assert [events[0][name] for name in ("UID", "SEQUENCE", "DESCRIPTION")] == [
         "p:1@copydesk",
         3,

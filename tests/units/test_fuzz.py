@@ -37,7 +37,12 @@ from graph.tools.arguments import arguments_for
 from graph.workers.analyzer import Analysis
 from graph.workers.planner import Rule
 from graph.workers.reviewer import Review
-from scheduler.files.parsing import AmbiguousDates, looks_like_calendar, read_calendar
+from scheduler.files.parsing import (
+    AmbiguousDates,
+    looks_like_calendar,
+    open_calendar,
+    read_calendar,
+)
 from scheduler.publishers.bluesky_facets import facets
 from tests.conftest import ROOT
 from tests.team import START
@@ -115,7 +120,9 @@ def document(data):
 def sheet(data):
     looks_like_calendar(data, "a.csv")
     with suppress(AmbiguousDates):
-        read = read_calendar(data, "a.csv", zone="Asia/Tokyo", date_order=None, today=START.date())
+        read = read_calendar(
+            open_calendar(data, "a.csv"), zone="Asia/Tokyo", date_order=None, today=START.date()
+        )
         read.model_dump_json()
 
 

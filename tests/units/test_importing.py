@@ -12,7 +12,12 @@ from hypothesis import strategies as st
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from copydesk.errors import Refused
-from scheduler.files.parsing import AmbiguousDates, looks_like_calendar, read_calendar
+from scheduler.files.parsing import (
+    AmbiguousDates,
+    looks_like_calendar,
+    open_calendar,
+    read_calendar,
+)
 
 HEADER = ["Date", "Time", "Network", "Text"]
 
@@ -20,7 +25,7 @@ HEADER = ["Date", "Time", "Network", "Text"]
 def read(data, **options):
     usual = {"zone": "Europe/Berlin", "date_order": None, "today": date(2026, 12, 25)}
     data = data.encode() if isinstance(data, str) else data
-    return read_calendar(data, "plan.csv", **usual | options)
+    return read_calendar(open_calendar(data, "plan.csv"), **usual | options)
 
 
 def dated(*cells, **options):
@@ -160,8 +165,9 @@ def test_a_bad_row_costs_only_itself():
         'Network,Text\nx,"Never closed\nx,"Fine, really"\nx,One, two\nPinterest,Hi\nx & Orkut,Hi\n'
         ',Hi\nx,#NAME?\nX (Twitter) / Instagram Reels,"Wow" they said\n'
     )
-    assert list(bad(sheet)) == [2, 4, 5, 6, 7, 8]
-    assert [row.text for row in sheet.rows] == ["Fine, really", *['"Wow" they said'] * 2]
+    assert list(bad(sheet)) == [2, 4, 5, 7, 8]
+    assert [row.text for row in sheet.rows] == ["Fine, really", "Hi", *['"Wow" they said'] * 2]
+    assert "Row 6: “Orkut” is left out, as it is no network I know." in sheet.notes
 
 
 def test_what_is_left_out_is_noted():
@@ -173,7 +179,7 @@ def test_what_is_left_out_is_noted():
         "Ignored columns: “Post #” and “Image”.",
         "Row 3: left out, as a repeat of an earlier row.",
         "Row 4: left out, with no post.",
-        "Row 6: left out, being marked as posted or cancelled.",
+        "Row 6: left out, being marked as posted.",
     )
 
 
@@ -237,7 +243,6 @@ def test_a_workbook_as_people_make_them(is_1904):
         (lambda: b"x" * 10_000_001, "larger than 10 MB"),
         (lambda: "Network,Text\n" + "x,Hi\n" * 10_001, "more than 10,000 rows"),
         (lambda: "Network,Text\n" + "," * 2_000_000 + "x", "cells"),
-        (lambda: "14/03/2027 10:00,Hi", "no header row"),
         (lambda: b"\xd0\xcf\x11\xe0 old", "damaged, or is not a workbook"),
         (lambda: bytes(range(256)) * 4, "as UTF-8"),
         (lambda: saved(workbook(HEADER))[:-40], "is damaged"),

@@ -1,8 +1,14 @@
 """The buttons of a calendar file's card."""
 
-from bot.slack.verbs import Click, button
-from copydesk.access.members import require_full_member
-from scheduler.files import imports
+from bot.slack.buttons import Press
+from bot.slack.verbs import Click, FormWanted, Submission, button, form
+from bot.views.blocks import Block
+from bot.views.importing import chosen_layout, columns_form, network_form
+from copydesk.access.members import Member, require_full_member
+from copydesk.errors import Refused
+from copydesk.store import Reader
+from scheduler.files import cards, imports
+from scheduler.files.dropped import Import, Source
 
 
 @button("date_order")
@@ -13,17 +19,61 @@ async def choose_date_order(click: Click) -> None:
     )
 
 
-@button("import")
-async def accept_import(click: Click) -> None:
-    await imports.decide(click.tx, click.press.subject, click.by, accept=True)
+async def _if_it_updates(reader: Reader, press: Press) -> list[str] | None:
+    file = await reader.find(Import, press.subject)
+    return None if file and file.preview and file.preview.updates else []
+
+
+@button("import", stops=_if_it_updates)
+async def accept_import(click: Click) -> list[str]:
+    return await imports.accept(click.tx, click.press.subject, click.press.seen, click.by)
+
+
+@button("import_as_new")
+async def import_as_new(click: Click) -> None:
+    await imports.take_as_new(click.tx, click.press.subject, bool(click.press.seen), click.by)
 
 
 @button("drop_import")
 async def drop_import(click: Click) -> None:
-    await imports.decide(click.tx, click.press.subject, click.by, accept=False)
+    await imports.drop(click.tx, click.press.subject, click.by)
 
 
 @button("more_cards")
 async def more_cards(click: Click) -> None:
     require_full_member(click.by, "import a calendar")
-    await imports.show_batch(click.tx, click.press.subject)
+    await cards.show_batch(click.tx, click.press.subject)
+
+
+async def _changeable(reader: Reader, press: Press, by: Member) -> tuple[Import, Source]:
+    file = await imports.undecided(reader, press.subject, by)
+    if not file.source:
+        raise Refused("I no longer have that file's rows. Please drop it again.")
+    return file, file.source
+
+
+async def _open_columns(wanted: FormWanted) -> Block:
+    _, source = await _changeable(wanted.store, wanted.press, wanted.by)
+    return columns_form(wanted.press, wanted.thread, source)
+
+
+@form("import_columns", opens=_open_columns)
+async def change_columns(sent: Submission) -> None:
+    file, source = await _changeable(sent.tx, sent.press, sent.by)
+    layout = chosen_layout(source.table.layout, sent.values)
+    if layout.fault:
+        raise Refused(f"That cannot be read, because {layout.fault}.")
+    table = source.table.but(layout=layout)
+    await imports.read_again(sent.tx, file, source.but(table=table), sent.by)
+
+
+async def _open_network(wanted: FormWanted) -> Block:
+    await _changeable(wanted.store, wanted.press, wanted.by)
+    return network_form(wanted.press, wanted.thread)
+
+
+@form("import_network", opens=_open_network)
+async def choose_network(sent: Submission) -> None:
+    file, source = await _changeable(sent.tx, sent.press, sent.by)
+    network = ", ".join(filter(None, sent.values.values()))
+    await imports.read_again(sent.tx, file, source.but(network=network), sent.by)

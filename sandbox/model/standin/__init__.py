@@ -21,6 +21,7 @@ _ROLES: dict[str, roles.Role] = {
     "art director": roles.art_director,
     "rival creator": lambda _: "Open with something fresher.",
     "judge": roles.judge,
+    "spreadsheet reader": roles.spreadsheet_reader,
     "translator": lambda _: "The stand-in cannot translate. A real model puts the meaning here.",
     "note taker": lambda fields: " ".join(fields["Messages"].splitlines()[-3:])[-400:],
 }
@@ -32,7 +33,7 @@ _LABELS = (
     "|Facts|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
     "like[^:]*|Rule"
     "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Network|Other posts"
-    "|Never do or write these|Unless told otherwise|We asked the team"
+    "|Never do or write these|Unless told otherwise|We asked the team|First guess|Rows"
     "|Undecided[^:]*|Usual audience|Voice"
 )
 

@@ -130,3 +130,12 @@ def spokesperson(fields: Fields) -> object:
     if not known:
         return "I plan campaigns, draft posts for you to approve, and remind you when to post."
     return f"The stand-in cannot reason, but this is where things stand: {known[:400]}"
+
+
+def spreadsheet_reader(fields: Fields) -> object:
+    """Agrees with the first guess."""
+    header, *columns = fields["First guess"].split(", ")
+    return {
+        "header_row": int(header.split()[-1]),
+        "columns": [dict(zip(("letter", "holds"), c.split("="), strict=True)) for c in columns],
+    }

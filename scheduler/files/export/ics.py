@@ -11,7 +11,6 @@ from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.text.wording import shortened
 
-STATUSES = {"draft": STATUS.TENTATIVE, "skipped": STATUS.CANCELLED}
 LENGTH = timedelta(minutes=15)
 
 
@@ -31,6 +30,13 @@ def _event(post: Post, at: datetime, now: datetime) -> Event:
         end=at.astimezone(UTC) + LENGTH,
         summary=CONTROLS.sub("", summary),
         description=CONTROLS.sub("", post.words.whole),
-        status=STATUSES.get(post.state, STATUS.CONFIRMED),
+        status=_status(post),
         transparency=TRANSP.TRANSPARENT,
     )
+
+
+def _status(post: Post) -> STATUS:
+    if post.state == "skipped":
+        return STATUS.CANCELLED
+    goes_out = post.state in ("scheduled", "due") and not post.hold
+    return STATUS.CONFIRMED if goes_out or post.state == "posted" else STATUS.TENTATIVE

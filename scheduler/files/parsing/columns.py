@@ -1,106 +1,199 @@
-"""Finds the header, and what each of its columns holds."""
+"""Finds a table's header and columns, by their names and by what their cells look like."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from copydesk.calendar.layout import MAY_REPEAT, ROLES, UNUSED, Layout, letter
 from copydesk.documents.delimited import Line
-from copydesk.documents.grids import Grid
-from scheduler.files.own_csv import HEADER
+from scheduler.files.parsing.cells import BLANK, FORMAT, URL, networks_in, ticked
+from scheduler.files.parsing.dates import WEEKDAY, Written, read_cell
+from scheduler.files.parsing.names import ASIDE, RANKS, Name, read_name
+from scheduler.files.parsing.sheet import BadCell
+from scheduler.files.parsing.table import Table
 
 ROWS_ABOVE_HEADER = 50
-# Words that only a list of posts would use for its text.
-POST_WORDS = "copy caption tweet 文案"
-# Where two columns could serve, the earlier name wins. Names have no spaces and no FILLER.
-NAMES = {
-    "text": f"text {POST_WORDS} copytext captiontext tweettext copycaption captioncopy message "
-    "body 正文 content 内容 post 帖子 update description texte texto",
-    "network": "network platform channel 平台 渠道 service site socialmedia social account profile "
-    "plattform kanal réseau plateforme plataforma canal",
-    "date": "date datetime timestamp at when for on 日期 日期时间 schedule scheduled datum fecha "
-    "publish golive duedate dueat due day",
-    "time": "time timeday 时间 hour timeslot slot uhrzeit zeit heure hora",
-    "half": "ampm",
-    "zone": "timezone tz zone 时区",
-    "title": "title headline 标题",
-    "thread": "isthread thread",
-    "state": "state status 状态",
-    "posted": "posted published done sent 已发布 是否发布",
-    "id": "id",
+MAX_COLUMNS = 200
+
+
+def laid_out(lines: Sequence[Line], header_row: int | None = None) -> Table:
+    row = _header_row(lines) if header_row is None else header_row
+    width = min(max((len(line.cells) for line in lines), default=0), MAX_COLUMNS)
+    table = Table(lines=lines, layout=Layout(header_row=row, roles=[UNUSED] * width))
+    return table.but(layout=table.layout.but(roles=_roles(table)))
+
+
+def is_data(line: Line) -> bool:
+    """A header names its columns, and holds no date, time or address."""
+    cells = [cell.strip() for cell in line.cells[:MAX_COLUMNS]]
+    return any(
+        any(written(cell)) or WEEKDAY.fullmatch(cell.lower()) or cell.startswith("http")
+        for cell in cells
+    )
+
+
+def is_plain(table: Table) -> bool:
+    """Whether every column with cells has a name that leaves nothing to judge."""
+    columns = zip(table.header, table.layout.roles, table.samples(), strict=False)
+    names = [read_name(name) if role != UNUSED else None for name, role, cells in columns if cells]
+    return bool(names) and all(name and name.is_exact for name in names) and not table.layout.fault
+
+
+def contradiction(table: Table) -> str:
+    """Why the cells show that a layout is wrong, as a clause. Empty if they do not."""
+    row = table.layout.header_row
+    above = [line for line in table.lines[: ROWS_ABOVE_HEADER + 1] if line.number <= row]
+    if row and (above[-1:] == [] or above[-1].number != row or not _may_be_header(above, table)):
+        return f"row {row} is not a header"
+    for n, (role, cells) in enumerate(zip(table.layout.roles, table.samples(), strict=True)):
+        if cells and not _fits(role, cells):
+            return f"the cells of column {letter(n)} do not look like “{ROLES[role]}”"
+    return table.layout.fault
+
+
+def written(cell: str, *, is_time: bool = False) -> Written:
+    with suppress(BadCell):
+        return read_cell(cell, is_time=is_time)
+    return Written()
+
+
+def is_wordy(cells: Sequence[str]) -> bool:
+    return _most(cells, lambda cell: len(cell) > 12 and _is_text(cell))
+
+
+def _header_row(lines: Sequence[Line]) -> int:
+    """The first of the rows that name most of what a calendar needs. 0 if data comes first."""
+    top = lines[: ROWS_ABOVE_HEADER + 1]
+    table = Table(lines=lines[: len(top) + 10], layout=Layout(header_row=0, roles=()))
+    best, most = 0, (0, 0, 1)
+    for n, line in enumerate(top, 1):
+        kinds = _kinds(line)
+        needed = [{"text"}, {"date", "time"}, {"network", "account"}]
+        score = (sum(bool(kinds & each) for each in needed), len(kinds), _filled(line))
+        if score > most and _may_be_header(top[:n], table):
+            best, most = line.number, score
+    # Above data with no header, a title or a remark is narrower than the data.
+    widest = max(map(_filled, top), default=0)
+    return best if most[0] or 2 * most[2] > widest else 0
+
+
+def _may_be_header(top: Sequence[Line], table: Table) -> bool:
+    """Whether the last of these first lines could be the header."""
+    *above, line = top
+    if is_data(line):
+        return False
+    # "Instagram" heads a column of ticks or captions, but not a column of networks.
+    for n, cell in enumerate(line.cells[:MAX_COLUMNS]):
+        if len(cell) > 1 and _is_network(cell) and not FORMAT.fullmatch(cell):
+            others = [each.cells[n] for each in table.lines[:70] if n < len(each.cells)]
+            if sum(_is_network(other) and ticked(other) is None for other in others) > 1:
+                return False
+    # Dates above it are a report's own ("Exported: …") only if it names the column of dates.
+    kinds = _kinds(line)
+    return bool(kinds & {"date", "time"} or {"text", "network"} <= kinds) or not any(
+        is_data(each) and 2 * _filled(each) > _filled(line) for each in above
+    )
+
+
+def _roles(table: Table) -> list[str]:
+    samples, header = table.samples(), table.header
+    roles = [UNUSED] * len(samples)
+    claims = []
+    for n, cells in enumerate(samples):
+        title = header[n] if n < len(header) else ""
+        if name := _checked(read_name(title), title, cells):
+            # A column that is empty, or holds something else, gives way to another.
+            claims.append((not (cells and _fits(name.role, cells)), name.rank, n, name.role))
+    for *_, n, role in sorted(claims):
+        if role in MAY_REPEAT or role not in roles:
+            roles[n] = role
+    if "time" in roles and "date" not in roles and _fits("date", samples[roles.index("time")]):
+        roles[roles.index("time")] = "date"
+    if "id" in roles and not table.is_ours:
+        roles[roles.index("id")] = UNUSED
+    for role, looks_so in _LOOKS.items():
+        if role not in roles and (not header or role in ("date", "network")):
+            free = (n for n, each in enumerate(roles) if each == UNUSED)
+            for n in free:
+                is_aside = n < len(header) and ASIDE.search(header[n].lower())
+                if _most(samples[n], looks_so) and not is_aside and not _has_its_place(role, roles):
+                    roles[n] = role
+                    break
+    if not header:
+        free = (n for n, role in enumerate(roles) if role == UNUSED and _fits("text", samples[n]))
+        if (n := max(free, key=lambda n: len("".join(samples[n])), default=-1)) >= 0:
+            roles[n] = "text"
+    return roles
+
+
+def _has_its_place(role: str, roles: list[str]) -> bool:
+    return role == "network" and any(":" in each for each in roles)
+
+
+def _checked(name: Name | None, title: str, cells: list[str]) -> Name | None:
+    """A name, corrected by the cells under it."""
+    if not name:
+        is_tags = _most(cells, lambda cell: bool(re.fullmatch(r"(?:#[^\W\d]\w*[\s,]*)+", cell)))
+        return Name("hashtags") if is_tags and "tag" in title.lower() else None
+    if name.role.startswith("text:") and cells and _fits("tick", cells):
+        return Name(name.role.replace("text", "tick"))
+    if name.role == "account" and _most(cells, _is_network):
+        return Name("network", 99)
+    # "Day" often counts days or names weekdays, and "Content" or "Post" often names the format.
+    is_vague = name.role == "text" and name.rank > RANKS["text"]["*"]
+    is_doubtful = is_vague or title.strip().lower() == "day" or not name.is_exact
+    return None if is_doubtful and cells and not _fits(name.role, cells) else name
+
+
+def _fits(role: str, cells: Sequence[str]) -> bool:
+    match role.partition(":")[0]:
+        case "text":
+            return any(map(_is_text, cells))
+        case "tick" | "skip":
+            return _most(cells, lambda cell: ticked(cell) is not None)
+        case "date":
+            return any(written(cell).day for cell in cells)
+        case "time":
+            return any(any(written(cell, is_time=True)) for cell in cells)
+        case "network":
+            return any(networks_in(cell)[0] for cell in cells)
+    return True
+
+
+def _is_text(cell: str) -> bool:
+    is_a_label = FORMAT.fullmatch(cell[:40]) or BLANK.fullmatch(cell) or cell.isdecimal()
+    return not (is_a_label or URL.fullmatch(cell) or (len(cell) < 40 and any(written(cell))))
+
+
+def _is_network(cell: str) -> bool:
+    known, unknown = networks_in(cell)
+    return bool(known) and not unknown
+
+
+def _is_date(cell: str) -> bool:
+    """With no name to go by, 12345 and 3.5 are numbers."""
+    return bool(written(cell).day) and not re.fullmatch(r"\d+(?:[.,]\d+)?", cell)
+
+
+def _kinds(line: Line) -> set[str]:
+    names = filter(None, map(read_name, line.cells[:MAX_COLUMNS]))
+    return {"network" if ":" in name.role else name.role for name in names}
+
+
+def _filled(line: Line) -> int:
+    return sum(bool(cell.strip()) for cell in line.cells)
+
+
+def _most(cells: Sequence[str], test: Callable[[str], bool]) -> bool:
+    return 2 * sum(map(test, cells)) > len(cells)
+
+
+# For columns that no name explains.
+_LOOKS: dict[str, Callable[[str], bool]] = {
+    "date": _is_date,
+    "time": lambda cell: bool(written(cell).at) and not written(cell).day,
+    "network": lambda cell: _is_network(cell) and not FORMAT.fullmatch(cell),
+    "link": lambda cell: bool(URL.fullmatch(cell)) and not re.search(_MEDIA, cell.lower()),
+    "hashtags": lambda cell: all(word.startswith("#") for word in cell.split()),
 }
-ROLES = {
-    name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())
-}
-FILLER = re.compile(
-    r"\b(?:post(?:ing|s)?|publi(?:sh(?:ing|ed)?|cation)|scheduled?|planned|social|media|go|live"
-    r"|send|start|final|local|target|name|and|of|to|the)\b|发布|计划|帖子|笔记"
-)
-REMARK = re.compile(r"[(\[]([^)\]]*)[)\]]|\b(UTC|GMT|[ECMP][SD]?T|CES?T|BST)$")
-
-
-@dataclass(frozen=True)
-class Table:
-    grid: Grid
-    header: Line
-    columns: dict[str, int]
-
-    @property
-    def is_ours(self) -> bool:
-        return set(HEADER) <= {cell.strip().lower() for cell in self.header.cells}
-
-    @property
-    def has_dates(self) -> bool:
-        return "date" in self.columns or "time" in self.columns
-
-    @property
-    def ignored(self) -> list[str]:
-        used = {n for role, n in self.columns.items() if role != "id" or self.is_ours}
-        return [cell for n, cell in enumerate(self.header.cells) if n not in used and cell.strip()]
-
-    @property
-    def remarks(self) -> list[str]:
-        """What stands beside the names of the date and time, as in "Time (UTC)"."""
-        names = self.cells(self.header)
-        both = (_plain(names.get(role, "")) for role in ("time", "date"))
-        return ["".join(found) for name in both for found in REMARK.findall(name)]
-
-    def cells(self, line: Line) -> dict[str, str]:
-        return {role: line.cells[n] for role, n in self.columns.items() if n < len(line.cells)}
-
-
-def find_table(grids: Iterable[Grid]) -> Table | None:
-    """The first of the grids that look most like a calendar, with its lines below the header."""
-    best, most = None, (False, 0)
-    for grid in grids:
-        top = list(islice(grid.lines, ROWS_ABOVE_HEADER + 2))
-        for n, line in enumerate(top[: ROWS_ABOVE_HEADER + 1], 1):
-            columns = _columns(line.cells)
-            essentials = len({"time" if c == "date" else c for c in columns} & {"time", "network"})
-            score = (n < len(top) and essentials > 0, 1 + essentials)
-            if "text" in columns and score > most:
-                below = grid._replace(lines=chain(top[n:], grid.lines))
-                best, most = Table(below, line, columns), score
-        if most == (True, 3):
-            break
-    return best
-
-
-def known_name(cell: str) -> str:
-    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", REMARK.sub("", _plain(cell))).lower()
-    whole, core = words.replace(" ", ""), FILLER.sub("", words).replace(" ", "")
-    english = re.sub("[\u4e00-\u9fff]", "", core)  # of both languages at once, as in "日期 Date"
-    names = (name for form in (whole, core, english) for name in (form, form.removesuffix("s")))
-    return next((name for name in names if name in ROLES), "")
-
-
-def _plain(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell[:80]).split())
-
-
-def _columns(cells: list[str]) -> dict[str, int]:
-    # "Post #" numbers the posts.
-    named = [(known_name(cell), n) for n, cell in enumerate(cells[:200]) if "#" not in cell]
-    ranked = sorted(((*ROLES[name], n) for name, n in named if name), reverse=True)
-    return {role: n for role, _, n in ranked}
+_MEDIA = r"\.(?:jpe?g|png|gif|webp|mp4|mov)(?:\?|$)"

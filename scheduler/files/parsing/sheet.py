@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from datetime import datetime
 from typing import Literal
 
@@ -9,12 +10,16 @@ from copydesk.errors import Refused
 from copydesk.store import Value
 
 DateOrder = Literal["dmy", "mdy"]
+# What a row can say of itself that keeps it out.
+Mark = Literal["posted", "cancelled", "on hold"]
 
 
 class Row(Value):
     # As a spreadsheet shows it. A cell that names several networks gives rows with one number.
     number: int
     network: str
+    # Its name, as typed. Empty for the network's default one.
+    account: str = ""
     text: str
     title: str = ""
     is_thread: bool = False
@@ -23,6 +28,7 @@ class Row(Value):
     # Only from Copydesk's own CSV. Anyone can edit that, so a state is no proof of approval.
     id: str | None = None
     state: str | None = None
+    mark: Mark | None = None
     key: str
 
 
@@ -36,6 +42,8 @@ class BadRow(Value):
 
 class Sheet(Value):
     rows: tuple[Row, ...]
+    # Left out, but for what they say about posts that were imported before.
+    marked: tuple[Row, ...] = ()
     bad: tuple[BadRow, ...]
     notes: tuple[str, ...]
 
@@ -50,11 +58,24 @@ class AmbiguousDates(Refused):
         self.row = row
 
 
+class MissingColumn(Refused):
+    """The file can be read once a person says where its text is, or what its network is."""
+
+    def __init__(self, role: Literal["text", "network"], message: str) -> None:
+        super().__init__(message)
+        self.role = role
+
+
 class BadCell(Exception):
     """Costs its row, not the file. The message says why."""
 
 
-def post_key(network: str, title: str, text: str, at: datetime | None) -> str:
-    """The same for the same post, however a program has saved its spaces and line ends."""
-    parts = [network, " ".join(f"{title} {text}".split()), at and int(at.timestamp())]
+def post_key(network: str, title: str, text: str, at: datetime | None, account: str = "") -> str:
+    """The same for the same post, however a program has saved its accents, spaces and line ends."""
+    parts = [network, comparable(f"{title} {text}"), at and int(at.timestamp())]
+    parts += [account.casefold()] if account else []
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+
+def comparable(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())

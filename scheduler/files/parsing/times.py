@@ -7,10 +7,10 @@ from datetime import UTC, date, datetime, timezone
 from zoneinfo import ZoneInfo
 
 from copydesk.calendar.slots import USUAL_TIME, instant
-from scheduler.files.parsing.columns import Table
 from scheduler.files.parsing.dates import Written, read_cell
 from scheduler.files.parsing.days import Days
 from scheduler.files.parsing.sheet import BadCell, DateOrder
+from scheduler.files.parsing.table import Table
 from scheduler.files.parsing.zones import official_zones, read_zone
 
 CLOCK_CHANGE = "the clocks change, so a skipped time moves forward and a repeated one is the first"
@@ -28,7 +28,7 @@ class Times:
         note: Callable[[int, str], None],
     ) -> None:
         self._zone, self._note = zone, note
-        self._is_ours = table.is_ours
+        self._is_ours, self._has_dates = table.is_ours, table.layout.has("date")
         self._header_zone = next(filter(_means_a_zone, table.remarks), "")
         self._parsed = {}
         for number, cells in rows.items():
@@ -50,7 +50,7 @@ class Times:
         ]
         zone = next((name for name in zones if isinstance(name, str)), self._zone)
         if not written.day:
-            if cells.get("date") or cells.get("time"):
+            if self._has_dates and (cells.get("date") or cells.get("time")):
                 raise BadCell("It has a time or a weekday, but no date.")
             self._note(number, "no date is given")
             return None, zone
@@ -68,7 +68,7 @@ class Times:
 
     def _written(self, cells: dict[str, str]) -> Written:
         first = read_cell(cells.get("date", ""))
-        clock = f"{cells.get('time', '')} {cells.get('half', '')}".strip()
+        clock = f"{cells.get('time', '')} {cells.get('am_pm', '')}".strip()
         second = read_cell(clock, is_time=True)
         return Written(first.day or second.day, second.at or first.at, second.zone or first.zone)
 
