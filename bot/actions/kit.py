@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from bot.actions.asked import Asked
 from bot.actions.handlers import handler
 from copydesk.access.members import Member, require_full_member
-from copydesk.conversations.places import channel_of
 from copydesk.errors import Refused
 from copydesk.kit import changes, deciding
 from copydesk.kit.entries import Entry, Kind
 from copydesk.kit.proposals import Proposal, Source, propose
-from copydesk.kit.records import KitCard
+from copydesk.kit.records import KitCard, own_scope
 from copydesk.kit.sheets import word_list
 from copydesk.requests import Forget, Request, ShowKit, Teach
 from copydesk.store import Transaction
@@ -39,7 +38,7 @@ async def teach(asked: Asked, request: Teach) -> None:
     proposal = _proposal(asked, "teach").but(
         sources=[Source(text=typed)] * bool(typed) + sources,
         links=pages,
-        scope=channel_of(asked.thread) if request.only_this_channel else "",
+        scope=await own_scope(asked.tx, asked.thread) if request.only_this_channel else "",
         needs_a_click=bool(sources or pages) or is_a_paste or _may_be_anothers(asked, request),
         holds_up_work=asked.comes_with_work and not (sources or pages),
     )

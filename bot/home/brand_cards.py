@@ -8,7 +8,7 @@ from copydesk.brands.belonging import brand_id_of, brand_of
 from copydesk.brands.managing import give_brand
 from copydesk.brands.moving import left_behind
 from copydesk.conversations.places import is_private_talk, top_of
-from copydesk.kit.records import load_kit
+from copydesk.kit.records import own_kit
 from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store, Transaction
 from copydesk.text.wording import counted
@@ -20,8 +20,8 @@ async def describe_brand(store: Store, channel: str, by: Member, lead: str = "")
     brand, is_a_dm = await brand_of(store, channel), is_private_talk(channel)
     here = "New threads in our direct messages belong" if is_a_dm else "This channel belongs"
     lead = f"{lead}{here} to {brand.title}."
-    if own := len((await load_kit(store, channel)).entries):
-        lead += f" What was taught for this place alone stays with it: {counted(own, 'item')}."
+    if own := len((await own_kit(store, channel)).entries):
+        lead += f" It also has a kit of its own, with {counted(own, 'item')}."
     if not (is_a_dm or await store.find(Channel, channel)):
         lead += " If I am not in this channel yet, invite me."
     # One person's DM holds threads of many brands, and is meant to.

@@ -136,7 +136,8 @@ class Renderer:
 
     async def _kit(self, view: View) -> Message:
         card = await self._store.get(KitCard, view.subject)
-        return kit_card(card, await entries_by_key(self._store, view.thread))
+        brand = await brand_of(self._store, view.thread)
+        return kit_card(card, await entries_by_key(self._store, view.thread), brand)
 
     async def _proposal(self, view: View) -> Message:
         brand = await brand_of(self._store, view.thread)

@@ -19,7 +19,7 @@ from bot.views.blocks import (
     words,
 )
 from bot.views.fields import choice_field, file_field, form, text_field
-from copydesk.brands.brand import is_a_brand
+from copydesk.brands.brand import Brand, is_a_brand
 from copydesk.conversations.places import is_a_person, is_private_talk
 from copydesk.kit.entries import KINDS, Entry, Kind
 from copydesk.kit.records import KitCard
@@ -39,10 +39,9 @@ KIND_NAMES: dict[Kind, str] = {
     "reviewer": "Reviewers",
     "limit": "Limits",
 }
-_FOR_EVERYONE = "This goes to the whole workspace's kit, which every full member can read."
 
 
-def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
+def kit_card(card: KitCard, kit: Mapping[str, Entry], brand: Brand) -> Message:
     keys = [key for key in (kit if card.listed is None else card.listed) if key in kit]
     keys.sort(key=lambda key: KINDS.index(kit[key].kind))
     kinds = groupby(kit[key].kind for key in keys)
@@ -60,12 +59,14 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry]) -> Message:
         blocks.append(note(f"✅ Applied by <@{card.applied_by}>."))
     if len(own) < len(keys):
         unmarked = f"Entries not marked “{here}”" if own else "These"
-        blocks.append(note(f"{unmarked} are the workspace's. Forget removes one for everyone."))
+        blocks.append(
+            note(f"{unmarked} are {escape(brand.title)}'s. Forget removes one for everyone.")
+        )
     choices = [button("Add", Press(verb="teach", subject=card.id))]
     if card.offers_sharing and own:
         newest = str(max(kit[key].number for key in own))
         share = Press(verb="share_card", subject=card.id, seen=newest)
-        choices.append(button("Share with the workspace", share))
+        choices.append(button(f"Share with {brand.title}", share))
     if page:
         choices.append(
             button("Previous", Press(verb="previous_page", subject=card.id, seen=str(page - 1)))
@@ -95,18 +96,20 @@ def _row(key: str, entry: Entry, here: str) -> Block:
     }
 
 
-def teach_form(press: Press, thread: str, *, keeps_its_own: bool) -> Block:
+def teach_form(press: Press, thread: str, brand: Brand, *, keeps_its_own: bool) -> Block:
     kinds = {str(kind): name for kind, name in KIND_NAMES.items()} | {"fact": "Facts, or a mix"}
     fields = [
         text_field("words", "What should I remember?", hint="One on each line", optional=True),
         file_field("Or a file: text, Markdown, PDF, Word or CSV"),
         choice_field("kind", "These are", kinds),
-        _scope_field(thread, keeps_its_own),
+        _scope_field(thread, brand, keeps_its_own),
     ]
     return form(press, thread, "Add to the brand kit", "Remember", fields)
 
 
-def correct_form(press: Press, thread: str, entry: Entry, *, keeps_its_own: bool) -> Block:
+def correct_form(
+    press: Press, thread: str, entry: Entry, brand: Brand, *, keeps_its_own: bool
+) -> Block:
     warning = note("Posts that rely on a changed fact will need approval again.")
     is_a_ban = entry.kind == "banned"
     would_be_split = is_a_ban and word_list(entry.text) != [entry.text]
@@ -116,7 +119,7 @@ def correct_form(press: Press, thread: str, entry: Entry, *, keeps_its_own: bool
         ),
         *[note('A list bans each word. Put a phrase such as "rock and roll" in quotes.')]
         * is_a_ban,
-        _scope_field(thread, keeps_its_own)
+        _scope_field(thread, brand, keeps_its_own)
         if is_a_brand(press.subject)
         else note(f"This stays in {_here(thread)}."),
         *([warning] if entry.kind == "fact" else []),
@@ -124,22 +127,26 @@ def correct_form(press: Press, thread: str, entry: Entry, *, keeps_its_own: bool
     return form(press, thread, "Correct", "Save", fields)
 
 
-def lesson_form(press: Press, post: Post, *, keeps_its_own: bool) -> Block:
+def lesson_form(press: Press, post: Post, brand: Brand, *, keeps_its_own: bool) -> Block:
     fields = [
         text_field(
             "words", "What should I do from now on?", shortened(post.learning.lesson or "", 1000)
         ),
-        _scope_field(post.thread, keeps_its_own),
+        _scope_field(post.thread, brand, keeps_its_own),
     ]
     return form(press, post.thread, "Remember a lesson", "Remember", fields)
 
 
-def _scope_field(thread: str, keeps_its_own: bool) -> Block:
+def _scope_field(thread: str, brand: Brand, keeps_its_own: bool) -> Block:
     """The first choice is the one that is selected."""
+    whole = "whole workspace" if brand.is_unnamed else f"whole brand {brand.name}"
     if is_a_person(thread):
-        return note(f"{_FOR_EVERYONE} To keep something to yourself, tell me in a direct message.")
+        return note(
+            f"This goes to the {escape(whole)}, and any full member who works on it can read it. "
+            "To keep something to yourself, tell me in a direct message."
+        )
     scopes = [
-        ("workspace", "The whole workspace"),
+        ("workspace", f"The {whole}"),
         ("channel", f"{_here(thread).capitalize()} only"),
     ]
     return choice_field("scope", "For", dict(reversed(scopes) if keeps_its_own else scopes))

@@ -27,9 +27,13 @@ class Brand(Record):
         return {} if self.id == WORKSPACE else {"named": int(self.id.removeprefix(_PREFIX))}
 
     @property
+    def is_unnamed(self) -> bool:
+        return self.name == _UNNAMED.name
+
+    @property
     def title(self) -> str:
         """For the middle of a sentence."""
-        return "the workspace" if self.name == _UNNAMED.name else self.name
+        return "the workspace" if self.is_unnamed else self.name
 
     def is_approved_by(self, person: Member) -> bool:
         return person.is_full and (not self.approvers or person.id in self.approvers)

@@ -5,7 +5,7 @@ from zoneinfo import available_timezones
 
 from copydesk.access.members import Member, require_full_member
 from copydesk.access.visibility import may_show
-from copydesk.brands.belonging import Belonging, brand_of
+from copydesk.brands.belonging import Belonging, brand_id_of, brand_of
 from copydesk.brands.brand import (
     WORKSPACE,
     Brand,
@@ -18,6 +18,8 @@ from copydesk.brands.brand import (
 from copydesk.brands.naming import as_a_name, brand_named
 from copydesk.conversations.places import is_private_talk
 from copydesk.errors import BadField, Refused
+from copydesk.kit.records import Kit, channel_scope
+from copydesk.kit.scopes import bring_own_entries
 from copydesk.store import Reader, Transaction
 from copydesk.text.wording import shortened
 
@@ -53,7 +55,10 @@ async def give_brand(tx: Transaction, channel: str, name: str, by: Member) -> tu
     if brand and not is_known:
         raise Refused("A brand in channels that you are not in has that name. Choose another.")
     given = brand or await _create(tx, as_a_name(name), by)
-    await tx.find(Belonging, channel)
+    had_none = await brand_id_of(tx, channel) == WORKSPACE and not is_a_dm
+    # Only once, or what was since forgotten would come back.
+    if had_none and not await tx.find(Kit, channel_scope(channel, given.id)):
+        await bring_own_entries(tx, channel, WORKSPACE, given.id)
     tx.put(Belonging(id=channel, brand=given.id))
     return given, brand is None
 

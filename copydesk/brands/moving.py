@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from copydesk.access.members import Member
 from copydesk.brands.belonging import Belonging, brand_id_of
-from copydesk.brands.brand import Brand, load_brand
+from copydesk.brands.brand import WORKSPACE, Brand, load_brand
 from copydesk.brands.managing import require_manager
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.campaigns.plans import thread_plans
 from copydesk.errors import Refused
+from copydesk.kit.scopes import bring_own_entries
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts.changes import withdrawn
 from copydesk.posts.post import Post
@@ -49,6 +50,8 @@ async def move_threads(tx: Transaction, channel: str, source: str, to: str, by: 
     threads = [t for t in await tx.scan(Belonging, f"threads in:{channel}") if t.brand == source]
     if not threads:
         raise Refused("Those campaigns were already moved.")
+    if source != WORKSPACE:
+        await bring_own_entries(tx, channel, source, to)
     campaigns = unapproved = 0
     for thread in threads:
         posts = [post for post in await thread_posts(tx, thread.id) if post.state != "posted"]

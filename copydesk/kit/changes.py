@@ -6,13 +6,13 @@ from dataclasses import replace
 from copydesk.access.members import Member, require_full_member
 from copydesk.brands.brand import load_brand
 from copydesk.conversations.history import Conversation
-from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.conversations.places import is_private_talk
 from copydesk.conversations.request_records import Done
 from copydesk.errors import Refused
 from copydesk.kit.edits import Edit, edited
 from copydesk.kit.entries import Entry, require_sound
 from copydesk.kit.history import move_corrections, record_change
-from copydesk.kit.records import Kit, KitCard, Step, brand_kit, load_kit
+from copydesk.kit.records import Kit, KitCard, Step, brand_kit, load_kit, own_kit, own_scope
 from copydesk.kit.scopes import why_it_stays
 from copydesk.kit.sheets import word_list
 from copydesk.outbox.views import refresh, show
@@ -92,7 +92,7 @@ async def share(
 ) -> None:
     """Move entries from this conversation's kit to the brand's."""
     require_full_member(by)
-    own, shared = await load_kit(tx, channel_of(thread)), await brand_kit(tx, thread)
+    own, shared = await own_kit(tx, thread), await brand_kit(tx, thread)
     by_key = {f"{own.id}/{entry.number}": entry for entry in own.entries}
     if not keys or set(keys) - by_key.keys():
         raise Refused("That was already shared, corrected or forgotten. Ask to see the brand kit.")
@@ -113,7 +113,7 @@ async def share(
 async def share_card(tx: Transaction, card_id: str, newest_seen: int, by: Member) -> None:
     """Share what a card listed. A correction takes a new number, so no unseen words are shared."""
     card = await tx.get(KitCard, card_id)
-    own = await load_kit(tx, channel_of(card.thread))
+    own = await own_kit(tx, card.thread)
     numbers = {f"{own.id}/{entry.number}": entry.number for entry in own.entries}
     keys = [key for key in card.listed or () if key in numbers]
     if any(numbers[key] > newest_seen for key in keys):
@@ -138,8 +138,8 @@ async def amend_entry(
     kit, old = await find_entry(tx, key, by)
     if text == old.text:
         return
-    if only_here and kit.id != channel_of(thread):
-        kit = await load_kit(tx, channel_of(thread))
+    if only_here and kit.id != await own_scope(tx, thread):
+        kit = await own_kit(tx, thread)
         old = next((entry for entry in kit.entries if entry.replaces == old.origin), old)
     # A list is a ban for each of its words. As one phrase, it would match no post.
     says = word_list(text) if old.kind == "banned" else [text] * bool(text)

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from copydesk.access.visibility import draws_on_its_brand
 from copydesk.brands.belonging import brand_id_of
-from copydesk.brands.brand import is_a_brand
+from copydesk.brands.brand import WORKSPACE, is_a_brand
 from copydesk.conversations.places import channel_of
 from copydesk.kit.entries import Entry
 from copydesk.store import Reader, Record, Value
@@ -55,7 +55,21 @@ async def brand_kit(reader: Reader, thread: str) -> Kit:
 
 async def scopes_of(reader: Reader, thread: str) -> tuple[str, str]:
     """The ids of the kits that hold in a thread: its brand's, then its channel's own."""
-    return await brand_id_of(reader, thread), channel_of(thread)
+    brand = await brand_id_of(reader, thread)
+    return brand, channel_scope(channel_of(thread), brand)
+
+
+def channel_scope(channel: str, brand: str) -> str:
+    """A place has a kit of its own for each brand that it has had, so that none mixes two."""
+    return channel if brand == WORKSPACE else f"{channel}~{brand}"
+
+
+async def own_scope(reader: Reader, thread: str) -> str:
+    return (await scopes_of(reader, thread))[1]
+
+
+async def own_kit(reader: Reader, thread: str) -> Kit:
+    return await load_kit(reader, await own_scope(reader, thread))
 
 
 async def entries_by_key(reader: Reader, thread: str) -> dict[str, Entry]:
@@ -66,13 +80,13 @@ async def entries_by_key(reader: Reader, thread: str) -> dict[str, Entry]:
 async def entries_for(reader: Reader, thread: str) -> list[Entry]:
     """What a thread's work draws on. A channel's own entries outrank the brand's."""
     if not await draws_on_its_brand(reader, thread):
-        return list((await load_kit(reader, channel_of(thread))).entries)
+        return list((await own_kit(reader, thread)).entries)
     return await entries_in_force(reader, thread)
 
 
 async def entries_in_force(reader: Reader, thread: str) -> list[Entry]:
     """As a full member has them, whoever began the thread."""
-    own = (await load_kit(reader, channel_of(thread))).entries
+    own = (await own_kit(reader, thread)).entries
     return _outranked((await brand_kit(reader, thread)).entries, own)
 
 
@@ -101,7 +115,7 @@ async def as_they_hold_in(
     """A kit's corrections, where a channel's own fact on the same subject has the last word."""
     if not corrections:
         return []
-    own = [e for e in (await load_kit(reader, channel_of(thread))).entries if e.kind == "fact"]
+    own = [e for e in (await own_kit(reader, thread)).entries if e.kind == "fact"]
     if own and is_a_brand(scope):
         shared = {entry.text: entry for entry in (await brand_kit(reader, thread)).entries}
         corrections = [(old, _in_place_of(shared.get(new), own) or new) for old, new in corrections]

@@ -1,14 +1,16 @@
 """Which kit gets what is taught in a place, when nobody has named one."""
 
+from dataclasses import replace
+
 from copydesk.access.visibility import Channel, is_open_to_its_brand
-from copydesk.brands.belonging import brand_id_of
-from copydesk.conversations.places import channel_of, is_private_talk
-from copydesk.kit.records import load_kit
-from copydesk.store import Reader
+from copydesk.conversations.places import channel_of, is_private_talk, top_of
+from copydesk.kit.history import Difference, record_change
+from copydesk.kit.records import channel_scope, load_kit, own_kit, scopes_of
+from copydesk.store import Reader, Transaction
 
 
 async def scope_for(reader: Reader, thread: str, *, is_a_change: bool) -> str:
-    here, brand = channel_of(thread), await brand_id_of(reader, thread)
+    brand, here = await scopes_of(reader, thread)
     if not await is_open_to_its_brand(reader, thread):
         return here
     # A channel with its own kit may be about another product, so its changes stay there.
@@ -18,7 +20,7 @@ async def scope_for(reader: Reader, thread: str, *, is_a_change: bool) -> str:
 async def keeps_its_own(reader: Reader, thread: str) -> bool:
     """Whether a form opened here should suggest this conversation's kit."""
     is_open = await is_open_to_its_brand(reader, thread)
-    return not is_open or bool((await load_kit(reader, channel_of(thread))).entries)
+    return not is_open or bool((await own_kit(reader, thread)).entries)
 
 
 async def why_it_stays(reader: Reader, thread: str) -> str:
@@ -31,3 +33,14 @@ async def why_it_stays(reader: Reader, thread: str) -> str:
         "Slack did not tell me whether this channel is private, so it stays here until someone "
         "shares it. If that keeps happening, ask your admin to run copydesk doctor."
     )
+
+
+async def bring_own_entries(tx: Transaction, channel: str, source: str, to: str) -> None:
+    """Copies a channel's own entries from one of its brands to another. Old threads keep theirs."""
+    old, new = [await load_kit(tx, channel_scope(channel, brand)) for brand in (source, to)]
+    known = {(entry.kind, entry.origin) for entry in new.entries}
+    missing = [entry for entry in old.entries if (entry.kind, entry.origin) not in known]
+    added = [replace(entry, number=n) for n, entry in enumerate(missing, new.last_number + 1)]
+    if added:
+        tx.put(new.but(entries=[*new.entries, *added], last_number=added[-1].number))
+        await record_change(tx, new.id, top_of(channel), Difference(added))

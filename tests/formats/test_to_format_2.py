@@ -129,7 +129,7 @@ async def test_old_campaigns_stay_with_the_workspace_when_their_channel_is_given
         lead = Member(id=LEAD, name="Lead", zone="UTC", standing="member")
         await store.run(give_brand, CHANNEL, "Acme", lead)
         assert kit == await entries_for(store, post.thread) != []
-        assert await entries_for(store, f"{CHANNEL}:9.9") == list(
-            (await load_kit(store, CHANNEL)).entries
-        )
+        assert [e.text for e in await entries_for(store, f"{CHANNEL}:9.9")] == [
+            e.text for e in (await load_kit(store, CHANNEL)).entries
+        ]
         assert [left.brand.id for left in await left_behind(store, CHANNEL)] == [WORKSPACE]

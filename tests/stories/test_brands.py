@@ -99,6 +99,7 @@ async def test_one_brand_is_paused_alone_and_everything_still_stops_all(agency):
 
 async def test_earlier_posts_keep_their_brand_until_someone_moves_them(agency):
     await agency.teach("remember: our anvil costs $11", channel=GLOBEX)
+    await agency.teach("remember for this channel: delivery is free", channel=ACME)
     post = await agency.approved("Anvils!", "on X tomorrow at 9am", channel=ACME)
     card = await slash(agency, ACME, "brand Acme")
     assert "1 earlier campaign" in card.text
@@ -106,7 +107,8 @@ async def test_earlier_posts_keep_their_brand_until_someone_moves_them(agency):
     await agency.teach("remember: never say anvils", channel=ACME)
     await agency.quiet()
     assert post.thread.approvals() == [True]
-    assert "Anvils!" not in await prompts_of(agency, agency.written(channel=ACME))
+    asked = await prompts_of(agency, agency.written(channel=ACME))
+    assert ("delivery is free" in asked, "Anvils!" in asked, "$11" in asked) == (True, False, False)
 
     assert "Only full members" in await card.refusal("Move to Acme", GUEST)
     await card.click("Move to Acme")
@@ -116,11 +118,14 @@ async def test_earlier_posts_keep_their_brand_until_someone_moves_them(agency):
     assert post.thread.posts()[0].marked == ["Anvils"]
     assert "already moved" in await card.refusal("Move to Acme")
 
+    await slash(agency, ACME, "brand Globex")
+    assert "delivery is free" not in await prompts_of(agency, agency.written(channel=ACME))
+
 
 async def test_a_private_brand_is_for_its_people_in_dms_and_at_home(agency):
     await slash(agency, SECRET, "brand Initech")
     taught = await agency.teach("remember: our stapler costs $33", channel=SECRET)
-    await taught.click(next(label for label in taught.buttons if label.startswith("Share")))
+    await taught.click("Share with Initech")
     await agency.draft("Staplers!", channel=SECRET)
     assert (
         "no channel of" in (await slash(agency, dm_channel(WRITER), "brand Initech", WRITER)).text

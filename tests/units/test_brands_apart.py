@@ -32,7 +32,7 @@ from copydesk.errors import Refused
 from copydesk.kit.changes import teach
 from copydesk.kit.entries import Entry
 from copydesk.kit.rechecking import recheck
-from copydesk.kit.records import entries_for
+from copydesk.kit.records import entries_for, scopes_of
 from copydesk.outbox.views import View
 from copydesk.posts.post import Change, Post
 from copydesk.posts.saving import save_post
@@ -71,8 +71,7 @@ STEPS = st.tuples(
 # Every deed, by both, in every kind of place.
 BUSY = [
     (side, deed, place, place % 3)
-    for deeds in (["teach", "publish", "approve"], ["wait", "list", "export", "hold here"])
-    for deed in deeds
+    for deed in ("teach", "teach", "publish", "approve", "list", "export", "hold here", "wait")
     for place in range(len(PLACES))
     for side in ("theirs", "ours")
 ] + [("theirs", deed, 0, 1) for deed in ("hold", "pause", "wait", "resume")]
@@ -114,7 +113,9 @@ class Agency:
     async def act(self, tx, id, side, deed, place, choice):
         thread = self.thread(side, place)
         if deed == "teach":
-            await teach(tx, id, thread, await brand_id_of(tx, thread), [LESSONS[choice]], LEAD)
+            # By turns for the brand, and for this place alone.
+            scope = (await scopes_of(tx, thread))[int(id[-3:]) // 2 % 2]
+            await teach(tx, id, thread, scope, [LESSONS[choice]], LEAD)
         elif deed == "resume":
             await click(tx, id, Press(verb="resume", subject="", seen=thread), thread, LEAD)
         elif deed in REQUESTS:
@@ -213,6 +214,6 @@ def test_nothing_of_one_brand_reaches_another(names, steps):
 def test_within_one_brand_each_of_those_is_shared():
     """So the test above can fail, in every respect that it compares."""
     steps = [step for step in BUSY if step[0] == "theirs"]
-    with_theirs, alone = with_and_without_theirs(steps[:15], ["Acme", "Acme"])
+    with_theirs, alone = with_and_without_theirs(steps[:20], ["Acme", "Acme"])
     differ = {name.split()[0] for name in alone if with_theirs[name] != alone[name]}
     assert differ == {"kit", "checks", "research", "planner", "reader", "home", "views"}

@@ -5,12 +5,12 @@ from bot.slack.verbs import Click, FormWanted, Submission, any_post, button, for
 from bot.views import kit
 from bot.views.blocks import Block
 from copydesk.access.members import require_full_member
-from copydesk.brands.belonging import brand_id_of
+from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import is_a_brand
-from copydesk.conversations.places import channel_of, is_a_person
+from copydesk.conversations.places import is_a_person
 from copydesk.kit import changes
 from copydesk.kit.entries import KINDS, Entry
-from copydesk.kit.records import KitCard
+from copydesk.kit.records import KitCard, scopes_of
 from copydesk.kit.scopes import keeps_its_own
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
@@ -49,7 +49,8 @@ async def share_card(click: Click) -> None:
 async def _teach_form(wanted: FormWanted) -> Block:
     require_full_member(wanted.by)
     is_own = await keeps_its_own(wanted.store, wanted.thread)
-    return kit.teach_form(wanted.press, wanted.thread, keeps_its_own=is_own)
+    brand = await brand_of(wanted.store, wanted.thread)
+    return kit.teach_form(wanted.press, wanted.thread, brand, keeps_its_own=is_own)
 
 
 @form("teach", opens=_teach_form, stops=any_post, is_personal=True)
@@ -72,7 +73,8 @@ async def teach(sent: Submission) -> None:
 async def _correct_form(wanted: FormWanted) -> Block:
     _, entry = await changes.find_entry(wanted.store, wanted.press.subject, wanted.by)
     is_own = await keeps_its_own(wanted.store, wanted.thread)
-    return kit.correct_form(wanted.press, wanted.thread, entry, keeps_its_own=is_own)
+    brand = await brand_of(wanted.store, wanted.thread)
+    return kit.correct_form(wanted.press, wanted.thread, entry, brand, keeps_its_own=is_own)
 
 
 @form("correct", opens=_correct_form)
@@ -93,7 +95,8 @@ async def _lesson_form(wanted: FormWanted) -> Block:
     require_full_member(wanted.by)
     post = await wanted.store.get(Post, wanted.press.subject)
     is_own = await keeps_its_own(wanted.store, post.thread)
-    return kit.lesson_form(wanted.press, post, keeps_its_own=is_own)
+    brand = await brand_of(wanted.store, post.thread)
+    return kit.lesson_form(wanted.press, post, brand, keeps_its_own=is_own)
 
 
 @form("remember", opens=_lesson_form)
@@ -104,6 +107,7 @@ async def remember(sent: Submission) -> None:
 
 
 async def _chosen_scope(sent: Submission) -> str:
-    """A form from the Home tab or /copydesk has no choice, and says that it is for everyone."""
+    """A form from the Home tab or /copydesk has no choice, and says that it is for the brand."""
     is_for_everyone = sent.values.get("scope") == "workspace" or is_a_person(sent.thread)
-    return await brand_id_of(sent.tx, sent.thread) if is_for_everyone else channel_of(sent.thread)
+    brand, own = await scopes_of(sent.tx, sent.thread)
+    return brand if is_for_everyone else own
