@@ -73,6 +73,7 @@ async def _usual(
         "reviewer",
         facts=facts,
         examples="" if is_small else briefing.examples,
+        findings="" if is_small else job.findings,
         notes="" if is_small else "\n".join(earlier_notes),
         post=text,
     )
