@@ -48,6 +48,8 @@ def proposal_card(proposal: Proposal | None, brand: str) -> Message:
             progress = f"{proposal.parts_read} of {proposal.parts} parts read" * (
                 proposal.parts > 1
             )
+            if proposal.parts_read == proposal.parts > 1:
+                progress = "Comparing it with what the kit holds"
             summary = f"{doing} the brand kit…"
             return Message(summary, [note(summary, progress), actions(cancel)])
         case "failed":

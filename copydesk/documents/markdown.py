@@ -50,7 +50,15 @@ def _lines(block: "Node") -> Iterator[str]:
         case "fence":
             yield from (unmarked(line.strip()) for line in block.content.split("\n"))
         case "blockquote":
-            yield from (f"> {line}" for child in block.children for line in _lines(child))
+            quoted = "\n\n".join("\n".join(_lines(child)) for child in block.children)
+            yield from (f"> {line}" for line in quoted.split("\n"))
+        # These two tell where one example post ends and the next begins.
+        case "list_item":
+            lines = [line for child in block.children for line in _lines(child)]
+            yield from (f"- {line}" for line in lines[:1])
+            yield from lines[1:]
+        case "hr":
+            yield "---"
         case "html_block":
             yield _without_html(block.content)
         case _:

@@ -9,6 +9,7 @@ Span = tuple[int, int]
 # Models straighten these as they copy. Each stands for one character, so positions stay.
 _PLAIN = str.maketrans("“”„«»‘’–—‑", '"""""\'\'---')
 _WRAPPERS = ('""', "''", "「」", "``")
+_BLOCK_QUOTE = re.compile(r"^>(?: |$)", re.M)
 # Chinese and Japanese put no spaces between words.
 _LETTER = r"[[\w]--[_\p{Han}\p{Hiragana}\p{Katakana}]]"
 # So "$4" is not found in "$49" or "$4.99", nor "go" in "good".
@@ -19,10 +20,10 @@ _EDGE = regex.compile(
 
 def spans_of(quote: str, text: str) -> list[Span]:
     """Wherever it stands as whole words, without the quotation marks around it."""
-    words = _unwrapped(quote.translate(_PLAIN).strip()).split()
+    words = _unwrapped(_BLOCK_QUOTE.sub("", quote.translate(_PLAIN)).strip()).split()
     if not words:
         return []
-    pattern, plain = r"\s+".join(map(re.escape, words)), text.translate(_PLAIN)
+    pattern, plain = r"(?:\s|(?<=\n)>)+".join(map(re.escape, words)), text.translate(_PLAIN)
     for flags in (re.NOFLAG, re.IGNORECASE):
         found = [match.span() for match in re.finditer(pattern, plain, flags)]
         if whole := [span for span in found if not any(_EDGE.match(plain, at) for at in span)]:
@@ -31,7 +32,8 @@ def spans_of(quote: str, text: str) -> list[Span]:
 
 
 def cut(quote: str, text: str) -> str | None:
-    return next((text[slice(*span)] for span in spans_of(quote, text)), None)
+    found = (text[slice(*span)] for span in spans_of(quote, text))
+    return next((_BLOCK_QUOTE.sub("", words) for words in found), None)
 
 
 def spliced(text: str, words: str, instead: str = "") -> str | None:

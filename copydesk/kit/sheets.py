@@ -38,13 +38,15 @@ _SECTIONS: dict[Section, re.Pattern[str]] = {
     "facts": re.compile(r"\b(?:facts?|spec(?:ification)?s?)\b|事实|规格|参数", re.I),
     "other": re.compile(
         r"\b(?:voice|tone|writing|audience|examples?|lessons?|reviewers?"
-        r"|(?:good|best|sample) posts?|sounds? like)\b|^(?:do['’]?s?|good)\W*$"
+        r"|(?:good|best|sample) posts?|sounds? like|talking to)\b|^(?:do['’]?s?|good)\W*$"
         r"|语气|风格|受众|示例|范文",
         re.I,
     ),
 }
 _LABEL = re.compile(r"(?:^|; )([^:：;.]{1,40})(?::\s|：)\s*")
-_NEVER_SAY = re.compile(r"(?:never|don['’]t|do not) say (.+)", re.I)
+_NEVER_SAY = re.compile(
+    r"(?:(?:never|don['’]t|do not) say|avoid (?:the )?words?(?: like| such as)?) (.+)", re.I
+)
 # An inch mark or an apostrophe follows a word, so it opens nothing.
 _QUOTED = re.compile(
     r"(?<![0-9A-Za-z])(?:[\"“„«「]([^\"“”»」]{1,600})[\"“”»」]|['‘](.{1,300}?)['’](?!\w))"
@@ -74,14 +76,15 @@ def read_sheet(text: str) -> list[Entry]:
     return list(dict.fromkeys(entry for entry in entries if re.search(r"\w", entry.text)))
 
 
-def rejected_lines(text: str) -> list[str]:
-    """Those that are crossed out, or whose heading or label can only mean "do not say this"."""
-    return [
-        line
-        for line, above in with_headings(text)
-        if _CROSS.match(line)
-        or any(map(_plainly_rejects, [*(h.words for h in above), *_LABEL.findall(line)[:1]]))
-    ]
+def rejected_lines(text: str) -> Iterator[str]:
+    """Lines and cells that are crossed out, or whose heading or label means "do not say this"."""
+    for line, above in with_headings(text):
+        if _CROSS.match(line) or any(_plainly_rejects(heading.words) for heading in above):
+            yield line
+            continue
+        _, *cells = _LABEL.split(line)
+        pairs = zip(cells[::2], cells[1::2], strict=True)
+        yield from (cell for label, cell in pairs if _plainly_rejects(label))
 
 
 def word_list(text: str, *, splits_at_and: bool = True) -> list[str]:
@@ -121,7 +124,7 @@ def with_headings(text: str) -> Iterator[tuple[str, list[Heading]]]:
 
 def _heading(line: str) -> Heading | None:
     marks = re.match(r"#{1,6} ", line)
-    words = line.strip("#*_:： ")
+    words = _BULLET.sub("", line).strip("#*_:： ")
     section = _section_of(words)
     if marks:
         return Heading(len(marks[0]) - 1, words, section)
@@ -136,10 +139,10 @@ def _heading(line: str) -> Heading | None:
     if section in ("facts", "other"):
         # "Built-in voice assistant" is a fact.
         is_named = len(_FILLER.sub(" ", _SECTIONS[section].sub("", words)).split()) <= 1
-    if line.rstrip("*_").endswith((":", "：")) or (
-        is_short and is_named and not _BULLET.match(line)
-    ):
-        return None if _NEVER_SAY.fullmatch(words) else Heading(_LABEL_LEVEL, words, section)
+    is_an_item = _BULLET.match(line) and not re.fullmatch(r"\W*(?:don['’]ts?|do not)", words, re.I)
+    if line.rstrip("*_").endswith((":", "：")) or (is_short and is_named and not is_an_item):
+        is_a_ban = _NEVER_SAY.fullmatch(words) and not line.endswith(":")
+        return None if is_a_ban else Heading(_LABEL_LEVEL, words, section)
     return None
 
 

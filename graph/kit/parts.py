@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from copydesk.kit.sheets import with_headings
 
-# The best place first: before a heading, then between paragraphs, lines, sentences and words.
-_BREAKS = (r"\n(?=#{1,6} )", r"\n\n", r"\n", r"[.!?] |[。！？]", r"\s")
+# The best place first: at a heading or a rule, then between paragraphs, lines, sentences and words.
+_BREAKS = (r"\n(?=#{1,6} |---)", r"\n\n", r"\n", r"[.!?] |[。！？]", r"\s")
 
 
 def pieces(text: str, size: int) -> Iterator[tuple[str, str]]:

@@ -89,7 +89,7 @@ def _verified(reply: Sorted, text: str, names: str) -> Iterator[Found | None]:
 
     for fact in reply.facts:
         says = cut(fact.quote, text)
-        if says and fact.old_value:
+        if says and cut(fact.old_value, says):
             # Left in, the old value would go on vouching for itself.
             says = spliced(says, fact.old_value)
         product = shortened(cut(fact.product, names) or "", _LONGEST_NAME)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from copydesk.kit.records import load_kit
 from sandbox.model.faults import Hold, HttpError, Reply
 from sandbox.slack import GUEST
@@ -113,6 +115,20 @@ async def test_corrections_change_only_their_target_and_each_can_be_undone(team)
     await voice.shows("Undone")
     kettle = ("fact", "The kettle costs $89 and has a 3-year warranty.")
     assert await kit(team) == [stove, kettle, ("voice", "formal")]
+
+
+@pytest.mark.parametrize("kit_says", ["The stove costs $79.", "The stove is red."])
+async def test_a_kettles_new_price_leaves_a_post_about_the_stove_approved(team, kit_says):
+    await team.teach(f"remember: The kettle costs $79. {kit_says}")
+    cards = []
+    for thing in ("stove", "kettle"):
+        team.model.script(Reply(f"Meet the {thing}. Yours for $79."), when=asked_of("creator"))
+        cards.append(await team.written(f"one post on X tomorrow. Our {thing} costs $79."))
+        await cards[-1].click("Approve")
+        await cards[-1].shows("Approved by")
+    await team.teach("the kettle now costs $89")
+    await team.quiet()
+    assert [card.thread.approvals() for card in cards] == [[True], [False]]
 
 
 async def test_an_old_value_is_not_kept_even_when_nothing_is_replaced(team):

@@ -109,7 +109,7 @@ def test_markdown_loses_its_markup_and_keeps_its_links(name):
     )
     assert lines(name, text) == [
         *["### The facts", "", "See our plans (https://a.test/p_1) & the app.", ""],
-        *["Costs $49", "No ads", "", "Price: $49"],
+        *["- Costs $49", "- No ads", "", "Price: $49"],
     ]
 
 

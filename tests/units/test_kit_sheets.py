@@ -6,7 +6,7 @@ import pytest
 
 from copydesk.documents import read_document
 from copydesk.kit.entries import texts
-from copydesk.kit.sheets import read_sheet, word_list
+from copydesk.kit.sheets import read_sheet, rejected_lines, word_list
 
 GUIDES = Path(__file__).parents[3] / "shared/data/guides"
 FALSE = "Stays hot for 72 hours"
@@ -25,6 +25,8 @@ def sheet(text, name="facts.md"):
         f"**Off-brand:**\n\nHeat:\n\n{FALSE}",
         f"Don't:\n\n- Shout\n\n- {FALSE}",
         f"What not to say\n{FALSE}",
+        f"- Don't\n  - {FALSE}",
+        f"Never say any of these:\n\n{FALSE}",
         f"- Not like: {FALSE}",
         f"❌ {FALSE}",
         f"Never claim this. {FALSE}.",
@@ -77,6 +79,11 @@ def test_a_plain_fact_is_kept_whole(fact):
 )
 def test_only_listed_words_are_banned(text, banned):
     assert texts(sheet(text), "banned") == banned
+
+
+def test_only_what_is_plainly_rejected_overrules_the_model():
+    text = f"# Never leaks\nIt seals.\nDon't say: {FALSE}; Say: It is hot\n# Bad ✗\nIt flies."
+    assert list(rejected_lines(text)) == [FALSE, "It flies."]
 
 
 def test_a_list_of_words_keeps_a_quoted_phrase_whole():

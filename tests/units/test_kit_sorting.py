@@ -30,6 +30,8 @@ from graph.kit.sorting import Sorted
         ("go", "a good mug", None),
         ("89元", "售价89元。", "89元"),
         ("", "anything", None),
+        ("Rain?\n\nGood.", "> Rain?\n>\n> Good.", "Rain?\n\nGood."),
+        ("> Rain?\n>\n> Good.", "> Rain?\n>\n> Good.", "Rain?\n\nGood."),
     ],
 )
 def test_a_quotation_is_whole_words_as_the_source_has_them(quote, text, found):
