@@ -29,7 +29,13 @@ class Subjects:
         clause, _ = _clause_at(text, span)
         named, corrected = clause.owner or terms(text), self._subject(old, new)
         said = text[slice(*span)].lower()
-        if corrected and clause.noun and not corrected & terms(f"{text}\n{self.brief}"):
+        is_unnamed = bool(corrected) and not corrected & terms(f"{text}\n{self.brief}")
+        if is_unnamed and not clause.noun:
+            # "Meet the stove. Yours for $79", from a brief that gives the stove that price.
+            nouns = [clauses(s)[0].noun for s in sentences(self.brief) if said in s.lower()]
+            if nouns and all(noun and noun <= terms(text) for noun in nouns):
+                return True
+        elif is_unnamed:
             is_briefed = said in self.brief.lower() and clause.noun <= terms(self.brief)
             if is_briefed or any(clause.noun <= terms(fact.topic) for fact in self.facts):
                 return True

@@ -13,7 +13,7 @@ _HEADINGS = {
     "good posts": "examples",
     "spec sheet": "facts",
 }
-_VALUE = r"\$\d+|(?<=made of )\w+|(?<=colour is )\w+|TBD"
+_VALUE = r"[$£€]\d+|(?<=made of )\w+|(?<=colour is )\w+|TBD"
 _SMALL_WORDS = {"the", "our", "it", "is", "now", "old", "of", "made", "price", "costs", "a", "for"}
 
 
@@ -62,7 +62,7 @@ def matcher(prompt: str) -> Json:
             if (value := re.search(_VALUE, says, re.I))
             and (was := re.search(_VALUE, text, re.I))
             and value[0] != was[0]
-            and (was[0] == "TBD" or value[0].startswith("$") == was[0].startswith("$"))
+            and (was[0] == "TBD" or value[0].isalpha() == was[0].isalpha())
             and (_names(says) <= _names(text) or not _names(text))
         ]
         replacements += alike * (len(alike) == 1)
