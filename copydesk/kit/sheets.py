@@ -128,11 +128,8 @@ def _heading(line: str) -> Heading | None:
     section = _section_of(words)
     if marks:
         return Heading(len(marks[0]) - 1, words, section)
-    left, _, right = words.partition(": ")
-    if (_section_of(left) == "other" or _WORDING.search(left)) and _plainly_rejects(right):
-        # The first row of a table such as Do and Don't. Its rows no longer say which is which.
-        is_a_header = len(words.split()) <= _LONGEST_HEADING and not _NEVER_SAY.match(right)
-        return Heading(_LABEL_LEVEL, words, "rejected") if is_a_header else None
+    if _heads_a_table_of_donts(words):
+        return Heading(_LABEL_LEVEL, words, "rejected")
     # In a PDF or plain text, a heading is only a short line.
     is_short = len(words.split()) <= _LONGEST_HEADING and not re.search(r"[\d.!\"“:：。]", words)
     is_named = section and (section != "rejected" or _is_all_rejection(words))
@@ -144,6 +141,16 @@ def _heading(line: str) -> Heading | None:
         is_a_ban = _NEVER_SAY.fullmatch(words) and not line.endswith(":")
         return None if is_a_ban else Heading(_LABEL_LEVEL, words, section)
     return None
+
+
+def _heads_a_table_of_donts(words: str) -> bool:
+    """Such as "Do: Don't". The rows under it no longer say which cell is which."""
+    left, _, right = words.partition(": ")
+    return len(words.split()) <= _LONGEST_HEADING and any(
+        _plainly_rejects(no) and (_section_of(yes) == "other" or _WORDING.search(yes))
+        for no, yes in ((left, right), (right, left))
+        if "banned" not in (_section_of(no), _section_of(yes)) and not _NEVER_SAY.match(no)
+    )
 
 
 def _plainly_rejects(words: str) -> bool:

@@ -35,6 +35,7 @@ def sheet(text, name="facts.md"):
         f"> {FALSE}",
         f"| Do | Don't |\n|---|---|\n| Hot tea | {FALSE} |",
         f"Do: Don't\nHot tea: {FALSE}",
+        f"Don't say: Do say\n{FALSE}: Hot tea",
         f"## Example posts\n\n{FALSE}",
         f"## 不要说\n\n{FALSE}",
     ],
