@@ -59,8 +59,8 @@ def brand_card(
 
 def _offer_to_move(left: LeftBehind, brand: Brand, channel: str) -> list[Block]:
     stay = (
-        f"With {left.brand.title}, and its kit, approvers, accounts and pause: "
-        f"{counted(left.campaigns, 'earlier campaign')} here."
+        f"{counted(left.campaigns, 'earlier campaign')} here will keep the kit, approvers and "
+        f"accounts of {left.brand.title}, unless moved."
     )
     if left.approved_posts:
         stay += f" After a move, {counted(left.approved_posts, 'post')} will need approval again."

@@ -7,7 +7,7 @@ from math import inf, nextafter
 from copydesk.access.members import Member, require_full_member
 from copydesk.brands.belonging import brand_id_of, place_for_news
 from copydesk.brands.brand import WORKSPACE, has_brands, is_a_brand, load_brand
-from copydesk.conversations.places import channel_of, direct_to, top_of
+from copydesk.conversations.places import channel_of, direct_to, is_private_talk, top_of
 from copydesk.errors import Refused
 from copydesk.outbox.views import View, refresh, repaint, show
 from copydesk.posts.changes import held_back
@@ -82,8 +82,18 @@ async def current_pause(reader: Reader, brand: str = "") -> Pause | None:
 
 async def pause_over(reader: Reader, place: str) -> Pause | None:
     """The pause that keeps this place's posts from going out."""
-    everything = await current_pause(reader)
-    return everything or await current_pause(reader, await brand_id_of(reader, place))
+    for brand in ("", *await _stopped_by(reader, place)):
+        if pause := await current_pause(reader, brand):
+            return pause
+    return None
+
+
+async def _stopped_by(reader: Reader, place: str) -> list[str]:
+    """What a channel planned before it had a brand is probably that client's, so it stops too."""
+    brand = await brand_id_of(reader, place)
+    if brand != WORKSPACE or is_private_talk(place):
+        return [brand]
+    return list(dict.fromkeys([brand, await brand_id_of(reader, channel_of(place))]))
 
 
 async def what_is_paused(reader: Reader, place: str) -> str:
@@ -97,7 +107,7 @@ async def _subject(reader: Reader, brand: str) -> str:
 
 
 async def covers(reader: Reader, pause: Pause, post: Post) -> bool:
-    return not pause.brand or pause.brand == await brand_id_of(reader, post.thread)
+    return not pause.brand or pause.brand in await _stopped_by(reader, post.thread)
 
 
 async def require_unpaused(reader: Reader, place: str) -> None:

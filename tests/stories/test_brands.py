@@ -62,6 +62,7 @@ async def test_a_brand_has_its_own_kit_approvers_zone_and_language(agency):
 
 
 async def test_one_brand_is_paused_alone_and_everything_still_stops_all(agency):
+    from_before = await agency.approved(channel=ACME)
     card = await slash(agency, ACME, "brand Acme")
     assert not await card.fill("Settings", approvers=WRITER)
     await slash(agency, GLOBEX, "brand Globex")
@@ -74,6 +75,7 @@ async def test_one_brand_is_paused_alone_and_everything_still_stops_all(agency):
     await agency.pass_time(minutes=5)
     assert globex.thread.reminders()
     assert not acme.thread.reminders()
+    assert not from_before.thread.reminders()
     assert not agency.top_level(GLOBEX, "paused")
     (paused,) = agency.top_level(ACME, "paused the brand Acme")
     assert "you are not one of Acme" in await paused.refusal("Resume")
@@ -87,7 +89,8 @@ async def test_one_brand_is_paused_alone_and_everything_still_stops_all(agency):
     assert not acme.thread.cards("while")
     await home_shows(agency, WRITER, "paused the brand Acme")
     await slash(agency, GLOBEX, "resume acme", WRITER)
-    await acme.thread.card(button="Skip all")
+    for held in (acme, from_before):
+        await held.thread.card("while this brand was paused", "Skip all")
     assert not acme.thread.reminders()
 
     asked = agency.reads("stop all for Globex", {"kind": "pause", "brand": "globex"})
