@@ -41,7 +41,7 @@ async def test_a_timeline_has_tasks_calls_and_retries_but_nobodys_words(team):
     assert sum(run["tokens"] for run in listed.values()) == spent
     shown = await runs(team, listed["decision"]["id"])
     version = hashlib.sha256((ROOT / "graph/prompts/creator.md").read_bytes()).hexdigest()[:8]
-    assert re.search(rf"model creator@{version}  test-model  \d+ tokens", shown)
+    assert re.search(rf"model creator@{version}  test-model  [\d,]+ tokens", shown)
     assert re.search(r"model analyzer.*HTTP 503.*\n.*retry request", shown)
     assert shown.count("task creator") == 3
     assert "retry reply" in shown

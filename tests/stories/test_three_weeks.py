@@ -46,10 +46,16 @@ async def approve_all(team, thread):
 async def drafts_are_checked(team):
     thread = await team.mention(KIT)
     first_plan = await thread.plan()
-    when = {"on": [{"day": day} for day in (18, 19, 22)], "times": ["10:00"]}
+    when = {
+        "on": [{"day": day} for day in (18, 19, 22)],
+        "times": ["10:00"],
+        "zone": "Europe/London",
+    }
     groups = [{"networks": [name], "when": when} for name in ("Xiaohongshu", "LinkedIn")]
     change = {"kind": "change_plan", "count": 6, "groups": groups, "content": True}
-    await thread.say(team.reads("both at 10 on the 18th, 19th and 22nd, no discount", change))
+    await thread.say(
+        team.reads("both at 10 UK time on the 18th, 19th and 22nd, no discount", change)
+    )
     plan = await thread.plan("6 posts")
     assert "replaced" in await first_plan.refusal("Approve plan")
 

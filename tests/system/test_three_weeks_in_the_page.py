@@ -64,10 +64,10 @@ async def test_three_weeks_in_the_page(team):
 
 
 async def drafts_are_checked(team, lead, writer):
-    when = {"on": [{"day": 18}, {"day": 19}], "times": ["10:00"]}
+    when = {"on": [{"day": 18}, {"day": 19}], "times": ["10:00"], "zone": "Europe/London"}
     groups = [{"networks": [name], "when": when} for name in ("Xiaohongshu", "LinkedIn")]
     change = {"kind": "change_plan", "count": 4, "groups": groups, "content": True}
-    await lead.say(team.reads("both at 10 on the 18th and 19th, no discount", change))
+    await lead.say(team.reads("both at 10 UK time on the 18th and 19th, no discount", change))
     boast = Reply("Cold for 48 hours, from the 18th. Yours for [price].")
     team.model.script(boast, 3, when=asked_of("creator", "Angle: Why it matters"))
     await lead.click("4 posts", "Approve plan")
