@@ -14,6 +14,10 @@ CHEAP_MODEL = "gpt-6-luna"
 SMALL_PROMPT_TOKENS = 4000
 
 Role = Literal["intake", "manager", "analyzer", "planner", "creator", "reviewer", "verifier"]
+ProviderName = Literal[
+    "openai", "anthropic", "gemini", "openrouter", "deepseek", "ollama", "vllm", "other"
+]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Temperature = Annotated[float, Field(ge=0, le=2)]
 
 
@@ -42,10 +46,13 @@ class CoreSettings(BaseSettings):
 
     openai_api_key: SecretStr | None = None
     openai_base_url: WebAddress | None = None
+    copydesk_provider: ProviderName | None = None
     copydesk_model: str | None = None
     copydesk_worker_model: str | None = None
     copydesk_role_models: Annotated[dict[Role, str], NoDecode] = {}
     copydesk_role_temperatures: Annotated[dict[Role, Temperature], NoDecode] = {}
+    copydesk_reasoning_effort: Effort | None = None
+    copydesk_role_efforts: Annotated[dict[Role, Effort], NoDecode] = {}
     copydesk_image_model: str | None = None
     copydesk_search: Literal["tavily", "searxng", "ddgs", "off"] | None = None
     tavily_api_key: SecretStr | None = None
@@ -71,6 +78,9 @@ class CoreSettings(BaseSettings):
             role, workers if role in ("analyzer", "planner") else self.strong_model
         )
 
+    def effort_for(self, role: Role) -> Effort | None:
+        return self.copydesk_role_efforts.get(role, self.copydesk_reasoning_effort)
+
     @property
     def has_a_small_model(self) -> bool:
         return is_small(self.copydesk_prompt_tokens)
@@ -86,7 +96,9 @@ class CoreSettings(BaseSettings):
             return self.copydesk_search
         return "tavily" if self.tavily_api_key else "searxng" if self.searxng_url else "off"
 
-    @field_validator("copydesk_role_models", "copydesk_role_temperatures", mode="before")
+    @field_validator(
+        "copydesk_role_models", "copydesk_role_temperatures", "copydesk_role_efforts", mode="before"
+    )
     @classmethod
     def _are_pairs(cls, value: object) -> object:
         if not isinstance(value, str):
@@ -95,6 +107,11 @@ class CoreSettings(BaseSettings):
         if not all(setting.strip() for _, _, setting in pairs):
             raise ValueError("should be pairs such as creator=VALUE,reviewer=VALUE")
         return {role.strip().lower(): setting.strip() for role, _, setting in pairs}
+
+    @field_validator("copydesk_provider", "copydesk_reasoning_effort", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
 
     @field_validator("redis_url")
     @classmethod

@@ -224,8 +224,12 @@ def doctor() -> None:
     """Check the tokens, scopes, model, store and publishers. Exits 1 if any fails."""
     import asyncio
 
+    import structlog
+
     from bot.cli.doctor import examine
 
+    # The report says all that the log would.
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
     text, is_well = asyncio.run(examine())
     sys.stdout.buffer.write(text.encode() + b"\n")
     sys.exit(0 if is_well else 1)

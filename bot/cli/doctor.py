@@ -72,16 +72,18 @@ async def _outcome(check: Check, faults: Collection[str], seconds: float) -> tup
     # With a default in a malformed address's place, a key would go to the wrong server.
     if check.needs and (bad := [name for name in faults if name.startswith((*check.needs, "."))]):
         return False, f"Not checked. Mend {listed(bad)} first."
+    seconds, said = seconds * check.slowness, ""
     try:
         async with asyncio.timeout(seconds):
             return True, await check.run()
     except (SetupError, Failed) as error:
         return False, str(error)
     except ModelFailure as failure:
-        words = str(failure)
+        words, said = str(failure), failure.detail and f" The server said: {failure.detail}"
     except TimeoutError:
         words = f"No answer in {seconds:g} seconds."
     except Exception as error:
         # Its text may quote a server.
         words = f"It failed with {type(error).__name__}."
-    return False, words if "check " in words.lower() else f"{words} Check {check.suspects}."
+    advice = "" if "check " in words.lower() else f" Check {check.suspects}."
+    return False, words + advice + said

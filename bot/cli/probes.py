@@ -15,13 +15,11 @@ from bot.settings import NO_MODEL, Settings
 from bot.slack.manifest import SCOPES
 from copydesk.errors import SetupError
 from copydesk.posts.post import Post
-from copydesk.settings import Role
 from copydesk.store.durability import dangers
 from copydesk.store.opening import has_a_store, open_store
 from copydesk.text.wording import counted, listed
-from graph.model.failures import ModelFailure
-from graph.model.server import Call, Server
-from graph.prompts import PROMPTS, Prompt
+from graph.probes import try_a_schema, try_a_tool
+from graph.prompts import PROMPTS
 from sandbox.model.machine import default_model
 from scheduler.publishers import SERVICES, Publisher, connect
 from scheduler.publishers.api import revealed
@@ -35,6 +33,8 @@ class Check(NamedTuple):
     needs: tuple[str, ...] = ()
     # Where to look when it fails in any other way.
     suspects: str = "the settings"
+    # How many times the usual wait it may take.
+    slowness: int = 1
 
 
 def checks(settings: Settings, session: aiohttp.ClientSession, bad: Collection[str]) -> list[Check]:
@@ -110,25 +110,15 @@ async def _app_token(slack: AsyncWebClient, settings: Settings) -> str:
 
 
 def _models(settings: Settings) -> Iterator[Check]:
-    needs = ("OPENAI", "COPYDESK_ROLE_MODELS")
+    needs = ("OPENAI", "COPYDESK_PROVIDER", "COPYDESK_ROLE_MODELS")
     if settings.embedded_model or not settings.has_model_server:
         yield Check("Model", partial(_embedded_model, settings), needs)
         return
-    for name, role in {settings.model_for(role): role for role in PROMPTS}.items():
-        suspects = "the model's name, OPENAI_API_KEY and OPENAI_BASE_URL"
-        yield Check(f"Model {name}", partial(_model, settings, role), needs, suspects)
-
-
-async def _model(settings: Settings, role: Role) -> str:
-    server = Server(settings)
-    try:
-        asked = Prompt(PROMPTS[role][0], "Reply with one word.", "Say OK.")
-        reply = await server.chat(Call("", asked, max_tokens=16), "prompt only")
-    finally:
-        await server.close()
-    if not reply.finish:
-        raise ModelFailure("The model's reply broke off.")
-    return f"It answered, for {counted(reply.tokens, 'token')}."
+    suspects = "the model's name, OPENAI_API_KEY and OPENAI_BASE_URL"
+    # Each model is tried in the first of its roles.
+    for name, role in {settings.model_for(role): role for role in reversed(PROMPTS)}.items():
+        for kind, probe in (("Model", try_a_schema), ("Tools", try_a_tool)):
+            yield Check(f"{kind} {name}", partial(probe, settings, role), needs, suspects, 3)
 
 
 async def _embedded_model(settings: Settings) -> str:

@@ -176,6 +176,7 @@ async def chosen_model(settings: Settings, *, fall_back: bool) -> AsyncIterator[
         local: dict[str, object] = {
             "openai_base_url": running.url,
             "openai_api_key": None,
+            "copydesk_provider": None,
             "copydesk_model": running.name,
             "copydesk_worker_model": None,
             "copydesk_verify": bool(settings.copydesk_verify),

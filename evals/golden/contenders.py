@@ -31,7 +31,7 @@ PLAIN_PROMPT = (
 MODEL_SETTINGS = (
     "copydesk_verify",
     "openai_", "copydesk_model", "copydesk_worker", "copydesk_role", "copydesk_prompt",
-    "copydesk_reader",
+    "copydesk_reader", "copydesk_provider", "copydesk_reasoning",
 )  # fmt: skip
 
 

@@ -6,11 +6,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import Self, TypeVar, get_args
+from typing import Self, TypeVar
 
 import openai
 import structlog
-from langchain_core.messages.tool import ToolCallChunk
 
 from copydesk.backoff import backoff
 from copydesk.campaigns.campaign import Campaign, spend
@@ -18,10 +17,13 @@ from copydesk.settings import CoreSettings
 from copydesk.store import Store
 from copydesk.telemetry.metrics import MODEL_CALLS, TOKENS, measured
 from copydesk.telemetry.tracing import captured, note_retry, run_with_spans, span
+from graph.model.calls import Call, Format, Reply
 from graph.model.contracts import Contract
-from graph.model.failures import ModelFailure, UnusableReply, explain
+from graph.model.failures import ModelFailure, UnusableReply
 from graph.model.schemas import schema_of
-from graph.model.server import THINKING_TOKENS, Call, Format, Reply, Server
+from graph.model.server import Server
+from graph.model.terms import Terms
+from graph.model.thoughts import without_thoughts
 
 __all__ = ["Call", "Model"]
 
@@ -31,7 +33,6 @@ T = TypeVar("T")
 REQUEST_ATTEMPTS = 4
 REPLY_ATTEMPTS = 3
 MAX_WAIT_SECONDS = 60
-_FORMATS: tuple[Format, ...] = get_args(Format)
 
 log = structlog.get_logger()
 
@@ -40,18 +41,22 @@ class Model:
     def __init__(
         self,
         settings: CoreSettings,
-        store: Store,
+        store: Store | None,
         backoff_seconds: float = 1,
         *,
         has_a_budget: bool = True,
     ) -> None:
+        """With no store, no campaign is charged."""
         self._has_a_budget = has_a_budget
         self._settings = settings
         self._store = store
         self._backoff_seconds = backoff_seconds
         self._server = Server(settings)
         self._slots = asyncio.Semaphore(settings.copydesk_model_concurrency)
-        self._formats: dict[str, int] = {}
+        # By model and schema, since a server can refuse one schema and take the next.
+        self._formats: dict[tuple[str, str], Format] = {}
+        # What a model has turned out not to take, as sentences.
+        self.limits: list[str] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,7 +69,8 @@ class Model:
         try:
             await self._server.api.models.list(timeout=10)
         except (openai.AuthenticationError, openai.APIConnectionError) as error:
-            log.warning(str(explain(error, self._settings.strong_model)))
+            failure = self._server.explained(error, self._settings.strong_model)
+            log.warning(str(failure), server_said=failure.detail)
         except Exception:
             log.debug("the model server does not list its models")
 
@@ -84,15 +90,20 @@ class Model:
         """`accept` tidies the words, or raises `UnusableReply` to have them written again."""
         return await self._usable(call, accept)
 
-    async def choose_tools(self, call: Call) -> list[ToolCallChunk]:
-        """None when the model wants none, or its server has no tools."""
+    async def choose_tools(self, call: Call) -> Reply | None:
+        """None when the server will not take this request. A worker can do without tools."""
         try:
-            return (await self._chat(call)).tool_calls
+            reply = await self._chat(call)
+            # It may have spent a small cap on thought. From now on it has room for that.
+            if reply.finish == "length" and not (reply.tool_calls or without_thoughts(reply.text)):
+                return await self._chat(call)
+            return reply
         except ModelFailure as failure:
-            if _is_a_refused_request(failure):
-                log.warning("the model refused tools; going on without", role=call.prompt.role)
-                return []
-            raise
+            if getattr(failure.__cause__, "status_code", None) not in (400, 404, 422, 501):
+                raise
+            what = "a tool's result" if call.history else "tools"
+            self._note(call, f"refused {what}, so workers go on without", failure.detail)
+            return None
 
     async def draw(self, thread: str, description: str) -> bytes | None:
         model = self._settings.copydesk_image_model
@@ -108,8 +119,7 @@ class Model:
             reply = await self._chat(call)
             try:
                 if reply.finish == "length":
-                    more = call.max_tokens if reply.text.strip() else THINKING_TOKENS
-                    call = replace(call, max_tokens=call.max_tokens + more)
+                    call = replace(call, max_tokens=call.max_tokens * 2)
                     raise UnusableReply("ran too long and was cut off")
                 if reply.finish in ("refusal", "content_filter"):
                     raise UnusableReply("was a refusal")
@@ -125,18 +135,35 @@ class Model:
     async def _chat(self, call: Call) -> Reply:
         """Step down from json_schema until the server accepts, and remember what it took."""
         model = self._settings.model_for(call.prompt.role)
-        level = self._formats.get(model, 0)
-        while True:
+        key = (model, call.schema["title"] if call.schema else "")
+        forms: tuple[Format, ...] = ("prompt only",)
+        if call.schema:
+            forms = self._server.provider.serving(model).formats_for(call.schema)
+        if (known := self._formats.get(key)) and known in forms:
+            forms = forms[forms.index(known) :]
+        refusal = None
+        for form in forms:
+            if refusal:
+                note_retry("format", f"Stepping down to {form}.")
             try:
-                reply = await self._retried(call.thread, partial(self._paid, call, _FORMATS[level]))
+                reply = await self._retried(call.thread, partial(self._paid, call, form))
+                break
             except ModelFailure as failure:
-                level += 1
-                if not (call.schema and _is_a_refused_request(failure) and level < len(_FORMATS)):
+                if not failure.is_about_the_request or form == forms[-1]:
                     raise
-                note_retry("format", f"Stepping down to {_FORMATS[level]}.")
-            else:
-                self._formats[model] = max(level, self._formats.get(model, 0))
-                return reply
+                refusal = refusal or failure
+        if refusal:
+            self._formats[key] = form
+            self._note(call, "refused a schema, so it reads it in the prompt", refusal.detail)
+        for limit in self._server.terms.get(model, Terms()).given_up:
+            self._note(call, limit)
+        return reply
+
+    def _note(self, call: Call, limit: str, detail: str = "") -> None:
+        words = f"{self._settings.model_for(call.prompt.role)} {limit}."
+        if not any(known.startswith(words) for known in self.limits):
+            self.limits.append(f"{words} The server said: {detail}" if detail else words)
+            log.warning(self.limits[-1])
 
     async def _paid(self, call: Call, form: Format) -> Reply:
         with span("model", call.prompt.name, call.prompt.user) as this:
@@ -152,7 +179,7 @@ class Model:
         TOKENS.labels(call.prompt.role).inc(max(reply.tokens, 0))
         if call.on_spent:
             call.on_spent(reply.tokens)
-        else:
+        elif self._store:
             charge = partial(spend, thread=call.thread, tokens=reply.tokens)
             await run_with_spans(self._store, charge)
         if not reply.finish:
@@ -166,7 +193,7 @@ class Model:
                     await self._require_budget(thread)
                     return await request()
             except ModelFailure as failure:
-                log.warning(str(failure), thread=thread, cause=type(failure.__cause__).__name__)
+                log.warning(str(failure), thread=thread, server_said=failure.detail)
                 if not failure.transient or attempt == REQUEST_ATTEMPTS:
                     raise
                 first = self._backoff_seconds * random.uniform(0.75, 1.25)
@@ -178,12 +205,10 @@ class Model:
 
     async def _require_budget(self, thread: str) -> None:
         budget = self._settings.copydesk_token_budget
-        if self._has_a_budget and (await self._store.get(Campaign, thread)).tokens >= budget:
+        if not (self._store and self._has_a_budget):
+            return
+        if (await self._store.get(Campaign, thread)).tokens >= budget:
             raise ModelFailure(
                 f"This campaign has used its budget of {budget:,} tokens. "
                 "Start a new thread, or raise COPYDESK_TOKEN_BUDGET."
             )
-
-
-def _is_a_refused_request(failure: ModelFailure) -> bool:
-    return getattr(failure.__cause__, "status_code", None) in (400, 404, 422, 501)

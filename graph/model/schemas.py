@@ -1,5 +1,7 @@
 """A Pydantic model as the JSON schema that a model server is given."""
 
+from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from pydantic import BaseModel
@@ -9,6 +11,10 @@ from pydantic_core import core_schema
 # Small models repeat themselves until they are cut off.
 _MOST_ITEMS = 7
 _MOST_CHARACTERS = 200
+_BOUNDS = (
+    "minItems", "maxItems", "uniqueItems", "minLength", "maxLength",
+    "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
+)  # fmt: skip
 
 
 class _Plain(GenerateJsonSchema):
@@ -57,3 +63,23 @@ class _Terse(_Plain):
 
 def schema_of(model: type[BaseModel], *, strict: bool = True) -> dict[str, Any]:
     return model.model_json_schema(schema_generator=_Strict if strict else _Terse)
+
+
+def without_bounds(schema: dict[str, Any]) -> dict[str, Any]:
+    """For providers that refuse them. Each moves into the description, for the model to read."""
+    schema = deepcopy(schema)
+    for node in _nodes(schema):
+        if bounds := [f"{name} {node.pop(name)}" for name in _BOUNDS if name in node]:
+            node["description"] = f"{node.get('description', '')} ({', '.join(bounds)})".strip()
+    return schema
+
+
+def count_unions(schema: dict[str, Any]) -> int:
+    return sum("anyOf" in node for node in _nodes(schema))
+
+
+def _nodes(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield schema
+    named = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    for child in [*named, *schema.get("anyOf", []), *filter(None, [schema.get("items")])]:
+        yield from _nodes(child)

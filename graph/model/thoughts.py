@@ -34,8 +34,12 @@ _WRAPPER = regex.compile(
 )
 
 
+def holds_thought(reply: str) -> bool:
+    return bool(_OPENING.search(reply) or _CLOSING.search(reply))
+
+
 def without_thoughts(reply: str) -> str:
-    if not (_OPENING.search(reply) or _CLOSING.search(reply)):
+    if not holds_thought(reply):
         return reply.strip()
     try:
         data = from_json(reply.strip().removeprefix("```json").strip("`"))

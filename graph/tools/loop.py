@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import ValidationError
@@ -37,27 +37,32 @@ async def run_tools(
     results = []
     for round_number in range(MAX_ROUNDS):
         already_made = len(made)
-        wanted = await model.choose_tools(replace(call, history=list(history)))
+        reply = await model.choose_tools(replace(call, history=list(history)))
+        if not (reply and reply.turn):
+            break
         asked, answers = [], []
         # One by one, in the model's order: a later call may need what an earlier one found.
-        for position, choice in enumerate(wanted[:MAX_CALLS_A_ROUND]):
-            name, call_id = choice["name"] or "unnamed", f"call_{round_number}_{position}"
+        for position, choice in enumerate(reply.tool_calls):
+            name = choice["name"] or "unnamed"
+            call_id = choice["id"] or f"call_{round_number}_{position}"
             tool = by_name.get(name)
             arguments = arguments_for(tool.args, choice["args"] or "") if tool else {}
             key = json.dumps([name, arguments], sort_keys=True).lower()
-            if key in made:
+            if position >= MAX_CALLS_A_ROUND:
+                answer, worked, key = "Too many calls at once. Make this one again.", False, ""
+            elif key in made:
                 answer, worked = "You already made that call.", False
             elif not tool:
                 answer, worked = f"There is no such tool. Use {', '.join(by_name)}.", False
             else:
                 answer, worked = await _try(tool, arguments, seconds)
-            made.add(key)
+            made |= {key} if key else set()
             asked.append({"name": name, "args": arguments, "id": call_id})
             answers.append(ToolMessage(answer, name=name, tool_call_id=call_id))
             results += answers[-1:] if worked else []
         if len(made) == already_made:
             break
-        history += [AIMessage("", tool_calls=asked), *answers]
+        history += [reply.turn.model_copy(update={"tool_calls": asked}), *answers]
     return results
 
 

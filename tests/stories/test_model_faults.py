@@ -59,7 +59,7 @@ async def test_a_server_that_is_silent_is_told_apart_from_one_that_is_down(team)
     [
         (HttpError(401, "invalid_api_key", "Incorrect key: sk-secret"), "OPENAI_API_KEY", 1),
         (HttpError(429, "insufficient_quota"), "no quota left", 1),
-        (HttpError(404, "model_not_found"), "does not know test-model", 3),
+        (HttpError(404, "model_not_found"), "does not know test-model", 1),
         (HttpError(500, message="Traceback sk-secret"), "HTTP 500", 4),
     ],
 )

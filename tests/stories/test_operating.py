@@ -13,7 +13,8 @@ from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Refused
 from copydesk.store.sqlite import SqliteBackend
 from copydesk.telemetry.tracing.records import Run, SpanBatch
-from sandbox.model.faults import Hold, HttpError, Reply
+from sandbox.model.chat import ToolCall
+from sandbox.model.faults import Calls, Hold, HttpError, Reply
 from sandbox.slack import WRITER
 from tests.conftest import ROOT
 from tests.publishers.mastodon import MastodonServer
@@ -110,17 +111,22 @@ def doctor(idle_team, monkeypatch, tmp_path):
 
 
 async def test_the_doctor_passes_beside_the_bot_and_posts_nothing(team, doctor):
+    looks = Calls(ToolCall("stock", '{"product": "bottle"}'))
+    team.model.script(looks, when=lambda request: request.tools and request.model == "cheap")
     async with MastodonServer() as mastodon:
         lines, is_well = await doctor(COPYDESK_WORKER_MODEL="cheap", **mastodon.settings)
     assert is_well, lines
     assert {"Scopes", "Model cheap", "Model test-model", "Store", "Mastodon"} < set(lines)
-    assert len(team.model.requests) == 2
+    assert lines["Tools cheap"] == "ok It called a tool, and took the result."
+    assert lines["Tools test-model"].startswith("ok Warning: it called no tool")
+    assert len(team.requests("reader")[0].schema["$defs"]) > 20
     assert not mastodon.published
     assert not team.top_level()
 
 
 async def test_the_doctor_reports_every_fault_and_how_to_mend_it(idle_team, doctor):
-    idle_team.model.script(Hold())
+    idle_team.model.script(Hold(), when=asked_of("reader"))
+    idle_team.model.script(HttpError(401, message="No xoxb-secret here"))
     lines, is_well = await doctor(
         seconds=1,
         SLACK_BOT_TOKEN="xoxb-secret",
@@ -133,6 +139,7 @@ async def test_the_doctor_reports_every_fault_and_how_to_mend_it(idle_team, doct
     assert "SLACK_BOT_TOKEN: Slack refused it" in lines["Bot token"]
     assert lines["App token"] == "FAIL Not checked. Mend SLACK_APP_TOKEN first."
     assert re.match("FAIL No answer.*OPENAI_BASE_URL", lines["Model test-model"])
+    assert re.search("OPENAI_API_KEY. The server said: .*here", lines["Tools test-model"])
     assert lines["Mastodon"].startswith("FAIL Set MASTODON_URL")
     assert lines["Store"].startswith("ok Nothing is stored")
     assert "secret" not in str(lines)
