@@ -12,7 +12,7 @@ from copydesk.checks import Rules
 from copydesk.checks.sources import rules_for
 from copydesk.kit.edit_lessons import Fix
 from copydesk.kit.records import corrections_for
-from copydesk.posts.changes import as_brief
+from copydesk.posts.changes import brief_to_rewrite
 from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import thread_posts
@@ -84,7 +84,7 @@ class Commission:
         store, is_small = services.store, services.has_a_small_model
         order = Order(
             timing=Timing(zone=post.zone),
-            brief=f"{post.brief}\n{as_brief(instruction, post)}",
+            brief=brief_to_rewrite(post, instruction),
             launch=(await store.get(Campaign, post.thread)).launch,
             **post.model_dump(
                 include={"thread", "owner", "network", "plan", "number", "at", "angle", "is_thread"}

@@ -9,10 +9,12 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from copydesk.checks import Problem, check
+from copydesk.checks.findings import with_findings
+from copydesk.checks.verification import Verification, dossier_for
 from copydesk.posts.post import Draft
 from copydesk.store import Value
 from copydesk.text.relevance import keywords
-from graph.model.failures import UnusableReply
+from graph.model.failures import ModelFailure, UnusableReply
 from graph.runtime.tracing import traced
 from graph.tools.loop import gather
 from graph.workers.commission import Commission
@@ -52,7 +54,19 @@ async def create(job: Commission) -> Draft:
 async def problems_in(draft: Draft, job: Commission) -> list[Problem]:
     # Its picture comes later.
     words = draft.words._replace(has_media=True)
-    return (await asyncio.to_thread(check, words, job.rules)).problems
+    problems = (await asyncio.to_thread(check, words, job.rules)).problems
+    return with_findings(problems, draft.findings)
+
+
+async def _verification(draft: Draft, job: Commission) -> Verification | None:
+    """A failure loses no draft: once saved, the post is verified from the queue."""
+    if not (verifier := job.services.verifier):
+        return None
+    dossier = dossier_for(draft.words, job.rules)
+    try:
+        return Verification.done(dossier, await verifier.verify(dossier, job.thread))
+    except ModelFailure:
+        return None
 
 
 async def _look_up(state: _Work, runtime: Runtime[Commission]) -> _Work:
@@ -106,10 +120,12 @@ async def _finish(state: _Work, runtime: Runtime[Commission]) -> _Work:
 async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
     """Every check reads each draft, so that one rewrite can meet them all."""
     earlier_notes = [note for one in state["rounds"] for note in one["notes"]]
-    problems, verdict = await asyncio.gather(
-        problems_in(draft, job),
+    verification, verdict = await asyncio.gather(
+        _verification(draft, job),
         review_draft(job, draft.words.whole, state["looked_up"], earlier_notes),
     )
+    draft = draft.but(verification=verification)
+    problems = await problems_in(draft, job)
     marks = [problem for problem in problems if not _is_a_wanted_gap(problem, job)]
     misses, out_of_reach = _misses(job, draft, state["wishes"])
     blocking = sum(not mark.can_be_overridden for mark in marks)

@@ -93,9 +93,9 @@ async def test_a_figure_worked_out_from_a_changed_fact_loses_its_approval(team):
 
 
 async def test_so_does_one_in_words_that_were_given_word_for_word(team):
-    await team.teach("remember: Feeding one cub costs £9 a day.")
-    card = await team.approved("A week of meals for one cub costs £63.")
-    await team.teach("feeding one cub now costs £28 a day")
+    await team.teach("remember: Feeding one cub costs $9 a day.")
+    card = await team.approved("A week of meals for one cub costs $63.")
+    await team.teach("feeding one cub now costs $28 a day")
     await team.quiet()
     assert card.thread.approvals() == [False]
 

@@ -31,6 +31,33 @@ def writes(team, *texts):
         team.model.script(Reply(text), when=asked_of("creator"))
 
 
+async def test_marks_go_back_to_the_creator_and_no_version_is_verified_twice(team):
+    await team.teach(STEEL)
+    swagger = "Steel, with 200% more swagger."
+    finds(team, TITANIUM, part("no_claim", swagger))
+    writes(team, "Pure titanium.", swagger)
+    card = await team.written()
+    assert team.requests("creator", "This conflicts with the brand kit: “made of steel”")
+    assert (card.copy, card.buttons[0]) == (swagger, "Approve"), "a rule's mark was lifted"
+    assert len(team.requests("verifier")) == 2
+
+    thread = await team.drafted()
+    assert len(team.requests("verifier")) == 2 + len(thread.posts())
+    assert all("rules and the verifier" in card.text for card in thread.posts())
+
+
+async def test_a_rewrite_does_not_turn_an_imported_rows_false_claim_into_a_source(team):
+    await team.teach(STEEL)
+    finds(team, TITANIUM)
+    card, _ = await imported(team, "Pure titanium.", "Hello!")
+    writes(team, "Pure steel.")
+    await card.fill("Rewrite", words="Shorter")
+    await card.shows("rewritten")
+    await team.quiet()
+    (request,) = team.requests("verifier", "Pure steel.")
+    assert "titanium" not in request.messages[-1]["content"]
+
+
 async def test_a_persons_edit_is_marked_with_the_fact_that_it_conflicts_with(team):
     await team.teach(STEEL)
     finds(team, TITANIUM, part("supported", "Acero puro", "made of steel"))

@@ -9,6 +9,7 @@ from copydesk.posts.changes.common import (
 from copydesk.posts.changes.content import (
     MAX_PICTURES,
     as_brief,
+    brief_to_rewrite,
     edit,
     illustrate,
     request_rewrite,
@@ -36,6 +37,7 @@ __all__ = [
     "approve",
     "as_brief",
     "assign",
+    "brief_to_rewrite",
     "edit",
     "held_back",
     "hold",

@@ -81,9 +81,15 @@ def rewritten(
     """`by` asked for it. None when Copydesk's own review did."""
     return _reword(post, draft, "rewritten", by, now).but(
         word_for_word=False,
-        brief=f"{post.brief}\n{as_brief(instruction, post)}".strip(),
+        brief=brief_to_rewrite(post, instruction),
         learning=post.learning.but(lesson=instruction or None),
     )
+
+
+def brief_to_rewrite(post: Post, instruction: str) -> str:
+    """Words that were given word for word become a brief too, less what was marked in them."""
+    brief = as_brief(post.brief, post) if post.word_for_word else post.brief
+    return f"{brief}\n{as_brief(instruction, post)}".strip()
 
 
 def as_brief(instruction: str, post: Post) -> str:
