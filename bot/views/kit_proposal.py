@@ -26,7 +26,7 @@ from copydesk.kit.proposals import Proposal
 
 PAGE = 25
 HEADING = "Change the brand kit?"
-_REPLACED, _FORGOTTEN, _LEFT_OUT = "Replaced", "Forgotten", "Left out"
+_REPLACED, _FORGOTTEN, _LEFT_OUT = "To replace", "To forget", "Left out"
 _GROUPS = [_REPLACED, _FORGOTTEN, *KIND_NAMES.values(), _LEFT_OUT]
 RECHECKED = (
     "Until you click, approved posts go out as they are. "
@@ -101,13 +101,15 @@ def _preview(proposal: Proposal, brand: str, cancel: Block) -> Message:
 def in_words(edit: Edit) -> str:
     old, new = (_cut(entry.text) if entry else "" for entry in (edit.old, edit.new))
     text = f"Replace “{old}” with “{new}”" if old and new else f"Forget “{old}”" if old else new
+    if edit.old and edit.old.kind == "banned" and not new:
+        text = f"Allow “{old}” again"
     product = product_of(entry) if (entry := edit.new or edit.old) else ""
     return f"{text}  ({product})" if product else text
 
 
 def _row(proposal: Proposal, position: int) -> Block:
     edit = proposal.edits[position]
-    choice = {"Leave out": _press("leave_out", proposal, position)}
+    choice = {"Do not change" if edit.old else "Leave out": _press("leave_out", proposal, position)}
     if not edit.is_kept:
         is_a_line = not edit.old and edit.new and edit.new.kind == "fact"
         choice = {

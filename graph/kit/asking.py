@@ -8,7 +8,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
+from copydesk.errors import Refused
+from copydesk.kit.proposals import Proposal, still_open
 from copydesk.settings import CoreSettings
+from copydesk.store import Store
 from graph.model.client import Call, Model
 from graph.model.contracts import Contract
 from graph.model.failures import UnusableReply
@@ -27,7 +30,8 @@ _SMALL_MOST_ITEMS = 12
 class Asker:
     model: Model
     settings: CoreSettings
-    thread: str
+    store: Store
+    proposal: Proposal
 
     @property
     def is_small(self) -> bool:
@@ -37,6 +41,8 @@ class Asker:
         self, name: str, contract: type[C], has_faults: Callable[[C], bool], **lines: str
     ) -> C:
         """A reply with false quotations is asked for once more. The caller drops what remains."""
+        if not await still_open(self.store, self.proposal.id):
+            raise Refused("That was cancelled.")
         tries = 0
 
         def check(reply: C) -> None:
@@ -46,10 +52,10 @@ class Asker:
                     "had a number or a quotation that is not in what you were given"
                 )
 
-        call = Call(self.thread, prompt(name, **lines), _MAX_TOKENS)
+        call = Call(self.proposal.thread, prompt(name, **lines), _MAX_TOKENS)
         if self.is_small:
             call = Call(
-                self.thread,
+                self.proposal.thread,
                 small_prompt(name, lines),
                 _SMALL_MAX_TOKENS,
                 schema=_small_schema(contract),

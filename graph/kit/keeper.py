@@ -61,7 +61,7 @@ class KitKeeper:
         work = self._teach if proposal.wants == "teach" else self._find
         try:
             async with self._tracer.recording(turn):
-                await work(Asker(self._model, self._settings, thread), proposal)
+                await work(Asker(self._model, self._settings, self._store, proposal), proposal)
         except Refused as refusal:
             await self._store.run(deciding.refuse, id, str(refusal))
         except (ModelFailure, WebFailure) as failure:
@@ -117,7 +117,7 @@ class KitKeeper:
 
         async def read(part: Part) -> None:
             async with room:
-                if failures or not await still_open(self._store, proposal.id):
+                if failures:
                     return
                 try:
                     found = await sort_part(asker, proposal, part)

@@ -110,6 +110,12 @@ async def test_a_program_sees_questions_and_previews_and_decides_as_a_click_woul
     assert (moved["at"], moved["state"]) == ("2027-03-27T10:30:00Z", "scheduled")
     assert (await decide(skip, "apply"))[1]["state"] == "applied"
     assert (await post())["state"] == "skipped"
+
+    news = await say("the price is now $59")
+    waiting = (await http.api(f"{mine}/previews"))[1]["previews"][-1]
+    assert (waiting["card"], waiting["lines"]) == (news, ["Facts: the price is now $59"])
+    assert (await decide(news, "apply"))[1]["state"] == "applied"
+    assert (await decide(news, "cancel"))[0] == 409
     await thread.card("Applied by")
 
 

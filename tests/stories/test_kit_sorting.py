@@ -171,6 +171,19 @@ async def test_a_long_document_shows_progress_and_outlasts_a_restart_and_a_failu
     assert len(await kit(team)) == 4
 
 
+async def test_cancel_stops_the_reading_and_keeps_nothing(team):
+    await team.start(copydesk_model_concurrency=2)
+    team.model.script(hold := Hold(), when=asked_of("kit sorter"))
+    thread = await team.mention("", files=[("long.txt", b"It is made of zircon.\n\n" * 900)])
+    reading = await thread.card("0 of 5 parts read")
+    await reading.click("Cancel")
+    await reading.shows("Cancelled by")
+    hold.release()
+    await team.teach("remember: it is red")
+    assert len(team.requests("kit sorter", "zircon")) <= 1
+    assert not any("zircon" in written.json for written in await team.store._backend.dump())
+
+
 async def test_the_brands_site_is_read_through_the_guard_and_previewed(team):
     url = team.web.add_page("about", "About Tor", "Every tent is sewn in Leeds. Pegs cost $4.")
     thread = await team.mention(f"learn from our site {url} and tor.example.com/range")
