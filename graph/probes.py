@@ -50,7 +50,7 @@ async def try_a_tool(settings: CoreSettings, role: Role) -> str:
     if model.limits:
         return " ".join(["It called a tool."] * bool(results) + _warnings(model))
     if not results:
-        return "Warning: it called no tool, so research reads only the first hits of each search."
+        return "Warning: it called no tool, so workers get only what code looks up for them."
     return "It called a tool, and took the result."
 
 

@@ -194,7 +194,7 @@ class Team:
         self.redis_url = redis_url
         self.slack, self.model, self.web, self.folder = slack, model, web, folder
         self.clock = Clock()
-        self.store = self._bot = None
+        self.store = self._bot = self.has_a_page = None
 
     def environment(self):
         return {
@@ -229,6 +229,12 @@ class Team:
         if not ready.done():
             await self.stop()
         self.store = ready.result()
+
+    async def start_with_search(self, **settings):
+        """With one page to find. Otherwise a plan for posts has no research."""
+        if not self.has_a_page:
+            self.has_a_page = self.web.add_page("habits", "Habits", "People like light bottles.")
+        await self.start(copydesk_search="searxng", searxng_url=self.web.url, **settings)
 
     async def stop(self):
         bot, self._bot = self._bot, None

@@ -110,12 +110,9 @@ async def campaign(options):
     seconds = [run.seconds for run in runs]
     stages = work.stages(posts)[:-1]
     path = work.critical_path(stages)
-    bare = sum(map(work.seconds_of, ("analyzer", "creator", "reviewer")))
     yield Row(f"{posts} posts, from approval to the last draft stored", seconds, "{:.2f} s")
     ratios = [s / path for s in seconds]
     yield Row(f"… over its critical path of {path:.2f} s", ratios, "{:.3f}", "at most", 1.1)
-    without = f"… over the {bare:.2f} s path without the splitter and researcher"
-    yield Row(without, [s / bare for s in seconds], "{:.3f}")
     yield Row("Age of the live text, p95", [run.live_age for run in runs], "{:.2f} s", "under", 3)
     if options.no_peers:
         return

@@ -15,8 +15,6 @@ from sandbox.model.paced import prompt_tokens, split_tokens
 
 # Replies that Copydesk accepts at the first try. Each $ is filled with words, to the right length.
 _SHAPES = {
-    "research lead": json.dumps({"queries": ["$"] * work.RESEARCH_PARTS}),
-    "researcher": "done. $",
     "analyzer": json.dumps({"findings": [{"text": "$", "source": 1}] * 3}),
     "planner": '{"reason": "$", "weekdays": ["Mon", "Wed", "Fri"], "hour": 10}',
     "creator": "$ $ $\n\n$ $ $\n\n$ $",
@@ -69,6 +67,10 @@ class FixedModel:
         """A plan cannot be said in its 50 tokens, so it is cut into 50 longer ones."""
         count = work.tokens_of(role)
         text = self._filled(_SHAPES[role], count) if role in _SHAPES else standin.reply(request)
+        if role == "manager":
+            plan = json.loads(text)
+            plan["tasks"][0]["searches"] = work.WORDS[: work.RESEARCH_PARTS]
+            text = json.dumps(plan)
         tokens = split_tokens(text)
         tokens += [" "] * (count - len(tokens))
         cuts = [len(tokens) * n // count for n in range(count + 1)]

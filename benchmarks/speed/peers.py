@@ -67,7 +67,7 @@ def crew_parallel():
             for crews in stages:
                 running = [pool.submit(crew.kickoff, {"earlier": earlier}) for crew in crews]
                 outputs = [out for crew in running for out in crew.result().tasks_output]
-                needed = [out for out in outputs if out.agent not in ("researcher", "reviewer")]
+                needed = [out for out in outputs if out.agent != "reviewer"]
                 earlier = "\n".join(out.raw for out in needed)
 
     return run

@@ -2,8 +2,6 @@
 
 WIDTH, LEFT, PLOT, LANE = 900, 20, 850, 12
 COLOURS = {
-    "research lead": "#999999",
-    "researcher": "#56b4e9",
     "analyzer": "#0072b2",
     "creator": "#e69f00",
     "copy clerk": "#f0e442",

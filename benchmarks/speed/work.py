@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from graph.prompts import prompt
+from graph.tools.web import PASSAGE_CHARACTERS
 
 AT_ONCE = 16
 FIRST_TOKEN_SECONDS = 0.5
@@ -45,24 +46,20 @@ def stages(posts):
     The prompts are Copydesk's own, less the earlier results, which each peer passes in its way.
     """
     known = {"brief": brief(posts), "audience": "People who already follow you", "goal": "Bottles"}
-    passages = "".join(f"\n{number}. «Bottles: {PAGE[:700]}»" for number in (1, 2))
+    passages = "".join(f"\n{number}. «Bottles: {PAGE[:PASSAGE_CHARACTERS]}»" for number in (1, 2))
 
     def task(role, name, **values):
         fields = re.findall(r"\$(\w+)", files("graph.prompts").joinpath(f"{name}.md").read_text())
         asked = prompt(name, **dict.fromkeys(fields, "") | known | values)
         return Task(role, asked.system, asked.user)
 
-    research = [
-        task("researcher", "researcher", question="What do buyers ask about bottles?"),
-        task("analyzer", "analyzer", pages=passages),
-    ]
+    research = [task("analyzer", "analyzer", pages=passages)]
     order = {"network": "LinkedIn", "shape": "post", "language": "English"}
     post = [
         task("creator", "creator", angle="Introduce it", **order),
         task("reviewer", "reviewer"),
     ]
     return [
-        [[task("research lead", "splitter")]],
         [research] * RESEARCH_PARTS,
         [post] * posts + [[task("copy clerk", "wishes")]] * posts,
         [[task("set reviewer", "set_reviewer", criterion="No two posts say the same")]],

@@ -53,6 +53,7 @@ def plan_card(plan: Plan) -> Message:
         rich(*(labelled(label, text) for label, text in facts.items() if text)),
         *rows(angles),
         *_list("Tasks", [_task(task) for task in outline.tasks]),
+        *_list("Web searches, sent once the plan is approved", outline.searches),
         *_list("Assumed", [*assumed, *outline.notes]),
         *_list("Questions", list(outline.questions)),
         _decision(plan),

@@ -22,6 +22,8 @@ def differences(before: Outline, after: Outline, first_number: int) -> list[str]
         )
         if old != new
     ]
+    if before.searches != after.searches:
+        lines.append("Searches: " + ("as listed below" if after.searches else "none"))
     # A post is known by its angle, since dropping or moving one renumbers others.
     angles = {post.angle for post in after.posts}
     by_angle = {post.angle: post for post in before.posts}

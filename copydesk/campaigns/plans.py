@@ -35,6 +35,8 @@ class Task(Value):
     depends_on: tuple[str, ...] = ()
     # For a creator, the positions of its posts in the plan.
     posts: tuple[int, ...] = ()
+    # For an analyzer, all that it may send to a search service. The plan's card shows them.
+    searches: tuple[str, ...] = ()
 
 
 class Outline(Value):
@@ -54,6 +56,10 @@ class Outline(Value):
     questions: tuple[str, ...] = ()
     # How it differs from the plan that it replaced.
     changes: tuple[str, ...] = ()
+
+    @property
+    def searches(self) -> list[str]:
+        return list(dict.fromkeys(search for task in self.tasks for search in task.searches))
 
     def when(self, post: PlannedPost) -> str:
         timing = post.timing or self.timing

@@ -25,7 +25,7 @@ from graph.model.contracts import Contract, at_most, one_of
 from graph.model.failures import UnusableReply
 from graph.model.schemas import schema_of
 from graph.runtime.live_text import LiveFeed
-from graph.state import Context, State
+from graph.state import Context, Services, State
 from graph.workers.roster import WORKERS
 
 _MOST_CHOSEN = 12
@@ -75,6 +75,8 @@ async def manager(state: State, runtime: Context) -> State:
         if sketch.more_like and not outline.posts[1:]
         else _listed(outline.posts, store.clock()),
         earlier="; ".join(post.angle for post in outline.posts if post.angle),
+        search=services.search and "on",
+        searches=services.search and "; ".join(outline.searches),
         networks=", ".join(_networks(sketch)),
         count=f"{fewest} to {most}, yours to choose"
         if most > fewest
@@ -86,7 +88,7 @@ async def manager(state: State, runtime: Context) -> State:
             asked,
             700 + (50 if is_small else 250) * most,
             on_text=live.writer("manager"),
-            schema=_schema(sketch, has_launch=bool(launch), is_small=is_small),
+            schema=_schema(sketch, services, has_launch=bool(launch)),
         )
         proposal = await runtime.context.model.ask(call, Proposal, partial(_check, sketch))
     outline = _with_proposal(sketch, proposal, launch, today)
@@ -119,16 +121,21 @@ def _listed(posts: Sequence[PlannedPost], now: datetime) -> str:
     return "".join(lines)
 
 
-def _schema(sketch: Sketch, *, has_launch: bool, is_small: bool) -> dict[str, Any]:
+def _schema(sketch: Sketch, services: Services, *, has_launch: bool) -> dict[str, Any]:
     """Narrowed to what was asked, for the servers that hold a model to its schema."""
     schema = schema_of(Proposal)
     fewest, most = _counts(sketch)
     schema["properties"]["posts"] |= {"minItems": fewest, "maxItems": most}
     post = schema["$defs"][ProposedPost.__name__]
     post["properties"]["network"]["enum"] = _networks(sketch) or list(NETWORKS)
-    for unwanted in ["days_from_launch"] * (not has_launch) + ["direction"] * is_small:
-        del post["properties"][unwanted]
-        post["required"].remove(unwanted)
+    for node, name, is_wanted in (
+        (post, "days_from_launch", has_launch),
+        (post, "direction", not services.has_a_small_model),
+        (schema["$defs"][ProposedTask.__name__], "searches", services.search),
+    ):
+        if not is_wanted:
+            del node["properties"][name]
+            node["required"].remove(name)
     return schema
 
 

@@ -1,18 +1,21 @@
 """After the manager: each post gets its date, and the plan is put to people."""
 
+from collections.abc import Sequence
+
 from copydesk.access.visibility import draws_on_its_brand
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.campaigns.network_zones import outline_at_home
 from copydesk.campaigns.plan_differences import differences
-from copydesk.campaigns.plans import Outline, Plan
+from copydesk.campaigns.plans import Outline, Plan, Task
 from copydesk.campaigns.sketches import Sketch
 from copydesk.errors import Refused
 from copydesk.store import Transaction
 from copydesk.text.wording import shortened
-from graph.manager.tasks import again_for
+from graph.context.records import records_for
+from graph.manager.tasks import again_for, without_idle_research
 from graph.runtime.live_text import LiveFeed
-from graph.state import Context, State
+from graph.state import Context, Services, State
 from graph.workers.planner import dated
 
 SEARCH_IS_OFF = (
@@ -44,10 +47,21 @@ async def propose(state: State, runtime: Context) -> None:
         notes.append(SEARCH_IS_OFF)
     if not await draws_on_its_brand(store, turn.thread):
         notes.append(_A_GUEST_ASKED)
-    outline = sketch.outline.but(notes=notes, changes=())
+    tasks = await _tasks_worth_doing(runtime.context, turn.thread, sketch)
+    outline = sketch.outline.but(notes=notes, tasks=tasks, changes=())
+    sketch = sketch.but(outline=outline)
     if sketch.changes:
         outline = outline.but(changes=_changes(await store.get(Plan, sketch.changes), sketch, turn))
     await store.run(_propose, turn, sketch.brief, outline)
+
+
+async def _tasks_worth_doing(services: Services, thread: str, sketch: Sketch) -> Sequence[Task]:
+    """With nothing to search or read, an analyzer could only guess, and writers would wait."""
+    outline = sketch.outline
+    tasks = outline.tasks if services.search else [t.but(searches=()) for t in outline.tasks]
+    if not outline.posts or await records_for(services, thread, sketch.brief, is_a_report=False):
+        return tasks
+    return without_idle_research(tasks)
 
 
 def _changes(before: Plan, sketch: Sketch, turn: Turn) -> list[str]:

@@ -11,6 +11,7 @@ from graph.model.contracts import Contract, at_most, one_of
 from graph.workers.roster import WORKERS
 
 MAX_TASKS_PER_ROLE = 3
+MAX_SEARCHES = 3
 PHRASE = 200
 
 
@@ -21,6 +22,7 @@ class ProposedTask(Contract):
     goal: str = ""
     criterion: str = ""
     depends_on: list[str] = at_most(4)
+    searches: list[str] = at_most(MAX_SEARCHES)
 
 
 def again_for(outline: Outline) -> list[Task]:
@@ -31,6 +33,20 @@ def again_for(outline: Outline) -> list[Task]:
 
 def _phrase(text: str) -> str:
     return "" if re.search(r"[{}]", text) else shortened(text, PHRASE)
+
+
+def _searches(task: ProposedTask) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(_phrase, task.searches))))[:MAX_SEARCHES]
+
+
+def without_idle_research(tasks: Sequence[Task]) -> list[Task]:
+    """For when the team's own records have nothing: drops analyzers that have nothing else."""
+    kept: dict[str, Task] = {}
+    for task in tasks:
+        needs = [need for need in task.depends_on if need in kept]
+        if task.role != "analyzer" or task.searches or needs:
+            kept[task.id] = task.but(depends_on=needs)
+    return list(kept.values())
 
 
 def sound_tasks(
@@ -49,6 +65,7 @@ def sound_tasks(
             criterion=_phrase(source.criterion),
             depends_on=needs,
             posts=own,
+            searches=_searches(source) if role == "analyzer" else (),
         )
         tasks.append(task)
         if role == "analyzer":

@@ -21,7 +21,7 @@ _OF_THE_KIT = [
 PROMPTS: dict[Role, tuple[str, ...]] = {
     "intake": ("reader", "reader_small", "columns", "summariser", "answer", *_OF_THE_KIT),
     "manager": ("manager",),
-    "analyzer": ("splitter", "researcher", "analyzer"),
+    "analyzer": ("researcher", "analyzer"),
     "planner": ("planner",),
     "creator": ("fact_finder", "creator", "critic", "art_director", "translator"),
     "reviewer": ("wishes", "reviewer", "specialist", "set_reviewer", "judge"),

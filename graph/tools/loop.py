@@ -21,15 +21,10 @@ MAX_CALLS_A_ROUND = 4
 TOOL_SECONDS = 30
 
 
-async def gather(model: Model, call: Call, tools: Sequence[BaseTool]) -> list[str]:
-    """Returns the results of the calls that worked."""
-    return [result.text for result in await run_tools(model, call, tools)]
-
-
-async def run_tools(
+async def gather(
     model: Model, call: Call, tools: Sequence[BaseTool], seconds: float = TOOL_SECONDS
-) -> list[ToolMessage]:
-    """As `gather`, but each result also has its tool's name."""
+) -> list[str]:
+    """Returns the results of the calls that worked."""
     by_name = {tool.name: tool for tool in tools}
     call = replace(call, tools=[convert_to_openai_tool(tool) for tool in tools])
     history: list[BaseMessage] = []
@@ -59,7 +54,7 @@ async def run_tools(
             made |= {key} if key else set()
             asked.append({"name": name, "args": arguments, "id": call_id})
             answers.append(ToolMessage(answer, name=name, tool_call_id=call_id))
-            results += answers[-1:] if worked else []
+            results += [answer] if worked else []
         if len(made) == already_made:
             break
         history += [reply.turn.model_copy(update={"tool_calls": asked}), *answers]

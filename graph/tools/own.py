@@ -13,8 +13,10 @@ _MODULES = (
 )  # fmt: skip
 
 
-async def own_tools(services: Services, thread: str) -> list[BaseTool]:
+async def own_tools(services: Services, thread: str, *, with_the_archive: bool) -> list[BaseTool]:
     # Only the archive can tell which of its records belong to a guest's channel.
     names = _MODULES if await draws_on_its_brand(services.store, thread) else ("archive",)
-    modules = [import_module(f"graph.tools.{name}") for name in names]
+    modules = [
+        import_module(f"graph.tools.{n}") for n in names if with_the_archive or n != "archive"
+    ]
     return [tool for module in modules for tool in await module.tools(services, thread)]

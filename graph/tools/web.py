@@ -1,4 +1,4 @@
-"""One researcher's view of the web."""
+"""One search, and the pages that it listed."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -10,80 +10,70 @@ from langchain_core.tools import BaseTool, tool
 from copydesk.text.relevance import excerpt
 from copydesk.text.wording import shortened
 from graph.prompts import as_data
+from graph.state import Services
 from graph.tools.loop import use
-from graph.web import Fetcher, Page, Search, WebFailure
+from graph.web import Page, WebFailure
 
 PAGES_A_SEARCH = 2
-PASSAGE_CHARACTERS = 700
+PASSAGE_CHARACTERS = 3000
+_FOR_A_SMALL_MODEL = 700
 _HITS_SHOWN = 5
 
 
 @dataclass
 class Browser:
-    search: Search | None
-    fetcher: Fetcher
+    services: Services
     question: str
     # By address, cut down to the passage that bears on the question.
     pages: dict[str, Page] = field(default_factory=dict)
-    # Addresses that a search listed. No other is fetched, so a page cannot send data anywhere.
+    # Addresses that the search listed. No other is fetched, so a page cannot send data anywhere.
     listed: dict[str, str] = field(default_factory=dict)
     tried: set[str] = field(default_factory=set)
     failure: str = ""
-
-    @cached_property
-    def tools(self) -> list[BaseTool]:
-        if not self.search:
-            return []
-
-        @tool
-        async def web_search(query: Annotated[str, "A few keywords."]) -> str:
-            """Search the web."""
-            return await self.find(query)
-
-        @tool
-        async def read_page(url: Annotated[str, "Its address, exactly as listed."]) -> str:
-            """Read a page that a search listed."""
-            return await self.read(url)
-
-        return [web_search, read_page]
 
     @property
     def unread(self) -> list[str]:
         return [url for url in self.listed if url not in self.tried]
 
-    async def survey(self, query: str) -> None:
-        """Search and read the best hits. Code does this much, as a model may not bother."""
-        if not self.search:
-            return
-        web_search, read_page = self.tools
+    @cached_property
+    def read_page(self) -> BaseTool:
+        @tool
+        async def read_page(url: Annotated[str, "Its address, exactly as listed."]) -> str:
+            """Read a page that the search listed."""
+            if url not in self.listed:
+                raise WebFailure("Only an address that the search listed can be read.")
+            if url not in self.tried:
+                self.tried.add(url)
+                self.add(await self.services.fetcher.fetch(url), url)
+            if url not in self.pages:
+                raise WebFailure("That page could not be read.")
+            return quoted(self.pages[url])
+
+        return read_page
+
+    async def survey(self, search: str) -> None:
+        """Reads the best hits. No model is given `web_search`, since people approve each search."""
+
+        @tool
+        async def web_search(query: str) -> str:
+            """Search the web."""
+            hits = await self.services.search(query) if self.services.search else []
+            self.listed |= {hit.url: shortened(hit.title, 80) for hit in hits[:_HITS_SHOWN]}
+            return "\n".join(f"{url} {title}" for url, title in self.listed.items())
+
         try:
-            await use(web_search, {"query": query})
+            await use(web_search, {"query": search})
         except WebFailure as failure:
             self.failure = str(failure)
-        wanted = len(self.pages) + PAGES_A_SEARCH
-        while batch := self.unread[: wanted - len(self.pages)]:
-            reads = [use(read_page, {"url": url}) for url in batch]
+        while batch := self.unread[: PAGES_A_SEARCH - len(self.pages)]:
+            reads = [use(self.read_page, {"url": url}) for url in batch]
             for result in await asyncio.gather(*reads, return_exceptions=True):
                 if isinstance(result, BaseException) and not isinstance(result, WebFailure):
                     raise result
 
-    async def find(self, query: str) -> str:
-        hits = (await self.search(query))[:_HITS_SHOWN] if self.search else []
-        self.listed |= {hit.url: shortened(hit.title, 80) for hit in hits}
-        return "\n".join(f"{hit.url} {self.listed[hit.url]}" for hit in hits) or "No results."
-
-    async def read(self, url: str) -> str:
-        if url not in self.listed:
-            raise WebFailure("Only an address that a search listed can be read.")
-        if url not in self.tried:
-            self.tried.add(url)
-            self.add(await self.fetcher.fetch(url), url)
-        if url not in self.pages:
-            raise WebFailure("That page could not be read.")
-        return quoted(self.pages[url])
-
     def add(self, page: Page, url: str) -> None:
-        self.pages[url] = page._replace(text=excerpt(page.text, self.question, PASSAGE_CHARACTERS))
+        room = _FOR_A_SMALL_MODEL if self.services.has_a_small_model else PASSAGE_CHARACTERS
+        self.pages[url] = page._replace(text=excerpt(page.text, self.question, room))
 
 
 def quoted(page: Page) -> str:

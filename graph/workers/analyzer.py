@@ -1,7 +1,8 @@
-"""A subgraph that splits its question, researches the parts in parallel, and cites what it read."""
+"""A subgraph that reads the plan's searches and the team's records in parallel, and cites them."""
 
 import operator
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, TypedDict
 
 from langgraph.graph import START, StateGraph
@@ -10,30 +11,26 @@ from langgraph.types import Send
 
 from copydesk.campaigns.steps import Finding, Step
 from copydesk.checks.claims import Source, trace
-from copydesk.checks.sources import Document, document_id, keep, thread_documents
-from copydesk.text.relevance import keywords, most_relevant
+from copydesk.checks.sources import Document, document_id, keep
+from copydesk.text.relevance import keywords
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
+from graph.context.records import records_for
 from graph.model.contracts import Contract, at_most
-from graph.model.failures import UnusableReply
-from graph.prompts import prompt
+from graph.prompts import as_data, prompt
 from graph.runtime.tracing import traced
-from graph.tools.archive import NO_MATCH, posted_before
-from graph.tools.loop import run_tools
-from graph.tools.own import own_tools
+from graph.tools.archive import NO_MATCH
+from graph.tools.loop import gather
 from graph.tools.web import Browser, quoted
 from graph.web import Page
 from graph.workers.assignment import Assignment, Worker
 
 NO_SEARCH = "No search is set up, so findings without a source are the model's own."
+NONE_PLANNED = "The plan had no search, so findings without a source are the model's own."
 MAX_PAGES = 5
 _NAMES_A_SOURCE = re.compile(
     r"\[\d+\]|\baccording to\b|\bsource:|\b(?:study|survey|report)\w* (?:by|from|show|found)", re.I
 )
-
-
-class Queries(Contract):
-    queries: list[str] = at_most(3, at_least=1)
 
 
 class Observation(Contract):
@@ -46,69 +43,73 @@ class Analysis(Contract):
 
 
 class _Research(TypedDict):
-    questions: list[str]
+    searches: list[str]
     findings: Annotated[list[dict[str, Any]], operator.add]
     shortfalls: Annotated[list[str], operator.add]
 
 
-class _Part(TypedDict):
-    question: str
+class _Search(TypedDict):
+    search: str
 
 
 async def analyze(job: Assignment) -> Step:
-    done = await ANALYZER.ainvoke(_Research(questions=[], findings=[], shortfalls=[]), context=job)
+    searches = list(job.step.task.searches) if job.services.search else []
+    start = _Research(searches=searches, findings=[], shortfalls=[])
+    done = await ANALYZER.ainvoke(start, context=job)
     findings = {finding["text"]: finding for finding in done["findings"]}
     return job.step.but(findings=list(findings.values()), shortfalls=done["shortfalls"])
 
 
-async def _split(state: _Research, runtime: Runtime[Assignment]) -> dict[str, list[str]]:
-    job, goal = runtime.context, runtime.context.step.task.goal
-    if not job.services.search:
-        return {"questions": [goal], "shortfalls": [NO_SEARCH]}
-    asked = prompt("splitter", brief=job.plan.brief, goal=goal)
-    try:
-        queries = (await job.services.model.ask(job.call(asked, 150), Queries)).queries
-    except UnusableReply:
-        queries = []
-    return {"questions": list(dict.fromkeys(shortened(q, 200) for q in queries if q))[:3] or [goal]}
+def _parts(state: _Research) -> list[Send | str]:
+    return ["records", *(Send("web", _Search(search=search)) for search in state["searches"])]
 
 
-async def _research(state: _Part, runtime: Runtime[Assignment]) -> dict[str, list[Any]]:
-    job, question = runtime.context, state["question"]
-    services = job.services
-    browser = Browser(services.search, services.fetcher, question)
-    for linked in await thread_documents(services.store, job.plan.thread):
-        if linked.url and not linked.is_cited:
-            browser.add(Page(linked.url, linked.name, linked.text), linked.url)
-    await browser.survey(question)
-    own_posts = await posted_before(services.store, job.plan.thread)
-    notes = most_relevant(own_posts, f"{job.plan.brief} {question}", 600, must_match=True)
-    own = await own_tools(services, job.plan.thread)
-    if tools := browser.tools + own:
+async def _web(state: _Search, runtime: Runtime[Assignment]) -> dict[str, list[Any]]:
+    job, search = runtime.context, state["search"]
+    browser = Browser(job.services, search)
+    await browser.survey(search)
+    findings = await _findings(job, browser) if browser.pages else []
+    if browser.unread and not any(finding.url for finding in findings):
+        pages_before = len(browser.pages)
         asked = prompt(
             "researcher",
-            question=question,
-            read="; ".join(page.title for page in browser.pages.values()),
-            unread=" ".join(browser.unread),
+            question=f"{job.step.task.goal} ({search})",
+            read=as_data("; ".join(page.title for page in browser.pages.values())),
+            unread=" ".join(as_data(f"{url} {browser.listed[url]}") for url in browser.unread),
         )
-        for result in await run_tools(services.model, job.call(asked, 120), tools):
-            if result.name in {tool.name for tool in own} and result.text != NO_MATCH:
-                notes += result.text.splitlines()
-
-    findings = await _findings(job, browser, notes)
-    if services.search and not any(finding.url for finding in findings):
-        pages_before = len(browser.pages)
-        await browser.survey(
-            shortened(f"{job.plan.outline.title} {job.plan.outline.audience}", 200)
-        )
+        await gather(job.services.model, job.call(asked, 120), [browser.read_page])
         if len(browser.pages) > pages_before:
-            findings = await _findings(job, browser, notes)
-    is_thin = services.search and not any(finding.url for finding in findings)
-    thin = f"Insufficient: I found no source for “{question}”. {browser.failure}".strip()
+            findings = await _findings(job, browser)
+    is_thin = not any(finding.url for finding in findings)
+    thin = f"Insufficient: I found no source for “{search}”. {browser.failure}".strip()
     return {"findings": [f.model_dump() for f in findings], "shortfalls": [thin] if is_thin else []}
 
 
-async def _findings(job: Assignment, browser: Browser, notes: list[str]) -> list[Finding]:
+async def _records(state: _Research, runtime: Runtime[Assignment]) -> dict[str, list[Any]]:
+    job, goal = runtime.context, runtime.context.step.task.goal
+    plan, services = job.plan, job.services
+    records = await records_for(
+        services, plan.thread, f"{plan.brief} {goal}", is_a_report=not plan.outline.posts
+    )
+    notes = list(records.earlier_posts)
+    if records.tools:
+        asked = prompt("researcher", question=goal, read=" ".join(map(as_data, notes)), unread="")
+        results = await gather(services.model, job.call(asked, 120), records.tools)
+        notes += [line for result in results for line in result.splitlines() if line != NO_MATCH]
+    if state["searches"] and not (notes or records.linked_pages):
+        return {}
+    browser = Browser(services, goal)
+    for page in records.linked_pages:
+        browser.add(page, page.url)
+    findings = await _findings(job, browser, notes)
+    unsearched = NONE_PLANNED if services.search else NO_SEARCH
+    return {
+        "findings": [finding.model_dump() for finding in findings],
+        "shortfalls": [] if services.search and plan.outline.searches else [unsearched],
+    }
+
+
+async def _findings(job: Assignment, browser: Browser, notes: Sequence[str] = ()) -> list[Finding]:
     store, thread, task = job.services.store, job.plan.thread, job.step.task
     pages = list(browser.pages.values())[-MAX_PAGES:]
     briefing = await briefing_for(job.services, thread, job.plan.brief, browser.question)
@@ -121,7 +122,8 @@ async def _findings(job: Assignment, browser: Browser, notes: list[str]) -> list
         records=" ".join(dict.fromkeys(notes)),
         pages="".join(f"\n{number}. {quoted(page)}" for number, page in enumerate(pages, 1)),
         speciality=task.speciality,
-        goal=browser.question,
+        goal=task.goal,
+        search=browser.listed and browser.question,
         criterion=task.criterion,
     )
     analysis = await job.services.model.ask(job.call(asked, max_tokens=350), Analysis)
@@ -150,21 +152,16 @@ def _says(page: Page, finding: str) -> bool:
 
 ANALYZER = (
     StateGraph(_Research, context_schema=Assignment)
-    .add_node("split", traced(_split))
-    .add_node("research", traced(_research), input_schema=_Part)
-    .add_edge(START, "split")
-    .add_conditional_edges(
-        "split",
-        lambda state: [Send("research", _Part(question=q)) for q in state["questions"]],
-        ["research"],
-    )
+    .add_node("web", traced(_web), input_schema=_Search)
+    .add_node("records", traced(_records))
+    .add_conditional_edges(START, _parts, ["web", "records"])
     .compile(name="analyzer")
 )
 
 
 WORKER = Worker(
     "analyzer",
-    "studies the audience",
+    "reads up on the audience or the market",
     "Work out what the audience cares about",
     "research",
     analyze,

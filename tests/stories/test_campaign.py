@@ -27,9 +27,11 @@ async def test_a_campaign_runs_from_a_mention_to_a_confirmed_post(team):
     calendar = await thread.card("*Calendar*", "Approve all")
     await team.quiet()
     assert (await plan.shows(f"Approved by <@{LEAD}>")).buttons == []
-    assert "No search is set up" in (await thread.card("*Done.* Wrote 3 drafts")).text
+    await thread.card("*Done.* Wrote 3 drafts")
+    assert "Analyzer" not in plan.text
+    assert not team.requests("analyzer"), "it had nothing to search or read"
     assert [card.buttons for card in thread.posts()] == [["Approve", "Edit", "Rewrite"]] * 3
-    for role in ("reader", "manager", "analyzer", "set reviewer"):
+    for role in ("reader", "manager", "set reviewer"):
         assert len(team.requests(role)) == 1
     assert not team.requests("planner"), "the brief left it nothing to choose"
     assert len(team.requests("creator")) == len(team.requests("reviewer")) == 3
@@ -81,6 +83,7 @@ async def test_a_request_for_research_ends_in_a_report_that_cites_nothing(team):
 
 
 async def test_research_comes_first_and_then_every_post_side_by_side(team):
+    await team.start_with_search()
     team.model.script(first := Hold(), when=asked_of("analyzer"))
     team.model.script(second := Hold(), times=3, when=asked_of("creator"))
     thread = await team.running()
@@ -95,9 +98,10 @@ async def test_research_comes_first_and_then_every_post_side_by_side(team):
 
 @on_every_store
 async def test_a_task_waits_only_for_its_own_dependencies(team):
+    await team.start_with_search()
     plan = """{"goal": "g", "posts": [{"angle": "A"}, {"angle": "B"}, {"angle": "C"}], "tasks": [
-        {"id": "a", "role": "analyzer", "goal": "Study quick readers"},
-        {"id": "b", "role": "analyzer", "goal": "Study slow readers"},
+        {"id": "a", "role": "analyzer", "goal": "Study quick readers", "searches": ["quick"]},
+        {"id": "b", "role": "analyzer", "goal": "Study slow readers", "searches": ["slow"]},
         {"id": "c", "role": "creator", "goal": "Write for X", "depends_on": ["a"]},
         {"id": "d", "role": "creator", "goal": "Write for LinkedIn", "depends_on": ["b"]}]}"""
     team.model.script(Reply(plan), when=asked_of("manager"))
@@ -111,13 +115,14 @@ async def test_a_task_waits_only_for_its_own_dependencies(team):
 
 @on_every_store
 async def test_text_shows_while_it_is_being_written_and_never_as_json(team):
+    await team.start_with_search()
     team.model.script(thinking := Hold(after_chunks=12), when=asked_of("analyzer"))
     team.model.script(
         writing := Hold(after_chunks=4), when=asked_of("creator", "Angle: Introduce it")
     )
     thread = await team.running()
     live = await thread.card("Analyzer is writing", "Stop")
-    assert "Readers will first ask what our smart bottle".startswith(live.copy)
+    assert "People like light bottles.".startswith(live.copy)
     thinking.release()
     await live.shows("Post 1 (X) is writing")
     writing.release()
@@ -157,6 +162,7 @@ async def test_stop_keeps_finished_drafts_and_a_click_finishes_the_rest(team):
 
 
 async def test_the_word_stop_does_not_wait_behind_the_work_and_words_can_finish_it(team):
+    await team.start_with_search()
     team.model.script(stuck := Hold(), when=asked_of("analyzer"))
     thread = await team.running()
     await stuck.reached()
@@ -172,6 +178,7 @@ async def test_the_word_stop_does_not_wait_behind_the_work_and_words_can_finish_
 
 @on_every_store
 async def test_a_mention_during_a_run_is_acknowledged_and_handled_next(team):
+    await team.start_with_search()
     team.model.script(stuck := Hold(), when=asked_of("analyzer"))
     thread = await team.running()
     await stuck.reached()

@@ -127,6 +127,7 @@ async def failed_run(team, role="creator", containing="LinkedIn post"):
 
 
 async def test_a_failed_task_lets_the_others_finish_and_retry_runs_it_alone(team):
+    await team.start_with_search()
     thread, failure = await failed_run(team)
     assert failure.buttons == ["Retry", "Skip", "Cancel"]
     assert "Post 2 (LinkedIn)" in failure.text
@@ -152,6 +153,7 @@ async def test_skip_goes_on_without_the_failed_post(team):
 
 
 async def test_skipping_the_research_still_keeps_the_briefs_timing(team):
+    await team.start_with_search()
     thread, failure = await failed_run(team, "analyzer", "")
     assert not team.requests("creator")
     await failure.click("Skip")

@@ -30,7 +30,7 @@ async def runs(team, id=None, **options):
 
 
 async def test_a_timeline_has_tasks_calls_and_retries_but_nobodys_words(team):
-    await team.start(copydesk_search="searxng", searxng_url=team.web.url)
+    await team.start_with_search()
     team.model.script(HttpError(503), when=asked_of("analyzer"))
     team.model.script(Reply("{}"), when=asked_of("creator"))
     thread = await team.drafted()

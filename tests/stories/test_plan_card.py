@@ -17,7 +17,7 @@ async def test_a_change_in_words_replaces_the_plan_and_its_buttons(team):
     assert "Tue and Thu at 09:00" in new.text
     assert (await old.shows("Replaced")).buttons == []
     assert "replaced by a newer one" in await old.refusal("Approve plan")
-    assert not team.requests("analyzer")
+    assert not team.requests("creator")
 
     await new.click("Approve plan")
     await thread.card("Wrote 6 drafts")
@@ -71,7 +71,7 @@ async def test_two_clicks_at_once_run_the_plan_once(team):
     await team.slack.send_interaction(first)
     await thread.card("Wrote 3 drafts")
     await team.quiet()
-    assert len(team.requests("analyzer")) == 1
+    assert len(team.requests("creator")) == 3
     await thread.until(lambda: team.slack.ephemerals(LEAD) or team.slack.ephemerals(WRITER))
     (told,) = await team.slack.until(
         lambda: team.slack.ephemerals(LEAD) + team.slack.ephemerals(WRITER)
@@ -92,7 +92,7 @@ async def test_a_plan_approved_while_it_is_being_changed_does_not_run(team):
     thinking.release()
     await thread.plan("2 posts")
     await team.quiet()
-    assert not team.requests("analyzer")
+    assert not team.requests("creator")
 
 
 @pytest.mark.parametrize("stranger", [GUEST, OUTSIDER])

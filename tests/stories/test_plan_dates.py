@@ -113,6 +113,7 @@ async def test_a_time_that_is_not_understood_is_asked_about_and_the_answer_compl
 
 
 async def test_a_request_that_waited_behind_a_run_can_be_asked_about_too(team):
+    await team.start_with_search()
     team.model.script(stuck := Hold(), when=asked_of("analyzer"))
     thread = await team.running()
     await stuck.reached()

@@ -61,6 +61,7 @@ async def test_wait_no_brings_back_the_plan_before(team):
 
 
 async def test_a_new_total_during_a_run_adds_only_the_difference(team):
+    await team.start_with_search()
     team.model.script(stuck := Hold(), when=asked_of("analyzer"))
     thread = await team.running()
     await stuck.reached()
@@ -74,6 +75,7 @@ async def test_a_new_total_during_a_run_adds_only_the_difference(team):
 
 
 async def test_wait_no_drops_a_request_that_is_queued_or_else_stops_the_run(team):
+    await team.start_with_search()
     team.model.script(stuck := Hold(), times=2, when=asked_of("analyzer"))
     queued, running = await team.running(), await team.running()
     await stuck.reached(2)

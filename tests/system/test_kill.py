@@ -53,7 +53,7 @@ async def test_a_campaign_survives_a_kill_at_each_stage(idle_team):
         await reminder.shows("Posted by")
 
     assert len(thread.cards()) == 7  # plan, summary, three posts, calendar, reminder
-    for role in ("reader", "analyzer", "set reviewer"):
+    for role in ("reader", "set reviewer"):
         assert len(team.requests(role)) == 1, role
     angles = Counter(
         r.messages[-1]["content"].split("Angle: ")[1][:3] for r in team.requests("creator")
@@ -69,5 +69,5 @@ async def test_a_campaign_survives_a_kill_at_each_stage(idle_team):
     work, _ = json.loads(await report(settings, None, as_json=True, sandbox=False))
     killed, resumed = (await report(settings, work["id"], sandbox=False)).split("Resumed at", 1)
     assert "run decision  cut off" in killed
-    assert "model analyzer" in killed
+    assert "model creator" in killed
     assert "model set_reviewer" in resumed

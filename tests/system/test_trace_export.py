@@ -70,7 +70,7 @@ async def test_a_collector_gets_each_role_by_name_and_no_secret(idle_team):
     assert {("intake/reader",), ("campaign", "manager", "manager")} <= paths
     in_workers = {path[2:] for path in paths if path[1:2] == ("coordinator",) and path[2:]}
     assert {path[0] for path in in_workers} == {"analyzer", "planner", "creator", "reviewer"}
-    assert ("analyzer", "analyzer", "research", "web_search") in in_workers
+    assert ("analyzer", "analyzer", "web", "web_search") in in_workers
     assert ("creator", "creator", "draft", "creator") in in_workers
     for role, _, node in {path[:3] for path in in_workers if path[2:]}:
         assert f"{role}_{node}[{node}]" in as_mermaid(), "what ran is in the picture"

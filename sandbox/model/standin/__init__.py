@@ -13,7 +13,6 @@ _ROLES: dict[str, roles.Role] = {
     "reviewer": roles.reviewer,
     "set reviewer": roles.set_reviewer,
     "spokesperson": roles.spokesperson,
-    "research lead": roles.research_lead,
     "researcher": lambda _: "done",
     "fact finder": lambda _: "done",
     "copy clerk": lambda _: {"wishes": []},
@@ -34,6 +33,7 @@ _LABELS = (
     "like[^:]*|Rule"
     "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Network|Other posts"
     "|Never do or write these|Unless told otherwise|We asked the team|First guess|Rows"
+    "|Earlier searches[^:]*|Searched for|Web search"
     "|Undecided[^:]*|Usual audience|Voice"
 )
 

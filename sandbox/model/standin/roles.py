@@ -24,6 +24,7 @@ def manager(fields: Fields) -> object:
         for position, angle in zip(range(count), cycle(OPENINGS))
     ]
     audience = re.search(r"\b(?:aimed at|audience(?: is|:)) ([^.,\n]+)", brief, re.I)
+    searches = [f"{topic} reviews"] if "Web search" in fields else []
     tasks = [
         ("analyzer", f"Work out what people want to hear about {topic}", "Useful to a writer", []),
         ("planner", "Check that the dates still hold", "Fits the brief's timing", []),
@@ -51,15 +52,11 @@ def manager(fields: Fields) -> object:
                 "goal": goal,
                 "criterion": test,
                 "depends_on": needs,
+                **({"searches": searches * (role == "analyzer")} if searches else {}),
             }
             for role, goal, test, needs in tasks[: len(tasks) if count else 1]
         ],
     }
-
-
-def research_lead(fields: Fields) -> object:
-    topic = briefs.subject(fields["Brief"])
-    return {"queries": [f"{topic} reviews", f"{topic} what buyers ask"]}
 
 
 def analyzer(fields: Fields) -> object:
