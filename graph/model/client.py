@@ -99,7 +99,9 @@ class Model:
                 return await self._chat(call)
             return reply
         except ModelFailure as failure:
-            if getattr(failure.__cause__, "status_code", None) not in (400, 404, 422, 501):
+            # What a tool returned can make the prompt too long, or trip a content filter.
+            is_about_a_result = call.history and getattr(failure.__cause__, "status_code", 0) == 400
+            if not (failure.is_about_the_request or is_about_a_result):
                 raise
             what = "a tool's result" if call.history else "tools"
             self._note(call, f"refused {what}, so workers go on without", failure.detail)

@@ -69,7 +69,9 @@ async def test_a_bad_key_is_named_at_once_and_the_log_has_the_servers_words_reda
     async with talking_to(kind, openai_api_key="sk-the-wrong-key") as (server, model):
         with capture_logs() as log, pytest.raises(ModelFailure, match="Check OPENAI_API_KEY"):
             await model.write(WRITE, plain_words)
-    assert len(server.requests) == 1
+        with pytest.raises(ModelFailure, match="Check OPENAI_API_KEY"):
+            await try_a_tool(settings_for(server, openai_api_key="wrong"), "analyzer")
+    assert len(server.requests) == 2
     assert "API key" in log[-1]["server_said"]
     assert "the-wrong-key" not in str(log)
 
