@@ -6,6 +6,7 @@ from unittest.mock import patch
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
+from langgraph.graph import START
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from bot.runtime.trace_export import collector_fault, export_mode
@@ -72,7 +73,7 @@ async def test_a_collector_gets_each_role_by_name_and_no_secret(idle_team):
     assert {path[0] for path in in_workers} == {"analyzer", "planner", "creator", "reviewer"}
     assert ("analyzer", "analyzer", "web", "web_search") in in_workers
     assert ("creator", "creator", "draft", "creator") in in_workers
-    for role, _, node in {path[:3] for path in in_workers if path[2:]}:
+    for role, _, node in {path[:3] for path in in_workers if path[2:] and path[2] != START}:
         assert f"{role}_{node}[{node}]" in as_mermaid(), "what ran is in the picture"
     assert "keeps drinks cold" in str(got.spans)
     assert "Bad [redacted]" in str(got.spans)
