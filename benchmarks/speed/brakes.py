@@ -10,7 +10,7 @@ from benchmarks.speed.scheduled import DAY, put, scheduled_post
 from copydesk.brands.brand import WORKSPACE
 from copydesk.campaigns.campaign import Campaign
 from copydesk.kit.entries import Entry
-from copydesk.kit.history import KitChange
+from copydesk.kit.history import KitChange, last_change
 from copydesk.kit.mentions import listed
 from copydesk.kit.records import Kit
 from copydesk.posts.post import Post
@@ -72,17 +72,15 @@ async def pause(options):
         async with rig.serving():
             waits, sweeps = [], []
             for lesson in LESSONS:
-                began = time.time()
                 # With this many approved posts, a lesson is previewed first.
-                teaching = asyncio.create_task((await rig.mention(lesson)).taught())
+                preview = await (await rig.mention(lesson)).card(button="Apply")
+                began, before = time.time(), await last_change(rig.store)
+                await preview.click("Apply")
                 while True:
                     waits.append(await timed_pause(rig))
                     await asyncio.sleep(1)
-                    if (
-                        teaching.done()
-                        and teaching.result()
-                        and not await rig.store.count(KitChange, "open")
-                    ):
+                    is_applied = await last_change(rig.store) > before
+                    if is_applied and not await rig.store.count(KitChange, "open"):
                         break
                 sweeps.append(time.time() - began)
     size = f"{posts:,} open posts and {facts + len(LESSONS):,} facts"
@@ -95,7 +93,11 @@ async def pause(options):
     )
     yield Row("… the slowest ack meanwhile", [max(rig.slack.ack_seconds)], "{:.2f} s", "under", 3)
     yield Row("… every post rechecked after a new fact", sweeps[:1], "{:.0f} s")
-    yield Row("… and after a changed price", sweeps[1:], "{:.0f} s")
+    yield Row(
+        "… the few that give a changed price, with the kit read for the first time",
+        sweeps[1:],
+        "{:.0f} s",
+    )
 
 
 @repeated
