@@ -1,5 +1,6 @@
 """The graph's shape."""
 
+from functools import cache
 from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -22,6 +23,11 @@ Graph = CompiledStateGraph[State, Services, State, State]
 
 
 def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
+    return _compiled().copy({"checkpointer": checkpointer})
+
+
+@cache
+def _compiled() -> Graph:
     graph = StateGraph(State, context_schema=Services)
     graph.add_node(traced(intake)).add_edge(START, "intake")
     graph.add_sequence([traced(manager), traced(planner), traced(propose)])
@@ -32,4 +38,4 @@ def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> Graph:
     graph.add_node(traced(settle)).add_node(traced(resume))
     for name in ("approval", "failed_task"):
         graph.add_node(name, traced(wait_for_a_person, name)).add_edge(name, "resume")
-    return graph.compile(checkpointer, name="campaign")
+    return graph.compile(name="campaign")

@@ -333,7 +333,7 @@ async def open_team(folder, redis_url=None, **slack_options):
     """The far sides of the sockets, with no bot yet."""
     manifest = {"scopes": SCOPES, "bot_events": EVENTS, "features": FEATURES}
     slack = LocalSlack(model_label="stand-in", **(manifest | slack_options))
-    sides = slack, ModelServer(PacedBackend(standin.reply)), LocalWeb()
+    sides = slack, ModelServer(PacedBackend(standin.reply), joins_tokens=True), LocalWeb()
     team = Team(*sides, folder / "data", redis_url)
     async with AsyncExitStack() as stack:
         for side in sides:

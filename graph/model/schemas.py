@@ -1,7 +1,9 @@
 """A Pydantic model as the JSON schema that a model server is given."""
 
+import json
 from collections.abc import Iterator
 from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -62,7 +64,13 @@ class _Terse(_Plain):
 
 
 def schema_of(model: type[BaseModel], *, strict: bool = True) -> dict[str, Any]:
-    return model.model_json_schema(schema_generator=_Strict if strict else _Terse)
+    """A copy of its own, which the caller may change."""
+    return dict(json.loads(_as_json(model, strict)))
+
+
+@lru_cache(maxsize=128)
+def _as_json(model: type[BaseModel], strict: bool) -> str:
+    return json.dumps(model.model_json_schema(schema_generator=_Strict if strict else _Terse))
 
 
 def without_bounds(schema: dict[str, Any]) -> dict[str, Any]:

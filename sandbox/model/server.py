@@ -10,8 +10,16 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from sandbox.model.chat import ApiError, Backend, CallPiece, ChatRequest, Finished, Generation
-from sandbox.model.faults import Fault, HttpError
+from sandbox.model.chat import (
+    ApiError,
+    Backend,
+    CallPiece,
+    ChatRequest,
+    Finished,
+    Generation,
+    Piece,
+)
+from sandbox.model.faults import Fault, HttpError, Reply
 from sandbox.model.images import ImageRequest, draw, parse_image_request
 from sandbox.model.parsing import parse_request
 from sandbox.model.responses import StreamWriter, WholeWriter, error_response
@@ -40,6 +48,7 @@ class ModelServer:
         *,
         tools: bool = True,
         name: str = "stand-in",
+        joins_tokens: bool = False,
     ) -> None:
         self.backend = backend
         self.api_key = api_key
@@ -47,6 +56,8 @@ class ModelServer:
         self.json_object = json_object
         self.tools = tools
         self.name = name  # what /v1/models lists; a request may name any model
+        # Each chunk costs both sides time. A hold or a disconnection still goes token by token.
+        self.joins_tokens = joins_tokens
         self.url = ""
         self.requests: list[ChatRequest] = []
         self.image_requests: list[ImageRequest] = []
@@ -171,8 +182,27 @@ class ModelServer:
             if cue.times != 0 and (cue.when is None or cue.when(request)):
                 if cue.times is not None:
                     cue.times -= 1
-                return cue.fault.play(request, self.backend)
-        return self.backend.generate(request)
+                played = cue.fault.play(request, self.backend)
+                return self._chunked(played) if isinstance(cue.fault, Reply) else played
+        return self._chunked(self.backend.generate(request))
+
+    def _chunked(self, events: Generation) -> Generation:
+        return _joined(events) if self.joins_tokens else events
+
+
+async def _joined(events: Generation) -> Generation:
+    """A reply's text in two chunks, so that a client must still put it together."""
+    texts: list[str] = []
+    async with aclosing(events):
+        async for event in events:
+            if isinstance(event, Piece) and not event.refusal:
+                texts.append(event.text)
+                continue
+            middle = len(texts) // 2
+            for half in filter(None, (texts[:middle], texts[middle:])):
+                yield Piece("".join(half))
+            texts = []
+            yield event
 
 
 async def _json_body(http: web.Request) -> Any:

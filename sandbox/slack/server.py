@@ -1,10 +1,10 @@
 """The local Slack as its users see it: start it, act as a person, look at what happened."""
 
 import asyncio
-import copy
+import json
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from aiohttp import web
 
@@ -142,7 +142,7 @@ class LocalSlack:
         self, user: str, channel: str, text: str, thread_ts: str | None = None
     ) -> Json | None:
         """Type a slash command, and return the ephemeral message that its ack carried, if any."""
-        return copy.deepcopy(await commands.run(self._site, user, channel, text, thread_ts))
+        return _copied(await commands.run(self._site, user, channel, text, thread_ts))
 
     async def open_home(self, user: str, tab: str = "home") -> None:
         """Open the app's `home` or `messages` tab. The event is delivered in the background."""
@@ -176,22 +176,22 @@ class LocalSlack:
     # What happened
 
     def thread(self, channel: str, thread_ts: str) -> list[Json]:
-        return copy.deepcopy(self._workspace.thread(channel, thread_ts))
+        return _copied(self._workspace.thread(channel, thread_ts))
 
     def messages(self, channel: str) -> list[Json]:
         """Everything in a channel, replies included, oldest first."""
         entries = self._workspace.entries.values()
-        return copy.deepcopy([e.message for e in entries if e.channel == channel and e.is_public])
+        return _copied([e.message for e in entries if e.channel == channel and e.is_public])
 
     def ephemerals(self, user: str) -> list[Json]:
         entries = self._workspace.entries.values()
-        return copy.deepcopy([entry.message for entry in entries if entry.only_for == user])
+        return _copied([entry.message for entry in entries if entry.only_for == user])
 
     def modal(self, user: str) -> Json | None:
-        return copy.deepcopy(self._site.modals.top(user))
+        return _copied(self._site.modals.top(user))
 
     def home(self, user: str) -> Json | None:
-        return copy.deepcopy(self._site.homes.of(user))
+        return _copied(self._site.homes.of(user))
 
     def file_content(self, file_id: str) -> bytes:
         return self._site.files.content(file_id)
@@ -248,3 +248,8 @@ class LocalSlack:
         hold = Hold(METHODS[method].name, when, times=1)
         self._api.delays.append(hold)
         return hold
+
+
+def _copied(value: T) -> T:
+    """Several times as fast as deepcopy, which matters to a test that reads at every change."""
+    return cast(T, json.loads(json.dumps(value)))

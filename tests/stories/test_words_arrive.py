@@ -106,6 +106,7 @@ async def test_reasoning_with_no_opening_tag_is_not_the_post(team):
 
 
 async def test_once_a_model_is_known_to_reason_so_its_live_text_waits_for_the_answer(idle_team):
+    idle_team.model.joins_tokens = False
     idle_team.model.script(Reply("They want a post.</think>Cold all day."), times=None)
     server = Server(CoreSettings(_env_file=None, openai_base_url=idle_team.model.url))
     asked, live = prompt("translator", language="English", post="Hello"), []
