@@ -72,6 +72,7 @@ def test_only_takes_lines_and_groups(lines):
         chosen(path, "1,6-9")
 
 
+@pytest.mark.slow
 def test_the_command_exits_with_2_for_a_missing_file(tmp_path):
     command = [sys.executable, "-m", "evals.reading", "--check", "--cases", tmp_path / "none"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

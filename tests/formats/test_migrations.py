@@ -135,6 +135,7 @@ async def test_starts_at_once_add_change_and_delete_once(old):
         assert await store.count(Post, "all") == 0
 
 
+@pytest.mark.slow
 @on_both_stores
 async def test_a_kill_at_any_point_leaves_one_format_whole(old, redis, tmp_path):
     _, before = await stored(old)

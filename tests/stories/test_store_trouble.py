@@ -174,6 +174,7 @@ async def test_a_file_that_was_copied_over_is_noticed_and_a_checkpoint_is_not(
     assert NOT_SAVED in await told_after(team, draft.click("Approve"))
 
 
+@pytest.mark.slow
 async def test_a_disk_that_takes_no_more_is_named_until_it_does(idle_team):
     team, port = idle_team, free_port()
     async with serving(team, PORT=str(port)) as (process, _):
