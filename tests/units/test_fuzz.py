@@ -46,8 +46,8 @@ from scheduler.files.parsing import (
 from scheduler.publishers.bluesky_facets import facets
 from tests.conftest import ROOT
 from tests.team import START
-from tests.units.test_documents import pdf
-from tests.units.test_importing import HEADER, saved, workbook
+from tests.units.copydesk.test_documents import pdf
+from tests.units.scheduler.test_importing import HEADER, saved, workbook
 
 ODD = [
     *"İıſKßﬁ²½①٣３〇\u00a0\u200b\u200d\u202e\u2028\u0301\ufe0f\ufeff\x1c\x85\r\n\t👩🏽",

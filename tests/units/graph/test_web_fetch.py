@@ -8,7 +8,7 @@ from aiohttp.web import Response, StreamResponse
 
 from graph.web import Fetcher, WebFailure, is_public
 from graph.web.readable import MAX_TEXT
-from tests.units.test_documents import pdf
+from tests.units.copydesk.test_documents import pdf
 from tests.web import LOOPBACK, LocalWeb, Names
 
 

@@ -9,7 +9,7 @@ from copydesk.settings import CoreSettings
 from copydesk.store.opening import open_store
 from scheduler.files.export import export
 from scheduler.files.imports import import_unasked
-from tests.units.test_importing import read
+from tests.units.scheduler.test_importing import read
 
 TEA = "2031-05-04 10:00,X,Our spring tea is back in teh shop"
 CUPS = "2031-05-06 10:00,X,Six new cups came out of the kiln"

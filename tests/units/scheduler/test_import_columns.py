@@ -7,7 +7,7 @@ from copydesk.errors import Refused
 from scheduler.files.parsing import MissingColumn, looks_like_calendar, open_calendar
 from scheduler.files.parsing.columns import contradiction
 from tests.conftest import ROOT
-from tests.units.test_importing import bad, read
+from tests.units.scheduler.test_importing import bad, read
 
 AT = "2027-05-04 10:00"
 SHARED = ROOT.parent / "shared" / "data" / "calendars"

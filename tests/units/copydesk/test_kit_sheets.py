@@ -1,14 +1,13 @@
 """What `copydesk check --facts` takes from a file, with no model."""
 
-from pathlib import Path
-
 import pytest
 
 from copydesk.documents import read_document
 from copydesk.kit.entries import texts
 from copydesk.kit.sheets import read_sheet, rejected_lines, word_list
+from tests.conftest import SAMPLES
 
-GUIDES = Path(__file__).parents[3] / "shared/data/guides"
+GUIDES = SAMPLES / "guides"
 FALSE = "Stays hot for 72 hours"
 
 

@@ -14,7 +14,7 @@ from copydesk.posts.values import Checks
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from copydesk.text.relevance import sentences
-from tests.units.test_claims import SHEETS
+from tests.units.copydesk.test_claims import SHEETS
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ from copydesk.text.passages import Passage
 from graph.shortcuts import rewrites
 from scheduler.pauses.pausing import current_pause
 from scheduler.publishing.publications import Publication
-from tests.units.test_post_life import LEAD, MEMBER, PEOPLE, POSTS, THREAD, PostLife, words_of
+from tests.units.post_life import LEAD, MEMBER, PEOPLE, POSTS, THREAD, PostLife, words_of
 
 LINES = ["Our bottle now costs $59.", "Never say bottle.", "Bluesky limit: 10", "It is blue."]
 PASSAGES = st.sampled_from([Passage(begins=line, ends=line) for line in LINES])

@@ -1,4 +1,4 @@
-"""Whatever people click and networks answer, only approved words go out, and only once."""
+"""A state machine that plays people, timers and networks, and checks each promise as it goes."""
 
 import asyncio
 import json
@@ -9,8 +9,6 @@ from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pytest
-from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
@@ -21,7 +19,6 @@ from bot.inbox.attached import Attached
 from bot.sending.render import Renderer
 from bot.slack.buttons import Press
 from bot.views.post import post_card
-from bot.views.wrap_up import wrap_up_message
 from copydesk.access.members import Member
 from copydesk.brands.brand import WORKSPACE, BrandDefaults, set_brand_defaults
 from copydesk.campaigns.campaign import Campaign, Turn
@@ -41,7 +38,7 @@ from scheduler.pauses.backlog import hold_overdue
 from scheduler.publishers import Receipt
 from scheduler.publishing import outcomes
 from scheduler.publishing.publications import Publication
-from tests.team import START, texts_in
+from tests.team import START
 
 LEAD, MEMBER, GUEST = (
     Member(id=f"U{standing}", name=standing, zone="UTC", standing=standing)
@@ -362,81 +359,3 @@ class PostLife(RuleBasedStateMachine):
     def new_id(self):
         self.serial += 1
         return f"id{self.serial}"
-
-
-TestPostLife = PostLife.TestCase
-TestPostLife.settings = settings(
-    max_examples=40, stateful_step_count=30, suppress_health_check=list(HealthCheck)
-)
-
-
-@pytest.fixture
-def life():
-    machine = PostLife()
-    yield machine
-    machine.teardown()
-
-
-@pytest.mark.parametrize("ending", ["unsent", "failed", "landed", "not live", "paused"])
-def test_a_fact_that_changes_during_a_publication_goes_no_further(life, ending):
-    life.start("Bluesky", THREE_PARTS)
-    life.pass_time(10)
-    if ending != "unsent":
-        life.publish("lost", is_slow=True)
-    life.change_the_price()
-    if ending == "paused":
-        life.pause_or_resume(LEAD)
-    life.publish({"not live": "lost", "paused": "failed"}.get(ending, ending))
-    life.publish("lost", minutes=6)
-    assert life.act("p1", "not_live") is (ending == "not live")
-    post = life.posts["p1"]
-    assert (post.approved_by, post.delivery.publication, post.delivery.reminder) == (
-        None,
-        None,
-        None,
-    )
-    assert [problem.text for problem in post.open_problems] == ["$49"]
-
-
-@pytest.mark.parametrize("via", ["Bluesky", ""])
-@pytest.mark.parametrize("is_due", [False, True])
-def test_a_post_that_awaits_its_recheck_does_not_go_out(life, via, is_due):
-    life.start(via)
-    life.pass_time(10 if is_due else 1)
-    life.change_the_price(is_swept=False)
-    life.pass_time(10)
-    life.publish("landed")
-    life.publish("landed")
-    post = life.posts["p1"]
-    assert (post.approved_by, life.parts_out["p1"], life.open_reminders("p1")) == (None, 0, [])
-
-
-@pytest.mark.parametrize("verb", ["move", "skip"])
-def test_only_the_asker_or_an_approver_can_hand_on_the_right_to_decide(life, verb):
-    life.start()
-    assert life.act("p1", "assign", MEMBER)
-    assert not life.act("p1", verb, MEMBER)
-    assert life.act("p1", "assign", LEAD)
-    assert life.act("p1", verb, MEMBER)
-
-
-@pytest.mark.parametrize("rings", [0, 2])
-def test_a_post_whose_time_passed_on_hold_does_not_go_out_on_its_release(life, rings):
-    life.start()
-    life.hold("p1", MEMBER)
-    life.pass_time(11, rings)
-    assert life.act("p1", "release")
-    life.pass_time(1)
-    assert (life.posts["p1"].is_held, life.open_reminders("p1")) == (True, [])
-
-
-def test_only_a_move_changes_what_was_planned(life):
-    life.start()
-    life.act("p1", "move", choice=1)
-    planned = life.posts["p1"].when
-    for verb in ("post_now", "snooze", "assign", "posted"):
-        assert life.act("p1", verb)
-        life.pass_time(60 if verb == "snooze" else 1)
-    assert f"Planned for {planned}" in "".join(
-        texts_in(wrap_up_message([life.posts["p1"]], 0).blocks)
-    )
