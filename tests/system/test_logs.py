@@ -7,7 +7,7 @@ from tests.processes import start
 CRASH = """
 import logging, structlog
 from pydantic import SecretStr
-from bot.logs import configure_logs
+from bot.runtime.logs import configure_logs
 from bot.settings import Settings
 
 class Later(Settings):

@@ -23,9 +23,10 @@ from copydesk.access.members import Member
 from copydesk.brands.brand import WORKSPACE, BrandDefaults, set_brand_defaults
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.errors import Refused
-from copydesk.kit.changes import teach
+from copydesk.kit.changes import amend_entry, teach
 from copydesk.kit.entries import Entry
 from copydesk.kit.rechecking import recheck
+from copydesk.kit.records import Kit
 from copydesk.outbox.views import View
 from copydesk.posts import changes
 from copydesk.posts.post import Draft, Post
@@ -222,8 +223,9 @@ class PostLife(RuleBasedStateMachine):
     def change_the_price(self, is_swept=True):
         """Where the sweep has not come yet, delivery must notice the change by itself."""
         old, self.price = f"${self.price}", self.price + 10
-        fact = Entry("fact", f"Our bottle now costs ${self.price}.")
-        assert self.run(teach, self.new_id(), THREAD, WORKSPACE, [fact], MEMBER)
+        (fact,) = self.records[Kit][WORKSPACE].entries
+        key, words = f"{WORKSPACE}/{fact.number}", f"Our bottle now costs ${self.price}."
+        assert self.run(amend_entry, self.new_id(), key, words, THREAD, MEMBER)
         for id in POSTS:
             if is_swept or self.open_reminders(id):
                 assert self.run(recheck, id)
