@@ -30,7 +30,6 @@ from copydesk.access.rate_limit import set_campaign_limit
 from copydesk.brands.brand import BrandDefaults, set_brand_defaults
 from copydesk.checks.sources import set_verifying
 from copydesk.clock import Clock, system_clock
-from copydesk.posts.saving import set_routes
 from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
 from graph.kit.keeper import KitKeeper
@@ -38,9 +37,11 @@ from graph.model.client import Model
 from graph.reader import MessageReader
 from graph.verifier.queue import keep_verifying
 from graph.web import Fetcher
+from graph.web.previews import preview
 from scheduler.pauses.pending_brakes import restart_waits
-from scheduler.publishers import connect, routes
+from scheduler.publishers import LinkCard
 from scheduler.publishing.calls import Publishing
+from scheduler.publishing.connections import Connections
 
 SLACKS_PACE = Pace()
 
@@ -70,7 +71,11 @@ async def run_bot(
             language=settings.copydesk_language,
         )
         await store.run(set_brand_defaults, defaults)
-        await store.run(set_routes, routes(settings))
+        public_url = settings.copydesk_public_url
+        connections = Connections(
+            store, settings.key_sets, session, pace.sweep_seconds, hosts_pictures=bool(public_url)
+        )
+        await connections.record()
         await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
         await store.run(set_verifying, settings.verifies)
         await store.run(restart_waits)
@@ -90,6 +95,10 @@ async def run_bot(
             return await store_trouble(store) or await client.token_trouble()
 
         await stack.enter_async_context(listening(settings, store, people, channels, bolt, unready))
+
+        async def read_link(url: str) -> LinkCard | None:
+            found = await preview(worker.fetcher, url)
+            return LinkCard(*found) if found else None
 
         attachments = Attachments(client, session, files)
         # The reader has a client of its own, so that it never queues behind the writers.
@@ -116,7 +125,7 @@ async def run_bot(
                 pace.retry_seconds,
             ),
             Sender(store, wire, Uploads(store, wire, files), people, pace, me.url or ""),
-            Publishing(store, files, connect(settings, session), pace.sweep_seconds),
+            Publishing(store, files, connections, read_link, public_url, pace.sweep_seconds),
             partial(
                 keep_verifying,
                 store,

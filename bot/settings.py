@@ -5,8 +5,8 @@ from datetime import time
 from typing import Annotated, Literal, Self
 from zoneinfo import available_timezones
 
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
-from pydantic_settings import NoDecode
+from pydantic import ConfigDict, Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import NoDecode, SettingsConfigDict
 
 from copydesk.errors import SetupError
 from copydesk.settings import CoreSettings, WebAddress
@@ -18,13 +18,25 @@ NO_MODEL = (
     "or COPYDESK_MODEL=local."
 )
 
+KeySetName = Annotated[str, Field(pattern=r"^[a-z0-9_]{1,30}$")]
+
+
+class KeySet(Accounts):
+    # A misspelt name would otherwise be passed over.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
 
 class Settings(Accounts, CoreSettings):
+    model_config = SettingsConfigDict(env_nested_delimiter="__")
+
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None
     slack_signing_secret: SecretStr | None = None
     slack_api_url: WebAddress = "https://slack.com/api/"
     port: int | None = Field(None, ge=1, le=65535)
+    copydesk_public_url: WebAddress | None = None
+    # Further sets of publishers' keys, such as COPYDESK_KEYS__FOUNDER__X_ACCESS_TOKEN.
+    copydesk_keys: dict[KeySetName, KeySet] = Field({})
     copydesk_api_token: SecretStr | None = None
     copydesk_language: str = "English"
     copydesk_campaigns_per_hour: int = Field(20, ge=0)
@@ -53,11 +65,25 @@ class Settings(Accounts, CoreSettings):
             return "local"
         return "stand-in" if self.copydesk_model == "stand-in" else None
 
+    @property
+    def key_sets(self) -> dict[str, Accounts]:
+        timeout = {"copydesk_publish_timeout": self.copydesk_publish_timeout}
+        more = {name: keys.model_copy(update=timeout) for name, keys in self.copydesk_keys.items()}
+        return {"": self, **more}
+
+    @property
+    def half_given(self) -> list[str]:
+        return [
+            line
+            for name, keys in self.key_sets.items()
+            for line in half_given(keys, prefix_of(name))
+        ]
+
     def in_the_sandbox(self) -> Self:
         """Apart from real data and accounts: its channels are not real, and nor are its posts."""
         own = {"copydesk_data_dir": self.copydesk_data_dir / "sandbox", "redis_url": None}
         no_accounts = {name: field.default for name, field in Accounts.model_fields.items()}
-        return self.model_copy(update=own | no_accounts)
+        return self.model_copy(update=own | no_accounts | {"copydesk_keys": {}})
 
     def or_local_model(self) -> Self:
         is_set = self.copydesk_model or self.has_model_server
@@ -86,6 +112,9 @@ class Settings(Accounts, CoreSettings):
             "PORT is not set. HTTP mode and COPYDESK_API_TOKEN need it.": (
                 self.port or not (slack and listens)
             ),
+            "PORT is not set. COPYDESK_PUBLIC_URL needs it, and must lead to it.": (
+                self.port or not (slack and self.copydesk_public_url)
+            ),
             NO_MODEL: self.has_model_server or self.embedded_model,
             "TAVILY_API_KEY is not set, and COPYDESK_SEARCH is tavily.": (
                 self.tavily_api_key or self.search != "tavily"
@@ -94,7 +123,7 @@ class Settings(Accounts, CoreSettings):
                 self.searxng_url or self.search != "searxng"
             ),
         }
-        if missing := [words for words, met in needs.items() if not met] + half_given(self):
+        if missing := [words for words, met in needs.items() if not met] + self.half_given:
             raise SetupError("\n".join(missing))
 
     @field_validator("slack_bot_token", "slack_app_token")
@@ -141,6 +170,14 @@ class Settings(Accounts, CoreSettings):
         return ids
 
 
+def prefix_of(key_set: str) -> str:
+    return key_set and f"COPYDESK_KEYS__{key_set.upper()}__"
+
+
+def _name_of(place: tuple[int | str, ...]) -> str:
+    return "__".join(map(str, place[: 3 if place[0] == "copydesk_keys" else 1])).upper()
+
+
 def load_settings() -> Settings:
     try:
         return Settings()
@@ -149,7 +186,7 @@ def load_settings() -> Settings:
     except ValidationError as error:
         # Pydantic's own text repeats the value, which may be a secret.
         lines = [
-            f"{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}."
+            f"{_name_of(fault['loc'])}: {fault['msg'].removeprefix('Value error, ')}."
             for fault in error.errors()
         ]
         raise SetupError("\n".join(lines)) from None

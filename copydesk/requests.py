@@ -32,6 +32,13 @@ Count = Annotated[int, Field(ge=0, le=100_000)]
 Language = Annotated[
     str, Field(description="In English, only if the author names one to write in.")
 ]
+AccountNames = Annotated[
+    tuple[str, ...],
+    Field(
+        description="Only if the author says whose account: “from the founder's profile”, “on both "
+        "LinkedIn pages”. Each as the list of accounts has it, or the author's words if none fits."
+    ),
+]
 
 
 class BaseRequest(Value):
@@ -43,6 +50,7 @@ class Group(Value):
     """Some of the posts, which differ from the others. What is empty follows the request."""
 
     networks: Networks = ()
+    accounts: AccountNames = ()
     count: Count | None = None
     when: When | None = None
     about: str = Field("", description="What these are for, if that was said: “teaser”.")
@@ -63,6 +71,7 @@ class Write(BaseRequest):
         "thread or carousel. Null if it is open, or follows from the dates.",
     )
     networks: Networks = Field((), description="Where to post. Not networks that are the subject.")
+    accounts: AccountNames = ()
     when: When | None = Field(None, description="Null if that is left to the team.")
     groups: tuple[Group, ...] = Field(
         (),
@@ -96,6 +105,7 @@ class PostExactly(BaseRequest):
 
     kind: Literal["post_exactly"] = "post_exactly"
     networks: Networks = ()
+    accounts: AccountNames = ()
     when: When | None = None
     words: Passage
 
@@ -111,6 +121,7 @@ class PlannedPostChange(Value):
     number: int
     drop: bool = False
     network: Network | None = None
+    account: str = Field("", description="Its new account, as the list of accounts has it.")
     when: When | None = None
 
 
@@ -124,6 +135,10 @@ class ChangePlan(BaseRequest):
     count: Count | None = Field(None, description="The new total. 0 for only the research.")
     add_networks: Networks = ()
     drop_networks: Networks = Field((), description="Their posts go to the networks that remain.")
+    accounts: tuple[str, ...] = Field(
+        (),
+        description="As the list of accounts has them. They share the posts on their networks.",
+    )
     when: When | None = Field(None, description="Its weekdays and times replace all the old ones.")
     later_by_days: int | None = Field(
         None, ge=-366, le=366, description="Shifts the whole plan. Negative for earlier."
@@ -224,6 +239,21 @@ class Assign(AboutPosts):
 
     kind: Literal["assign"] = "assign"
     to: str = Field("", description="The person's name as the message has it, or “me”.")
+
+
+class ChangeAccount(AboutPosts):
+    """Send written posts from another account on the same network."""
+
+    kind: Literal["change_account"] = "change_account"
+    to: str = Field(
+        description="As the list of accounts has it, or the author's words if none fits."
+    )
+
+
+class ShowAccounts(BaseRequest):
+    """Show the brand's accounts, with buttons to add, change or remove one and to track links."""
+
+    kind: Literal["show_accounts"] = "show_accounts"
 
 
 class Attach(BaseRequest):

@@ -1,5 +1,6 @@
 """What happens when a post's alarm rings. It is only a hint, so the post is read again."""
 
+from copydesk.accounts.records import Connection
 from copydesk.kit.rechecking import recheck
 from copydesk.outbox.views import show
 from copydesk.posts.post import Post
@@ -64,7 +65,8 @@ async def may_remind(tx: Transaction, id: str) -> bool:
 
 
 async def _publish(tx: Transaction, post: Post) -> None:
-    publication = Publication.of(post, tx.now)
+    connection = await tx.find(Connection, post.route.connection)
+    publication = Publication.of(post, connection.identity if connection else "", tx.now)
     tx.put(publication)
     await save_post(tx, post.but(state="due").with_delivery(publication=publication.id))
 

@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 OUR_MISTAKES = ("invalid_", "msg_", "missing_", "no_text", "unknown_")
 SERVICES = (
     "SLACK_", "OPENAI_", "COPYDESK_", "LANGSMITH_", "TAVILY_", "SEARXNG_",
-    "BLUESKY_", "MASTODON_", "POSTIZ_", "LANGCHAIN_", "OTEL_",
+    "BLUESKY_", "MASTODON_", "POSTIZ_", "LANGCHAIN_", "OTEL_", "BUFFER_", "X_",
 )  # fmt: skip
 A_VERB = re.compile(r"""["']value["']: ?["'](\w+)\|[^|"']*\|""")
 ROOT = Path(__file__).parents[1]

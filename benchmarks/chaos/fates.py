@@ -10,7 +10,7 @@ from benchmarks.chaos.log import Brake, choices, endings_of, time_in
 from bot.inbox.messages import READING
 from sandbox.slack import CHANNEL, LEAD, WRITER
 
-# 6 networks and 23 fates, so that each meets each. The shortest runs play the first few.
+# 7 networks and 23 fates, so that each meets each. The shortest runs play the first few.
 FATES = (
     "approve", "approve, skip under way", "approve",
     "approve", "approve, skip", "approve, pause",

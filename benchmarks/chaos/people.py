@@ -7,12 +7,24 @@ from benchmarks.chaos.fates import FATES, Fate
 from benchmarks.chaos.hands import PATIENCE, GaveUp, until
 from benchmarks.chaos.log import Post, choices
 
-# The bot publishes to the first four, and reminds for the others.
-NETWORKS = ("X", "Bluesky", "Mastodon", "Facebook", "LinkedIn", "Threads")
+# The bot reminds for Weibo, and has another publisher for each of the rest.
+NETWORKS = ("X", "Bluesky", "Mastodon", "Facebook", "Weibo", "Threads", "LinkedIn")
 MOST_RETRIES = 20
 NAMES = [
     a + b + c + d for a in "BDFGKLMNPRSTVZ" for b in "aeiou" for c in "klmnrvz" for d in "aiou"
 ]
+
+
+async def add_buffers_channel(world, hands):
+    ts = await hands.say("show accounts")
+
+    def shown(words):
+        return next((card for card in world.slack.cards(ts) if words in card.text), None)
+
+    card = await until(lambda: shown("Ready to add"), "Buffer's channels")
+    while not shown("through Buffer"):
+        if await hands.fill(card, "Add account", {"where": "Threads: Acme, through Buffer"}):
+            await until(lambda: shown("through Buffer"), "the new account")
 
 
 def campaigns(world, hands, pauses, count):

@@ -41,6 +41,7 @@ async def run(store, folder, campaigns, kills, seed, controls):
 
         world.kill_the_lead = havoc.kill_the_lead if kills else None
         pauses = Pauses(world, hands := Hands(world))
+        await people.add_buffers_channel(world, hands)
         pausing = asyncio.create_task(pauses.play())
         stack.callback(pausing.cancel)
         played = people.campaigns(world, hands, pauses, campaigns)

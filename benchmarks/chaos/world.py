@@ -17,9 +17,11 @@ from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
 from sandbox.slack import CHANNEL, WRITER, AppDidNotRespond, LocalSlack
 from tests.publishers.bluesky import BlueskyServer
+from tests.publishers.buffer import BufferServer
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
 from tests.publishers.webhook import WebhookServer
+from tests.publishers.x import XServer
 from tests.team import Card
 
 SLACK_METHODS = (
@@ -94,8 +96,10 @@ class World(AsyncExitStack):
         self.kill_the_lead = None
         self.slack = Slack(self)
         self.model = ModelServer(PacedBackend(write, first_token_seconds=0.05))
-        kinds = (BlueskyServer, MastodonServer, PostizServer, WebhookServer)
-        self.publishers = [kind(clock) for kind in kinds]
+        buffer, postiz = BufferServer(clock), PostizServer(clock)
+        buffer.allowance, postiz.network = 100_000, "linkedin"
+        kinds = (BlueskyServer, MastodonServer, WebhookServer, XServer)
+        self.publishers = [buffer, postiz, *(kind(clock) for kind in kinds)]
 
     async def __aenter__(self):
         for server in (self.slack, self.model):
@@ -112,7 +116,7 @@ class World(AsyncExitStack):
     def environment(self):
         return {
             **{name: value for p in self.publishers for name, value in p.settings.items()},
-            "POSTIZ_NETWORKS": "x",
+            "POSTIZ_NETWORKS": "linkedin",
             "COPYDESK_WEBHOOK_NETWORKS": "facebook",
             "SLACK_BOT_TOKEN": self.slack.bot_token,
             "SLACK_APP_TOKEN": self.slack.app_token,

@@ -33,6 +33,7 @@ _ALIKE = {
     "skip": ("skipped", "unskipped"),
     "unskip": ("skipped", "unskipped"),
     "assign": ("assigned",),
+    "account": ("redirected",),
     "attach": ("illustrated",),
 }
 
@@ -117,7 +118,7 @@ async def _undo(asked: Asked, done: Done) -> str:
 
 def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
     by, now = asked.by, asked.tx.now
-    if post.approved_by and done.did in ("unskip", "attach"):
+    if post.approved_by and done.did in ("unskip", "attach", "account"):
         raise Refused(_APPROVED_SINCE.format(post.number))
     if sum(change.action in _ALIKE.get(done.did, ()) for change in post.history[was.changes :]) > 1:
         raise Refused(f"Post {post.number} has changed again since. Use its card, or ask me anew.")
@@ -128,6 +129,10 @@ def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
             return changes.skip(post, seen_version=post.version, by=by, now=now)
         case "attach":
             return changes.illustrate(post, was.pictures, post.shot, by=by, now=now)
+        case "account":
+            if not was.account:
+                raise Refused(f"Post {post.number} had no account before. Use Account on its card.")
+            return changes.redirect(post, was.account, seen_version=post.version, by=by, now=now)
         case "results":
             return post.with_live(results=was.results)
         case "assign":

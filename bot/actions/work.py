@@ -6,6 +6,7 @@ from bot.actions.finding import is_being_written, posts_meant
 from bot.actions.handlers import handler
 from bot.inbox.arrivals import put_behind_unread
 from copydesk.access.members import require_teammate
+from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import Timing
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Campaign, Turn, ask
@@ -47,7 +48,7 @@ async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
 @handler
 async def post_exactly(asked: Asked, request: PostExactly) -> None:
     words = asked.cut(request.words, longest=True)
-    if not request.networks:
+    if not (await roster_of(asked.tx, asked.thread)).spots(request.networks, request.accounts):
         raise Question("Which network is that for?", "X", "LinkedIn", "Instagram", "Bluesky")
     if request.when:
         campaign = await asked.tx.find(Campaign, asked.thread)

@@ -13,7 +13,7 @@ from copydesk.errors import SetupError
 from copydesk.telemetry.redaction import Redactor
 from copydesk.text.wording import listed, printable
 from graph.model.failures import ModelFailure
-from scheduler.publishers import Failed, half_given
+from scheduler.publishers import Failed
 
 TIMEOUT_SECONDS = 20
 
@@ -43,13 +43,14 @@ def _usable_settings() -> tuple[Settings, dict[str, str]]:
     except SetupError as error:
         faults = {line.partition(":")[0]: line for line in str(error).splitlines()}
     fields = Settings.model_fields
-    if not all(name.lower() in fields for name in faults):
+    malformed = {name.lower().partition("__")[0] for name in faults}
+    if not malformed <= set(fields):
         # The file itself cannot be read, so any setting may be missing.
         return Settings.model_construct(), faults
     defaults = {
         name: field.get_default(call_default_factory=True)
         for name, field in fields.items()
-        if name.upper() in faults
+        if name in malformed
     }
     return Settings(**defaults), faults
 
@@ -60,7 +61,7 @@ async def _settings(settings: Settings, faults: dict[str, str]) -> str:
         settings.or_local_model().require(slack=False)
     except SetupError as error:
         # The model and each publisher have a line of their own.
-        lines += [line for line in str(error).splitlines() if line not in half_given(settings)]
+        lines += [line for line in str(error).splitlines() if line not in settings.half_given]
     file = Path.cwd() / ".env"
     source = f"Read {file}." if file.is_file() else f"There is no .env in {file.parent}."
     if lines:

@@ -11,9 +11,10 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.runtime.startup import authenticate, require_scopes, socket_address
 from bot.runtime.trace_export import collector_fault, export_mode
-from bot.settings import NO_MODEL, Settings
+from bot.settings import NO_MODEL, Settings, prefix_of
 from bot.slack.manifest import SCOPES
 from copydesk.errors import SetupError
+from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.store.durability import dangers
 from copydesk.store.opening import has_a_store, open_store
@@ -23,6 +24,7 @@ from graph.prompts import PROMPTS
 from sandbox.model.machine import default_model
 from scheduler.publishers import SERVICES, Publisher, connect
 from scheduler.publishers.api import revealed
+from scheduler.publishers.buffer_key import BufferKey
 
 
 class Check(NamedTuple):
@@ -147,20 +149,36 @@ async def _store(settings: Settings) -> str:
 def _publishers(
     settings: Settings, session: aiohttp.ClientSession, bad: Collection[str]
 ) -> Iterator[Check]:
-    connected = connect(settings, session)
-    for service in SERVICES:
-        prefix = "".join(service.needs[0].partition(f"{service.name.upper()}_")[:2])
-        lacks, suspects = service.lacks(settings), f"the network and {prefix}URL"
-        if lacks and (len(lacks) < len(service.needs) or set(lacks) & set(bad)):
-            yield Check(service.name, partial(_half_given, lacks), (prefix,))
-        for network, publisher in connected.items():
-            if publisher.name == service.name:
-                name = f"{service.name} ({network})".replace(f" ({service.name.lower()})", "")
-                yield Check(name, partial(_publisher, publisher), (prefix,), suspects)
+    for set_name, keys in settings.key_sets.items():
+        outer, of_set = prefix_of(set_name), set_name and f" of {set_name.upper()}"
+        connected = connect(keys, session)
+        for service in SERVICES:
+            prefix = outer + "".join(service.needs[0].partition(f"{service.name.upper()}_")[:2])
+            lacks = [outer + name for name in service.lacks(keys)]
+            if lacks and (len(lacks) < len(service.needs) or set(lacks) & set(bad)):
+                yield Check(service.name + of_set, partial(_half_given, lacks), (prefix,))
+            for network, publisher in connected.items():
+                if publisher.name == service.name:
+                    name = f"{service.name} ({network})".replace(f" ({service.name.lower()})", "")
+                    suspects = f"the network and {prefix}URL"
+                    yield Check(name + of_set, partial(_publisher, publisher), (prefix,), suspects)
+        if keys.buffer_api_key:
+            listing = partial(_buffer, BufferKey(keys, session))
+            yield Check(f"Buffer{of_set}", listing, (f"{outer}BUFFER_",), "the network")
+
+
+async def _buffer(key: BufferKey) -> str:
+    channels = [
+        f"{identity.name} on {NETWORKS[network].name}" + " (not usable: see Buffer)" * bool(trouble)
+        for network, identity, trouble in await key.channels()
+    ]
+    if not channels:
+        raise SetupError("It has no channel on a network that Copydesk writes for.")
+    return f"It reaches {listed(channels)}. To give one to a brand, say in Slack: show accounts"
 
 
 async def _publisher(publisher: Publisher) -> str:
-    account = await publisher.check()
+    account = (await publisher.check()).name
     # A webhook has no call that posts nothing.
     return f"Would post to {account}." + " It was not called." * (publisher.name == "Webhook")
 

@@ -42,7 +42,7 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
                 await submit(tx, form, press, Attached(), by, named)
 
         try:
-            picked = values.get("member") or values.get("approvers", "")
+            picked = " ".join(values[name] for name in fields.people_fields(view))
             named = await asyncio.gather(*map(people.get, picked.split()))
             await store.run(commit, await people.get(body["user"]["id"]), named)
         except Exception as error:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from bot.sending.links import Links
 from bot.sending.lists import list_message
 from bot.slack.buttons import Press
+from bot.views.accounts import accounts_card
 from bot.views.backlog import backlog_card
 from bot.views.blocks import Message, actions, button, escape, pages
 from bot.views.calendar import calendar_card
@@ -24,6 +25,9 @@ from bot.views.run import run_message, stall_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.access.visible_posts import Sight
+from copydesk.accounts.records import AccountsCard, Connection, free_connections
+from copydesk.accounts.roster import roster_of
+from copydesk.accounts.tracking import Tracking
 from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import load_brand
 from copydesk.calendar.collisions import collisions
@@ -78,6 +82,7 @@ class Renderer:
             "export": self._export,
             "preview": self._preview,
             "list": self._list,
+            "accounts": self._accounts,
         }
         message = await loaders[view.shows](view)
         if message and await self._can_be_undone(view):
@@ -101,6 +106,13 @@ class Renderer:
         return await list_message(
             self._store, self._links, await self._store.get(Listing, view.subject)
         )
+
+    async def _accounts(self, view: View) -> Message:
+        store = self._store
+        brand = await load_brand(store, (await store.get(AccountsCard, view.subject)).brand)
+        connections = {each.id: each for each in await store.scan(Connection, "all")}
+        free, tracking = len(await free_connections(store)), await store.find(Tracking, brand.id)
+        return accounts_card(brand, await roster_of(store, brand.id), connections, free, tracking)
 
     async def _notice(self, view: View) -> Message | None:
         notice = await self._store.get(Notice, view.subject)

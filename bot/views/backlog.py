@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.slack.buttons import Press, press_on
-from bot.views.blocks import Block, Message, actions, button, menu, note, rows, section
+from bot.views.blocks import Block, Message, actions, button, escape, menu, note, rows, section
 from bot.views.listing import Listed, state_of
 from copydesk.text.wording import counted
 from scheduler.moves.spacing import SPACING
@@ -38,7 +38,7 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
             "Already posted": press_on(post, "posted"),
             "Skip": press_on(post, "skip"),
         }
-        words = f"<{url}|{post.name}>, due {post.when}"
+        words = f"<{url}|{escape(post.name)}>, due {post.when}"
         if not post.approved_by:
             del choices["Post now"], choices["Already posted"]
             words += ". A draft in the backup: skip it if it is live"

@@ -47,6 +47,7 @@ def brand_card(
         actions(
             settings_button(brand),
             button("Open the kit", Press(verb="show_kit", subject="", seen=brand.id)),
+            button("Accounts", Press(verb="show_accounts", subject="", seen=brand.id)),
             *[pause_button(brand)] * (not is_paused),
         ),
     ]

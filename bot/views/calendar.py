@@ -21,7 +21,6 @@ from bot.views.blocks import (
 )
 from bot.views.listing import Listed, state_of
 from copydesk.calendar.slots import day_name
-from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.text.wording import counted, shortened
 
@@ -37,7 +36,7 @@ def calendar_card(listed: Sequence[Listed], now: datetime, colliding: Container[
         for post in group:
             clock = f"{post.at.astimezone(zone):%H:%M}  " if post.at else ""
             state = state_of(post, now) + " · ⚠️ collides" * (post.id in colliding)
-            name = link(urls[post.id], f"{clock}Post {post.number} · {NETWORKS[post.network].name}")
+            name = link(urls[post.id], f"{clock}Post {post.number} · {post.where}")
             opening = words(shortened(post.text, 40), "italic")
             lines.append(line(name, words(f" · {state}  "), opening))
     heading = f"*Calendar*  ·  {counted(len(posts), 'post')}  ·  {zone.key}"

@@ -79,3 +79,8 @@ def submitted(view: dict[str, Any]) -> tuple[Press, str, dict[str, str], list[di
 def opened_with(view: dict[str, Any]) -> dict[str, str]:
     inputs = [block for block in view["blocks"] if block["type"] == "input"]
     return {block["block_id"]: block["element"].get("initial_value", "") for block in inputs}
+
+
+def people_fields(view: dict[str, Any]) -> list[str]:
+    inputs = [block for block in view["blocks"] if block["type"] == "input"]
+    return [each["block_id"] for each in inputs if each["element"]["type"].endswith("users_select")]

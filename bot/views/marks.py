@@ -14,6 +14,7 @@ _LABELS = {
     "banned": "Banned",
     "markdown": "Markdown",
     "emoji": "Custom emoji",
+    "account": "No account",
     "media": "No picture",
     "picture": "Picture not shown",
 }

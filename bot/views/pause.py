@@ -51,7 +51,7 @@ def pause_card(pause: Pause, brand: Brand | None, unfinished: Sequence[Listed] =
     for post, url in unfinished[:_LISTED]:
         choices = menu({"Skip": press_on(post, "skip"), "Move": press_on(post, "move")})
         state = "approved" if post.approved_by else "a draft"
-        words = f"<{url}|{post.name}>, {state}, due {post.when}"
+        words = f"<{url}|{escape(post.name)}>, {state}, due {post.when}"
         blocks.append(section(words) | {"accessory": choices})
     more = len(unfinished) - _LISTED
     blocks += [

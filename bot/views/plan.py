@@ -71,7 +71,8 @@ def _lineup(outline: Outline) -> str:
 
 def _kind(post: PlannedPost) -> str:
     network = NETWORKS[post.network]
-    return network.name + " thread" * (post.is_thread and network.has_threads)
+    kind = network.name + " thread" * (post.is_thread and network.has_threads)
+    return f"{kind} ({post.account.name})" if post.account else kind
 
 
 def _timing(outline: Outline) -> str:

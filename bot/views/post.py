@@ -26,6 +26,7 @@ from bot.views.reminder import live_link, outcome_in_words
 from bot.views.sources import checks_run
 from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
+from copydesk.conversations.places import is_private_talk
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.text.wording import shortened
@@ -45,6 +46,7 @@ def post_card(
     lengths = ", ".join(f"{network.length(part):,}" for part in post.words.parts)
     blocks = [
         section(f"*{title}*\n{post.when[0].upper()}{post.when[1:]}"),
+        *rows([labelled("Account", post.account.name)] if post.account else []),
         *marked_copy(shown, post.open_problems if is_draft else []),
         *pictures(post.pictures, uploads),
         *rows([*_details(post), *map(_clash, clashes)]),
@@ -52,6 +54,7 @@ def post_card(
         *(checks_run(post) if post.state != "skipped" else ()),
         note(
             _status(post, now),
+            f"For <@{post.own_approver}> to approve" * bool(is_draft and post.own_approver),
             _route(post),
             f"{lengths} / {post.limit:,}",
             "Word for word" if post.word_for_word else "",
@@ -81,6 +84,11 @@ def _details(post: Post) -> list[Block]:
         details.append(labelled("⏸️ On hold", until or "It will not go out until it is released"))
     if post.route.why_a_reminder and post.state in ("draft", "scheduled"):
         details.append(labelled("To be posted by hand", post.route.why_a_reminder))
+    if post.account and post.account.fault and post.route.via and not post.is_closed:
+        details.append(labelled("⚠️ Publishing would fail now", post.account.fault))
+    if post.own_approver not in ("", post.owner) and is_private_talk(post.thread):
+        unseen = "Its account's approver cannot see this conversation. Ask for it in a channel."
+        details.append(labelled("⚠️ Cannot be approved here", unseen))
     drops_alt_text = post.route.via == postiz.NAME and postiz.drops_alt_text(post.network)
     if drops_alt_text and post.pictures and not post.is_closed:
         network = NETWORKS[post.network].name
@@ -179,6 +187,8 @@ def _choices(post: Post, now: datetime) -> Block:
         labels["Already posted"] = "posted"
     if post.text_version > 1:
         labels["Versions"] = "versions"
+    if post.account and post.account.has_others and not post.live.parts:
+        labels["Account"] = "account"
     options = {label: press_on(post, verb) for label, verb in more.items()}
     return actions(*_buttons(post, labels), menu(options))
 

@@ -68,6 +68,7 @@ def reminder_message(
     blocks = [
         section(f"⏰ {heading}"),
         *rows([labelled("⚠️ Post it only once", _MAY_REPEAT)] if reminder.may_repeat else []),
+        *rows([labelled("Account", post.account.name)] if post.account else []),
         *rows(_why_a_person(post)),
         *_to_paste(approved, post.live.parts),
         *pictures(approved.pictures, uploads),

@@ -9,7 +9,7 @@ from slack_bolt.async_app import AsyncApp
 from bot.settings import Settings
 from bot.slack.channels import Channels
 from bot.slack.people import People
-from bot.web import api, feed, health, slack
+from bot.web import api, feed, health, pictures, slack
 from copydesk.errors import SetupError
 from copydesk.store import Store
 
@@ -33,6 +33,8 @@ async def listening(
     app.add_routes(health.routes(store, unready))
     if settings.slack_signing_secret and not settings.slack_app_token:
         app.add_routes(slack.routes(store, bolt, settings.slack_signing_secret.get_secret_value()))
+    if settings.copydesk_public_url:
+        app.add_routes(pictures.routes(store))
     if settings.copydesk_api_token:
         token = settings.copydesk_api_token.get_secret_value()
         app.add_subapp(api.PREFIX, api.build(store, people, channels, bolt.client, token))

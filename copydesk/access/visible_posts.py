@@ -20,7 +20,7 @@ class Sight:
         self._answers: dict[tuple[str, bool], bool] = {}
 
     async def allows(self, post: Post) -> bool:
-        involved = (post.owner, post.assignee, post.approved_by)
+        involved = (post.owner, post.poster, post.approved_by)
         key = post.thread, isinstance(self._to, Member) and self._to.id in involved
         if key not in self._answers:
             self._answers[key] = await may_show(self._reader, post.thread, self._to, involved)

@@ -29,13 +29,14 @@ async def booked(
 
 
 async def collisions(reader: Reader, posts: Iterable[Post], now: datetime) -> dict[str, Post]:
-    """By post id, a post of another campaign that is on the same network too close to it."""
+    """By post id, a post of another campaign that is on the same account too close to it."""
     found = {}
     reach = TOO_CLOSE - timedelta(seconds=1)
     for post in posts:
         if post.state in ("draft", "scheduled"):
             at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
-            if others := await booked(reader, post.thread, post.network, at - reach, at + reach):
+            near = await booked(reader, post.thread, post.network, at - reach, at + reach)
+            if others := [other for other in near if other.place == post.place]:
                 found[post.id] = others[0]
     return found
 
@@ -43,19 +44,19 @@ async def collisions(reader: Reader, posts: Iterable[Post], now: datetime) -> di
 def clear_of(
     others: Iterable[tuple[datetime, str]],
     times: Sequence[datetime],
-    networks: Sequence[str],
+    places: Sequence[str],
     zone: ZoneInfo,
 ) -> list[datetime]:
     """Each time that collides moves to a free hour later that day, if there is one."""
-    taken, own = list(others), list(zip(times, networks, strict=True))
+    taken, own = list(others), list(zip(times, places, strict=True))
 
-    def collides(at: datetime, network: str, posts: Iterable[tuple[datetime, str]]) -> bool:
-        return any(on == network and abs(at - when) < TOO_CLOSE for when, on in posts)
+    def collides(at: datetime, place: str, posts: Iterable[tuple[datetime, str]]) -> bool:
+        return any(on == place and abs(at - when) < TOO_CLOSE for when, on in posts)
 
-    for position, (at, network) in enumerate(own):
-        if collides(at, network, taken):
+    for position, (at, place) in enumerate(own):
+        if collides(at, place, taken):
             hours = range(1, WAKING_HOURS.stop - at.astimezone(zone).hour)
             later = (at + timedelta(hours=hour) for hour in hours)
-            free = (when for when in later if not collides(when, network, [*taken, *own]))
-            own[position] = next(free, at), network
+            free = (when for when in later if not collides(when, place, [*taken, *own]))
+            own[position] = next(free, at), place
     return [at for at, _ in own]

@@ -1,4 +1,4 @@
-"""Gives each planned post its instant, so that no two on one network share one."""
+"""Gives each planned post its instant, so that no two on one account share one."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
@@ -7,9 +7,8 @@ from zoneinfo import ZoneInfo
 from copydesk.calendar.slots import WAKING_HOURS, Timing, describe, expand, local_time
 from copydesk.campaigns.plans import PlannedPost
 from copydesk.errors import Question
-from copydesk.networks import NETWORKS
 
-# An instant, and the network that has a post then.
+# An instant, and the place that has a post then.
 Booking = tuple[datetime, str]
 
 
@@ -37,9 +36,9 @@ def times_of(
                 f"No time is left for posts {describe(timing)}. When should they go out?"
             )
         if len(set(found)) < len(found):
-            # Posts share instants, so the networks take turns.
-            networks = [posts[i].network for i in own]
-            turns = {i: networks[:n].count(networks[n]) for n, i in enumerate(own)}
+            # Posts share instants, so the accounts take turns.
+            places = [posts[i].place for i in own]
+            turns = {i: places[:n].count(places[n]) for n, i in enumerate(own)}
             own = sorted(own, key=turns.__getitem__)
         for position, at in zip(own, found, strict=True):
             times[position] = at
@@ -55,20 +54,20 @@ def _apart(
     """A time of day that was asked for stays. Any other gives way, within its day."""
     taken = set(booked)
     timed = [
-        (position, post.network, post.timing, at)
+        (position, post.place, post.timing, at)
         for position, (post, at) in enumerate(zip(posts, times, strict=True))
         if at and post.network and post.timing and not is_open(post.timing)
     ]
-    for position, network, timing, at in sorted(timed, key=lambda t: not t[2].names_times):
-        if (at, network) in taken:
+    for position, place, timing, at in sorted(timed, key=lambda t: not t[2].names_times):
+        if (at, place) in taken:
             others = [] if timing.names_times else _other_hours(at, timing, now)
-            if not (free := [hour for hour in others if (hour, network) not in taken]):
+            if not (free := [hour for hour in others if (hour, place) not in taken]):
                 raise Question(
-                    f"That puts two posts on {NETWORKS[network].name} at "
+                    f"That puts two posts on {posts[position].where} at "
                     f"{local_time(at, timing.zone)}. Which other days or times can I use?"
                 )
             times[position] = at = free[0]
-        taken.add((at, network))
+        taken.add((at, place))
     return times
 
 

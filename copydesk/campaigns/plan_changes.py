@@ -6,6 +6,8 @@ from datetime import date, datetime, timedelta
 from itertools import cycle, zip_longest
 from zoneinfo import ZoneInfo
 
+from copydesk.accounts.records import Account
+from copydesk.accounts.roster import Roster
 from copydesk.calendar.post_times import is_open, times_of
 from copydesk.calendar.slots import Timing, day_name, instant
 from copydesk.calendar.when import When
@@ -16,7 +18,7 @@ from copydesk.errors import Question, Refused
 from copydesk.requests import ChangePlan, Group, PlannedPostChange, Write
 
 
-def changed(plan: Plan, change: ChangePlan, now: datetime) -> Sketch:
+def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sketch:
     before = plan.outline
     launch, days = _new_launch(before, change, before.timing.day_of(now))
     # A plan from format 1 has one timing, and no time for each post.
@@ -29,21 +31,27 @@ def changed(plan: Plan, change: ChangePlan, now: datetime) -> Sketch:
         # Days that the planner chose give way to the launch.
         posts = [post.but(at=None, timing=timing) for post in posts]
     if change.posts:
-        posts = _each_changed(_dated(posts, now), change.posts, plan.first_number, now, launch)
+        posts = _each_changed(
+            _dated(posts, now), change.posts, plan.first_number, now, launch, roster
+        )
+    named = [each for name in change.accounts for each in roster.called(name, _used(posts))]
+    if new := [each.network for each in named if each.network not in _used(posts)]:
+        change = change.but(add_networks=[*change.add_networks, *new])
     posts, networks = _on_networks(posts, change)
     is_a_rule = change.when and timing.repeats and (change.when.end or change.when.for_days)
     count = change.count
     if count is None and is_a_rule and posts:
         count = implied_count(timing, networks, now)
     if change.groups or (not before.posts and (count or change.add_networks)):
-        posts = _regrouped(posts, change.groups, count, networks, timing, now, launch)
+        posts = _regrouped(posts, change.groups, count, networks, timing, now, launch, roster)
         if any(group.when and group.when.replaces_days for group in change.groups):
             timing = Timing(zone=timing.zone)
     elif count is not None:
         added = [network for network in change.add_networks if network in networks]
         posts = _counted(posts, count, added or networks)
+    posts = _on_accounts(posts, named, roster)
     if change.extra_posts:
-        posts = _with_extras(_dated(posts, now), change.extra_posts, timing, now, launch)
+        posts = _with_extras(_dated(posts, now), change.extra_posts, timing, now, launch, roster)
     style = {"language": change.language or None, "is_thread": change.as_threads}
     style["needs_picture"] = change.with_pictures
     posts = [post.but(**{k: v for k, v in style.items() if v is not None}) for post in posts]
@@ -61,20 +69,44 @@ def changed(plan: Plan, change: ChangePlan, now: datetime) -> Sketch:
     return Sketch(outline=outline, rethink=change.content or not before.posts)
 
 
+def _used(posts: Sequence[PlannedPost]) -> list[str]:
+    return list(dict.fromkeys(post.network for post in posts))
+
+
+def _on_accounts(
+    posts: Sequence[PlannedPost], named: Sequence[Account], roster: Roster
+) -> list[PlannedPost]:
+    """The named accounts take turns on their networks. Any other post keeps its own if it can."""
+    turns = {
+        a.network: cycle([roster.ref(b) for b in named if b.network == a.network]) for a in named
+    }
+    return [
+        post.but(
+            account=next(turns[post.network])
+            if post.network in turns
+            else roster.kept(post.network, post.account)
+        )
+        for post in posts
+    ]
+
+
 def _with_extras(
     posts: list[PlannedPost],
     groups: Sequence[Group],
     timing: Timing,
     now: datetime,
     launch: date | None,
+    roster: Roster,
 ) -> list[PlannedPost]:
     """One whose days were not said follows on by the plan's rule."""
     for group in groups:
         used = [post.network for post in posts]
-        count = group.count or (None if group.when else len(group.networks) or 1)
-        networks = group.networks or sorted(dict.fromkeys(used), key=used.count)[: count or 1]
+        spots = roster.spots(group.networks, group.accounts)
+        count = group.count or (None if group.when else len(spots) or 1)
+        least_used = [] if spots else sorted(_used(posts), key=used.count)[: count or 1]
+        networks = group.networks or least_used
         asked = Write(groups=[group.but(count=count, networks=networks)])
-        posts = [*posts, *sketch_of(asked, timing, now, launch).outline.posts]
+        posts = [*posts, *sketch_of(asked, timing, now, launch, roster).outline.posts]
     require_posts_fit(len(posts))
     return posts
 
@@ -164,15 +196,21 @@ def _regrouped(
     timing: Timing,
     now: datetime,
     launch: date | None,
+    roster: Roster,
 ) -> list[PlannedPost]:
     """The angles stay, in their order."""
     is_split = groups and all(group.count for group in groups)
     total = count or (None if is_split else len(posts))
     asked = Write(count=total, networks=networks, groups=groups)
-    fresh = sketch_of(asked, timing, now, launch).outline.posts
+    fresh = sketch_of(asked, timing, now, launch, roster).outline.posts
+    names_accounts = any(group.accounts for group in groups)
     return [
         old.but(
-            network=new.network, timing=new.timing, at=None, language=new.language or old.language
+            network=new.network,
+            account=new.account if names_accounts else old.account,
+            timing=new.timing,
+            at=None,
+            language=new.language or old.language,
         )
         if old
         else new
@@ -186,12 +224,15 @@ def _each_changed(
     first_number: int,
     now: datetime,
     launch: date | None,
+    roster: Roster,
 ) -> list[PlannedPost]:
     by_number = dict(enumerate(posts, first_number))
     for change in changes:
         if not (post := by_number.get(change.number)):
             raise Refused(f"The plan has no post {change.number}.")
         post = post.but(network=change.network or post.network)
+        for account in roster.called(change.account, [post.network]) if change.account else ():
+            post = post.but(network=account.network, account=roster.ref(account))
         if change.when and post.timing:
             post = _on_its_own_day(post, post.timing, change.when, now, launch)
         by_number[change.number] = post
@@ -216,7 +257,7 @@ def _on_its_own_day(
 def _on_networks(
     posts: list[PlannedPost], change: ChangePlan
 ) -> tuple[list[PlannedPost], list[str]]:
-    used = list(dict.fromkeys(post.network for post in posts))
+    used = _used(posts)
     networks = [
         n for n in dict.fromkeys([*used, *change.add_networks]) if n not in change.drop_networks
     ]

@@ -2,7 +2,6 @@
 
 from copydesk.calendar.slots import day_name
 from copydesk.campaigns.plans import Outline, PlannedPost
-from copydesk.networks import NETWORKS
 from copydesk.text.wording import listed
 
 _CHANGES_SHOWN = 12
@@ -41,7 +40,7 @@ def differences(before: Outline, after: Outline, first_number: int) -> list[str]
 
 def _difference(old: PlannedPost, new: PlannedPost, before: Outline, after: Outline) -> str:
     pairs = [
-        (NETWORKS[old.network].name, NETWORKS[new.network].name),
+        (old.where, new.where),
         (before.when(old), after.when(new)),
     ]
     notes = {

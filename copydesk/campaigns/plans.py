@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
+from copydesk.accounts.records import AccountRef, named, place_of
 from copydesk.calendar.slots import Timing, describe, local_time
 from copydesk.store import Reader, Record, Value
 
@@ -16,6 +17,7 @@ class PlannedPost(Value):
     angle: str
     # The manager's word to its writer: which facts it owns, and how it differs from the others.
     direction: str = ""
+    account: AccountRef | None = None
     is_thread: bool = False
     # What the request said that it is for.
     wish: str = ""
@@ -24,6 +26,14 @@ class PlannedPost(Value):
     # The rule that gives its time, if that is not the plan's, and the time.
     timing: Timing | None = None
     at: datetime | None = None
+
+    @property
+    def where(self) -> str:
+        return named(self.network, self.account)
+
+    @property
+    def place(self) -> str:
+        return place_of(self.network, self.account)
 
 
 class Task(Value):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from copydesk.accounts.roster import roster_of
 from copydesk.calendar.post_times import is_open, times_of
 from copydesk.calendar.slots import Timing, slots
 from copydesk.campaigns.campaign import MAX_BRIEF_CHARACTERS, Campaign, Turn
@@ -24,10 +25,13 @@ _RECENT = 2000
 async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
     request, campaign = turn.request, await reader.find(Campaign, turn.thread)
     names_a_zone = any(when.zone for when in whens_in(request))
+    roster = await roster_of(reader, turn.thread)
     if isinstance(request, ChangePlan):
         if not (plan := await unstarted_plan(reader, turn.thread)):
             raise Refused("No plan is waiting now, so I changed nothing. Ask me for a new one.")
-        sketch = changed(plan, request, now)
+        sketch = changed(
+            plan, request, now, roster.following(p.account for p in plan.outline.posts)
+        )
         brief = _joined(plan.brief, "Change, which overrides the above", turn.text)
         brief = plan.brief if only_reschedules(request) else brief
         is_assumed = plan.outline.zone_is_assumed and not names_a_zone
@@ -42,14 +46,17 @@ async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
         if (request.options or 0) > MAX_OPTIONS:
             raise Refused(f"I pitch up to {MAX_OPTIONS} options for a post. Ask for fewer.")
         if (request.options or 0) > 1:
-            request = request.but(count=1, networks=request.networks[:1], groups=())
+            request = request.but(
+                count=1, networks=request.networks[:1], accounts=request.accounts[:1], groups=()
+            )
         elif kept:
             request = _following_on(request, kept)
-        sketch = sketch_of(request, timing, now, campaign.launch if campaign else None)
+        roster = roster.following(post.account for post in kept)
+        sketch = sketch_of(request, timing, now, campaign.launch if campaign else None, roster)
         if kept and not (request.options or 0) > 1:
             if not request.launch:
                 sketch = _on_the_same_days(sketch, await thread_plans(reader, turn.thread), kept)
-            times_of(sketch.outline.posts, now, [(p.at, p.network) for p in kept if p.at])
+            times_of(sketch.outline.posts, now, [(p.at, p.place) for p in kept if p.at])
     else:
         outline = Outline(title="", goal="", audience="", posts=(), timing=timing, tasks=())
         sketch = Sketch(outline=outline)
@@ -69,7 +76,7 @@ def _following_on(request: Write, posts: Sequence[Post]) -> Write:
                 "Tell me which to skip, or ask for more."
             )
         request = request.but(count=request.count - len(posts))
-    if not (request.networks or request.groups):
+    if not (request.networks or request.accounts or request.groups):
         used = [post.network for post in posts]
         least_used_first = sorted(dict.fromkeys(used), key=used.count)
         request = request.but(networks=least_used_first[: request.count or None])

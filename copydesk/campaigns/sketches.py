@@ -1,9 +1,10 @@
 """Turns a request's counts, networks and days into the posts of a plan. The angles come later."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from datetime import date, datetime
 from itertools import cycle, islice
 
+from copydesk.accounts.roster import Roster, Spot
 from copydesk.calendar.post_times import is_open, times_of
 from copydesk.calendar.slots import MOST_SLOTS, Timing, slots
 from copydesk.campaigns.campaign import require_posts_fit
@@ -31,7 +32,9 @@ class Sketch(Value):
         return len(self.outline.posts) == 1 and not self.more_like
 
 
-def sketch_of(request: Write, base: Timing, now: datetime, launch: date | None) -> Sketch:
+def sketch_of(
+    request: Write, base: Timing, now: datetime, launch: date | None, roster: Roster
+) -> Sketch:
     """`base` gives the zone, and whatever else of the timing the request leaves unsaid."""
     if request.launch:
         launch = request.launch.on(base.day_of(now), launch)
@@ -49,18 +52,20 @@ def sketch_of(request: Write, base: Timing, now: datetime, launch: date | None) 
         )
         for group in groups
     ]
-    networks = [group.networks or request.networks for group in groups]
-    counts = _counts(request.count, groups, patterns, networks, now)
+    common = roster.spots(request.networks, request.accounts)
+    own_spots = [_spots_of(group, request, roster) for group in groups]
+    spots = [own or common for own in own_spots]
+    counts = _counts(request.count, groups, patterns, own_spots, spots, now)
     posts, more_like = [], []
-    shared = cycle(request.networks or [""])
-    for group, pattern, allowed, count in zip(groups, patterns, networks, counts, strict=True):
-        own = cycle(group.networks) if group.networks else shared
-        posts += [pattern.but(network=n) for n in islice(own, count or len(allowed) or 1)]
-        more_like += [pattern.but(network=n) for n in allowed or [""] if not count]
+    shared = cycle(common or [Spot("")])
+    for own, pattern, allowed, count in zip(own_spots, patterns, spots, counts, strict=True):
+        turns = islice(cycle(own) if own else shared, count or len(allowed) or 1)
+        posts += [pattern.but(**spot._asdict()) for spot in turns]
+        more_like += [pattern.but(**spot._asdict()) for spot in allowed or [Spot("")] if not count]
     require_posts_fit(len(posts))
     posts = [post for _, post in sorted(zip(times_of(posts, now), posts, strict=True), key=_when)]
     chosen = {
-        "networks": not all(networks),
+        "networks": not all(spots),
         "count": bool(more_like),
         "dates": any(is_open(post.timing or timing) for post in posts),
     }
@@ -78,13 +83,28 @@ def sketch_of(request: Write, base: Timing, now: datetime, launch: date | None) 
     return Sketch(outline=outline, more_like=more_like)
 
 
+def _spots_of(group: Group, request: Write, roster: Roster) -> list[Spot]:
+    """Empty if it names neither networks nor accounts. On its networks it follows the request."""
+    if group.accounts and group.networks:
+        return roster.spots(group.networks, group.accounts)
+    if group.accounts:
+        called = [each for name in group.accounts for each in roster.called(name, request.networks)]
+        return [Spot(each.network, roster.ref(each)) for each in called]
+    common = roster.spots(request.networks or group.networks, request.accounts)
+    return [
+        spot
+        for network in group.networks
+        for spot in [s for s in common if s.network == network] or roster.spots([network], ())
+    ]
+
+
 def _when(timed: tuple[datetime | None, PlannedPost]) -> float:
     return timed[0].timestamp() if timed[0] else 0
 
 
-def implied_count(timing: Timing, networks: Sequence[str], now: datetime) -> int:
+def implied_count(timing: Timing, spots: Sized, now: datetime) -> int:
     """“Mondays for three weeks” states a count without a number. 0 if the timing does not."""
-    one_each = len(networks) or 1
+    one_each = len(spots) or 1
     if timing.minutes_after_approval is not None:
         return one_each
     if not (timing.days or (timing.repeats and timing.is_bounded)):
@@ -97,13 +117,14 @@ def _counts(
     total: int | None,
     groups: Sequence[Group],
     patterns: Sequence[PlannedPost],
-    networks: Sequence[Sequence[str]],
+    own_spots: Sequence[Sized],
+    spots: Sequence[Sized],
     now: datetime,
 ) -> list[int]:
     """For each group, or 0 where the manager is to choose."""
     implied = [
         implied_count(pattern.timing, allowed, now) if pattern.timing else 0
-        for pattern, allowed in zip(patterns, networks, strict=True)
+        for pattern, allowed in zip(patterns, spots, strict=True)
     ]
     counts = [group.count or 0 for group in groups]
     require_posts_fit(max(total or 0, sum(counts)))
@@ -118,7 +139,7 @@ def _counts(
             "How many should each get?"
         )
     for i in unsaid:
-        counts[i] = len(groups[i].networks if groups[1:] else networks[i]) or 1
+        counts[i] = len(own_spots[i] if groups[1:] else spots[i]) or 1
     # "A post on X and LinkedIn" is one for each, but no other count is raised.
     if sum(counts) > total > 1:
         raise Question(

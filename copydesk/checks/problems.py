@@ -17,7 +17,7 @@ PART_BREAK = "\n\n---\n\n"
 FACT, FILE, BRIEF, AUTHOR = "kit:", "file:", "brief", "author"
 
 Kind = Literal[
-    "empty", "length", "title", "hashtags", "links", "media", "alt", "picture",
+    "empty", "length", "title", "hashtags", "links", "media", "alt", "picture", "account",
     "claim", "placeholder", "banned", "markdown", "emoji",
 ]  # fmt: skip
 

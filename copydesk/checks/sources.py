@@ -1,16 +1,19 @@
 """What a post's claims may rest on: its brief, the brand kit, and its thread's documents."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
 from copydesk.access.visibility import draws_on_its_brand
+from copydesk.accounts.tracking import as_written, tracked_links
+from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import is_a_brand
 from copydesk.campaigns.campaign import Campaign
 from copydesk.campaigns.plans import Plan
 from copydesk.checks import Problem, Rules, check, resting_on, what_changed
 from copydesk.checks.claims import Source
+from copydesk.checks.claims.addresses import addresses
 from copydesk.checks.findings import with_findings
 from copydesk.checks.problems import AUTHOR, BRIEF, FACT, FILE
 from copydesk.checks.verification import Verification, brought_up_to_date, dossier_for
@@ -155,11 +158,26 @@ async def rules_of(reader: Reader, post: Post) -> Rules:
     if post.is_imported:
         later += await _corrections(reader, post.thread, post.brief, since=0, is_a_row=True)
     marked = await corrections_for(reader, post.thread, post.kit_marks.corrections)
+    brand = await brand_id_of(reader, post.thread)
+    untracked = await as_written(reader, brand, post.text)
     return replace(
-        rules,
-        is_as_given=post.word_for_word and post.text == post.brief,
+        _with_tracked(rules, await tracked_links(reader, brand, post.text)),
+        is_as_given=post.word_for_word and post.brief in (post.text, untracked),
         corrections=list(dict.fromkeys([*marked, *later])),
     )
+
+
+def _with_tracked(rules: Rules, links: Mapping[str, str]) -> Rules:
+    """A link with the brand's tracking is as sound as it was without."""
+    if not (links and rules.sources):
+        return rules
+    known = {address.key for source in rules.sources for address in addresses(source.text)}
+
+    def is_known(link: str) -> bool:
+        return all(address.key in known for address in addresses(link))
+
+    sound = [link for link, before in links.items() if is_known(before) and not is_known(link)]
+    return replace(rules, sources=[*rules.sources, *(Source(BRIEF, link) for link in sound)])
 
 
 async def checked(reader: Reader, post: Post) -> Post:

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal, Self
 
 from copydesk.access.members import Member
+from copydesk.accounts.records import AccountRef
 from copydesk.conversations.history import KEPT_FOR, Said
 from copydesk.posts.post import Picture, Post
 from copydesk.posts.values import Assignment, OnHold
@@ -54,11 +55,13 @@ class Before(Value):
     pictures: tuple[Picture, ...]
     results: str
     changes: int
+    account: AccountRef | None = None
 
     @classmethod
     def of(cls, post: Post) -> "Before":
         return cls(
             id=post.id,
+            account=post.account,
             hold=post.hold,
             assignment=post.assignment,
             pictures=post.pictures,
@@ -69,7 +72,7 @@ class Before(Value):
 
 Did = Literal[
     "work", "preview", "move", "skip", "unskip", "hold", "release", "assign", "attach",
-    "results", "teach", "pause", "stop", "finish",
+    "results", "teach", "pause", "stop", "finish", "account",
 ]  # fmt: skip
 
 

@@ -11,6 +11,7 @@ Shows = Literal[
     "reminder", "notice", "stall", "plan", "calendar", "post", "pitches", "kit", "run",
     "backlog", "shift", "pause", "digest", "wrap_up", "import", "export", "preview", "list",
     "proposal",
+    "accounts",
 ]  # fmt: skip
 
 

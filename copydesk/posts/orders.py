@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from typing import Self
 
+from copydesk.accounts.records import AccountRef
 from copydesk.calendar.slots import Timing, expand, last_instant
 from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.posts.post import Draft, Post
@@ -13,6 +14,8 @@ class Order(Value):
     thread: str
     owner: str
     network: str
+    # None for the usual one on its network.
+    account: AccountRef | None = None
     timing: Timing
     # What was asked of it, beyond its plan's brief.
     brief: str = ""
@@ -52,6 +55,7 @@ class Order(Value):
             id=id,
             card=card,
             number=number,
+            account=self.account,
             zone=self.timing.zone,
             at=at,
             minutes_after_approval=None if at else self.timing.minutes_after_approval or 0,

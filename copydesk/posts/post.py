@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Literal, Self
 
+from copydesk.accounts.records import AccountRef, named, place_of
 from copydesk.calendar.slots import after_approval, local_time
 from copydesk.checks import Copy, Problem
 from copydesk.checks.findings import Finding
@@ -24,7 +25,7 @@ State = Literal["draft", "scheduled", "due", "posted", "skipped", "missed", "unk
 Action = Literal[
     "edited", "rewritten", "restored", "illustrated",
     "overrode", "approved", "moved", "snoozed", "posted", "skipped",
-    "assigned", "missed", "paused", "held", "released", "unskipped",
+    "assigned", "missed", "paused", "held", "released", "unskipped", "redirected",
 ]  # fmt: skip
 
 # The index of drafts whose card does not show all of their pictures.
@@ -35,6 +36,7 @@ _UNSEEN = Problem(
     "picture",
     "Slack has not shown its picture yet. I keep trying. To replace or remove it, choose Picture.",
 )
+_NO_ACCOUNT = Problem("account", "Its account was removed. To give it another, choose Account.")
 
 
 class Change(Value):
@@ -92,6 +94,8 @@ class Post(Record, Draft):
     # Who asked for it.
     owner: str
     network: str
+    # None if its brand has no account on that network.
+    account: AccountRef | None = None
     # Empty while an imported post waits for its card. It then joins a batch, which has a calendar.
     card: str
     plan: str | None = None
@@ -158,6 +162,7 @@ class Post(Record, Draft):
             names += [f"waits for:{self.owner}"]
         if self.card and self.state == "draft":
             names += ["waits for approval"]
+            names += [f"waits for:{self.own_approver}"] * bool(self.own_approver)
         if self.delivery.reminder or self.state == "unknown":
             names += [f"waits for:{self.poster}"]
         if self.card and self.state in ("draft", "missed") and self.unseen_pictures:
@@ -191,7 +196,20 @@ class Post(Record, Draft):
 
     @property
     def name(self) -> str:
-        return f"Post {self.number} on {NETWORKS[self.network].name}"
+        return f"Post {self.number} on {self.where}"
+
+    @property
+    def where(self) -> str:
+        return named(self.network, self.account)
+
+    @property
+    def place(self) -> str:
+        return place_of(self.network, self.account)
+
+    @property
+    def own_approver(self) -> str:
+        """If its account has one, nobody else approves it."""
+        return self.account.approver if self.account else ""
 
     @property
     def approved_by(self) -> str | None:
@@ -216,7 +234,7 @@ class Post(Record, Draft):
 
     @property
     def poster(self) -> str:
-        return self.assignee or self.owner
+        return self.assignee or (self.account and self.account.poster) or self.owner
 
     @property
     def decider(self) -> str:
@@ -248,6 +266,7 @@ class Post(Record, Draft):
     @property
     def open_problems(self) -> list[Problem]:
         found = [*self.problems, *[_UNSEEN] * bool(self.unseen_pictures)]
+        found += [_NO_ACCOUNT] * bool(self.account and self.account.is_removed)
         return [p for p in found if not (p.can_be_overridden and p.text in self.overridden)]
 
     @property

@@ -13,7 +13,7 @@ from copydesk.kit.mentions import listed
 from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Action, Draft, Post
-from copydesk.posts.routing import routed
+from copydesk.posts.routing import routed, with_tracked_links
 from copydesk.store import Reader, Record, Transaction
 from copydesk.store.paging import each
 
@@ -35,14 +35,6 @@ class Reminder(Record):
     may_repeat: bool = False
     outcome: Action | Literal["withdrawn"] | None = None
     closed_by: str | None = None
-
-
-class Routes(Record):
-    """The service that publishes to each network, as the settings had it at the last start."""
-
-    table = "routes"
-    id: str = "routes"
-    via: dict[str, str]
 
 
 def calendar_view(calendar_id: str) -> str:
@@ -103,10 +95,9 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
     if post.is_closed or post.delivery.publication:
         # A late rewrite would make a draft of a post that is live.
         post = post.but(rewriting=None)
+    post = await _as_it_will_go(tx, post, before)
     if not post.checks:
         post = await checked(tx, post)
-    if not post.approved_by:
-        post = routed(post, await _route(tx, post))
     if post.delivery.reminder and post.state != "due":
         await _close_reminder(tx, post, post.delivery.reminder)
         post = post.with_delivery(reminder=None)
@@ -150,21 +141,18 @@ async def wrap_up_if_over(tx: Transaction, thread: str, *, may_be_over: bool = T
         await show(tx, view, thread, "wrap_up", thread)
 
 
-async def set_routes(tx: Transaction, via: Mapping[str, str]) -> None:
-    """A draft whose card said otherwise gets a new version. An approved post keeps its route."""
-    known = await tx.find(Routes, "routes")
-    if via == (known.via if known else {}):
-        return
-    tx.put(Routes(via=via))
-    for post in await tx.scan(Post, "open"):
-        if not post.approved_by and post != routed(post, await _route(tx, post)):
-            await save_post(tx, post.but(version=post.version + 1))
-
-
-async def _route(reader: Reader, post: Post) -> str:
-    routes = await reader.find(Routes, "routes")
-    needs_a_person = post.lacks_media or post.live.parts
-    return routes.via.get(post.network, "") if routes and not needs_a_person else ""
+async def _as_it_will_go(tx: Transaction, post: Post, before: Post | None) -> Post:
+    """An approval covers the account, the route and the links, so a change is a new version."""
+    if before and before.is_closed and post.is_closed:
+        return post
+    # The links may name the account, and the route may depend on the links.
+    post = await routed(tx, post)
+    if (tracked := await with_tracked_links(tx, post)) != post:
+        post = await routed(tx, tracked)
+    if post.approval or not (before and before.card) or before.version != post.version:
+        return post
+    is_same = (before.place, before.route, before.text) == (post.place, post.route, post.text)
+    return post if is_same else post.but(version=post.version + 1)
 
 
 def _with_warning(post: Post, before: Post | None, now: datetime) -> Post:
@@ -185,9 +173,10 @@ async def approve_all(
     tx: Transaction, thread: str, seen_versions: Mapping[int, int], by: Member
 ) -> list[str]:
     """Approve each post, by number, that is as the approver saw it. Returns why others are not."""
-    require_approver(by)
     left_out = []
     seen = [post for post in await thread_posts(tx, thread) if post.number in seen_versions]
+    if all(post.own_approver != by.id for post in seen):
+        require_approver(by)
     waiting = [post for post in seen if post.state in ("draft", "missed", "skipped")]
     if not waiting:
         raise Refused("Those posts are already approved.")

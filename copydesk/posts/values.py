@@ -19,8 +19,9 @@ class Checks(Value):
 
 class Approval(Value):
     by: str
-    # The kit changed while the post was being published, so this ends when the publication does.
+    # Something changed while the post was being published, so this ends when the publication does.
     is_outdated: bool = False
+    why: str = "the brand kit changed"
 
 
 class OnHold(Value):
@@ -45,8 +46,9 @@ class Assignment(Value):
 class Route(Value):
     """How a post will go out, which is approved with its words. `Route()` is a reminder."""
 
-    # The service that will publish it.
+    # The service that will publish it, and the id of the connection to it.
     via: str = ""
+    connection: str = ""
     # What the network's service would do to these words, when that is why it is a reminder.
     why_a_reminder: str = ""
 

@@ -10,6 +10,7 @@ ABSENT = 0
 # Of the records, wherever they are kept: SQLite, Redis or a backup.
 FORMAT_VERSION = 2
 # These are about the processes that run on a store. Backups and migrations leave them alone.
+# Only format 1 wrote "routes".
 OF_THE_INSTALLATION = ("lease", "pulse", "saver", "routes", "last_look", "verifying")
 
 

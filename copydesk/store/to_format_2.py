@@ -36,6 +36,9 @@ def records(tables: Tables) -> Tables:
             tables["corrections"][id] = Plain({"id": id, "latest": latest})
     _ask_for_a_recheck(tables)
     _list_held_posts(tables)
+    # The plain settings give each network one connection, which has the network's id.
+    for publication in tables["publication"].values():
+        publication.fields["connection"] = publication.fields["network"]
     # Last, since the steps above read a post's fields where format 1 kept them.
     for post in tables["post"].values():
         group_fields(post.fields)
@@ -197,6 +200,8 @@ def group_fields(post: dict[str, Any]) -> None:
     post["assignment"] = assignment if assignment["to"] else None
     post["checks"] = checks if post.pop("is_checked") else None
     post["route"] = take("via", "why_a_reminder")
+    if post["route"].get("via"):
+        post["route"]["connection"] = post["network"]
     post["delivery"] = take(
         "warn_at", "chase_at", "reminder", "publication", "skipped_by", "trouble", "backlog"
     )

@@ -23,8 +23,7 @@ class Redactor:
     def __init__(self, settings: BaseModel) -> None:
         forms = {
             form
-            for _, value in settings
-            for secret in _secrets_in(value)
+            for secret in _secrets_in(settings)
             for form in (secret, quote(secret, ""), json.dumps(secret)[1:-1], repr(secret)[1:-1])
         }
         patterns = [
@@ -46,6 +45,9 @@ class Redactor:
 
 
 def _secrets_in(value: object) -> Iterator[str]:
+    if isinstance(value, BaseModel | Mapping):
+        for inner in dict(value).values():
+            yield from _secrets_in(inner)
     if isinstance(value, SecretStr):
         yield (value := value.get_secret_value())
     if isinstance(value, str):

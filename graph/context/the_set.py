@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 from copydesk.calendar.slots import day_name
 from copydesk.campaigns.plans import Plan
-from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from graph.context.room import size
 
@@ -26,14 +25,14 @@ def arc_of(plan: Plan, number: int) -> str:
     for other, post in enumerate(plan.outline.posts, plan.first_number):
         day = day_of(post.at, (post.timing or plan.outline.timing).zone)
         about = [post.angle, post.direction if abs(other - number) <= _NEAR else ""]
-        heading = ", ".join(filter(None, [NETWORKS[post.network].name, day]))
+        heading = ", ".join(filter(None, [post.where, day]))
         what = "this one" if other == number else " | ".join(filter(None, about))
         lines.append(f"{other}. {heading}: {what}")
     return "\n".join(lines) if plan.outline.posts[1:] else goal
 
 
 def shown(post: Post) -> str:
-    heading = ", ".join(filter(None, [NETWORKS[post.network].name, day_of(post.at, post.zone)]))
+    heading = ", ".join(filter(None, [post.where, day_of(post.at, post.zone)]))
     return f"\n{post.number}. {heading}: «{post.words.whole}»"
 
 

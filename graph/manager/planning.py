@@ -24,6 +24,7 @@ from graph.model.client import Call
 from graph.model.contracts import Contract, at_most, one_of
 from graph.model.failures import UnusableReply
 from graph.model.schemas import schema_of
+from graph.prompts import as_data
 from graph.runtime.live_text import LiveFeed
 from graph.state import Context, Services, State
 from graph.workers.roster import WORKERS
@@ -116,7 +117,9 @@ def _listed(posts: Sequence[PlannedPost], now: datetime) -> str:
     for number, (post, at) in enumerate(zip(posts, times_of(posts, now), strict=True), 1):
         is_settled = post.timing and (post.at or not is_open(post.timing))
         day = day_of(at, post.timing.zone) if post.timing and is_settled else ""
-        about = [post.network or "any network", "a thread" * post.is_thread, post.wish, day]
+        account = post.account
+        whose = f"from {as_data(account.name)}" if account and account.has_others else ""
+        about = [post.network or "any network", whose, "a thread" * post.is_thread, post.wish, day]
         lines.append(f"\n{number}. " + ", ".join(filter(None, about)))
     return "".join(lines)
 
@@ -162,6 +165,9 @@ def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, toda
     for settled, proposed in zip_longest(outline.posts, proposal.posts if outline.posts else ()):
         network = proposed.network.lower()
         fitting = [like for like in sketch.more_like if like.network in (network, "")]
+        # Of several accounts on that network, the one with the fewest posts takes it.
+        used = [each.place for each in posts]
+        fitting.sort(key=lambda like: used.count(like.place) if like.account else 0)
         post = settled or (fitting or sketch.more_like)[0]
         if sketch.rethink or not post.angle:
             angle, direction = proposed.angle, shortened(proposed.direction, _DIRECTION)
@@ -196,7 +202,7 @@ def _day_for(
     taken = {
         day
         for other in placed
-        if other.network == post.network and other.timing and timing.names_times
+        if other.place == post.place and other.timing and timing.names_times
         for day in other.timing.days
     }
     # Tomorrow at the earliest, so that there is time to approve.

@@ -31,6 +31,7 @@ def offered(situation: Situation, said: Said, *, has_tables: bool) -> tuple[type
         requests.Skip: could_mean_posts,
         requests.Unskip: has_posts,
         requests.Assign: could_mean_posts,
+        requests.ChangeAccount: could_mean_posts and situation.accounts,
         requests.Attach: has_posts and (said.pictures or situation.has_a_question),
         requests.StopWriting: situation.is_writing or situation.is_planning,
         requests.Finish: situation.missing,

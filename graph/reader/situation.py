@@ -7,6 +7,8 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from copydesk.access.visible_posts import channel_posts
+from copydesk.accounts.records import Account
+from copydesk.accounts.roster import roster_of
 from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import has_brands
 from copydesk.calendar.slots import day_name, describe
@@ -44,6 +46,7 @@ class Situation:
     has_a_question: bool
     # Its name, if the workspace has several. No other brand is ever named.
     brand: str = ""
+    accounts: Sequence[Account] = ()
 
     @property
     def is_writing(self) -> bool:
@@ -88,6 +91,7 @@ async def situation_in(store: Store, thread: str) -> Situation:
         others=others,
         has_a_question=bool(talk and talk.question),
         brand=(await brand_of(store, thread)).name if await has_brands(store) else "",
+        accounts=(await roster_of(store, thread)).accounts,
     )
 
 
@@ -158,6 +162,8 @@ def _in_full(situation: Situation) -> str:
         lines.append("This thread has no plan and no posts.")
     if situation.brand:
         lines.append(f"This thread's brand, one of several: {as_data(situation.brand)}")
+    if situation.accounts:
+        lines.append(f"Accounts: {'; '.join(as_data(each.label) for each in situation.accounts)}")
     for name, posts in situation.others:
         lines += [
             f"Another campaign in this channel: {as_data(name)}",
@@ -181,14 +187,14 @@ def _in_short(situation: Situation) -> str:
 
 
 def _row(post: Post, room: int) -> str:
-    facts = [NETWORKS[post.network].name, post.when, _STATES.get(post.state, post.state)]
+    facts = [post.where, post.when, _STATES.get(post.state, post.state)]
     facts += ["on hold"] * bool(post.hold) + ["word for word"] * post.word_for_word
     return f"{post.number}. {', '.join(facts)}: {as_data(shortened(post.text, room))}"
 
 
 def _planned(plan: Plan, leave_out: frozenset[int] | set[int] = frozenset()) -> list[str]:
     return [
-        f"{number}. {NETWORKS[post.network].name}, {plan.outline.when(post)}: {as_data(post.angle)}"
+        f"{number}. {post.where}, {plan.outline.when(post)}: {as_data(post.angle)}"
         for number, post in zip(plan.numbers, plan.outline.posts, strict=True)
         if number not in leave_out
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import Timing
 from copydesk.campaigns.campaign import Campaign, Turn, amend, is_wanted
 from copydesk.campaigns.network_zones import timing_at_home
@@ -82,7 +83,8 @@ async def exact_words(state: State, runtime: Context) -> None:
     )
     gloss = await _gloss_or_apology(runtime.context, turn.thread, turn.text)
     draft = Draft(text=turn.text, pictures=turn.pictures, gloss=gloss)
-    orders = [order.but(network=network) for network in request.networks]
+    spots = (await roster_of(store, turn.thread)).spots(request.networks, request.accounts)
+    orders = [order.but(**spot._asdict()) for spot in spots]
     if not (request.when and request.when.zone):
         orders = [one.but(timing=timing_at_home(timing, one.network, turn.at)) for one in orders]
     await store.run(_add, turn, orders, draft)
@@ -115,11 +117,12 @@ async def _add(
 ) -> None:
     if await tx.find(Post, f"{turn.id}:1") or not await is_wanted(tx, turn):
         return
+    # First, since a tracked link may hold the title.
+    campaign = await tx.get(Campaign, turn.thread)
+    kept = campaign.brief if orders[0].word_for_word and campaign.brief else orders[0].brief
+    await amend(tx, turn.thread, brief=kept, title=campaign.title or title)
     first_number = await reserve_numbers(tx, turn.thread, len(orders))
     for position, order in enumerate(orders):
         id, number = f"{turn.id}:{position + 1}", first_number + position
         card = id if position else turn.id
         await save_post(tx, order.filled(draft, id=id, card=card, number=number, now=tx.now))
-    campaign = await tx.get(Campaign, turn.thread)
-    kept = campaign.brief if orders[0].word_for_word and campaign.brief else orders[0].brief
-    await amend(tx, turn.thread, brief=kept, title=campaign.title or title)

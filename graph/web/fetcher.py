@@ -1,6 +1,6 @@
 import asyncio
 from collections.abc import Callable
-from typing import Self
+from typing import NamedTuple, Self
 
 import aiohttp
 from aiohttp.abc import AbstractResolver
@@ -24,6 +24,13 @@ STATUSES = {
     410: "has removed the page",
     429: "is getting too many requests",
 }
+
+
+class Download(NamedTuple):
+    url: str  # after redirects
+    body: bytes
+    content_type: str
+    charset: str | None
 
 
 class Fetcher:
@@ -56,13 +63,17 @@ class Fetcher:
         await self._session.close()
 
     async def fetch(self, url: str) -> Page:
+        return await asyncio.to_thread(read_page, *await self.download(url, check_type))
+
+    async def download(self, url: str, check: Callable[[str], None]) -> Download:
+        """`check` is given the content type before the body is read, and may refuse it."""
         target = self._guard.checked(url)
         try:
             async with asyncio.timeout(self._seconds):
                 for _ in range(MAX_REDIRECTS + 1):
                     async with self._session.get(target, allow_redirects=False) as response:
                         if response.status not in REDIRECTS or "Location" not in response.headers:
-                            return await self._read(target, response)
+                            return await self._read(target, response, check)
                         target = self._guard.checked(response.headers["Location"], target)
             cause = f"redirected more than {MAX_REDIRECTS} times"
         except TimeoutError:
@@ -79,16 +90,16 @@ class Fetcher:
             cause = "sent a broken or unfinished answer"
         raise WebFailure(f"{target.raw_host} {cause}.")
 
-    async def _read(self, url: URL, response: aiohttp.ClientResponse) -> Page:
+    async def _read(
+        self, url: URL, response: aiohttp.ClientResponse, check: Callable[[str], None]
+    ) -> Download:
         if response.status >= 300:
             cause = STATUSES.get(response.status, "answered with an error")
             raise WebFailure(f"{url.raw_host} {cause} (HTTP {response.status}).")
-        check_type(response.content_type)
+        check(response.content_type)
         body = bytearray()
         async for chunk in response.content.iter_chunked(65_536):  # already decompressed
             body += chunk
             if len(body) > self._max_bytes:
                 raise WebFailure(f"The page is larger than {self._max_bytes:,} bytes.")
-        return await asyncio.to_thread(
-            read_page, str(url), bytes(body), response.content_type, response.charset
-        )
+        return Download(str(url), bytes(body), response.content_type, response.charset)

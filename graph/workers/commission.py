@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from copydesk.access.visibility import draws_on_its_brand
+from copydesk.accounts.roster import roster_of
 from copydesk.brands.belonging import brand_of
 from copydesk.calendar.slots import Timing, day_name
 from copydesk.campaigns.campaign import Campaign
@@ -16,12 +18,13 @@ from copydesk.posts.changes import brief_to_rewrite
 from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import thread_posts
+from copydesk.store import Reader
 from copydesk.text.languages import language_of
 from graph.context.briefing import Briefing, briefing_for
 from graph.context.room import room_for_posts
 from graph.context.the_set import arc_of, day_of, siblings_of
 from graph.model.client import Call
-from graph.prompts import Prompt
+from graph.prompts import Prompt, as_data
 from graph.state import Services
 
 _AS_THE_BRIEF = "the brief's language, unless the brief or the voice names another"
@@ -56,6 +59,7 @@ class Commission:
         plan = await store.get(Plan, order.plan) if order.plan else None
         brief = f"{plan.brief if plan else ''}\n{order.brief}".strip()
         briefing = await briefing_for(services, thread, brief, order.angle)
+        briefing = replace(briefing, voice=await _voice(store, order, briefing.voice))
         rules = await rules_for(store, thread, order.network, brief)
         named = order.language or (await brand_of(store, thread)).writes_in
         # Our guess knows few languages, so only a model that needs a name is given it.
@@ -83,6 +87,7 @@ class Commission:
         """A person's `instruction` joins the brief. A reviewer's `note` vouches for nothing."""
         store, is_small = services.store, services.has_a_small_model
         order = Order(
+            account=post.account,
             timing=Timing(zone=post.zone),
             brief=brief_to_rewrite(post, instruction),
             launch=(await store.get(Campaign, post.thread)).launch,
@@ -147,3 +152,13 @@ class Commission:
     def call(self, prompt: Prompt, max_tokens: int) -> Call:
         """A call whose reply is not the copy, and so is not shown live."""
         return Call(self.thread, prompt, max_tokens)
+
+
+async def _voice(reader: Reader, order: Order, of_the_brand: str) -> str:
+    """Like the kit, an account's voice is kept from a guest's work."""
+    accounts = (await roster_of(reader, order.thread)).on(order.network)
+    own = next((a for a in accounts if not order.account or a.id == order.account.id), None)
+    if not (own and (own.voice or accounts[1:]) and await draws_on_its_brand(reader, order.thread)):
+        return of_the_brand
+    voice = own.voice and f" Its own voice outranks the brand's: {own.voice}"
+    return f"{of_the_brand}\nThis goes out from the account {as_data(own.name)}.{voice}".strip()

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from copydesk.access.visible_posts import Sight
+from copydesk.accounts.roster import roster_of
 from copydesk.calendar.collisions import booked, clear_of
 from copydesk.calendar.post_times import is_open, times_of
 from copydesk.calendar.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, last_instant
@@ -39,7 +40,14 @@ async def dated(
     """Gives a time to each post that has none. The model is asked only if something is open."""
     store, zone = services.store, ZoneInfo(outline.timing.zone)
     now = store.clock()
-    posts = [post.but(timing=post.timing or outline.timing) for post in outline.posts]
+    # The manager may have chosen a post's network, which then has its usual account.
+    roster = await roster_of(store, thread)
+    posts = [
+        post.but(
+            timing=post.timing or outline.timing, account=roster.kept(post.network, post.account)
+        )
+        for post in outline.posts
+    ]
     undated = [i for i, post in enumerate(posts) if not post.at]
     first = min((at for at in times_of(posts, now) if at), default=now)
     bookings = [
@@ -107,9 +115,9 @@ def _clear_of(
         for i in new
         if (at := posts[i].at) and (timing := posts[i].timing) and not timing.names_times
     }
-    taken = [(post.at, post.network) for post in bookings if post.at]
-    taken += [(post.at, post.network) for i, post in enumerate(posts) if post.at and i not in free]
-    times = clear_of(taken, list(free.values()), [posts[i].network for i in free], zone)
+    taken = [(post.at, post.place) for post in bookings if post.at]
+    taken += [(post.at, post.place) for i, post in enumerate(posts) if post.at and i not in free]
+    times = clear_of(taken, list(free.values()), [posts[i].place for i in free], zone)
     for position, at in zip(free, times, strict=True):
         posts[position] = posts[position].but(at=at)
     return posts

@@ -68,7 +68,9 @@ async def _tell(
     lines = [line(post) for post in posts[:_NAMED]]
     if len(posts) > _NAMED:
         lines.append(f"The same goes for {len(posts) - _NAMED:,} more.")
-    people = dict.fromkeys(person for post in posts for person in (post.owner, post.poster))
+    people = dict.fromkeys(
+        p for post in posts for p in (post.owner, post.poster, post.own_approver) if p
+    )
     id = f"{first.id}:{kind}{first.version}"
     await tell(
         tx,

@@ -11,7 +11,6 @@ from copydesk.calendar.dated_words import put_in_doubt
 from copydesk.calendar.slots import Move, after_business_days, day_name, instant, local_time
 from copydesk.campaigns.campaign import Campaign, amend
 from copydesk.errors import Refused
-from copydesk.networks import NETWORKS
 from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Post
@@ -74,16 +73,16 @@ async def preview(
 
 
 async def require_no_clash(tx: Transaction, thread: str, times: Mapping[str, datetime]) -> None:
-    """Two posts of a campaign may not be brought to one instant on one network."""
+    """Two posts of a campaign may not be brought to one instant on one account."""
     taken: dict[tuple[str, datetime], Post] = {}
     for post in await thread_posts(tx, thread):
         if post.is_closed or not (at := times.get(post.id, post.at)):
             continue
-        other = taken.setdefault((post.network, at), post)
+        other = taken.setdefault((post.place, at), post)
         if other is not post and not (post.at and post.at == other.at):
             raise Refused(
                 f"That puts posts {other.number} and {post.number} on "
-                f"{NETWORKS[post.network].name} at {local_time(at, post.zone)}. "
+                f"{post.where} at {local_time(at, post.zone)}. "
                 "Give them different times."
             )
 

@@ -6,33 +6,44 @@ from typing import TYPE_CHECKING, Any
 import aiohttp
 from pydantic import create_model
 
-from scheduler.publishers.accounts import PUBLISHABLE, AccountSettings, Service
-from scheduler.publishers.contract import Failed, Media, Outgoing, Publisher, Receipt, Unknown
+from scheduler.publishers import buffer_key
+from scheduler.publishers.accounts import PUBLISHABLE, Service
+from scheduler.publishers.contract import (
+    Failed,
+    Identity,
+    LinkCard,
+    Media,
+    Outgoing,
+    Publisher,
+    Receipt,
+    Unknown,
+)
 
 __all__ = [
-    "SERVICES", "Accounts", "Failed", "Media", "Outgoing", "Publisher", "Receipt", "Unknown",
-    "connect", "half_given", "routes",
+    "METERED", "SERVICES", "Accounts", "Failed", "Identity", "LinkCard", "Media", "Outgoing",
+    "Publisher", "Receipt", "Unknown", "connect", "half_given",
 ]  # fmt: skip
 
 # The first to claim a network publishes it.
 _MODULES = (
     "bluesky",
     "mastodon",
+    "x",
     "postiz",
     "webhook",
 )
 
+# They charge for each look at a post, or allow few.
+METERED = ("X", buffer_key.NAME)
+
 SERVICES: list[Service[Any]] = [import_module(f"{__name__}.{name}").SERVICE for name in _MODULES]
 
 if TYPE_CHECKING:
-    Accounts = AccountSettings
+    Accounts = buffer_key.Settings
 else:
-    Accounts = create_model("Accounts", __base__=tuple(service.settings for service in SERVICES))
-
-
-def routes(settings: Accounts) -> dict[str, str]:
-    """The name of each published network's publisher."""
-    return {network: service.name for network, service in _chosen(settings).items()}
+    # Buffer is no `Service`: only Buffer itself can say which networks a key reaches.
+    _bases = (*(service.settings for service in SERVICES), buffer_key.Settings)
+    Accounts = create_model("Accounts", __base__=_bases)
 
 
 def connect(settings: Accounts, session: aiohttp.ClientSession) -> dict[str, Publisher]:
@@ -43,9 +54,9 @@ def connect(settings: Accounts, session: aiohttp.ClientSession) -> dict[str, Pub
     }
 
 
-def half_given(settings: Accounts) -> list[str]:
+def half_given(settings: Accounts, prefix: str = "") -> list[str]:
     return [
-        f"{name} is not set, and {given[0]} is."
+        f"{prefix}{name} is not set, and {prefix}{given[0]} is."
         for service in SERVICES
         if (given := [name for name in service.needs if name not in service.lacks(settings)])
         for name in service.lacks(settings)

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar
 
 import aiohttp
-from pydantic import AfterValidator, Field, SecretStr
-from pydantic_settings import BaseSettings
+from pydantic import AfterValidator, BaseModel, Field, SecretStr
 from yarl import URL
 
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
@@ -18,7 +17,7 @@ from scheduler.publishers.contract import Publisher
 PUBLISHABLE = tuple(network for network in NETWORKS if network != "xiaohongshu")
 
 
-class AccountSettings(BaseSettings):
+class AccountSettings(BaseModel):
     """Each publisher extends this with its own, and the bot's settings extend all of those."""
 
     copydesk_publish_timeout: float = Field(60, gt=0, allow_inf_nan=False)

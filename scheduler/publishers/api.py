@@ -1,7 +1,7 @@
 """One HTTP call, and whether its failure leaves any doubt."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -22,6 +22,8 @@ class Declined(Failed):
     def __init__(self, message: str, status: int, body: bytes) -> None:
         super().__init__(message)
         self.status = status
+        # Never to be shown or logged: it may hold a secret.
+        self.body = body
         named = re.search(rb'"error"\s*:\s*"(\w+)"', body)
         self.code = named[1].decode() if named else ""
 
@@ -35,6 +37,7 @@ class Api:
     url_setting: str
     key_setting: str
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    on_headers: Callable[[Mapping[str, str]], None] = lambda _: None
 
     async def ask(self, shape: type[T], method: str, path: str, **options: Any) -> T:
         body = await self.call(method, path, **options)
@@ -62,6 +65,7 @@ class Api:
                 **options,
             ) as response:
                 status, body = response.status, await response.read()
+                self.on_headers(response.headers)
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL):
             raise Failed(f"{self.name} could not be reached. Check {self.url_setting}.") from None
         except TimeoutError:
@@ -71,10 +75,10 @@ class Api:
         if 200 <= status < 300:
             return body
         if status >= 500 or status in DOUBTFUL:
-            raise Unknown(f"{self.name} {self._cause(status)}.")
-        raise Declined(f"{self.name} {self._cause(status)}.", status, body)
+            raise Unknown(f"{self.name} {self.cause(status)}.")
+        raise Declined(f"{self.name} {self.cause(status)}.", status, body)
 
-    def _cause(self, status: int) -> str:
+    def cause(self, status: int) -> str:
         if status < 400:
             return f"answered with a redirect, which is not followed. Check {self.url_setting}"
         if status in (404, 405, 410):
@@ -112,9 +116,9 @@ def revealed(secret: SecretStr | None) -> str:
     return secret.get_secret_value() if secret else ""
 
 
-def upload_form(media: Media, **fields: str) -> aiohttp.FormData:
+def upload_form(media: Media, field: str = "file", **fields: str) -> aiohttp.FormData:
     form = aiohttp.FormData(fields)
     # Servers check the extension against the content, and a name from Slack may not match.
     name = f"picture.{media.content_type.partition('/')[2]}"
-    form.add_field("file", BytesIO(media.data), filename=name, content_type=media.content_type)
+    form.add_field(field, BytesIO(media.data), filename=name, content_type=media.content_type)
     return form

@@ -1,22 +1,26 @@
 """Bluesky. Each part has one record key, so a second try can only land on the first."""
 
+import asyncio
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 import aiohttp
 from pydantic import AfterValidator, BaseModel, SecretStr
 
+from copydesk.text.language_codes import language_code
 from scheduler.publishers.accounts import AccountSettings, Server, Service
 from scheduler.publishers.api import Api, Declined, before_posting, revealed, while_looking
 from scheduler.publishers.bluesky_facets import facets
 from scheduler.publishers.bluesky_session import Session
-from scheduler.publishers.contract import Outgoing, Receipt, Unknown
-from scheduler.publishers.pictures import Picture, fitted
+from scheduler.publishers.contract import Failed, Identity, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.pictures import Picture, fitted, thumbnail
 
 POSTS = "app.bsky.feed.post"
 MAX_PICTURE_BYTES = 2_000_000
+MAX_THUMBNAIL_BYTES = 1_000_000
 
 
 def _handle(handle: str) -> str:
@@ -41,7 +45,7 @@ class Uploaded(BaseModel):
     blob: dict[str, Any]
 
 
-class Identity(BaseModel):
+class Resolved(BaseModel):
     did: str
 
 
@@ -86,10 +90,11 @@ class Bluesky:
     ) -> Receipt | None:
         return await self._find(post, len(done))
 
-    async def check(self) -> str:
+    async def check(self) -> Identity:
         with before_posting():
-            await self._session.ask(Identity, "GET", "com.atproto.server.getSession")
-        return f"@{(await self._session.login()).handle}"
+            await self._session.ask(Resolved, "GET", "com.atproto.server.getSession")
+        login = await self._session.login()
+        return Identity(login.did, f"@{login.handle}")
 
     async def _find(self, post: Outgoing, step: int) -> Receipt | None:
         with while_looking():
@@ -120,26 +125,46 @@ class Bluesky:
             "createdAt": at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             "facets": await facets(text, self._did_of),
         }
+        if language := await asyncio.to_thread(language_code, "\n".join(post.parts)):
+            record["langs"] = [language]
         if done:
             root, parent = ({"uri": part.id, "cid": part.cid} for part in (done[0], done[-1]))
             record["reply"] = {"root": root, "parent": parent}
-        elif post.media:
+        if post.media and not done:
             images = [await self._image(each) for each in await fitted(post, MAX_PICTURE_BYTES)]
             record["embed"] = {"$type": "app.bsky.embed.images", "images": images}
+        elif card := await self._link_card(post, record["facets"]):
+            record["embed"] = {"$type": "app.bsky.embed.external", "external": card}
         return record
 
-    async def _image(self, picture: Picture) -> dict[str, Any]:
-        media, width, height = picture
+    async def _link_card(self, post: Outgoing, marks: list[Any]) -> dict[str, Any] | None:
+        """For the first link. A page that cannot be read holds nothing up."""
+        uri = next((each["uri"] for m in marks for each in m["features"] if "uri" in each), None)
+        if not (uri and post.read_link and (page := await post.read_link(uri))):
+            return None
+        card = {"uri": uri, "title": page.title, "description": page.description}
+        with suppress(Failed, Unknown):
+            if page.picture:
+                card["thumb"] = await self._upload(
+                    await thumbnail(page.picture, MAX_THUMBNAIL_BYTES)
+                )
+        return card
+
+    async def _upload(self, media: Media) -> dict[str, Any]:
         uploaded = await self._session.ask(
             Uploaded, "POST", "com.atproto.repo.uploadBlob", media.content_type, data=media.data
         )
+        return uploaded.blob
+
+    async def _image(self, picture: Picture) -> dict[str, Any]:
+        media, width, height = picture
         ratio = {"width": width, "height": height}
-        return {"image": uploaded.blob, "alt": media.alt, "aspectRatio": ratio}
+        return {"image": await self._upload(media), "alt": media.alt, "aspectRatio": ratio}
 
     async def _did_of(self, handle: str) -> str | None:
         try:
             identity = await self._session.ask(
-                Identity, "GET", "com.atproto.identity.resolveHandle", params={"handle": handle}
+                Resolved, "GET", "com.atproto.identity.resolveHandle", params={"handle": handle}
             )
         except Declined as error:
             if error.status == 400:

@@ -1,10 +1,10 @@
 """What every publisher promises."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from copydesk.store import Value
 
@@ -15,6 +15,19 @@ class Media:
     content_type: str
     name: str
     alt: str
+
+
+class Identity(NamedTuple):
+    """Whose account some keys open. The id outlasts a new name or new keys."""
+
+    id: str
+    name: str
+
+
+class LinkCard(NamedTuple):
+    title: str
+    description: str
+    picture: bytes | None
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,12 @@ class Outgoing:
     # They go with the first part.
     media: tuple[Media, ...]
     started_at: datetime
+    # The id of the account that it was approved for, if that was known.
+    identity: str = ""
+    # For a service that fetches pictures: puts one at a public address, and returns that.
+    host_picture: Callable[[Media], Awaitable[str]] | None = None
+    # For a network that draws no preview of its own: what a link's page says of itself.
+    read_link: Callable[[str], Awaitable[LinkCard | None]] | None = None
 
     def step_key(self, step: int) -> str:
         """The same on every try, and safe in a header."""
@@ -76,5 +95,5 @@ class Publisher(Protocol):
         `tried_at` is from just before the step's first try that may have gone out.
         """
 
-    async def check(self) -> str:
+    async def check(self) -> Identity:
         """Names the account, without posting. Raises only `Failed`."""

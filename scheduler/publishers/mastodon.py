@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 import aiohttp
 from pydantic import AwareDatetime, BaseModel
+from yarl import URL
 
 from copydesk.backoff import backoff
 from copydesk.networks import NETWORKS
@@ -23,7 +24,7 @@ from scheduler.publishers.api import (
     upload_form,
     while_looking,
 )
-from scheduler.publishers.contract import Failed, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.contract import Failed, Identity, Media, Outgoing, Receipt, Unknown
 from scheduler.publishers.pictures import fitted
 from scheduler.publishers.stored_words import as_text
 
@@ -112,12 +113,12 @@ class Mastodon:
             return None
         raise Unknown("Mastodon does not show this post, and it is too late to retry it safely.")
 
-    async def check(self) -> str:
+    async def check(self) -> Identity:
         with before_posting():
             account = await self._account()
             # A token that cannot read posts could never settle a lost answer.
             await self._recent(account)
-        return f"@{account.acct}"
+        return Identity(f"{account.id}@{URL(self._api.base).host}", f"@{account.acct}")
 
     async def _account(self) -> Account:
         return await self._api.ask(Account, "GET", "v1/accounts/verify_credentials")

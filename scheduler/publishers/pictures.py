@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from copydesk.errors import Refused
-from copydesk.pictures import cleaned, measured
+from copydesk.pictures import cleaned, measured, picture_kind
 from scheduler.publishers.contract import Failed, Media, Outgoing
 
 MAX_PICTURES = 4
@@ -25,8 +25,19 @@ class Picture(NamedTuple):
 async def fitted(post: Outgoing, max_bytes: int) -> list[Picture]:
     if len(post.media) > MAX_PICTURES:
         raise Failed(f"A post on this network can have at most {MAX_PICTURES} pictures.")
+    return [await _fitted(media, max_bytes) for media in post.media]
+
+
+async def thumbnail(picture: bytes, max_bytes: int) -> Media:
+    """Of a picture from the web, whose stated type cannot be trusted."""
+    media = (await _fitted(Media(picture, "", "", ""), max_bytes)).media
+    kind = str(picture_kind(media.data)).replace("jpg", "jpeg")
+    return replace(media, content_type=f"image/{kind}")
+
+
+async def _fitted(media: Media, max_bytes: int) -> Picture:
     try:
-        return [await asyncio.to_thread(_fit, media, max_bytes) for media in post.media]
+        return await asyncio.to_thread(_fit, media, max_bytes)
     except Refused as refusal:
         raise Failed(str(refusal)) from None
     except (OSError, ValueError, SyntaxError):

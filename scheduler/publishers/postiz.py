@@ -19,7 +19,7 @@ from scheduler.publishers.accounts import (
     network_named,
 )
 from scheduler.publishers.api import Api, before_posting, revealed, upload_form, while_looking
-from scheduler.publishers.contract import Failed, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.contract import Failed, Identity, Media, Outgoing, Receipt, Unknown
 from scheduler.publishers.postiz_content import as_html, network_settings
 from scheduler.publishers.stored_words import as_text
 
@@ -96,6 +96,8 @@ class Postiz:
         contents = [as_html(part) for part in post.parts]
         with before_posting():
             channel = await self._channel()
+            if post.identity not in ("", channel.id):
+                raise Failed("Postiz now has another account than the one this was approved for.")
             images = [await self._upload(media) for media in post.media]
         entry = {
             "integration": {"id": channel.id},
@@ -150,9 +152,10 @@ class Postiz:
             "Postiz did not finish this post, and some may be live. Look in its calendar."
         )
 
-    async def check(self) -> str:
+    async def check(self) -> Identity:
         with before_posting():
-            return (await self._channel()).name
+            channel = await self._channel()
+        return Identity(channel.id, channel.name)
 
     async def _like(self, post: Outgoing, posts: list[Listed]) -> list[Listed]:
         channel = await self._channel()

@@ -1,5 +1,6 @@
 """A Standard Webhooks call. Its id never changes, and the receiver drops an id that it has seen."""
 
+import hashlib
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
@@ -22,7 +23,7 @@ from scheduler.publishers.accounts import (
     network_named,
 )
 from scheduler.publishers.api import Api, revealed
-from scheduler.publishers.contract import Outgoing, Receipt
+from scheduler.publishers.contract import Identity, Outgoing, Receipt
 
 
 def _signing_key(secret: SecretStr) -> bytes:
@@ -88,9 +89,11 @@ class Webhook:
     ) -> Receipt | None:
         return None
 
-    async def check(self) -> str:
-        # The rest of the address is often a secret.
-        return URL(self._api.base).host or ""
+    async def check(self) -> Identity:
+        # All but the host is often a secret, and the query a key that may be renewed.
+        url = URL(self._api.base)
+        place = hashlib.sha256(f"{url.host}{url.path}".encode()).hexdigest()
+        return Identity(place[:12], url.host or "")
 
 
 def _payload(post: Outgoing) -> bytes:

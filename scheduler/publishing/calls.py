@@ -2,17 +2,19 @@
 
 import asyncio
 import mimetypes
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable
 
 import structlog
 
 from copydesk.keyed_tasks import KeyedTasks
+from copydesk.pictures import hosting
 from copydesk.pictures.files import Files
 from copydesk.store import Store
 from copydesk.store.fence import LeaseLost
 from copydesk.telemetry.metrics import PUBLICATIONS, measured
-from scheduler.publishers import Failed, Media, Outgoing, Publisher, Receipt, Unknown
+from scheduler.publishers import Failed, LinkCard, Media, Outgoing, Publisher, Receipt, Unknown
 from scheduler.publishing import outcomes
+from scheduler.publishing.connections import Connections
 from scheduler.publishing.publications import Publication
 
 log = structlog.get_logger()
@@ -20,11 +22,19 @@ log = structlog.get_logger()
 
 class Publishing:
     def __init__(
-        self, store: Store, files: Files, publishers: Mapping[str, Publisher], sweep_seconds: float
+        self,
+        store: Store,
+        files: Files,
+        connections: Connections,
+        read_link: Callable[[str], Awaitable[LinkCard | None]],
+        public_url: str | None,
+        sweep_seconds: float,
     ) -> None:
         self._store = store
         self._files = files
-        self._publishers = publishers
+        self._connections = connections
+        self._read_link = read_link
+        self._public_url = public_url
         self._sweep_seconds = sweep_seconds
         self._tasks: KeyedTasks | None = None
 
@@ -34,6 +44,7 @@ class Publishing:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
+            group.create_task(self._connections.run())
             tasks = self._tasks = KeyedTasks(group, self._advance)
             async for _ in self._store.changes(Publication, every=self._sweep_seconds):
                 now = self._store.clock().timestamp()
@@ -46,7 +57,10 @@ class Publishing:
             return
         publication, is_first_try = begun
         try:
-            publisher, post = self._publisher(publication), await self._outgoing(publication)
+            publisher = await self._connections.publisher(
+                publication.connection, publication.via, publication.identity
+            )
+            post = await self._outgoing(publication)
         except Failed as failure:
             await run(outcomes.failed if is_first_try else outcomes.in_doubt, id, str(failure))
             return
@@ -86,12 +100,6 @@ class Publishing:
         except Failed as failure:
             raise _Rejected(failure) from failure
 
-    def _publisher(self, publication: Publication) -> Publisher:
-        publisher = self._publishers.get(publication.network)
-        if publisher is None or publisher.name != publication.via:
-            raise Failed(f"{publication.via} is no longer connected.")
-        return publisher
-
     async def _outgoing(self, publication: Publication) -> Outgoing:
         approved, media = publication.approved, []
         for picture in approved.pictures:
@@ -108,7 +116,13 @@ class Publishing:
             title=approved.title,
             media=tuple(media),
             started_at=publication.started_at,
+            identity=publication.identity,
+            host_picture=self._host_picture if self._public_url else None,
+            read_link=self._read_link,
         )
+
+    async def _host_picture(self, media: Media) -> str:
+        return f"{self._public_url}{await hosting.host(self._store, media.data)}"
 
 
 class _Rejected(Exception):

@@ -14,13 +14,14 @@ from scheduler.delivery import may_go_out, remind
 from scheduler.follow_ups.chasing import PATIENCE
 from scheduler.pauses.backlog import STILL_FRESH, ask_about
 from scheduler.pauses.pausing import hold_for_pause, pause_over
-from scheduler.publishers import Receipt
+from scheduler.publishers import METERED, Receipt
 from scheduler.publishing.publications import Publication
 
 MAX_SENDS = 3
 ASK_AFTER = timedelta(minutes=5)
 LOOK_FOR = timedelta(days=1)
 _WAITS = [timedelta(seconds=seconds) for seconds in (2, 10, 30, 60, 60, 60, 90, 300, 900)]
+_FEW_WAITS = [timedelta(seconds=seconds) for seconds in (15, 45, 240, 1500, 21_600, 64_800)]
 
 
 async def begin(tx: Transaction, id: str) -> tuple[Publication, bool] | None:
@@ -136,9 +137,9 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
     if by := post.delivery.skipped_by:
         post = post.with_delivery(trouble="")
         await save_post(tx, skip(post, seen_version=post.version, by=by, now=tx.now))
-    elif post.is_outdated:
+    elif post.approval and post.is_outdated:
         await save_post(tx, post)
-        words = f"⚠️ I stopped {post.name}: the brand kit changed. Check it and approve again."
+        words = f"⚠️ I stopped {post.name}: {post.approval.why}. Check it and approve again."
         await tell(tx, post.thread, _notice(f"{id}:outdated", post, words))
     elif pause := await pause_over(tx, post.thread):
         await hold_for_pause(tx, pause, [post])
@@ -153,7 +154,8 @@ async def in_doubt(tx: Transaction, id: str, reason: str) -> None:
     if post is None:
         return
     waited = tx.now - (publication.tried_at or tx.now)
-    next_at = tx.now + _WAITS[min(publication.look_ups, len(_WAITS) - 1)]
+    waits = _FEW_WAITS if publication.via in METERED else _WAITS
+    next_at = tx.now + waits[min(publication.look_ups, len(waits) - 1)]
     tx.put(
         publication.but(
             next_at=next_at if waited < LOOK_FOR else None, look_ups=publication.look_ups + 1

@@ -13,6 +13,9 @@ class Publication(Record):
     post: str
     network: str
     via: str
+    connection: str
+    # Whose account the connection reached when this began, if that was known.
+    identity: str = ""
     approved: Draft
     started_at: datetime
     # When to work on it next. None: never again.
@@ -26,12 +29,14 @@ class Publication(Record):
     queued: Receipt | None = None
 
     @classmethod
-    def of(cls, post: Post, now: datetime) -> Self:
+    def of(cls, post: Post, identity: str, now: datetime) -> Self:
         return cls(
             id=f"{post.id}:publication{post.version}",
             post=post.id,
             network=post.network,
             via=post.route.via,
+            connection=post.route.connection,
+            identity=identity,
             approved=post.approved_words,
             started_at=now,
             next_at=now,

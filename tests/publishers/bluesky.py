@@ -113,7 +113,7 @@ class BlueskyServer(Server):
     def _is_valid(self, record):
         text, images = record["text"], record.get("embed", {}).get("images", [])
         spans = [facet["index"] for facet in record.get("facets", [])]
-        reply = record.get("reply")
+        reply, card = record.get("reply"), record.get("embed", {}).get("external", {})
         refs = [reply["root"], reply["parent"]] if reply else []
         return (
             record["$type"] == POSTS
@@ -122,6 +122,9 @@ class BlueskyServer(Server):
             and datetime.fromisoformat(record["createdAt"]).tzinfo
             and all(0 <= at["byteStart"] < at["byteEnd"] <= len(text.encode()) for at in spans)
             and len(images) <= 4
+            and (not card or {"uri", "title", "description"} <= set(card))
+            and card.get("thumb", {"size": 0})["size"] <= 1_000_000
+            and len(record.get("langs", [])) <= 3
             and all("alt" in each and each["image"]["size"] <= 2_000_000 for each in images)
             # A real server takes any reference, and then the thread does not show.
             and all(self.records.get(ref["uri"], {}).get("cid") == ref["cid"] for ref in refs)

@@ -2,6 +2,8 @@ import aiohttp
 import pytest
 
 from scheduler.publishers import connect
+from scheduler.publishers.buffer import Buffer
+from scheduler.publishers.buffer_key import BufferKey
 from tests.publishers.driving import settings_from
 
 
@@ -17,7 +19,10 @@ async def start(server):
     async with aiohttp.ClientSession() as session:
 
         def start(network=server.network, **changes):
-            return connect(settings_from(server.settings | changes), session)[network]
+            settings = settings_from(server.settings | changes)
+            if settings.buffer_api_key:
+                return Buffer(BufferKey(settings, session), f"org/{network}")
+            return connect(settings, session)[network]
 
         yield start
 

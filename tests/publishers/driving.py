@@ -15,9 +15,9 @@ def settings_from(env):
     return Settings(_env_file=None, **{name.lower(): value for name, value in env.items()})
 
 
-def outgoing(*parts, network="", title="", media=(), at=None):
+def outgoing(*parts, network="", title="", media=(), at=None, **more):
     parts = parts or ("Offline mode has landed!",)
-    return Outgoing(uuid4().hex, network, parts, title, tuple(media), at or system_clock())
+    return Outgoing(uuid4().hex, network, parts, title, tuple(media), at or system_clock(), **more)
 
 
 def picture(size=(8, 6), alt="A chart, rising 📈"):

@@ -1,4 +1,4 @@
-"""What the four loopback services share: a list of live posts, and faults on request."""
+"""What the loopback services share: a list of live posts, and faults on request."""
 
 import asyncio
 from collections import deque
@@ -61,6 +61,8 @@ class Server:
         self.clock = clock
         self.published = []
         self.calls = []
+        self.posting_calls = 0
+        self._hosted = []
         self.is_expired = False
         # A status for every call to a path that holds these words.
         self.broken = {}
@@ -69,7 +71,7 @@ class Server:
 
     async def __aenter__(self):
         app = web.Application(middlewares=[self._serve], client_max_size=64 * 2**20)
-        app.add_routes(self.routes())
+        app.add_routes([*self.routes(), web.get("/hosted/{position}", self._hosted_picture)])
         # As on a real server, a call goes on after its caller has died.
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=False)
         await self._runner.setup()
@@ -89,6 +91,17 @@ class Server:
     @property
     def texts(self):
         return [live.text for live in self.published]
+
+    async def is_posting(self, request):
+        return (request.method, request.path) == ("POST", self.posting_path)
+
+    async def host_picture(self, media):
+        """In the place of the bot's own public address."""
+        self._hosted.append(media.data)
+        return f"{self.url}/hosted/{len(self._hosted) - 1}"
+
+    async def _hosted_picture(self, request):
+        return web.Response(body=self._hosted[int(request.match_info["position"])])
 
     def expire_token(self):
         self.is_expired = True
@@ -126,7 +139,9 @@ class Server:
         for words, status in self.broken.items():
             if words in request.path:
                 return self._error(status, "Broken")
-        if (request.method, request.path) != ("POST", self.posting_path) or not self._faults:
+        is_posting = await self.is_posting(request)
+        self.posting_calls += is_posting
+        if not (is_posting and self._faults):
             return await self._answer(request, handler)
         await request.read()
         fault = self._faults.popleft()

@@ -2,7 +2,8 @@ import pytest
 
 from bot.settings import load_settings
 from copydesk.errors import SetupError
-from scheduler.publishers import routes
+from copydesk.telemetry.redaction import Redactor
+from scheduler.publishers import connect
 from tests.publishers.webhook import SECRET
 
 
@@ -15,6 +16,26 @@ def load(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     return load
+
+
+def routes(settings):
+    return {network: publisher.name for network, publisher in connect(settings, None).items()}
+
+
+def test_a_further_set_of_keys_stands_alone_and_stays_secret(load, monkeypatch):
+    monkeypatch.setenv("COPYDESK_KEYS__BIG_CLIENT__POSTIZ_NETWORKS", "x,linkedin=7")
+    settings = load(
+        COPYDESK_MODEL="local",
+        BLUESKY_HANDLE="acme.test",
+        BLUESKY_APP_PASSWORD="secret",
+        COPYDESK_KEYS__MAYA__BLUESKY_HANDLE="maya.test",
+        COPYDESK_KEYS__BIG_CLIENT__POSTIZ_API_KEY="1234567890",
+    )
+    assert routes(settings.key_sets["big_client"]) == {"x": "Postiz", "linkedin": "Postiz"}
+    assert Redactor(settings).text("key 1234567890") == "key [redacted]"
+    assert list(settings.in_the_sandbox().key_sets) == [""]
+    with pytest.raises(SetupError, match=r"^COPYDESK_KEYS__MAYA__BLUESKY_APP_PASSWORD is not set"):
+        settings.require(slack=False)
 
 
 def test_a_networks_own_publisher_wins_and_then_postiz(load):
@@ -55,6 +76,10 @@ def test_half_an_account_is_named_at_start(load):
         ("COPYDESK_WEBHOOK_SECRET", "whsec_secret"),
         ("COPYDESK_WEBHOOK_NETWORKS", "xiaohongshu"),
         ("COPYDESK_PUBLISH_TIMEOUT", "0"),
+        ("X_ACCESS_TOKEN", "a secret"),
+        ("COPYDESK_KEYS__MAYA__X_ACCESS_TOKEN", "a secret"),
+        ("COPYDESK_KEYS__MAYA__X_TOKEN", "secret"),
+        ("COPYDESK_KEYS__MAYA", "secret"),
     ],
 )
 def test_a_wrong_setting_is_named_and_no_secret_is_repeated(load, name, value):

@@ -1,7 +1,8 @@
-"""What all four publishers promise."""
+"""What all publishers promise."""
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -9,16 +10,20 @@ import pytest
 from copydesk.clock import system_clock
 from scheduler.publishers import Failed, Receipt, Unknown
 from tests.publishers.bluesky import BlueskyServer
+from tests.publishers.buffer import BufferServer
 from tests.publishers.driving import look_up, outgoing, picture, publish, settle
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
 from tests.publishers.server import Picture
 from tests.publishers.webhook import WebhookServer
+from tests.publishers.x import XServer
 
 AWKWARD = 'R&D says 1 < 2 > 0, "it\'s" <b>true</b>\n\n新功能 👩‍👩‍👧  https://a.example/?x=1&y=2 #Go'
 
 
-@pytest.fixture(params=[BlueskyServer, MastodonServer, PostizServer, WebhookServer])
+@pytest.fixture(
+    params=[BlueskyServer, BufferServer, MastodonServer, PostizServer, WebhookServer, XServer]
+)
 def kind(request):
     return request.param
 
@@ -32,12 +37,21 @@ def server(server):
 
 @pytest.fixture
 def post(server):
-    return outgoing(AWKWARD, network=server.network, media=[picture()])
+    return outgoing(
+        AWKWARD, network=server.network, media=[picture()], host_picture=server.host_picture
+    )
 
 
 async def test_a_thread_goes_out_word_for_word_with_its_picture_first(server, publisher):
     chart = picture((800, 600))
-    post = outgoing(AWKWARD, "Again", "Again", network=server.network, media=[chart])
+    post = outgoing(
+        AWKWARD,
+        "Again",
+        "Again",
+        network=server.network,
+        media=[chart],
+        host_picture=server.host_picture,
+    )
     receipts = await publish(publisher, post)
     first, second, third = server.published
     assert server.texts == list(post.parts)
@@ -96,7 +110,7 @@ async def test_an_older_post_with_the_same_words_is_not_this_one(server, start, 
 @pytest.mark.parametrize("status", [307, 400, 403, 410, 429])
 async def test_a_refusal_is_a_failure_in_our_own_words(server, publisher, post, status):
     server.refuse(status)
-    with pytest.raises(Failed, match=publisher.name[1:]) as failure:
+    with pytest.raises(Failed, match=f"(?i){publisher.name}") as failure:
         await publisher.send(post, [])
     assert not any(words in str(failure.value) for words in ("server-words", "secret"))
     assert not any("elsewhere" in call for call in server.calls)
@@ -128,15 +142,19 @@ async def test_a_server_that_is_down_is_a_failure(server, publisher, post):
 
 
 async def test_a_check_names_the_account_and_posts_nothing(server, publisher):
-    assert await publisher.check() in ("@acme.test", "@acme", "Acme", "127.0.0.1")
-    assert f"POST {server.posting_path}" not in server.calls
+    assert (await publisher.check()).name in ("@acme.test", "@acme", "Acme", "127.0.0.1")
+    assert not server.posting_calls
 
 
-@pytest.mark.parametrize("kind", [BlueskyServer, MastodonServer, PostizServer])
+@pytest.mark.parametrize(
+    "kind", [BlueskyServer, BufferServer, MastodonServer, PostizServer, XServer]
+)
 @pytest.mark.parametrize("status", [401, 500])
 class TestAroundThePost:
     async def test_a_failed_upload_posted_nothing(self, server, publisher, post, status):
         server.broken = {"upload": status, "media": status}
+        if isinstance(server, BufferServer):
+            post = replace(post, host_picture=None)  # It takes no uploads.
         with pytest.raises(Failed):
             await publisher.send(post, [])
         assert not server.published

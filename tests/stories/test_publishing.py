@@ -9,6 +9,7 @@ from tests.publishers.bluesky import BlueskyServer
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
 from tests.publishers.webhook import WebhookServer
+from tests.publishers.x import XServer
 from tests.team import asked_of
 
 WORDS = "Offline mode has landed!"
@@ -26,7 +27,7 @@ def on(*kinds):
     return pytest.mark.parametrize("service", kinds, indirect=True)
 
 
-every_service = on(BlueskyServer, MastodonServer, PostizServer, WebhookServer)
+every_service = on(BlueskyServer, MastodonServer, PostizServer, WebhookServer, XServer)
 
 
 async def approve(team, service):
@@ -156,7 +157,7 @@ async def test_nothing_is_published_unapproved_paused_or_long_overdue(team, serv
     await team.pass_time(hours=2)
     await (await team.mention("pause")).card("paused everything")
     await team.pass_time(hours=1)
-    assert service.calls == []
+    assert not service.posting_calls
 
 
 async def test_a_rewrite_that_ends_after_publication_does_not_revive_the_post(team, service):
@@ -200,3 +201,18 @@ async def test_a_pause_holds_the_rest_of_a_thread_for_a_person(team, service):
     await (await card.shows("Held back")).click("Post now")
     await card.thread.card("live up to part 1")
     assert len(service.published) == 1
+
+
+async def test_a_bluesky_post_gets_its_language_and_a_card_for_its_link(team, service):
+    team.web.add_response("/card.png", stripes("card", 64, 48), "image/png")
+    head = '<title>Hors ligne</title><meta property="og:image" content="/card.png">'
+    head += '<meta name="description" content="Café &amp; code">'
+    url = team.web.add_response("/new", f"<html><head>{head}</head></html>".encode())
+    for link in url, f"{url}/gone":
+        card = await team.approved(f"Le mode hors ligne est enfin arrivé ! {link}", "on Bluesky")
+        await card.shows("Published through")
+    with_card, without = (stored["value"] for stored in service.records.values())
+    external = with_card["embed"]["external"]
+    assert external.pop("thumb")["mimeType"] == "image/png"
+    assert external == {"uri": url, "title": "Hors ligne", "description": "Café & code"}
+    assert (with_card["langs"], "embed" in without) == (["fr"], False)

@@ -76,7 +76,7 @@ async def test_a_link_that_was_approved_for_postiz_earlier_is_not_sent_there(tea
 
     async def as_the_last_release_stored_it(tx):
         (post,) = await thread_posts(tx, card.thread.id)
-        tx.put(post.but(route={"via": "Postiz"}))
+        tx.put(post.but(route={"via": "Postiz", "connection": "x"}))
 
     await team.store.run(as_the_last_release_stored_it)
     await team.pass_time(minutes=5)

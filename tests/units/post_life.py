@@ -20,6 +20,8 @@ from bot.sending.render import Renderer
 from bot.slack.buttons import Press
 from bot.views.post import post_card
 from copydesk.access.members import Member
+from copydesk.accounts.connecting import set_connections
+from copydesk.accounts.records import Connection
 from copydesk.brands.brand import WORKSPACE, BrandDefaults, set_brand_defaults
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.errors import Refused
@@ -30,7 +32,7 @@ from copydesk.kit.records import Kit
 from copydesk.outbox.views import View
 from copydesk.posts import changes
 from copydesk.posts.post import Draft, Post
-from copydesk.posts.saving import Reminder, save_post, set_routes
+from copydesk.posts.saving import Reminder, save_post
 from copydesk.store import Store, Transaction
 from copydesk.store.sqlite import open_sqlite
 from graph.shortcuts.rewrites import _finish
@@ -106,7 +108,8 @@ class PostLife(RuleBasedStateMachine):
         async def create(tx):
             await set_brand_defaults(tx, BrandDefaults(approvers=[LEAD.id]))
             tx.put(Campaign(id=THREAD, asker="Uasker", briefed_on=START.date()))
-            await set_routes(tx, {"bluesky": via} if via else {})
+            connection = Connection(id="bluesky", network="bluesky", service=via or "")
+            await set_connections(tx, [connection] if via else [])
             await teach(tx, "kit", THREAD, WORKSPACE, [Entry("fact", PRICED)], LEAD)
             for number, id in enumerate(POSTS, 1):
                 at = START + timedelta(minutes=10) if is_dated else None

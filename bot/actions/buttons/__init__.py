@@ -4,6 +4,7 @@ Importing this package declares every verb.
 """
 
 from bot.actions.buttons import (  # noqa: F401
+    accounts,
     brands,
     calendar,
     importing,

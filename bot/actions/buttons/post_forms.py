@@ -8,7 +8,7 @@ from bot.slack.verbs import FormWanted, Opens, Submission, form, its_post, modal
 from bot.views import forms
 from bot.views.blocks import Block
 from bot.views.sources import sources_view
-from copydesk.access.members import require_approver, require_teammate
+from copydesk.access.members import require_teammate
 from copydesk.access.visibility import require_can_see
 from copydesk.calendar.slots import instant
 from copydesk.campaigns.campaign import Turn, ask
@@ -81,7 +81,7 @@ async def rewrite(sent: Submission) -> None:
 
 
 async def _override_form(wanted: FormWanted) -> Block:
-    require_approver(wanted.by)
+    changes.require_may_approve(await wanted.store.get(Post, wanted.press.subject), wanted.by)
     return forms.override_form(wanted.press, await _current_post(wanted))
 
 

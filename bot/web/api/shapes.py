@@ -85,6 +85,9 @@ class Post(Shown):
     number: int
     version: int
     network: str
+    account: str = Field(
+        "", validation_alias=AliasPath("account", "name"), description="Empty if it has none."
+    )
     title: str
     text: str
     at: datetime | None = Field(description="Null while its time counts from its approval.")

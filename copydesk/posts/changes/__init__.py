@@ -2,6 +2,7 @@
 
 from copydesk.posts.changes.common import (
     require_current,
+    require_may_approve,
     require_poster,
     withdrawn,
     without_approval,
@@ -26,6 +27,7 @@ from copydesk.posts.changes.lifecycle import (
     not_live,
     override,
     post_now,
+    redirect,
     skip,
     snooze,
     unassign,
@@ -47,9 +49,11 @@ __all__ = [
     "not_live",
     "override",
     "post_now",
+    "redirect",
     "release",
     "request_rewrite",
     "require_current",
+    "require_may_approve",
     "require_poster",
     "restore",
     "rewritten",

@@ -2,7 +2,12 @@
 
 from datetime import datetime
 
-from copydesk.access.members import Member, require_owner_or_approver, require_teammate
+from copydesk.access.members import (
+    Member,
+    require_approver,
+    require_owner_or_approver,
+    require_teammate,
+)
 from copydesk.errors import Refused
 from copydesk.posts.post import Action, Change, Post
 
@@ -30,13 +35,20 @@ def logged(post: Post, action: Action, by: Member | None, now: datetime, **detai
     return post.but(history=(*post.history, change))
 
 
+def require_may_approve(post: Post, by: Member) -> None:
+    if not post.own_approver:
+        require_approver(by)
+    elif by.id != post.own_approver or not by.is_full:
+        raise Refused(f"{post.name} can be approved only by its account's approver. See its card.")
+
+
 def require_poster(post: Post, by: Member) -> None:
     require_teammate(by, by.id if by.id == post.assignee else post.owner)
 
 
 def require_control(post: Post, by: Member) -> None:
     require_poster(post, by)
-    if post.approved_by and by.id != post.decider:
+    if post.approved_by and by.id not in (post.decider, post.own_approver):
         require_owner_or_approver(by, post.owner)
 
 

@@ -4,7 +4,8 @@ import re
 from datetime import datetime, timedelta
 from typing import Literal
 
-from copydesk.access.members import Member, require_approver, require_teammate
+from copydesk.access.members import Member, require_teammate
+from copydesk.accounts.records import AccountRef
 from copydesk.calendar.dated_words import put_in_doubt
 from copydesk.calendar.slots import local_time
 from copydesk.conversations.places import is_private_talk
@@ -12,6 +13,7 @@ from copydesk.errors import Refused
 from copydesk.posts.changes.common import (
     logged,
     require_control,
+    require_may_approve,
     require_open,
     require_poster,
     require_seen,
@@ -25,7 +27,7 @@ SNOOZE = timedelta(hours=1)
 
 def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     """Schedule the version that the approver saw."""
-    require_approver(by)
+    require_may_approve(post, by)
     if post.state in ("scheduled", "due", "unknown"):
         raise Refused(f"Post {post.number} is already approved.")
     require_seen(post, seen_version)
@@ -39,7 +41,7 @@ def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post
 
 
 def post_now(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    require_approver(by)
+    require_may_approve(post, by)
     if post.state == "due":
         raise Refused(f"Post {post.number} is already due.")
     if post.hold:
@@ -52,7 +54,7 @@ def post_now(post: Post, *, seen_version: int, by: Member, now: datetime) -> Pos
 
 def override(post: Post, reason: str, *, seen_version: int, by: Member, now: datetime) -> Post:
     """Approve in spite of its marked claims, on the record."""
-    require_approver(by)
+    require_may_approve(post, by)
     claims = [p.text for p in require_seen(post, seen_version).open_problems if p.can_be_overridden]
     if not reason.strip():
         raise Refused("Say how you know that this is right.")
@@ -83,6 +85,19 @@ def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
     skipped = logged(post, "skipped", by, now).but(state="skipped", hold=None, rewriting=None)
     return skipped.with_delivery(skipped_by=None).with_lesson(None if post.word_for_word else "")
+
+
+def redirect(post: Post, to: AccountRef, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Give it another account on its network. An approval was for the old one."""
+    require_poster(post, by)
+    require_seen(post, seen_version)
+    if post.account and post.account.id == to.id:
+        return post
+    if to.network != post.network:
+        raise Refused(f"{post.name} is for another network. Ask me for a new version of it.")
+    if post.live.parts:
+        raise Refused(f"Part of post {post.number} is live, so it stays on its account.")
+    return withdrawn(logged(post, "redirected", by, now, note=to.name)).but(account=to)
 
 
 def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
@@ -138,7 +153,7 @@ def with_link(post: Post, link: str, *, by: Member) -> Post:
 
 def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
     """A person looked, and it is not there. From here a person posts it."""
-    if by.id != post.assignee:
+    if by.id != post.poster:
         require_control(post, by)
     if post.state != "unknown":
         raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from copydesk.accounts.roster import Roster
 from copydesk.calendar.days import Day, Month, Weekday
 from copydesk.calendar.post_times import is_open, times_of
 from copydesk.calendar.slots import Timing, describe
@@ -42,7 +43,7 @@ def dated(outline, now=START):
 
 
 def planned(**request):
-    return dated(sketch_of(Write(**request), LONDON, START, None).outline)
+    return dated(sketch_of(Write(**request), LONDON, START, None, Roster()).outline)
 
 
 def waiting(outline):
@@ -51,7 +52,7 @@ def waiting(outline):
 
 
 def after(outline, now=START, **change):
-    return dated(changed(waiting(outline), ChangePlan(**change), now).outline, now)
+    return dated(changed(waiting(outline), ChangePlan(**change), now, Roster()).outline, now)
 
 
 def lines(outline):

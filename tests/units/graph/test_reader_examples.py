@@ -47,4 +47,4 @@ def test_a_small_model_is_offered_only_the_fields_that_it_is_shown():
         schema = reply_for(get_args(Request), in_main_box=False, strict=strict)[1]
         return set(schema["$defs"]["Write"]["properties"])
 
-    assert fields(strict=True) - fields(strict=False) == {"left_out"}
+    assert fields(strict=True) - fields(strict=False) == {"left_out", "accounts"}

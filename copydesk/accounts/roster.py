@@ -1,0 +1,90 @@
+"""A brand's accounts, and which of them a request means."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+from unicodedata import normalize
+
+from copydesk.accounts.records import Account, AccountRef, accounts_of
+from copydesk.brands.belonging import brand_id_of
+from copydesk.errors import Question
+from copydesk.store import Reader
+from copydesk.text.wording import shortened
+
+_CHOICES = 4
+
+
+class Spot(NamedTuple):
+    """Where a post goes. The network is empty while that is open."""
+
+    network: str
+    account: AccountRef | None = None
+
+
+@dataclass(frozen=True)
+class Roster:
+    # A network's first is the one to use when none is named.
+    accounts: Sequence[Account] = ()
+
+    def on(self, *networks: str) -> list[Account]:
+        return [account for account in self.accounts if account.network in networks]
+
+    def ref(self, account: Account) -> AccountRef:
+        return AccountRef(
+            **account.model_dump(include=set(AccountRef.model_fields)),
+            has_others=any(other.id != account.id for other in self.on(account.network)),
+        )
+
+    def usual(self, network: str) -> AccountRef | None:
+        return next(map(self.ref, self.on(network)), None)
+
+    def kept(self, network: str, account: AccountRef | None) -> AccountRef | None:
+        """For a planned post whose network may have changed."""
+        return account if account and account.network == network else self.usual(network)
+
+    def following(self, used: Iterable[AccountRef | None]) -> Self:
+        """More posts for a campaign keep to its accounts, the least used first."""
+        ids = [account.id for account in used if account]
+        in_order = sorted(self.accounts, key=lambda a: (a.id not in ids, ids.count(a.id)))
+        return type(self)(in_order)
+
+    def spots(self, networks: Sequence[str], names: Sequence[str]) -> list[Spot]:
+        """One for each account that is named, and one for each network that has none named."""
+        chosen = {each.id: each for name in names for each in self.called(name, networks)}
+        spots = []
+        for network in dict.fromkeys([*networks, *(each.network for each in chosen.values())]):
+            own = [self.ref(each) for each in chosen.values() if each.network == network]
+            spots += [Spot(network, each) for each in own] or [Spot(network, self.usual(network))]
+        return spots
+
+    def called(self, name: str, networks: Sequence[str] = ()) -> list[Account]:
+        """At most one for each network. A doubt is a question: a post must not go to a guess."""
+        near = self.on(*networks) if networks else self.accounts
+        wanted = folded(name)
+        for among in (near, self.accounts):
+            fitting = [each for each in among if wanted in (folded(each.name), folded(each.label))]
+            if len(fitting) == 1 or (fitting and networks and among is near):
+                return fitting
+            if fitting:
+                raise Question("Which account do you mean?", *_labels(fitting))
+        if not near:
+            # Nothing publishes there, and whoever posts by hand knows where to.
+            return []
+        raise Question(
+            f"I know no account called “{shortened(name, 60)}”. Which one should I use? "
+            "To add one, say: show accounts",
+            *_labels(near),
+        )
+
+
+async def roster_of(reader: Reader, place: str) -> Roster:
+    return Roster(await accounts_of(reader, await brand_id_of(reader, place)))
+
+
+def folded(name: str) -> str:
+    plain = normalize("NFKC", name).translate(str.maketrans("’", "'", "«»"))
+    return " ".join(plain.casefold().split()).removeprefix("@")
+
+
+def _labels(accounts: Sequence[Account]) -> list[str]:
+    return [account.label for account in accounts[:_CHOICES]]
