@@ -153,8 +153,8 @@ class ChangePlan(BaseRequest):
     )
     content: bool = Field(
         False,
-        description="It gives facts or answers, or changes an angle, the audience, the web searches "
-        "or how the posts are written: tone, length, hashtags.",
+        description="It gives facts or answers, or changes an angle, the audience, the web "
+        "searches or how the posts are written: tone, length, hashtags.",
     )
     language: Language = ""
     as_threads: bool | None = None
