@@ -70,8 +70,7 @@ def _preview(preview: Preview) -> list[Block]:
     lines = [
         labelled(
             f"Row {row.number}",
-            f"{NETWORKS[row.network].name}  ·  "
-            f"{row.when if row.at else 'no date'}  ·  {shortened(row.text, 60)}",
+            f"{row.where}  ·  {row.when if row.at else 'no date'}  ·  {shortened(row.text, 60)}",
         )
         for row in preview.first_rows
     ]

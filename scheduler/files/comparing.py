@@ -3,15 +3,18 @@
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from hashlib import sha256
 
 from copydesk.access.visible_posts import Sight
+from copydesk.accounts.roster import Roster, roster_of
 from copydesk.brands.brand import all_brands
 from copydesk.conversations.places import NOWHERE, channel_of
 from copydesk.errors import Refused
 from copydesk.posts.post import Post
 from copydesk.store import Reader
 from copydesk.text.wording import counted, listed
+from scheduler.files.accounts import account_key, doubt_about, on_its_account
 from scheduler.files.matching import Earlier, Origin, corrections
 from scheduler.files.parsing.sheet import Row, Sheet, post_key
 from scheduler.files.updates import HOST, Update, row_of, update_for
@@ -61,6 +64,8 @@ async def compare(
 ) -> Comparison:
     """A post that may not be shown in the thread does not count, or a file could test for it."""
     posts, hidden, earlier = await _seen_from(reader, thread, name)
+    # The command line's posts have no brand, and so no accounts, until a thread takes them.
+    roster = await roster_of(reader, thread) if reader and thread != NOWHERE else Roster()
     found = Comparison()
     by_key = {old.origin.row.key: old for old in earlier.values()}
     present = {post_key(p.network, p.title, p.text, p.at): p for p in posts.values()}
@@ -81,7 +86,9 @@ async def compare(
         used |= {post.id} if post else set()
 
     open_ones = [o for id, o in earlier.items() if id not in used and o.post.state != "skipped"]
-    pairs, gone = corrections(rest, name, [] if as_new else open_ones, unchanged)
+    pairs, gone = corrections(
+        rest, name, [] if as_new else open_ones, unchanged, partial(account_key, roster)
+    )
     for row, old in pairs:
         found.add(row, old.post, old.origin.row, now)
     found.has_guesses = bool(pairs)
@@ -96,8 +103,10 @@ async def compare(
             is_ours = row.id and _OUR_ID.fullmatch(row.id)
             its = _unhidden(row.id if row.id and is_ours else f"import:{row.key}", taken, thread)
             taken.add(its)
-            found.new.append(_draft(its, row))
+            found.new.append(on_its_account(_draft(its, row), roster, row))
             found.rows[its] = row
+    doubts = dict.fromkeys(doubt_about(roster, found.rows[post.id]) for post in found.new)
+    found.notes += filter(None, doubts)
     return found
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from hashlib import sha256
 
 from copydesk.access.members import Member, require_full_member
+from copydesk.accounts.roster import roster_of
 from copydesk.conversations.places import NOWHERE
 from copydesk.errors import Refused
 from copydesk.outbox.views import refresh, show
@@ -13,9 +14,11 @@ from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts
 from copydesk.store import Reader, Transaction
+from scheduler.files.accounts import on_its_account
 from scheduler.files.cards import place
 from scheduler.files.comparing import Comparison, compare
 from scheduler.files.dropped import Import, Preview, Source
+from scheduler.files.matching import Origin
 from scheduler.files.parsing.sheet import DateOrder, Sheet
 from scheduler.files.updates import HOST, Update
 from scheduler.pauses.holds import save_released
@@ -123,6 +126,10 @@ async def adopt(tx: Transaction, id: str, thread: str, by: Member) -> None:
     posts = await tx.scan(Post, f"without a card:{NOWHERE}")
     if not posts:
         raise Refused("No imported drafts are waiting. Drop a calendar here, as CSV or a workbook.")
+    roster = await roster_of(tx, thread)
+    for n, post in enumerate(posts):
+        if origin := await tx.find(Origin, post.id):
+            posts[n] = on_its_account(post, roster, origin.row)
     await place(tx, posts, thread, by)
     file = Import(id=id, thread=thread, name="the command line", added=len(posts), decided_by=by.id)
     await offer(tx, file, by)

@@ -37,7 +37,11 @@ Pair = tuple[Row, Earlier]
 
 
 def corrections(
-    rows: Sequence[Row], name: str, open_ones: Sequence[Earlier], unchanged: Sequence[Earlier]
+    rows: Sequence[Row],
+    name: str,
+    open_ones: Sequence[Earlier],
+    unchanged: Sequence[Earlier],
+    account_of: Callable[[Row], str],
 ) -> tuple[list[Pair], list[Earlier]]:
     """Rows with the posts that they correct, and the posts whose rows are gone.
 
@@ -53,7 +57,7 @@ def corrections(
     def is_a_slip(row: Row, old: Earlier) -> bool:
         return row.at is not None and likeness(row, old) >= _ALIKE
 
-    left = _Unpaired(rows, open_ones, likeness)
+    left = _Unpaired(rows, open_ones, likeness, cache(account_of))
     # A post that went out cannot be moved: the same words on another day are a repeat.
     slips = left.pair(lambda row: row.at, is_a_slip)
     moved = left.pair(lambda row: comparable(row.text), lambda _, old: not old.post.is_closed)
@@ -82,7 +86,9 @@ class _Unpaired:
         rows: Sequence[Row],
         posts: Sequence[Earlier],
         likeness: Callable[[Row, Earlier], float],
+        account_of: Callable[[Row], str],
     ) -> None:
+        self._account_of = account_of
         self._rows, self.posts, self._likeness = list(rows), list(posts), likeness
 
     def keep_only(self, test: Callable[[Earlier], bool]) -> None:
@@ -112,11 +118,9 @@ class _Unpaired:
             group = groups.get((row.network, shared(row)), [])
             if (budget := budget - len(group)) < 0:
                 return
-            yield from ((row, old) for old in group if _share_an_account(row, old.origin.row))
-
-
-def _share_an_account(one: Row, other: Row) -> bool:
-    return not (one.account and other.account) or one.account.casefold() == other.account.casefold()
+            for old in group:
+                if len({self._account_of(row), self._account_of(old.origin.row)} - {""}) < 2:
+                    yield row, old
 
 
 def _pieces(text: str) -> frozenset[str]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from copydesk.access.members import Member
+from copydesk.accounts.roster import folded
 from copydesk.calendar.slots import local_time
 from copydesk.errors import Refused
 from copydesk.posts import changes
@@ -74,6 +75,8 @@ def update_for(post: Post, before: Row, row: Row) -> Update | None:
     """Only what differs both from the row as it was, and from the post as it is."""
     if row.network != post.network:
         raise Refused("A post cannot change its network. To add a new post, empty the row's id.")
+    if row.id and row.account and post.account and folded(row.account) != folded(post.account.name):
+        raise Refused(f"To give {post.name} another account, choose Account on its card.")
     mark = row.mark or ("cancelled" if row.state == "skipped" else None)
     if mark:
         if post.is_closed or mark == before.mark or (mark == "on hold" and post.hold):

@@ -5,6 +5,9 @@ from datetime import timedelta
 
 from icalendar import Calendar
 
+from copydesk.accounts.records import Account
+from copydesk.brands.brand import WORKSPACE
+from copydesk.posts.post import Post
 from sandbox.model.faults import Reply
 from sandbox.slack import CHANNEL, LEAD
 from tests.processes import finished
@@ -182,3 +185,33 @@ async def test_a_pasted_table_is_a_calendar_and_a_passed_row_can_be_moved_and_ap
         "import this:\n| Date | Channel | Copy |\n|-|-|-|\n| 9 May | X | Hi |"
     )
     assert "Sun 9 May 2027" in (await typed.card(button="Import 1 draft")).text
+
+
+async def test_rows_go_to_the_account_that_they_name_or_else_the_usual_one(team):
+    async def add_accounts(tx):
+        for rank, name in enumerate(["Acme", "Ana"]):
+            tx.put(Account(id=name, brand=WORKSPACE, network="x", name=name, rank=rank))
+
+    await team.store.run(add_accounts)
+    sheet = (
+        "Date,Network,Account,Text\n2027-04-05,X,,Our tea is back in teh shop\n"
+        "2027-04-05,X,ana,Our tea is back in teh shop\n2027-04-06,X (Bob),,Hello\n"
+    )
+    thread = await team.mention("", files=[("april.csv", sheet.encode())])
+    preview = await thread.card("the account Bob, which I do not know")
+    await preview.click("Import 3 drafts")
+    await (await thread.card("*Calendar*")).click("Approve all")
+    await team.quiet()
+    posts = sorted(await team.store.scan(Post, "all"), key=lambda post: post.number)
+    assert [(post.account.name, post.state) for post in posts] == [
+        ("Acme", "scheduled"), ("Ana", "scheduled"), ("Acme", "draft"),
+    ]  # fmt: skip
+
+    mended = sheet.replace("ana,Our tea is back in teh", "ana,Our tea is back in the")
+    again = await team.mention("", files=[("april.csv", mended.encode())])
+    assert "Post 2 on X (Ana)" in (await again.card(button="Update 1 post")).text
+    await thread.say("export csv")
+    await team.quiet()
+    exported = team.slack.file_content(files_in(thread)[0]["id"])
+    assert b'"Ana"' in exported
+    await (await team.mention("", files=[("ours.csv", exported)])).card("3 already here")

@@ -23,7 +23,9 @@ def export(posts: Sequence[Post], format: Format, now: datetime) -> bytes:
         case "ics":
             return ics(posts, now)
         case "csv":
-            return _table(own_csv.HEADER, map(_as_row, posts)).encode("utf-8-sig")
+            more = ("account",) * any(map(_account, posts))
+            header = (*own_csv.HEADER, *more)
+            return _table(header, (_as_row(p)[: len(header)] for p in posts)).encode("utf-8-sig")
         case "buffer":
             return _table(buffer.HEADER, buffer.upload(posts, now).rows).encode()
 
@@ -46,17 +48,23 @@ def _as_json(post: Post) -> dict[str, object]:
         "at": post.at and f"{post.at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "timezone": post.zone,
         "state": post.state,
+        **({"account": name} if (name := _account(post)) else {}),
         **({"title": post.title} if post.title else {}),
         **({"parts": post.words.parts} if post.is_thread else {}),
     }
 
 
-def _as_row(post: Post) -> Iterable[str]:
+def _as_row(post: Post) -> list[str]:
     # Local time is for people. Its offset tells the two halves of a repeated hour apart.
     at = post.at.astimezone(ZoneInfo(post.zone)).isoformat(timespec="seconds") if post.at else ""
     is_thread = "yes" if post.is_thread else "no"
     cells = (post.id, post.network, post.text, at, post.zone, post.state, post.title, is_thread)
-    return map(own_csv.escaped, cells)
+    return [own_csv.escaped(cell) for cell in (*cells, _account(post))]
+
+
+def _account(post: Post) -> str:
+    """Only where its network has several."""
+    return post.account.name if post.account and post.account.has_others else ""
 
 
 def _table(header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:

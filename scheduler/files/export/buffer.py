@@ -23,10 +23,11 @@ class Upload(NamedTuple):
 
 
 def upload(posts: Sequence[Post], now: datetime) -> Upload:
-    coming = [(p.at, p) for p in posts if p.state == "scheduled" and p.at and p.at > now]
-    if len(names := sorted({NETWORKS[post.network].name for _, post in coming})) > 1:
+    approved = [post for post in posts if post.state == "scheduled" and not post.hold]
+    coming = [(post.at, post) for post in approved if post.at and post.at > now]
+    if len(names := sorted({post.where for _, post in coming})) > 1:
         raise Refused(
-            f"Buffer takes one network a file, and these posts are for {listed(names)}. "
+            f"Buffer takes one account a file, and these posts are for {listed(names)}. "
             "Please choose one."
         )
     fit, notes = [], []

@@ -7,7 +7,6 @@ from urllib.parse import quote
 from icalendar import STATUS, TRANSP, Calendar, Event
 
 from copydesk.documents.decoding import CONTROLS
-from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.text.wording import shortened
 
@@ -21,7 +20,7 @@ def ics(posts: Sequence[Post], now: datetime) -> bytes:
 
 
 def _event(post: Post, at: datetime, now: datetime) -> Event:
-    summary = f"{NETWORKS[post.network].name}: {shortened(post.title or post.text, 60)}"
+    summary = f"{post.where}: {shortened(post.title or post.text, 60)}"
     return Event.new(
         uid=f"{quote(post.id, safe=':')}@copydesk",
         sequence=post.version,

@@ -69,7 +69,7 @@ class RowReader:
         return Sheet(rows=[*rows.values()], marked=marked, bad=bad, notes=[*filter(None, notes)])
 
     def _cells(self, line: Line) -> Cells:
-        exact = ("id", "text", "title") if self._is_ours else ()
+        exact = ("id", "text", "title", "account") if self._is_ours else ()
         cells = self._table.cells(line).items()
         found = {role: unescaped(cell) if role in exact else tidy(cell) for role, cell in cells}
         return found | {role: "" for role in ("date", "time") if _is_blank(found.get(role, ""))}

@@ -117,6 +117,7 @@ def test_ics_is_read_by_another_parser():
 def test_buffer_gets_only_what_is_approved_and_still_to_come():
     others = [POST.but(state=s, network="weibo") for s in get_args(State) if s != "scheduled"]
     posts = [POST, POST.but(at=NOW), POST.but(zone="Asia/Tokyo", text="'Tis"), *others]
+    posts.append(POST.but(hold={"by": "U1"}))
     assert export(posts, "buffer", NOW) == (
         b'Text,Image URL,Tags,Posting Time\r\n"Hello","","","2027-01-05 09:00"\r\n'
         b'"\'Tis","","","2027-01-05 09:00"\r\n'
