@@ -1,1 +1,5 @@
-"""Slack listeners, views, the sender and the command line. Internal: not a public API."""
+"""Everything that knows Slack, plus the HTTP API and the command line. Not a public API.
+
+A message goes through `listeners`, `inbox` and `actions`. Its answer goes through `sending` and
+`views`. `app.py` wires the parts together.
+"""

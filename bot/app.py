@@ -54,7 +54,7 @@ async def run_bot(
     pace: Pace = SLACKS_PACE,
     fetcher: Fetcher | None = None,
 ) -> None:
-    """Runs until it is told to stop, and then drains."""
+    """Runs until `stopping` is set, and then finishes the work in hand."""
     bot_token, app_token = settings.slack_tokens()
     async with AsyncExitStack() as stack:
         worker = await stack.enter_async_context(open_worker(settings, clock, pace, fetcher))
@@ -107,7 +107,7 @@ async def run_bot(
         per_hour = settings.copydesk_messages_per_hour
         calendars = CalendarFiles(store, reading, settings, per_hour)
         messages = Messages(store, reader, calendars, channels, Tracer(store, settings), per_hour)
-        # So has the kit, which a long document keeps busy.
+        # The kit has its own too, because a long document keeps it busy.
         sorting = Model(settings, store, pace.retry_seconds, has_a_budget=False)
         await stack.enter_async_context(sorting)
         keeper = KitKeeper(store, sorting, worker.fetcher, Tracer(store, settings), settings)

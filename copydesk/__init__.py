@@ -1,1 +1,4 @@
-"""Records, rules and storage that every part shares. Internal: not a public API."""
+"""The records, rules and storage that every part shares. Not a public API.
+
+Nothing here calls Slack, a model or a publisher.
+"""

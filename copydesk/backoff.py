@@ -1,3 +1,6 @@
+"""The one rule for waiting between retries."""
+
+
 def backoff(failures: int, *, first: float, longest: float) -> float:
     """How long to wait before trying again. It doubles with each earlier failure."""
     # An outage of days would overflow a float.

@@ -1,3 +1,5 @@
+"""The time is passed in, so that tests can control it."""
+
 from collections.abc import Callable
 from datetime import UTC, datetime
 

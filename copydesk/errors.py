@@ -1,9 +1,12 @@
+"""The exceptions whose messages are meant for people."""
+
+
 class Refused(Exception):
     """A request that changes nothing. The message tells the person why, and what to do."""
 
 
 class SetupError(Exception):
-    """Copydesk cannot start. The message names the setting to mend."""
+    """Copydesk cannot start. The message names the setting to fix."""
 
 
 class Question(Refused):

@@ -1,3 +1,5 @@
+"""How a loop works on many things at once, and on each in order."""
+
 import asyncio
 from collections.abc import Awaitable, Callable
 

@@ -1,1 +1,5 @@
-"""The LangGraph graph that runs one thread's campaign. Internal: not a public API."""
+"""Everything that calls a model. Not a public API.
+
+`turns` is the way into the LangGraph graph, and `build` gives its shape: `manager`, `coordinator`,
+`workers` and `shortcuts`. `reader`, `verifier` and `kit` call a model outside that graph.
+"""

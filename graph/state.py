@@ -1,4 +1,4 @@
-"""What the graph carries, and what it works with."""
+"""The graph's state, and the services that its nodes are given."""
 
 from dataclasses import dataclass
 from typing import Any, TypedDict

@@ -15,6 +15,7 @@ from graph.state import Context, State
 async def settle(
     state: State, runtime: Context
 ) -> Command[Literal["approval", "failed_task", "__end__"]]:
+    """Ends a turn: waits at a plan that needs a decision, or else finishes."""
     for plan in reversed(await thread_plans(runtime.context.store, state["thread"])):
         if plan.state in ("proposed", "stalled"):
             node: Literal["approval", "failed_task"]

@@ -1,1 +1,4 @@
-"""Timers, and what happens when a post is due. Internal: not a public API."""
+"""What happens at a post's time, and changes to the calendar as a whole. Not a public API.
+
+`timers` fires, and `delivery` decides whether to publish or remind. Nothing here calls a model.
+"""

@@ -1,4 +1,4 @@
-"""What happens when a post's alarm rings. It is only a hint, so the post is read again."""
+"""What happens when a post's timer fires. The timer is only a hint, so the post is read again."""
 
 from copydesk.accounts.records import Connection
 from copydesk.kit.rechecking import recheck
@@ -19,7 +19,10 @@ from scheduler.publishing.publications import Publication
 
 
 async def attend(tx: Transaction, post_id: str) -> None:
-    """An alarm that is left as it is rings again."""
+    """Warns, holds back, publishes or reminds.
+
+    If the post is left as it is, its timer fires again.
+    """
     post = await tx.get(Post, post_id)
     if post.alarm is None or post.alarm > tx.now or await holds.attend(tx, post) or not post.at:
         return

@@ -1,4 +1,4 @@
-"""APScheduler timers for the near future. The store owns the calendar; these are disposable."""
+"""APScheduler timers for the next few minutes. They are refilled from the store after a restart."""
 
 import asyncio
 from datetime import UTC, datetime, timedelta
@@ -82,7 +82,7 @@ class Timers:
 
 
 async def _hold_overdue(tx: Transaction) -> bool:
-    """During a pause they are held for that, and asked about when it ends."""
+    """Holds back a batch of overdue posts, for a pause or for downtime. False when none is left."""
     if ending := await ending_pauses(tx):
         await ask_about_held(tx, ending[0])
         return True

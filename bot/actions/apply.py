@@ -1,4 +1,4 @@
-"""Carries out requests, whatever brought them."""
+"""Carries out requests, whether a message, a click or the API brought them."""
 
 import json
 from collections.abc import Sequence
@@ -111,7 +111,10 @@ async def decide_preview(tx: Transaction, id: str, by: Member, *, accept: bool) 
 
 
 async def _unfinished(message: Asked, question: OpenQuestion | None) -> Said | None:
-    """A guest's words and files must not reach someone else's campaign by way of an answer."""
+    """The earlier message that the open question is about, which this one may complete.
+
+    A guest's is left out in someone else's campaign, so that their words and files cannot reach it.
+    """
     if not question:
         return None
     author, campaign = question.about.by, await message.tx.find(Campaign, message.thread)
@@ -124,6 +127,7 @@ def _given(request: Request) -> dict[str, Any]:
 
 
 async def _tell_why(asked: Asked, refusal: Refused) -> list[str]:
+    """Replies with the refusal, and a button for each choice. Returns the buttons' labels."""
     labels = [shortened(c, _LABEL) for c in getattr(refusal, "choices", ()) if c.strip()]
     buttons = (
         Choice(label=label, verb="answer", subject=asked.id, seen=str(position))
@@ -134,6 +138,6 @@ async def _tell_why(asked: Asked, refusal: Refused) -> list[str]:
 
 
 def _together(asked: Asked) -> Said:
-    """After a second question, the first message still counts."""
+    """This message joined to the one that it completes, so that a second question keeps both."""
     texts = [asked.unfinished.text] if asked.unfinished else []
     return asked.material.but(text="\n".join([*texts, asked.said.text])[-MAX_BRIEF_CHARACTERS:])

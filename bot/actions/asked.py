@@ -24,8 +24,10 @@ _NAMED = 12
 
 @dataclass(frozen=True)
 class Asked:
+    """What a handler is given besides its request."""
+
     tx: Transaction
-    # Of its reply.
+    # The id that its reply will have.
     id: str
     thread: str
     said: Said
@@ -36,7 +38,7 @@ class Asked:
     calendars: Sequence[Import] = ()
     # No model read it: it is a click or an exact command.
     is_exact: bool = False
-    # The exact command that brought it, if one did.
+    # The arrival's id, if it was an exact command.
     arrival: str = ""
     # Its message also asks for writing.
     comes_with_work: bool = False
@@ -88,7 +90,11 @@ class Asked:
         *,
         warning: str,
     ) -> bool:
-        """With a warning, a person must first see what would happen, and click."""
+        """Whether to act now. If not, a preview is shown, and `Apply` calls the handler again.
+
+        Only a request with a `warning` is previewed. `seen` names what it would change, and must be
+        the same at the click.
+        """
         if self.previewed and tuple(seen) != self.previewed.seen:
             raise Refused("Things changed after this preview, so I did nothing. Ask me again.")
         if self.previewed or self.is_exact or not warning:
@@ -114,7 +120,7 @@ class Asked:
     async def may_change(
         self, request: Request, verb: str, posts: Sequence[Post], warning: str
     ) -> bool:
-        """What touches an approved post takes a click."""
+        """Whether to act now. A change to an approved post is shown as a preview first."""
         return await self.may_go_on(
             request,
             f"{verb} {counted(len(posts), 'post')}",

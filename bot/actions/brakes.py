@@ -1,4 +1,7 @@
-"""Keeping posts from going out, and letting them go again. A brake never waits for a click."""
+"""Requests that stop posts or let them go again: pause, hold and release.
+
+Stopping needs no click.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,7 +41,7 @@ async def pause(asked: Asked, request: Pause) -> None:
 
 @handler
 async def hold(asked: Asked, request: Hold) -> None:
-    """It holds all that it can. A post that cannot be held is no reason to let the others go."""
+    """Holds every post that it can, even if some of them cannot be held."""
     try:
         posts = await open_posts_meant(asked, request)
     except Question:
@@ -81,7 +84,7 @@ async def hold(asked: Asked, request: Hold) -> None:
 
 
 async def _may_end_sooner(asked: Asked, request: Hold, posts: Sequence[Post], ends: str) -> None:
-    """An earlier end is a release in advance, so it is shown first."""
+    """Shortening a hold lets posts go out earlier, so it is previewed like a release."""
     await asked.may_go_on(
         request,
         f"Hold {counted(len(posts), 'post')} only {ends}",
@@ -92,7 +95,7 @@ async def _may_end_sooner(asked: Asked, request: Hold, posts: Sequence[Post], en
 
 
 async def _until(asked: Asked, request: Hold) -> tuple[datetime | None, str]:
-    """An end that makes no sense leaves the hold open, and does not stop it."""
+    """When the hold ends, or why it has no end. A bad date must not prevent the hold."""
     if not (request.until or request.time):
         return None, ""
     campaign = await asked.tx.find(Campaign, asked.thread)

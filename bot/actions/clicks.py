@@ -1,4 +1,4 @@
-"""Carries out a click, whatever brought it."""
+"""Carries out a click, from Slack or the API, by calling the function for its verb."""
 
 from datetime import datetime
 

@@ -55,13 +55,13 @@ async def _in_the_channel(asked: Asked) -> list[tuple[str, list[Post]]]:
 
 
 def _called(name: str, campaigns: Sequence[tuple[str, list[Post]]]) -> list[list[Post]]:
-    """All of them for no name. A button may have cut a long name short."""
+    """The campaigns that match a name, or all if it is empty. A button may have shortened it."""
     name = name.strip("«»… ").casefold()
     exactly = [own for its, own in campaigns if its.casefold() == name]
     return exactly or [own for its, own in campaigns if name in its.casefold()]
 
 
 async def open_posts_meant(asked: Asked, request: AboutPosts) -> list[Post]:
-    """One that was named is kept even if it is over, so that the refusal says so."""
+    """Without posted and skipped ones, unless they were named: the refusal can then say why."""
     posts = await posts_meant(asked, request)
     return posts if request.posts else [post for post in posts if not post.is_closed] or posts

@@ -1,4 +1,4 @@
-"""Requests about the brand kit. They are stored here, and a model takes them up in graph/kit."""
+"""Requests about the brand kit. Each is stored as a proposal, which `graph.kit` then works on."""
 
 import re
 from collections.abc import Sequence
@@ -99,7 +99,10 @@ async def take_back(asked: Asked, id: str) -> str:
 
 
 def without_sheets(asked: Asked, wanted: Sequence[Request]) -> str:
-    """The message as a brief. There, an example post would vouch for its claims."""
+    """The message without the passages that it teaches, to use as a brief.
+
+    Left in, an example post would count as a source for its own claims.
+    """
     text = asked.said.text
     passages = [r.words for r in wanted if isinstance(r, Teach) and r.words]
     for passage in passages if asked.by.is_full else ():
@@ -140,7 +143,7 @@ def _addresses(asked: Asked) -> list[str]:
 
 
 def _may_be_anothers(asked: Asked, request: Teach) -> bool:
-    """Anyone may have written the thread's earlier messages, and a guest may not teach."""
+    """Whether the words are from an earlier message, which a guest may have written."""
     return request.words is not None and not request.words.cut(_own_messages(asked))
 
 

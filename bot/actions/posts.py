@@ -1,4 +1,4 @@
-"""Requests about posts that are written, other than their words and their holds."""
+"""Requests about existing posts. Rewrites are in `work`, and holds in `brakes`."""
 
 from dataclasses import replace
 

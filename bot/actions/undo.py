@@ -1,4 +1,4 @@
-"""Takes a request back. It never costs an approval, and only a click or "undo" ends a brake."""
+"""Undoes a request. That never withdraws an approval, and a model's reading never ends a brake."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Requests that the graph carries out. What can be refused at once, is."""
+"""Requests that become a turn of the graph. Whatever can be refused without it is refused here."""
 
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.brakes import hold
@@ -39,7 +39,8 @@ QUOTED = "the quoted message"
 async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
     earlier = [asked.unfinished.text] if asked.unfinished else []
     turn = _turn(asked, request, "\n".join([*earlier, asked.said.text]))
-    # Behind other work, the thread will have changed by the time that its turn comes.
+    # Try it now, so that a bad request is refused at once. Not if other work may change the thread
+    # first.
     if not await asked.tx.scan(Turn, f"open:{asked.thread}"):
         await sketch_for(asked.tx, turn, asked.tx.now)
     await _queue(asked, turn)
@@ -67,7 +68,8 @@ async def answer(asked: Asked, request: Ask) -> None:
 
 @handler
 async def rewrite(asked: Asked, request: Rewrite) -> None:
-    # It joins the brief, where it can vouch for a claim, so it must be the author's own.
+    # The instruction joins the brief, which is a source for claims, so it must be the author's own
+    # words.
     instruction = quoted_from(request.instruction, asked.own_words) or asked.said.text
     turn = _turn(asked, request, instruction)
     posts = await thread_posts(asked.tx, asked.thread)
@@ -119,7 +121,7 @@ async def finish(asked: Asked, _: Finish) -> None:
 
 
 async def drop(asked: Asked, turn: Turn) -> None:
-    """If the graph has begun on it, what it makes is thrown away."""
+    """Cancels a turn. If the graph has begun on it, the result is thrown away."""
     require_teammate(asked.by, turn.by.id)
     asked.tx.put(turn.but(state="done"))
     for post in await thread_posts(asked.tx, turn.thread):
@@ -153,7 +155,10 @@ async def _queue(asked: Asked, turn: Turn) -> None:
 
 
 async def _keep_material(asked: Asked) -> None:
-    """Claims may rest on it, so it comes after `ask`, which keeps guests to their own campaigns."""
+    """Stores the message's files and quote as sources for claims.
+
+    Call it after the turn is queued, which refuses a guest in someone else's campaign.
+    """
     said, thread = asked.material, asked.thread
     for name, text in said.documents:
         id = document_id(thread, name)

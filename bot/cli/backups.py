@@ -1,3 +1,5 @@
+"""`copydesk backup` and `copydesk restore`."""
+
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -1,4 +1,4 @@
-"""Runs every check at once, and gives each one line."""
+"""`copydesk doctor`: runs every check at once, and prints a line for each."""
 
 import asyncio
 from collections.abc import Collection

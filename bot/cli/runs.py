@@ -1,4 +1,4 @@
-"""Lists runs, and shows one run's timeline. It works beside a running bot."""
+"""`copydesk runs`: lists traces, or shows one's timeline. It works beside a running bot."""
 
 import json
 from collections import defaultdict

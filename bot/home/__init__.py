@@ -1,1 +1,1 @@
-"""Gathers what one person sees on the Home tab and in /copydesk."""
+"""Gathers what one person sees on the Home tab and in /copydesk. `bot.views` draws it."""

@@ -12,7 +12,7 @@ from copydesk.store import Reader
 
 
 class Desk:
-    """It remembers its answers, so make a new one for each page."""
+    """Answers those questions for one page. It caches, so make a new one for each."""
 
     def __init__(self, reader: Reader, person: Member, brands: Sequence[Brand], only: str) -> None:
         self.reader = reader

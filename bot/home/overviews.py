@@ -35,7 +35,7 @@ _SHOWN_IN_A_MESSAGE = 6
 WATCHED_FOR_SECONDS = 15 * 60
 # People keep their place while they open a post, but yesterday's filter must not hide today's.
 _CHOICE_LASTS = timedelta(minutes=15)
-# An open tab rests this many times as long as it took to gather, as a large calendar is slow.
+# Between refreshes, wait this many times as long as one took: a large calendar is slow.
 _REST = 10
 
 log = structlog.get_logger()
@@ -99,7 +99,7 @@ class Overviews:
         )
 
     async def message(self, member_id: str, chosen: Browsing) -> Message:
-        """It must be one message. The kit's newest entries give way first, and then lines."""
+        """It must fit one message, so it drops the kit's entries first, and then lines of posts."""
         most = _SHOWN_IN_A_MESSAGE
         for shown, is_brief in [(most, False), *((fewer, True) for fewer in range(most, 0, -1))]:
             blocks = await self._blocks(member_id, shown, chosen, is_brief=is_brief)
@@ -117,7 +117,7 @@ class Overviews:
 
     async def _publish(self, member_id: str) -> None:
         try:
-            await self._people.get(member_id)  # Waiting for Slack earns no rest.
+            await self._people.get(member_id)  # Cached now, so that it is not timed below.
             began = monotonic()
             blocks = await self._blocks(
                 member_id, SHOWN_AT_HOME, await self._last_chosen(member_id)

@@ -1,4 +1,4 @@
-"""What Slack or the API has told us. An arrival is stored before its ack, once per natural key."""
+"""The inbox's records. An arrival is stored before its ack, and a repeat of it is ignored."""
 
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -44,6 +44,8 @@ class SlackFile(Value):
 
 
 class Arrival(Record):
+    """A message, a click or a form, from Slack or the API."""
+
     table = "inbox"
     thread: str
     user: str
@@ -56,7 +58,7 @@ class Arrival(Record):
     pasted: str = ""
     # For a message in a DM's main box: the recent thread that it may continue.
     follows: str = ""
-    # It outlasts the text, to tell an edit from the same words sent again.
+    # Kept after the text is erased, to tell an edit from the same words sent again.
     text_digest: str = ""
     # For a shortcut, until its quote is posted: the DM to use if Slack refuses the thread.
     or_else_in: str = ""
@@ -97,7 +99,7 @@ class Arrival(Record):
 
 
 class Opening(Record):
-    """A campaign that the API started. It has the id of its first arrival, and outlasts it."""
+    """A campaign that the API started. It has its first arrival's id, and is kept for longer."""
 
     table = "opening"
     asker: str
@@ -109,7 +111,7 @@ def bounded(quoted: str) -> str:
 
 
 async def admit(tx: Transaction, arrival: Arrival) -> bool:
-    """False when it has been seen before."""
+    """Adds an arrival to the inbox. False if it was already there."""
     is_new = await tx.find(Arrival, arrival.id) is None
     if is_new:
         await _open(tx, arrival.but(is_a_brake=is_a_brake(arrival.text)))
@@ -132,7 +134,7 @@ async def readmit(tx: Transaction, id: str, *, seen_attempt: int, by: Member) ->
 
 
 async def put_behind_unread(tx: Transaction, id: str, thread: str) -> bool:
-    """A "stop" overtakes messages that are being read. What they start must still be stopped."""
+    """Queues a "stop" again behind the messages that it overtook. False if there are none."""
     stop = await tx.find(Arrival, id)
     if not (stop and stop.is_a_brake):
         return False
@@ -147,6 +149,7 @@ async def put_behind_unread(tx: Transaction, id: str, thread: str) -> bool:
 
 
 async def _open(tx: Transaction, arrival: Arrival) -> None:
+    """Stores it, with a brake on the posts that it could stop."""
     tx.put(arrival)
     if arrival.handled:
         return
@@ -169,7 +172,7 @@ async def claim(tx: Transaction, arrival: Arrival, *, may_come_again: bool = Fal
 
 
 async def _posts_at_stake(tx: Transaction, arrival: Arrival) -> list[str] | None:
-    """None for every post."""
+    """The ids of the posts that it could stop, or None for every post."""
     press = arrival.press
     return await VERBS[press.verb].stops(tx, press) if press else None
 

@@ -102,6 +102,7 @@ class Messages:
 
 
 def _for_no_words(arrival: Arrival, said: Said, attached: Attached) -> list[Request]:
+    """What a message with no text asks for, judging by its files."""
     if attached.tables:
         return [requests.ImportCalendar()]
     if said.documents:
@@ -116,7 +117,7 @@ def _for_no_words(arrival: Arrival, said: Said, attached: Attached) -> list[Requ
 def _still_wanted(
     reading: Reading, said: Said, calendars: Sequence[Import], failures: Sequence[str]
 ) -> list[Request]:
-    """Without what needed a file that could not be read."""
+    """The requests, without those that needed a file that could not be read."""
     wanted = list(reading.requests)
     if failures and not calendars:
         wanted = [r for r in wanted if not isinstance(r, requests.ImportCalendar)]
@@ -130,7 +131,7 @@ def _needs_files(request: requests.Teach) -> bool:
 
 
 async def _begin(tx: Transaction, arrival: Arrival, said: Said, per_hour: int) -> Reading | None:
-    """The reading, if an earlier try got that far."""
+    """Shows "Reading…" and counts the message. Returns its reading if an earlier try stored one."""
     if not said.by.is_full:
         await pending_brakes.note_a_guest(tx, arrival.id)
     reply = await tx.find(Notice, arrival.id)

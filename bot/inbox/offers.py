@@ -97,7 +97,10 @@ async def _recent_answers(tx: Transaction, place: str) -> list[datetime]:
 
 
 async def is_free_to_answer_in(reader: Reader, thread: str) -> bool:
-    """A shortcut must not show drafts to another organisation, or join a campaign by surprise."""
+    """Whether a shortcut may be answered in this thread.
+
+    It must not show drafts to another organisation, or join a campaign by surprise.
+    """
     channel = await reader.find(Channel, channel_of(thread))
     return bool(channel and not channel.is_shared and not await reader.find(Campaign, thread))
 

@@ -1,4 +1,4 @@
-"""Takes each arrival from the inbox, and looks up what it needs from Slack."""
+"""The inbox's loop. For each arrival it looks up the people and files, and has it carried out."""
 
 import asyncio
 from itertools import count
@@ -75,6 +75,7 @@ class Reception:
                 await self._store.run(_refuse, arrival, words)
 
     async def _refusal_of(self, arrival: Arrival) -> str | None:
+        """Handles an arrival, with retries. Returns what to tell its author if that failed."""
         for attempt in range(ATTEMPTS):
             try:
                 if arrival.needs_a_thread:
@@ -126,7 +127,7 @@ class Reception:
             raise Refused(" ".join([*unsaid, str(refusal)])) from None
 
     async def _people_in(self, arrival: Arrival, *, is_a_brake: bool) -> list[Member]:
-        """Its author, then those it names. Giving up on a brake would let its posts go out."""
+        """Its author, then those it mentions. A brake never gives up, or its posts would go out."""
         named = mentioned_users(arrival.text)[:NAMES_LOOKED_UP]
         others = [user for user in named if user != self._bot_user_id]
         for attempt in count() if is_a_brake else range(ATTEMPTS):

@@ -16,7 +16,10 @@ from scheduler.pauses.backlog import Backlog
 
 
 async def acting_on(reader: Reader, press: Press, clicked_in: str, person: Member) -> Member:
-    """A button may be far from its subject: on the Home tab, or in a reminder sent directly."""
+    """The person, with their rights in the brand of the button's subject.
+
+    That may not be where they clicked: the button can be on the Home tab, or in a DM.
+    """
     place = await _place_of(reader, press) or clicked_in
     if VERBS[press.verb].needs_its_brand:
         await require_in_reach(reader, place, person)
@@ -24,7 +27,7 @@ async def acting_on(reader: Reader, press: Press, clicked_in: str, person: Membe
 
 
 async def with_its_brand(reader: Reader, press: Press, place: str) -> str:
-    """At the top of a DM, Slack does not say which brand's card a button is on."""
+    """The place to answer a click. In a DM, only the button can say which brand it is about."""
     if not is_a_person(place):
         return place
     for named in (press.subject, press.seen):

@@ -1,3 +1,5 @@
+"""A click on a button or a menu: it goes to the inbox, or opens its form at once."""
+
 import re
 from typing import Any
 

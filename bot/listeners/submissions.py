@@ -1,3 +1,5 @@
+"""A submitted form. It is carried out before its ack, unless it has files to download."""
+
 import asyncio
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""What keeps a process going: its start, its jobs, the leader's duties, and its logs."""
+"""What keeps a process going: its start and stop, its jobs, the leader's loops, and its logs."""

@@ -1,4 +1,4 @@
-"""Runs turns on Docket, one thread's at a time. The store is the queue's truth, and refills it."""
+"""Runs turns as Docket jobs, one at a time in each thread. Docket is refilled from the store."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

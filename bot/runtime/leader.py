@@ -1,6 +1,6 @@
-"""What one `serve` process at a time does: the inbox, the sender, publishing and checking.
+"""The leader is the one `serve` process that runs the inbox, the sender, publishing and checks.
 
-So Slack's rate budgets have one keeper, however many processes there are.
+So one process counts Slack's rate limits, however many there are.
 """
 
 import asyncio

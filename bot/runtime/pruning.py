@@ -1,4 +1,4 @@
-"""Deletes records that have served their turn. Each says when, in an index named "expires"."""
+"""Deletes expired records. Each gives its expiry as its score in an index named "expires"."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""Finds at start what would otherwise fail later, and names the setting."""
+"""Checks at start for what would otherwise fail later, and names the setting to fix."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ _WHERE_FROM = {
 
 @contextmanager
 def sole_use_of(folder: Path) -> Iterator[None]:
-    """Two senders on one store would post everything twice."""
+    """Locks the data folder. Two senders on one store would post everything twice."""
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         lock = FileLock(folder / "copydesk.lock").acquire(timeout=0)

@@ -1,4 +1,4 @@
-"""What every process does: take turns in the graph, and keep timers. It knows nothing of Slack."""
+"""What every process does: runs the graph's turns and the timers. It knows nothing of Slack."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -107,7 +107,7 @@ async def running(parts: Sequence[Part]) -> AsyncIterator[None]:
 
 
 async def drain(settings: Settings, jobs: Jobs, *is_busy: Callable[[], Awaitable[bool]]) -> None:
-    """Finish what is under way. What outlasts the wait is taken up by the next process."""
+    """Waits for the work in hand before a shutdown. The next process takes up what is left."""
     jobs.takes_more = False
     with suppress(TimeoutError):
         async with asyncio.timeout(settings.copydesk_drain_seconds):
@@ -116,7 +116,7 @@ async def drain(settings: Settings, jobs: Jobs, *is_busy: Callable[[], Awaitable
 
 
 async def _kept_alive(part: Part) -> None:
-    """A part's work is in the store, so starting it again loses nothing."""
+    """Restarts a loop that fails. Its work is in the store, so nothing is lost."""
     while True:
         try:
             return await part()

@@ -14,6 +14,7 @@ _URGENT: tuple[Shows, ...] = ("pause", "reminder", "notice")
 
 
 def next_call(view: View, messages: list[Message]) -> tuple[Method | None, int]:
+    """The method to call, or None if Slack is up to date, and the page to call it for."""
     if view.posting_since:
         return "find", len(view.pages)
     if messages and messages[0].only_for:
@@ -29,6 +30,7 @@ def next_call(view: View, messages: list[Message]) -> tuple[Method | None, int]:
 
 
 def rank(view: View) -> tuple[float, ...]:
+    """Its priority under Slack's rate limits. The lowest goes first."""
     if view.only_live_text and view.pages:
         return (len(_URGENT) + 2,)
     if view.shows in _URGENT:

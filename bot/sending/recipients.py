@@ -1,4 +1,4 @@
-"""Who gets a message directly when Slack will not take it where it belongs."""
+"""Whose DM a message goes to when Slack refuses to post it in its thread or channel."""
 
 import structlog
 
@@ -18,7 +18,7 @@ log = structlog.get_logger()
 
 
 async def direct_recipient(reader: Reader, people: People, view: View) -> str:
-    """Its own person, or else an approver, who may see all that it shows. Empty if nobody may."""
+    """The view's own person, or else an approver, who may see all of it. Empty if nobody may."""
     if not view.is_redirectable:
         return ""
     person = await _looked_up(people, view.or_else_to)

@@ -1,4 +1,4 @@
-"""What becomes of a message that Slack will not take where it belongs."""
+"""What happens to a message that Slack refuses to post in its thread or channel."""
 
 from datetime import timedelta
 
@@ -9,8 +9,8 @@ from copydesk.outbox.views import Notice, View, refresh, tell
 from copydesk.store import Transaction
 
 UNSHOWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
-# These pass, or they are about the token, so that no other place would do better. Slack keeps
-# adding ways to close a place, so any other refusal counts as one.
+# These are temporary, or about the token, so another place would do no better. Slack keeps
+# adding ways to close a channel, so any other refusal counts as permanent.
 _NOT_ABOUT_THE_PLACE = (
     *UNSHOWABLE,
     "ratelimited", "rate_limited", "message_limit_exceeded", "update_failed",
@@ -28,7 +28,7 @@ def is_for_good(error: Exception) -> bool:
 
 
 async def shut_out(tx: Transaction, tried: View, recipient: str) -> None:
-    """A message with a recipient goes to them. Any other is set aside, and the asker told."""
+    """Sends the message to the recipient's DM. With none, retries later and tells the asker."""
     view = (await tx.get(View, tried.id)).but(tidy_at=None)
     if not tried.is_changed:
         tx.put(view)

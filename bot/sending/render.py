@@ -1,4 +1,4 @@
-"""Loads what a view shows, as it is now."""
+"""Loads the records that a view shows, as they are now, and has `bot.views` draw them."""
 
 from collections.abc import Awaitable, Callable, Sequence
 

@@ -1,7 +1,7 @@
-"""The one place that posts and updates messages.
+"""The one place that posts and updates Slack messages.
 
-It renders a view when Slack's budget allows a call, not before, and clears only the revision
-that it sent. A post is recorded before it is tried, and looked for before it is tried again.
+It draws a view only when Slack's rate limits allow a call, and marks as sent only the revision that
+it drew. A new message is recorded before it is tried, and looked for before it is tried again.
 """
 
 import asyncio
@@ -84,7 +84,7 @@ class Sender:
             await asyncio.sleep(self._pace.sweep_seconds)
 
     async def own_up(self) -> None:
-        """After losing the lease: our last calls may have landed since the successor looked."""
+        """After losing the lease: our last calls may have arrived since the new leader looked."""
 
         async def mark(tx: Transaction) -> None:
             for view_id in self._unrecorded:
@@ -143,6 +143,7 @@ class Sender:
 
     @asynccontextmanager
     async def _paying(self, method: Method, view: View) -> AsyncIterator[None]:
+        """Waits for Slack's rate limit, and makes others wait if the call is throttled."""
         budget = self._budget(method, view)
         await budget.take(rank(view))
         try:
@@ -172,6 +173,7 @@ class Sender:
             await self._rest_after_live_text(view.id)
 
     async def _call(self, view_id: str, paid_for: Method) -> None:
+        """Draws the view afresh, and makes its next call if that is the one that was waited for."""
         view = await self._store.get(View, view_id)
         messages = await self._render(view)
         method, page = next_call(view, messages)
@@ -275,6 +277,8 @@ class Sender:
         return self._budgets.setdefault(key, Budget(rate))
 
     async def _note(self, view: View, **changes: object) -> None:
+        """Stores these changes to the view's record."""
+
         async def change(tx: Transaction) -> None:
             tx.put((await tx.get(View, view.id)).but(**changes))
 
@@ -292,7 +296,7 @@ async def _may_post(tx: Transaction, view: View) -> bool:
 
 
 async def _intend_to_post(tx: Transaction, rendered: View) -> bool:
-    """A reminder that was stopped since it was rendered must not go."""
+    """Records that a message is about to be posted. False for a reminder that has been stopped."""
     view = await tx.get(View, rendered.id)
     is_overtaken = view.shows == "reminder" and view.revision != rendered.revision
     if is_overtaken or not await _may_post(tx, view):

@@ -1,4 +1,4 @@
-"""The Web API calls that show a view."""
+"""The Slack Web API calls that post, update, delete and find a view's messages."""
 
 from collections.abc import AsyncIterator
 from functools import partial

@@ -10,6 +10,8 @@ Verb = str
 
 
 class Press(Value):
+    """The value of a button: what to do, to which record, and what the person saw."""
+
     verb: Verb
     subject: str
     # The version that was on show; for `approve_all`, each post's, as "number.version,...".

@@ -1,7 +1,7 @@
-"""Keeps in the store what Slack says about each channel: its kind, and who is in a private one.
+"""Stores what Slack says about each channel: whether it is public, and who is in a private one.
 
-Slack tells Copydesk of no change, so it asks. One failed call changes nothing. What Slack goes on
-failing to confirm is marked as stale, which makes that channel private and its members unknown.
+Slack reports no changes, so Copydesk polls. One failed call changes nothing. A channel that Slack
+keeps failing to confirm is marked as stale: it then counts as private, with unknown members.
 """
 
 import asyncio
@@ -47,7 +47,7 @@ class Channels:
                 await asyncio.sleep(wait)
 
     def look_soon(self, place: str) -> None:
-        """What is said after a channel is made private must not wait for the next list."""
+        """Asks in the background, so that a channel that was just made private is noticed."""
         self._wanted.put_nowait(channel_of(place))
 
     async def look(self, place: str) -> None:
@@ -87,7 +87,7 @@ class Channels:
         return wait
 
     async def _glance(self, place: str) -> bool:
-        """False if Slack gave no answer, which leaves what was known."""
+        """Asks Slack about one channel. False if it gave no answer, which changes nothing."""
         if is_private_talk(place):
             return True
         id, found = channel_of(place), None
@@ -149,7 +149,10 @@ def _channel(found: dict[str, Any]) -> Channel:
 
 
 async def _keep(tx: Transaction, id: str, found: Channel | None) -> None:
-    """With nothing found, what was known is stale. Only a list of members replaces the last."""
+    """Stores a channel.
+
+    With None, marks it as stale. Its members stay unless new ones are given.
+    """
     known = await tx.find(Channel, id)
     if known and not found:
         found = known.but(is_stale=True)

@@ -1,3 +1,5 @@
+"""Slack's Web API client, with metrics and a check of the bot token."""
+
 import asyncio
 from contextlib import suppress
 from time import monotonic

@@ -59,7 +59,7 @@ class People:
         return member
 
     async def named(self, user_id: str) -> Member:
-        """Someone who was only mentioned must not get the request refused: it may be a pause."""
+        """Like `get`, but never refuses: an unknown person's mention must not block a pause."""
         try:
             return await self.get(user_id)
         except Refused:

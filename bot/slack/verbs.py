@@ -77,10 +77,12 @@ async def any_post(_: Reader, __: Press) -> None:
 
 @dataclass(frozen=True)
 class Declared:
+    """The options that `button` and `form` take."""
+
     stops: Stops
     # With no subject it is on a page for one person, so its answer goes to their DM.
     is_personal: bool
-    # False if it only stops or settles something, and so works when its brand is out of reach.
+    # False if it only stops or closes something, and so works for someone who has left its brand.
     needs_its_brand: bool
 
 

@@ -1,1 +1,1 @@
-"""Pure functions from stored state to Block Kit."""
+"""How each card and form looks: pure functions from stored state to Slack's Block Kit."""

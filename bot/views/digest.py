@@ -1,3 +1,5 @@
+"""The morning digest."""
+
 from collections.abc import Mapping, Sequence
 
 from bot.views.blocks import Message, note, rows, section

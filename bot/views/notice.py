@@ -1,3 +1,5 @@
+"""A plain reply, with any buttons and live text."""
+
 from collections.abc import Iterable
 
 from bot.slack.buttons import Press

@@ -1,3 +1,5 @@
+"""The card that says that posts are paused."""
+
 from collections.abc import Sequence
 
 from bot.slack.buttons import Press, press_on

@@ -1,4 +1,4 @@
-"""The HTTP side of `serve`."""
+"""The HTTP side of `serve`: health checks, Slack's HTTP mode, the API and calendar feeds."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

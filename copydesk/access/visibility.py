@@ -24,7 +24,7 @@ class Channel(Record):
     is_shared: bool = False
     # Kept for private ones only. None until Slack has listed them.
     members: tuple[str, ...] | None = None
-    # Slack could not confirm this. It then opens nothing, but still keeps out whoever had left.
+    # Slack could not confirm this. It then grants no access, but still keeps out whoever had left.
     is_stale: bool = False
 
     def indexes(self) -> dict[str, float]:
@@ -92,7 +92,7 @@ async def _knows_brand(reader: Reader, id: str, person: Member) -> bool:
 
 
 async def require_in_reach(reader: Reader, place: str, person: Member) -> None:
-    """A DM keeps its brand after its person has left that brand's channels."""
+    """Refuses work in a DM for a brand whose channels the person has left."""
     if not (is_private_talk(place) and person.is_full):
         return
     if not await may_show(reader, await brand_id_of(reader, place), person):
@@ -113,7 +113,7 @@ async def is_open_to_its_brand(reader: Reader, place: str) -> bool:
 
 
 async def note_who_asks(tx: Transaction, turn: Turn) -> None:
-    """A campaign is a guest's for as long as its asker is one, whoever else works on it."""
+    """Marks the campaign as a guest's while its asker is a guest, whoever else works on it."""
     if turn.by.id != (await tx.get(Campaign, turn.thread)).asker:
         return
     mark = await tx.find(GuestThread, turn.thread)

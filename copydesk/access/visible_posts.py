@@ -12,7 +12,7 @@ from copydesk.store.paging import each
 
 
 class Sight:
-    """Asks `may_show` once for each thread. Make a new one for each list that is shown."""
+    """Filters posts by `may_show`. It caches the answers, so make a new one for each list."""
 
     def __init__(self, reader: Reader, to: str | Member) -> None:
         self._reader = reader

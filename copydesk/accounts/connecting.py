@@ -11,7 +11,7 @@ from copydesk.text.wording import shortened
 
 
 async def set_connections(tx: Transaction, given: Sequence[Connection]) -> None:
-    """At start. A key's channels are taken to be there for as long as it is."""
+    """At start. A Buffer key's channels are assumed to exist for as long as the key is set."""
     wanted = {each.id: each for each in given}
     stored = {each.id: each for each in await tx.scan(Connection, "all")}
     changed = [each for each in given if each.id not in stored]

@@ -1,4 +1,4 @@
-"""Adds, changes and removes accounts, and brings their posts into line."""
+"""Adds, changes and removes accounts, and updates their posts to match."""
 
 from collections.abc import Collection
 from itertools import groupby
@@ -35,7 +35,10 @@ async def require_manager(reader: Reader, brand: str, by: Member) -> None:
 
 
 async def connections_for(reader: Reader, by: Member) -> list[Connection]:
-    """Those that no brand has are the workspace's to give: one client must not take another's."""
+    """The free connections that this person may give a brand.
+
+    Only the workspace's approvers may, so that one client cannot take another's.
+    """
     may_give = (await acting_in(reader, WORKSPACE, by)).standing == "approver"
     return await free_connections(reader) if may_give else []
 

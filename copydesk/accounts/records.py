@@ -7,7 +7,7 @@ from copydesk.store import Reader, Record, Transaction, Value
 
 
 class Connection(Record):
-    """What one set of the host's keys reaches on one network.
+    """The account on one network that a set of the host's keys gives access to.
 
     A Buffer key has one for each channel, and one with no network for the key itself.
     """

@@ -58,7 +58,7 @@ class Roster:
         return spots
 
     def called(self, name: str, networks: Sequence[str] = ()) -> list[Account]:
-        """At most one for each network. A doubt is a question: a post must not go to a guess."""
+        """The accounts with this name, one for each network at most. If in doubt, it asks."""
         near = self.on(*networks) if networks else self.accounts
         wanted = folded(name)
         for among in (near, self.accounts):

@@ -19,7 +19,7 @@ from copydesk.store import Reader, Record, Transaction
 
 
 class Belonging(Record):
-    """Its id is a thread's, a channel's or a DM's."""
+    """Gives a brand to the thread, channel or DM whose id it has."""
 
     table = "belonging"
     brand: str
@@ -51,13 +51,13 @@ async def acting_in(reader: Reader, place: str, person: Member) -> Member:
 
 
 async def settle_brand(tx: Transaction, thread: str, brand: str = "") -> None:
-    """From now on the thread keeps this brand or its channel's, whatever the channel is given."""
+    """Fixes a thread's brand, as this one or its channel's, even if the channel's changes later."""
     if is_thread(thread) and not await tx.find(Belonging, thread):
         tx.put(Belonging(id=thread, brand=brand or await brand_id_of(tx, thread)))
 
 
 async def place_for_news(reader: Reader, thread: str) -> str:
-    """The top of its channel, unless that is now another brand's."""
+    """Where to announce a thread's news: in its channel, unless that is now another brand's."""
     top = top_of(channel_of(thread))
     return top if await brand_id_of(reader, top) == await brand_id_of(reader, thread) else thread
 

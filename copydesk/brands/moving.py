@@ -78,13 +78,13 @@ async def _require_at_rest(tx: Transaction, thread: str, posts: list[Post]) -> N
 
 
 def _afresh(post: Post) -> Post:
-    """A skipped post can be brought back, so it too forgets what the old kit said of it."""
+    """The post without its approval and checks. A skipped one too, as it can be brought back."""
     post = post.but(approval=None) if post.is_closed else withdrawn(post)
     return post.but(checks=None, verification=None, kit_marks=KitMarks(), overridden=())
 
 
 async def _tell_its_people(tx: Transaction, brand: Brand, approved: list[Post]) -> None:
-    """They believe that those posts will go out."""
+    """Warns owners and approvers, who still expect those posts to go out."""
     first = approved[0]
     people = [person for post in approved for person in (post.owner, post.approved_by) if person]
     words = (

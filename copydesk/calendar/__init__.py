@@ -1,1 +1,1 @@
-"""Dates and times: from what a model describes to instants, and what those collide with."""
+"""Dates and times: turns a model's description of them into instants, and finds collisions."""

@@ -1,4 +1,4 @@
-"""Turns a wish about timing into instants. No model does date arithmetic."""
+"""Turns a rule about timing into instants. No model does date arithmetic."""
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta

@@ -1,1 +1,4 @@
-"""A thread's campaign: its turns, its plans, and the steps that an approved plan runs as."""
+"""A campaign is the work in one thread: its turns, its plans, and an approved plan's steps.
+
+The records and their rules are here. The model's part is in `graph`.
+"""

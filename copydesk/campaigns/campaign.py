@@ -20,7 +20,7 @@ MAX_POSTS = 60
 
 
 class Campaign(Record):
-    """Its id is the thread's."""
+    """The work in one Slack thread. Its id is the thread's."""
 
     table = "campaign"
     asker: str
@@ -119,7 +119,7 @@ async def ask(tx: Transaction, turn: Turn) -> None:
 
 
 async def is_wanted(tx: Transaction, turn: Turn) -> bool:
-    """False once it has been taken back."""
+    """False once the turn has been cancelled or has ended."""
     return (await tx.get(Turn, turn.id)).state == "open"
 
 
@@ -136,6 +136,6 @@ async def amend(tx: Transaction, thread: str, /, **changes: object) -> None:
 
 
 async def spend(tx: Transaction, thread: str, tokens: int) -> None:
-    """Not every thread in which a message is read is a campaign."""
+    """Adds tokens to the thread's campaign, if it has one."""
     if campaign := await tx.find(Campaign, thread):
         tx.put(campaign.but(tokens=campaign.tokens + tokens))

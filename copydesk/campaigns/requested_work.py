@@ -1,4 +1,4 @@
-"""What a request for work comes to in its thread, before any model has planned or written."""
+"""Turns a request for posts into a sketch, given what its thread holds. No model is called."""
 
 from collections.abc import Sequence
 from datetime import datetime

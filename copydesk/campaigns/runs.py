@@ -1,4 +1,4 @@
-"""A plan's life: proposed, decided by a person, run, and ended."""
+"""A plan's changes of state: proposed, approved or cancelled, carried out, stopped, and ended."""
 
 from typing import Literal
 
@@ -144,7 +144,10 @@ async def recover(
 
 
 async def conclude(tx: Transaction, plan_id: str, error: str) -> None:
-    """End a run, or ask what to do about its failures. An unsettled step fails with `error`."""
+    """Ends the plan, or asks what to do about its failures.
+
+    An unfinished step fails with `error`.
+    """
     plan = await tx.get(Plan, plan_id)
     if plan.state != "running":
         return

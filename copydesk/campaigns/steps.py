@@ -1,4 +1,4 @@
-"""An approved plan as units of work: one step a task, and one a post for a creator's task."""
+"""An approved plan as units of work: a step for each task, or for each post of a creator's task."""
 
 from datetime import datetime
 from typing import Literal

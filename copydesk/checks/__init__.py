@@ -88,7 +88,7 @@ def what_changed(new: str) -> str:
 
 
 def resting_on(text: str, old: str, new: str) -> list[tuple[int, int]]:
-    """The claims that the old fact supports and the new one does not."""
+    """Where the text makes claims that the old fact supports and the new one does not."""
 
     def unsupported(fact: str) -> list[tuple[int, int]]:
         return [(c.start, c.end) for c in trace(text, [Source("fact", fact)]).unsupported]

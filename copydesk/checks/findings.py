@@ -26,7 +26,7 @@ class Evidence(Value):
 
 
 class Dossier(Value):
-    """All that a verification depends on."""
+    """All that the verifier is given. If any of it changes, the post is verified again."""
 
     # Every word that will be published: `Copy.with_alts`.
     words: str
@@ -109,7 +109,10 @@ def _holds(mark: Problem, problem: Problem) -> bool:
 
 
 def _is_lifted(problem: Problem, cleared: Sequence[Finding], marks: Sequence[Problem]) -> bool:
-    """Silence lifts nothing: the verifier must have cleared most of the words, and every digit."""
+    """Whether the verifier overrules a rule's mark.
+
+    It must have cleared most of the words and every digit: saying nothing is not enough.
+    """
     if not problem.may_be_lifted:
         return False
     if any(map(problem.overlaps, marks)):

@@ -140,7 +140,11 @@ async def _corrections(
 
 
 def _given_instead(fact: Entry, brief: str, is_a_row: bool) -> list[str]:
-    """A file's rows are about anything, so "the price" is only a price that names nothing."""
+    """The new fact with each older value that the brief gives.
+
+    An imported row can be about any product, so there a fact that names none matches only sentences
+    that name none.
+    """
     if is_a_row and not (fact.topic or clauses(fact.text)[0].owner):
         about = clauses(fact.text)[0].about
         bare = [s for s in sentences(brief) if terms(FIGURE.sub("", s)) <= about]
@@ -201,7 +205,7 @@ async def checked(reader: Reader, post: Post) -> Post:
 
 
 async def _verification(reader: Reader, post: Post, rules: Rules) -> Verification | None:
-    # What was approved with the verifier off is left in peace when it comes on.
+    # A post that was approved with the verifier off is not verified when it is turned on.
     if (post.approved_by and not post.verification) or not await _is_verifying(reader):
         return None
     return brought_up_to_date(post.verification, dossier_for(post.words, rules))

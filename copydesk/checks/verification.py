@@ -18,7 +18,7 @@ class Verification(Value):
     # A digest of the words, and the fingerprint of the dossier that the model was last given.
     words: str
     fingerprint: str = ""
-    # While the same words wait to be held against new sources, the earlier findings stand.
+    # While the same words wait to be checked against new sources, the earlier findings stand.
     findings: tuple[Finding, ...] = ()
     trouble: str = ""
     failures: int = 0
@@ -96,7 +96,7 @@ def brought_up_to_date(known: Verification | None, dossier: Dossier) -> Verifica
 
 
 def _stands(quotation: Quotation, facts: Collection[str]) -> bool:
-    """Its fact is as it was, but perhaps for a figure that was not quoted."""
+    """Whether its fact is unchanged, apart from any figure that was not quoted."""
     if not quotation.fact or quotation.fact in facts:
         return True
     quoted = re.compile(rf"(?<!\d)(?<!\d[.,]){re.escape(quotation.words)}(?![.,]?\d)")

@@ -37,10 +37,10 @@ def is_thread(place: str) -> bool:
 
 
 def is_a_person(place: str) -> bool:
-    """Made by `direct_to`, so its conversation is not known until it is opened."""
+    """Whether `direct_to` made it. It holds a member's id, because their DM is not opened yet."""
     return place.startswith(("U", "W"))
 
 
 def is_private_talk(place: str) -> bool:
-    """Whether only one person can see it."""
+    """Whether it is in one person's DM with the bot."""
     return place.startswith("D") or is_a_person(place)

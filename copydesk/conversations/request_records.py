@@ -1,4 +1,4 @@
-"""What requests leave behind for a later click."""
+"""What is stored about a request for a later click: its preview, its undo, or its list of posts."""
 
 from datetime import datetime
 from typing import Literal, Self

@@ -60,7 +60,7 @@ def _sheets(data: bytes) -> list[Grid]:
         child = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS)
     except subprocess.TimeoutExpired:
         raise Unreadable("is too complex to read", SEND_LESS) from None
-    # A negative code is the end of its memory.
+    # A negative code means that it was killed for running out of memory.
     match "too large" if child.returncode < 0 else json.loads(child.stdout):
         case dict(sheets):
             return [Grid((Line(*row) for row in rows), name) for name, rows in sheets.items()]

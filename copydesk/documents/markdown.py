@@ -1,3 +1,5 @@
+"""The text of a Markdown file."""
+
 import html
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Plain lines, where a break may end a fact or may only be the margin."""
+"""Reads plain text, where a line break may end a fact or may only be word wrap."""
 
 import re
 from collections.abc import Sequence

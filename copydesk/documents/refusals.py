@@ -1,3 +1,5 @@
+"""The limits on a file, and the reasons why one cannot be read."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -70,7 +70,7 @@ def relies_on(text: str, old: str, new: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def giveaways(old: str, new: str) -> frozenset[str]:
-    """What is not a figure, such as a material, shows in the words that the fact has lost."""
+    """The words that the fact has lost. They show a changed value that is no figure."""
     lost = telling_words(old) - keywords(new)
     # A new price may name its product more briefly than the old one did.
     return lost - clauses(old)[0].owner if not new or resting_on(old, old, new) else lost

@@ -32,7 +32,7 @@ async def replaceable(reader: Reader, proposal: Proposal) -> list[Entry]:
 
 
 async def settle(tx: Transaction, id: str, edits: Sequence[Edit]) -> None:
-    """Takes the model's edits. They are tried, and rolled back if they need a click."""
+    """Applies the model's edits, or rolls them back and shows a preview if they need a click."""
     if not (proposal := await still_open(tx, id)):
         return
     if proposal.wants == "teach":
@@ -172,7 +172,7 @@ async def _require_unchanged(reader: Reader, proposal: Proposal) -> None:
 
 
 def _without_the_forbidden(proposal: Proposal, edits: Sequence[Edit]) -> Proposal:
-    """One entry that this person cannot add does not cost them the rest."""
+    """Leaves out the edits that this person may not make, and keeps the rest."""
     allowed, remarks = [], list(proposal.remarks)
     for edit in edits:
         try:

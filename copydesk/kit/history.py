@@ -1,4 +1,4 @@
-"""Changes to the kits, numbered, so that words from before one can be held against it."""
+"""Numbered changes to the kits, so that posts written before a change can be checked against it."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field
@@ -60,7 +60,7 @@ class Correction(Value):
 
 
 class Corrections(Record):
-    """Its id is its kit's. What is forgotten leaves it."""
+    """A kit's recent corrections, under the kit's id. A forgotten fact is removed from them."""
 
     table = "corrections"
     latest: tuple[Correction, ...] = ()

@@ -26,7 +26,7 @@ _MARKED = "is:marked"
 
 
 class Mentions(Record):
-    """Its id is its post's. It is apart, so that an approval or a move rewrites no such index."""
+    """Its id is its post's. It is a separate record, so that saving a post seldom rewrites it."""
 
     table = "mentions"
     terms: tuple[str, ...]
@@ -36,7 +36,7 @@ class Mentions(Record):
 
 
 async def listed(tx: Transaction, post: Post, before: Post | None) -> Post:
-    """Keeps the index in step with a post that is about to be stored."""
+    """Updates the index for a post that is about to be stored, and returns the post to store."""
     was_listed = before is not None and before.kit_marks.is_listed
     if post.is_closed:
         if was_listed and (known := await tx.find(Mentions, post.id)):
@@ -55,7 +55,8 @@ def _basis(post: Post) -> object:
 def _terms(post: Post, brief: str) -> Iterator[str]:
     text = post.words.with_alts
     yield from keywords(text) | terms(text) | terms(brief)
-    # A row with no card is not checked yet, and will be held against every correction when it is.
+    # A row with no card is not checked yet, and will be checked against every correction when it
+    # is.
     for figure in figures(fold(text)) if post.card else ():
         is_exact = figure.unit in (*CURRENCIES, "count", "") and not (figure.hedge or figure.role)
         yield _value(figure) if is_exact else _unit(figure)

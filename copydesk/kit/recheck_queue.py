@@ -1,4 +1,4 @@
-"""Takes each change to a kit through the posts it bears on, and then says what it unapproved."""
+"""Rechecks the posts that each change to a kit affects, and reports those that lost approval."""
 
 import asyncio
 from collections import defaultdict
@@ -28,7 +28,7 @@ async def keep_sweeping(store: Store, every: float) -> None:
 
 
 async def _sweep(store: Store, changes: Sequence[KitChange]) -> None:
-    """It never takes the store's turn, and rests as long as it works, so that clicks get by."""
+    """It skips the queue of transactions, and sleeps as long as it works, so that clicks get by."""
     rested_at = monotonic()
     async for post in _posts_for(store, changes):
         if any([await may_matter(store, post, change) for change in changes]):
@@ -75,7 +75,7 @@ async def _tell_its_thread(tx: Transaction, change: KitChange, hits: Sequence[Hi
 
 
 async def _close(tx: Transaction, change: KitChange) -> None:
-    """What a private place has planned is not even counted elsewhere."""
+    """Reports the total where the change was made, without posts that may not be shown there."""
     names = []
     hits = await tx.scan(Hit, "untold", since=change.number, up_to=change.number)
     for hit in sorted(hits, key=lambda hit: (hit.thread != change.thread, hit.thread, hit.number)):

@@ -35,7 +35,7 @@ class Hit(Record):
     number: int
     card: str
     name: str
-    # They believe that it will go out.
+    # Its owner and its approver, who still expect it to go out.
     people: tuple[str, ...]
 
     def indexes(self) -> dict[str, float]:
@@ -43,7 +43,7 @@ class Hit(Record):
 
 
 async def recheck(tx: Transaction, post_id: str) -> bool:
-    """Holds a post against each change that is still open. True if that changed the post.
+    """Checks a post against each change that is still open. True if that changed the post.
 
     One that rested on an old fact, or now fails, is unapproved.
     """

@@ -1,3 +1,5 @@
+"""A kit's records, and which entries apply in a thread. A "scope" is a kit's id."""
+
 from collections.abc import Sequence
 
 from copydesk.access.visibility import draws_on_its_brand
@@ -54,7 +56,7 @@ async def brand_kit(reader: Reader, thread: str) -> Kit:
 
 
 async def scopes_of(reader: Reader, thread: str) -> tuple[str, str]:
-    """The ids of the kits that hold in a thread: its brand's, then its channel's own."""
+    """The ids of the kits that apply in a thread: its brand's, then its channel's own."""
     brand = await brand_id_of(reader, thread)
     return brand, channel_scope(channel_of(thread), brand)
 
@@ -85,7 +87,7 @@ async def entries_for(reader: Reader, thread: str) -> list[Entry]:
 
 
 async def entries_in_force(reader: Reader, thread: str) -> list[Entry]:
-    """As a full member has them, whoever began the thread."""
+    """The entries that apply for a full member, even in a thread that a guest began."""
     own = (await own_kit(reader, thread)).entries
     return _outranked((await brand_kit(reader, thread)).entries, own)
 
@@ -112,7 +114,7 @@ async def corrections_for(
 async def as_they_hold_in(
     reader: Reader, thread: str, scope: str, corrections: Sequence[tuple[str, str]]
 ) -> list[tuple[str, str]]:
-    """A kit's corrections, where a channel's own fact on the same subject has the last word."""
+    """A kit's corrections as they apply in a thread, where the channel's own facts win."""
     if not corrections:
         return []
     own = [e for e in (await own_kit(reader, thread)).entries if e.kind == "fact"]

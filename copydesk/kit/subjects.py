@@ -16,7 +16,7 @@ _ANOTHER_OF_OURS = re.compile(r"\W*[Oo]ur [a-z]")
 
 @dataclass(frozen=True)
 class Subjects:
-    # Those that hold in the post's channel now.
+    # Those that apply in the post's channel now.
     facts: Sequence[Entry]
     # Empty for words given word for word, which cannot vouch for themselves.
     brief: str = ""

@@ -1,1 +1,1 @@
-"""What should be on show in Slack, as stored records. `bot.sending` makes it so."""
+"""Records of what Slack should show. `bot.sending` posts and updates the messages to match."""

@@ -1,4 +1,4 @@
-"""What should be on show in a thread. The sender renders each view when it sends it."""
+"""What each Slack message should show. The sender draws a view when it sends it."""
 
 from datetime import datetime
 from typing import Literal
@@ -23,6 +23,8 @@ class Page(Value):
 
 
 class View(Record):
+    """Says that a message in `thread` shows the record `subject`, and how far Slack has caught up."""
+
     table = "view"
     thread: str
     shows: Shows
@@ -42,7 +44,7 @@ class View(Record):
     # How many times in a row Slack has refused it for good, and when to see if that has changed.
     refusals: int = 0
     retry_at: datetime | None = None
-    # Its thread's count when it last changed.
+    # Its thread's `ChangeCount` when it last changed.
     change: int = 0
 
     @property
@@ -140,6 +142,7 @@ async def show(
 
 
 async def refresh(tx: Transaction, view_id: str, *, live_text: bool = False) -> None:
+    """Marks a view as changed, if it exists, so that the sender updates its message."""
     if view := await tx.find(View, view_id):
         only_live_text = live_text and (view.only_live_text or not view.is_changed)
         await _change(tx, view, only_live_text=only_live_text)

@@ -1,4 +1,4 @@
-"""A picture as it may be published: upright, of a safe size, and saying nothing but its pixels."""
+"""Cleans and stores pictures: turned upright, of a safe size, and without their metadata."""
 
 import re
 import struct

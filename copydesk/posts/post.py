@@ -1,3 +1,5 @@
+"""The record of a post, and the indexes that list it."""
+
 from datetime import datetime
 from typing import Literal, Self
 
@@ -234,10 +236,12 @@ class Post(Record, Draft):
 
     @property
     def poster(self) -> str:
+        """Who gets its reminder."""
         return self.assignee or (self.account and self.account.poster) or self.owner
 
     @property
     def decider(self) -> str:
+        """Who may move or skip it once it is approved, besides its owner and the approvers."""
         return self.poster if self.assignment and self.assignment.decides else self.owner
 
     @property
@@ -250,7 +254,7 @@ class Post(Record, Draft):
 
     @property
     def part_in_doubt(self) -> int:
-        """Only a network's own publisher sends a thread part by part. Otherwise 0."""
+        """The part of a thread that may or may not be live. 0 unless it is sent part by part."""
         by_parts = self.route.via == NETWORKS[self.network].name and len(self.words.parts) > 1
         return self.live.parts + 1 if by_parts and self.state == "unknown" else 0
 
@@ -285,7 +289,7 @@ class Post(Record, Draft):
 
     @property
     def is_held(self) -> bool:
-        """Approved, and waiting for a new time."""
+        """Approved, but its time passed before it could go out. It is not the same as on `hold`."""
         return self.state == "missed" and self.approved_by is not None
 
     def has_passed(self, now: datetime) -> bool:

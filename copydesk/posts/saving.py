@@ -1,4 +1,4 @@
-"""Stores posts, and keeps every message that shows them in step."""
+"""Stores posts, checks their words, and updates every message that shows them."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
@@ -18,7 +18,7 @@ from copydesk.store import Reader, Record, Transaction
 from copydesk.store.paging import each
 
 WARNING = timedelta(days=1)
-# A draft that has only just been shown needs no warning that it is unapproved.
+# No warning is sent in a draft's first hour.
 TIME_TO_APPROVE = timedelta(hours=1)
 
 
@@ -118,7 +118,7 @@ def _is_over(post: Post) -> bool:
 
 
 def _came_too_late(post: Post) -> bool:
-    """An imported row whose time had passed has only just been offered for moving."""
+    """Whether its time had already passed when it was imported."""
     warn_at = post.delivery.warn_at
     return post.state == "missed" and bool(warn_at and post.has_passed(warn_at - TIME_TO_APPROVE))
 

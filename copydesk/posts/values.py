@@ -54,7 +54,7 @@ class Route(Value):
 
 
 class Delivery(Value):
-    """How far a post is on its way out."""
+    """The state of a post's warnings, reminder or publication."""
 
     # When to warn that it is not ready, and when to chase a reminder or a doubt.
     warn_at: datetime | None = None

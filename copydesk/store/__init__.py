@@ -1,4 +1,7 @@
-"""Records, and atomic changes to several of them at once."""
+"""The database: records, sorted indexes and transactions, on SQLite or Redis.
+
+Leases, backups and migrations are here too. It knows no record's class. Start at `transactions`.
+"""
 
 from copydesk.store.records import Record, Value
 from copydesk.store.transactions import Reader, Store, Transaction

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol
 from copydesk.errors import SetupError
 
 ABSENT = 0
-# Of the records, wherever they are kept: SQLite, Redis or a backup.
+# The version of the records' format, wherever they are kept: SQLite, Redis or a backup.
 FORMAT_VERSION = 2
-# These are about the processes that run on a store. Backups and migrations leave them alone.
+# Tables about the running processes, not the team's data. Backups and migrations leave them alone.
 # Only format 1 wrote "routes".
 OF_THE_INSTALLATION = ("lease", "pulse", "saver", "routes", "last_look", "verifying")
 
@@ -64,7 +64,7 @@ class FormatChanged(Unavailable):
 class Backend(Protocol):
     @property
     def format(self) -> int:
-        """Of what `dump` and `read_file` give."""
+        """The format version of what `dump` and `read_file` give."""
 
     async def read(self, key: Key) -> Row | None: ...
 
@@ -93,13 +93,13 @@ class Backend(Protocol):
 
 
 class Database(Backend, Protocol):
-    """What a migration needs besides."""
+    """A back end, with what a migration needs too."""
 
     async def read_format(self) -> None:
         """Follow the format mark, which another process may have moved."""
 
     async def revisions(self) -> dict[Key, int]:
-        """Of all the team's records."""
+        """The revision of each of the team's records."""
 
     async def commit_migration(self, seen: dict[Key, int], writes: Sequence[Write]) -> None:
         """Write, and mark today's format, if `revisions` is as seen. Or raise `Conflict`."""

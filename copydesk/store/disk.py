@@ -1,3 +1,5 @@
+"""Writes a file atomically."""
+
 import os
 from collections.abc import Callable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Work done under a lease commits only while the lease's record is as its holder left it."""
+"""Fencing tokens: work under a lease commits only while nobody else has taken that lease."""
 
 from contextvars import ContextVar
 from typing import NamedTuple

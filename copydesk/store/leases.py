@@ -1,4 +1,4 @@
-"""Gives a duty to one process at a time. No two machines' clocks are compared."""
+"""Leases give a job to one process at a time. No two machines' clocks are compared."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -20,7 +20,7 @@ class Lease(Record):
 
 
 class Pulse(Record):
-    """Apart from the lease, so that a beat does not move the fence."""
+    """Renews a lease. It is a separate record, so that renewing keeps the fencing token."""
 
     table = "pulse"
     holder: int
@@ -29,7 +29,7 @@ class Pulse(Record):
 
 @asynccontextmanager
 async def seized(store: Store, name: str) -> AsyncIterator[None]:
-    """For a duty that something else hands out. Any earlier holder's writes are now refused."""
+    """Takes the lease at once, for a job that Docket handed out. An earlier holder cannot write."""
     token = FENCE.set(await store.run(_take, name))
     try:
         yield

@@ -1,4 +1,4 @@
-"""Older data as a short command sees it, perhaps beside an older bot that is still using it."""
+"""Lets a command read data in an older format, which an older bot may still be using."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress

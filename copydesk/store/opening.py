@@ -1,3 +1,5 @@
+"""Opens the store that the settings name, and migrates it when that is safe."""
+
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial

@@ -1,3 +1,5 @@
+"""The base classes of everything that is stored."""
+
 from typing import ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict

@@ -1,3 +1,5 @@
+"""The store on SQLite: one table of records, one of index entries, and a folder of files."""
+
 import asyncio
 import sqlite3
 import sys

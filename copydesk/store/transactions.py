@@ -1,3 +1,5 @@
+"""Reading records, and changing several at once with optimistic concurrency."""
+
 import asyncio
 import math
 import random
@@ -38,6 +40,8 @@ WAITS = ContextVar("waits", default=True)
 
 
 class Reader:
+    """Read-only access to the store. It has nothing to do with the reader of messages."""
+
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
 
@@ -138,7 +142,7 @@ class Store(Reader):
         self._outage = OutageLog()
         self.backend = backend
         self.clock = clock
-        # Taking turns spares this process conflicts with itself; revisions guard against others.
+        # The lock spares this process conflicts with itself; revisions guard against others.
         self._turn = asyncio.Lock()
         self._watchers: dict[str, WeakSet[Watcher]] = defaultdict(WeakSet)
 
@@ -164,13 +168,13 @@ class Store(Reader):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> T:
-        """For acks and reminders: one try ahead of the queue, which it joins on a conflict."""
+        """Like `run`, but first tries once ahead of the queue. For acks and reminders."""
         with suppress(Conflict, Unavailable):
             return await self._attempt(change, *args, **kwargs)
         return await self.run(change, *args, **kwargs)
 
     async def require_lease(self) -> None:
-        """Before a call that cannot be taken back. It also waits while the store is gone."""
+        """Call it before anything that cannot be undone. It also waits while the store is gone."""
         for failures in count():
             try:
                 await self._check_lease()
@@ -221,7 +225,7 @@ class Store(Reader):
             raise LeaseLost(fence and fence.key.id) from None
 
     async def _wait_out(self, trouble: Unavailable, failures: int) -> None:
-        """The change then runs afresh, because what was right an hour ago may not be now."""
+        """Sleeps before a retry, or raises if the caller cannot wait."""
         if self._waits:
             self._outage.say(str(trouble))
         if not (self._waits and WAITS.get()):

@@ -1,4 +1,4 @@
-"""A rough guess at a text's language: enough to know when a gloss is due."""
+"""A rough guess at a text's language: enough to know when its card needs a translation."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Picks the passages that bear on a topic, so that prompts stay bounded."""
+"""Picks the passages that are most relevant to a topic, so that prompts stay within their size."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Where a post stands among the others: the plan's arc, and the posts that are written."""
+"""What a writer is told of the other posts: the plan's outline, and those that are written."""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Takes each open proposal through the model, outside any transaction."""
+"""The loop that has the model work on each open proposal, outside any transaction."""
 
 import asyncio
 from collections.abc import Sequence

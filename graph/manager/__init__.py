@@ -1,1 +1,1 @@
-"""The first tier: turns a request into a plan, and puts the plan to people."""
+"""The graph's first tier: turns a request into a plan, and shows it for approval."""

@@ -1,4 +1,4 @@
-"""The manager gives each post an angle, and settles what the request left open but the days."""
+"""The manager gives each post an angle, and decides what the request left open, except the days."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta

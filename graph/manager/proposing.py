@@ -1,4 +1,4 @@
-"""After the manager: each post gets its date, and the plan is put to people."""
+"""After the manager: each post gets its date, and the plan is shown for approval."""
 
 from collections.abc import Sequence
 

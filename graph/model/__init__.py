@@ -1,1 +1,1 @@
-"""Calls to the model. Every reply is untrusted input."""
+"""The model client: providers, schemas, retries and the token budget. Every reply is untrusted."""

@@ -1,4 +1,4 @@
-"""The parameters of a request, and how they give way when a server refuses one."""
+"""A request's parameters, and how each is dropped or changed when a server refuses it."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _ABOUT_EFFORT = r"reasoning[_.]effort|support thinking|thinking[_ ](?:level|budg
 
 @dataclass(frozen=True)
 class Terms:
-    """What one model has not refused so far."""
+    """The parameters that one model has not refused so far."""
 
     most_room: int = ROOM_TO_THINK
     cap_name: str = "max_tokens"

@@ -88,7 +88,7 @@ def _is_a_heading(line: Template) -> bool:
 
 
 def as_data(text: str) -> str:
-    """On one line and between marks that it cannot hold, so that it cannot pose as the prompt."""
+    """On one line and wrapped in «», with any » replaced, so that it cannot pose as the prompt."""
     return "«" + " ".join(text.split()).replace("»", '"') + "»"
 
 

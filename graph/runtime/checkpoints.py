@@ -1,4 +1,4 @@
-"""Where a run in progress is kept. The store can rebuild whatever is lost here."""
+"""LangGraph's checkpoints of turns in progress. The store can rebuild whatever is lost here."""
 
 import asyncio
 import sqlite3
@@ -33,7 +33,7 @@ class ChosenSaver(Record):
 
 
 class _Patient(Saver):
-    """A run waits until its checkpoint can be written, as it does for the store, and goes on."""
+    """Waits out an outage until the checkpoint can be written, as the store does."""
 
     @abstractmethod
     def is_an_outage(self, error: Exception) -> bool: ...

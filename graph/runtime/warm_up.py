@@ -1,4 +1,4 @@
-"""Pays at start for what is slow only once, so that no ack or campaign waits for it."""
+"""Does the slow first-time loading at start, so that no ack or campaign waits for it."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""Rewrites posts on a person's word: from the Rewrite button, or "post 3, less salesy"."""
+"""Rewrites posts when a person asks: by the Rewrite button, or with "post 3, less salesy"."""
 
 import asyncio
 

@@ -1,4 +1,8 @@
-"""The verifier: code lists a post's sentences, a model accounts for each, and code confirms."""
+"""Checks a post's claims against its sources, with a model.
+
+Code lists the sentences, the model quotes a source for each claim, and code confirms the
+quotations.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence

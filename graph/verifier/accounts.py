@@ -1,4 +1,4 @@
-"""The verifier's reply, and what code confirms of it."""
+"""The shape of the verifier's reply, and how code confirms its quotations."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,3 +1,5 @@
+"""Caches web searches for a few minutes."""
+
 import asyncio
 import time
 from collections.abc import Callable

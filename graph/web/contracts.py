@@ -1,3 +1,5 @@
+"""The types that searching and fetching share."""
+
 from typing import NamedTuple, Protocol
 
 

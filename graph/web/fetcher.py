@@ -1,3 +1,5 @@
+"""Downloads a web page."""
+
 import asyncio
 from collections.abc import Callable
 from typing import NamedTuple, Self

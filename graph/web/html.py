@@ -1,4 +1,4 @@
-"""The main text of an HTML page. What a visitor cannot see is where orders to a model hide."""
+"""The main text of an HTML page. Hidden text is dropped, as it may hold a prompt injection."""
 
 import re
 import warnings

@@ -1,1 +1,4 @@
-"""The third tier: the workers. Each gets the brief and its dependencies' results, and no more."""
+"""The graph's third tier: the analyzer, the planner, the creator and the reviewers.
+
+Each gets the brief and the results of the steps that it depends on, and no more.
+"""

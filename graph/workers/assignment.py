@@ -1,3 +1,5 @@
+"""How a worker is declared, and what it is given for one step."""
+
 import math
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -33,6 +35,8 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Worker:
+    """A role that a plan's task can have, and the function that does its steps."""
+
     role: str
     # Ends the sentence that introduces it to the manager.
     does: str

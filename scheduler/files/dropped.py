@@ -1,4 +1,4 @@
-"""A calendar that was dropped in a thread, from its reading until someone decides on it."""
+"""A calendar file that was uploaded to a thread, until someone imports or cancels it."""
 
 from contextlib import suppress
 from datetime import date

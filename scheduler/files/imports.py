@@ -115,6 +115,7 @@ async def import_unasked(tx: Transaction, sheet: Sheet, name: str, as_new: bool)
 
 
 def by_the_host(update: Update, now: datetime) -> Post:
+    """The post after an update from the command line. Only a hold or a skip keeps its approval."""
     post = update.applied(HOST, now)
     stops_it = post.is_closed or update.steps == ("hold",)
     return changes.withdrawn(post) if post.approved_by and not stops_it else post

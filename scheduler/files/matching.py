@@ -1,4 +1,4 @@
-"""Which post a row of a corrected sheet stands for, when its words or its time have changed."""
+"""Finds the post that a row of a corrected sheet means, when its words or its time have changed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence

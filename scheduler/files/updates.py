@@ -13,7 +13,7 @@ from copydesk.posts.post import Post
 from copydesk.text.wording import shortened
 from scheduler.files.parsing.sheet import Row, comparable, post_key
 
-# Whoever runs the command line. They may change any post, but can vouch for none.
+# Whoever runs the command line. They may change any post, but approve none.
 HOST = Member(id="", name="The command line", zone="UTC", standing="approver")
 Step = Literal["unskip", "reword", "move", "hold", "release", "skip"]
 _SAID: dict[Step, str] = {

@@ -56,7 +56,7 @@ async def chase(tx: Transaction, post: Post) -> None:
 
 
 async def _ringing_with(tx: Transaction, post: Post) -> list[Post]:
-    """Posts of one thread share one message."""
+    """The thread's posts whose alarms are also due, so that they share one message."""
     waiting = [p for p in await thread_posts(tx, post.thread) if p.state in ("draft", "scheduled")]
     return [p for p in waiting if p.card and p.alarm and p.alarm <= tx.now]
 

@@ -131,7 +131,10 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
 
 
 def _still_holds(step: Step, post: Post, now: datetime) -> bool:
-    """In "shorter, and move it to Friday", the rewrite lands after the preview."""
+    """Whether the preview is still right.
+
+    After "shorter, and move it", a rewrite may come between.
+    """
     rewordings = [change.action for change in post.history if change.text_before]
     return post.version == step.version or (
         rewordings[-1:] == ["rewritten"]

@@ -1,1 +1,1 @@
-"""Whatever keeps approved posts from going out, and what becomes of them afterwards."""
+"""Pauses, holds and downtime: what keeps approved posts from going out, and what follows."""

@@ -1,4 +1,4 @@
-"""Approved posts whose time passed while nothing could go out. They are never released at once."""
+"""Approved posts whose time passed while nothing could go out. A person decides about them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -23,14 +23,14 @@ Cause = Literal["downtime", "pause", "brand pause", "hold", "restore"]
 
 
 class Backlog(Record):
-    """One question for a channel. Its view has the same id."""
+    """The question about such posts in one channel. Its view has the same id."""
 
     table = "backlog"
     cause: Cause
     posts: tuple[str, ...]
     # Where it will be asked, and who gets it if that fails, while posts are still being added.
     to_ask: tuple[str, str] | None = None
-    # Where its posts' news goes. No question mixes two brands.
+    # The place whose posts it collects, from `place_for_news`. No question mixes two brands.
     gathers: str = ""
 
     def indexes(self) -> dict[str, float]:
@@ -43,7 +43,7 @@ class Backlog(Record):
 
 
 async def hold_overdue(tx: Transaction) -> bool:
-    """Takes the next few, and asks once none is left. False when there was nothing to do."""
+    """Holds back a batch of overdue posts, and asks once none is left. False if it did nothing."""
     stale = nextafter((tx.now - STILL_FRESH).timestamp(), 0)
     if overdue := await tx.scan(Post, "scheduled", up_to=stale, limit=AT_A_TIME):
         await gather(tx, [changes.held_back(p, "missed", tx.now) for p in overdue], "downtime")
@@ -63,6 +63,7 @@ async def ask_about(tx: Transaction, held: Iterable[Post], cause: Cause) -> None
 
 
 async def gather(tx: Transaction, held: Iterable[Post], cause: Cause) -> list[Backlog]:
+    """Adds the posts to their channels' questions, without asking those yet."""
     by_place = defaultdict(list)
     for post in held:
         by_place[await place_for_news(tx, post.thread)].append(post)

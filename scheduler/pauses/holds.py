@@ -12,7 +12,7 @@ from scheduler.pauses.backlog import ask_about
 
 
 async def attend(tx: Transaction, post: Post) -> bool:
-    """For a post whose alarm rang. False if no hold has a say in that."""
+    """Deals with a post on hold whose timer fired. False if the hold makes no difference."""
     if not post.hold:
         return False
     until = post.hold.until
@@ -27,7 +27,7 @@ async def attend(tx: Transaction, post: Post) -> bool:
 
 
 async def _end(tx: Transaction, first: Post) -> None:
-    """Posts of one thread share one message."""
+    """Ends the thread's holds that expire with this one, in one message."""
     ended = Change(action="released", by="", at=tx.now)
     until = first.hold.until if first.hold else None
     posts = [
@@ -46,6 +46,6 @@ def _was_due_before(post: Post) -> bool:
 
 
 async def save_released(tx: Transaction, posts: Sequence[Post]) -> None:
-    """One that fell due meanwhile never goes out by itself."""
+    """A post that fell due while on hold does not go out by itself: a person is asked."""
     await save_posts(tx, [post for post in posts if not post.is_held])
     await ask_about(tx, [post for post in posts if post.is_held], "hold")

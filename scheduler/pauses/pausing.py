@@ -1,4 +1,4 @@
-"""The brake. Any member pulls it, and only an approver lets it go."""
+"""Pausing everything, or one brand. Any full member can pause, and only an approver can resume."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -89,7 +89,10 @@ async def pause_over(reader: Reader, place: str) -> Pause | None:
 
 
 async def _stopped_by(reader: Reader, place: str) -> list[str]:
-    """What a channel planned before it had a brand is probably that client's, so it stops too."""
+    """The brands whose pause stops this place.
+
+    What a channel planned before it had a brand is probably that client's, so it stops too.
+    """
     brand = await brand_id_of(reader, place)
     if brand != WORKSPACE or is_private_talk(place):
         return [brand]
@@ -97,7 +100,7 @@ async def _stopped_by(reader: Reader, place: str) -> list[str]:
 
 
 async def what_is_paused(reader: Reader, place: str) -> str:
-    """To begin a sentence. Empty if this place's posts can go out."""
+    """ "Everything" or "The brand X", to begin a sentence. Empty if this place is not paused."""
     pause = await pause_over(reader, place)
     return await _subject(reader, pause.brand) if pause else ""
 
@@ -118,7 +121,7 @@ async def require_unpaused(reader: Reader, place: str) -> None:
 async def pause(
     tx: Transaction, id: str, asked_in: str, by: Member, at: datetime, brand: str = ""
 ) -> list[str]:
-    """Of one brand, or with none, of everything. Returns what to tell besides its card."""
+    """Pauses one brand, or with none, everything. Returns what to say besides its card."""
     require_full_member(by, "pause a brand" if brand else "pause everything")
     if (brake := await tx.find(Brake, brand or _EVERYTHING)) and brake.pause:
         tx.put(brake.but(asked_at=max(at, brake.asked_at or at)))
@@ -200,7 +203,7 @@ async def hold_for_pause(tx: Transaction, pause: Pause, posts: Sequence[Post]) -
 
 
 async def hold_passed(tx: Transaction, pause: Pause) -> bool:
-    """Takes the next few. False when there were none."""
+    """Holds back a batch of posts that fell due in the pause. False when there were none."""
     posts = await _passed(tx, pause, tx.now.timestamp())
     await hold_for_pause(tx, pause, posts)
     return bool(posts)
@@ -278,7 +281,7 @@ async def ending_pauses(reader: Reader) -> list[Pause]:
 
 
 async def fell_due_in_a_pause(reader: Reader, post: Post) -> bool:
-    """Then that pause's question will list it."""
+    """Whether it fell due in a pause that has just ended, whose question will list it."""
     for pause in await ending_pauses(reader):
         if post.has_passed(pause.ask_up_to or pause.at) and await covers(reader, pause, post):
             return True
@@ -286,7 +289,7 @@ async def fell_due_in_a_pause(reader: Reader, post: Post) -> bool:
 
 
 async def ask_about_held(tx: Transaction, pause: Pause) -> None:
-    """Takes the next few, and asks once none is left."""
+    """After a resume: collects a batch of the posts that were held back, and asks after the last."""
     for card in pause.cards[:AT_A_TIME]:
         await repaint(tx, card)
     held = await tx.scan(Held, f"pause:{pause.id}", limit=AT_A_TIME)

@@ -35,7 +35,10 @@ class PendingBrake(Record):
 
 
 async def is_braked(tx: Transaction, post: Post) -> bool:
-    """In a transaction, a brake that is acknowledged before the commit makes it run again."""
+    """Whether an unhandled request may stop it.
+
+    One that arrives before the commit causes a retry.
+    """
     return bool(
         await tx.scan(PendingBrake, _EVERY_POST)
         or await tx.scan(PendingBrake, f"post:{post.id}")
@@ -56,7 +59,7 @@ async def _unread_about(tx: Transaction, post: Post) -> list[PendingBrake]:
 
 
 def _is_awaited(message: PendingBrake, post: Post, now: datetime) -> bool:
-    """For a minute at most, so that a slow model or a busy channel cannot hold posts up."""
+    """Whether the post still waits for this message: a minute at most, in case the model is slow."""
     due = post.at or now
     came_first = message.said_at is not None and message.said_at <= due
     since = max(due, message.unread_since or due) if came_first else due

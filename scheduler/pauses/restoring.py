@@ -1,4 +1,4 @@
-"""A backup knows nothing of what was approved, published or skipped after it was made."""
+"""Pauses everything after a restore: a backup does not know what has gone out since it was made."""
 
 from datetime import datetime
 

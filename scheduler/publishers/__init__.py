@@ -1,4 +1,7 @@
-"""The services that put a post on a network. They touch no store."""
+"""One client for each service that puts a post on a network. They touch no store.
+
+`contract` says what each must do, and `scheduler.publishing` decides when one is called.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -33,7 +36,7 @@ _MODULES = (
     "webhook",
 )
 
-# They charge for each look at a post, or allow few.
+# They charge for each look-up of a post, or allow few.
 METERED = ("X", buffer_key.NAME)
 
 SERVICES: list[Service[Any]] = [import_module(f"{__name__}.{name}").SERVICE for name in _MODULES]

@@ -96,7 +96,7 @@ class Api:
 
 @contextmanager
 def before_posting() -> Iterator[None]:
-    """Whatever goes wrong in here, nothing was posted."""
+    """Turns `Unknown` into `Failed`: whatever goes wrong in here, nothing was posted."""
     try:
         yield
     except Unknown as error:
@@ -105,7 +105,7 @@ def before_posting() -> Iterator[None]:
 
 @contextmanager
 def while_looking() -> Iterator[None]:
-    """A look that fails says nothing about the post."""
+    """Turns `Failed` into `Unknown`: a look-up that fails says nothing about the post."""
     try:
         yield
     except Failed as error:

@@ -1,4 +1,4 @@
-"""Bluesky. Each part has one record key, so a second try can only land on the first."""
+"""Bluesky. Each part has a fixed record key, so a second try cannot make a second post."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""One of Buffer's channels. Buffer has no idempotency key, so no look allows a resend."""
+"""One of Buffer's channels. It has no idempotency key, so a post in doubt is never sent again."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta

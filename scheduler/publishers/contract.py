@@ -18,7 +18,7 @@ class Media:
 
 
 class Identity(NamedTuple):
-    """Whose account some keys open. The id outlasts a new name or new keys."""
+    """The account that some keys belong to. Its id stays through a new name or new keys."""
 
     id: str
     name: str
@@ -32,7 +32,7 @@ class LinkCard(NamedTuple):
 
 @dataclass(frozen=True)
 class Outgoing:
-    """`key` and `started_at` are stored before the first call, and never change."""
+    """A post to send. `key` and `started_at` are stored before the first call, and never change."""
 
     key: str
     network: str
@@ -66,7 +66,7 @@ class Receipt(Value):
 
 
 class Failed(Exception):
-    """This try certainly posted nothing. The message tells the team why, and what to mend."""
+    """This try certainly posted nothing. The message tells the team why, and what to fix."""
 
 
 class Unknown(Exception):

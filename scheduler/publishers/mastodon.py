@@ -1,4 +1,4 @@
-"""Mastodon. It remembers an idempotency key for an hour, and after that only a look can tell."""
+"""Mastodon. It remembers an idempotency key for an hour. After that, only a look-up is safe."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""Postiz, a bridge to other networks. It has no idempotency key, so no look allows a resend."""
+"""Postiz, a bridge to other networks. With no idempotency key, a post in doubt is never resent."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta

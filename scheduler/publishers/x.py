@@ -1,4 +1,4 @@
-"""X, with an account's own keys. It has no idempotency key, so no look allows a resend."""
+"""X, with an account's own keys. With no idempotency key, a post in doubt is never sent again."""
 
 import html
 import re

@@ -31,7 +31,7 @@ async def needed_soon(reader: Reader, now: datetime) -> set[str]:
 
 
 async def last_shown(reader: Reader) -> datetime | None:
-    """Someone who looks at the accounts may have just connected or mended one."""
+    """Someone who looks at the accounts may have just connected or fixed one."""
     cards = await reader.scan(AccountsCard, "all", limit=1, backwards=True)
     return cards[0].at if cards else None
 

@@ -1,4 +1,4 @@
-"""A publication's life: intent before each call, and what each answer proves."""
+"""A publication's changes of state: the intent before each call, and what each answer proves."""
 
 from datetime import timedelta
 
@@ -93,6 +93,7 @@ async def skip_post(tx: Transaction, post_id: str, *, seen_version: int, by: Mem
 
 
 async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None:
+    """Records a receipt. After the last step, the post is posted."""
     publication, post = await _load(tx, id)
     if post is None:
         return
@@ -150,6 +151,7 @@ async def failed(tx: Transaction, id: str, reason: str) -> None:
 
 
 async def in_doubt(tx: Transaction, id: str, reason: str) -> None:
+    """It may or may not be live. Schedules a look-up, and after five minutes asks a person."""
     publication, post = await _load(tx, id)
     if post is None:
         return

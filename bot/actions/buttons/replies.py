@@ -1,4 +1,4 @@
-"""The buttons under a reply. Each goes the way that the same request in words would."""
+"""The buttons under a reply. Each is handled like the same request in words."""
 
 import html
 from datetime import date, time

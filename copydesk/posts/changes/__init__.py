@@ -1,4 +1,4 @@
-"""A post's life. Each change is a pure function that says why it refuses."""
+"""Each change that a post can go through, as a pure function that says why it refuses."""
 
 from copydesk.posts.changes.common import (
     require_current,

@@ -13,7 +13,7 @@ from copydesk.posts.post import Action, Change, Post
 
 
 def withdrawn(post: Post) -> Post:
-    """A draft again, in a new version."""
+    """The post as a draft again, without its approval, in a new version."""
     # A wait that counted from the old approval counts afresh from the next.
     at = post.at if post.minutes_after_approval is None else None
     state = "missed" if post.state == "missed" and at else "draft"
@@ -29,6 +29,7 @@ def without_approval(post: Post) -> Post:
 
 
 def logged(post: Post, action: Action, by: Member | None, now: datetime, **details: str) -> Post:
+    """The post with one more line in its history."""
     change = Change.model_validate(
         {"action": action, "by": by.id if by else "", "at": now, **details}
     )
@@ -43,10 +44,12 @@ def require_may_approve(post: Post, by: Member) -> None:
 
 
 def require_poster(post: Post, by: Member) -> None:
+    """Allows any full member, and a guest who owns the post or was assigned it."""
     require_teammate(by, by.id if by.id == post.assignee else post.owner)
 
 
 def require_control(post: Post, by: Member) -> None:
+    """Once it is approved, allows only its owner, its decider and the approvers."""
     require_poster(post, by)
     if post.approved_by and by.id not in (post.decider, post.own_approver):
         require_owner_or_approver(by, post.owner)

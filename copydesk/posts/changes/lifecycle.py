@@ -1,4 +1,4 @@
-"""Changes to whether a post goes out, when, and by whose hand."""
+"""Changes to whether a post goes out, when, and who posts it."""
 
 import re
 from datetime import datetime, timedelta
@@ -80,7 +80,7 @@ def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: dateti
 
 
 def skip(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
-    """It holds while the words are those that were seen, whatever became of the time."""
+    """Allowed while the words are those that were seen, even if the time has changed."""
     require_control(post, by)
     post = _out_of_doubt(post, post.version if post.text_version <= seen_version else seen_version)
     skipped = logged(post, "skipped", by, now).but(state="skipped", hold=None, rewriting=None)
@@ -187,7 +187,7 @@ def _retime(post: Post, at: datetime) -> Post:
 
 
 def _out_of_doubt(post: Post, seen_version: int) -> Post:
-    """A person may settle a publication once Copydesk has stopped trying and has asked."""
+    """The post without its publication, if Copydesk has asked a person whether it went out."""
     was_asked = post.state == "unknown" and post.delivery.trouble
     return require_seen(post.with_delivery(publication=None) if was_asked else post, seen_version)
 

@@ -1,4 +1,4 @@
-"""What each run of the graph did, and when."""
+"""The traces that `copydesk runs` shows. A run is one attempt at a turn, and is made of spans."""
 
 from copydesk.telemetry.tracing.recorder import Tracer, run_with_spans
 from copydesk.telemetry.tracing.spans import captured, note_retry, span

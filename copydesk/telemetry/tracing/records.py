@@ -1,3 +1,5 @@
+"""The stored traces: runs, and the spans in them."""
+
 from datetime import datetime, timedelta
 from typing import Literal
 

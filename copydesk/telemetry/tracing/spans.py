@@ -1,4 +1,4 @@
-"""Marks out pieces of work. Outside a run, nothing is kept."""
+"""Times pieces of work as spans. Outside a run, nothing is stored."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""The calendar as a file."""
+"""Writes the calendar as a file: JSON, iCalendar, Copydesk's own CSV, or Buffer's."""
 
 import csv
 import io

@@ -15,7 +15,7 @@ class Export(Record):
     """Its view has the same id."""
 
     table = "export"
-    # Unlike any other's, because it is how a file whose answer was lost is found again.
+    # Unique, because the sender looks for the file by name if Slack's answer is lost.
     name: str
     comment: str
     content: str

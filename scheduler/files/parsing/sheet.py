@@ -67,7 +67,7 @@ class MissingColumn(Refused):
 
 
 class BadCell(Exception):
-    """Costs its row, not the file. The message says why."""
+    """Its row is left out, and the rest of the file is read. The message says why."""
 
 
 def post_key(network: str, title: str, text: str, at: datetime | None, account: str = "") -> str:
