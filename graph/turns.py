@@ -19,8 +19,8 @@ from copydesk.outbox.views import Choice, Notice, tell
 from copydesk.posts.saving import save_post, thread_posts
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
+from copydesk.telemetry.tracing import unexpected_failure
 from graph.build import Graph
-from graph.coordinator.dispatch import UNEXPECTED
 from graph.model.failures import ModelFailure
 from graph.state import Services, State
 
@@ -46,7 +46,7 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
         except Exception as error:
             if not isinstance(error, ModelFailure):
                 log.exception("turn failed", thread=thread, turn=turn.id)
-            reason = str(error) if isinstance(error, ModelFailure) else UNEXPECTED
+            reason = str(error) if isinstance(error, ModelFailure) else unexpected_failure()
             await store.run(
                 _fail, turn, Notice(id=turn.id, text=reason, failed_attempt=turn.attempt)
             )

@@ -76,7 +76,7 @@ async def hold(asked: Asked, request: Hold) -> None:
             lines.append(f"I could not hold {names_of(others)}. {why_not[0]}")
         is_wide = request.every_campaign or any(post.thread != asked.thread for post in posts)
         if leaves_brands := is_wide and await has_brands(asked.tx):
-            lines.append("This holds no other brand's posts.")
+            lines.append("Other brands' posts are not affected.")
         await asked.say(" ".join(filter(None, lines)), *[PAUSE_EVERYTHING] * leaves_brands)
     if sooner and not asked.previewed:
         second = replace(asked, id=f"{asked.id}:sooner")
@@ -90,7 +90,7 @@ async def _may_end_sooner(asked: Asked, request: Hold, posts: Sequence[Post], en
         f"Hold {counted(len(posts), 'post')} only {ends}",
         [f"{post.name}, {post.when}" for post in posts],
         [ends, *(post.id for post in posts)],
-        warning="Until you click, the longer hold stands.",
+        warning="Until you click, the longer hold stays in place.",
     )
 
 
@@ -103,13 +103,13 @@ async def _until(asked: Asked, request: Hold) -> tuple[datetime | None, str]:
         launch = campaign.launch if campaign else None
         day = request.until.on(asked.today, launch) if request.until else asked.today
     except Question as question:
-        return None, f"I set no end. {question}"
+        return None, f"The hold has no end date. {question}"
     until = instant(day, request.time or time(), asked.by.zone)
     if until <= asked.tx.now and request.until and request.until.is_only_a_weekday:
         day = request.until.but(weeks=1).on(asked.today)
         until = instant(day, request.time or time(), asked.by.zone)
     if until <= asked.tx.now:
-        return None, f"I set no end, as {local_time(until, asked.by.zone)} has passed."
+        return None, f"The hold has no end date, as {local_time(until, asked.by.zone)} has passed."
     return until, ""
 
 

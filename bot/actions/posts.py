@@ -88,7 +88,7 @@ async def swap(asked: Asked, request: Swap) -> None:
         require_teammate(asked.by, post.owner)
         require_open(post)
         if not other.at or other.has_passed(asked.tx.now):
-            raise Refused(f"Post {other.number} has no time to come, so it has none to swap.")
+            raise Refused(f"Post {other.number} has no future time to swap. Move it instead.")
         times.append((post, other.at))
     await shifts.require_no_clash(asked.tx, posts[0].thread, {post.id: at for post, at in times})
     await shifts.preview_times(asked.tx, asked.id, asked.thread, times)

@@ -121,7 +121,7 @@ def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
     if post.approved_by and done.did in ("unskip", "attach", "account"):
         raise Refused(_APPROVED_SINCE.format(post.number))
     if sum(change.action in _ALIKE.get(done.did, ()) for change in post.history[was.changes :]) > 1:
-        raise Refused(f"Post {post.number} has changed again since. Use its card, or ask me anew.")
+        raise Refused(f"Post {post.number} has changed again since. Use its card, or ask me again.")
     match done.did:
         case "skip":
             return changes.unskip(post, by=by, now=now).but(hold=was.hold)

@@ -127,7 +127,7 @@ async def drop(asked: Asked, turn: Turn) -> None:
     for post in await thread_posts(asked.tx, turn.thread):
         if post.rewriting == turn.id:
             await save_post(asked.tx, post.but(rewriting=None))
-    await tell(asked.tx, turn.thread, Notice(id=turn.id, text="Taken back, so I will not do this."))
+    await tell(asked.tx, turn.thread, Notice(id=turn.id, text="Cancelled, so I will not do this."))
 
 
 def _turn(asked: Asked, request: Work, text: str) -> Turn:

@@ -106,7 +106,7 @@ def export(format: "Format", network: str | None, brand: str | None, sandbox: bo
     help="What a column holds, by its name or letter: Words=text, C=date, D=text:linkedin.",
 )
 @click.option("--header-row", type=click.IntRange(0), help="Its number, or 0 if there is none.")
-@click.option("--as-new", is_flag=True, help="Take no row for a correction of an earlier one.")
+@click.option("--as-new", is_flag=True, help="Never treat a row as a correction of an earlier one.")
 @click.option("--dry-run", is_flag=True, help="Only preview.")
 @_as_json
 @_in_sandbox
@@ -171,7 +171,7 @@ def restore(file: Path) -> None:
 @app.command()
 @click.option("--network", required=True, help="Such as x, linkedin or xiaohongshu.")
 @click.option("--facts", type=_PATH, help="A file that claims must trace to.")
-@click.option("--verify", is_flag=True, help="Also have the model hold each claim against --facts.")
+@click.option("--verify", is_flag=True, help="Also have the model check claims against --facts.")
 @click.option("--title", default="", help="The post's title.")
 @click.option("--thread", is_flag=True, help="A line of --- ends each part.")
 @click.option("--media/--no-media", default=True, help="Whether it has a picture or video.")

@@ -72,7 +72,7 @@ async def _settings(settings: Settings, faults: dict[str, str]) -> str:
 async def _outcome(check: Check, faults: Collection[str], seconds: float) -> tuple[bool, str]:
     # With a default in a malformed address's place, a key would go to the wrong server.
     if check.needs and (bad := [name for name in faults if name.startswith((*check.needs, "."))]):
-        return False, f"Not checked. Mend {listed(bad)} first."
+        return False, f"Not checked. Fix {listed(bad)} first."
     seconds, said = seconds * check.slowness, ""
     try:
         async with asyncio.timeout(seconds):

@@ -70,7 +70,7 @@ async def _scopes(slack: AsyncWebClient) -> str:
     try:
         auth = await authenticate(slack)
     except SetupError:
-        raise SetupError("Not checked. Mend the bot token first.") from None
+        raise SetupError("Not checked. Fix the bot token first.") from None
     if not (granted := require_scopes(auth)):
         return "Not checked: this server does not list them."
     if missing := sorted(set(SCOPES) - granted):

@@ -26,8 +26,8 @@ ANSWERS_IN_A_THREAD = 2
 ANSWERS_IN_A_CHANNEL = 20
 _HOUR = timedelta(hours=1)
 _NEEDS_A_PERSON = (
-    "An app sent this, so I have done nothing yet. Whoever takes it up can change the request, "
-    "and it becomes theirs."
+    "An app sent this, so I have done nothing yet. Click Take this up to check the request, "
+    "and send it as your own."
 )
 _LAST_ANSWER = (
     "Apps have mentioned me a lot here, so I will not answer more of them for up to an hour. "
@@ -124,7 +124,7 @@ async def take_up(
         return
     offer = await open_offer(tx, id, by)
     if not words:
-        raise Refused("Enter what I should make of it.")
+        raise Refused("Enter what you want me to write.")
     tx.delete(offer)
     arrival = Arrival(
         id=id,

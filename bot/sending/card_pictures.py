@@ -33,7 +33,7 @@ class CardPictures:
     async def showing(
         self, view: View, messages: Sequence[Message], page: int
     ) -> AsyncIterator[None]:
-        """Records the pictures before the call to Slack, because a click can beat Slack's answer."""
+        """Records the pictures before calling Slack, because a click can beat its answer."""
         # While `posting_since` is set, the call only looks for an earlier one.
         is_a_card = view.shows == "post" and not view.posting_since
         post = await self._store.get(Post, view.subject) if is_a_card else None

@@ -38,7 +38,7 @@ MAX_RETRY_SECONDS = 300
 _OUT_OF_REACH = ("message_not_found", "cant_update_message", "edit_window_closed")
 _TRIES_WITH_PICTURES = 3
 _UNANSWERED = "?"
-_APOLOGY = "Slack refused to show this message. Whoever hosts me will find the cause in the log."
+_APOLOGY = "Slack refused to show this message. Ask your admin to look in the log."
 
 log = structlog.get_logger()
 

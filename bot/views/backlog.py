@@ -26,7 +26,12 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
     heading = f"{counted(len(listed), 'post')} fell due {_CAUSES[backlog.cause]}"
     if not held:
         lines = [item.line(state_of(item.post)) for item in listed[:_LISTED]]
-        blocks = [section(f"*{heading}*"), *rows(lines), *_more(listed), note("None is held now.")]
+        blocks = [
+            section(f"*{heading}*"),
+            *rows(lines),
+            *_more(listed),
+            note("None of them is waiting now."),
+        ]
         return Message(heading, blocks)
     people = " ".join(list(dict.fromkeys(f"<@{item.post.decider}>" for item in held))[:_LISTED])
     still = f"{len(held)} of them" if len(held) < len(listed) else "them" if held[1:] else "it"

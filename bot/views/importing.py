@@ -107,7 +107,7 @@ def _done(file: Import, added: int, without_cards: int) -> list[Block]:
     blocks = [done, *rows(_remarks(file.preview) if file.preview else [])]
     if without_cards:
         more = Press(verb="more_cards", subject=file.thread)
-        later = "Those still to come get one by the day before their time."
+        later = "Future posts get theirs by the day before they are due."
         blocks += [
             note(f"{without_cards:,} have no card yet. {later}"),
             actions(button(f"Show {min(BATCH, without_cards)} more", more)),

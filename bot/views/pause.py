@@ -31,10 +31,10 @@ def pause_card(pause: Pause, brand: Brand | None, unfinished: Sequence[Listed] =
         return Message("Resumed", [resumed, *lost])
     heading = f"⏸️ {paused_by(pause, brand)}"
     rule = (
-        "None of its posts is published or reminded until one of its approvers resumes. "
-        "This pauses no other brand."
+        "Its posts and reminders are stopped until one of its approvers resumes. "
+        "Other brands are not affected."
         if brand
-        else "Nothing is published or reminded until an approver resumes."
+        else "No posts or reminders go out until an approver resumes."
     )
     widen = [button("Pause everything", Press(verb="pause", subject=""), "danger")] * bool(brand)
     blocks = [

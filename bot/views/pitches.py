@@ -14,7 +14,7 @@ def pitches_card(pitches: Pitches) -> Message:
         blocks.append(section(f"*Option {position + 1}*  ·  {option.approach}"))
         blocks += marked_copy(option.draft, option.problems)
         if position == 0 and pitches.reason:
-            blocks += rows([labelled("Why it leads", pitches.reason)])
+            blocks += rows([labelled("Why it is first", pitches.reason)])
         if pitches.picked is None:
             press = Press(verb="pick", subject=pitches.id, seen=str(position))
             blocks.append(actions(button(f"Pick {position + 1}", press)))

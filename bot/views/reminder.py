@@ -33,7 +33,7 @@ _OUTCOMES = {
     "skipped": "⏭️ Skipped by <@{}>.",
     "snoozed": "💤 Snoozed for an hour by <@{}>.",
     "moved": "Moved by <@{}>.",
-    "assigned": "Handed on by <@{}>.",
+    "assigned": "Reassigned by <@{}>.",
     "paused": "⏸️ Do not post this: it was paused or put on hold.",
     "withdrawn": "Do not post this: it has changed, and needs approval again.",
 }

@@ -46,7 +46,9 @@ async def save_connections(tx: Transaction, connections: Sequence[Connection]) -
             if old and account.name == name_for(old) != name_for(new):
                 tx.put(account.but(name=name_for(new), version=account.version + 1))
     if networks:
-        await review_posts(tx, networks, moved, "the keys in the settings now open another account")
+        await review_posts(
+            tx, networks, moved, "the keys in the settings now belong to another account"
+        )
 
 
 def name_for(connection: Connection) -> str:

@@ -32,7 +32,7 @@ async def brands_known_to(reader: Reader, person: Member) -> list[Brand]:
 
 
 async def require_manager(reader: Reader, brand: Brand, by: Member, to: str) -> None:
-    """Refuses all but the brand's approvers and the host's, so that someone can always manage it."""
+    """Allows the brand's approvers, and the host's, so that someone can always manage it."""
     require_full_member(by, to)
     if not (brand.is_approved_by(by) or by.id in (await brand_defaults(reader)).approvers):
         raise Refused(f"Only an approver of {brand.title} can {to}.")

@@ -74,7 +74,9 @@ async def _require_at_rest(tx: Transaction, thread: str, posts: list[Post]) -> N
         )
     is_writing = any(plan.is_working for plan in await thread_plans(tx, thread))
     if is_writing or await tx.scan(Turn, f"open:{thread}"):
-        raise Refused("I moved nothing: I am still at work in one of them. Try again afterwards.")
+        raise Refused(
+            "I moved nothing: I am still working on one of those campaigns. Try again later."
+        )
 
 
 def _afresh(post: Post) -> Post:

@@ -25,7 +25,7 @@ async def keeps_its_own(reader: Reader, thread: str) -> bool:
 
 async def why_it_stays(reader: Reader, thread: str) -> str:
     if await is_open_to_its_brand(reader, thread):
-        return "It holds in this channel only, until someone shares it."
+        return "It applies in this channel only, until someone shares it."
     channel = await reader.find(Channel, channel_of(thread))
     if is_private_talk(thread) or (channel and channel.kind == "private"):
         return "This conversation is private, so it stays here until someone shares it."

@@ -23,7 +23,7 @@ class Page(Value):
 
 
 class View(Record):
-    """Says that a message in `thread` shows the record `subject`, and how far Slack has caught up."""
+    """A message in `thread` that shows the record `subject`, and how far Slack has caught up."""
 
     table = "view"
     thread: str

@@ -35,8 +35,8 @@ def to_reword(posts: Sequence[Post], request: AboutPosts) -> list[Post]:
         ]
     if not chosen:
         raise Refused(
-            "I have no such post to reword. One that is word for word has Edit on its card, "
-            "and one that is over stays as it was."
+            "I found no post to rewrite. For a word-for-word post, use Edit on its card. "
+            "A post that went out or was skipped cannot be rewritten."
         )
     return chosen
 

@@ -13,15 +13,13 @@ from copydesk.outbox.views import refresh
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
 from copydesk.store import Store, Transaction
-from copydesk.telemetry.tracing import span
+from copydesk.telemetry.tracing import span, unexpected_failure
 from graph.model.failures import ModelFailure
 from graph.runtime.live_text import LiveFeed
 from graph.runtime.tracing import role_task
 from graph.state import Context, Services, State
 from graph.workers.assignment import Assignment
 from graph.workers.roster import WORKERS
-
-UNEXPECTED = "Something went wrong on my side. Whoever hosts me will find it in the log."
 
 log = structlog.get_logger()
 
@@ -59,7 +57,7 @@ async def coordinator(state: State, runtime: Context) -> None:
 
 
 async def wrap_up(state: State, runtime: Context) -> None:
-    await runtime.context.store.run(runs.conclude, state["plan"], UNEXPECTED)
+    await runtime.context.store.run(runs.conclude, state["plan"], unexpected_failure())
 
 
 async def _until_stopped(store: Store, plan_id: str) -> None:
@@ -90,7 +88,7 @@ async def _run_step(services: Services, plan: Plan, step_id: str, live: LiveFeed
             step = step.but(state="failed", error=str(failure))
         except Exception:
             log.exception("step failed", task=step.id)
-            step = step.but(state="failed", error=UNEXPECTED)
+            step = step.but(state="failed", error=unexpected_failure())
     live.finish(step.id)
     await store.run(_record, plan, step, post)
     return step.state

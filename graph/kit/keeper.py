@@ -16,7 +16,7 @@ from copydesk.kit.records import entries_by_key
 from copydesk.settings import CoreSettings
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
-from copydesk.telemetry.tracing import Tracer
+from copydesk.telemetry.tracing import Tracer, unexpected_failure
 from copydesk.text.wording import shortened
 from graph.kit.asking import Asker
 from graph.kit.matching import entries_about, with_replacements
@@ -70,7 +70,7 @@ class KitKeeper:
             raise
         except Exception:
             log.exception("could not work on the kit", proposal=id)
-            await self._store.run(deciding.fail, id, "Something went wrong on my side.")
+            await self._store.run(deciding.fail, id, unexpected_failure())
 
     async def _take_lane(self, lane: str) -> None:
         for proposal in await self._store.scan(Proposal, f"open:{lane}"):

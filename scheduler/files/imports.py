@@ -59,7 +59,7 @@ async def undecided(reader: Reader, id: str, by: Member) -> Import:
     require_full_member(by, "import a calendar")
     file = await reader.get(Import, id)
     if file.decided_by:
-        raise Refused(f"That file was already {'dropped' if file.added is None else 'imported'}.")
+        raise Refused(f"That file was already {'cancelled' if file.added is None else 'imported'}.")
     return file
 
 

@@ -64,7 +64,7 @@ async def preview(
             when = local_time(step.after, post.zone)
             raise Refused(f"That puts post {post.number} at {when}, which has passed.")
     if all(step.before == step.after for step in steps):
-        raise Refused("That is where it already is, so nothing would change.")
+        raise Refused("It is already at that time, so nothing would change.")
     await require_no_clash(tx, posts[0].thread, {step.post: step.after for step in steps})
     steps.sort(key=lambda step: step.after)
     after = launch and _day_after(launch, days, move)

@@ -249,10 +249,10 @@ async def resume(
         whose = f"of {brand.title}" if await has_brands(tx) else "here"
         raise Refused(f"Only an approver can resume, and you are not one {whose}.")
     if seen_pause not in (None, pause.id):
-        raise Refused("That pause is over, and a newer one is on. Use its message.")
+        raise Refused("That pause has ended, and a newer one has begun. Click Resume on that one.")
     brake = await tx.get(Brake, pause.brand or _EVERYTHING)
     if at < (brake.asked_at or at):
-        raise Refused("A pause came after your resume, so it stands. To end it, resume again.")
+        raise Refused("Someone paused after you resumed. To end that pause, resume again.")
     tx.put(Brake(id=brake.id, pause=None))
     for view in pause.views:
         await refresh(tx, view)
@@ -289,7 +289,7 @@ async def fell_due_in_a_pause(reader: Reader, post: Post) -> bool:
 
 
 async def ask_about_held(tx: Transaction, pause: Pause) -> None:
-    """After a resume: collects a batch of the posts that were held back, and asks after the last."""
+    """After a resume: collects a batch of held-back posts, and asks once none is left."""
     for card in pause.cards[:AT_A_TIME]:
         await repaint(tx, card)
     held = await tx.scan(Held, f"pause:{pause.id}", limit=AT_A_TIME)

@@ -59,7 +59,7 @@ async def _unread_about(tx: Transaction, post: Post) -> list[PendingBrake]:
 
 
 def _is_awaited(message: PendingBrake, post: Post, now: datetime) -> bool:
-    """Whether the post still waits for this message: a minute at most, in case the model is slow."""
+    """Whether the post still waits for this message: a minute at most, if the model is slow."""
     due = post.at or now
     came_first = message.said_at is not None and message.said_at <= due
     since = max(due, message.unread_since or due) if came_first else due

@@ -85,7 +85,7 @@ class Connections:
             if id not in self._identities and (trouble := await self._check(id)):
                 raise Failed(trouble)
         if identity not in ("", self._identities[id]):
-            raise Failed(f"The keys for {service} now open another account.")
+            raise Failed(f"The keys for {service} now belong to another account.")
         return publisher
 
     async def _check_in_turn(self, id: str) -> None:

@@ -72,7 +72,7 @@ def _warning(posts: Sequence[Post], connection: Connection, now: datetime) -> No
     first, more = posts[0], len(posts) - 1
     words = (
         f"⚠️ {first.name} is due {first.when}, and I could not publish it now. {connection.fault} "
-        "If that is not mended in time, you get a reminder to post it by hand."
+        "If that is not fixed in time, you get a reminder to post it by hand."
     ) + f" The same goes for {counted(more, 'more post')}." * bool(more)
     people = dict.fromkeys(p for post in posts for p in (post.poster, post.approved_by) if p)
     id = f"{first.id}:keys{now:%Y%m%d%H%M}"

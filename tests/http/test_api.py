@@ -149,7 +149,7 @@ async def test_a_bad_request_is_told_its_cause_and_changes_nothing(http):
         (413, "bytes", "/campaigns", b" " * (MAX_BODY_BYTES + 1)),
         (422, "Idempotency-Key", "/campaigns", START, LEAD, KEY),
         (422, "Invalid JSON", "/campaigns", b"\xff{"),
-        (422, "needs some words", f"{mine}/messages", {"text": " \0"}),
+        (422, "must not be empty", f"{mine}/messages", {"text": " \0"}),
         (422, "text: `change`", f"{mine}/decision", {"version": 1, "choice": "change"}),
     ]:
         got, error = await http.api(*request)

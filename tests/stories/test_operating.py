@@ -137,7 +137,7 @@ async def test_the_doctor_reports_every_fault_and_how_to_mend_it(idle_team, doct
     assert not is_well
     assert "SLACK_APP_TOKEN: should start with xapp-" in lines["Settings"]
     assert "SLACK_BOT_TOKEN: Slack refused it" in lines["Bot token"]
-    assert lines["App token"] == "FAIL Not checked. Mend SLACK_APP_TOKEN first."
+    assert lines["App token"] == "FAIL Not checked. Fix SLACK_APP_TOKEN first."
     assert re.match("FAIL No answer.*OPENAI_BASE_URL", lines["Model test-model"])
     assert re.search("OPENAI_API_KEY. The server said: .*here", lines["Tools test-model"])
     assert lines["Mastodon"].startswith("FAIL Set MASTODON_URL")

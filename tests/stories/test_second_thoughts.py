@@ -81,7 +81,7 @@ async def test_wait_no_drops_a_request_that_is_queued_or_else_stops_the_run(team
     await stuck.reached(2)
     await queued.say("actually make it 4")
     await queued.say("wait no")
-    await queued.card("Taken back")
+    await queued.card("Cancelled, so I will not")
     await running.say("wait no")
     await running.card("Kept 0 of 3 drafts")
     stuck.release()

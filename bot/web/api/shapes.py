@@ -16,7 +16,7 @@ from copydesk.text.wording import well_formed
 
 def _has_words(text: str) -> str:
     if not (text := well_formed(text).strip()):
-        raise ValueError("needs some words")
+        raise ValueError("must not be empty")
     return text
 
 

@@ -156,7 +156,9 @@ def not_live(post: Post, *, seen_version: int, by: Member, now: datetime) -> Pos
     if by.id != post.poster:
         require_control(post, by)
     if post.state != "unknown":
-        raise Refused(f"Post {post.number} is no longer in doubt. Please read its card again.")
+        raise Refused(
+            f"Post {post.number} no longer needs that answer. Please read its card again."
+        )
     trouble = f"{by.name} found that {post.route.via} did not publish it."
     return _left_to_a_person(
         _out_of_doubt(post, seen_version).with_delivery(trouble=trouble), by, now

@@ -28,6 +28,13 @@ def run_id(turn: Turn) -> str:
     return hashlib.sha256(f"{turn.id} {turn.attempt}".encode()).hexdigest()[:10]
 
 
+def unexpected_failure() -> str:
+    """What to tell a person about an error that has just been logged, with the log's run id."""
+    run = structlog.contextvars.get_contextvars().get("run")
+    where = f"for run {run} in the log" if run else "in the log"
+    return f"Something went wrong on my side. Ask your admin to look {where}."
+
+
 class Tracer:
     def __init__(self, store: Store, settings: CoreSettings) -> None:
         self._store = store

@@ -46,7 +46,7 @@ class Days:
         if self._order:
             raise BadCell(f"“{day.cell}” is not a date in {ORDERS[self._order]} order.")
         if self._proofs:
-            raise BadCell(f"The dates disagree: {self._proofs}. Mend one, or give the date order.")
+            raise BadCell(f"The dates disagree: {self._proofs}. Fix one, or give the date order.")
         raise AmbiguousDates(day.cell, number)
 
     def _readings(self, day: Day) -> dict[DateOrder, date]:
