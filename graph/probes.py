@@ -1,11 +1,8 @@
 """Real requests for `copydesk doctor`. Each says what it found, or raises `ModelFailure`."""
 
-from dataclasses import replace
-from typing import get_args
-
 from langchain_core.tools import tool
 
-from copydesk.requests import Request
+from copydesk.requests import KINDS
 from copydesk.settings import CoreSettings, Role
 from copydesk.text.wording import counted
 from graph.model.client import Call, Model
@@ -32,9 +29,8 @@ async def try_a_schema(settings: CoreSettings, role: Role) -> str:
     spent: list[int] = []
     async with Model(settings, None, _BACKOFF_SECONDS) as model:
         if role == "intake" and not settings.has_a_small_model:
-            contract, schema = reply_for(get_args(Request), in_main_box=False, strict=True)
             call = _call(role, _READER, "Message from a marketer:\nshow the calendar", spent)
-            await model.ask(replace(call, schema=schema), contract)
+            await model.ask(call, reply_for(KINDS, in_main_box=False))
         else:
             await model.ask(_call(role, _ANALYZER, "Brief: launch our flask", spent), Analysis)
     provider = provider_of(settings).name

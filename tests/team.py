@@ -270,6 +270,15 @@ class Team:
         self.model.script(Reply(words), times, is_it)
         return message
 
+    def reads_in_steps(self, *replies):
+        """Has a small model's reader give these replies, one for each step."""
+
+        def is_a_step(request):
+            return "Message: " in request.messages[-1]["content"] and not standin.role_of(request)
+
+        for reply in replies:
+            self.model.script(Reply(json.dumps(reply)), when=is_a_step)
+
     def requests(self, role, containing=""):
         return list(filter(asked_of(role, containing), self.model.requests))
 

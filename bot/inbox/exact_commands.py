@@ -23,8 +23,17 @@ _COMMANDS: dict[str, Command] = {
 
 def exact_command(text: str) -> Command | None:
     """A message that begins with a pause is one, whatever follows."""
-    words = " ".join(re.sub(r"<@[^<>]*>", " ", text).casefold().split()).strip(" .,:!*_")
+    words = _words(text)
     return requests.Pause() if _PAUSES.match(words) else _COMMANDS.get(words)
+
+
+def says_more_than_a_pause(text: str) -> bool:
+    pause = _PAUSES.match(words := _words(text))
+    return bool(pause and any(map(str.isalnum, words[pause.end() :])))
+
+
+def _words(text: str) -> str:
+    return " ".join(re.sub(r"<@[^<>]*>", " ", text).casefold().split()).strip(" .,:!*_")
 
 
 def is_a_brake(text: str) -> bool:

@@ -9,7 +9,7 @@ from bot.inbox.arrivals import Arrival, claim
 from bot.inbox.attached import Attached
 from bot.inbox.calendar_files import CalendarFiles, add_pasted_table
 from bot.inbox.dm_follow_ups import continued, follows_on, thread_followed
-from bot.inbox.exact_commands import Command, exact_command
+from bot.inbox.exact_commands import Command, exact_command, says_more_than_a_pause
 from bot.slack.channels import Channels
 from copydesk import requests
 from copydesk.access.rate_limit import count_reading
@@ -30,7 +30,6 @@ from scheduler.pauses import pausing, pending_brakes
 READING = "Reading…"
 _WRITE_ONE = Choice(label="Write one post myself", verb="write_one")
 _ONLY_PAUSED = "I did only the pause. If you asked for more than that, send it as a new message."
-_WORDS_OF_A_PAUSE = 8
 
 
 class Messages:
@@ -185,7 +184,7 @@ async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command)
         await apply_message(
             await continued(asked, arrival) if is_about_a_thread else asked, [command]
         )
-        if isinstance(command, requests.Pause) and len(said.text.split()) > _WORDS_OF_A_PAUSE:
+        if says_more_than_a_pause(arrival.text):
             await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:rest", text=_ONLY_PAUSED))
 
 

@@ -44,20 +44,10 @@ class _Strict(_Plain):
 
 
 class _Terse(_Plain):
-    """An empty field is left out, which spares a slow model most of its writing."""
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        inner = field["schema"]
-        is_a_tag = inner["type"] == "default" and inner["schema"].get("expected") == [
-            inner.get("default")
-        ]
-        return is_a_tag or super().field_is_required(field, total)
-
-    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
+    """A field with a default may be left out, which spares a slow model some writing."""
 
     def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
-        return {"minItems": 1, "maxItems": _MOST_ITEMS, **super().tuple_schema(schema)}
+        return {"maxItems": _MOST_ITEMS, **super().tuple_schema(schema)}
 
     def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
         return {"type": "string", "maxLength": _MOST_CHARACTERS}

@@ -3,23 +3,21 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from functools import partial
 
-from copydesk.conversations.history import Conversation, Said, conversation_in
+from copydesk.conversations.history import Said, conversation_in
 from copydesk.requests import Attach, PostExactly, Reading, RecordResults, Request, Teach
 from copydesk.settings import CoreSettings
-from copydesk.store import Store, Value
+from copydesk.store import Store
 from copydesk.text.passages import Passage
 from graph.model.client import Call, Model
 from graph.model.failures import ModelFailure, UnusableReply
 from graph.prompts import prompt
-from graph.reader.examples import examples_for, kinds_in_short
 from graph.reader.kinds import Reply, offered, reply_for
-from graph.reader.situation import Situation, as_lines, situation_in
+from graph.reader.situation import as_lines, as_short_lines, situation_in
+from graph.reader.small import SmallReader
 
 _MAX_TOKENS = 1500
-_SMALL_MAX_TOKENS = 300
 
 
 class MessageReader:
@@ -74,37 +72,33 @@ class MessageReader:
     ) -> Reading:
         talk = await conversation_in(self._store, thread, said.at)
         situation = await situation_in(self._store, thread)
-        is_small = self._settings.has_a_small_model
-        lines = as_lines(situation, talk, said, tables, in_main_box=in_main_box, in_short=is_small)
+        call = partial(Call, thread, on_spent=on_spent)
+        check = partial(_check, talk.own_words(said.text))
+        if self._settings.has_a_small_model:
+            lines = as_short_lines(situation, talk, said, tables)
+            small = SmallReader(self._model, call, situation, lines, check)
+            return Reading(requests=await small.read())
+
+        def check_all(reply: Reply) -> None:
+            if not reply.requests:
+                raise UnusableReply("had no request. For none, give `nothing`")
+            for request in reply.requests:
+                check(request)
+
+        asked = prompt("reader", **as_lines(situation, talk, said, tables, in_main_box))
         kinds = offered(situation, said, has_tables=bool(tables))
-        call = _small_call(thread, situation, lines, kinds) if is_small else None
-        contract, schema = reply_for(kinds, in_main_box=in_main_box, strict=not is_small)
-        call = call or Call(thread, prompt("reader", **lines), _MAX_TOKENS)
-        call = replace(call, schema=schema, on_spent=on_spent)
-        reply = await self._model.ask(call, contract, partial(_check, talk, said))
+        contract = reply_for(kinds, in_main_box=in_main_box)
+        reply = await self._model.ask(call(asked, _MAX_TOKENS), contract, check_all)
         requests = list(dict.fromkeys(reply.requests))
         return Reading(
             requests=requests, continues_thread=getattr(reply, "continues_thread", False)
         )
 
 
-def _small_call(
-    thread: str, situation: Situation, lines: dict[str, str], kinds: Sequence[type[Value]]
-) -> Call:
-    names = {kind.model_fields["kind"].default for kind in kinds}
-    asked = prompt("reader_small", kinds=kinds_in_short(situation.stage), **lines)
-    asked = replace(asked, examples=examples_for(situation.stage, lines["message"], names))
-    return Call(thread, asked, _SMALL_MAX_TOKENS, is_strict=False, temperature=0)
-
-
-def _check(talk: Conversation, said: Said, reply: Reply) -> None:
-    if not reply.requests:
-        raise UnusableReply("had no request. For none, give `nothing`")
-    own = talk.own_words(said.text)
-    for request in reply.requests:
-        for passage in _passages(request):
-            if passage.cut(own) is None:
-                raise UnusableReply("quoted words that are not in the author's message")
+def _check(own_words: Sequence[str], request: Request) -> None:
+    for passage in _passages(request):
+        if passage.cut(own_words) is None:
+            raise UnusableReply("quoted words that are not in the author's message")
 
 
 def _passages(request: Request) -> list[Passage]:

@@ -9,11 +9,7 @@ from copydesk import requests
 from copydesk.conversations.history import Said
 from copydesk.store import Value
 from graph.model.contracts import Contract
-from graph.model.schemas import schema_of
-from graph.reader.examples import fields_shown
 from graph.reader.situation import Situation
-
-_MOST_REQUESTS = 4
 
 
 class Reply(Contract):
@@ -42,23 +38,10 @@ def offered(situation: Situation, said: Said, *, has_tables: bool) -> tuple[type
 
 
 @cache
-def reply_for(
-    kinds: tuple[type[Value], ...], *, in_main_box: bool, strict: bool
-) -> tuple[type[Reply], dict[str, Any]]:
-    bounds: Any = None if strict else {"minItems": 1, "maxItems": _MOST_REQUESTS}
+def reply_for(kinds: tuple[type[Value], ...], *, in_main_box: bool) -> type[Reply]:
     union: Any = Union[kinds]  # noqa: UP007
-    fields: dict[str, Any] = {"requests": (list[union], Field(json_schema_extra=bounds))}
+    fields: dict[str, Any] = {"requests": (list[union], ...)}
     if in_main_box:
         about = "It follows on from the thread shown, and does not start something new."
         fields["continues_thread"] = (bool, Field(False, description=about))
-    contract = create_model("Reading", __base__=Reply, **fields)
-    schema = schema_of(contract, strict=strict)
-    if not strict:
-        # A small model never sees the schema. A field that no example shows, it fills with junk.
-        for name, part in schema["$defs"].items():
-            part["properties"] = {
-                field: shape
-                for field, shape in part["properties"].items()
-                if (name, field) in fields_shown() or field in part.get("required", ())
-            }
-    return contract, schema
+    return create_model("Reading", __base__=Reply, **fields)

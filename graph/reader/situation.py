@@ -96,46 +96,64 @@ async def situation_in(store: Store, thread: str) -> Situation:
 
 
 def as_lines(
-    situation: Situation,
-    talk: Conversation,
-    said: Said,
-    tables: Sequence[str],
-    *,
-    in_main_box: bool,
-    in_short: bool,
+    situation: Situation, talk: Conversation, said: Said, tables: Sequence[str], in_main_box: bool
 ) -> dict[str, str]:
-    """The values of the prompt. A small model is easily led, so it is shown no material."""
+    """The values of the prompt."""
     now = said.at.astimezone(ZoneInfo(said.by.zone))
+    return {
+        "now": f"{now:%A} {now.day} {now:%B %Y, %H:%M} ({said.by.zone})",
+        "situation": _in_full(situation),
+        "main_box": "This message was typed in the main box, after the thread shown here."
+        * in_main_box,
+        "exchanges": "".join(
+            f"\n- {e.name}: {as_data(e.text[:_MATERIAL])} was read as {e.outcome}"
+            for e in talk.exchanges
+        ),
+        "question": _question(talk),
+        "context": said.context and as_data(said.context[-_MATERIAL:]),
+        "quoted": said.quoted and as_data(said.quoted[:_MATERIAL]),
+        "files": _files(said, tables, with_openings=True),
+        "author": said.by.name,
+        "message": said.text,
+    }
+
+
+def as_short_lines(
+    situation: Situation, talk: Conversation, said: Said, tables: Sequence[str]
+) -> dict[str, str]:
+    """A small model is easily led, so it is shown no material, and no brief that is done with."""
+    last = talk.exchanges[-1] if talk.exchanges else None
+    earlier = shortened(last.text, 150) if last else ""
+    is_done_with = last and not talk.question and last.outcome.startswith('{"kind": "write"')
+    return {
+        "posts": "\n".join(
+            f"{post.number} {NETWORKS[post.network].name} {as_data(shortened(post.text, 60))}"
+            for post in situation.posts[:_POSTS_SHOWN_IN_SHORT]
+        ),
+        "earlier": "" if is_done_with else earlier,
+        "unanswered": earlier if talk.question else "",
+        "question": _question(talk),
+        "files": _files(said, tables, with_openings=False),
+        "message": said.text[:_MESSAGE_IN_SHORT],
+    }
+
+
+def _question(talk: Conversation) -> str:
+    question = talk.question
+    return f"{question.words} {' / '.join(question.choices)}".strip() if question else ""
+
+
+def _files(said: Said, tables: Sequence[str], *, with_openings: bool) -> str:
     files = [
         *(f"{as_data(name)}, a calendar of posts" for name in tables),
         *(f"{as_data(picture.alt)}, a picture" for picture in said.pictures),
         *(
-            f"{as_data(name)}, a document" + f" that begins {as_data(text[:500])}" * (not in_short)
+            f"{as_data(name)}, a document" + f" that begins {as_data(text[:500])}" * with_openings
             for name, text in said.documents
             if name not in tables
         ),
     ]
-    exchanges = talk.exchanges[-1:] if in_short else talk.exchanges
-    question = talk.question
-    return {
-        "now": f"{now:%A} {now.day} {now:%B %Y, %H:%M} ({said.by.zone})",
-        "situation": _in_short(situation) if in_short else _in_full(situation),
-        "main_box": "This message was typed in the main box, after the thread shown here."
-        * in_main_box,
-        "exchanges": "".join(
-            f" {shortened(e.text, 150)}"
-            if in_short
-            else f"\n- {e.name}: {as_data(e.text[:_MATERIAL])} was read as {e.outcome}"
-            for e in exchanges
-            if not (in_short and situation.stage != "posts" and not question)
-        ),
-        "question": f"{question.words} {' / '.join(question.choices)}".strip() if question else "",
-        "context": said.context and as_data(said.context[-_MATERIAL:]),
-        "quoted": said.quoted and as_data(said.quoted[:_MATERIAL]),
-        "files": "; ".join(files),
-        "author": said.by.name,
-        "message": said.text[:_MESSAGE_IN_SHORT] if in_short else said.text,
-    }
+    return "; ".join(files)
 
 
 def _in_full(situation: Situation) -> str:
@@ -170,20 +188,6 @@ def _in_full(situation: Situation) -> str:
             *(_row(p, 60) for p in posts),
         ]
     return "\n".join(lines)
-
-
-def _in_short(situation: Situation) -> str:
-    if plan := situation.plan:
-        outline = plan.outline
-        networks = ", ".join(dict.fromkeys(NETWORKS[post.network].name for post in outline.posts))
-        return f"Plan: {len(outline.posts)} posts, {networks}, {describe(outline.timing)}"
-    posts = "; ".join(
-        f"{post.number} {NETWORKS[post.network].name}"
-        + (f", {post.at.astimezone(ZoneInfo(post.zone)):%a %d %b}" if post.at else "")
-        + f", {as_data(shortened(post.text, 36))}"
-        for post in situation.posts[:_POSTS_SHOWN_IN_SHORT]
-    )
-    return posts and f"Posts: {posts}"
 
 
 def _row(post: Post, room: int) -> str:

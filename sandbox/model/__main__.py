@@ -60,12 +60,12 @@ def _serve(options: argparse.Namespace, report: Report) -> None:
     if options.kind == "local":
         _require_local_extra()
         os.environ.setdefault("RUST_LOG", "error")
-        from sandbox.model.loading import load_runner
+        from sandbox.model.loading import cache_tokens, load_runner
         from sandbox.model.local import LocalBackend
         from sandbox.model.weights import find_weights
 
         folder = find_weights(options.source, may_download=options.download, report=report)
-        backend = LocalBackend(load_runner(folder, report))
+        backend = LocalBackend(partial(load_runner, folder, report), cache_tokens(folder))
     else:
         from sandbox.model.paced import PacedBackend
         from sandbox.model.standin import reply

@@ -14,7 +14,6 @@ import platformdirs
 from filelock import FileLock
 
 from sandbox.model import machine
-from sandbox.model.local import PROMPTS_CACHED
 from sandbox.model.startup import Report
 
 SEAL = "seal.json"
@@ -53,6 +52,17 @@ def load_runner(folder: Path, report: Report) -> Any:
         return _runner(folder, _quantisation(folder))
 
 
+def cache_tokens(folder: Path) -> float:
+    """How many tokens of earlier prompts there is room to remember."""
+    config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    config = config.get("text_config", config)
+    heads = config.get("num_attention_heads", 1)
+    width = config.get("hidden_size", 4096) * config.get("num_key_value_heads", heads) / heads
+    # A key and a value in each layer, at two bytes a number.
+    bytes_each: float = config.get("num_hidden_layers", 32) * width * 2 * 2
+    return min(machine.usable_memory() / 4, machine.MOST_FOR_PROMPTS) / bytes_each
+
+
 def _quantise_and_save(folder: Path, saved: Path) -> Any:
     saved.mkdir()
     runner = _runner(folder, _quantisation(folder), write_uqff=str(saved / "model.uqff"))
@@ -86,6 +96,4 @@ def _quantisation(folder: Path) -> str:
 
 def _runner(folder: Path, quantisation: str | None = None, **uqff: Any) -> Any:
     which: Any = mistralrs.Which.Plain(model_id=str(folder), **uqff)
-    return mistralrs.Runner(
-        which=which, in_situ_quant=quantisation, prefix_cache_n=PROMPTS_CACHED, token_source="none"
-    )
+    return mistralrs.Runner(which=which, in_situ_quant=quantisation, token_source="none")

@@ -1,30 +1,44 @@
 """The back end that runs a real model, in mistral.rs."""
 
 import asyncio
+import json
+import math
 import threading
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
 from sandbox.model.chat import ApiError, ChatRequest, Finished, Generation, Piece, Step
-from sandbox.model.prompting import CALL_MARK, Messages, grammar, plain_turns, read_call
+from sandbox.model.prompting import (
+    CALL_MARK,
+    Messages,
+    endless_grammar,
+    grammar,
+    plain_turns,
+    read_call,
+)
 
 SAMPLING = {"temperature": 0.5, "top_p": 0.9, "repetition_penalty": 1.1}
 MAX_TOKENS = 1024  # ends a reply that loops, when the request sets no limit
 PROMPT_STEP = 600  # characters: about four seconds of reading on two cores
-PROMPTS_CACHED = 6  # each holds about 100 MB with a 1.7B model
+WORTH_KEEPING = 200  # characters of a prompt that the cache does not hold yet
+CACHE_BLOCK = 512  # tokens: the engine sets memory aside for this many at a time
 
 
 class LocalBackend:
     """Takes requests in turn: on a CPU a batch saves a tenth, but doubles the first wait."""
 
-    def __init__(self, runner: Any, heartbeat_seconds: float = 2) -> None:
-        self._runner = runner
+    def __init__(
+        self, load: Callable[[], Any], cache_tokens: float = math.inf, heartbeat_seconds: float = 2
+    ) -> None:
+        self._load = load
+        self._runner = load()
+        self._cache_tokens = cache_tokens
         self._heartbeat_seconds = heartbeat_seconds
         self._queue = ThreadPoolExecutor(max_workers=1)
-        self._cached: deque[str] = deque(maxlen=PROMPTS_CACHED)
+        self._cached: list[str] = []
+        self._tokens_cached = 0
 
     async def generate(self, request: ChatRequest) -> Generation:
         loop = asyncio.get_running_loop()
@@ -57,9 +71,14 @@ class LocalBackend:
 
     def _steps(self, request: ChatRequest) -> Iterator[Step]:
         """Blocks. Dropping this drops the engine's stream, which is what stops the engine."""
+        if self._tokens_cached > self._cache_tokens:
+            # On a CPU the engine keeps every prompt for ever. Only a new one frees that memory.
+            self._runner = None
+            self._runner = self._load()
+            self._cached, self._tokens_cached = [], 0
         messages = plain_turns(request)
         prompt = _joined(messages)
-        if len(self._runner.tokenize_text(prompt, False, None)) >= self._context_length():
+        if self._tokens_in(prompt) >= self._context_length():
             raise ValueError("Prompt sequence length is greater than the context")
         # The engine cannot be interrupted while it reads a prompt. So it reads a long one in
         # steps, each of which the prefix cache hands on to the next. Steps start after what the
@@ -69,11 +88,26 @@ class LocalBackend:
             list(self._send(opening, max_tokens=1))
             yield Piece("")
 
-        reply = self._reply(messages, request)
+        if request.schema and not request.tools and len(prompt) - known < WORTH_KEEPING:
+            yield from self._reply_not_kept(messages, request)
+            return
+        reply = self._reply(messages, request, grammar(request))
         yield from _with_calls(reply) if request.tools else reply
 
-    def _reply(self, messages: Messages, request: ChatRequest) -> Iterator[Piece | Finished]:
-        for chunk in self._send(messages, **_sampling(request), **grammar(request)):
+    def _reply_not_kept(self, messages: Messages, request: ChatRequest) -> Iterator[Step]:
+        """The engine caches only what it finishes, so this is left as soon as its JSON is whole."""
+        written = ""
+        for step in self._reply(messages, request, endless_grammar(request)):
+            yield step
+            written += step.text if isinstance(step, Piece) else ""
+            if isinstance(step, Piece) and _is_json(written):
+                yield Finished("stop", self._tokens_in(_joined(messages)), self._tokens_in(written))
+                return
+
+    def _reply(
+        self, messages: Messages, request: ChatRequest, shape: dict[str, str]
+    ) -> Iterator[Piece | Finished]:
+        for chunk in self._send(messages, **_sampling(request), **shape):
             choice = chunk.choices[0]
             text = choice.delta.content or ""
             if choice.finish_reason == "length":
@@ -86,18 +120,32 @@ class LocalBackend:
                 return
         raise RuntimeError("the reply ended early")
 
+    def _tokens_in(self, text: str) -> int:
+        return len(self._runner.tokenize_text(text, False, None))
+
     def _context_length(self) -> float:
         return self._runner.max_sequence_length() or float("inf")
 
-    def _send(self, messages: Messages, **options: Any) -> Any:
+    def _send(self, messages: Messages, **options: Any) -> Iterator[Any]:
         from mistralrs import ChatCompletionRequest
 
-        self._cached.append(_joined(messages))
-        return self._runner.send_chat_completion_request(
-            ChatCompletionRequest(
-                model="default", messages=messages, stream=True, enable_thinking=False, **options
-            )
+        request = ChatCompletionRequest(
+            model="default", messages=messages, stream=True, enable_thinking=False, **options
         )
+        for chunk in self._runner.send_chat_completion_request(request):
+            if chunk.choices[0].finish_reason:
+                tokens = chunk.usage.prompt_tokens + chunk.usage.completion_tokens
+                self._cached.append(_joined(messages))
+                self._tokens_cached += math.ceil(tokens / CACHE_BLOCK) * CACHE_BLOCK
+            yield chunk
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _joined(messages: Messages) -> str:

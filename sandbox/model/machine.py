@@ -10,7 +10,7 @@ from rich.filesize import decimal
 
 from sandbox.model.startup import ModelUnavailable
 
-# The larger one reads messages far better, and in more languages.
+# The larger one knows more languages.
 LARGER_MODEL = "HuggingFaceTB/SmolLM3-3B"
 SMALLER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 MEMORY_FOR_THE_LARGER = 13e9
@@ -19,6 +19,7 @@ MEMORY_FOR_THE_LARGER = 13e9
 MEMORY_TO_RUN = 0.9
 MEMORY_TO_QUANTISE = 1.3
 MEMORY_TO_SAVE = 2.6  # 2.1 measured; saving is optional, so it should not crowd an 8 GB laptop
+MOST_FOR_PROMPTS = 5e9
 
 
 def usable_memory() -> float:

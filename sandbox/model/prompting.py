@@ -57,6 +57,11 @@ def grammar(request: ChatRequest) -> dict[str, str]:
     return {"grammar_type": "lark", "grammar": "\n".join(lines)}
 
 
+def endless_grammar(request: ChatRequest) -> dict[str, str]:
+    """The reply's JSON, and then filler that no reader waits for."""
+    return {"grammar_type": "lark", "grammar": f"start: %json {_answer_schema(request)} /~{{200}}/"}
+
+
 def read_call(reply: str) -> CallPiece | None:
     """The call in a reply. A token limit may have cut its arguments short, or even its name."""
     found = _CALL.match(reply)

@@ -42,13 +42,13 @@ async def test_the_waiting_plan_gives_the_manuals_times_and_asks_nothing_of_the_
 
 @pytest.mark.parametrize(
     ("writing", "reaching"),
-    [("stand-in", {"reader", "reader_again"}), ("model", {"reader", "reader_again", "manager"})],
+    [("stand-in", {"reader", "reader_small"}), ("model", {"reader", "reader_small", "manager"})],
 )
 async def test_which_prompts_reach_the_model_under_test(model, writing, reaching):
     new_tally()
     async with routed(writing):
         server = client.Server(load_settings())
-        for name in ("reader", "reader_again", "manager"):
+        for name in ("reader", "reader_small", "manager"):
             await server.chat(client.Call("thread", Prompt(name, "Hello", name), 50), "prompt only")
         await server.close()
     assert {request.messages[1]["content"] for request in model.requests} == reaching

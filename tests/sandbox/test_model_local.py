@@ -47,10 +47,28 @@ async def ask(client, text, **options):
     return await client.chat.completions.create(model="local", messages=messages, **options)
 
 
+async def test_an_engine_that_has_filled_its_memory_is_replaced(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mistralrs", SimpleNamespace(ChatCompletionRequest=dict))
+    engines = []
+
+    def load():
+        engines.append(Engine())
+        engines[-1].go.set()
+        return engines[-1]
+
+    server = ModelServer(LocalBackend(load, cache_tokens=1000))
+    await server.start()
+    async with openai.AsyncOpenAI(base_url=server.url, api_key="any") as client:
+        for text in "abcde":
+            await ask(client, text)
+    await server.stop()
+    assert [engine.prompts for engine in engines] == [["a", "b"], ["c", "d"], ["e"]]
+
+
 async def test_waiting_requests_stay_alive_and_abandoned_ones_go_no_further(monkeypatch):
     monkeypatch.setitem(sys.modules, "mistralrs", SimpleNamespace(ChatCompletionRequest=dict))
     engine = Engine()
-    server = ModelServer(LocalBackend(engine, heartbeat_seconds=0.01))
+    server = ModelServer(LocalBackend(lambda: engine, heartbeat_seconds=0.01))
     await server.start()
     async with openai.AsyncOpenAI(base_url=server.url, api_key="any") as client:
         reading = await ask(client, "long " * 1000, stream=True)

@@ -127,7 +127,7 @@ async def test_a_real_model_reads_plain_turns_and_its_call_is_parsed(server, mod
             yield SimpleNamespace(choices=[choice], usage=usage)
 
     server.backend = LocalBackend(
-        SimpleNamespace(
+        lambda: SimpleNamespace(
             tokenize_text=lambda *_: [],
             max_sequence_length=lambda: 8192,
             send_chat_completion_request=send,

@@ -229,7 +229,8 @@ async def test_a_large_kit_is_paged_and_workers_get_the_part_that_matters(team):
         Calls(ToolCall("search_brand_kit", '{"query": "cork"}')), when=asked_of("fact finder")
     )
     await team.start(copydesk_prompt_tokens=4000)
-    await team.written(team.reads("one post on X about the flask", {"kind": "write", "count": 1}))
+    team.reads_in_steps({"label": "write"}, {"count": 1})
+    await team.written("one post on X about the flask")
     asked = prompt_of(team.requests("creator")[0])
     assert "750 ml" in asked
     assert "Lids are cork." in asked
@@ -244,7 +245,8 @@ async def test_a_long_thread_is_summarised_for_a_small_model(team):
             WRITER, thread.channel, f"Thought {number}. " + "Hmm, well. " * 25, thread.ts
         )
     await team.slack.say(WRITER, thread.channel, "Decided: it comes in teal.", thread.ts)
-    await thread.say(team.reads("2 posts on the bottle", {"kind": "write", "count": 2}))
+    team.reads_in_steps({"label": "write"}, {"count": 2})
+    await thread.say("2 posts on the bottle")
     await thread.plan()
     asked = prompt_of(team.requests("manager")[0])
     assert "it comes in teal" in asked

@@ -129,6 +129,7 @@ async def test_a_brief_that_begins_like_the_brake_pauses_and_says_that_it_did_no
     thread = await team.mention("Stop everything! Our sale starts soon. 3 posts on X")
     await thread.card("paused everything")
     await thread.card("I did only the pause")
+    await (await team.mention("pause everything and skip post 2")).card("I did only the pause")
     assert not team.model.requests
 
 

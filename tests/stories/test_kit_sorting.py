@@ -199,7 +199,7 @@ async def test_the_brands_site_is_read_through_the_guard_and_previewed(team):
 async def test_a_small_model_takes_the_same_path_with_a_short_prompt(team):
     await team.start(copydesk_prompt_tokens=4000)
     words = "remember: our bottle costs $49 and floats. Never say epic."
-    team.model.script(Reply('{"requests": [{"kind": "teach"}]}'), when=asked_of("reader"))
+    team.reads_in_steps({"label": "remember"})
     await team.teach(words)
     assert await kit(team) == [("fact", "our bottle costs $49 and floats."), ("banned", "epic")]
     (asked,) = team.requests("kit sorter")

@@ -113,7 +113,8 @@ async def test_a_strong_model_gets_everything_whole_and_a_small_one_a_short_prom
     brief, files = "one post on LinkedIn about our glazes", [("glazes.md", ARTICLE.encode())]
     await team.written(brief, files=files)
     await team.start(copydesk_prompt_tokens=4000)
-    await team.written(team.reads(brief, ONE | {"networks": ["LinkedIn"]}), files=files)
+    team.reads_in_steps({"label": "write"}, {"count": 1, "networks": ["LinkedIn"]})
+    await team.written(brief, files=files)
     strong, small = team.requests("creator")
     assert all(paragraph.strip() in told(strong) for paragraph in ARTICLE.split("\n\n"))
     assert "## Writing for LinkedIn" in strong.messages[0]["content"]

@@ -1,0 +1,61 @@
+"""Reads a message on a small model, in short steps: what it asks for, then a form for each.
+
+A small model cannot hold the whole schema. Every step has a fixed opening of worked examples, which
+its engine caches, and the steps end in the same typed requests as a strong model's one reply.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from copydesk.requests import ChangePlan, Request
+from graph.model.client import Call, Model
+from graph.model.contracts import Contract
+from graph.prompts import Prompt
+from graph.reader.situation import Situation
+from graph.reader.small import steps
+from graph.reader.small.forms import Form
+from graph.reader.small.timing import Fields, TimeWords
+
+C = TypeVar("C", bound=Contract)
+
+_MAX_TOKENS = 160
+
+
+@dataclass(frozen=True)
+class SmallReader:
+    model: Model
+    call_for: Callable[[Prompt, int], Call]
+    situation: Situation
+    lines: dict[str, str]
+    # Raises if a request quotes what its author did not say.
+    check: Callable[[Request], None]
+
+    async def read(self) -> list[Request]:
+        stage = self.situation.stage
+        named = await self._ask(steps.sorting_prompt(stage, self.lines), steps.labelling(stage))
+        requests = [await self._request(label) for label in steps.chosen(stage, named)]
+        changes = [r for r in requests if isinstance(r, ChangePlan)]
+        others = [r for r in requests if not isinstance(r, ChangePlan)]
+        as_one = {k: v for r in changes for k, v in r.model_dump(exclude_defaults=True).items()}
+        return [*others, ChangePlan.model_validate(as_one)] if changes else others
+
+    async def _request(self, label: steps.Label) -> Request:
+        fields: Fields = {}
+        for name in label.forms:
+            prompt = steps.form_prompt(name, self.lines | {"verb": label.verb})
+            form: Form = await self._ask(prompt, *steps.form(name))
+            times = defaultdict[str, TimeWords](TimeWords)
+            for words in dict.fromkeys(filter(None, form.phrases)):
+                prompt = steps.form_prompt("time", {"message": words})
+                times[words] = await self._ask(prompt, *steps.form("time"))
+                times[words].words = words
+            fields |= form.fields(self.situation, times)
+        self.check(request := label.request(fields))
+        return request
+
+    async def _ask(self, prompt: Prompt, reply: type[C], schema: dict[str, Any] | None = None) -> C:
+        call = self.call_for(prompt, _MAX_TOKENS)
+        call = replace(call, schema=schema, is_strict=False, temperature=0)
+        return await self.model.ask(call, reply)

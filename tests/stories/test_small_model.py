@@ -1,0 +1,53 @@
+"""A small model reads in short steps, which end in the same requests and the same safeguards."""
+
+from copydesk.settings import SMALL_PROMPT_TOKENS
+
+
+async def test_a_brief_and_a_change_to_its_plan(team):
+    await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
+    team.reads_in_steps(
+        {"label": "verbatim", "also": "write"},
+        {"title": "Kettle", "count": 2, "networks": ["X"], "when": "Tue and Thu at 9am"},
+        {"days": ["Tuesday", "Thursday"], "times": ["09:00"]},
+    )
+    thread = await team.mention("2 tweets about our kettle, Tue and Thu at 9am")
+    plan = await thread.plan()
+    assert "Tue 30 Mar 2027, 09:00" in plan.text
+    assert "Thu 1 Apr 2027, 09:00" in plan.text
+
+    team.reads_in_steps(
+        {"label": "change", "also": "single"},
+        {"count": 0, "add": [], "remove": [], "when": "an hour later"},
+        {"days": ["1 hour later"], "times": []},
+        {"post": 2, "networks": ["Bluesky"], "when": ""},
+    )
+    await thread.say("an hour later, and the second on Bluesky")
+    changed = await thread.plan("Plan 2")
+    assert "Tue 30 Mar 2027, 10:00" in changed.text
+    assert "Bluesky" in changed.text
+
+
+async def test_two_requests_about_posts_and_words_that_were_never_said(team):
+    thread = await team.scheduled()
+    await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
+    team.reads_in_steps(
+        {"label": "hold", "also": "move"},
+        {"words": "the Thursday one", "posts": ["Thursday"]},
+        {"until": "further notice"},
+        {"words": "the last", "posts": ["last"]},
+        {"when": "back a day"},
+        {"days": ["1 day later"], "times": []},
+    )
+    await thread.say("hold the Thursday one, and push the last back a day")
+    await thread.card("I am holding post 2")
+    assert "Wed 7 Apr" in (await thread.card(button="Apply")).text
+
+    team.reads_in_steps({"label": "delete"}, {"words": "Sunday's", "posts": ["Sunday"]})
+    refusal = await team.reply_to(thread, "drop Sunday's")
+    assert "no post" in refusal.text
+    assert "Apply" not in refusal.buttons
+
+    order = {"title": "Open", "count": 1, "networks": ["X"], "when": ""}
+    team.reads_in_steps({"label": "verbatim"}, order, {"begins": "We are closed"})
+    reply = await team.reply_to(thread, "post this on X, word for word: We are open")
+    assert "nothing has changed" in reply.text
