@@ -48,6 +48,7 @@ def accounts_card(
             edit = Press(verb="edit_account", subject=account.id, seen=str(account.version))
             label = plain(account.label + "  ·  used unless another is named" * is_usual)
             blocks += [
+                {"type": "divider"},
                 {"type": "section", "text": label, "accessory": button("Edit", edit)},
                 rich(*_described(account, connections.get(account.connection))),
             ]
@@ -62,7 +63,7 @@ def accounts_card(
     )
     add = button("Add account", Press(verb="add_account", subject=brand.id), "primary")
     track = button("Link tracking", Press(verb="link_tracking", subject=brand.id))
-    return Message(heading, [*blocks, rich(*lines), actions(add, track)])
+    return Message(heading, [*blocks, {"type": "divider"}, rich(*lines), actions(add, track)])
 
 
 def _described(account: Account, connection: Connection | None) -> list[Block]:

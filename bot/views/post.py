@@ -22,7 +22,7 @@ from bot.views.blocks import (
 )
 from bot.views.listing import Listed
 from bot.views.marks import marked_copy
-from bot.views.reminder import live_link, outcome_in_words
+from bot.views.reminder import account_line, live_link, outcome_in_words
 from bot.views.sources import checks_run
 from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
@@ -46,7 +46,7 @@ def post_card(
     lengths = ", ".join(f"{network.length(part):,}" for part in post.words.parts)
     blocks = [
         section(f"*{title}*\n{post.when[0].upper()}{post.when[1:]}"),
-        *rows([labelled("Account", post.account.name)] if post.account else []),
+        *account_line(post),
         *marked_copy(shown, post.open_problems if is_draft else []),
         *pictures(post.pictures, uploads),
         *rows([*_details(post), *map(_clash, clashes)]),

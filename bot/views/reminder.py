@@ -43,6 +43,12 @@ def outcome_in_words(outcome: str, by: str | None) -> str:
     return _OUTCOMES[outcome].format(by)
 
 
+def account_line(post: Post) -> list[Block]:
+    """None for an account that is known only by its network's name."""
+    name = post.account.name if post.account else ""
+    return [] if name in ("", NETWORKS[post.network].name) else rows([labelled("Account", name)])
+
+
 def live_link(post: Post) -> list[Block]:
     if post.live.link:
         return rows([line(words("Live at  ", "bold"), link(post.live.link))])
@@ -68,7 +74,7 @@ def reminder_message(
     blocks = [
         section(f"⏰ {heading}"),
         *rows([labelled("⚠️ Post it only once", _MAY_REPEAT)] if reminder.may_repeat else []),
-        *rows([labelled("Account", post.account.name)] if post.account else []),
+        *account_line(post),
         *rows(_why_a_person(post)),
         *_to_paste(approved, post.live.parts),
         *pictures(approved.pictures, uploads),

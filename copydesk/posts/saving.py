@@ -151,7 +151,9 @@ async def _as_it_will_go(tx: Transaction, post: Post, before: Post | None) -> Po
         post = await routed(tx, tracked)
     if post.approval or not (before and before.card) or before.version != post.version:
         return post
-    is_same = (before.place, before.route, before.text) == (post.place, post.route, post.text)
+    # A draft from before there were accounts was already bound for this one.
+    is_in_place = before.place == post.place or (not before.account and post.route.connection)
+    is_same = is_in_place and (before.route, before.text) == (post.route, post.text)
     return post if is_same else post.but(version=post.version + 1)
 
 

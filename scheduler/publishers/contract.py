@@ -22,6 +22,8 @@ class Identity(NamedTuple):
 
     id: str
     name: str
+    # The name is for the host alone, and is neither stored nor shown in Slack.
+    is_private: bool = False
 
 
 class LinkCard(NamedTuple):

@@ -90,10 +90,10 @@ class Webhook:
         return None
 
     async def check(self) -> Identity:
-        # All but the host is often a secret, and the query a key that may be renewed.
+        # Any of the address may be a secret, and its query a key that gets renewed.
         url = URL(self._api.base)
         place = hashlib.sha256(f"{url.host}{url.path}".encode()).hexdigest()
-        return Identity(place[:12], url.host or "")
+        return Identity(place[:12], url.host or "", is_private=True)
 
 
 def _payload(post: Outgoing) -> bytes:

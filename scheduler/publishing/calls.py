@@ -53,11 +53,13 @@ class Publishing:
 
     async def _advance(self, id: str) -> None:
         run = self._store.run
+        # Before the intent is stored, so that a brake still counts while a service is asked.
+        await self._connections.identify((await self._store.get(Publication, id)).connection)
         if not (begun := await run(outcomes.begin, id)):
             return
         publication, is_first_try = begun
         try:
-            publisher = await self._connections.publisher(
+            publisher = self._connections.publisher(
                 publication.connection, publication.via, publication.identity
             )
             post = await self._outgoing(publication)

@@ -5,10 +5,12 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 
 import aiohttp
+import structlog
 
 from copydesk.accounts.connecting import set_connections
 from copydesk.accounts.records import AccountsCard, Connection
 from copydesk.store import Store
+from copydesk.store.fence import LeaseLost
 from scheduler.publishers import Accounts, Failed, Publisher, connect
 from scheduler.publishers.buffer import Buffer
 from scheduler.publishers.buffer_key import BufferKey, Withheld
@@ -16,6 +18,8 @@ from scheduler.publishing import credentials
 
 # Also the least time between two checks that people cause by looking at their accounts.
 LOOK_EVERY = timedelta(minutes=10)
+
+log = structlog.get_logger()
 
 
 class Connections:
@@ -43,6 +47,7 @@ class Connections:
         # When this process last asked about each, and those whose owner it has learnt.
         self._asked_at: dict[str, datetime] = {}
         self._identities: dict[str, str] = {}
+        self._troubles: dict[str, str] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def record(self) -> None:
@@ -72,7 +77,13 @@ class Connections:
                 await self._store.run(credentials.warn)
                 look_at = now + LOOK_EVERY
 
-    async def publisher(self, id: str, service: str, identity: str) -> Publisher:
+    async def identify(self, id: str) -> None:
+        """Learns whose keys they are, unless this process knows. It comes before `publisher`."""
+        async with self._locks[id]:
+            if id in self._publishers and id not in self._identities:
+                await self._check(id)
+
+    def publisher(self, id: str, service: str, identity: str) -> Publisher:
         """Only if it still reaches the account that a post was approved for."""
         key, _, channel = id.partition("/")
         if channel and key in self._buffer_keys:
@@ -81,9 +92,8 @@ class Connections:
         publisher = self._publishers.get(id)
         if publisher is None or publisher.name != service:
             raise Failed(f"{service} is no longer connected.")
-        async with self._locks[id]:
-            if id not in self._identities and (trouble := await self._check(id)):
-                raise Failed(trouble)
+        if id not in self._identities:
+            raise Failed(self._troubles[id])
         if identity not in ("", self._identities[id]):
             raise Failed(f"The keys for {service} now belong to another account.")
         return publisher
@@ -92,8 +102,7 @@ class Connections:
         async with self._locks[id]:
             await self._check(id)
 
-    async def _check(self, id: str) -> str:
-        """Returns what is wrong."""
+    async def _check(self, id: str) -> None:
         run, self._asked_at[id] = self._store.run, self._store.clock()
         try:
             if key := self._buffer_keys.get(id):
@@ -104,7 +113,11 @@ class Connections:
                 self._identities[id] = identity.id
         except Withheld:
             pass
-        except Failed as failure:
-            await run(credentials.note_trouble, id, str(failure))
-            return str(failure)
-        return ""
+        except LeaseLost:
+            raise
+        except Exception as error:
+            if not isinstance(error, Failed):
+                log.exception("a check of keys failed", connection=id)
+            trouble = str(error) if isinstance(error, Failed) else "Its keys could not be checked."
+            self._troubles[id] = trouble
+            await run(credentials.note_trouble, id, trouble)

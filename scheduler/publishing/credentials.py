@@ -98,5 +98,7 @@ def _checked(
 ) -> Connection:
     checked = connection.but(checked_at=tx.now, trouble=trouble)
     if identity:
-        checked = checked.but(identity=identity.id, name=identity.name)
+        checked = checked.but(
+            identity=identity.id, name="" if identity.is_private else identity.name
+        )
     return checked.but(warned=()) if identity and not trouble else checked

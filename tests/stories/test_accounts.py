@@ -7,7 +7,7 @@ import pytest
 
 from copydesk.accounts.records import Connection
 from sandbox.model.images import stripes
-from sandbox.slack import LEAD, WRITER
+from sandbox.slack import CHANNEL, LEAD, WRITER
 from tests.publishers.buffer import BufferServer, channel
 from tests.publishers.x import XServer
 
@@ -165,6 +165,19 @@ async def test_further_keys_wait_for_an_approver_to_give_them_to_a_brand(team, x
     await team.quiet()
     await team.pass_time(minutes=5)
     assert list(x.authors.values()) == ["maya"]
+
+
+async def test_a_brand_neither_uses_nor_takes_anothers_accounts(team, x, buffer):
+    await team.start(**keys_of(x, buffer))
+    await add(await accounts_card(team, "connected"), where=PAGE)
+    await team.slack.command(LEAD, CHANNEL, "/copydesk brand Zenith")
+    accounts = await accounts_card(team, "Accounts of Zenith")
+    assert "acme" not in accounts.text.lower()
+    with pytest.raises(LookupError, match="No option"):
+        await accounts.fill("Add account", where=PAGE)
+    card = await team.approved(when="on X")
+    await card.thread.card("time to post")
+    assert not x.published
 
 
 async def test_expired_keys_are_known_a_day_ahead_and_told_once(team, x):
