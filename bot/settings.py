@@ -36,7 +36,7 @@ class Settings(Accounts, CoreSettings):
     port: int | None = Field(None, ge=1, le=65535)
     copydesk_public_url: WebAddress | None = None
     # Further sets of publishers' keys, such as COPYDESK_KEYS__FOUNDER__X_ACCESS_TOKEN.
-    copydesk_keys: dict[KeySetName, KeySet] = Field({})
+    copydesk_keys: dict[KeySetName, KeySet] | None = None
     copydesk_api_token: SecretStr | None = None
     copydesk_language: str = "English"
     copydesk_campaigns_per_hour: int = Field(20, ge=0)
@@ -68,7 +68,8 @@ class Settings(Accounts, CoreSettings):
     @property
     def key_sets(self) -> dict[str, Accounts]:
         timeout = {"copydesk_publish_timeout": self.copydesk_publish_timeout}
-        more = {name: keys.model_copy(update=timeout) for name, keys in self.copydesk_keys.items()}
+        given = self.copydesk_keys or {}
+        more = {name: keys.model_copy(update=timeout) for name, keys in given.items()}
         return {"": self, **more}
 
     @property
@@ -83,7 +84,7 @@ class Settings(Accounts, CoreSettings):
         """Apart from real data and accounts: its channels are not real, and nor are its posts."""
         own = {"copydesk_data_dir": self.copydesk_data_dir / "sandbox", "redis_url": None}
         no_accounts = {name: field.default for name, field in Accounts.model_fields.items()}
-        return self.model_copy(update=own | no_accounts | {"copydesk_keys": {}})
+        return self.model_copy(update=own | no_accounts | {"copydesk_keys": None})
 
     def or_local_model(self) -> Self:
         is_set = self.copydesk_model or self.has_model_server

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.cli.doctor import examine
 from bot.settings import load_settings
 from copydesk.errors import SetupError
 from copydesk.telemetry.redaction import Redactor
@@ -36,6 +37,15 @@ def test_a_further_set_of_keys_stands_alone_and_stays_secret(load, monkeypatch):
     assert list(settings.in_the_sandbox().key_sets) == [""]
     with pytest.raises(SetupError, match=r"^COPYDESK_KEYS__MAYA__BLUESKY_APP_PASSWORD is not set"):
         settings.require(slack=False)
+
+
+async def test_the_doctor_names_a_malformed_further_key_and_does_not_repeat_it(load, monkeypatch):
+    monkeypatch.setenv("COPYDESK_KEYS__MAYA__X_ACCESS_TOKEN", "two secret-words")
+    monkeypatch.setenv("COPYDESK_MODEL", "stand-in")
+    monkeypatch.setenv("COPYDESK_DATA_DIR", "data")
+    report, is_well = await examine()
+    assert "COPYDESK_KEYS__MAYA__X_ACCESS_TOKEN: should be the key alone" in report
+    assert (is_well, "secret-words" in report) == (False, False)
 
 
 def test_a_networks_own_publisher_wins_and_then_postiz(load):
