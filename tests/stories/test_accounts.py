@@ -170,7 +170,9 @@ async def test_further_keys_wait_for_an_approver_to_give_them_to_a_brand(team, x
 async def test_a_brand_neither_uses_nor_takes_anothers_accounts(team, x, buffer):
     await team.start(**keys_of(x, buffer))
     await add(await accounts_card(team, "connected"), where=PAGE)
-    await team.slack.command(LEAD, CHANNEL, "/copydesk brand Zenith")
+    brand_card = await team.slack.command(LEAD, CHANNEL, "/copydesk brand Zenith")
+    await team.slack.click(LEAD, brand_card, "Accounts")
+    await team.slack.until(lambda: team.direct(LEAD, "Accounts of Zenith"))
     accounts = await accounts_card(team, "Accounts of Zenith")
     assert "acme" not in accounts.text.lower()
     with pytest.raises(LookupError, match="No option"):

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from copydesk.accounts.records import Account
 from copydesk.accounts.roster import Roster
 from copydesk.calendar.days import Day, Month, Weekday
 from copydesk.calendar.post_times import is_open, times_of
@@ -363,3 +364,31 @@ def test_any_change_gives_a_sound_plan_or_a_reason(request, change):
         drops_all = len({c.number for c in change.posts if c.drop}) == len(before.posts)
         if (change.count or 0) > 1 and not drops_all:
             assert len(outline.posts) == change.count
+
+
+def test_accounts_are_named_in_a_request_and_in_each_kind_of_change():
+    names = [("linkedin", "Acme"), ("linkedin", "Maya"), ("x", "Acme"), ("threads", "Shop")]
+    roster = Roster(
+        [
+            Account(id=f"{name} {network}", brand="b", network=network, name=name, rank=0)
+            for network, name in names
+        ]
+    )
+
+    def plan(**request):
+        return dated(sketch_of(Write(when=TUE_THU, **request), LONDON, START, None, roster).outline)
+
+    def places(**change):
+        changed_to = changed(waiting(outline), ChangePlan(**change), START, roster).outline
+        return [post.place for post in changed_to.posts]
+
+    outline = plan(groups=[{"accounts": ["maya"], "count": 2}, {"networks": ["X"], "count": 1}])
+    before = [post.place for post in outline.posts]
+    assert sorted(before) == ["Acme x", "Maya linkedin", "Maya linkedin"]
+    assert places(later_by_days=7) == before
+    assert sorted(places(accounts=["Acme on LinkedIn"])) == [*["Acme linkedin"] * 2, "Acme x"]
+    assert set(places(drop_networks=["LinkedIn"])) == {"Acme x"}
+    assert places(posts=[{"number": 1, "account": "Shop"}]) == ["Shop threads", *before[1:]]
+    assert places(extra_posts=[{"accounts": ["Shop"]}]) == [*before, "Shop threads"]
+    with pytest.raises(Question, match="Which account"):
+        plan(accounts=["Acme"])
