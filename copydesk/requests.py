@@ -12,6 +12,7 @@ from copydesk.calendar.days import Day, Direction
 from copydesk.calendar.when import Clock, When, Zone
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.store import Value
+from copydesk.text.extras import Extra
 from copydesk.text.passages import Passage
 
 
@@ -39,6 +40,18 @@ AccountNames = Annotated[
         "LinkedIn pages”. Each as the list of accounts has it, or the author's words if none fits."
     ),
 ]
+ExtrasWanted = Annotated[
+    tuple[Extra, ...],
+    Field(
+        description="What is to be written beside each post's own text: “slides” for a carousel, "
+        "“script” for a reel or video that is yet to be made, and a “first comment” if anything "
+        "is to go in the comments or a reply. If only some posts get one, use groups."
+    ),
+]
+ExtrasAdded = Annotated[
+    tuple[Extra, ...],
+    Field(description="“Make it a carousel” adds slides, and “link in the comments” a comment."),
+]
 
 
 class BaseRequest(Value):
@@ -56,10 +69,16 @@ class Group(Value):
     about: str = Field("", description="What these are for, if that was said: “teaser”.")
     language: Language = ""
     as_threads: bool = False
+    extras: ExtrasWanted = ()
 
 
 class Write(BaseRequest):
-    """Write new social posts: one, a few, or a campaign from a vague idea."""
+    """Write new copy: one post, a few, or a campaign from a vague idea.
+
+    An email, a newsletter's blurb or issue, and an article or blog post each count as a post, on
+    the network Email, Newsletter or Article. A LinkedIn article is an Article. A post that only
+    promotes or draws on one of these is not one.
+    """
 
     kind: Literal["write"] = "write"
     title: str = Field(
@@ -84,7 +103,8 @@ class Write(BaseRequest):
         "manager places teasers and follow-ups around it, unless `when` gives the days.",
     )
     as_threads: bool = Field(False, description="Each post is a thread of several parts.")
-    with_pictures: bool = Field(False, description="Pictures or a carousel are to be made.")
+    extras: ExtrasWanted = ()
+    with_pictures: bool = Field(False, description="Pictures are to be made.")
     language: Language = ""
     options: int | None = Field(
         None, ge=0, le=100, description="How many alternatives for one post, to pick from."
@@ -96,7 +116,9 @@ class Write(BaseRequest):
         False, description="“Make it 6”: it counts this thread's posts too."
     )
     left_out: tuple[str, ...] = Field(
-        (), description="Things also asked for that are not posts on these networks: “Pinterest”."
+        (),
+        description="Everything else that is asked for and that no field here can hold: "
+        "“Pinterest”, “a press release”.",
     )
 
 
@@ -108,6 +130,9 @@ class PostExactly(BaseRequest):
     accounts: AccountNames = ()
     when: When | None = None
     words: Passage
+    first_comment: Passage | None = Field(
+        None, description="Words given for its first comment. `words` must end before them."
+    )
 
 
 class Research(BaseRequest):
@@ -123,6 +148,9 @@ class PlannedPostChange(Value):
     network: Network | None = None
     account: str = Field("", description="Its new account, as the list of accounts has it.")
     when: When | None = None
+    as_thread: bool | None = None
+    add_extras: ExtrasAdded = ()
+    drop_extras: tuple[Extra, ...] = ()
 
 
 class ChangePlan(BaseRequest):
@@ -158,6 +186,8 @@ class ChangePlan(BaseRequest):
     )
     language: Language = ""
     as_threads: bool | None = None
+    add_extras: ExtrasAdded = ()
+    drop_extras: tuple[Extra, ...] = ()
     with_pictures: bool | None = None
 
 
@@ -172,7 +202,10 @@ class AboutPosts(BaseRequest):
 
 
 class Rewrite(AboutPosts):
-    """Change the words of posts that are written: shorter, another tone, a typo, a link, redo."""
+    """Change the words of posts that are written: shorter, another tone, a typo, a link, redo.
+
+    Also their slides, script or first comment, and their form.
+    """
 
     kind: Literal["rewrite"] = "rewrite"
     instruction: str = Field(
@@ -181,6 +214,9 @@ class Rewrite(AboutPosts):
         "unbroken piece. They may come from an earlier message.",
     )
     language: Language = ""
+    as_threads: bool | None = Field(None, description="Only if they become threads, or cease to.")
+    add_extras: ExtrasAdded = ()
+    drop_extras: tuple[Extra, ...] = ()
 
 
 class Move(AboutPosts):
@@ -261,7 +297,13 @@ class Attach(BaseRequest):
 
     kind: Literal["attach"] = "attach"
     post: int | None = None
-    alt_text: Passage | None = None
+    alt_text: Passage | None = Field(None, description="Of the first attached picture.")
+    other_alt_texts: tuple[Passage, ...] = Field((), description="Of the others, in order.")
+    replaces: tuple[int, ...] = Field(
+        (),
+        description="If they take the place of pictures that it has: those pictures' numbers, "
+        "from 1. “Use this one instead” is [1].",
+    )
 
 
 class Pause(BaseRequest):
@@ -372,6 +414,11 @@ class Ask(BaseRequest):
     """A question, or a wish for an opinion or for ideas. It gets an answer and changes nothing."""
 
     kind: Literal["ask"] = "ask"
+    wants: Literal["answer", "ideas", "critique"] = Field(
+        "answer",
+        description="“ideas”: things to post about, hooks or angles, with no posts written yet. "
+        "“critique”: an opinion of some copy, ours or pasted.",
+    )
 
 
 class NeedsClick(BaseRequest):
@@ -382,10 +429,12 @@ class NeedsClick(BaseRequest):
 
 
 class Unsupported(BaseRequest):
-    """All that is asked for is something other than social posts on these networks."""
+    """All that is asked for is something that `write` cannot make. It does make emails,
+    newsletters, articles, carousels and video scripts.
+    """
 
     kind: Literal["unsupported"] = "unsupported"
-    what: str = Field(description="In English, in the plural: “emails”, “Pinterest pins”.")
+    what: str = Field(description="In English, in the plural: “logos”, “Pinterest pins”.")
 
 
 class Unclear(BaseRequest):

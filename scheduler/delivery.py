@@ -7,6 +7,7 @@ from copydesk.posts.post import Post
 from copydesk.posts.saving import TIME_TO_APPROVE, Reminder, reminder_id, save_post
 from copydesk.store import Transaction
 from scheduler.files.cards import show_batch
+from scheduler.files.export.long_copy import send_with_reminder
 from scheduler.follow_ups import chasing
 from scheduler.pauses import holds, pending_brakes
 from scheduler.pauses.backlog import STILL_FRESH
@@ -88,3 +89,5 @@ async def remind(tx: Transaction, post: Post) -> None:
         tx, post.but(state="due").with_delivery(reminder=reminder.id, chase_at=chase_at)
     )
     await show(tx, reminder.id, post.thread, "reminder", reminder.id, or_else_to=post.poster)
+    if post.needs_a_file:
+        await send_with_reminder(tx, post)

@@ -142,7 +142,8 @@ class Thread:
     def cards(self, words=""):
         thread = self.slack.thread(self.channel, self.ts)
         messages = [m for m in thread if m.get("user") == self.slack.bot_user_id]
-        return [card for m in messages if words in (card := Card(self, m)).text]
+        cards = [Card(self, m) for m in messages if "blocks" in m]  # A file has none.
+        return [card for card in cards if words in card.text]
 
     def posts(self):
         cards = [card for card in self.cards() if card.text.startswith("*Post ")]

@@ -14,6 +14,7 @@ from copydesk.errors import Question, Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts import changes
 from copydesk.posts.changes.common import require_open
+from copydesk.posts.pictures import with_new_pictures
 from copydesk.posts.saving import save_post, save_posts, thread_posts
 from copydesk.posts.selection import selected
 from copydesk.requests import AboutPosts, Assign, Attach, Move, RecordResults, Skip, Swap, Unskip
@@ -140,14 +141,28 @@ async def attach(asked: Asked, request: Attach) -> None:
     if len(posts) != 1:
         raise Question("Which post is that for?", *(f"Post {post.number}" for post in posts[:5]))
     (post,) = posts
-    alt = asked.cut(request.alt_text) if request.alt_text else post.alt
-    described = [*post.pictures, *(picture.but(alt=alt or picture.alt) for picture in pictures)]
+    if len(pictures) < len(set(request.replaces)):
+        raise Refused(
+            f"I have {counted(len(pictures), 'picture')} to replace {len(set(request.replaces))}, "
+            f"so post {post.number} keeps the pictures that it had."
+        )
+    planned = "" if post.pictures else post.alt
+    alts = [asked.cut(request.alt_text) if request.alt_text else planned]
+    alts += map(asked.cut, request.other_alt_texts)
+    if len(alts) > len(pictures):
+        raise Refused(
+            f"I have {counted(len(pictures), 'picture')} for {len(alts)} alt texts, so I changed "
+            "nothing. Send them again together."
+        )
+    described = with_new_pictures(post, pictures, alts, in_place_of=request.replaces)
     changed = changes.illustrate(post, described, post.shot, by=asked.by, now=tx.now)
-    if await asked.may_change(request, "Add a picture to", posts, "It needs approval again."):
+    what = "Replace a picture of" if request.replaces else "Add a picture to"
+    if await asked.may_change(request, what, posts, "It needs approval again."):
         await save_post(tx, changed)
         await asked.note("attach", posts)
+        done = "Replaced on" if request.replaces else "Attached to"
         again = " It needs approval again." * bool(post.approved_by)
-        await asked.say(f"Attached to post {post.number}.{again}", about=post.card)
+        await asked.say(f"{done} post {post.number}.{again}", about=post.card)
 
 
 @handler

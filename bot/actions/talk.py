@@ -4,7 +4,7 @@ from bot.actions.asked import Asked
 from bot.actions.handlers import handler
 from copydesk.campaigns.plans import unstarted_plan
 from copydesk.errors import Question
-from copydesk.networks import NETWORKS
+from copydesk.networks import SOCIAL
 from copydesk.outbox.views import Choice
 from copydesk.requests import NeedsClick, Nothing, Unclear, Unsupported
 from copydesk.text.wording import listed, shortened
@@ -47,8 +47,11 @@ async def needs_click(asked: Asked, request: NeedsClick) -> None:
 
 @handler
 async def unsupported(asked: Asked, request: Unsupported) -> None:
-    names = listed(network.name for network in NETWORKS.values())
-    await asked.say(f"I don't write {shortened(request.what, 80)}. I write posts for {names}.")
+    names = listed(network.name for network in SOCIAL.values())
+    await asked.say(
+        f"I don't write {shortened(request.what, 80)}. I write posts, threads, carousels and "
+        f"video scripts for {names}, and emails, newsletters and articles."
+    )
 
 
 @handler

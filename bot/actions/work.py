@@ -48,7 +48,14 @@ async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
 
 @handler
 async def post_exactly(asked: Asked, request: PostExactly) -> None:
-    words = asked.cut(request.words, longest=True)
+    words, comment = asked.cut(request.words, longest=True), ""
+    if request.first_comment:
+        comment = asked.cut(request.first_comment, longest=True)
+        if comment in words:
+            # Both may end alike, as with the same link.
+            words = asked.cut(request.words)
+        if comment in words or words in comment:
+            raise Question("I cannot tell the post from its first comment. Which words are which?")
     if not (await roster_of(asked.tx, asked.thread)).spots(request.networks, request.accounts):
         raise Question("Which network is that for?", "X", "LinkedIn", "Instagram", "Bluesky")
     if request.when:
@@ -57,7 +64,7 @@ async def post_exactly(asked: Asked, request: PostExactly) -> None:
         timing = request.when.timing(Timing(zone=asked.by.zone), asked.said.at, launch)
         if timing.every or max(map(len, (timing.times, timing.days, timing.weekdays))) > 1:
             raise Question("Exact words go out once on each network. At which one time?")
-    await _queue(asked, _turn(asked, request, words))
+    await _queue(asked, _turn(asked, request, words).but(comment=comment))
 
 
 @handler
@@ -131,9 +138,6 @@ async def drop(asked: Asked, turn: Turn) -> None:
 
 
 def _turn(asked: Asked, request: Work, text: str) -> Turn:
-    pictures = asked.material.pictures
-    if len(pictures) > changes.MAX_PICTURES:
-        raise Refused(f"A post holds up to {changes.MAX_PICTURES} pictures.")
     return Turn(
         id=asked.id,
         thread=asked.thread,
@@ -143,7 +147,7 @@ def _turn(asked: Asked, request: Work, text: str) -> Turn:
         request=request,
         text=text,
         context=asked.said.context,
-        pictures=pictures,
+        pictures=asked.material.pictures,
         attempt=asked.attempt,
     )
 

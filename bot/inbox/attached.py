@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from copydesk.posts.post import Picture
+
 
 @dataclass
 class Attached:
-    # Names with their text, and names with their stored picture.
+    # Names with their text.
     documents: list[tuple[str, str]] = field(default_factory=list)
-    pictures: list[tuple[str, str]] = field(default_factory=list)
+    # Until it is described, each has its name for alt text.
+    pictures: list[Picture] = field(default_factory=list)
     # By name: all that are not pictures, and those of them that look like calendars of posts.
     files: dict[str, bytes] = field(default_factory=dict)
     tables: dict[str, bytes] = field(default_factory=dict)

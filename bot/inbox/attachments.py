@@ -15,6 +15,7 @@ from copydesk.documents import MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
 from copydesk.pictures import picture_kind
 from copydesk.pictures.files import Files
+from copydesk.posts.post import Picture
 from scheduler.files.parsing import looks_like_calendar
 
 MAX_FILES = 10
@@ -38,9 +39,9 @@ class Attachments:
                 file = announced if announced.url else await self._look_up(announced.id)
                 content = await self._download(file)
                 if picture_kind(content) or file.is_an_image:
-                    attached.pictures.append(
-                        (file.name, await self._files.save_picture(file.name, content))
-                    )
+                    stored = await self._files.save_picture(file.name, content)
+                    size = await self._files.size_of(stored)
+                    attached.pictures.append(Picture(file=stored, alt=file.name, size=size))
                 else:
                     await asyncio.to_thread(_read_file, attached, file.name, content)
             except Refused as refusal:

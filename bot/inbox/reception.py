@@ -25,7 +25,7 @@ from copydesk.conversations.places import is_private_talk
 from copydesk.errors import Refused
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.outbox.views import Notice, tell
-from copydesk.posts.post import Picture, Post
+from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
@@ -160,7 +160,7 @@ class Reception:
             context=context,
             quoted=arrival.quoted,
             documents=attached.documents,
-            pictures=[Picture(file=file, alt=name) for name, file in attached.pictures],
+            pictures=attached.pictures,
         )
 
 

@@ -9,6 +9,7 @@ from bot.views.blocks import Block, plain
 
 CALLBACK = "form"
 FIELD_LIMIT = 3000
+_MOST_FILES = 10
 
 
 def form(press: Press, thread: str, title: str, submit: str, blocks: list[Block]) -> Block:
@@ -54,8 +55,12 @@ def choice_field(name: str, label: str, choices: Mapping[str, str]) -> Block:
     )
 
 
-def file_field(label: str, *filetypes: str) -> Block:
-    element: Block = {"type": "file_input", "max_files": 4} | (
+def link_field() -> Block:
+    return field("link", "Live link", {"type": "url_text_input"}, optional=True)
+
+
+def file_field(label: str, *filetypes: str, most: int = 4) -> Block:
+    element: Block = {"type": "file_input", "max_files": min(most, _MOST_FILES)} | (
         {"filetypes": filetypes} if filetypes else {}
     )
     return field("files", label, element, optional=True)

@@ -17,7 +17,7 @@ from bot.views.blocks import (
 )
 from bot.views.fields import field, form
 from copydesk.calendar.layout import ROLES, UNUSED, Layout, letter
-from copydesk.networks import NETWORKS
+from copydesk.networks import SOCIAL
 from copydesk.text.wording import counted, shortened
 from scheduler.files.cards import BATCH
 from scheduler.files.dropped import Import, Preview, Source
@@ -116,7 +116,7 @@ def _done(file: Import, added: int, without_cards: int) -> list[Block]:
 
 
 def network_form(press: Press, thread: str) -> Block:
-    options = [_option(id, network.name) for id, network in NETWORKS.items()]
+    options = [_option(id, network.name) for id, network in SOCIAL.items()]
     first = field("network", "Network", {"type": "static_select", "options": options})
     others = [
         field(name, "Also on", {"type": "static_select", "options": options}, optional=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.views.blocks import Block, labelled, passage, rows
+from bot.views.blocks import Block, labelled, passage, rows, section
 from copydesk.checks import Problem
 from copydesk.posts.post import Draft
 from copydesk.text.wording import shortened
@@ -32,9 +32,15 @@ def marked_copy(draft: Draft, problems: Sequence[Problem]) -> list[Block]:
         remarks.append(labelled("⛔ And", f"{len(problems) - len(shown)} more"))
     remarks += [labelled("⚠️ Look first", concern) for concern in draft.concerns]
     remarks += [labelled("💬 Reviewer", advice) for advice in draft.advice]
+    pieces, at = [], len(draft.words.whole) + 1
+    for piece in draft.extras.pieces:
+        in_it = [(start - at, end - at) for start, end in marks]
+        pieces += [section(f"*{piece.heading}*"), *passage(piece.text, "quote", in_it)]
+        at += len(piece.text) + 1
     return [
         *passage(draft.title, "section", marks, bold=True),
         *passage(draft.text, "quote", [(start - body_at, end - body_at) for start, end in marks]),
+        *pieces,
         *passage(draft.gloss and f"Machine translation: {draft.gloss}", "section"),
         *rows(remarks),
     ]

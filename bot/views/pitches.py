@@ -10,6 +10,7 @@ from copydesk.posts.singles import Pitches
 def pitches_card(pitches: Pitches) -> Message:
     heading = f"{len(pitches.options)} options for {NETWORKS[pitches.order.network].name}"
     blocks = [section(f"*{heading}*, best first")]
+    blocks += rows([labelled("Note", text) for text in pitches.notes])
     for position, option in enumerate(pitches.options):
         blocks.append(section(f"*Option {position + 1}*  ·  {option.approach}"))
         blocks += marked_copy(option.draft, option.problems)

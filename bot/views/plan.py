@@ -72,7 +72,8 @@ def _lineup(outline: Outline) -> str:
 def _kind(post: PlannedPost) -> str:
     network = NETWORKS[post.network]
     kind = network.name + " thread" * (post.is_thread and network.has_threads)
-    return f"{kind} ({post.account.name})" if post.account else kind
+    whose = f"({post.account.name})" if post.account else ""
+    return " ".join(filter(None, [kind, whose, post.with_what]))
 
 
 def _timing(outline: Outline) -> str:

@@ -26,11 +26,14 @@ from bot.views.reminder import account_line, live_link, outcome_in_words
 from bot.views.sources import checks_run
 from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
+from copydesk.checks.shapes import remarks_on_shapes
 from copydesk.conversations.places import is_private_talk
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
-from copydesk.text.wording import shortened
+from copydesk.text.lengths import word_count
+from copydesk.text.wording import counted, shortened
 
+_LENGTHS_SHOWN = 12
 _SETTLE_A_DOUBT: dict[str, Verb] = {"It is live": "posted", "It is not": "not_live", "Skip": "skip"}
 
 
@@ -43,7 +46,6 @@ def post_card(
     title = f"Post {post.number}  ·  {network.name}"
     is_draft = not (post.approved_by or post.is_closed)
     shown = post if is_draft else post.but(advice=(), concerns=())
-    lengths = ", ".join(f"{network.length(part):,}" for part in post.words.parts)
     blocks = [
         section(f"*{title}*\n{post.when[0].upper()}{post.when[1:]}"),
         *account_line(post),
@@ -56,7 +58,7 @@ def post_card(
             _status(post, now),
             f"For <@{post.own_approver}> to approve" * bool(is_draft and post.own_approver),
             _route(post),
-            f"{lengths} / {post.limit:,}",
+            _lengths(post),
             "Word for word" if post.word_for_word else "",
         ),
     ]
@@ -72,6 +74,16 @@ def post_card(
     return Message(f"{title}: {escape(shortened(post.text, 150))}", blocks)
 
 
+def _lengths(post: Post) -> str:
+    network = NETWORKS[post.network]
+    if not network.is_social:
+        return counted(word_count(post.text), "word")
+    lengths = [network.length(part) for part in post.words.parts]
+    if len(lengths) > _LENGTHS_SHOWN:
+        return f"{len(lengths)} parts, the longest {max(lengths):,} / {post.limit:,}"
+    return f"{', '.join(f'{length:,}' for length in lengths)} / {post.limit:,}"
+
+
 def _details(post: Post) -> list[Block]:
     cites = post.checks.cites if post.checks else ()
     details = [labelled("Source", shortened(url, 500)) for url in cites[:5]]
@@ -79,6 +91,11 @@ def _details(post: Post) -> list[Block]:
         details.append(labelled("📷 Picture to come", post.shot))
     if post.shot and post.alt and not post.pictures:
         details.append(labelled("Alt text", post.alt))
+    if not post.is_closed:
+        sizes = [picture.size for picture in post.pictures]
+        details += [
+            labelled("⚠️ Shape", r) for r in remarks_on_shapes(sizes, NETWORKS[post.network])
+        ]
     if post.hold and not post.is_closed:
         until = post.hold.until and f"Until {local_time(post.hold.until, post.zone)}"
         details.append(labelled("⏸️ On hold", until or "It will not go out until it is released"))
@@ -97,10 +114,10 @@ def _details(post: Post) -> list[Block]:
         last = next(change for change in reversed(post.history) if change.action == "overrode")
         details.append(labelled("Approved in spite of", shortened(last.note, 600)))
     if post.delivery.trouble and post.state == "unknown":
-        where = f" for part {post.part_in_doubt}" if post.part_in_doubt else ""
+        where = f" for {post.words.name_of(post.part_in_doubt)}" if post.part_in_doubt else ""
         details.append(labelled(f"Please look{where}", post.delivery.trouble))
     if post.live.parts and post.state != "posted":
-        details.append(labelled("Live so far", f"Up to part {post.live.parts}"))
+        details.append(labelled("Live so far", f"Up to {post.words.name_of(post.live.parts)}"))
     if post.live.results:
         details.append(labelled("Results", post.live.results))
     return details
@@ -189,12 +206,15 @@ def _choices(post: Post, now: datetime) -> Block:
         labels["Versions"] = "versions"
     if post.account and post.account.has_others and not post.live.parts:
         labels["Account"] = "account"
+    if post.needs_a_file or not NETWORKS[post.network].is_social:
+        labels["Download"] = "download"
     options = {label: press_on(post, verb) for label, verb in more.items()}
     return actions(*_buttons(post, labels), menu(options))
 
 
 def _is_about_a_picture(problem: Problem, post: Post) -> bool:
-    return problem.kind in ("media", "alt", "picture") or problem.start > len(post.words.whole)
+    is_in_alt_text = problem.start > len(post.words.with_extras)
+    return is_in_alt_text or problem.kind in ("media", "alt", "picture", "pictures")
 
 
 def _buttons(post: Post, labels: Mapping[str, Verb]) -> list[Block]:

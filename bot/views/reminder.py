@@ -69,6 +69,8 @@ def reminder_message(
         return Message(title, [section(f"*{title}*"), *kept, note(outcome, f"Was due {due}")])
 
     heading = f"<@{post.poster}> time to post on {network.name}"
+    if not network.is_social:
+        heading = f"<@{post.poster}> time to send out the {network.name.lower()}"
     is_late = now - reminder.due_at > LATE_AFTER
     to_add = [labelled("📷 Add", approved.shot)] if approved.shot and not approved.pictures else []
     blocks = [
@@ -95,6 +97,8 @@ def _why_a_person(post: Post) -> list[Block]:
     lines = [labelled("Not published", post.delivery.trouble)] if post.delivery.trouble else []
     if post.live.parts:
         live = f"The thread is live up to part {post.live.parts}. Reply to it with the rest.  "
+        if post.live.parts == len(post.words.parts):
+            live = "The post is live. Only its first comment is left to add.  "
         lines.append(line(words(live), link(post.live.link)))
     return lines
 
@@ -108,6 +112,9 @@ def _compose(post: Post) -> list[Block]:
 
 
 def _to_paste(approved: Draft, parts_live: int = 0) -> list[Block]:
-    """The title, and each part of a thread, in a box of its own."""
+    """The title, each part of a thread and each extra, in a box of its own."""
     texts = [approved.title, *approved.words.parts[parts_live:]]
-    return [block for text in texts for block in passage(text, "preformatted")]
+    blocks = [block for text in texts for block in passage(text, "preformatted")]
+    for piece in approved.extras.pieces:
+        blocks += [section(f"*{piece.heading}*"), *passage(piece.text, "preformatted")]
+    return blocks

@@ -19,7 +19,7 @@ def put_in_doubt(post: Post, new_time: datetime, now: datetime) -> list[str]:
     """The post's words that name a day, if the new time is on another day."""
     zone = ZoneInfo(post.zone)
     is_same_day = (post.at or now).astimezone(zone).date() == new_time.astimezone(zone).date()
-    return [] if is_same_day else named_days(post.words.whole)
+    return [] if is_same_day else named_days(post.words.with_extras)
 
 
 def named_days(text: str) -> list[str]:

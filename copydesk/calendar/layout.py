@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from copydesk.networks import NETWORKS
+from copydesk.networks import SOCIAL
 from copydesk.store import Value
 
 UNUSED = "unused"
@@ -24,8 +24,8 @@ ROLES = {
     "posted": "Ticked if posted",
     "skip": "Ticked if not to post",
     "id": "Copydesk's id",
-    **{f"text:{id}": f"Text for {network.name}" for id, network in NETWORKS.items()},
-    **{f"tick:{id}": f"Ticked for {network.name}" for id, network in NETWORKS.items()},
+    **{f"text:{id}": f"Text for {network.name}" for id, network in SOCIAL.items()},
+    **{f"tick:{id}": f"Ticked for {network.name}" for id, network in SOCIAL.items()},
 }
 # These are read from every column that has them.
 MAY_REPEAT = (UNUSED, "link", "hashtags")

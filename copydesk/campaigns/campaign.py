@@ -55,6 +55,8 @@ class Turn(Record):
     # What a message asked for, and its author's words for it.
     request: Work | None = None
     text: str = ""
+    # The first comment of words that were given exactly.
+    comment: str = ""
     # What other people said in the thread.
     context: str = ""
     pictures: tuple[Picture, ...] = ()

@@ -16,6 +16,7 @@ from copydesk.campaigns.plans import Outline, Plan, PlannedPost
 from copydesk.campaigns.sketches import Sketch, implied_count, sketch_of
 from copydesk.errors import Question, Refused
 from copydesk.requests import ChangePlan, Group, PlannedPostChange, Write
+from copydesk.text.extras import changed_kinds
 
 
 def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sketch:
@@ -51,10 +52,11 @@ def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sk
         posts = _counted(posts, count, added or networks)
     posts = _on_accounts(posts, named, roster)
     if change.extra_posts:
-        posts = _with_extras(_dated(posts, now), change.extra_posts, timing, now, launch, roster)
+        posts = _with_more(_dated(posts, now), change.extra_posts, timing, now, launch, roster)
     style = {"language": change.language or None, "is_thread": change.as_threads}
     style["needs_picture"] = change.with_pictures
     posts = [post.but(**{k: v for k, v in style.items() if v is not None}) for post in posts]
+    posts = [_with_extras_changed(post, change) for post in posts]
     # A plan may have waited until some of its dates passed.
     stale = {post.timing for post in posts if post.at and post.at <= now}
     posts = [post.but(at=None) if post.timing in stale else post for post in posts]
@@ -67,6 +69,10 @@ def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sk
     assumed = [name for name in before.assumed if not settled[name]]
     outline = before.but(posts=posts, timing=timing, launch=launch, assumed=assumed)
     return Sketch(outline=outline, rethink=change.content or not before.posts)
+
+
+def _with_extras_changed(post: PlannedPost, change: ChangePlan | PlannedPostChange) -> PlannedPost:
+    return post.but(extras=changed_kinds(post.extras, change.add_extras, change.drop_extras))
 
 
 def _used(posts: Sequence[PlannedPost]) -> list[str]:
@@ -90,7 +96,7 @@ def _on_accounts(
     ]
 
 
-def _with_extras(
+def _with_more(
     posts: list[PlannedPost],
     groups: Sequence[Group],
     timing: Timing,
@@ -211,6 +217,8 @@ def _regrouped(
             timing=new.timing,
             at=None,
             language=new.language or old.language,
+            is_thread=new.is_thread or old.is_thread,
+            extras=new.extras if any(group.extras for group in groups) else old.extras,
         )
         if old
         else new
@@ -230,7 +238,10 @@ def _each_changed(
     for change in changes:
         if not (post := by_number.get(change.number)):
             raise Refused(f"The plan has no post {change.number}.")
-        post = post.but(network=change.network or post.network)
+        post = _with_extras_changed(post, change).but(
+            network=change.network or post.network,
+            is_thread=post.is_thread if change.as_thread is None else change.as_thread,
+        )
         for account in roster.called(change.account, [post.network]) if change.account else ():
             post = post.but(network=account.network, account=roster.ref(account))
         if change.when and post.timing:

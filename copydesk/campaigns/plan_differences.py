@@ -47,6 +47,7 @@ def _difference(old: PlannedPost, new: PlannedPost, before: Outline, after: Outl
         "a new angle": old.angle != new.angle,
         f"in {new.language}": old.language != new.language,
         "a thread" if new.is_thread else "not a thread": old.is_thread != new.is_thread,
+        new.with_what or "only its text": old.with_what != new.with_what,
         "a picture" if new.needs_picture else "no picture": old.needs_picture != new.needs_picture,
     }
     return listed(

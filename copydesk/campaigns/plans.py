@@ -5,7 +5,10 @@ from typing import Literal
 
 from copydesk.accounts.records import AccountRef, named, place_of
 from copydesk.calendar.slots import Timing, describe, local_time
+from copydesk.networks import NETWORKS
 from copydesk.store import Reader, Record, Value
+from copydesk.text.extras import Extra
+from copydesk.text.wording import listed
 
 PlanState = Literal[
     "proposed", "replaced", "cancelled", "approved", "running", "stalled", "stopped", "done"
@@ -19,6 +22,7 @@ class PlannedPost(Value):
     direction: str = ""
     account: AccountRef | None = None
     is_thread: bool = False
+    extras: tuple[Extra, ...] = ()
     # What the request said that it is for.
     wish: str = ""
     language: str = ""
@@ -26,6 +30,13 @@ class PlannedPost(Value):
     # The rule that gives its time, if that is not the plan's, and the time.
     timing: Timing | None = None
     at: datetime | None = None
+
+    @property
+    def with_what(self) -> str:
+        """Such as “with slides and a first comment”. Empty for a post that is only its text."""
+        is_social = not self.network or NETWORKS[self.network].is_social
+        names = [kind if kind == "slides" else f"a {kind}" for kind in self.extras if is_social]
+        return f"with {listed(names)}" if names else ""
 
     @property
     def where(self) -> str:

@@ -10,13 +10,14 @@ from copydesk.campaigns.campaign import MAX_BRIEF_CHARACTERS, Campaign, Turn
 from copydesk.campaigns.plan_changes import changed
 from copydesk.campaigns.plans import Outline, Plan, PlannedPost, thread_plans, unstarted_plan
 from copydesk.campaigns.posting_times import only_reschedules, whens_in
-from copydesk.campaigns.sketches import Sketch, sketch_of
+from copydesk.campaigns.sketches import Sketch, homeless, sketch_of
 from copydesk.errors import Refused
+from copydesk.networks import NETWORKS, SOCIAL
 from copydesk.posts.post import Post
 from copydesk.posts.saving import thread_posts
-from copydesk.requests import ChangePlan, Write
+from copydesk.requests import ChangePlan, Group, Write
 from copydesk.store import Reader
-from copydesk.text.wording import counted, shortened
+from copydesk.text.wording import counted, listed, shortened
 
 MAX_OPTIONS = 5
 _RECENT = 2000
@@ -35,9 +36,12 @@ async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
         brief = _joined(plan.brief, "Change, which overrides the above", turn.text)
         brief = plan.brief if only_reschedules(request) else brief
         is_assumed = plan.outline.zone_is_assumed and not names_a_zone
-        outline = sketch.outline.but(notes=(), zone_is_assumed=is_assumed)
+        outline = sketch.outline.but(
+            notes=homeless(sketch.outline.posts), zone_is_assumed=is_assumed
+        )
         return sketch.but(brief=brief, outline=outline, changes=plan.id)
     timing = Timing(zone=turn.by.zone)
+    notes: list[str] = []
     if isinstance(request, Write):
         posts = await thread_posts(reader, turn.thread)
         kept = [post for post in posts if post.state != "skipped"]
@@ -46,9 +50,7 @@ async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
         if (request.options or 0) > MAX_OPTIONS:
             raise Refused(f"I pitch up to {MAX_OPTIONS} options for a post. Ask for fewer.")
         if (request.options or 0) > 1:
-            request = request.but(
-                count=1, networks=request.networks[:1], accounts=request.accounts[:1], groups=()
-            )
+            request, notes = _for_one_post(request)
         elif kept:
             request = _following_on(request, kept)
         roster = roster.following(post.account for post in kept)
@@ -63,8 +65,29 @@ async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
     title = getattr(request, "title", "") or (campaign and campaign.title) or turn.text
     return sketch.but(
         brief=_joined(campaign.brief if campaign else "", "Now asked", turn.text),
-        outline=sketch.outline.but(title=shortened(title, 60), zone_is_assumed=not names_a_zone),
+        outline=sketch.outline.but(
+            title=shortened(title, 60),
+            zone_is_assumed=not names_a_zone,
+            notes=[*sketch.outline.notes, *notes],
+        ),
     )
+
+
+def _for_one_post(request: Write) -> tuple[Write, list[str]]:
+    """Options are for one post. The notes say what that leaves out."""
+    first = request.groups[0] if request.groups else Group()
+    named = [*first.networks, *request.networks, *(n for g in request.groups for n in g.networks)]
+    networks = list(dict.fromkeys(named))
+    one = request.but(
+        count=1,
+        networks=networks[:1],
+        accounts=request.accounts[:1],
+        groups=(),
+        as_threads=request.as_threads or first.as_threads,
+        extras=[*request.extras, *first.extras],
+    )
+    others = listed(NETWORKS[network].name for network in networks[1:])
+    return one, [f"Options are for one post, so ask again for {others}."] * bool(others)
 
 
 def _following_on(request: Write, posts: Sequence[Post]) -> Write:
@@ -78,6 +101,8 @@ def _following_on(request: Write, posts: Sequence[Post]) -> Write:
         request = request.but(count=request.count - len(posts))
     if not (request.networks or request.accounts or request.groups):
         used = [post.network for post in posts]
+        # A bare “two more posts” does not ask for another article.
+        used = [network for network in used if network in SOCIAL] or used
         least_used_first = sorted(dict.fromkeys(used), key=used.count)
         request = request.but(networks=least_used_first[: request.count or None])
     return request

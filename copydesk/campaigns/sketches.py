@@ -10,8 +10,10 @@ from copydesk.calendar.slots import MOST_SLOTS, Timing, slots
 from copydesk.campaigns.campaign import require_posts_fit
 from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.errors import Question
+from copydesk.networks import SOCIAL
 from copydesk.requests import Group, Write
 from copydesk.store import Value
+from copydesk.text.extras import changed_kinds
 from copydesk.text.wording import counted
 
 
@@ -46,6 +48,7 @@ def sketch_of(
             angle="",
             wish=group.about,
             is_thread=group.as_threads or request.as_threads,
+            extras=changed_kinds(request.extras, group.extras),
             language=group.language or request.language,
             needs_picture=request.with_pictures,
             timing=group.when.timing(timing, now, launch) if group.when else timing,
@@ -78,9 +81,19 @@ def sketch_of(
         launch=launch if launch and launch >= base.day_of(now) else None,
         tasks=(),
         assumed=[name for name, is_chosen in chosen.items() if is_chosen],
-        notes=[f"I do not write for {name}, so it is left out." for name in request.left_out],
+        notes=[
+            *(f"I do not write for {name}, so it is left out." for name in request.left_out),
+            *homeless(posts),
+        ],
     )
     return Sketch(outline=outline, more_like=more_like)
+
+
+def homeless(posts: Sequence[PlannedPost]) -> list[str]:
+    """A note for each extra that was asked only of emails and articles, which cannot have it."""
+    placed = {kind for p in posts if not p.network or p.network in SOCIAL for kind in p.extras}
+    unplaced = dict.fromkeys(kind for p in posts for kind in p.extras if kind not in placed)
+    return [f"I left out the {kind}, which only a social post can have." for kind in unplaced]
 
 
 def _spots_of(group: Group, request: Write, roster: Roster) -> list[Spot]:

@@ -29,6 +29,14 @@ class Checked(NamedTuple):
 def check(copy: Copy, rules: Rules) -> Checked:
     problems, relies_on = _check_words(copy.whole, rules)
     start = len(copy.whole) + 1
+    for piece in copy.extras.pieces:
+        in_piece, backing = _check_words(piece.published, rules)
+        problems += [
+            replace(p, start=start + p.start, message=f"{p.message} It is in {piece.name}.")
+            for p in in_piece
+        ]
+        relies_on |= backing
+        start += len(piece.text) + 1
     for alt in copy.alts:
         in_alt = _check_alt(alt, rules)
         problems += [replace(found, start=start + found.start) for found in in_alt.problems]
@@ -55,6 +63,8 @@ def _check_alt(alt: str, rules: Rules) -> Checked:
 
 def _check_words(whole: str, rules: Rules) -> Checked:
     problems = list(faults_of_style(whole, rules.banned))
+    if rules.network.takes_markdown:
+        problems = [problem for problem in problems if problem.kind != "markdown"]
     traced = Trace([], frozenset())
     if rules.is_as_given:
         # Nothing is marked, but a fact that bears them out must find them when it changes.

@@ -15,13 +15,18 @@ def over_limits(copy: Copy, network: Network) -> Iterator[Problem]:
     parts = copy.parts
     if not "".join(parts).strip():
         yield Problem("empty", "The post is empty.")
+    title = f"The {network.title_name.lower()}"
     measures: list[tuple[Kind, str, str, int, int | None]] = [
-        ("title", "The title", "characters", network.title_length(copy.title), network.title_limit)
+        ("title", title, "characters", network.title_length(copy.title), network.title_limit),
+        ("length", "It", "slides", len(copy.extras.slides), network.max_pictures),
+        ("pictures", "It", "pictures", len(copy.alts), network.max_pictures),
     ]
-    for number, text in enumerate(parts, 1):
-        it = f"Part {number}" if len(parts) > 1 else "It"
+    for number, text in enumerate(copy.messages, 1):
+        it, most = f"Part {number}" if len(parts) > 1 else "It", network.limit
+        if number > len(parts):
+            it, most = "The first comment", network.comment_limit or most
         measures += [
-            ("length", it, "characters", network.length(text), network.limit),
+            ("length", it, "characters", network.length(text), most),
             ("length", it, "bytes", len(text.encode()), network.max_bytes),
             ("hashtags", it, "hashtags", len(_HASHTAG.findall(text)), network.max_hashtags),
             ("links", it, "links", len(links(text)) if network.max_links else 0, network.max_links),

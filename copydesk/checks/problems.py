@@ -1,6 +1,5 @@
 """What goes into a check, and what comes out."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -8,17 +7,16 @@ from typing import Literal, NamedTuple, Self
 
 from copydesk.checks.claims import Source
 from copydesk.networks import Network
+from copydesk.text.extras import Extras, parts_of
 
 Span = tuple[int, int]
-
-PART_BREAK = "\n\n---\n\n"
 
 # How the id of a source says what it is. Any other is a page's address.
 FACT, FILE, BRIEF, AUTHOR = "kit:", "file:", "brief", "author"
 
 Kind = Literal[
-    "empty", "length", "title", "hashtags", "links", "media", "alt", "picture", "account",
-    "claim", "placeholder", "banned", "markdown", "emoji",
+    "empty", "length", "title", "hashtags", "links", "media", "alt", "picture", "pictures",
+    "account", "claim", "placeholder", "banned", "markdown", "emoji",
 ]  # fmt: skip
 
 
@@ -59,21 +57,41 @@ class Copy(NamedTuple):
     has_media: bool = True
     # Each picture's alt text.
     alts: tuple[str, ...] = ()
+    extras: Extras = Extras()
 
     @property
     def whole(self) -> str:
         return f"{self.title}\n{self.text}" if self.title else self.text
 
     @property
+    def with_extras(self) -> str:
+        return "\n".join([self.whole, *(piece.published for piece in self.extras.pieces)])
+
+    @property
+    def laid_out(self) -> str:
+        """For someone to read: each piece under its heading, with its directions."""
+        pieces = (f"=== {piece.heading} ===\n{piece.text}" for piece in self.extras.pieces)
+        return "\n\n".join([self.whole, *pieces])
+
+    @property
     def with_alts(self) -> str:
         """All the words that will be published."""
-        return "\n".join([self.whole, *self.alts])
+        return "\n".join([self.with_extras, *self.alts])
 
     @property
     def parts(self) -> list[str]:
-        if not self.is_thread:
-            return [self.text]
-        return [part.strip() for part in re.split(r"(?m)^ *-{3,} *$", self.text) if part.strip()]
+        return parts_of(self.text) if self.is_thread else [self.text]
+
+    @property
+    def messages(self) -> list[str]:
+        """What is sent to the network, in order. A first comment follows the last part."""
+        return [*self.parts, *filter(None, [self.extras.comment])]
+
+    def name_of(self, number: int) -> str:
+        """Of one of its messages, from 1."""
+        if number > len(self.parts):
+            return "the first comment"
+        return f"part {number}" if self.is_thread else "the text"
 
 
 @dataclass(frozen=True)

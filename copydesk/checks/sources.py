@@ -37,6 +37,8 @@ from copydesk.text.relevance import sentences
 
 # Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
 THE_THREAD = "the thread"
+# A model wrote these, so none rests on them either.
+OUR_ANSWER = "our own last suggestions"
 _KIT_CHANGED = "The brand kit changed."
 
 
@@ -106,7 +108,7 @@ async def rules_for(
         *(
             Source(d.url or FILE + d.name, f"{d.text}\n{d.url}")
             for d in await thread_documents(reader, thread)
-            if d.name != THE_THREAD
+            if d.name not in (THE_THREAD, OUR_ANSWER)
         ),
     ]
     return Rules(
@@ -163,10 +165,10 @@ async def rules_of(reader: Reader, post: Post) -> Rules:
         later += await _corrections(reader, post.thread, post.brief, since=0, is_a_row=True)
     marked = await corrections_for(reader, post.thread, post.kit_marks.corrections)
     brand = await brand_id_of(reader, post.thread)
-    untracked = await as_written(reader, brand, post.text)
+    untracked = await as_written(reader, brand, post.as_given)
     return replace(
-        _with_tracked(rules, await tracked_links(reader, brand, post.text)),
-        is_as_given=post.word_for_word and post.brief in (post.text, untracked),
+        _with_tracked(rules, await tracked_links(reader, brand, post.as_given)),
+        is_as_given=post.word_for_word and post.brief in (post.as_given, untracked),
         corrections=list(dict.fromkeys([*marked, *later])),
     )
 

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 
-from copydesk.pictures import cleaned, picture_kind
+from copydesk.pictures import cleaned, measured, picture_kind
 from copydesk.store.backend import Backend
 
 
@@ -23,6 +23,10 @@ class Files:
             picture = await asyncio.to_thread(cleaned, content, name)
         await self._backend.write_file(file := file_name(picture), picture)
         return file
+
+    async def size_of(self, file: str) -> tuple[int, int]:
+        parts = await asyncio.to_thread(measured, await self.read(file))
+        return parts.width, parts.height
 
     async def read(self, file: str) -> bytes:
         if (content := await self._backend.read_file(file)) is None:

@@ -8,6 +8,7 @@ from copydesk.calendar.slots import Timing, expand, last_instant
 from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.posts.post import Draft, Post
 from copydesk.store import Value
+from copydesk.text.extras import Extra
 
 
 class Order(Value):
@@ -29,6 +30,7 @@ class Order(Value):
     direction: str = ""
     language: str = ""
     is_thread: bool = False
+    extras: tuple[Extra, ...] = ()
     needs_picture: bool = False
 
     @classmethod

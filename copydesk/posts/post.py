@@ -22,6 +22,7 @@ from copydesk.posts.values import (
     Route,
 )
 from copydesk.store import Record, Value
+from copydesk.text.extras import Extras
 
 State = Literal["draft", "scheduled", "due", "posted", "skipped", "missed", "unknown"]
 Action = Literal[
@@ -34,6 +35,7 @@ Action = Literal[
 PICTURE_UNSEEN = "picture unseen"
 TO_VERIFY = "to verify"
 UNLISTED = "unlisted"
+_BOX, _BOXES = 3000, 25
 _UNSEEN = Problem(
     "picture",
     "Slack has not shown its picture yet. I keep trying. To replace or remove it, choose Picture.",
@@ -50,12 +52,19 @@ class Change(Value):
     at: datetime
     text_before: str = ""
     title_before: str = ""
+    extras_before: Extras = Extras()
+    # None in a change from format 1, when a rewrite could not alter it.
+    was_a_thread: bool | None = None
+    # Whether the post had begun as a person's own words.
+    was_given: bool = False
     note: str = ""
 
 
 class Picture(Value):
     file: str
     alt: str
+    # Its width and height. None for one from format 1.
+    size: tuple[int, int] | None = None
 
 
 class Draft(Value):
@@ -64,6 +73,7 @@ class Draft(Value):
     text: str
     title: str = ""
     is_thread: bool = False
+    extras: Extras = Extras()
     gloss: str = ""
     # The picture to make, and its alt text.
     shot: str = ""
@@ -86,7 +96,19 @@ class Draft(Value):
     @property
     def words(self) -> Copy:
         alts = tuple(picture.alt for picture in self.pictures) or (self.alt,) * bool(self.shot)
-        return Copy(self.text, self.title, self.is_thread, bool(self.pictures or self.shot), alts)
+        has_media = bool(self.pictures or self.shot or self.extras.slides or self.extras.script)
+        return Copy(self.text, self.title, self.is_thread, has_media, alts, self.extras)
+
+    @property
+    def needs_a_file(self) -> bool:
+        """Whether it is too long to be copied out of Slack in one piece, or a few."""
+        texts = [*self.words.parts, *(piece.text for piece in self.extras.pieces)]
+        return len(texts) > _BOXES or any(len(text) > _BOX for text in texts)
+
+    @property
+    def as_given(self) -> str:
+        """The brief of words that a person wrote out."""
+        return "\n".join([self.text, *(piece.text for piece in self.extras.pieces)])
 
 
 class Post(Record, Draft):
@@ -250,17 +272,21 @@ class Post(Record, Draft):
 
     @property
     def lacks_media(self) -> bool:
+        if self.extras.slides or self.extras.script:
+            # A video is never attached, so nobody can be told that it is missing.
+            return len(self.pictures) < len(self.extras.slides)
         return not self.pictures and (bool(self.shot) or NETWORKS[self.network].needs_media)
 
     @property
     def part_in_doubt(self) -> int:
-        """The part of a thread that may or may not be live. 0 unless it is sent part by part."""
-        by_parts = self.route.via == NETWORKS[self.network].name and len(self.words.parts) > 1
+        """The part or comment that may or may not be live. 0 unless each is sent alone."""
+        by_parts = self.route.via == NETWORKS[self.network].name and self.words.messages[1:]
         return self.live.parts + 1 if by_parts and self.state == "unknown" else 0
 
     @property
     def approved_words(self) -> Draft:
-        return Draft(**self.model_dump(include={"text", "title", "is_thread", "shot", "pictures"}))
+        approved = {"text", "title", "is_thread", "extras", "shot", "pictures"}
+        return Draft(**self.model_dump(include=approved))
 
     @property
     def unseen_pictures(self) -> list[Picture]:

@@ -7,10 +7,18 @@ from copydesk.accounts.tracking import UNTRACKED_NETWORKS, Tracking, tracked
 from copydesk.brands.belonging import brand_id_of
 from copydesk.campaigns.campaign import Campaign
 from copydesk.checks import postiz
+from copydesk.checks.shapes import misfits
 from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.posts.values import Route
 from copydesk.store import Reader, Transaction
+
+# Where a first comment is not simply one more reply: the services that send it, and to where.
+_META_AND_LINKEDIN = ("linkedin", "instagram", "facebook")
+_COMMENTS = {"Buffer": _META_AND_LINKEDIN, postiz.NAME: _META_AND_LINKEDIN, "Webhook": NETWORKS}
+# Instagram's app takes more, and crops. Its API refuses.
+_PICTURES_BY_API = 10
 
 
 async def routed(reader: Reader, post: Post) -> Post:
@@ -48,15 +56,21 @@ async def with_tracked_links(tx: Transaction, post: Post) -> Post:
         "campaign": campaign.title if campaign else "",
         "post": str(post.number),
     }
-    text = await tracked(
-        tx, tracking, post.text, {} if post.network in UNTRACKED_NETWORKS else values
-    )
-    return post if text == post.text else post.but(text=text, checks=None)
+    if post.network in UNTRACKED_NETWORKS or not NETWORKS[post.network].is_social:
+        values = {}
+    text = await tracked(tx, tracking, post.text, values)
+    extras = post.extras.but(comment=await tracked(tx, tracking, post.extras.comment, values))
+    is_same = (text, extras) == (post.text, post.extras)
+    return post if is_same else post.but(text=text, extras=extras, checks=None)
 
 
 def _route(post: Post, connection: Connection | None) -> Route:
     """A service that would change the post gives way to a reminder, and the card says why."""
-    if not connection or post.lacks_media or post.live.parts:
+    if not connection or post.live.parts:
+        return Route()
+    if reason := _beyond(connection.service, post):
+        return Route(why_a_reminder=reason)
+    if post.lacks_media:
         return Route()
     harm = ""
     if not connection.is_given:
@@ -67,10 +81,28 @@ def _route(post: Post, connection: Connection | None) -> Route:
             "Your admin can set COPYDESK_PUBLIC_URL."
         )
     elif connection.service == postiz.NAME:
-        harm = postiz.what_it_would_change(post.words.parts, post.network)
+        harm = postiz.what_it_would_change(post.words.messages, post.network)
     if harm:
         return Route(why_a_reminder=harm)
     return Route(via=connection.service, connection=connection.id)
+
+
+def _beyond(service: str, post: Post) -> str:
+    """Why the service could not publish all of it. Empty if it could."""
+    network, extras = NETWORKS[post.network], post.extras
+    if extras.script:
+        return "I cannot send a video."
+    if len(post.pictures) < len(extras.slides):
+        return f"Attach a picture of each slide, and it can go through {service}."
+    if extras.comment and not (network.has_threads or network.id in _COMMENTS.get(service, ())):
+        return f"{service} cannot add a first comment on {network.name}."
+    if network.id == "instagram" and len(post.pictures) > _PICTURES_BY_API:
+        return f"Instagram takes only {_PICTURES_BY_API} pictures from {service}."
+    if network.id == "instagram" and misfits([each.size for each in post.pictures], network):
+        return (
+            f"Instagram refuses a picture of that shape from {service}. Crop it, or its app will."
+        )
+    return ""
 
 
 async def _can_see(reader: Reader, thread: str, member_id: str) -> bool:

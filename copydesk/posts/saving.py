@@ -153,7 +153,7 @@ async def _as_it_will_go(tx: Transaction, post: Post, before: Post | None) -> Po
         return post
     # A draft from before there were accounts was already bound for this one.
     is_in_place = before.place == post.place or (not before.account and post.route.connection)
-    is_same = is_in_place and (before.route, before.text) == (post.route, post.text)
+    is_same = is_in_place and (before.route, before.as_given) == (post.route, post.as_given)
     return post if is_same else post.but(version=post.version + 1)
 
 

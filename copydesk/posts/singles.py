@@ -26,6 +26,8 @@ class Pitches(Record):
     order: Order
     options: tuple[Pitch, ...]
     reason: str
+    # What was asked for and left out.
+    notes: tuple[str, ...] = ()
     # The post whose words the pick replaces, and the version of them that was pitched against.
     replaces: str | None = None
     replaces_version: int = 0

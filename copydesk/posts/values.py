@@ -73,7 +73,7 @@ class Delivery(Value):
 class Live(Value):
     """What is on the network, and how it did."""
 
-    # How many of a thread's parts a service has published.
+    # How many of its messages a service has published: a thread's parts, then a first comment.
     parts: int = 0
     link: str = ""
     results: str = ""

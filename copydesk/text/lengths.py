@@ -19,6 +19,14 @@ _NEVER_IN_A_LINK = regex.compile(
 _CJK = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _CJK_BESIDE_LINK = regex.compile(rf"{_CJK}(?=[A-Za-z0-9])|(?<=[A-Za-z0-9]){_CJK}")
 
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_WORD = regex.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
+
+
+def word_count(text: str) -> int:
+    """In Chinese and Japanese, each character is one."""
+    return sum(any(map(str.isalnum, word)) for word in _WORD.findall(text))
+
 
 def graphemes(text: str) -> int:
     return len(regex.findall(r"\X", text))

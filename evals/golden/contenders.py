@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from bot.settings import Settings
 from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.checks import Copy
-from copydesk.networks import NETWORK_BY_NAME, NETWORKS
+from copydesk.networks import NETWORK_BY_NAME, SOCIAL
 from copydesk.posts.post import Post
 from copydesk.posts.saving import thread_posts
 from evals.golden.scoring import Case, Shown
@@ -36,7 +36,7 @@ MODEL_SETTINGS = (
 
 
 class PlainPost(Contract):
-    network: str = one_of(*NETWORKS)
+    network: str = one_of(*SOCIAL)
     time: str = ""
     text: str = ""
 

@@ -11,7 +11,7 @@ from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.brands.brand import WORKSPACE
 from copydesk.kit.entries import Entry, Kind
 from copydesk.kit.records import Kit
-from copydesk.networks import NETWORK_BY_NAME, NETWORKS
+from copydesk.networks import NETWORK_BY_NAME, SOCIAL
 from copydesk.posts.post import Post
 from copydesk.posts.saving import thread_posts
 from copydesk.store import Transaction
@@ -32,7 +32,7 @@ _PACE = QUICK._replace(sweep_seconds=5)
 
 
 class PlainPost(Contract):
-    network: str = one_of(*NETWORKS)
+    network: str = one_of(*SOCIAL)
     day: str = ""
     title: str = ""
     parts: list[str]

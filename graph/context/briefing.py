@@ -8,7 +8,7 @@ from langchain_core.tools import BaseTool
 from copydesk.campaigns.campaign import Campaign
 from copydesk.campaigns.plans import Plan, thread_plans
 from copydesk.campaigns.posting_times import for_writers
-from copydesk.checks.sources import THE_THREAD, Document, thread_documents
+from copydesk.checks.sources import OUR_ANSWER, THE_THREAD, Document, thread_documents
 from copydesk.kit.corrections import UNDECIDED
 from copydesk.kit.edit_lessons import Fix, fixes_in
 from copydesk.kit.entries import Entry, texts
@@ -97,6 +97,8 @@ def _quoted(document: Document, topic: str, room: int) -> str:
         text = document.summary or best_passages(text, topic, _in_characters(room, [text]))
     if document.name == THE_THREAD:
         name = f"{name}, where talk is not fact"
+    if document.name == OUR_ANSWER:
+        name = f"{name}, which are not fact, to follow only as far as the brief asks"
     return f"From {name}: " + "\n".join(as_data(line) for line in text.splitlines() if line.strip())
 
 

@@ -33,7 +33,7 @@ def arc_of(plan: Plan, number: int) -> str:
 
 def shown(post: Post) -> str:
     heading = ", ".join(filter(None, [post.where, day_of(post.at, post.zone)]))
-    return f"\n{post.number}. {heading}: «{post.words.whole}»"
+    return f"\n{post.number}. {heading}: «{post.words.laid_out}»"
 
 
 def siblings_of(posts: Sequence[Post], number: int, room: int) -> str:

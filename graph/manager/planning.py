@@ -13,7 +13,7 @@ from copydesk.calendar.slots import Timing, day_name
 from copydesk.campaigns.campaign import MAX_POSTS
 from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.campaigns.sketches import Sketch
-from copydesk.networks import NETWORKS
+from copydesk.networks import SOCIAL
 from copydesk.posts.saving import thread_posts
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
@@ -34,7 +34,7 @@ _DIRECTION = 1000
 
 
 class ProposedPost(Contract):
-    network: str = one_of(*NETWORKS)
+    network: str = one_of(*SOCIAL)
     angle: str = ""
     direction: str = ""
     days_from_launch: int = Field(0, ge=-366, le=366)
@@ -119,7 +119,8 @@ def _listed(posts: Sequence[PlannedPost], now: datetime) -> str:
         day = day_of(at, post.timing.zone) if post.timing and is_settled else ""
         account = post.account
         whose = f"from {as_data(account.name)}" if account and account.has_others else ""
-        about = [post.network or "any network", whose, "a thread" * post.is_thread, post.wish, day]
+        about = [post.network or "any network", whose, "a thread" * post.is_thread]
+        about += [post.with_what, post.wish, day]
         lines.append(f"\n{number}. " + ", ".join(filter(None, about)))
     return "".join(lines)
 
@@ -130,7 +131,8 @@ def _schema(sketch: Sketch, services: Services, *, has_launch: bool) -> dict[str
     fewest, most = _counts(sketch)
     schema["properties"]["posts"] |= {"minItems": fewest, "maxItems": most}
     post = schema["$defs"][ProposedPost.__name__]
-    post["properties"]["network"]["enum"] = _networks(sketch) or list(NETWORKS)
+    named = [each.network for each in sketch.outline.posts if each.network]
+    post["properties"]["network"]["enum"] = _networks(sketch) or [*dict.fromkeys([*SOCIAL, *named])]
     for node, name, is_wanted in (
         (post, "days_from_launch", has_launch),
         (post, "direction", not services.has_a_small_model),
@@ -153,10 +155,9 @@ def _check(sketch: Sketch, proposal: Proposal) -> None:
         raise UnusableReply(f"had {len(proposal.posts)} posts, and {wanted} were asked for")
     if not all(post.angle for post in proposal.posts):
         raise UnusableReply("left a post without an angle")
-    if not _networks(sketch) and any(
-        post.network.lower() not in NETWORKS for post in proposal.posts
-    ):
-        raise UnusableReply(f"named a network other than {', '.join(NETWORKS)}")
+    allowed = {*SOCIAL, *(post.network for post in sketch.outline.posts)}
+    if not _networks(sketch) and any(p.network.lower() not in allowed for p in proposal.posts):
+        raise UnusableReply(f"named a network other than {', '.join(SOCIAL)}")
 
 
 def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, today: date) -> Outline:

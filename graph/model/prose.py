@@ -47,9 +47,9 @@ def readable(partial: str) -> str:
     return "\n".join(_strings(_loaded(text[start.start() :]))) if start else text.lstrip('"“`')
 
 
-def plain_words(reply: str) -> str:
+def plain_words(reply: str, *, may_hold_code: bool = False) -> str:
     """The reply without its wrapping, or `UnusableReply` if it is a refusal or nonsense."""
-    text = _PREAMBLE.sub("", _unfenced(reply))
+    text = _PREAMBLE.sub("", _unwrapped(reply) if may_hold_code else _unfenced(reply))
     while _JSON_START.match(text):
         data = _loaded(text)
         named = [data[key] for key in _COPY_KEYS if key in data] if isinstance(data, dict) else []
@@ -70,6 +70,13 @@ def _unfenced(reply: str) -> str:
     text = without_thoughts(reply)
     fenced = _FENCED.search(text)
     return (fenced[1] if fenced else text).strip()
+
+
+def _unwrapped(reply: str) -> str:
+    """Only a fence round the whole of it goes."""
+    text = without_thoughts(reply).strip()
+    fenced = re.fullmatch(r"`{3,}[a-z]*\n(.*?)`{3,}", text, re.S)
+    return fenced[1].strip() if fenced else text
 
 
 def _loaded(text: str) -> object:

@@ -23,7 +23,15 @@ PROMPTS: dict[Role, tuple[str, ...]] = {
     "manager": ("manager",),
     "analyzer": ("researcher", "analyzer"),
     "planner": ("planner",),
-    "creator": ("fact_finder", "creator", "critic", "art_director", "translator"),
+    "creator": (
+        "fact_finder",
+        "creator",
+        "ideas",
+        "critique",
+        "critic",
+        "art_director",
+        "translator",
+    ),
     "reviewer": ("wishes", "reviewer", "specialist", "set_reviewer", "judge"),
     "verifier": ("verifier",),
 }

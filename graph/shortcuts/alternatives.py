@@ -11,7 +11,7 @@ from copydesk.campaigns.sketches import Sketch
 from copydesk.outbox.views import show
 from copydesk.posts.post import Draft
 from copydesk.posts.singles import Pitch, Pitches
-from copydesk.requests import Write
+from copydesk.requests import Rewrite, Write
 from copydesk.store import Transaction
 from copydesk.text.wording import shortened
 from graph.model.contracts import Contract, at_most
@@ -45,7 +45,10 @@ async def alternatives(state: State, runtime: Context) -> None:
     order = order_for(turn, sketch)
     if post := await source_post(services.store, turn):
         asked = await request_for_writers(services.store, turn)
-        base = await Commission.to_rewrite(services, post, asked, order.language)
+        how = Rewrite(
+            language=order.language, as_threads=order.is_thread or None, add_extras=order.extras
+        )
+        base = await Commission.to_rewrite(services, post, asked, how)
     else:
         base = await Commission.new(services, order)
 
@@ -69,7 +72,7 @@ async def alternatives(state: State, runtime: Context) -> None:
         async def improve(position: int) -> dict[str, Any]:
             rival = jobs[position - 1]
             asked = base.prompt(
-                "critic", approach=rival.order.angle, post=first[position].words.whole
+                "critic", approach=rival.order.angle, post=first[position].words.laid_out
             )
             try:
                 criticism = await services.model.write(base.call(asked, 120), plain_words)
@@ -88,6 +91,7 @@ async def alternatives(state: State, runtime: Context) -> None:
     ]
     ranked, reason = await _ranked(base, options)
     pitches = Pitches(
+        notes=sketch.outline.notes,
         id=turn.id,
         order=order.but(network=base.rules.network.id),
         options=ranked,
@@ -101,7 +105,7 @@ async def alternatives(state: State, runtime: Context) -> None:
 async def _ranked(job: Commission, options: list[Pitch]) -> tuple[list[Pitch], str]:
     share = job.services.prompt_tokens * 2 // len(options)
     listing = "".join(
-        f"\n{n}. {shortened(o.draft.words.whole, share)}" for n, o in enumerate(options, 1)
+        f"\n{n}. {shortened(o.draft.words.laid_out, share)}" for n, o in enumerate(options, 1)
     )
     asked = job.prompt("judge", posts=listing)
     try:

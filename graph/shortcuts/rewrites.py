@@ -22,7 +22,7 @@ from graph.workers.creator import create
 async def revise(state: State, runtime: Context) -> None:
     store = runtime.context.store
     turn = await store.get(Turn, state["turn"])
-    language = turn.request.language if isinstance(turn.request, Rewrite) else ""
+    asked = turn.request if isinstance(turn.request, Rewrite) else None
 
     @role_task("creator")
     async def rewrite(post_id: str) -> str:
@@ -30,7 +30,7 @@ async def revise(state: State, runtime: Context) -> None:
         post = await store.get(Post, post_id)
         if post.rewriting != turn.id:
             return ""
-        job = await Commission.to_rewrite(runtime.context, post, turn.text, language)
+        job = await Commission.to_rewrite(runtime.context, post, turn.text, asked)
         try:
             await store.run(_finish, turn, post.id, await create(job))
         except ModelFailure as failure:

@@ -15,6 +15,7 @@ from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import save_post, thread_posts
 from copydesk.requests import PostExactly, Write
 from copydesk.store import Reader, Transaction
+from copydesk.text.extras import Extras
 from graph.model.failures import ModelFailure
 from graph.runtime.live_text import LiveFeed
 from graph.state import Context, Services, State
@@ -54,7 +55,7 @@ async def one_post(state: State, runtime: Context) -> None:
     job = await Commission.new(runtime.context, order)
     if source := await source_post(store, turn):
         asked = await request_for_writers(store, turn)
-        job = replace(job, earlier=Draft(text=source.words.whole), instruction=asked)
+        job = replace(job, earlier=Draft(text=source.words.laid_out), instruction=asked)
     async with LiveFeed(store, turn.id) as live:
         draft = await create(replace(job, on_text=live.writer("creator")))
     draft = draft.but(
@@ -73,16 +74,17 @@ async def exact_words(state: State, runtime: Context) -> None:
         timing = request.when.timing(
             timing, turn.at, (await store.get(Campaign, turn.thread)).launch
         )
+    draft = Draft(text=turn.text, extras=Extras(comment=turn.comment), pictures=turn.pictures)
     order = Order(
         thread=turn.thread,
         owner=turn.by.id,
         network="",
         timing=timing,
-        brief=turn.text,
+        brief=draft.as_given,
         word_for_word=True,
     )
-    gloss = await _gloss_or_apology(runtime.context, turn.thread, turn.text)
-    draft = Draft(text=turn.text, pictures=turn.pictures, gloss=gloss)
+    gloss = await _gloss_or_apology(runtime.context, turn.thread, draft.words.laid_out)
+    draft = draft.but(gloss=gloss)
     spots = (await roster_of(store, turn.thread)).spots(request.networks, request.accounts)
     orders = [order.but(**spot._asdict()) for spot in spots]
     if not (request.when and request.when.zone):
@@ -94,7 +96,7 @@ async def gloss(state: State, runtime: Context) -> None:
     """A person changed the words, so the old gloss has gone."""
     store = runtime.context.store
     post = await store.get(Post, (await store.get(Turn, state["turn"])).subject)
-    words = await _gloss_or_apology(runtime.context, post.thread, post.words.whole)
+    words = await _gloss_or_apology(runtime.context, post.thread, post.words.laid_out)
 
     async def attach(tx: Transaction) -> None:
         current = await tx.get(Post, post.id)

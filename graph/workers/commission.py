@@ -18,7 +18,9 @@ from copydesk.posts.changes import brief_to_rewrite
 from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import thread_posts
+from copydesk.requests import Rewrite
 from copydesk.store import Reader
+from copydesk.text.extras import Extra, changed_kinds
 from copydesk.text.languages import language_of
 from graph.context.briefing import Briefing, briefing_for
 from graph.context.room import room_for_posts
@@ -82,17 +84,25 @@ class Commission:
 
     @classmethod
     async def to_rewrite(
-        cls, services: Services, post: Post, instruction: str, language: str = "", note: str = ""
+        cls,
+        services: Services,
+        post: Post,
+        instruction: str,
+        asked: Rewrite | None = None,
+        note: str = "",
     ) -> Self:
         """A person's `instruction` joins the brief. A reviewer's `note` vouches for nothing."""
         store, is_small = services.store, services.has_a_small_model
+        asked = asked or Rewrite()
         order = Order(
+            is_thread=post.is_thread if asked.as_threads is None else asked.as_threads,
+            extras=changed_kinds(post.extras.kinds, asked.add_extras, asked.drop_extras),
             account=post.account,
             timing=Timing(zone=post.zone),
             brief=brief_to_rewrite(post, instruction),
             launch=(await store.get(Campaign, post.thread)).launch,
             **post.model_dump(
-                include={"thread", "owner", "network", "plan", "number", "at", "angle", "is_thread"}
+                include={"thread", "owner", "network", "plan", "number", "at", "angle"}
             ),
         )
         job = await cls.new(services, order)
@@ -101,7 +111,7 @@ class Commission:
         return replace(
             job,
             rules=replace(job.rules, corrections=corrections),
-            language=language or as_it_is,
+            language=asked.language or as_it_is,
             earlier=post,
             instruction=instruction or note or "Say it in a fresh way.",
             fixes=[*job.fixes, *post.learning.fixes],
@@ -116,7 +126,13 @@ class Commission:
         return self.order.is_thread and self.rules.network.has_threads
 
     @property
+    def extras(self) -> tuple[Extra, ...]:
+        return self.order.extras if self.rules.network.is_social else ()
+
+    @property
     def needs_a_picture(self) -> bool:
+        if "slides" in self.extras or "script" in self.extras:
+            return False  # They say themselves what is to be shown.
         return self.order.needs_picture or self.rules.network.needs_media
 
     def prompt(self, name: str, /, **values: object) -> Prompt:

@@ -11,7 +11,7 @@ from langgraph.types import Command
 from copydesk.checks import Problem, check
 from copydesk.checks.findings import with_findings
 from copydesk.checks.verification import Verification, dossier_for
-from copydesk.posts.post import Draft
+from copydesk.posts.post import Draft, Post
 from copydesk.store import Value
 from copydesk.text.relevance import keywords
 from graph.model.failures import ModelFailure, UnusableReply
@@ -26,6 +26,7 @@ from graph.workers.wishes import Wish, wishes_for
 MAX_REWRITES = 2
 _MARKS_SENT_BACK = 6
 _UNSPLIT = "This thread came back as one part. Ask for a rewrite, or split it with Edit."
+_UNWRITTEN = "This came back with no {}. Ask for that in a rewrite."
 _UNCOUNTED = "I could not check its length and hashtags against the brief."
 
 
@@ -122,7 +123,7 @@ async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
     earlier_notes = [note for one in state["rounds"] for note in one["notes"]]
     verification, verdict = await asyncio.gather(
         _verification(draft, job),
-        review_draft(job, draft.words.whole, state["looked_up"], earlier_notes),
+        review_draft(job, draft.words.laid_out, state["looked_up"], earlier_notes),
     )
     draft = draft.but(verification=verification)
     problems = await problems_in(draft, job)
@@ -144,14 +145,26 @@ def _misses(
     """Those that a rewrite could mend, and those that can only be shown."""
     network, wishes = job.rules.network, [Wish(**wish) for wish in found or ()]
     misses, out_of_reach = [], [_UNCOUNTED] * (found is None)
+    has_slides = "slides" in job.extras
     for wish in wishes:
         if miss := wish.miss(draft.words, network):
-            if obstacle := wish.obstacle(network, is_thread=job.is_thread):
+            if obstacle := wish.obstacle(network, is_thread=job.is_thread, has_slides=has_slides):
                 out_of_reach.append(f"{miss} {obstacle}")
             else:
                 misses.append(miss)
     if job.is_thread and len(draft.words.parts) == 1:
         misses.append(_UNSPLIT)
+    elif job.order.is_thread and network.is_social and not (job.is_thread or out_of_reach):
+        out_of_reach.append(f"{network.name} has no threads, so this is one post.")
+    # One that a post had may have been removed on request.
+    had = job.earlier.extras.kinds if isinstance(job.earlier, Post) else ()
+    misses += [_UNWRITTEN.format(k) for k in job.extras if k not in (*draft.extras.kinds, *had)]
+    if network.needs_title and not (network.is_social or draft.title):
+        misses.append(_UNWRITTEN.format(network.title_name.lower()))
+    if network.needs_preview and not (draft.extras.preview or isinstance(job.earlier, Post)):
+        misses.append(_UNWRITTEN.format("preview text"))
+    if job.order.extras and not job.extras and isinstance(job.earlier, Post):
+        out_of_reach.append("Only a social post can have slides, a script or a first comment.")
     return misses, out_of_reach
 
 

@@ -26,7 +26,7 @@ class Shot(Contract):
 
 async def finished(job: Commission, draft: Draft) -> Draft:
     gloss, illustrated = await asyncio.gather(
-        gloss_of(job.services, job.thread, draft.words.whole), _illustrated(job, draft)
+        gloss_of(job.services, job.thread, draft.words.laid_out), _illustrated(job, draft)
     )
     return illustrated.but(gloss=gloss)
 
@@ -69,4 +69,5 @@ async def _illustrated(job: Commission, draft: Draft) -> Draft:
     except (ModelFailure, Refused) as failure:
         # The words are worth keeping without it.
         return draft.but(advice=[*draft.advice, f"No picture was made. {failure}"])
-    return draft.but(pictures=[Picture(file=file, alt=draft.alt)])
+    size = await job.services.files.size_of(file)
+    return draft.but(pictures=[Picture(file=file, alt=draft.alt, size=size)])

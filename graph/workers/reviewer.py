@@ -75,6 +75,7 @@ async def _usual(
         examples="" if is_small else briefing.examples,
         findings="" if is_small else job.findings,
         notes="" if is_small else "\n".join(earlier_notes),
+        format=_format_of(job),
         post=text,
     )
     try:
@@ -100,6 +101,19 @@ async def _usual(
         if objection.reason and (label or not is_misquoted):
             notes.append(note)
     return Verdict(*(list(dict.fromkeys(said)) for said in (advice, concerns, notes)))
+
+
+def _format_of(job: Commission) -> str:
+    """Empty for a post or a thread."""
+    if not job.rules.network.is_social:
+        return "Not a social post. Its first line is its title or subject. Judge it as its reader."
+    if not job.extras:
+        return ""
+    return (
+        "The post's own text comes first, and each other piece under a === line. Judge them all, "
+        "and whether each thing is in the piece that the brief puts it in. Timecodes and lines "
+        "that begin Shot: are for the crew, and are not published."
+    )
 
 
 async def _specialist(job: Commission, text: str, rule: str) -> Verdict:

@@ -56,7 +56,7 @@ async def review_set(job: Assignment) -> Step:
 
 
 async def _mend(job: Assignment, post: Post, notes: list[SetNote]) -> None:
-    text = post.words.whole
+    text = post.words.laid_out
     note = " ".join(dict.fromkeys(remark(n.quote, n.reason, text) for n in notes)).strip()
     draft = None
     if _is_untouched(post) and any(n.reason and quotes(n.quote, text) for n in notes):
@@ -75,7 +75,8 @@ async def _rewritten(job: Assignment, post: Post, note: str) -> Draft | None:
         return None
     before, after = [len(await problems_in(one, commission)) for one in (post, draft)]
     is_worse = after > before or len(draft.concerns) > len(post.concerns)
-    return None if is_worse or draft.words.whole == post.words.whole else draft
+    is_worse |= draft.extras.kinds != post.extras.kinds
+    return None if is_worse or draft.words.laid_out == post.words.laid_out else draft
 
 
 def _is_untouched(post: Post) -> bool:

@@ -8,8 +8,8 @@ from copydesk.checks import Copy
 from copydesk.networks import Network
 from copydesk.posts.post import Post
 from copydesk.text.languages import language_of
-from copydesk.text.lengths import graphemes
-from copydesk.text.wording import counted, quotes, shortened
+from copydesk.text.lengths import graphemes, word_count
+from copydesk.text.wording import counted, listed, quotes, shortened
 from graph.model.contracts import Contract, at_most, one_of
 from graph.model.failures import UnusableReply
 from graph.workers.commission import Commission
@@ -22,8 +22,6 @@ _UNITS = {
     "emoji": "emoji",
 }
 _ABOUT = 0.1
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_WORD = regex.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
 _HASHTAG = regex.compile(r"(?<![A-Za-z0-9&/])[#＃](?!\d+\b)\w+")
 _CLOSED_HASHTAG = regex.compile(rf"#[^#\s][^#\n]{{0,40}}(?<!\s)#|{_HASHTAG.pattern}")
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}|\ufe0f")
@@ -54,18 +52,27 @@ class Wish(Contract):
     def miss(self, copy: Copy, network: Network) -> str:
         """Empty if it is met."""
         low, high = self.range
+        if self.of == "parts" and copy.extras.slides and not copy.is_thread:
+            found = len(copy.extras.slides)
+            return "" if low <= found <= high else self._missed("this", counted(found, "slide"))
         by_part = self.in_each_part and self.of != "parts" and len(copy.parts) > 1
         for number, parts in enumerate([[p] for p in copy.parts] if by_part else [copy.parts], 1):
             found = count(self.of, parts, network)
             if not low <= found <= high:
                 it = f"part {number}" if by_part else "this"
                 amount = f"{found} emoji" if self.of == "emoji" else counted(found, _UNITS[self.of])
-                return f"You asked for “{shortened(self.quote, 80)}”, and {it} has {amount}."
+                return self._missed(it, amount)
         return ""
 
-    def obstacle(self, network: Network, *, is_thread: bool) -> str:
+    def _missed(self, it: str, amount: str) -> str:
+        return f"You asked for “{shortened(self.quote, 80)}”, and {it} has {amount}."
+
+    def obstacle(self, network: Network, *, is_thread: bool, has_slides: bool = False) -> str:
         """The network's limit that outranks it, if one does."""
         low, _ = self.range
+        if self.of == "parts" and has_slides and not is_thread:
+            most = network.max_pictures
+            return f"{network.name} allows {most}." if low > most else ""
         if self.of == "parts" and low > 1 and not network.has_threads:
             return f"{network.name} has no threads."
         if is_thread and not self.in_each_part:
@@ -92,7 +99,7 @@ def count(of: str, parts: list[str], network: Network) -> int:
         case "emoji":
             return sum(bool(_EMOJI.search(sign)) for sign in regex.findall(r"\X", text))
         case "words":
-            return sum(any(map(str.isalnum, word)) for word in _WORD.findall(tags.sub("", text)))
+            return word_count(tags.sub("", text))
     if language_of(text) in ("Chinese", "Japanese"):
         # 字数 is the body's, without tags or spaces.
         return graphemes("".join(tags.sub("", text).split()))
@@ -103,6 +110,10 @@ async def wishes_for(job: Commission) -> list[Wish] | None:
     """None if the model could not say."""
     order, briefing, network = job.order, job.briefing, job.rules.network
     which = [f"a {'thread' if job.is_thread else 'post'} on {network.name}", order.angle]
+    if job.extras:
+        which.append(f"with {listed(job.extras)} beside it, but list only wishes for its own text")
+    if has_slides := "slides" in job.extras:
+        which.append("and the number of slides, as its parts")
     post = ", ".join(filter(None, [*which, job.arc and f"number {order.number} of: {job.arc}"]))
     try:
         reply = await job.services.model.ask(job.call(job.prompt("wishes", post=post), 400), Wishes)
@@ -110,7 +121,7 @@ async def wishes_for(job: Commission) -> list[Wish] | None:
         return None
     said = "\n".join([briefing.voice, briefing.lessons, briefing.brief, job.instruction])
     wishes = [w for w in reply.wishes if w.of in _UNITS and quotes(w.quote, said)]
-    if not job.is_thread:
+    if not (job.is_thread or has_slides):
         # "3 posts" is no wish about one of them.
         wishes = [w for w in wishes if w.of != "parts" or (order.is_thread and w.range[0] > 1)]
     if isinstance(job.earlier, Post):

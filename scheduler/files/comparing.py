@@ -11,8 +11,9 @@ from copydesk.accounts.roster import Roster, roster_of
 from copydesk.brands.brand import all_brands
 from copydesk.conversations.places import NOWHERE, channel_of
 from copydesk.errors import Refused
-from copydesk.posts.post import Post
+from copydesk.posts.post import Draft, Post
 from copydesk.store import Reader
+from copydesk.text.extras import Extras
 from copydesk.text.wording import counted, listed
 from scheduler.files.accounts import account_key, doubt_about, on_its_account
 from scheduler.files.matching import Earlier, Origin, corrections
@@ -158,6 +159,7 @@ def _about_the_missing(posts: list[Post]) -> str:
 
 
 def _draft(id: str, row: Row) -> Post:
+    words = Draft(text=row.text, extras=row.extras or Extras())
     return Post(
         id=id,
         thread=NOWHERE,
@@ -167,7 +169,8 @@ def _draft(id: str, row: Row) -> Post:
         minutes_after_approval=None if row.at else 0,
         # A file can say that a post is over, but never that it is approved.
         state=row.state if row.state in ("posted", "skipped") else "draft",
-        brief=row.text,
+        brief=words.as_given,
+        extras=words.extras,
         word_for_word=True,
         **row.model_dump(include={"network", "text", "title", "is_thread", "at", "zone"}),
     )

@@ -1,9 +1,27 @@
 """What the writer and the reader of Copydesk's own CSV agree on."""
 
 import re
+from collections.abc import Mapping
+
+from copydesk.text.extras import PART_BREAK, Extras, parts_of
 
 HEADER = ("id", "network", "text", "at", "timezone", "state", "title", "is_thread")
+# The public name of each of a post's extras. A CSV has their columns if any post has one.
+NAMES = {"preview": "preview", "slides": "slides", "script": "script", "comment": "first_comment"}
+EXTRAS = tuple(NAMES.values())
 _FORMULA = re.compile(r"[\s\0\ufeff]*+[-=+@－＝＋＠﹣﹦﹢﹫−]| *+[\t\r\n]")
+
+
+def cells_of(extras: Extras) -> tuple[str, ...]:
+    return extras.preview, PART_BREAK.join(extras.slides), extras.script, extras.comment
+
+
+def extras_in(row: Mapping[str, str]) -> Extras | None:
+    """From cells by their column's name. None if the file has no such columns."""
+    if not set(EXTRAS) <= set(row):
+        return None
+    cells = {field: unescaped(row[name]).replace("\r\n", "\n") for field, name in NAMES.items()}
+    return Extras.model_validate(cells | {"slides": parts_of(cells["slides"])})
 
 
 def could_run(cell: str) -> bool:

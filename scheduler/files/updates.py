@@ -7,9 +7,11 @@ from typing import Literal
 from copydesk.access.members import Member
 from copydesk.accounts.roster import folded
 from copydesk.calendar.slots import local_time
+from copydesk.checks import Copy
 from copydesk.errors import Refused
 from copydesk.posts import changes
-from copydesk.posts.post import Post
+from copydesk.posts.post import Change, Post
+from copydesk.text.extras import Extras
 from copydesk.text.wording import shortened
 from scheduler.files.parsing.sheet import Row, comparable, post_key
 
@@ -42,7 +44,7 @@ class Update:
         parts = []
         for step in self.steps:
             if step == "reword":
-                parts.append(_difference(f"{post.title} {post.text}", f"{row.title} {row.text}"))
+                parts.append(_difference(_all_of(row_of(post)), _all_of(_filled(row, post))))
             elif step == "move" and row.at:
                 was = post.when if post.at else "no date"
                 parts.append(f"{was} → {local_time(row.at, post.zone)}")
@@ -54,11 +56,13 @@ class Update:
         row, seen = self.row, post.version
         match step:
             case "reword":
-                post = changes.edit(post, row.text, row.title, seen_version=seen, by=by, now=now)
+                post = changes.edit(
+                    post, row.text, row.title, row.extras, seen_version=seen, by=by, now=now
+                )
                 if post.is_thread != row.is_thread:
                     post = changes.withdrawn(post).but(is_thread=row.is_thread, checks=None)
                 # Imported words are their own source.
-                return post.but(brief=row.text) if post.is_imported else post
+                return post.but(brief=post.as_given) if post.is_imported else post
             case "move":
                 return changes.move(post, row.at or now, seen_version=seen, by=by, now=now)
             case "hold":
@@ -83,8 +87,8 @@ def update_for(post: Post, before: Row, row: Row) -> Update | None:
             return None
         return Update(post, row, ("hold" if mark == "on hold" else "skip",))
     now = row_of(post)
-    is_reworded = _words(row) not in (_words(before), _words(now))
-    if is_reworded and row.id and any(_was(row, c.text_before) for c in post.history):
+    is_reworded = _words(_filled(row, post)) not in (_words(_filled(before, post)), _words(now))
+    if is_reworded and row.id and any(_was(row, change) for change in post.history):
         raise Refused(f"{post.name} was reworded after this export. Export it again to edit it.")
     wanted: dict[Step, object] = {
         "unskip": before.mark == "cancelled" and post.state == "skipped",
@@ -98,17 +102,26 @@ def update_for(post: Post, before: Row, row: Row) -> Update | None:
 
 def row_of(post: Post) -> Row:
     fields = post.model_dump(
-        include={"number", "network", "text", "title", "is_thread", "at", "zone"}
+        include={"number", "network", "text", "title", "is_thread", "extras", "at", "zone"}
     )
     return Row(key=post_key(post.network, post.title, post.text, post.at), **fields)
 
 
+def _filled(row: Row, post: Post) -> Row:
+    return row.but(extras=row.extras or post.extras)
+
+
+def _all_of(row: Row) -> str:
+    return Copy(row.text, row.title, extras=row.extras or Extras()).laid_out
+
+
 def _words(row: Row) -> tuple[str, str, bool]:
-    return comparable(row.title), comparable(row.text), row.is_thread
+    return comparable(row.title), comparable(_all_of(row)), row.is_thread
 
 
-def _was(row: Row, earlier_text: str) -> bool:
-    return bool(earlier_text) and comparable(earlier_text) == comparable(row.text)
+def _was(row: Row, change: Change) -> bool:
+    earlier = row.but(text=change.text_before, extras=row.extras and change.extras_before)
+    return bool(change.text_before) and _words(earlier) == _words(row)
 
 
 def _minute(row: Row) -> float | None:

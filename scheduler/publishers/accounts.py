@@ -10,11 +10,11 @@ import aiohttp
 from pydantic import AfterValidator, BaseModel, Field, SecretStr
 from yarl import URL
 
-from copydesk.networks import NETWORK_BY_NAME, NETWORKS
+from copydesk.networks import NETWORK_BY_NAME, SOCIAL
 from scheduler.publishers.contract import Publisher
 
 # Xiaohongshu has no posting API, and bans accounts that automate its app.
-PUBLISHABLE = tuple(network for network in NETWORKS if network != "xiaohongshu")
+PUBLISHABLE = tuple(network for network in SOCIAL if network != "xiaohongshu")
 
 
 class AccountSettings(BaseModel):

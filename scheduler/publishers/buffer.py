@@ -76,6 +76,8 @@ class Buffer:
         with before_posting():
             assets = await _assets(post)
         details = _REQUIRED.get(post.network, {}) | ({"title": post.title} if post.title else {})
+        if post.comment:
+            details["firstComment"] = post.comment
         if len(post.parts) > 1:
             details["thread"] = [
                 {"text": part, "assets": [] if position else assets}
@@ -159,6 +161,6 @@ def _receipt(stored: Stored, post: Outgoing, *, is_surely_ours: bool) -> Receipt
             changed_to=None if stored.text.split() == post.parts[0].split() else stored.text,
         )
     # A thread may have failed part-way, and a post found by its words may be someone else's.
-    if is_surely_ours and len(post.parts) == 1 and not stored.url:
+    if is_surely_ours and len(post.parts) == 1 and not (stored.url or post.comment):
         raise Failed(f"Buffer could not post to {NETWORKS[post.network].name}. Its queue says why.")
     raise Unknown("Buffer did not finish this post, and some may be live. Look in its queue.")

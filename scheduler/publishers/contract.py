@@ -43,6 +43,8 @@ class Outgoing:
     # They go with the first part.
     media: tuple[Media, ...]
     started_at: datetime
+    # A first comment. On a network that has threads it is a reply, and so is the last of `parts`.
+    comment: str = ""
     # The id of the account that it was approved for, if that was known.
     identity: str = ""
     # For a service that fetches pictures: puts one at a public address, and returns that.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from PIL import Image
 
 from copydesk.errors import Refused
+from copydesk.networks import NETWORKS
 from copydesk.pictures import cleaned, measured, picture_kind
 from scheduler.publishers.contract import Failed, Media, Outgoing
 
-MAX_PICTURES = 4
 MAX_SIDE = 4000
 MIN_SIDE = 200
 
@@ -23,8 +23,8 @@ class Picture(NamedTuple):
 
 
 async def fitted(post: Outgoing, max_bytes: int) -> list[Picture]:
-    if len(post.media) > MAX_PICTURES:
-        raise Failed(f"A post on this network can have at most {MAX_PICTURES} pictures.")
+    if len(post.media) > (most := NETWORKS[post.network].max_pictures):
+        raise Failed(f"A post on this network can have at most {most} pictures.")
     return [await _fitted(media, max_bytes) for media in post.media]
 
 

@@ -90,10 +90,12 @@ class Postiz:
         return 1
 
     async def send(self, post: Outgoing, done: Sequence[Receipt]) -> Receipt:
+        # It posts each later entry as a reply or a comment, as the network has it.
+        texts = [*post.parts, *filter(None, [post.comment])]
         # A card says this before approval, but a post may have been approved before that was known.
-        if harm := postiz.what_it_would_change(post.parts, post.network):
+        if harm := postiz.what_it_would_change(texts, post.network):
             raise Failed(harm)
-        contents = [as_html(part) for part in post.parts]
+        contents = [as_html(part) for part in texts]
         with before_posting():
             channel = await self._channel()
             if post.identity not in ("", channel.id):

@@ -106,10 +106,11 @@ def _payload(post: Outgoing) -> bytes:
         }
         for each in post.media
     ]
+    data = {"network": post.network, "title": post.title, "parts": post.parts, "media": media}
     event = {
         "type": "post.due",
         "timestamp": post.started_at.astimezone(UTC).isoformat(),
-        "data": {"network": post.network, "title": post.title, "parts": post.parts, "media": media},
+        "data": data | ({"first_comment": post.comment} if post.comment else {}),
     }
     return json.dumps(event).encode()
 

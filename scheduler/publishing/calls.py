@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 import structlog
 
 from copydesk.keyed_tasks import KeyedTasks
+from copydesk.networks import NETWORKS
 from copydesk.pictures import hosting
 from copydesk.pictures.files import Files
 from copydesk.store import Store
@@ -111,10 +112,12 @@ class Publishing:
                 raise Failed("Its picture is no longer stored.") from None
             kind = mimetypes.guess_type(picture.file)[0] or ""
             media.append(Media(data, kind, picture.file[-16:], picture.alt))
+        replies = NETWORKS[publication.network].has_threads
         return Outgoing(
             key=publication.id,
             network=publication.network,
-            parts=tuple(approved.words.parts),
+            parts=tuple(approved.words.messages if replies else approved.words.parts),
+            comment="" if replies else approved.extras.comment,
             title=approved.title,
             media=tuple(media),
             started_at=publication.started_at,

@@ -166,7 +166,7 @@ async def in_doubt(tx: Transaction, id: str, reason: str) -> None:
     if waited >= ASK_AFTER and not post.delivery.trouble:
         post = post.but(state="unknown").with_delivery(trouble=reason, chase_at=tx.now + PATIENCE)
         await save_post(tx, post)
-        what = f"part {post.part_in_doubt} of " if post.part_in_doubt else ""
+        what = f"{post.words.name_of(post.part_in_doubt)} of " if post.part_in_doubt else ""
         words = (
             f"❓ I cannot tell whether {what}{post.name} went out. {reason} "
             "I will not send it again. Please look, and answer on its card."

@@ -72,6 +72,8 @@ class BufferServer(Server):
             return {"__typename": "NotFoundError"}
         details = given.get("metadata", {}).get(service, {})
         parts = details.get("thread") or [given]
+        if comment := details.get("firstComment"):
+            parts = [*parts, {"text": comment, "assets": []}]
         needs = {"instagram": given["assets"] and "type" in details, "facebook": "type" in details}
         if parts[0]["text"] != given["text"] or not needs.get(service, True):
             return {"__typename": "InvalidInputError"}

@@ -40,7 +40,9 @@ class WebhookServer(Server):
             self.events[name] = event
             post, parent = event["data"], None
             media = tuple(Picture(b64decode(m["base64"]), m["alt"]) for m in post["media"])
-            for position, text in enumerate(post["parts"]):
+            for position, text in enumerate(
+                [*post["parts"], *filter(None, [post.get("first_comment")])]
+            ):
                 live = Live(f"{name}.{position}", post["network"], text, parent, media)
                 self.published.append(live)
                 parent, media = live.id, ()

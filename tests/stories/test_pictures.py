@@ -37,7 +37,7 @@ async def test_no_photo_says_where_it_was_taken(team, service):
     thread = await team.mention(f"post this on {service.network}: Look", files=PHOTO)
     card = await thread.card("*Post 1")
     assert ("does not pass it on to X" in card.text) == isinstance(service, PostizServer)
-    await card.fill("Picture", files=[("b.webp", photo("WEBP", 6))], alt="A kettle")
+    await card.fill("Picture", files=[("b.webp", photo("WEBP", 6))], new_alt="A kettle")
     await (await card.shows("Alt text: A kettle")).click("Approve")
     await team.quiet()
     sent = [picture.data for picture in service.published[0].media]

@@ -154,7 +154,7 @@ async def test_what_cannot_be_done_is_answered_before_any_work(team):
             team.reads("twice a day till June", {"kind": "write", "when": twice_a_day}),
             "limit is 60",
         ),
-        (team.reads("four emails", {"kind": "unsupported", "what": "emails"}), "emails"),
+        (team.reads("four logos", {"kind": "unsupported", "what": "logos"}), "logos"),
     ):
         thread = await team.mention(text)
         await thread.card(reply)

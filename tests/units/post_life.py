@@ -31,7 +31,7 @@ from copydesk.kit.rechecking import recheck
 from copydesk.kit.records import Kit
 from copydesk.outbox.views import View
 from copydesk.posts import changes
-from copydesk.posts.post import Draft, Post
+from copydesk.posts.post import Draft, Picture, Post
 from copydesk.posts.saving import Reminder, save_post
 from copydesk.store import Store, Transaction
 from copydesk.store.sqlite import open_sqlite
@@ -60,7 +60,7 @@ ANSWERS = st.sampled_from(["landed", "failed", "lost", "landed unheard", "queued
 
 
 def words_of(draft):
-    return draft.text, draft.title, draft.pictures, draft.shot
+    return draft.text, draft.title, draft.extras, draft.pictures, draft.shot
 
 
 async def no_uploads(pictures):
@@ -264,7 +264,7 @@ class PostLife(RuleBasedStateMachine):
             self.parts_out[post] = step + 1
         is_out = self.parts_out[post] > step
         if answer == "landed" or (answer == "queued" and not is_out):
-            steps = len(publication.approved.words.parts) if publication.via == "Bluesky" else 1
+            steps = len(publication.approved.words.messages) if publication.via == "Bluesky" else 1
             receipt = Receipt(id="r", is_queued=answer == "queued")
             assert self.run(outcomes.landed, id, receipt, steps)
         elif answer == "failed" and not is_out and (is_first or publication.queued):
@@ -289,9 +289,10 @@ class PostLife(RuleBasedStateMachine):
             "day": f"{at:%Y-%m-%d}",
             "time": f"{at:%H:%M}",
             "link": "",
+            "comment0": ["", "More soon.", "Ask us."][choice % 3],
         }
         form = Arrival(id=self.new_id(), thread=THREAD, user=by.id, at=self.now, values=values)
-        attached = Attached(pictures=[("A bottle", f"{choice}.png")] * (choice % 2))
+        attached = Attached(pictures=[Picture(file=f"{choice}.png", alt="A bottle")] * (choice % 2))
         await submit(tx, form, press, attached, by, [[MEMBER, GUEST, LEAD][choice % 3]])
 
     def run(self, change, *arguments):
@@ -318,7 +319,7 @@ class PostLife(RuleBasedStateMachine):
     def goes_out(self, record, from_part):
         assert not self.is_paused
         assert words_of(record.approved) == self.approved.get(record.post)
-        assert from_part == self.parts_out[record.post] < len(record.approved.words.parts)
+        assert from_part == self.parts_out[record.post] < len(record.approved.words.messages)
         assert record.post not in self.closed
         if record.post in self.held_until:
             until = self.held_until[record.post]

@@ -5,13 +5,15 @@ from datetime import date, time
 
 from bot.slack.buttons import Press
 from bot.slack.verbs import FormWanted, Opens, Submission, form, its_post, modal
-from bot.views import forms
+from bot.views import copy_forms, forms
 from bot.views.blocks import Block
+from bot.views.picture_form import edited_pictures, picture_form
 from bot.views.sources import sources_view
 from copydesk.access.members import require_teammate
 from copydesk.access.visibility import require_can_see
 from copydesk.calendar.slots import instant
 from copydesk.campaigns.campaign import Turn, ask
+from copydesk.errors import Refused
 from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
@@ -58,15 +60,16 @@ async def _save_reworded(sent: Submission, post: Post) -> None:
         sent.tx.put(_turn(sent, "gloss"))
 
 
-@form("edit", opens=_if_current(forms.edit_form))
+@form("edit", opens=_if_current(copy_forms.edit_form))
 async def edit(sent: Submission) -> None:
     post = await _post_of(sent)
-    text = forms.edited_copy(post.text, sent.values)
+    text = copy_forms.edited_copy(post.text, sent.values)
     title = sent.values.get("title", post.title).strip()
-    await _save_reworded(sent, await _changed_as_seen(sent, changes.edit, text, title))
+    extras = copy_forms.edited_extras(post.extras, sent.values)
+    await _save_reworded(sent, await _changed_as_seen(sent, changes.edit, text, title, extras))
 
 
-@form("versions", opens=_if_current(forms.versions_form))
+@form("versions", opens=_if_current(copy_forms.versions_form))
 async def restore(sent: Submission) -> None:
     position = int(sent.values["version"])
     await _save_reworded(sent, await _changed_as_seen(sent, changes.restore, position))
@@ -76,7 +79,10 @@ async def restore(sent: Submission) -> None:
 async def rewrite(sent: Submission) -> None:
     seen = sent.press.version
     post = changes.request_rewrite(await _post_of(sent), sent.id, seen_version=seen, by=sent.by)
-    await ask(sent.tx, _turn(sent, "rewrite").but(claimed=[post.id]))
+    turn = _turn(sent, "rewrite").but(claimed=[post.id])
+    if request := forms.chosen_format(sent.values):
+        turn = turn.but(request=request, text=sent.words or request.instruction)
+    await ask(sent.tx, turn)
     await save_post(sent.tx, post)
 
 
@@ -108,11 +114,16 @@ async def move(sent: Submission) -> None:
     await save_post(sent.tx, await _changed_as_seen(sent, changes.move, at))
 
 
-@form("picture", opens=_if_current(forms.picture_form), stops=its_post)
+@form("picture", opens=_if_current(picture_form), stops=its_post)
 async def picture(sent: Submission) -> None:
     post, alt = await _post_of(sent), sent.values.get("alt", "")
     changes.require_current(post, seen_version=sent.press.version, by=sent.by)
-    pictures = forms.edited_pictures(post, sent.values, sent.attached.pictures)
+    if unusable := [
+        *sent.attached.failures,
+        *map("{} is not a picture.".format, sent.attached.files),
+    ]:
+        raise Refused(" ".join([*unusable, f"Post {post.number} keeps the pictures that it had."]))
+    pictures = edited_pictures(post, sent.values, sent.attached.pictures)
     post = changes.illustrate(post, pictures, sent.words, by=sent.by, now=sent.tx.now, alt=alt)
     await save_post(sent.tx, post)
 
@@ -124,7 +135,7 @@ async def assign(sent: Submission) -> None:
     await save_post(sent.tx, post)
 
 
-@form("copy", opens=_if_current(forms.copy_form), needs_its_brand=False)
+@form("copy", opens=_if_current(copy_forms.copy_form), needs_its_brand=False)
 async def mark_posted(sent: Submission) -> None:
     await _save_with_link(sent, await _changed_as_seen(sent, changes.mark_posted))
 

@@ -7,6 +7,7 @@ from copydesk.posts import changes, saving, singles
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
 from copydesk.store import Transaction
+from scheduler.files.export.long_copy import send_words
 from scheduler.pauses import holds, pausing
 from scheduler.publishing import outcomes
 
@@ -81,3 +82,11 @@ async def _thread_of(click: Click) -> str:
 async def _if_paused(tx: Transaction, thread: str) -> list[str]:
     paused = await pausing.what_is_paused(tx, thread)
     return [f"{paused} is paused, so nothing goes out until an approver resumes."] * bool(paused)
+
+
+@button("download")
+async def download(click: Click) -> None:
+    post = await click.tx.get(Post, click.press.subject)
+    changes.require_poster(post, click.by)
+    standing = "as approved" if post.approved_by else "which is not approved"
+    await send_words(click.tx, f"{click.id}:file", post, f"{post.name}, {standing}.", click.by.id)

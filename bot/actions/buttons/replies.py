@@ -14,7 +14,8 @@ from bot.views.blocks import Block
 from copydesk.access.members import Member, require_teammate
 from copydesk.calendar.days import Day, Month
 from copydesk.calendar.when import When
-from copydesk.campaigns.campaign import Turn, ask_again
+from copydesk.campaigns.campaign import Campaign, Turn, ask_again
+from copydesk.campaigns.suggestions import Suggestions, hand_to_writers
 from copydesk.conversations.history import Said, conversation_in
 from copydesk.errors import Refused
 from copydesk.outbox.views import Notice, tell
@@ -75,6 +76,21 @@ async def retry(click: Click) -> None:
 @button("list_on")
 async def turn_a_list(click: Click) -> None:
     await showing.turn_to(click.tx, click.press.subject, int(click.press.seen), click.by)
+
+
+async def _make_posts_form(wanted: FormWanted) -> Block:
+    suggestions = await wanted.store.get(Suggestions, wanted.press.subject)
+    require_teammate(wanted.by, (await wanted.store.get(Campaign, suggestions.thread)).asker)
+    return forms.make_posts_form(wanted.press, suggestions)
+
+
+@form("make_posts", opens=_make_posts_form)
+async def make_posts(sent: Submission) -> None:
+    """The thread may have had other suggestions since these."""
+    suggestions = await sent.tx.get(Suggestions, sent.press.subject)
+    require_teammate(sent.by, (await sent.tx.get(Campaign, suggestions.thread)).asker)
+    await hand_to_writers(sent.tx, suggestions)
+    await say_as(sent.tx, sent.id, suggestions.thread, sent.by, sent.required_words())
 
 
 async def _one_post_form(wanted: FormWanted) -> Block:

@@ -90,6 +90,10 @@ class Post(Shown):
     )
     title: str
     text: str
+    preview: str = Field(validation_alias=AliasPath("extras", "preview"), description="An email's.")
+    slides: list[str] = Field(validation_alias=AliasPath("extras", "slides"))
+    script: str = Field(validation_alias=AliasPath("extras", "script"))
+    first_comment: str = Field(validation_alias=AliasPath("extras", "comment"))
     at: datetime | None = Field(description="Null while its time counts from its approval.")
     timezone: str = Field(validation_alias="zone")
     state: PostState

@@ -8,7 +8,6 @@ from copydesk.posts.changes.common import (
     without_approval,
 )
 from copydesk.posts.changes.content import (
-    MAX_PICTURES,
     as_brief,
     brief_to_rewrite,
     edit,
@@ -35,7 +34,6 @@ from copydesk.posts.changes.lifecycle import (
 )
 
 __all__ = [
-    "MAX_PICTURES",
     "approve",
     "as_brief",
     "assign",

@@ -28,7 +28,7 @@ def without_approval(post: Post) -> Post:
     return withdrawn(post)
 
 
-def logged(post: Post, action: Action, by: Member | None, now: datetime, **details: str) -> Post:
+def logged(post: Post, action: Action, by: Member | None, now: datetime, **details: object) -> Post:
     """The post with one more line in its history."""
     change = Change.model_validate(
         {"action": action, "by": by.id if by else "", "at": now, **details}

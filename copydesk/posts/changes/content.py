@@ -7,16 +7,24 @@ from datetime import datetime
 from copydesk.access.members import Member, require_teammate
 from copydesk.errors import Refused
 from copydesk.kit.edit_lessons import fixes_between, lesson_from_edit
+from copydesk.networks import NETWORKS
 from copydesk.posts.changes.common import logged, require_current, require_open, withdrawn
 from copydesk.posts.post import Action, Draft, Picture, Post
 from copydesk.posts.values import Learning
+from copydesk.posts.versions import words_before
+from copydesk.text.extras import Extras
 from copydesk.text.wording import quotes
-
-MAX_PICTURES = 4
 
 
 def edit(
-    post: Post, text: str, title: str, *, seen_version: int, by: Member, now: datetime
+    post: Post,
+    text: str,
+    title: str,
+    extras: Extras | None = None,
+    *,
+    seen_version: int,
+    by: Member,
+    now: datetime,
 ) -> Post:
     require_teammate(by, post.owner)
     require_open(post)
@@ -26,9 +34,10 @@ def edit(
         )
     if not text.strip():
         raise Refused("A post cannot be empty. To drop it, choose Skip.")
-    if (text, title) == (post.text, post.title):
+    draft = Draft(text=text, title=title, is_thread=post.is_thread, extras=extras or post.extras)
+    if (text, title, draft.extras) == (post.text, post.title, post.extras):
         return post
-    edited = _reword(post, Draft(text=text, title=title), "edited", by, now)
+    edited = _reword(post, draft, "edited", by, now)
     before, after = post.words.whole, edited.words.whole
     fixes = [fix for fix in post.learning.fixes if fix[0] not in after] + fixes_between(
         before, after
@@ -41,9 +50,7 @@ def restore(post: Post, position: int, *, seen_version: int, by: Member, now: da
     """Go back to the words that a change in its history replaced."""
     require_current(post, seen_version=seen_version, by=by)
     earlier = post.history[position]
-    return _reword(
-        post, Draft(text=earlier.text_before, title=earlier.title_before), "restored", by, now
-    )
+    return _reword(post, words_before(earlier, post), "restored", by, now)
 
 
 def illustrate(
@@ -58,8 +65,9 @@ def illustrate(
     """What a post shows, or is to show, is approved with its words."""
     require_teammate(by, post.owner)
     require_open(post)
-    if len(pictures) > MAX_PICTURES:
-        raise Refused(f"A post holds up to {MAX_PICTURES} pictures.")
+    network = NETWORKS[post.network]
+    if len(pictures) > max(network.max_pictures, len(post.pictures)):
+        raise Refused(f"A post on {network.name} holds up to {network.max_pictures} pictures.")
     alt = post.alt if alt is None else alt.strip()
     changed = post.but(pictures=pictures, shot=shot, alt=alt, checks=None)
     if (changed.pictures, shot, changed.words) == (post.pictures, post.shot, post.words):
@@ -102,17 +110,22 @@ def as_brief(instruction: str, post: Post) -> str:
 
 def _reword(post: Post, draft: Draft, action: Action, by: Member | None, now: datetime) -> Post:
     require_open(post)
-    live = post.words.parts[: post.live.parts]
-    parts = post.but(text=draft.text).words.parts
+    live = post.words.messages[: post.live.parts]
+    parts = draft.words.messages
     if live and (parts[: len(live)] != live or len(parts) == len(live)):
+        it = "The thread" if post.is_thread else "The post"
         raise Refused(
-            f"The thread is live up to part {len(live)}. Change only what follows, or choose Skip."
+            f"{it} is live up to {post.words.name_of(len(live))}. "
+            "Change only what follows, or choose Skip."
         )
-    noted = logged(post, action, by, now, text_before=post.text, title_before=post.title)
+    noted = logged(
+        post, action, by, now, text_before=post.text, title_before=post.title,
+        extras_before=post.extras, was_a_thread=post.is_thread, was_given=post.word_for_word,
+    )  # fmt: skip
     # A person's change is not reviewed, so a concern stands while the words that it quotes do.
     standing = [c for c in post.concerns if action != "rewritten" and _applies(c, draft)]
     return withdrawn(noted).but(
-        **draft.model_dump(include={"text", "title", "gloss", "advice"}),
+        **draft.model_dump(include={"text", "title", "is_thread", "extras", "gloss", "advice"}),
         concerns=[*standing, *draft.concerns],
         verification=draft.verification or post.verification,
         text_version=post.version + 1,
@@ -125,4 +138,4 @@ def _reword(post: Post, draft: Draft, action: Action, by: Member | None, now: da
 
 def _applies(concern: str, draft: Draft) -> bool:
     quoted = re.search(r"“(.+?)…?”", concern)
-    return not quoted or quotes(quoted[1], draft.words.whole)
+    return not quoted or quotes(quoted[1], draft.words.laid_out)

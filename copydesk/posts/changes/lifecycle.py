@@ -138,8 +138,9 @@ def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> 
     post = _out_of_doubt(post, seen_version)
     if not post.approved_by or post.state == "scheduled":
         raise Refused(f"Post {post.number} is not due yet.")
-    if 0 < (part := post.part_in_doubt) < len(post.words.parts):
-        rest = post.with_live(parts=part).with_delivery(trouble=f"I stopped after part {part}.")
+    if 0 < (part := post.part_in_doubt) < len(post.words.messages):
+        stopped = f"I stopped after {post.words.name_of(part)}."
+        rest = post.with_live(parts=part).with_delivery(trouble=stopped)
         return _left_to_a_person(rest, by, now)
     return logged(post, "posted", by, now).but(state="posted")
 

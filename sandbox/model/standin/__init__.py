@@ -13,6 +13,8 @@ _ROLES: dict[str, roles.Role] = {
     "reviewer": roles.reviewer,
     "set reviewer": roles.set_reviewer,
     "spokesperson": roles.spokesperson,
+    "strategist": lambda _: "\n".join(f"{n}. {a}." for n, a in enumerate(drafts.OPENINGS, 1)),
+    "editor": lambda _: "The stand-in cannot judge copy. A real model gives its notes here.",
     "researcher": lambda _: "done",
     "fact finder": lambda _: "done",
     "copy clerk": lambda _: {"wishes": []},
@@ -31,7 +33,7 @@ _LABELS = (
     "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change"
     "|Facts|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
     "like[^:]*|Rule"
-    "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Network|Other posts"
+    "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Layout|Format|Network|Other posts"
     "|Never do or write these|Unless told otherwise|We asked the team|First guess|Rows"
     "|Earlier searches[^:]*|Searched for|Web search"
     "|Undecided[^:]*|Usual audience|Voice"

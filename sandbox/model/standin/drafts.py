@@ -44,6 +44,9 @@ def write(fields: dict[str, str], *, plant_faults: bool) -> str:
         text = " ".join([opening, *([facts[turn % len(facts)]] if facts else []), closing])
     else:
         text = "\n\n".join(filter(None, [opening, " ".join(facts[:3]), closing]))
+    if network in ("Email", "Newsletter", "Article"):
+        text = f"{topic[0].upper()}{topic[1:]}\n{text}"
+    text += _extras(fields.get("Layout", ""), [opening, *facts[:2], closing])
     if not plant_faults:
         return text
     if angle == "Introduce it":
@@ -55,3 +58,18 @@ def write(fields: dict[str, str], *, plant_faults: bool) -> str:
             if line not in openings
         )
     return text if earlier else f"{text} Guaranteed to last 99 years."
+
+
+def _extras(layout: str, lines: list[str]) -> str:
+    scenes = (
+        f"0:{5 * n:02}-0:{5 * n + 5:02}\nShot: The product, in daylight.\nSay: {line}"
+        for n, line in enumerate(lines)
+    )
+    pieces = {
+        "Preview text": lines[0],
+        "Slide 1": lines[0]
+        + "".join(f"\n=== Slide {n} ===\n{line}" for n, line in enumerate(lines[1:], 2)),
+        "Script": "\n\n".join(scenes),
+        "First comment": "Ask us anything about it here.",
+    }
+    return "".join(f"\n=== {name} ===\n{text}" for name, text in pieces.items() if name in layout)

@@ -11,11 +11,13 @@ _UNCLEAR = (
     "I am only the stand-in, and know just the manual's phrases. A real model reads your own "
     "words. Say “help” for some that I know."
 )
-_POSTS = r"(?:posts?|tweets?|captions?|threads?)"
+_POSTS = r"(?:posts?|tweets?|captions?|threads?|carousels?|video scripts?)"
 _TEACHES = (
     r"remember\b[^:\n]*:\s*|(?=never say|add an? \w+ reviewer|[\w ]+ limit: \d|write \W\w+\W, not "
     r"|[\w ]+ (?:is now|now costs) |(?:spec sheet|voice|audience|banned words):)"
 )
+_LONG_COPY = r"\b(?:write|and) (?:an?|one) (email|newsletter|article)\b"
+_EXTRAS = {"carousel": "slides", "video script": "script", "first comment": "first comment"}
 
 
 def read(prompt: str) -> Json:
@@ -55,6 +57,8 @@ def _request(text: str, thread: str) -> Json:
         return {"kind": "import_calendar", "date_order": order and order[0]}
     if files and re.match(r"remember this|here is our", text, re.I):
         return {"kind": "teach", "from_files": True}
+    if asked := re.match(r"(?:give me \w+ )?(ideas|critique)\b", text, re.I):
+        return {"kind": "ask", "wants": asked[1].lower()}
     if text.endswith("?"):
         return {"kind": "ask"}
     if has_a_plan:
@@ -65,7 +69,7 @@ def _request(text: str, thread: str) -> Json:
         return {"kind": "rewrite", **_which(text), "instruction": text}
     if re.search(r"no posts yet|^research\b", text, re.I):
         return {"kind": "research", "title": _title(text)}
-    if re.search(rf"\b(?:{_POSTS}|promote|launch|announce|campaign|^add)\b", text, re.I):
+    if re.search(rf"\b(?:{_POSTS}|promote|launch|announce|campaign|^add|^write an?)\b", text, re.I):
         return _brief(text)
     return {"kind": "unclear", "question": _UNCLEAR}
 
@@ -91,7 +95,8 @@ def _count(text: str) -> int | None:
     said = re.search(
         rf"\b({NUMBER}) (?:\w+ )?{_POSTS}\b|\b(?:add|make it) ({NUMBER})\b", text, re.I
     )
-    return said and number(said[1] or said[2])
+    count = said and number(said[1] or said[2])
+    return (count or 0) + len(re.findall(_LONG_COPY, text, re.I)) or count
 
 
 def _brief(text: str) -> Json:
@@ -104,7 +109,8 @@ def _brief(text: str) -> Json:
         "launch": launch,
         "title": _title(text) if briefs.subject(text) != briefs.NO_SUBJECT else "",
         "count": 1 if options else _count(ask),
-        "networks": briefs.networks(ask),
+        "networks": briefs.networks(ask) + re.findall(_LONG_COPY, ask, re.I),
+        "extras": [extra for word, extra in _EXTRAS.items() if word in ask],
         "when": timing.when(ask.replace(said[1], "") if said and launch else ask),
         "as_threads": bool(re.search(r"\bthread\b", ask)),
         "options": options and number(options[1]),

@@ -23,7 +23,8 @@ def export(posts: Sequence[Post], format: Format, now: datetime) -> bytes:
         case "ics":
             return ics(posts, now)
         case "csv":
-            more = ("account",) * any(map(_account, posts))
+            extras = own_csv.EXTRAS * any(post.extras.pieces for post in posts)
+            more = ("account", *extras) if extras or any(map(_account, posts)) else ()
             header = (*own_csv.HEADER, *more)
             return _table(header, (_as_row(p)[: len(header)] for p in posts)).encode("utf-8-sig")
         case "buffer":
@@ -51,6 +52,7 @@ def _as_json(post: Post) -> dict[str, object]:
         **({"account": name} if (name := _account(post)) else {}),
         **({"title": post.title} if post.title else {}),
         **({"parts": post.words.parts} if post.is_thread else {}),
+        **{own_csv.NAMES[k]: words for k, words in post.extras.model_dump().items() if words},
     }
 
 
@@ -59,7 +61,8 @@ def _as_row(post: Post) -> list[str]:
     at = post.at.astimezone(ZoneInfo(post.zone)).isoformat(timespec="seconds") if post.at else ""
     is_thread = "yes" if post.is_thread else "no"
     cells = (post.id, post.network, post.text, at, post.zone, post.state, post.title, is_thread)
-    return [own_csv.escaped(cell) for cell in (*cells, _account(post))]
+    more = (_account(post), *own_csv.cells_of(post.extras))
+    return [own_csv.escaped(cell) for cell in (*cells, *more)]
 
 
 def _account(post: Post) -> str:

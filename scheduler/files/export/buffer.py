@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from copydesk.errors import Refused
-from copydesk.networks import NETWORKS
+from copydesk.networks import NETWORKS, SOCIAL
 from copydesk.posts.post import Post
 from copydesk.text.wording import counted, listed
 from scheduler.files.own_csv import could_run
@@ -25,7 +25,7 @@ class Upload(NamedTuple):
 def upload(posts: Sequence[Post], now: datetime) -> Upload:
     approved = [post for post in posts if post.state == "scheduled" and not post.hold]
     coming = [(post.at, post) for post in approved if post.at and post.at > now]
-    if len(names := sorted({post.where for _, post in coming})) > 1:
+    if len(names := sorted({post.where for _, post in coming if post.network in SOCIAL})) > 1:
         raise Refused(
             f"Buffer takes one account a file, and these posts are for {listed(names)}. "
             "Please choose one."
@@ -61,6 +61,10 @@ def _cell(post: Post) -> str:
 def _obstacle(post: Post) -> str:
     if len(post.words.parts) > 1:
         return "Buffer's file cannot hold a thread"
+    if post.network not in SOCIAL:
+        return f"Buffer does not send the {NETWORKS[post.network].name.lower()}"
+    if post.extras.kinds:
+        return f"Buffer's file cannot hold its {listed(post.extras.kinds)}"
     network, cell = NETWORKS[post.network], _cell(post)
     if cell != post.words.whole and network.length(cell) > post.limit:
         return "it starts like a formula, and has no room for the character that prevents that"

@@ -28,7 +28,7 @@ def _event(post: Post, at: datetime, now: datetime) -> Event:
         start=at.astimezone(UTC),
         end=at.astimezone(UTC) + LENGTH,
         summary=CONTROLS.sub("", summary),
-        description=CONTROLS.sub("", post.words.whole),
+        description=CONTROLS.sub("", post.words.laid_out),
         status=_status(post),
         transparency=TRANSP.TRANSPARENT,
     )

@@ -4,11 +4,12 @@ import re
 import unicodedata
 
 from copydesk.documents.decoding import CONTROLS
-from copydesk.networks import NETWORK_BY_NAME, NETWORKS
+from copydesk.networks import NETWORK_BY_NAME, SOCIAL
 from copydesk.text.wording import listed, shortened
 from scheduler.files.parsing.sheet import BadCell
 
-BY_NAME = {name: network.id for name, network in NETWORK_BY_NAME.items()} | {
+# In a team's own sheet, “Email” is as likely a person's address, and “Article” a kind of post.
+BY_NAME = {name: each.id for name, each in NETWORK_BY_NAME.items() if each.is_social} | {
     "li": "linkedin",
     "tw": "x",
     "tweet": "x",
@@ -84,7 +85,7 @@ def read_networks(cell: str) -> list[str]:
 def unknown_network(cell: str) -> BadCell:
     return BadCell(
         f"“{shortened(cell, 40)}” names a network that Copydesk does not know. "
-        f"It knows {listed(network.name for network in NETWORKS.values())}."
+        f"It knows {listed(network.name for network in SOCIAL.values())}."
     )
 
 

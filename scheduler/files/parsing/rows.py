@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import date
+from itertools import zip_longest
 
 from copydesk.calendar.layout import UNUSED
 from copydesk.documents.delimited import Line
 from copydesk.networks import NETWORKS
 from copydesk.text.wording import listed, shortened
-from scheduler.files.own_csv import unescaped
+from scheduler.files.own_csv import extras_in, unescaped
 from scheduler.files.parsing import cells as says
 from scheduler.files.parsing.cells import BLANK, YES, tidy
 from scheduler.files.parsing.sheet import (
@@ -74,6 +75,10 @@ class RowReader:
         found = {role: unescaped(cell) if role in exact else tidy(cell) for role, cell in cells}
         return found | {role: "" for role in ("date", "time") if _is_blank(found.get(role, ""))}
 
+    def _by_name(self, line: Line) -> Cells:
+        names = (cell.strip().lower() for cell in self._table.header)
+        return dict(zip_longest(names, line.cells[: self._width], fillvalue=""))
+
     def _mark(self, cells: Cells) -> Mark | None:
         """Whether the row says that it is not to go out."""
         status, posted = cells.get("status", ""), cells.get("posted", "")
@@ -119,6 +124,7 @@ class RowReader:
         networks = self._networks_of(number, cells, texts)
         at, zone = times.read(number, cells)
         own = {"id": cells.get("id") or None, "state": cells.get("status") or None} if ours else {}
+        extras = extras_in(self._by_name(line)) if ours else None
         is_thread = bool(YES.fullmatch(cells.get("thread", "")))
         rows = []
         for id, account in _with_accounts(networks, cells):
@@ -132,13 +138,15 @@ class RowReader:
                 Row(
                     number=number, network=network.id, text=text, title=title, at=at, zone=zone,
                     is_thread=is_thread and (ours or network.has_threads), account=account,
-                    key=post_key(network.id, title, text, at, account), **own,
+                    key=post_key(network.id, title, text, at, account), extras=extras, **own,
                 )
             )  # fmt: skip
         return rows
 
     def _networks_of(self, number: int, cells: Cells, texts: Cells) -> list[str]:
         """Those that it names or ticks. Else those with a text of their own, and the file's."""
+        if self._is_ours and cells.get("network") in NETWORKS:
+            return [cells["network"]]
         named, unknown = says.networks_in(cells.get("network", ""))
         for role, cell in cells.items():
             if role.startswith("tick:") and (is_ticked := says.ticked(cell)) is not False:

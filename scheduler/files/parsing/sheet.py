@@ -8,6 +8,7 @@ from typing import Literal
 
 from copydesk.errors import Refused
 from copydesk.store import Value
+from copydesk.text.extras import Extras
 
 DateOrder = Literal["dmy", "mdy"]
 # What a row can say of itself that keeps it out.
@@ -23,6 +24,8 @@ class Row(Value):
     text: str
     title: str = ""
     is_thread: bool = False
+    # None if the file has no columns for them, so that it says nothing of a post's own.
+    extras: Extras | None = None
     at: datetime | None
     zone: str
     # Only from Copydesk's own CSV. Anyone can edit that, so a state is no proof of approval.

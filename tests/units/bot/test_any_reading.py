@@ -47,11 +47,12 @@ FIELDS = {
     "words": PASSAGES,
     "results": PASSAGES,
     "about": st.sampled_from(["bottle", "blue"]),
-    "what": st.just("emails"),
+    "what": st.just("logos"),
     "question": st.just("Which?"),
 }
 OWN_FIELDS = {
     requests.Assign: {"to": st.sampled_from(["me", MEMBER.name])},
+    requests.ChangeAccount: {"to": st.just("Acme")},
     requests.Move: {"to": DAYS},
     requests.ChangePlan: {"posts": st.just(())},
     requests.PostExactly: {"networks": st.just(["X"])},

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.slack.emoji import with_newer_emoji
 from bot.slack.text import as_typed
 from bot.views.blocks import PAGE_SIZE, Message, pages, passage
-from bot.views.forms import FIELD_LIMIT, copy_parts, edited_copy
+from bot.views.copy_forms import FIELD_LIMIT, copy_parts, edited_copy
 from copydesk.checks import Copy, Rules, check
 from copydesk.networks import NETWORKS
 from copydesk.text.lengths import utf16_units

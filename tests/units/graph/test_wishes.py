@@ -8,6 +8,7 @@ from copydesk.checks import Copy
 from copydesk.networks import NETWORKS
 from graph.context.room import shared_out
 from graph.prompts import craft
+from graph.workers.layout import GUIDES
 from graph.workers.wishes import Wish, count
 
 
@@ -43,7 +44,7 @@ def test_room_is_never_overspent_or_left_unused_while_something_is_cut(needs, ro
 
 
 def test_every_network_has_a_guide_with_a_short_opening():
-    for name in (*NETWORKS, "thread"):
+    for name in (*NETWORKS, "thread", *GUIDES.values()):
         habits, guide = craft(name)
         assert 0 < len(habits) < 160
         assert guide.startswith("## Writing")
