@@ -13,13 +13,13 @@ from bot.inbox.calendar_files import CalendarFiles
 from bot.inbox.messages import Messages
 from bot.inbox.reception import Reception
 from bot.listeners import build_app
-from bot.runtime.leader import Lead
+from bot.runtime.leader import Leader
+from bot.runtime.process import drain, open_process, running
 from bot.runtime.startup import identify, socket_address
-from bot.runtime.worker import drain, open_worker, running
 from bot.sending.budget import Pace
 from bot.sending.sender import Sender
+from bot.sending.slack_api import SlackApi
 from bot.sending.uploads import Uploads
-from bot.sending.wire import Wire
 from bot.settings import Settings
 from bot.slack.channels import Channels
 from bot.slack.client import MeasuredClient
@@ -57,8 +57,8 @@ async def run_bot(
     """Runs until `stopping` is set, and then finishes the work in hand."""
     bot_token, app_token = settings.slack_tokens()
     async with AsyncExitStack() as stack:
-        worker = await stack.enter_async_context(open_worker(settings, clock, pace, fetcher))
-        store, files, session = worker.store, worker.files, worker.session
+        process = await stack.enter_async_context(open_process(settings, clock, pace, fetcher))
+        store, files, session = process.store, process.files, process.session
         # The SDK's default retry sends a message twice when only its answer was lost.
         client = MeasuredClient(
             bot_token, settings.slack_api_url, session=session, retry_handlers=[]
@@ -97,7 +97,7 @@ async def run_bot(
         await stack.enter_async_context(listening(settings, store, people, channels, bolt, unready))
 
         async def read_link(url: str) -> LinkCard | None:
-            found = await preview(worker.fetcher, url)
+            found = await preview(process.fetcher, url)
             return LinkCard(*found) if found else None
 
         attachments = Attachments(client, session, files)
@@ -110,9 +110,9 @@ async def run_bot(
         # The kit has its own too, because a long document keeps it busy.
         sorting = Model(settings, store, pace.retry_seconds, has_a_budget=False)
         await stack.enter_async_context(sorting)
-        keeper = KitKeeper(store, sorting, worker.fetcher, Tracer(store, settings), settings)
-        wire = Wire(client, session, me.bot_id or "")
-        lead = Lead(
+        keeper = KitKeeper(store, sorting, process.fetcher, Tracer(store, settings), settings)
+        slack = SlackApi(client, session, me.bot_id or "")
+        leader = Leader(
             settings,
             store,
             Reception(
@@ -124,22 +124,22 @@ async def run_bot(
                 me.bot_user_id or "",
                 pace.retry_seconds,
             ),
-            Sender(store, wire, Uploads(store, wire, files), people, pace, me.url or ""),
+            Sender(store, slack, Uploads(store, slack, files), people, pace, me.url or ""),
             Publishing(store, files, connections, read_link, public_url, pace.sweep_seconds),
             partial(
                 keep_verifying,
                 store,
-                worker.verifier,
+                process.verifier,
                 # An import must leave room for the writers.
                 at_once=max(1, settings.copydesk_model_concurrency // 2),
                 every=pace.sweep_seconds,
             ),
             keeper,
         )
-        async with running([*worker.parts, lead.run, overviews.run, channels.run]):
+        async with running([*process.parts, leader.run, overviews.run, channels.run]):
             if socket:
                 await socket.connect_async()  # type: ignore[no-untyped-call]
             on_ready(store)
             await stopping.wait()
             # Slack stays connected: it never sends a click again, and the inbox will keep one.
-            await drain(settings, worker.jobs, lead.is_busy)
+            await drain(settings, process.jobs, leader.is_busy)

@@ -19,13 +19,18 @@ from scheduler.pauses.pausing import (
 from scheduler.publishing.publications import Publication
 
 
-async def attend(tx: Transaction, post_id: str) -> None:
+async def handle_alarm(tx: Transaction, post_id: str) -> None:
     """Warns, holds back, publishes or reminds.
 
     If the post is left as it is, its timer fires again.
     """
     post = await tx.get(Post, post_id)
-    if post.alarm is None or post.alarm > tx.now or await holds.attend(tx, post) or not post.at:
+    if (
+        post.alarm is None
+        or post.alarm > tx.now
+        or await holds.handle_alarm(tx, post)
+        or not post.at
+    ):
         return
     pause = await pause_over(tx, post.thread)
     is_restored = pause is not None and not pause.by

@@ -9,8 +9,8 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from copydesk.clock import system_clock
 from copydesk.posts.post import Post
 from copydesk.store import Store, Transaction
-from scheduler.delivery import attend
-from scheduler.follow_ups.digests import Mornings
+from scheduler.delivery import handle_alarm
+from scheduler.follow_ups.digests import MorningDigests
 from scheduler.moves.spacing import retire_previews
 from scheduler.pauses.backlog import hold_overdue
 from scheduler.pauses.pausing import (
@@ -28,9 +28,9 @@ ARMED_AT_ONCE = 200
 
 
 class Timers:
-    def __init__(self, store: Store, mornings: Mornings, sweep_seconds: float) -> None:
+    def __init__(self, store: Store, digests: MorningDigests, sweep_seconds: float) -> None:
         self._store = store
-        self._mornings = mornings
+        self._digests = digests
         self._sweep_seconds = sweep_seconds
         # By default a job that is one second late is dropped.
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
@@ -49,7 +49,7 @@ class Timers:
                 await announce(self._store)
                 await self._store.run_now(tell_other_channels)
                 await self._store.run_now(retire_previews)
-                await self._mornings.look(self._store)
+                await self._digests.look(self._store)
         finally:
             self._scheduler.shutdown(wait=False)
 
@@ -76,7 +76,7 @@ class Timers:
         try:
             # The first alarm of a thread often answers the others too.
             async with self._turns.setdefault(thread, asyncio.Lock()):
-                await self._store.run_now(attend, post_id)
+                await self._store.run_now(handle_alarm, post_id)
         finally:
             self._ringing.discard(post_id)
 

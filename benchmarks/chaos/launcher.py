@@ -9,9 +9,9 @@ from time import monotonic, time
 
 from bot.app import run_bot
 from bot.cli.processes import until_signalled
-from bot.runtime.worker import open_worker, running
+from bot.runtime.process import open_process, running
 from bot.sending.budget import Pace, Rate
-from bot.sending.wire import Wire
+from bot.sending.slack_api import SlackApi
 from bot.settings import load_settings
 from scheduler.pauses import pending_brakes
 from scheduler.publishing.calls import Publishing
@@ -49,7 +49,7 @@ def main(role, environment, folder, since, controls, signs):
         asyncio.get_running_loop().add_reader(harness, os._exit, 1)
         settings, clock = load_settings(), fast_clock(since)
         if role == "worker":
-            async with open_worker(settings, clock, PACE) as worker, running(worker.parts):
+            async with open_process(settings, clock, PACE) as worker, running(worker.parts):
                 _watch(worker.store, signs)
                 await stopping.wait()
         else:
@@ -65,7 +65,7 @@ def _switch_off_look_ups():
     async def finds_no_post(*_):
         return None
 
-    Wire.find, Publishing._look_up = finds_no_message, finds_no_post
+    SlackApi.find, Publishing._look_up = finds_no_message, finds_no_post
 
 
 def _switch_off_brakes():

@@ -54,7 +54,9 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     for position, request in enumerate(asking):
         asked = replace(message, id=f"{message.id}:part{position}") if position else message
         if isinstance(request, requests.Write | requests.Research | requests.ChangePlan):
-            asked = replace(asked, said=asked.said.but(text=kit.without_sheets(message, asking)))
+            asked = replace(
+                asked, said=asked.said.but(text=kit.without_taught_passages(message, asking))
+            )
         outcomes.append(json.dumps({"kind": request.kind, **_given(request)}, ensure_ascii=False))
         roll_back = tx.savepoint()
         try:

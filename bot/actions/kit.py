@@ -39,7 +39,7 @@ async def teach(asked: Asked, request: Teach) -> None:
         sources=[Source(text=typed)] * bool(typed) + sources,
         links=pages,
         scope=await own_scope(asked.tx, asked.thread) if request.only_this_channel else "",
-        needs_a_click=bool(sources or pages) or is_a_paste or _may_be_anothers(asked, request),
+        needs_a_click=bool(sources or pages) or is_a_paste or _may_be_someone_elses(asked, request),
         holds_up_work=asked.comes_with_work and not (sources or pages),
     )
     await propose(asked.tx, proposal)
@@ -98,7 +98,7 @@ async def take_back(asked: Asked, id: str) -> str:
     return "I took that change to the brand kit back." * is_done
 
 
-def without_sheets(asked: Asked, wanted: Sequence[Request]) -> str:
+def without_taught_passages(asked: Asked, wanted: Sequence[Request]) -> str:
     """The message without the passages that it teaches, to use as a brief.
 
     Left in, an example post would count as a source for its own claims.
@@ -142,7 +142,7 @@ def _addresses(asked: Asked) -> list[str]:
     return []
 
 
-def _may_be_anothers(asked: Asked, request: Teach) -> bool:
+def _may_be_someone_elses(asked: Asked, request: Teach) -> bool:
     """Whether the words are from an earlier message, which a guest may have written."""
     return request.words is not None and not request.words.cut(_own_messages(asked))
 

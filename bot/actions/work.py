@@ -4,7 +4,7 @@ from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.brakes import hold
 from bot.actions.finding import is_being_written, posts_meant
 from bot.actions.handlers import handler
-from bot.inbox.arrivals import put_behind_unread
+from bot.inbox.arrivals import queue_stop_again
 from copydesk.access.members import require_teammate
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import Timing
@@ -104,7 +104,7 @@ async def stop_writing(asked: Asked, _: StopWriting) -> None:
     elif waiting:
         for turn in waiting:
             await drop(asked, turn)
-    elif asked.is_exact and await put_behind_unread(tx, asked.arrival, asked.thread):
+    elif asked.is_exact and await queue_stop_again(tx, asked.arrival, asked.thread):
         await asked.say("I will stop as soon as I have read the message before this.")
     elif any(p.approved_by and not p.is_closed for p in await thread_posts(tx, asked.thread)):
         await hold(asked, Hold())
@@ -123,7 +123,7 @@ async def finish(asked: Asked, _: Finish) -> None:
     await runs.finish(asked.tx, stopped[-1].id, asked.by)
     await asked.note("finish", keys=[stopped[-1].id])
     await asked.say(
-        "I am writing the missing posts, as they were planned.", about=stopped[-1].run_view
+        "I am writing the missing posts, as they were planned.", about=stopped[-1].progress_view
     )
 
 

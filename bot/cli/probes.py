@@ -16,7 +16,7 @@ from bot.slack.manifest import SCOPES
 from copydesk.errors import SetupError
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
-from copydesk.store.durability import dangers
+from copydesk.store.durability import durability_warnings
 from copydesk.store.opening import has_a_store, open_store
 from copydesk.text.wording import counted, listed
 from graph.probes import try_a_schema, try_a_tool
@@ -143,7 +143,9 @@ async def _store(settings: Settings) -> str:
         async with open_store(settings) as store:
             posts = counted(await store.count(Post, "all"), "post")
         found = f"{posts} in {'Redis' if settings.redis_url else folder}."
-    return " ".join([found, *(f"Warning: {danger}" for danger in await dangers(settings))])
+    return " ".join(
+        [found, *(f"Warning: {danger}" for danger in await durability_warnings(settings))]
+    )
 
 
 def _publishers(

@@ -21,7 +21,7 @@ from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.errors import SetupError
 from copydesk.settings import SMALL_PROMPT_TOKENS
 from copydesk.store import Store
-from copydesk.store.durability import dangers
+from copydesk.store.durability import durability_warnings
 from sandbox.model.launch import ModelUnavailable, launch
 from sandbox.slack import LEAD, WRITER, LocalSlack
 
@@ -77,7 +77,7 @@ async def run_serve(settings: Settings, stopping: asyncio.Event) -> None:
 
         ready = partial(_ready, f"Copydesk is connected to Slack, and writes with {model.label}.")
 
-        await _warn_of_dangers(settings)
+        await _warn_about_durability(settings)
         await run_bot(model.settings, ready, stopping)
 
 
@@ -89,15 +89,15 @@ async def run_only_jobs(settings: Settings, stopping: asyncio.Event) -> None:
         )
     settings.require(slack=False)
     async with chosen_model(settings, fall_back=False) as model:
-        from bot.runtime.worker import run_worker
+        from bot.runtime.process import run_without_slack
 
         ready = partial(_ready, f"Copydesk is taking jobs, and writes with {model.label}.")
-        await _warn_of_dangers(settings)
-        await run_worker(model.settings, ready, stopping)
+        await _warn_about_durability(settings)
+        await run_without_slack(model.settings, ready, stopping)
 
 
-async def _warn_of_dangers(settings: Settings) -> None:
-    for danger in await dangers(settings):
+async def _warn_about_durability(settings: Settings) -> None:
+    for danger in await durability_warnings(settings):
         structlog.get_logger().warning(danger)
 
 

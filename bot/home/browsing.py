@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from bot.home.desk import Desk
 from copydesk.access.visibility import may_show
 from copydesk.campaigns.plans import Plan
-from copydesk.outbox.listings import Cursor, Listing, Page, Section
+from copydesk.outbox.listings import Cursor, Page, PagedList, Section
 from copydesk.posts.post import Post, State
 from copydesk.store import Value
 
@@ -33,7 +33,7 @@ class Browsing(Value):
         return self.model_dump_json(exclude_defaults=True)
 
 
-def waiting_list(desk: Desk, now: datetime) -> Listing[Plan | Post]:
+def waiting_list(desk: Desk, now: datetime) -> PagedList[Plan | Post]:
     """Nothing is too old to wait, but what is old comes last, so that it hides nothing new."""
     reader, viewer = desk.reader, desk.person
     mine = f"waits for:{viewer.id}"
@@ -58,7 +58,7 @@ def waiting_list(desk: Desk, now: datetime) -> Listing[Plan | Post]:
     lately = (now - _RECENT).timestamp()
     earlier = math.nextafter(lately, -math.inf)
     drafts = "waits for approval" if desk.approves_somewhere else mine
-    return Listing(
+    return PagedList(
         reader,
         [
             Section(Post, "unknown", waits_as("unknown"), since=lately, latest_first=True),
@@ -72,7 +72,7 @@ def waiting_list(desk: Desk, now: datetime) -> Listing[Plan | Post]:
     )
 
 
-def calendar_list(desk: Desk, chosen: Browsing) -> Listing[Post]:
+def calendar_list(desk: Desk, chosen: Browsing) -> PagedList[Post]:
     index: str = "all" if chosen.state == "any" else chosen.state
     if chosen.network != "any":
         index += f" on:{chosen.network}"
@@ -85,11 +85,11 @@ def calendar_list(desk: Desk, chosen: Browsing) -> Listing[Post]:
             for day in (chosen.week, chosen.week + WEEK)
         )
         up_to = math.nextafter(following, -math.inf)
-    return Listing(desk.reader, [Section(Post, index, desk.shows, since, up_to)])
+    return PagedList(desk.reader, [Section(Post, index, desk.shows, since, up_to)])
 
 
 async def calendar_page(
-    listing: Listing[Post], chosen: Browsing, now: datetime, size: int
+    listing: PagedList[Post], chosen: Browsing, now: datetime, size: int
 ) -> Page[Post]:
     """A list that reaches far into the past opens at the present."""
     opening = listing.start

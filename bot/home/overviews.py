@@ -13,7 +13,7 @@ from bot.home.browsing import Browsing, calendar_list, calendar_page, waiting_li
 from bot.home.desk import Desk
 from bot.sending.budget import Budget, Pace
 from bot.sending.links import Links
-from bot.sending.wire import retry_after
+from bot.sending.slack_api import retry_after
 from bot.slack.people import People
 from bot.views.blocks import Block, Message, pages, section
 from bot.views.overview import COUNTED, Overview, overview_blocks

@@ -133,7 +133,7 @@ async def readmit(tx: Transaction, id: str, *, seen_attempt: int, by: Member) ->
     await _open(tx, arrival.but(handled=False, attempt=arrival.attempt + 1, at=tx.now))
 
 
-async def put_behind_unread(tx: Transaction, id: str, thread: str) -> bool:
+async def queue_stop_again(tx: Transaction, id: str, thread: str) -> bool:
     """Queues a "stop" again behind the messages that it overtook. False if there are none."""
     stop = await tx.find(Arrival, id)
     if not (stop and stop.is_a_brake):
@@ -160,7 +160,7 @@ async def _open(tx: Transaction, arrival: Arrival) -> None:
         tx.put(PendingBrake(id=arrival.id, posts=posts))
 
 
-async def claim(tx: Transaction, arrival: Arrival, *, may_come_again: bool = False) -> bool:
+async def mark_handled(tx: Transaction, arrival: Arrival, *, may_come_again: bool = False) -> bool:
     """Marks it as handled, in the transaction that handles it. False if it already was."""
     stored = await tx.get(Arrival, arrival.id)
     # Only its key is needed from now on, so what the kit is told to forget does not linger here.

@@ -10,7 +10,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.inbox.arrivals import SlackFile
 from bot.inbox.attached import Attached
-from bot.sending.wire import error_name, retry_after
+from bot.sending.slack_api import error_name, retry_after
 from copydesk.documents import MAX_FILE_BYTES, read_document
 from copydesk.errors import Refused
 from copydesk.pictures import picture_kind

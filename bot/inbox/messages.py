@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.actions.apply import apply_message
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.talk import HELP
-from bot.inbox.arrivals import Arrival, claim
+from bot.inbox.arrivals import Arrival, mark_handled
 from bot.inbox.attached import Attached
 from bot.inbox.calendar_files import CalendarFiles, add_pasted_table
 from bot.inbox.dm_follow_ups import continued, follows_on, thread_followed
@@ -57,14 +57,14 @@ class Messages:
             await require_in_reach(self._store, arrival.thread, said.by)
         if command := exact_command(arrival.text):
             run = self._store.run_now if arrival.is_a_brake else self._store.run
-            await run(_obey, arrival, said, command)
+            await run(_apply_command, arrival, said, command)
             return
         require_brief_fits(said.text)
         await add_pasted_table(attached, arrival, said)
         try:
             reading = await self._reading(arrival, said, attached)
         except (ModelFailure, Refused) as failure:
-            await self._store.run(_say_it_is_unread, arrival, str(failure))
+            await self._store.run(_say_reading_failed, arrival, str(failure))
             return
         calendars, failures = await self._calendars.read(arrival.thread, said, reading, attached)
         wanted = _still_wanted(reading, said, calendars, failures)
@@ -153,7 +153,7 @@ async def _apply(
     calendars: Sequence[Import],
     failures: Sequence[str],
 ) -> None:
-    if not await claim(tx, arrival):
+    if not await mark_handled(tx, arrival):
         return
     if failures:
         await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:files", text="\n".join(failures)))
@@ -171,8 +171,8 @@ async def _apply(
         await tell(tx, arrival.thread, reply.but(text=""))
 
 
-async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command) -> None:
-    if not await claim(tx, arrival):
+async def _apply_command(tx: Transaction, arrival: Arrival, said: Said, command: Command) -> None:
+    if not await mark_handled(tx, arrival):
         return
     asked = Asked(tx, arrival.id, arrival.thread, said, is_exact=True, arrival=arrival.id)
     if command == "help":
@@ -188,8 +188,8 @@ async def _obey(tx: Transaction, arrival: Arrival, said: Said, command: Command)
             await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:rest", text=_ONLY_PAUSED))
 
 
-async def _say_it_is_unread(tx: Transaction, arrival: Arrival, why: str) -> None:
-    if await claim(tx, arrival, may_come_again=True):
+async def _say_reading_failed(tx: Transaction, arrival: Arrival, why: str) -> None:
+    if await mark_handled(tx, arrival, may_come_again=True):
         notice = Notice(
             id=arrival.id,
             text=f"I could not read your message, so nothing has changed. {why}",

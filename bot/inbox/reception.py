@@ -8,13 +8,13 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.actions import clicks
 from bot.actions.submissions import submit
-from bot.inbox.arrivals import Arrival, claim, move_to_its_thread
+from bot.inbox.arrivals import Arrival, mark_handled, move_to_its_thread
 from bot.inbox.attached import Attached
 from bot.inbox.attachments import Attachments
 from bot.inbox.exact_commands import exact_command
 from bot.inbox.messages import Messages
 from bot.inbox.thread_context import with_its_thread
-from bot.sending.wire import error_name, retry_after
+from bot.sending.slack_api import error_name, retry_after
 from bot.slack.buttons import Press
 from bot.slack.people import People
 from bot.slack.text import as_typed, mentioned_users
@@ -64,17 +64,17 @@ class Reception:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            lanes = KeyedTasks(group, self._drain)
+            lanes = KeyedTasks(group, self._handle_lane)
             async for arrivals in self._store.queue(Arrival, "open", every=2):
                 for arrival in arrivals:
                     lanes.start(arrival.lane)
 
-    async def _drain(self, lane: str) -> None:
+    async def _handle_lane(self, lane: str) -> None:
         for arrival in await self._store.scan(Arrival, f"open:{lane}"):
-            if words := await self._refusal_of(arrival):
+            if words := await self._handle_with_retries(arrival):
                 await self._store.run(_refuse, arrival, words)
 
-    async def _refusal_of(self, arrival: Arrival) -> str | None:
+    async def _handle_with_retries(self, arrival: Arrival) -> str | None:
         """Handles an arrival, with retries. Returns what to tell its author if that failed."""
         for attempt in range(ATTEMPTS):
             try:
@@ -167,7 +167,7 @@ class Reception:
 async def _handle(
     tx: Transaction, arrival: Arrival, press: Press, by: Member, attached: Attached
 ) -> None:
-    if not await claim(tx, arrival):
+    if not await mark_handled(tx, arrival):
         return
     if arrival.values:
         await submit(tx, arrival, press, attached, by)
@@ -178,7 +178,7 @@ async def _handle(
 
 
 async def _refuse(tx: Transaction, arrival: Arrival, words: str) -> None:
-    if not await claim(tx, arrival):
+    if not await mark_handled(tx, arrival):
         return
     only_for = arrival.user if arrival.press else None
     await tell(tx, arrival.thread, Notice(id=arrival.id, text=words, only_for=only_for))

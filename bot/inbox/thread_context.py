@@ -7,7 +7,7 @@ import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.inbox.arrivals import Arrival, bounded
-from bot.sending.wire import EVENT_TYPE, replies
+from bot.sending.slack_api import EVENT_TYPE, replies
 from bot.slack.material import is_from_an_app, whole_text
 from bot.slack.text import mentioned_users
 from copydesk.conversations.places import channel_of, is_private_talk, ts_of

@@ -10,7 +10,7 @@ from bot.actions.submissions import form_for
 from bot.home.overviews import Overviews
 from bot.inbox.arrivals import Arrival, admit
 from bot.inbox.subjects import with_its_brand
-from bot.sending.wire import error_name
+from bot.sending.slack_api import error_name
 from bot.slack.buttons import Press
 from bot.slack.people import People
 from bot.slack.verbs import VERBS, Modal

@@ -9,7 +9,7 @@ from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
 
 from bot.inbox.arrivals import SlackFile, bounded
 from bot.inbox.offers import Offer, is_free_to_answer_in, open_offer, take_up
-from bot.sending.wire import error_name
+from bot.sending.slack_api import error_name
 from bot.slack.buttons import Press
 from bot.slack.emoji import with_emoji
 from bot.slack.manifest import SHORTCUT

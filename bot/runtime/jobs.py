@@ -16,7 +16,7 @@ from bot.settings import Settings
 from copydesk.campaigns.campaign import Turn
 from copydesk.store import Store
 from copydesk.store.fence import LeaseLost
-from copydesk.store.leases import seized
+from copydesk.store.leases import seize_lease
 
 THREADS_AT_ONCE = 200
 SWEEP_SECONDS = 2
@@ -42,8 +42,8 @@ class Jobs:
     async def run(self) -> None:
         one_at_a_time = ConcurrencyLimit("thread", max_concurrent=1)
 
-        async def drain(thread: str, _limit: ConcurrencyLimit = one_at_a_time) -> None:
-            await self._drain(thread)
+        async def work_on(thread: str, _limit: ConcurrencyLimit = one_at_a_time) -> None:
+            await self._work_on(thread)
 
         async with (
             self._docket() as docket,
@@ -56,10 +56,10 @@ class Jobs:
             ) as worker,
             asyncio.TaskGroup() as group,
         ):
-            docket.register(drain)
+            docket.register(work_on)
             group.create_task(worker.run_forever())
             try:
-                await self._keep_filling(docket, drain)
+                await self._keep_filling(docket, work_on)
             finally:
                 # The worker would wait for them. They carry on from their checkpoints next time.
                 for task in self._running.values():
@@ -76,7 +76,7 @@ class Jobs:
                     log.warning("could not queue a turn; will retry", reason=type(error).__name__)
                     break
 
-    async def _drain(self, thread: str) -> None:
+    async def _work_on(self, thread: str) -> None:
         """A turn that is left open here is queued again by some process's sweep."""
         task = asyncio.current_task()
         if not (task and self.takes_more) or thread in self._running:
@@ -84,7 +84,7 @@ class Jobs:
         self._running[thread] = task
         try:
             # Docket gives a frozen worker's job to another, but does not stop the first.
-            async with seized(self._store, thread) if self._redis_url else nullcontext():
+            async with seize_lease(self._store, thread) if self._redis_url else nullcontext():
                 await self._take_turns(thread)
         except LeaseLost:
             log.warning("another process has taken over this thread", thread=thread)

@@ -11,20 +11,20 @@ import structlog
 from bot.inbox.arrivals import Arrival
 from bot.inbox.reception import Reception
 from bot.runtime.jobs import SWEEP_SECONDS
-from bot.runtime.worker import Part, running
+from bot.runtime.process import Part, running
 from bot.sending.sender import Sender
 from bot.settings import Settings
 from copydesk.kit.recheck_queue import keep_sweeping
 from copydesk.outbox.views import View
 from copydesk.store import Store
-from copydesk.store.leases import hold
+from copydesk.store.leases import hold_lease
 from graph.kit.keeper import KitKeeper
 from scheduler.publishing.calls import Publishing
 
 log = structlog.get_logger()
 
 
-class Lead:
+class Leader:
     def __init__(
         self,
         settings: Settings,
@@ -53,9 +53,9 @@ class Lead:
         if not self._settings.redis_url:
             await self._lead()
         while True:
-            await hold(self._store, "lead", self._settings.copydesk_lease_seconds, self._lead)
+            await hold_lease(self._store, "lead", self._settings.copydesk_lease_seconds, self._lead)
             log.warning("another process has taken the lead")
-            await self._sender.own_up()
+            await self._sender.recheck_unconfirmed_sends()
 
     async def is_busy(self) -> bool:
         if not self._leads:

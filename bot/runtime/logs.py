@@ -49,7 +49,7 @@ def configure_logs(settings: Settings, *, quiet: bool = False) -> None:
     )
     for name in _OURS:
         logging.getLogger(name).setLevel(level)
-    _close_other_ways_out()
+    _capture_standard_error()
     # Bolt warns at every start that `authorize` makes the client's token redundant.
     logging.getLogger("slack_bolt.AsyncApp").addFilter(
         lambda line: "will be ignored" not in line.getMessage()
@@ -58,7 +58,7 @@ def configure_logs(settings: Settings, *, quiet: bool = False) -> None:
     warnings.filterwarnings("ignore", "This model does not support OpenAI's structured output")
 
 
-def _close_other_ways_out() -> None:
+def _capture_standard_error() -> None:
     """Python prints each of these straight to standard error."""
     log = logging.getLogger(__name__)
     sys.excepthook = lambda _, error, __: log.critical("crashed", exc_info=error)

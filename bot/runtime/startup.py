@@ -12,7 +12,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bot.sending.wire import error_name
+from bot.sending.slack_api import error_name
 from bot.slack.manifest import REQUIRED_SCOPES
 from copydesk.errors import SetupError
 from copydesk.text.wording import listed

@@ -8,7 +8,7 @@ from typing import Literal
 from bot.views.blocks import Message
 from copydesk.outbox.views import Shows, View
 
-Method = Literal["find", "post", "update", "delete", "whisper"]
+Method = Literal["find", "post", "update", "delete", "ephemeral"]
 
 _URGENT: tuple[Shows, ...] = ("pause", "reminder", "notice")
 
@@ -18,7 +18,7 @@ def next_call(view: View, messages: list[Message]) -> tuple[Method | None, int]:
     if view.posting_since:
         return "find", len(view.pages)
     if messages and messages[0].only_for:
-        return "whisper", 0
+        return "ephemeral", 0
     for index, (page, message) in enumerate(zip_longest(view.pages, messages)):
         if page is None:
             return "post", index

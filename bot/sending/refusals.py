@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from bot.sending.wire import error_name
+from bot.sending.slack_api import error_name
 from copydesk.campaigns.campaign import Campaign
 from copydesk.conversations.places import direct_to
 from copydesk.outbox.views import Notice, View, refresh, tell
@@ -22,12 +22,12 @@ _WAITS = [timedelta(minutes=minutes) for minutes in (2, 5, 15, 60, 240, 1440)]
 _AT_A_TIME = 100
 
 
-def is_for_good(error: Exception) -> bool:
+def is_permanent(error: Exception) -> bool:
     name = error_name(error)
     return name is not None and name not in _NOT_ABOUT_THE_PLACE
 
 
-async def shut_out(tx: Transaction, tried: View, recipient: str) -> None:
+async def redirect_or_retry_later(tx: Transaction, tried: View, recipient: str) -> None:
     """Sends the message to the recipient's DM. With none, retries later and tells the asker."""
     view = (await tx.get(View, tried.id)).but(tidy_at=None)
     if not tried.is_changed:

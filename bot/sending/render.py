@@ -19,9 +19,9 @@ from bot.views.pause import pause_card
 from bot.views.pitches import pitches_card
 from bot.views.plan import plan_card
 from bot.views.post import post_card
+from bot.views.progress import progress_message, stall_card
 from bot.views.reminder import reminder_message
 from bot.views.requests import preview_card
-from bot.views.run import run_message, stall_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
 from copydesk.access.visible_posts import Sight
@@ -65,7 +65,7 @@ class Renderer:
         loaders: dict[Shows, Callable[[View], Awaitable[Message | None]]] = {
             "notice": self._notice,
             "plan": self._plan,
-            "run": self._run,
+            "run": self._progress,
             "stall": self._stall,
             "post": self._post,
             "pitches": self._pitches,
@@ -125,10 +125,10 @@ class Renderer:
     async def _plan(self, view: View) -> Message:
         return plan_card(await self._store.get(Plan, view.subject))
 
-    async def _run(self, view: View) -> Message:
+    async def _progress(self, view: View) -> Message:
         plan = await self._store.get(Plan, view.subject)
         steps = await plan_steps(self._store, plan.id)
-        return run_message(plan, steps, await self._live_texts(view))
+        return progress_message(plan, steps, await self._live_texts(view))
 
     async def _stall(self, view: View) -> Message:
         stall = await self._store.get(Stall, view.subject)

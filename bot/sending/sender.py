@@ -17,10 +17,10 @@ from bot.sending.calls import Method, digest_of, next_call, rank
 from bot.sending.card_pictures import CardPictures
 from bot.sending.links import Links
 from bot.sending.recipients import direct_recipient
-from bot.sending.refusals import UNSHOWABLE, is_for_good, retry_refused, shut_out
+from bot.sending.refusals import UNSHOWABLE, is_permanent, redirect_or_retry_later, retry_refused
 from bot.sending.render import Renderer
+from bot.sending.slack_api import SlackApi, error_name, retry_after
 from bot.sending.uploads import Uploads
-from bot.sending.wire import Wire, error_name, retry_after
 from bot.slack.people import People
 from bot.views.blocks import Message, leading_to, section
 from copydesk.backoff import backoff
@@ -47,14 +47,14 @@ class Sender:
     def __init__(
         self,
         store: Store,
-        wire: Wire,
+        slack: SlackApi,
         uploads: Uploads,
         people: People,
         pace: Pace,
         workspace_url: str,
     ) -> None:
         self._store = store
-        self._wire = wire
+        self._slack = slack
         self._uploads = uploads
         self._people = people
         self._card_pictures = CardPictures(store, uploads, pace)
@@ -83,7 +83,7 @@ class Sender:
             await self._store.run_now(retry_refused)
             await asyncio.sleep(self._pace.sweep_seconds)
 
-    async def own_up(self) -> None:
+    async def recheck_unconfirmed_sends(self) -> None:
         """After losing the lease: our last calls may have arrived since the new leader looked."""
 
         async def mark(tx: Transaction) -> None:
@@ -110,7 +110,7 @@ class Sender:
                 raise
             except Exception as error:
                 reason = error_name(error) or repr(error)
-                if is_for_good(error):
+                if is_permanent(error):
                     log.warning("Slack refused a message for good", view=view_id, reason=reason)
                     recipient = await direct_recipient(self._store, self._people, view)
                     await self._store.run_now(_give_up_on_its_place, view, recipient)
@@ -124,12 +124,12 @@ class Sender:
     async def _tidy(self, view: View) -> None:
         """Delete the view's doubles, and show it afresh in case a late update undid a newer one."""
         file = next((message.file for message in await self._render(view)), None)
-        async with self._paying("find", view):
-            found = list(await self._wire.find(view.thread, view.id, file and file[0]))
+        async with self._within_rate_limit("find", view):
+            found = list(await self._slack.find(view.thread, view.id, file and file[0]))
         for ts in found[1:] if file else set(found) - {page.ts for page in view.pages}:
-            async with self._paying("delete", view):
+            async with self._within_rate_limit("delete", view):
                 await self._store.require_lease()
-                await self._wire.delete(view.thread, ts)
+                await self._slack.delete(view.thread, ts)
 
         async def done(tx: Transaction) -> None:
             now = await tx.get(View, view.id)
@@ -142,7 +142,7 @@ class Sender:
         await self._store.run(done)
 
     @asynccontextmanager
-    async def _paying(self, method: Method, view: View) -> AsyncIterator[None]:
+    async def _within_rate_limit(self, method: Method, view: View) -> AsyncIterator[None]:
         """Waits for Slack's rate limit, and makes others wait if the call is throttled."""
         budget = self._budget(method, view)
         await budget.take(rank(view))
@@ -159,7 +159,7 @@ class Sender:
         is_new = not (view.pages or view.posting_since or view.shows == "notice")
         method = "post" if is_new else next_call(view, await self._render(view))[0]
         if method is None:
-            await self._note(view, sent_revision=view.revision)
+            await self._record(view, sent_revision=view.revision)
             return
         if method == "post" and not await self._store.run_now(_may_post, view):
             await asyncio.sleep(self._pace.retry_seconds)
@@ -167,19 +167,19 @@ class Sender:
         if method == "find":
             await asyncio.sleep(self._pace.settle_seconds)
         in_order = self._posting[channel_of(view.thread)] if method == "post" else None
-        async with self._paying(method, view), in_order or nullcontext():
+        async with self._within_rate_limit(method, view), in_order or nullcontext():
             await self._call(view.id, method)
         if method == "update" and view.only_live_text:
             await self._rest_after_live_text(view.id)
 
-    async def _call(self, view_id: str, paid_for: Method) -> None:
+    async def _call(self, view_id: str, waited_for: Method) -> None:
         """Draws the view afresh, and makes its next call if that is the one that was waited for."""
         view = await self._store.get(View, view_id)
         messages = await self._render(view)
         method, page = next_call(view, messages)
         if method is None:
-            await self._note(view, sent_revision=view.revision)
-        elif method == paid_for:
+            await self._record(view, sent_revision=view.revision)
+        elif method == waited_for:
             try:
                 self._unrecorded.add(view_id)
                 async with self._card_pictures.showing(view, messages, page):
@@ -191,14 +191,14 @@ class Sender:
 
     async def _make(self, method: Method, view: View, messages: list[Message], page: int) -> None:
         pages, key = list(view.pages), f"{view.id}#{page}"
-        if method == "whisper":
+        if method == "ephemeral":
             # It cannot be looked for, so it is counted as sent first: lost rather than doubled.
-            await self._note(view, sent_revision=view.revision)
-            await self._wire.whisper(view.thread, messages[0].only_for or "", messages[0])
+            await self._record(view, sent_revision=view.revision)
+            await self._slack.post_ephemeral(view.thread, messages[0].only_for or "", messages[0])
             return
         if method == "find":
             file = messages[0].file if messages else None
-            found = await self._wire.find(view.thread, view.id, file and file[0])
+            found = await self._slack.find(view.thread, view.id, file and file[0])
             if ts := next((ts for ts, its_key in found.items() if its_key == key), None):
                 pages.append(Page(ts=ts, digest=digest_of(messages[0]) if file else ""))
             if len(found) != len(pages) or not ts:
@@ -206,7 +206,7 @@ class Sender:
         elif method == "post":
             if not await self._store.run_now(_intend_to_post, view):
                 return
-            ts = await self._wire.post(view.thread, key, messages[page])
+            ts = await self._slack.post(view.thread, key, messages[page])
             REMINDERS.inc(view.shows == "reminder" and page == 0)
             pages.append(Page(ts=ts, digest=digest_of(messages[page])))
         elif method == "update":
@@ -214,30 +214,30 @@ class Sender:
                 await self._expect_a_late_call(view)
             # Until the answer comes, Slack may hold either version.
             pages[page] = pages[page].but(digest=_UNANSWERED)
-            await self._note(view, pages=pages)
-            await self._wire.update(view.thread, pages[page].ts, messages[page])
+            await self._record(view, pages=pages)
+            await self._slack.update(view.thread, pages[page].ts, messages[page])
             pages[page] = pages[page].but(digest=digest_of(messages[page]))
         else:
             await self._store.require_lease()
-            await self._wire.delete(view.thread, pages.pop().ts)
+            await self._slack.delete(view.thread, pages.pop().ts)
         is_current = [p.digest for p in pages] == [digest_of(m) for m in messages]
         sent = view.revision if is_current and method != "find" else view.sent_revision
-        await self._note(view, pages=pages, posting_since=None, sent_revision=sent, refusals=0)
+        await self._record(view, pages=pages, posting_since=None, sent_revision=sent, refusals=0)
 
     async def _expect_a_late_call(self, view: View) -> None:
         late = timedelta(seconds=self._pace.lands_late_seconds)
-        await self._note(view, tidy_at=self._store.clock() + late)
+        await self._record(view, tidy_at=self._store.clock() + late)
 
     async def _recover(self, error: Exception, method: Method, view: View, page: int) -> bool:
         """Record what a refusal proves. True when the next step can follow without a wait."""
         name = error_name(error)
         if name and method in ("post", "update"):
-            await self._note(view, posting_since=None, pages=view.pages)
-        if (retry_after(error) or is_for_good(error)) and method == "whisper":
-            await self._note(view, sent_revision=view.sent_revision)
+            await self._record(view, posting_since=None, pages=view.pages)
+        if (retry_after(error) or is_permanent(error)) and method == "ephemeral":
+            await self._record(view, sent_revision=view.sent_revision)
         if name in _OUT_OF_REACH:
             # It is posted again, or its buttons would be gone or stale for good.
-            await self._note(view, pages=view.pages[:page] + view.pages[page + 1 :])
+            await self._record(view, pages=view.pages[:page] + view.pages[page + 1 :])
             return True
         if name in UNSHOWABLE:
             log.error("Slack refused a view", view=view.id, reason=str(error))
@@ -273,10 +273,10 @@ class Sender:
         if method == "post":
             key, rate = channel_of(view.thread), self._pace.posts_per_channel
         else:
-            key, rate = method, self._pace.tier_4 if method == "whisper" else self._pace.tier_3
+            key, rate = method, self._pace.tier_4 if method == "ephemeral" else self._pace.tier_3
         return self._budgets.setdefault(key, Budget(rate))
 
-    async def _note(self, view: View, **changes: object) -> None:
+    async def _record(self, view: View, **changes: object) -> None:
         """Stores these changes to the view's record."""
 
         async def change(tx: Transaction) -> None:
@@ -288,7 +288,7 @@ class Sender:
 async def _give_up_on_its_place(tx: Transaction, tried: View, recipient: str) -> None:
     if tried.shows == "reminder" and tried.posting_since:
         tx.put((await tx.get(Reminder, tried.subject)).but(may_repeat=True))
-    await shut_out(tx, tried, recipient)
+    await redirect_or_retry_later(tx, tried, recipient)
 
 
 async def _may_post(tx: Transaction, view: View) -> bool:

@@ -7,7 +7,7 @@ from time import monotonic
 
 import structlog
 
-from bot.sending.wire import Wire
+from bot.sending.slack_api import SlackApi
 from copydesk.pictures.files import Files
 from copydesk.posts.post import Picture
 from copydesk.store import Record, Store, Transaction
@@ -25,9 +25,9 @@ class Upload(Record):
 
 
 class Uploads:
-    def __init__(self, store: Store, wire: Wire, files: Files) -> None:
+    def __init__(self, store: Store, slack: SlackApi, files: Files) -> None:
         self._store = store
-        self._wire = wire
+        self._slack = slack
         self._files = files
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._not_before: dict[str, float] = {}
@@ -60,7 +60,7 @@ class Uploads:
             if monotonic() < self._not_before.get(file, 0):
                 return None
             try:
-                slack_id = await self._wire.upload(
+                slack_id = await self._slack.upload(
                     f"picture-{file[-12:]}", await self._files.read(file)
                 )
             except Exception:

@@ -13,8 +13,8 @@ import structlog
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.sending.budget import Budget, Pace
-from bot.sending.refusals import is_for_good
-from bot.sending.wire import error_name, retry_after
+from bot.sending.refusals import is_permanent
+from bot.sending.slack_api import error_name, retry_after
 from copydesk.access.visibility import Channel, known_channels
 from copydesk.conversations.places import channel_of, is_private_talk
 from copydesk.keyed_tasks import KeyedTasks
@@ -41,7 +41,7 @@ class Channels:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            group.create_task(self._look_when_wanted(KeyedTasks(group, self._glance)))
+            group.create_task(self._look_when_wanted(KeyedTasks(group, self._ask_about)))
             while True:
                 wait = await self.list_all()
                 await asyncio.sleep(wait)
@@ -52,7 +52,7 @@ class Channels:
 
     async def look(self, place: str) -> None:
         """Ask about one channel now. It takes a few seconds at most, whatever Slack does."""
-        if await self._glance(place):
+        if await self._ask_about(place):
             return
         id, found = channel_of(place), None
         try:
@@ -73,7 +73,7 @@ class Channels:
         except Exception as error:
             self._log(error)
             listed = {}
-            if not is_for_good(error):
+            if not is_permanent(error):
                 since = monotonic() - 2 * wait
                 fresh = {id for id, at in self._confirmed_at.items() if at > since}
                 before = {id: channel for id, channel in before.items() if id not in fresh}
@@ -83,10 +83,10 @@ class Channels:
         for channel in listed.values():
             if channel.kind == "private":
                 await self._budget.take(())
-                await self._count_heads(channel.id)
+                await self._refresh_members(channel.id)
         return wait
 
-    async def _glance(self, place: str) -> bool:
+    async def _ask_about(self, place: str) -> bool:
         """Asks Slack about one channel. False if it gave no answer, which changes nothing."""
         if is_private_talk(place):
             return True
@@ -99,7 +99,7 @@ class Channels:
                     found = found.but(members=await self._members(id))
         except Exception as error:
             self._log(error)
-            if not (found or is_for_good(error)):
+            if not (found or is_permanent(error)):
                 return False
             found = found and found.but(is_stale=True)
         await self._store.run_now(_keep, id, found)
@@ -117,7 +117,7 @@ class Channels:
         while True:
             looks.start(await self._wanted.get())
 
-    async def _count_heads(self, id: str) -> None:
+    async def _refresh_members(self, id: str) -> None:
         members = None
         try:
             members = await self._members(id)

@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bot.sending.wire import error_name
+from bot.sending.slack_api import error_name
 from copydesk.telemetry.metrics import SLACK_CALLS, measured
 
 _BAD_TOKEN = ("account_inactive", "invalid_auth", "not_authed", "token_expired", "token_revoked")

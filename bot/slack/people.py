@@ -9,8 +9,8 @@ import structlog
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.sending.refusals import is_for_good
-from bot.sending.wire import error_name
+from bot.sending.refusals import is_permanent
+from bot.sending.slack_api import error_name
 from copydesk.access.members import Member
 from copydesk.clock import Clock
 from copydesk.errors import Refused
@@ -42,7 +42,7 @@ class People:
             user = (await self._client.users_info(user=user_id))["user"]
         except SlackApiError as error:
             if error_name(error) not in ("user_not_found", "user_not_visible"):
-                if is_for_good(error) and error_name(error) != "missing_scope":
+                if is_permanent(error) and error_name(error) != "missing_scope":
                     log.warning("Slack will not describe a member", reason=error_name(error))
                     raise Refused(_UNKNOWABLE) from None
                 raise

@@ -7,7 +7,7 @@ from bot.views.blocks import Block, Message, actions, button, line, note, rows, 
 from copydesk.calendar.slots import day_name, local_time
 from copydesk.posts.post import Post
 from copydesk.text.wording import counted, listed
-from scheduler.moves.shifts import Shift, Step
+from scheduler.moves.shifts import PostMove, Shift
 from scheduler.moves.spacing import Spacing
 
 
@@ -41,7 +41,7 @@ def outdated_spacing_card(spacing: Spacing) -> Message:
     return Message(heading, [section(heading), actions(again)])
 
 
-def _row(post: Post, step: Step, collides: bool) -> Block:
+def _row(post: Post, step: PostMove, collides: bool) -> Block:
     before = local_time(step.before, post.zone).partition(" (")[0] if step.before else "No time"
     change = f"{before} → {local_time(step.after, post.zone)}"
     if step.dated_words:

@@ -15,7 +15,7 @@ _RELATIVE = re.compile(
 )
 
 
-def put_in_doubt(post: Post, new_time: datetime, now: datetime) -> list[str]:
+def words_outdated_by_move(post: Post, new_time: datetime, now: datetime) -> list[str]:
     """The post's words that name a day, if the new time is on another day."""
     zone = ZoneInfo(post.zone)
     is_same_day = (post.at or now).astimezone(zone).date() == new_time.astimezone(zone).date()

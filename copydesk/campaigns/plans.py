@@ -123,7 +123,7 @@ class Plan(Record):
         return range(self.first_number, self.first_number + len(self.outline.posts))
 
     @property
-    def run_view(self) -> str:
+    def progress_view(self) -> str:
         return f"{self.id}:run"
 
     def post_id(self, position: int) -> str:

@@ -95,7 +95,7 @@ async def start(tx: Transaction, plan_id: str) -> Plan:
             is_kept = step.state in ("done", "skipped") and step.task.role != "planner"
             tx.put(step if is_kept else step.but(state="waiting", error=""))
         await _save(tx, plan)
-        await show(tx, plan.run_view, plan.thread, "run", plan.id)
+        await show(tx, plan.progress_view, plan.thread, "run", plan.id)
     return plan
 
 
@@ -177,7 +177,7 @@ async def _end(tx: Transaction, plan: Plan) -> None:
 async def _save(tx: Transaction, plan: Plan) -> None:
     tx.put(plan)
     await show(tx, plan.card, plan.thread, "plan", plan.id)
-    await refresh(tx, plan.run_view)
+    await refresh(tx, plan.progress_view)
 
 
 def _wake_graph(tx: Transaction, plan: Plan, by: Member) -> None:

@@ -9,7 +9,7 @@ from copydesk.checks.claims import Source
 from copydesk.networks import Network
 from copydesk.text.extras import Extras, parts_of
 
-Span = tuple[int, int]
+TextRange = tuple[int, int]
 
 # How the id of a source says what it is. Any other is a page's address.
 FACT, FILE, BRIEF, AUTHOR = "kit:", "file:", "brief", "author"
@@ -103,7 +103,7 @@ class Rules:
     # Facts that have changed, as (old, new).
     corrections: Sequence[tuple[str, str]] = ()
     # Given a text, a claim in it and the (old, new) that it matches: is it about something else?
-    is_still_true: Callable[[str, Span, str, str], bool] | None = None
+    is_still_true: Callable[[str, TextRange, str, str], bool] | None = None
     today: date | None = None
     # Words given word for word are their own brief, so only the verifier can fault their claims.
     is_as_given: bool = False

@@ -21,7 +21,7 @@ from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import Entry, texts, with_limits
 from copydesk.kit.history import corrections_since
 from copydesk.kit.records import (
-    as_they_hold_in,
+    as_they_apply_in,
     corrections_for,
     entries_for,
     entries_for_checks,
@@ -137,7 +137,7 @@ async def _corrections(
                 fact = Entry("fact", each.new, each.topic)
                 olds = [each.old] if each.old else _given_instead(fact, brief, is_a_row)
                 found += [(old, each.new) for old in olds]
-            pairs += await as_they_hold_in(reader, thread, scope, found)
+            pairs += await as_they_apply_in(reader, thread, scope, found)
     return list(dict.fromkeys(pairs))
 
 
@@ -222,7 +222,7 @@ def _unmarked(
         spans, is_fine = lost_words(text, old, new), subjects.is_still_true
         if (old, new) in post.kit_marks.corrections:
             # It lost its approval over this, so its card must say why.
-            spans, is_fine = spans + resting_on(text, old, new), subjects.is_borne_out
+            spans, is_fine = spans + resting_on(text, old, new), subjects.is_supported
         for start, end in spans if spans and new in known and relies_on(text, old, new) else ():
             is_marked = any(found.start < end and start < found.end for found in problems)
             if not (is_marked or is_fine(text, (start, end), old, new)):

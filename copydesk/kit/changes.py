@@ -12,7 +12,7 @@ from copydesk.errors import Refused
 from copydesk.kit.edits import Edit, edited
 from copydesk.kit.entries import Entry, require_sound
 from copydesk.kit.history import move_corrections, record_change
-from copydesk.kit.records import Kit, KitCard, Step, brand_kit, load_kit, own_kit, own_scope
+from copydesk.kit.records import Kit, KitCard, UndoStep, brand_kit, load_kit, own_kit, own_scope
 from copydesk.kit.scopes import why_it_stays
 from copydesk.kit.sheets import word_list
 from copydesk.outbox.views import refresh, show
@@ -106,7 +106,7 @@ async def share(
     ]
     card = await commit(tx, card_id, thread, edits, by)
     await _relist(tx, thread, dict(zip(moved, card.listed or (), strict=False)))
-    taken = [Step(scope=own.id, removed=entry) for entry in moved.values()]
+    taken = [UndoStep(scope=own.id, removed=entry) for entry in moved.values()]
     await report(tx, card.but(steps=[*card.steps, *taken]), by)
 
 

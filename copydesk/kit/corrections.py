@@ -62,14 +62,14 @@ def outdated_by(new: Entry, brief: str) -> Iterator[str]:
 def relies_on(text: str, old: str, new: str) -> bool:
     if resting_on(text, old, new):
         return True
-    lost = giveaways(old, new)
+    lost = dropped_words(old, new)
     if new:
         return bool(lost & keywords(text))
     return len(lost & keywords(text)) * 2 >= len(lost) > 0
 
 
 @lru_cache(maxsize=1024)
-def giveaways(old: str, new: str) -> frozenset[str]:
+def dropped_words(old: str, new: str) -> frozenset[str]:
     """The words that the fact has lost. They show a changed value that is no figure."""
     lost = telling_words(old) - keywords(new)
     # A new price may name its product more briefly than the old one did.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import Difference
-from copydesk.kit.records import Kit, Step
+from copydesk.kit.records import Kit, UndoStep
 from copydesk.store import Value
 
 
@@ -35,7 +35,7 @@ class Edited(NamedTuple):
     # For each edit, the key of the entry that now says it. Empty if it only forgot.
     keys: list[str]
     difference: Difference
-    steps: list[Step]
+    steps: list[UndoStep]
 
 
 def edited(kit: Kit, edits: Sequence[Edit], by: str, shared: Sequence[Entry] = ()) -> Edited:
@@ -64,7 +64,7 @@ def edited(kit: Kit, edits: Sequence[Edit], by: str, shared: Sequence[Entry] = (
         if new and edit.is_news:
             difference.announced.append(new)
         if added or removed:
-            steps.append(Step(scope=kit.id, added=added, removed=removed))
+            steps.append(UndoStep(scope=kit.id, added=added, removed=removed))
         keys.append(f"{kit.id}/{new.number}" if new else "")
     return Edited(kit.but(entries=[*entries.values()], last_number=number), keys, difference, steps)
 

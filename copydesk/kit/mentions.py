@@ -13,7 +13,7 @@ from copydesk.checks.claims.text import fold
 from copydesk.checks.claims.units import CURRENCIES
 from copydesk.checks.findings import digest
 from copydesk.checks.sources import brief_of
-from copydesk.kit.corrections import giveaways, required_of_a_brief
+from copydesk.kit.corrections import dropped_words, required_of_a_brief
 from copydesk.kit.entries import texts
 from copydesk.kit.history import KitChange
 from copydesk.kit.statements import terms
@@ -90,7 +90,7 @@ async def posts_to_recheck(reader: Reader, change: KitChange) -> set[str] | None
     for old, new in difference.corrections:
         if _lost_a_promise(old, new):
             return None
-        wanted.update([_fact(old)], giveaways(old, new), _lost_figures(old, new))
+        wanted.update([_fact(old)], dropped_words(old, new), _lost_figures(old, new))
     for fact in difference.announced:
         for required in required_of_a_brief(fact):
             if not required:

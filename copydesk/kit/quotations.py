@@ -4,7 +4,7 @@ import re
 
 import regex
 
-Span = tuple[int, int]
+TextRange = tuple[int, int]
 
 # Models straighten these as they copy. Each stands for one character, so positions stay.
 _PLAIN = str.maketrans("“”„«»‘’–—‑", '"""""\'\'---')
@@ -18,7 +18,7 @@ _EDGE = regex.compile(
 )
 
 
-def spans_of(quote: str, text: str) -> list[Span]:
+def spans_of(quote: str, text: str) -> list[TextRange]:
     """Wherever it stands as whole words, without the quotation marks around it."""
     words = _unwrapped(_BLOCK_QUOTE.sub("", quote.translate(_PLAIN)).strip()).split()
     if not words:

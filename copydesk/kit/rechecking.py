@@ -13,7 +13,7 @@ from copydesk.checks.sources import brief_of, checked, subjects_for
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import texts
 from copydesk.kit.history import Difference, KitChange, last_change
-from copydesk.kit.records import as_they_hold_in, scopes_of
+from copydesk.kit.records import as_they_apply_in, scopes_of
 from copydesk.kit.subjects import lost_words
 from copydesk.networks import NETWORKS
 from copydesk.posts.changes import without_approval
@@ -52,7 +52,7 @@ async def recheck(tx: Transaction, post_id: str) -> bool:
         before = await tx.get(Post, post_id)
         if not await may_matter(tx, before, change):
             continue
-        post, is_hit = await _held_against(tx, before, change)
+        post, is_hit = await _checked_against(tx, before, change)
         if is_hit:
             tx.put(_hit(post, change))
             post = without_approval(post)
@@ -75,12 +75,12 @@ async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
     if len(posts) > _LOOKED_AT:
         return True
     for post, change in product([post for post in posts if post.approved_by], changes):
-        if await may_matter(tx, post, change) and (await _held_against(tx, post, change))[1]:
+        if await may_matter(tx, post, change) and (await _checked_against(tx, post, change))[1]:
             return True
     return False
 
 
-async def _held_against(reader: Reader, before: Post, change: KitChange) -> tuple[Post, bool]:
+async def _checked_against(reader: Reader, before: Post, change: KitChange) -> tuple[Post, bool]:
     """The post with its marks brought up to date, and whether it needs approval again."""
     standing = _still_outdated(before.kit_marks.corrections, change.difference)
     relied_on = await _newly_outdated(reader, before, change, standing)
@@ -145,7 +145,7 @@ async def _newly_outdated(
         return []
     subjects = await subjects_for(reader, post)
     # Nobody will read an approved post again, so a fact can clear it, but a guess cannot.
-    is_fine = subjects.is_borne_out if post.approved_by else subjects.is_still_true
+    is_fine = subjects.is_supported if post.approved_by else subjects.is_still_true
 
     def is_outdated(old: str, new: str) -> bool:
         spans = resting_on(text, old, new) or lost_words(text, old, new)
@@ -153,7 +153,7 @@ async def _newly_outdated(
             return relies_on(text, old, new)
         return not all(is_fine(text, span, old, new) for span in spans)
 
-    here = await as_they_hold_in(reader, post.thread, change.scope, found)
+    here = await as_they_apply_in(reader, post.thread, change.scope, found)
     return [pair for pair in here if pair not in standing and is_outdated(*pair)]
 
 

@@ -18,7 +18,7 @@ class Kit(Record):
     last_number: int = 0
 
 
-class Step(Value):
+class UndoStep(Value):
     """What `Undo` needs to take one edit back."""
 
     scope: str
@@ -40,7 +40,7 @@ class KitCard(Record):
     # It lists what was just taught to a channel's kit, and offers to share all of that.
     offers_sharing: bool = False
     # The change that it reports, and who accepted its preview.
-    steps: tuple[Step, ...] = ()
+    steps: tuple[UndoStep, ...] = ()
     applied_by: str = ""
 
     def indexes(self) -> dict[str, float]:
@@ -111,7 +111,7 @@ async def corrections_for(
     return [(old, new if new in known else "") for old, new in corrections]
 
 
-async def as_they_hold_in(
+async def as_they_apply_in(
     reader: Reader, thread: str, scope: str, corrections: Sequence[tuple[str, str]]
 ) -> list[tuple[str, str]]:
     """A kit's corrections as they apply in a thread, where the channel's own facts win."""

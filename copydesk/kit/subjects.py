@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from copydesk.checks import resting_on
-from copydesk.checks.problems import Span
+from copydesk.checks.problems import TextRange
 from copydesk.kit.entries import Entry
 from copydesk.kit.statements import PARTS, Clause, clauses, telling_words, terms
 from copydesk.text.relevance import keywords, sentences
@@ -21,10 +21,10 @@ class Subjects:
     # Empty for words given word for word, which cannot vouch for themselves.
     brief: str = ""
 
-    def is_still_true(self, text: str, span: Span, old: str, new: str) -> bool:
-        return self._is_of_another(text, span, old, new) or self.is_borne_out(text, span, old, new)
+    def is_still_true(self, text: str, span: TextRange, old: str, new: str) -> bool:
+        return self._is_of_another(text, span, old, new) or self.is_supported(text, span, old, new)
 
-    def is_borne_out(self, text: str, span: Span, old: str, new: str) -> bool:
+    def is_supported(self, text: str, span: TextRange, old: str, new: str) -> bool:
         """The words name another subject of the kit or the brief, and not the corrected one."""
         clause, _ = _clause_at(text, span)
         named, corrected = clause.owner or terms(text), self._subject(old, new)
@@ -47,7 +47,7 @@ class Subjects:
                 return True
         return False
 
-    def _is_of_another(self, text: str, span: Span, old: str, new: str) -> bool:
+    def _is_of_another(self, text: str, span: TextRange, old: str, new: str) -> bool:
         subject = self._subject(old, new)
         if subject & terms(text):
             return False
@@ -61,7 +61,7 @@ class Subjects:
         return _subject_of(old, next((fact.topic for fact in self.facts if fact.text == new), ""))
 
 
-def lost_words(text: str, old: str, new: str) -> list[Span]:
+def lost_words(text: str, old: str, new: str) -> list[TextRange]:
     """Where a post gives a changed value that is no figure, such as a material."""
     lost = telling_words(old) - keywords(new) - _subject_of(old, "")
     if not lost & keywords(text) or resting_on(old, old, new):
@@ -73,7 +73,7 @@ def _subject_of(fact: str, topic: str) -> frozenset[str]:
     return terms(topic).union(*(clause.owner for clause in clauses(fact)))
 
 
-def _clause_at(text: str, span: Span) -> tuple[Clause, str]:
+def _clause_at(text: str, span: TextRange) -> tuple[Clause, str]:
     """The clause that holds these words, and what it says before them."""
     start, sentence = 0, text
     for sentence in sentences(text):

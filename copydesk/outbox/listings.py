@@ -36,7 +36,7 @@ class Page(NamedTuple, Generic[R]):
     next: Cursor | None
 
 
-class Listing(Generic[R]):
+class PagedList(Generic[R]):
     def __init__(self, reader: Reader, sections: Sequence[Section[Any]]) -> None:
         self._reader = reader
         self._sections = sections

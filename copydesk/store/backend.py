@@ -19,7 +19,7 @@ class Key(NamedTuple):
     id: str
 
 
-class Span(NamedTuple):
+class IndexRange(NamedTuple):
     """The part of an index between two scores, both included."""
 
     table: str
@@ -45,7 +45,7 @@ class Expected(NamedTuple):
     """What a transaction saw. The sizes of its scans catch a record that has joined one since."""
 
     revisions: dict[Key, int]
-    sizes: dict[Span, int]
+    sizes: dict[IndexRange, int]
 
 
 class Conflict(Exception):
@@ -68,10 +68,12 @@ class Backend(Protocol):
 
     async def read(self, key: Key) -> Row | None: ...
 
-    async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
+    async def scan(
+        self, index_range: IndexRange, limit: int | None, *, backwards: bool
+    ) -> list[Row]:
         """By score, and then by id."""
 
-    async def count(self, span: Span) -> int: ...
+    async def count(self, index_range: IndexRange) -> int: ...
 
     async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         """Apply every write if all is still as expected, or raise `Conflict`."""

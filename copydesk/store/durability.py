@@ -13,7 +13,7 @@ _HOSTS = ("DYNO", "RENDER", "K_SERVICE", "FLY_APP_NAME", "RAILWAY_ENVIRONMENT_NA
 _FLEETING = ("overlay", "tmpfs", "ramfs")
 
 
-async def dangers(settings: CoreSettings) -> list[str]:
+async def durability_warnings(settings: CoreSettings) -> list[str]:
     if settings.redis_url:
         return await _of_redis(settings.redis_url.get_secret_value())
     if not _is_temporary(settings.copydesk_data_dir):

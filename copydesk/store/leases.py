@@ -19,7 +19,7 @@ class Lease(Record):
     table = "lease"
 
 
-class Pulse(Record):
+class Heartbeat(Record):
     """Renews a lease. It is a separate record, so that renewing keeps the fencing token."""
 
     table = "pulse"
@@ -28,7 +28,7 @@ class Pulse(Record):
 
 
 @asynccontextmanager
-async def seized(store: Store, name: str) -> AsyncIterator[None]:
+async def seize_lease(store: Store, name: str) -> AsyncIterator[None]:
     """Takes the lease at once, for a job that Docket handed out. An earlier holder cannot write."""
     token = FENCE.set(await store.run(_take, name))
     try:
@@ -37,7 +37,7 @@ async def seized(store: Store, name: str) -> AsyncIterator[None]:
         FENCE.reset(token)
 
 
-async def hold(
+async def hold_lease(
     store: Store, name: str, seconds: float, duty: Callable[[], Awaitable[None]]
 ) -> None:
     """Waits for the lease, and does the duty until it is lost."""
@@ -60,18 +60,18 @@ async def hold(
 async def _wait_for(store: Store, name: str, seconds: float) -> Fence:
     last, since = None, monotonic()
 
-    async def take_if_still(tx: Transaction, seen: Pulse | None) -> Fence | None:
-        if await tx.find(Pulse, name) != seen:
+    async def take_if_still(tx: Transaction, seen: Heartbeat | None) -> Fence | None:
+        if await tx.find(Heartbeat, name) != seen:
             return None
         fence = await _take(tx, name)
-        tx.put(Pulse(id=name, holder=fence.revision))
+        tx.put(Heartbeat(id=name, holder=fence.revision))
         return fence
 
-    async for _ in store.changes(Pulse, every=seconds / _BEATS_A_LEASE):
-        if (pulse := await store.find(Pulse, name)) != last:
-            last, since = pulse, monotonic()
-        is_free = pulse is None or monotonic() - since > seconds
-        if is_free and (fence := await store.run(take_if_still, pulse)):
+    async for _ in store.changes(Heartbeat, every=seconds / _BEATS_A_LEASE):
+        if (heartbeat := await store.find(Heartbeat, name)) != last:
+            last, since = heartbeat, monotonic()
+        is_free = heartbeat is None or monotonic() - since > seconds
+        if is_free and (fence := await store.run(take_if_still, heartbeat)):
             return fence
     raise AssertionError("unreachable")
 
@@ -85,14 +85,14 @@ async def _take(tx: Transaction, name: str) -> Fence:
 
 async def _keep_beating(store: Store, name: str, seconds: float) -> None:
     async def beat(tx: Transaction) -> None:
-        pulse = await tx.find(Pulse, name)
-        if pulse is None:
+        heartbeat = await tx.find(Heartbeat, name)
+        if heartbeat is None:
             # It has not been taken over if the whole store has gone.
             await own.require_lease()
             raise LeaseLost(name)
-        tx.put(pulse.but(beat=pulse.beat + 1))
+        tx.put(heartbeat.but(beat=heartbeat.beat + 1))
 
-    # A store of its own, so that a long transaction does not hold up the pulse.
+    # A store of its own, so that a long transaction does not hold up the heartbeat.
     own = Store(store.backend)
     while True:
         await asyncio.sleep(seconds / _BEATS_A_LEASE)
@@ -100,5 +100,5 @@ async def _keep_beating(store: Store, name: str, seconds: float) -> None:
 
 
 async def _release(tx: Transaction, name: str) -> None:
-    if pulse := await tx.find(Pulse, name):
-        tx.delete(pulse)
+    if heartbeat := await tx.find(Heartbeat, name):
+        tx.delete(heartbeat)

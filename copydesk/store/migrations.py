@@ -23,13 +23,13 @@ from copydesk.store.plain import Plain, Tables
 log = structlog.get_logger()
 
 
-class Step(NamedTuple):
+class Migration(NamedTuple):
     records: Callable[[Tables], Tables]
     picture: Callable[[str, bytes], bytes]
 
 
 # By the format that each one makes.
-STEPS = {2: Step(to_format_2.records, to_format_2.picture)}
+STEPS = {2: Migration(to_format_2.records, to_format_2.picture)}
 
 
 def migrated_records(records: list[Write], format: int) -> list[Write]:
@@ -95,7 +95,7 @@ async def _rewrite_pictures(database: Database, names: Iterable[str], format: in
                 await database.write_file(name, new)
 
 
-def _steps_from(format: int) -> list[Step]:
+def _steps_from(format: int) -> list[Migration]:
     return [STEPS[made] for made in range(format + 1, FORMAT_VERSION + 1)]
 
 

@@ -9,9 +9,9 @@ from copydesk.store.backend import (
     Database,
     Expected,
     FormatChanged,
+    IndexRange,
     Key,
     Row,
-    Span,
     Write,
 )
 from copydesk.store.migrations import changes
@@ -39,19 +39,23 @@ class OlderData:
             return await self._database.read(key)
         return copy[key][0] if key in copy else None
 
-    async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
+    async def scan(
+        self, index_range: IndexRange, limit: int | None, *, backwards: bool
+    ) -> list[Row]:
         if (copy := await self._migrated_copy()) is None:
-            return await self._database.scan(span, limit, backwards=backwards)
+            return await self._database.scan(index_range, limit, backwards=backwards)
         listed = [
-            (record.indexes[span.name], row)
+            (record.indexes[index_range.name], row)
             for key, (row, record) in copy.items()
-            if key.table == span.table and span.name in record.indexes
+            if key.table == index_range.table and index_range.name in record.indexes
         ]
         ordered = sorted(listed, reverse=backwards)
-        return [row for score, row in ordered if span.since <= score <= span.up_to][:limit]
+        return [row for score, row in ordered if index_range.since <= score <= index_range.up_to][
+            :limit
+        ]
 
-    async def count(self, span: Span) -> int:
-        return len(await self.scan(span, None, backwards=False))
+    async def count(self, index_range: IndexRange) -> int:
+        return len(await self.scan(index_range, None, backwards=False))
 
     async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         if writes:

@@ -19,9 +19,9 @@ from copydesk.store.backend import (
     Conflict,
     Expected,
     FormatChanged,
+    IndexRange,
     Key,
     Row,
-    Span,
     Unavailable,
     Write,
     require_known_format,
@@ -56,19 +56,21 @@ class RedisBackend:
         revision, body = await self._call("HMGET", name, "revision", "json")
         return Row(key.id, int(revision), body.decode()) if body else None
 
-    async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
+    async def scan(
+        self, index_range: IndexRange, limit: int | None, *, backwards: bool
+    ) -> list[Row]:
         rows = await self._lua(
-            "scan", *_bounds(span), -1 if limit is None else limit, int(backwards)
+            "scan", *_bounds(index_range), -1 if limit is None else limit, int(backwards)
         )
         return [Row(id.decode(), int(revision), body.decode()) for id, revision, body in rows]
 
-    async def count(self, span: Span) -> int:
-        index = f"{self._prefix}index:{span.table}:{span.name}"
-        return int(await self._call("ZCOUNT", index, *_bounds(span)[2:]))
+    async def count(self, index_range: IndexRange) -> int:
+        index = f"{self._prefix}index:{index_range.table}:{index_range.name}"
+        return int(await self._call("ZCOUNT", index, *_bounds(index_range)[2:]))
 
     async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         revisions = [[*key, revision] for key, revision in expected.revisions.items()]
-        sizes = [[*_bounds(span), size] for span, size in expected.sizes.items()]
+        sizes = [[*_bounds(index_range), size] for index_range, size in expected.sizes.items()]
         # With its token, a commit whose answer was lost can be sent again.
         token = f"{self._me}:{next(self._commits)}"
         payload = json.dumps([revisions, sizes, _changes(writes)], ensure_ascii=False)
@@ -206,5 +208,5 @@ def _changes(writes: Sequence[Write]) -> list[list[object]]:
     ]
 
 
-def _bounds(span: Span) -> tuple[str, str, str, str]:
-    return span.table, span.name, repr(span.since), repr(span.up_to)
+def _bounds(index_range: IndexRange) -> tuple[str, str, str, str]:
+    return index_range.table, index_range.name, repr(index_range.since), repr(index_range.up_to)

@@ -21,9 +21,9 @@ from copydesk.store.backend import (
     Conflict,
     Expected,
     FormatChanged,
+    IndexRange,
     Key,
     Row,
-    Span,
     Unavailable,
     Write,
     require_known_format,
@@ -36,10 +36,10 @@ T = TypeVar("T")
 FILE_NAME = "copydesk.sqlite3"
 LOCK_NAME = "copydesk.lock"
 
-_IN_SPAN = "kind=? AND name=? AND score BETWEEN ? AND ?"
+_IN_RANGE = "kind=? AND name=? AND score BETWEEN ? AND ?"
 _SCAN = f"""
 SELECT id, revision, json FROM entries JOIN records USING (kind, id)
-WHERE {_IN_SPAN} ORDER BY score {{way}}, id {{way}} LIMIT ?
+WHERE {_IN_RANGE} ORDER BY score {{way}}, id {{way}} LIMIT ?
 """
 _SHORT_READ = 256
 # As large as a large commit, since a small write may still fit where that failed.
@@ -96,18 +96,20 @@ class SqliteBackend:
         )
         return rows[0] if rows else None
 
-    async def scan(self, span: Span, limit: int | None, *, backwards: bool) -> list[Row]:
+    async def scan(
+        self, index_range: IndexRange, limit: int | None, *, backwards: bool
+    ) -> list[Row]:
         query = _SCAN.format(way="DESC" if backwards else "ASC")
         most = sys.maxsize if limit is None else limit
-        rows = await self._select(query, (*span, min(most, _SHORT_READ + 1)))
+        rows = await self._select(query, (*index_range, min(most, _SHORT_READ + 1)))
         if len(rows) <= _SHORT_READ:
             return rows
         return await _on(
-            self._scanner.thread, lambda: _rows(self._scanner.db, query, (*span, most))
+            self._scanner.thread, lambda: _rows(self._scanner.db, query, (*index_range, most))
         )
 
-    async def count(self, span: Span) -> int:
-        return await _on(self._thread, lambda: self._count(span))
+    async def count(self, index_range: IndexRange) -> int:
+        return await _on(self._thread, lambda: self._count(index_range))
 
     async def commit(self, expected: Expected, writes: Sequence[Write]) -> None:
         await _on(self._thread, lambda: self._commit(expected, writes))
@@ -173,8 +175,8 @@ class SqliteBackend:
         self._rows_unyielded += len(rows) + 1
         return rows
 
-    def _count(self, span: Span) -> int:
-        found = self._db.execute(f"SELECT count(*) FROM entries WHERE {_IN_SPAN}", span)
+    def _count(self, index_range: IndexRange) -> int:
+        found = self._db.execute(f"SELECT count(*) FROM entries WHERE {_IN_RANGE}", index_range)
         return int(found.fetchone()[0])
 
     def _commit(self, expected: Expected, writes: Sequence[Write]) -> None:
@@ -185,9 +187,9 @@ class SqliteBackend:
                 ).fetchone()
                 if (row[0] if row else ABSENT) != revision:
                     raise Conflict(key)
-            for span, size in expected.sizes.items():
-                if self._count(span) != size:
-                    raise Conflict(span)
+            for index_range, size in expected.sizes.items():
+                if self._count(index_range) != size:
+                    raise Conflict(index_range)
             self._write(writes, expected.revisions)
 
     def _probe(self) -> None:

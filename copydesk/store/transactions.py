@@ -19,9 +19,9 @@ from copydesk.store.backend import (
     Backend,
     Conflict,
     Expected,
+    IndexRange,
     Key,
     Row,
-    Span,
     Unavailable,
     Write,
 )
@@ -65,19 +65,21 @@ class Reader:
         limit: int | None = None,
         backwards: bool = False,
     ) -> list[R]:
-        rows = await self._rows(Span(kind.table, index, since, up_to), limit, backwards)
+        rows = await self._rows(IndexRange(kind.table, index, since, up_to), limit, backwards)
         return [self._load(kind, row) for row in rows]
 
     async def snapshot(self, kind: type[R], index: str) -> AsyncIterator[R]:
         """A long index as of one instant, with each record parsed only when its turn comes."""
-        for row in await self._rows(Span(kind.table, index, -math.inf, math.inf), None, False):
+        for row in await self._rows(
+            IndexRange(kind.table, index, -math.inf, math.inf), None, False
+        ):
             yield self._load(kind, row)
 
     async def count(self, kind: type[Record], index: str) -> int:
-        return await self._backend.count(Span(kind.table, index, -math.inf, math.inf))
+        return await self._backend.count(IndexRange(kind.table, index, -math.inf, math.inf))
 
-    async def _rows(self, span: Span, limit: int | None, backwards: bool) -> list[Row]:
-        return await self._backend.scan(span, limit, backwards=backwards)
+    async def _rows(self, index_range: IndexRange, limit: int | None, backwards: bool) -> list[Row]:
+        return await self._backend.scan(index_range, limit, backwards=backwards)
 
     def _load(self, kind: type[R], row: Row) -> R:
         return kind.model_validate_json(row.json)
@@ -121,10 +123,10 @@ class Transaction(Reader):
     def delete(self, record: Record) -> None:
         self.written[Key(record.table, record.id)] = None
 
-    async def _rows(self, span: Span, limit: int | None, backwards: bool) -> list[Row]:
-        rows = await super()._rows(span, limit, backwards)
+    async def _rows(self, index_range: IndexRange, limit: int | None, backwards: bool) -> list[Row]:
+        rows = await super()._rows(index_range, limit, backwards)
         if limit is None:
-            self.expected.sizes.setdefault(span, len(rows))
+            self.expected.sizes.setdefault(index_range, len(rows))
         return rows
 
     def _load(self, kind: type[R], row: Row) -> R:

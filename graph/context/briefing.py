@@ -14,7 +14,7 @@ from copydesk.kit.edit_lessons import Fix, fixes_in
 from copydesk.kit.entries import Entry, texts
 from copydesk.kit.records import entries_for
 from copydesk.text.relevance import most_relevant, sentences
-from graph.context.room import best_passages, rooms_for, shared_out, size
+from graph.context.prompt_budget import best_passages, rooms_for, shared_out, size
 from graph.prompts import as_data
 from graph.state import Services
 from graph.tools.archive import kit_search

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from copydesk.calendar.slots import day_name
 from copydesk.campaigns.plans import Plan
 from copydesk.posts.post import Post
-from graph.context.room import size
+from graph.context.prompt_budget import size
 
 # In a longer plan, the posts further off are told by their angles alone.
 _NEAR = 6

@@ -27,7 +27,7 @@ log = structlog.get_logger()
 async def coordinator(state: State, runtime: Context) -> None:
     store = runtime.context.store
     plan = await store.run(runs.start, state["plan"])
-    live = LiveFeed(store, plan.run_view)
+    live = LiveFeed(store, plan.progress_view)
     stopped = asyncio.create_task(_until_stopped(store, plan.id))
 
     def begin(step: Step, needs: Sequence[Awaitable[StepState]]) -> Awaitable[StepState]:
@@ -103,5 +103,5 @@ async def _record(tx: Transaction, plan: Plan, step: Step, post: Post | None = N
     if post and plan.started_at:
         # Cards that wait for Slack together go out in the order of their numbers.
         await save_post(tx, post, order=plan.started_at.timestamp() + post.number / 1000)
-    await refresh(tx, plan.run_view)
+    await refresh(tx, plan.progress_view)
     return True

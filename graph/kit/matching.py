@@ -70,7 +70,7 @@ async def entries_about(
 ) -> dict[str, str]:
     """By key, what would remain of each entry without the subject."""
     keys = list(kit)
-    positions = await _bearing_on(asker, [*kit.values()], f"{about} {message}")
+    positions = await _relevant_to(asker, [*kit.values()], f"{about} {message}")
     shown = {number: keys[position] for number, position in enumerate(positions, 1)}
 
     def rest_of(match: Match) -> str | None:
@@ -100,7 +100,7 @@ async def _replacements(
     families = {_FAMILIES[entry.kind] for entry in new}
     alike = [entry for entry in known if _FAMILIES[entry.kind] in families]
     topic = " ".join(map(_line, new))
-    shown = [alike[position] for position in await _bearing_on(asker, alike, topic)]
+    shown = [alike[position] for position in await _relevant_to(asker, alike, topic)]
     # Numbered on from the kit's, so that the two lists cannot be mixed up.
     old_by_number, by_number = dict(enumerate(shown, 1)), dict(enumerate(edits, len(shown) + 1))
 
@@ -138,7 +138,7 @@ def _in_place_of(old: Entry, earlier: Edit | None, edit: Edit, swap: Replacement
     return Entry(old.kind, text, old.topic or new.topic)
 
 
-async def _bearing_on(asker: Asker, entries: Sequence[Entry], topic: str) -> list[int]:
+async def _relevant_to(asker: Asker, entries: Sequence[Entry], topic: str) -> list[int]:
     """The positions of all that fit in a prompt, or else of the most relevant."""
     room = _SMALL_ROOM if asker.is_small else asker.settings.copydesk_prompt_tokens
     lines = [_line(entry) for entry in entries]

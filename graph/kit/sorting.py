@@ -9,7 +9,7 @@ from copydesk.kit.edit_lessons import as_lesson
 from copydesk.kit.edits import Edit
 from copydesk.kit.entries import Entry, Kind
 from copydesk.kit.proposals import Part, Proposal
-from copydesk.kit.quotations import Span, cut, spans_of, spliced
+from copydesk.kit.quotations import TextRange, cut, spans_of, spliced
 from copydesk.kit.sheets import rejected_lines, with_headings
 from copydesk.text.relevance import sentences
 from copydesk.text.wording import shortened
@@ -53,7 +53,7 @@ class Sorted(Contract):
 class Found(NamedTuple):
     edit: Edit
     # Everywhere that its words stand in the text.
-    spans: list[Span]
+    spans: list[TextRange]
 
 
 async def sort_part(asker: Asker, proposal: Proposal, part: Part) -> list[Edit]:
@@ -140,5 +140,5 @@ def _left_out(found: list[Found], text: str) -> Iterator[Edit]:
                 yield Edit(new=Entry("fact", sentence), is_kept=False)
 
 
-def _touches(span: Span, others: list[Span]) -> bool:
+def _touches(span: TextRange, others: list[TextRange]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in others)

@@ -17,9 +17,9 @@ from copydesk.networks import SOCIAL
 from copydesk.posts.saving import thread_posts
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
-from graph.context.room import room_for_posts
+from graph.context.prompt_budget import room_for_posts
 from graph.context.the_set import day_of, siblings_of
-from graph.manager.tasks import PHRASE, ProposedTask, again_for, sound_tasks
+from graph.manager.tasks import PHRASE, ProposedTask, tasks_for_changed_posts, valid_tasks
 from graph.model.client import Call
 from graph.model.contracts import Contract, at_most, one_of
 from graph.model.failures import UnusableReply
@@ -55,7 +55,7 @@ async def manager(state: State, runtime: Context) -> State:
     is_ahead = outline.launch and outline.launch >= today
     launch = outline.launch if is_ahead and any(map(_waits_for_a_day, outline.posts)) else None
     if not (sketch.rethink or launch) and all(post.angle for post in outline.posts):
-        outline = outline.but(tasks=again_for(outline))
+        outline = outline.but(tasks=tasks_for_changed_posts(outline))
         return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
 
     services, is_small = runtime.context, runtime.context.has_a_small_model
@@ -180,13 +180,13 @@ def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, toda
         posts.append(post)
     if not sketch.rethink:
         outline = outline.but(posts=posts)
-        return outline.but(tasks=again_for(outline))
+        return outline.but(tasks=tasks_for_changed_posts(outline))
     questions = (shortened(q, PHRASE) for q in proposal.questions if q.endswith(("?", "？")))
     return outline.but(
         goal=shortened(proposal.goal or outline.title, PHRASE),
         audience=shortened(proposal.audience, PHRASE),
         posts=posts,
-        tasks=sound_tasks(proposal.tasks, posts, outline.title),
+        tasks=valid_tasks(proposal.tasks, posts, outline.title),
         questions=list(dict.fromkeys(questions))[:3],
     )
 

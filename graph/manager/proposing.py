@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copydesk.access.visibility import draws_on_its_brand
 from copydesk.campaigns import runs
 from copydesk.campaigns.campaign import Turn, is_wanted
-from copydesk.campaigns.network_zones import outline_at_home
+from copydesk.campaigns.network_zones import outline_in_network_zones
 from copydesk.campaigns.plan_differences import differences
 from copydesk.campaigns.plans import Outline, Plan, Task
 from copydesk.campaigns.sketches import Sketch
@@ -13,7 +13,7 @@ from copydesk.errors import Refused
 from copydesk.store import Transaction
 from copydesk.text.wording import shortened
 from graph.context.records import records_for
-from graph.manager.tasks import again_for, without_idle_research
+from graph.manager.tasks import tasks_for_changed_posts, without_idle_research
 from graph.runtime.live_text import LiveFeed
 from graph.state import Context, Services, State
 from graph.workers.planner import dated
@@ -31,11 +31,13 @@ async def planner(state: State, runtime: Context) -> State:
         posts = await dated(
             runtime.context, state["thread"], sketch.outline, live.writer("planner")
         )
-    outline = outline_at_home(sketch.outline.but(posts=posts), runtime.context.store.clock())
+    outline = outline_in_network_zones(
+        sketch.outline.but(posts=posts), runtime.context.store.clock()
+    )
     outline = outline.but(
         posts=sorted(outline.posts, key=lambda p: p.at.timestamp() if p.at else 0)
     )
-    outline = outline.but(tasks=again_for(outline))
+    outline = outline.but(tasks=tasks_for_changed_posts(outline))
     return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
 
 

@@ -25,10 +25,10 @@ class ProposedTask(Contract):
     searches: list[str] = at_most(MAX_SEARCHES)
 
 
-def again_for(outline: Outline) -> list[Task]:
+def tasks_for_changed_posts(outline: Outline) -> list[Task]:
     """The same tasks, for posts that have changed."""
     proposed = [ProposedTask(**task.model_dump(exclude={"posts"})) for task in outline.tasks]
-    return sound_tasks(proposed, outline.posts, outline.title)
+    return valid_tasks(proposed, outline.posts, outline.title)
 
 
 def _phrase(text: str) -> str:
@@ -49,7 +49,7 @@ def without_idle_research(tasks: Sequence[Task]) -> list[Task]:
     return list(kept.values())
 
 
-def sound_tasks(
+def valid_tasks(
     proposed: Sequence[ProposedTask], posts: Sequence[PlannedPost], title: str
 ) -> list[Task]:
     """Work flows one way, from research and timing to writing to review, so no cycle survives."""

@@ -16,7 +16,7 @@ from copydesk.campaigns.campaign import Campaign, spend
 from copydesk.settings import CoreSettings
 from copydesk.store import Store
 from copydesk.telemetry.metrics import MODEL_CALLS, TOKENS, measured
-from copydesk.telemetry.tracing import captured, note_retry, run_with_spans, span
+from copydesk.telemetry.tracing import captured, commit_with_spans, note_retry, span
 from graph.model.calls import Call, Format, Reply
 from graph.model.contracts import Contract
 from graph.model.failures import ModelFailure, UnusableReply
@@ -148,7 +148,9 @@ class Model:
             if refusal:
                 note_retry("format", f"Stepping down to {form}.")
             try:
-                reply = await self._retried(call.thread, partial(self._paid, call, form))
+                reply = await self._retried(
+                    call.thread, partial(self._call_and_count_tokens, call, form)
+                )
                 break
             except ModelFailure as failure:
                 if not failure.is_about_the_request or form == forms[-1]:
@@ -167,7 +169,7 @@ class Model:
             self.limits.append(f"{words} The server said: {detail}" if detail else words)
             log.warning(self.limits[-1])
 
-    async def _paid(self, call: Call, form: Format) -> Reply:
+    async def _call_and_count_tokens(self, call: Call, form: Format) -> Reply:
         with span("model", call.prompt.name, call.prompt.user) as this:
             this.model = self._settings.model_for(call.prompt.role)
             this.prompt_version = call.prompt.version
@@ -183,7 +185,7 @@ class Model:
             call.on_spent(reply.tokens)
         elif self._store:
             charge = partial(spend, thread=call.thread, tokens=reply.tokens)
-            await run_with_spans(self._store, charge)
+            await commit_with_spans(self._store, charge)
         if not reply.finish:
             raise ModelFailure("The model's reply broke off.", transient=True)
         return reply

@@ -6,7 +6,7 @@ from dataclasses import replace
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import Timing
 from copydesk.campaigns.campaign import Campaign, Turn, amend, is_wanted
-from copydesk.campaigns.network_zones import timing_at_home
+from copydesk.campaigns.network_zones import timing_in_network_zone
 from copydesk.campaigns.posting_times import for_writers
 from copydesk.campaigns.runs import reserve_numbers
 from copydesk.campaigns.sketches import Sketch
@@ -34,7 +34,7 @@ def order_for(turn: Turn, sketch: Sketch) -> Order:
     if isinstance(turn.request, Write) and turn.request.launch and not timing.names_days:
         timing = timing.but(days=filter(None, [outline.launch]))
     if outline.zone_is_assumed:
-        timing = timing_at_home(timing, order.network, turn.at)
+        timing = timing_in_network_zone(timing, order.network, turn.at)
     return order.but(timing=timing, brief=sketch.brief)
 
 
@@ -88,7 +88,9 @@ async def exact_words(state: State, runtime: Context) -> None:
     spots = (await roster_of(store, turn.thread)).spots(request.networks, request.accounts)
     orders = [order.but(**spot._asdict()) for spot in spots]
     if not (request.when and request.when.zone):
-        orders = [one.but(timing=timing_at_home(timing, one.network, turn.at)) for one in orders]
+        orders = [
+            one.but(timing=timing_in_network_zone(timing, one.network, turn.at)) for one in orders
+        ]
     await store.run(_add, turn, orders, draft)
 
 

@@ -16,7 +16,6 @@ from copydesk.store.opening import open_store
 from graph.model.client import Call, Model
 from graph.model.failures import UnusableReply
 from graph.prompts import prompt
-from graph.verifier.accounts import Accounts
 from graph.verifier.listing import (
     Sentence,
     as_string,
@@ -24,6 +23,7 @@ from graph.verifier.listing import (
     passages_for,
     sentences_of,
 )
+from graph.verifier.replies import Accounts
 
 # Models skip items of a longer list.
 _SENTENCES_AT_ONCE = 25

@@ -23,7 +23,7 @@ from copydesk.store import Reader
 from copydesk.text.extras import Extra, changed_kinds
 from copydesk.text.languages import language_of
 from graph.context.briefing import Briefing, briefing_for
-from graph.context.room import room_for_posts
+from graph.context.prompt_budget import room_for_posts
 from graph.context.the_set import arc_of, day_of, siblings_of
 from graph.model.client import Call
 from graph.prompts import Prompt, as_data

@@ -35,7 +35,7 @@ class LastLook(Record):
     at: datetime
 
 
-class Mornings:
+class MorningDigests:
     def __init__(self, at: time | None) -> None:
         self._at = at
         self._minute: datetime | None = None

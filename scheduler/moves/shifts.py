@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 from copydesk.access.members import Member, require_teammate
-from copydesk.calendar.dated_words import put_in_doubt
+from copydesk.calendar.dated_words import words_outdated_by_move
 from copydesk.calendar.slots import Move, after_business_days, day_name, instant, local_time
 from copydesk.campaigns.campaign import Campaign, amend
 from copydesk.errors import Refused
@@ -20,7 +20,7 @@ from copydesk.store import Record, Transaction, Value
 MAX_MOVED = 200
 
 
-class Step(Value):
+class PostMove(Value):
     post: str
     version: int
     before: datetime | None
@@ -33,7 +33,7 @@ class Shift(Record):
     """Its view has the same id."""
 
     table = "shift"
-    steps: tuple[Step, ...]
+    steps: tuple[PostMove, ...]
     # Its day before and after.
     launch: tuple[date, date] | None = None
     applied_by: str | None = None
@@ -130,7 +130,7 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
     await refresh(tx, id)
 
 
-def _still_holds(step: Step, post: Post, now: datetime) -> bool:
+def _still_holds(step: PostMove, post: Post, now: datetime) -> bool:
     """Whether the preview is still right.
 
     After "shorter, and move it", a rewrite may come between.
@@ -164,7 +164,7 @@ def _local(post: Post, now: datetime, zone: str | None = None) -> datetime:
     return (post.at or now).astimezone(ZoneInfo(zone or post.zone))
 
 
-def _step(post: Post, days: timedelta, move: Move, now: datetime) -> Step:
+def _step(post: Post, days: timedelta, move: Move, now: datetime) -> PostMove:
     local = _local(post, now, move.zone)
     at: time = local.time() if move.to_time is None else move.to_time
     after = instant(_day_after(local.date(), days, move), at, move.zone or post.zone)
@@ -175,6 +175,8 @@ def _day_after(day: date, days: timedelta, move: Move) -> date:
     return after_business_days(day + days, move.business_days)
 
 
-def _step_to(post: Post, after: datetime, now: datetime) -> Step:
-    dated = put_in_doubt(post, after, now)
-    return Step(post=post.id, version=post.version, before=post.at, after=after, dated_words=dated)
+def _step_to(post: Post, after: datetime, now: datetime) -> PostMove:
+    dated = words_outdated_by_move(post, after, now)
+    return PostMove(
+        post=post.id, version=post.version, before=post.at, after=after, dated_words=dated
+    )

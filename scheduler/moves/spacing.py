@@ -34,7 +34,7 @@ async def space_out(
     times, at = [], tx.now + FIRST_AFTER
     for post in held[:MAX_MOVED]:
         require_teammate(by, post.owner)
-        at = by_day(at, post.zone)
+        at = in_daytime(at, post.zone)
         times.append((post, at))
         at += SPACING
     await preview_times(tx, id, asked_in, times)
@@ -50,7 +50,7 @@ async def retire_previews(tx: Transaction) -> None:
         await refresh(tx, spacing.id)
 
 
-def by_day(at: datetime, zone: str) -> datetime:
+def in_daytime(at: datetime, zone: str) -> datetime:
     """A time at night waits for the morning."""
     local = at.astimezone(ZoneInfo(zone))
     if local.hour in WAKING_HOURS:

@@ -11,7 +11,7 @@ from copydesk.text.wording import counted
 from scheduler.pauses.backlog import ask_about
 
 
-async def attend(tx: Transaction, post: Post) -> bool:
+async def handle_alarm(tx: Transaction, post: Post) -> bool:
     """Deals with a post on hold whose timer fired. False if the hold makes no difference."""
     if not post.hold:
         return False

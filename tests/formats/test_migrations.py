@@ -17,7 +17,7 @@ from bot.settings import Settings
 from copydesk.errors import SetupError
 from copydesk.posts.post import Post
 from copydesk.store import Record, migrations
-from copydesk.store.backend import FORMAT_VERSION, Expected, Key, Span, Write, of_the_team
+from copydesk.store.backend import FORMAT_VERSION, Expected, IndexRange, Key, Write, of_the_team
 from copydesk.store.backup import back_up, made_at, read_backup, restore
 from copydesk.store.opening import open_store
 from copydesk.store.redis_connections import connect
@@ -78,7 +78,7 @@ async def take_over(settings):
 async def assert_indexes_list(backend, records):
     """`dump` tells what each record says of itself. This asks the indexes."""
     for table, name in {(key.table, name) for key, _, indexes in records for name in indexes}:
-        rows = await backend.scan(Span(table, name, -1e99, 1e99), None, backwards=False)
+        rows = await backend.scan(IndexRange(table, name, -1e99, 1e99), None, backwards=False)
         listed = [(at[name], key.id) for key, _, at in records if key.table == table and name in at]
         assert [row.id for row in rows] == [id for _, id in sorted(listed)]
 

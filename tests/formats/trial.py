@@ -34,7 +34,7 @@ def picture(name, content):
     return content.removesuffix(b" at 51N 0W")
 
 
-TRIAL = migrations.Step(records, picture)
+TRIAL = migrations.Migration(records, picture)
 
 
 def die_at(moment):

@@ -48,7 +48,7 @@ async def ring(team):
     """Rings every alarm that is due, so that a test need not wait to see that none acts."""
     due = await team.store.scan(Post, "alarm", up_to=team.clock().timestamp())
     for post in due:
-        await team.store.run(delivery.attend, post.id)
+        await team.store.run(delivery.handle_alarm, post.id)
     return due
 
 

@@ -14,7 +14,7 @@ from copydesk.posts.saving import save_posts
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
-from scheduler.delivery import attend
+from scheduler.delivery import handle_alarm
 from scheduler.moves.spacing import by_day
 from scheduler.pauses.pausing import resume
 from tests.publishers.postiz import PostizServer
@@ -153,7 +153,7 @@ async def test_a_resume_lets_out_none_of_the_posts_whose_timers_had_not_rung(tea
         await store.run(resume, lead, team.clock())
         left = await store.scan(Post, "scheduled")
         assert left
-        await store.run(attend, left[0].id)
+        await store.run(handle_alarm, left[0].id)
     await team.start()
     await card.thread.card("130 posts fell due while everything was paused")
     assert (await team.store.count(Post, "missed"), card.thread.reminders()) == (130, [])

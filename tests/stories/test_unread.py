@@ -16,7 +16,7 @@ UNREAD = "I could not read your message, so nothing has changed"
 async def is_let_out(team, card):
     """Rings its alarm, so that a test need not wait to see that it does not act."""
     (post,) = await team.store.scan(Post, f"thread:{card.thread.id}")
-    await team.store.run(delivery.attend, post.id)
+    await team.store.run(delivery.handle_alarm, post.id)
     return (await team.store.get(Post, post.id)).state == "due"
 
 

@@ -36,7 +36,7 @@ from copydesk.posts.saving import Reminder, save_post
 from copydesk.store import Store, Transaction
 from copydesk.store.sqlite import open_sqlite
 from graph.shortcuts.rewrites import _finish
-from scheduler.delivery import attend
+from scheduler.delivery import handle_alarm
 from scheduler.pauses.backlog import hold_overdue
 from scheduler.publishers import Receipt
 from scheduler.publishing import outcomes
@@ -194,7 +194,7 @@ class PostLife(RuleBasedStateMachine):
         for id in POSTS[:rings]:
             # One rings again if its hold has just ended, or a recheck has just unapproved it.
             for _ in range(3):
-                assert self.run(attend, id)
+                assert self.run(handle_alarm, id)
             alarm = self.posts[id].alarm
             assert alarm is None or alarm > self.now
 

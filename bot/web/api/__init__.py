@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.sending.wire import error_name
+from bot.sending.slack_api import error_name
 from bot.slack.channels import Channels
 from bot.slack.people import People
 from bot.web.api import events, previews, reading, shapes, writing

@@ -11,7 +11,7 @@ from bot.actions import clicks
 from bot.actions.submissions import submit
 from bot.inbox.arrivals import Arrival, Opening, admit
 from bot.inbox.attached import Attached
-from bot.sending.wire import error_name
+from bot.sending.slack_api import error_name
 from bot.slack.buttons import Press
 from bot.web.api import shapes
 from bot.web.api.calls import Call, Failure

@@ -6,7 +6,7 @@ from typing import Literal
 
 from copydesk.access.members import Member, require_teammate
 from copydesk.accounts.records import AccountRef
-from copydesk.calendar.dated_words import put_in_doubt
+from copydesk.calendar.dated_words import words_outdated_by_move
 from copydesk.calendar.slots import local_time
 from copydesk.conversations.places import is_private_talk
 from copydesk.errors import Refused
@@ -72,7 +72,7 @@ def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: dateti
     moved = logged(_retime(post, at), "moved", by, now).but(planned_at=None)
     concerns = [
         f"“{words}”: the dates have moved. Is it still right?"
-        for words in put_in_doubt(post, at, now)
+        for words in words_outdated_by_move(post, at, now)
     ]
     if not concerns:
         return moved

@@ -1,6 +1,6 @@
 """The traces that `copydesk runs` shows. A run is one attempt at a turn, and is made of spans."""
 
-from copydesk.telemetry.tracing.recorder import Tracer, run_with_spans, unexpected_failure
+from copydesk.telemetry.tracing.recorder import Tracer, commit_with_spans, unexpected_failure
 from copydesk.telemetry.tracing.spans import captured, note_retry, span
 
-__all__ = ["Tracer", "captured", "note_retry", "run_with_spans", "span", "unexpected_failure"]
+__all__ = ["Tracer", "captured", "commit_with_spans", "note_retry", "span", "unexpected_failure"]

@@ -74,7 +74,7 @@ class Tracer:
                 await _attempt(_save(self._store, trace))
 
 
-async def run_with_spans(store: Store, change: Change) -> None:
+async def commit_with_spans(store: Store, change: Change) -> None:
     """Apply a change that was due anyway, and let the unsaved spans share its commit."""
     trace = current.get()
     if not (trace and await _attempt(_save(store, trace, change), seconds=None)):

@@ -41,8 +41,8 @@ from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from graph.reader.situation import as_lines, situation_in
 from graph.tools.archive import posted_before
-from scheduler.delivery import attend
-from scheduler.follow_ups.digests import Mornings
+from scheduler.delivery import handle_alarm
+from scheduler.follow_ups.digests import MorningDigests
 from scheduler.timers import _hold_overdue
 from tests.team import START
 
@@ -85,7 +85,7 @@ class Agency:
     def __init__(self, backend):
         self.now, self.records = START, defaultdict(dict)
         self.store = Store(backend, lambda: self.now)
-        self.mornings = Mornings(time(12, 20))
+        self.mornings = MorningDigests(time(12, 20))
 
     async def run(self, change, *args):
         async def noted(tx):
@@ -147,7 +147,7 @@ class Agency:
             if deed == "teach":
                 await self.run(recheck, post.id)
             if post.alarm and post.alarm <= self.now:
-                await self.run(attend, post.id)
+                await self.run(handle_alarm, post.id)
         await self.run(self.mornings._send, time(12, 20))
 
     async def all_of_ours(self):

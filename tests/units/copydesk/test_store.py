@@ -8,9 +8,9 @@ import pytest
 from bot.settings import Settings
 from copydesk.errors import Refused, SetupError
 from copydesk.store import Record
-from copydesk.store.durability import dangers
+from copydesk.store.durability import durability_warnings
 from copydesk.store.fence import LeaseLost
-from copydesk.store.leases import seized
+from copydesk.store.leases import seize_lease
 from copydesk.store.opening import open_store
 from copydesk.store.redis_connections import connect
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
@@ -90,7 +90,7 @@ async def test_any_id_score_and_file_come_back_whole_and_a_deleted_record_is_gon
 
 @on_every_store
 async def test_a_holder_whose_lease_was_taken_has_its_writes_refused(store, other):
-    async with seized(store, "thread"):
+    async with seize_lease(store, "thread"):
         await store.run(add, "a")
         await asyncio.create_task(take(other), context=contextvars.Context())
         with pytest.raises(LeaseLost):
@@ -99,7 +99,7 @@ async def test_a_holder_whose_lease_was_taken_has_its_writes_refused(store, othe
 
 
 async def take(store):
-    async with seized(store, "thread"):
+    async with seize_lease(store, "thread"):
         pass
 
 
@@ -124,16 +124,16 @@ async def test_a_change_waits_out_a_restart_of_redis_and_a_newer_format_is_refus
 
 @on_redis
 async def test_a_redis_that_evicts_or_forgets_is_named(redis, settings):
-    assert await dangers(settings) == []
+    assert await durability_warnings(settings) == []
     async with connect(redis.url) as client:
         await client.config_set("maxmemory-policy", "allkeys-lru", "appendonly", "no")
-    evicts, forgets = await dangers(settings)
+    evicts, forgets = await durability_warnings(settings)
     assert "allkeys-lru" in evicts
     assert "appendonly" in forgets
 
 
 async def test_a_temporary_disk_is_named(settings):
-    assert "temporary disk" in (await dangers(settings))[0]
+    assert "temporary disk" in (await durability_warnings(settings))[0]
 
 
 @on_every_store

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from copydesk.campaigns.plans import PlannedPost
 from graph.manager.planning import Proposal
-from graph.manager.tasks import sound_tasks
+from graph.manager.tasks import valid_tasks
 from graph.model.failures import UnusableReply
 from graph.model.prose import plain_words, readable
 from graph.workers.reviewer import Review
@@ -85,7 +85,7 @@ TASKS = st.fixed_dictionaries(
 @given(st.lists(TASKS, max_size=9), st.integers(2, 60))
 def test_any_proposed_tasks_become_ones_that_can_run_and_write_every_post(proposed, count):
     posts = [PlannedPost(network=network, angle="a") for network in ["x", "linkedin"] * 30]
-    tasks = sound_tasks(Proposal(tasks=proposed).tasks, posts[:count], "Title")
+    tasks = valid_tasks(Proposal(tasks=proposed).tasks, posts[:count], "Title")
     assert sorted(position for task in tasks for position in task.posts) == list(range(count))
     assert {task.role for task in tasks} == {"analyzer", "planner", "creator", "reviewer"}
     earlier = set()

@@ -7,8 +7,8 @@ from copydesk.checks.claims import Source
 from copydesk.checks.findings import Dossier, Evidence, with_findings
 from copydesk.checks.verification import Verification, brought_up_to_date
 from copydesk.networks import NETWORKS
-from graph.verifier.accounts import Accounts
 from graph.verifier.listing import Passage, passages_for, sentences_of
+from graph.verifier.replies import Accounts
 from tests.verifying import part
 
 FACT = "The flask costs $30, and keeps tea hot for 12 hours and cold for 24 hours."

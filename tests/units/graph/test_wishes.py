@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from copydesk.checks import Copy
 from copydesk.networks import NETWORKS
-from graph.context.room import shared_out
+from graph.context.prompt_budget import shared_out
 from graph.prompts import craft
 from graph.workers.layout import GUIDES
 from graph.workers.wishes import Wish, count

@@ -28,7 +28,7 @@ from graph.state import Services
 from graph.turns import take_turns
 from graph.verifier import Verifier
 from graph.web import Fetcher, search_service
-from scheduler.follow_ups.digests import Mornings
+from scheduler.follow_ups.digests import MorningDigests
 from scheduler.timers import Timers
 
 HTTP_TIMEOUT_SECONDS = 15
@@ -39,7 +39,7 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Worker:
+class Process:
     store: Store
     files: Files
     session: aiohttp.ClientSession
@@ -50,9 +50,9 @@ class Worker:
 
 
 @asynccontextmanager
-async def open_worker(
+async def open_process(
     settings: Settings, clock: Clock, pace: Pace, fetcher: Fetcher | None = None
-) -> AsyncIterator[Worker]:
+) -> AsyncIterator[Process]:
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         if not settings.redis_url:
@@ -74,8 +74,8 @@ async def open_worker(
             Verifier(model, settings) if settings.verifies else None,
         )
         jobs = Jobs(settings, store, partial(take_turns, graph, services))
-        mornings = Mornings(settings.copydesk_digest_time)
-        timers = Timers(store, mornings, pace.sweep_seconds)
+        digests = MorningDigests(settings.copydesk_digest_time)
+        timers = Timers(store, digests, pace.sweep_seconds)
         parts: list[Part] = [
             store.listen,
             jobs.run,
@@ -83,18 +83,18 @@ async def open_worker(
             partial(keep_pruning, store),
             model.check_access,
         ]
-        yield Worker(
+        yield Process(
             store, services.files, session, services.fetcher, jobs, services.verifier, parts
         )
 
 
-async def run_worker(
+async def run_without_slack(
     settings: Settings, on_ready: Callable[[Store], None], stopping: asyncio.Event
 ) -> None:
-    async with open_worker(settings, system_clock, Pace()) as worker, running(worker.parts):
-        on_ready(worker.store)
+    async with open_process(settings, system_clock, Pace()) as process, running(process.parts):
+        on_ready(process.store)
         await stopping.wait()
-        await drain(settings, worker.jobs)
+        await drain(settings, process.jobs)
 
 
 @asynccontextmanager

@@ -37,7 +37,7 @@ _STATES = {
 _CHOICES = {"retry": "Retried", "skip": "Skipped", "cancel": "Cancelled"}
 
 
-def run_message(plan: Plan, steps: Sequence[Step], texts: Mapping[str, str]) -> Message:
+def progress_message(plan: Plan, steps: Sequence[Step], texts: Mapping[str, str]) -> Message:
     if plan.ended_at and not plan.is_working:
         return _summary(plan, steps)
     done = sum(step.state in ("done", "skipped") for step in steps)

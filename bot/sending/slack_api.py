@@ -16,7 +16,7 @@ EVENT_TYPE = "copydesk_view"
 _MAY_HAVE_WORKED = ("internal_error", "fatal_error", "request_timeout", "service_unavailable")
 
 
-class Wire:
+class SlackApi:
     def __init__(self, client: AsyncWebClient, session: aiohttp.ClientSession, bot_id: str) -> None:
         self._session = session
         self._client = client
@@ -46,7 +46,7 @@ class Wire:
         )
         return str(response["ts"])
 
-    async def whisper(self, thread: str, user: str, message: Message) -> None:
+    async def post_ephemeral(self, thread: str, user: str, message: Message) -> None:
         channel, thread_ts = await self._place(thread)
         await self._client.chat_postEphemeral(
             channel=channel,
