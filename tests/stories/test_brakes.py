@@ -160,7 +160,7 @@ async def test_a_resume_that_is_handled_late_does_not_undo_a_later_pause(team):
     await card.thread.say("pause everything", WRITER)
     await card.thread.card("already paused")
     await outage.end()
-    await team.slack.until(lambda: "it stands" in str(team.slack.ephemerals(LEAD)))
+    await team.slack.until(lambda: "paused after you resumed" in str(team.slack.ephemerals(LEAD)))
     await team.pass_time(minutes=60)
     assert not card.thread.reminders()
 
