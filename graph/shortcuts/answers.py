@@ -15,7 +15,7 @@ from copydesk.posts.saving import coming_up, thread_posts
 from copydesk.requests import Ask
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
-from graph.context.room import room_for_posts
+from graph.context.prompt_budget import room_for_posts
 from graph.model.client import Call
 from graph.model.prose import plain_words
 from graph.state import Context, State
