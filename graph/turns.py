@@ -9,7 +9,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.types import Command
 
 from copydesk.access.visibility import note_who_asks
-from copydesk.campaigns import runs
+from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.campaigns.plans import thread_plans
 from copydesk.conversations.history import OpenQuestion, Said, conversation_in
@@ -99,8 +99,8 @@ async def _fail(tx: Transaction, turn: Turn, notice: Notice) -> None:
         return
     await _close(tx, turn, "failed")
     if turn.kind == "decision":
-        await runs.start(tx, turn.subject)
-        await runs.conclude(tx, turn.subject, notice.text)
+        await plan_lifecycle.start(tx, turn.subject)
+        await plan_lifecycle.conclude(tx, turn.subject, notice.text)
         return
     await tell(tx, turn.thread, notice)
     for post in await thread_posts(tx, turn.thread):

@@ -204,9 +204,9 @@ class Fate:
 
     async def _answer_the_question(self, card):
         post, now = self._post, self._world.clock()
-        is_held = "Held back" in card.text
+        needs_a_new_time = "Held back" in card.text
         # One whose Post now met a pause may be on its way after all.
-        is_at_rest = is_held and len(self._pressed) == 1
+        is_at_rest = needs_a_new_time and len(self._pressed) == 1
         label = "Skip" if is_at_rest and self._world.random.random() < 0.25 else "Post now"
         if label == "Skip":
             post.wanted = None
@@ -219,7 +219,7 @@ class Fate:
         await self._hands.press(*asked[:1] or [card], label, carrying=value)
         if label == "Skip":
             post.skip = Brake("Skip", self._world.clock(), is_from_rest=True)
-        self._world.figures[f"Held posts answered with {label}"] += is_held
+        self._world.figures[f"Held posts answered with {label}"] += needs_a_new_time
 
     def _next_step(self):
         """A button that has not been pressed. If an acknowledged press is lost, nothing follows."""

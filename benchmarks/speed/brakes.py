@@ -11,7 +11,7 @@ from copydesk.brands.brand import WORKSPACE
 from copydesk.campaigns.campaign import Campaign
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import KitChange, last_change
-from copydesk.kit.mentions import listed
+from copydesk.kit.mentions import index_mentions
 from copydesk.kit.records import Kit
 from copydesk.posts.post import Post
 from copydesk.store import Store
@@ -43,7 +43,7 @@ async def seed(rig, count, facts, first_at):
     others.append(Kit(id=WORKSPACE, entries=entries, last_number=facts))
 
     async def put_all(tx):
-        await put(tx, [(await listed(tx, post, None), view) for post, view in pairs])
+        await put(tx, [(await index_mentions(tx, post, None), view) for post, view in pairs])
         for record in others:
             tx.put(record)
 
@@ -108,10 +108,10 @@ async def overdue(options):
             await seed(rig, count, 10, time.time() - DAY)
             async with rig.serving():
 
-                async def is_held(count=count):
+                async def needs_a_new_time(count=count):
                     return await rig.store.count(Post, "missed") == count
 
-                await rig.until(is_held)
+                await rig.until(needs_a_new_time)
                 await asyncio.sleep(15)
                 peaks.append(rig.megabytes("VmHWM"))
     name = f"Peak memory on a start with {many:,} overdue posts, over {few} ({peaks[0]:.0f} MB)"

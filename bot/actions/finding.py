@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.asked import Asked
-from copydesk.access.visible_posts import Sight, channel_posts
+from copydesk.access.visible_posts import VisiblePosts, channel_posts
 from copydesk.campaigns.plans import thread_plans
 from copydesk.errors import Question, Refused
 from copydesk.posts.post import Post
@@ -22,9 +22,11 @@ async def posts_meant(asked: Asked, request: AboutPosts) -> list[Post]:
     tx = asked.tx
     is_a_brake = isinstance(request, Hold | Release)
     if isinstance(request, Hold | Release) and request.every_campaign and not request.posts:
-        theirs = Sight(tx, asked.by)
+        theirs = VisiblePosts(tx, asked.by)
         shown = [
-            p async for p in Sight(tx, asked.thread).posts("unfinished") if await theirs.allows(p)
+            p
+            async for p in VisiblePosts(tx, asked.thread).posts("unfinished")
+            if await theirs.allows(p)
         ]
         return selected([post for post in shown if post.thread], request)
     posts = await thread_posts(tx, asked.thread)

@@ -6,7 +6,7 @@ from bot.actions import kit, work
 from bot.actions.asked import Asked, names_of
 from bot.actions.handlers import handler
 from copydesk.access.members import require_teammate
-from copydesk.campaigns import runs
+from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Turn
 from copydesk.campaigns.plans import thread_plans
 from copydesk.conversations.history import conversation_in
@@ -101,10 +101,10 @@ async def _undo(asked: Asked, done: Done) -> str:
         case "pause":
             return await pausing.resume(tx, by, asked.said.at, done.keys[0])
         case "stop":
-            await runs.finish(tx, done.keys[0], by)
+            await plan_lifecycle.finish(tx, done.keys[0], by)
             return "I am going on with the missing posts."
         case "finish":
-            await runs.stop(tx, done.keys[0], by)
+            await plan_lifecycle.stop(tx, done.keys[0], by)
             return ""
         case "teach":
             return await kit.take_back(asked, done.id)
@@ -181,13 +181,15 @@ async def _undo_work(asked: Asked, turn: Turn) -> str:
         await save_posts(tx, [post.with_lesson(None) for post in skipped])
         return f"I skipped {names_of(made)}."
     if plan and plan.state == "running":
-        await runs.stop(tx, plan.id, by)
+        await plan_lifecycle.stop(tx, plan.id, by)
     elif plan and plan.state == "proposed":
         if plan.version > 1 and (earlier := plans[plan.version - 2]).state == "replaced":
             outline = earlier.outline.but(changes=[f"Back to plan {earlier.version}"])
-            await runs.propose(tx, turn.but(id=f"{asked.id}:plan"), earlier.brief, outline)
+            await plan_lifecycle.propose(
+                tx, turn.but(id=f"{asked.id}:plan"), earlier.brief, outline
+            )
         else:
-            await runs.decide(tx, plan.id, "cancel", by)
+            await plan_lifecycle.decide(tx, plan.id, "cancel", by)
             return "I cancelled the plan."
     elif not is_dropped:
         raise Refused(_NOTHING)

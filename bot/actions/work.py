@@ -8,11 +8,11 @@ from bot.inbox.arrivals import queue_stop_again
 from copydesk.access.members import require_teammate
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import Timing
-from copydesk.campaigns import runs
-from copydesk.campaigns.campaign import Campaign, Turn, ask
+from copydesk.campaigns import plan_lifecycle
+from copydesk.campaigns.campaign import Campaign, Turn, queue_turn
 from copydesk.campaigns.plans import thread_plans
 from copydesk.campaigns.requested_work import sketch_for
-from copydesk.checks.sources import Document, document_id, keep
+from copydesk.checks.sources import Document, document_id, save_documents
 from copydesk.errors import Question, Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts import changes
@@ -69,7 +69,7 @@ async def post_exactly(asked: Asked, request: PostExactly) -> None:
 
 @handler
 async def answer(asked: Asked, request: Ask) -> None:
-    await ask(asked.tx, _turn(asked, request, asked.said.text))
+    await queue_turn(asked.tx, _turn(asked, request, asked.said.text))
     await _keep_material(asked)
 
 
@@ -99,7 +99,7 @@ async def stop_writing(asked: Asked, _: StopWriting) -> None:
     running = [plan for plan in await thread_plans(tx, asked.thread) if plan.state == "running"]
     waiting = [turn for turn in await tx.scan(Turn, f"open:{asked.thread}") if turn.request]
     if running:
-        await runs.stop(tx, running[0].id, asked.by)
+        await plan_lifecycle.stop(tx, running[0].id, asked.by)
         await asked.note("stop", keys=[running[0].id])
     elif waiting:
         for turn in waiting:
@@ -120,7 +120,7 @@ async def finish(asked: Asked, _: Finish) -> None:
     ]
     if not stopped or await is_being_written(asked):
         raise Refused("No work was stopped here, so there is nothing to finish.")
-    await runs.finish(asked.tx, stopped[-1].id, asked.by)
+    await plan_lifecycle.finish(asked.tx, stopped[-1].id, asked.by)
     await asked.note("finish", keys=[stopped[-1].id])
     await asked.say(
         "I am writing the missing posts, as they were planned.", about=stopped[-1].progress_view
@@ -153,7 +153,7 @@ def _turn(asked: Asked, request: Work, text: str) -> Turn:
 
 
 async def _queue(asked: Asked, turn: Turn) -> None:
-    await ask(asked.tx, turn)
+    await queue_turn(asked.tx, turn)
     await _keep_material(asked)
     await asked.note("work")
 
@@ -166,8 +166,10 @@ async def _keep_material(asked: Asked) -> None:
     said, thread = asked.material, asked.thread
     for name, text in said.documents:
         id = document_id(thread, name)
-        await keep(asked.tx, Document(id=id, thread=thread, name=name, text=text))
+        await save_documents(asked.tx, Document(id=id, thread=thread, name=name, text=text))
     if said.quoted:
         # A file replaces one of the same name, but earlier posts may rest on an earlier quote.
         id = document_id(thread, f"{QUOTED}:{said.quoted}")
-        await keep(asked.tx, Document(id=id, thread=thread, name=QUOTED, text=said.quoted))
+        await save_documents(
+            asked.tx, Document(id=id, thread=thread, name=QUOTED, text=said.quoted)
+        )

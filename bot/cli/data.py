@@ -10,7 +10,7 @@ from copydesk.clock import system_clock
 from copydesk.errors import Refused
 from copydesk.networks import NETWORK_BY_NAME, NETWORKS
 from copydesk.posts.post import Post
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from copydesk.store.opening import has_a_store, open_store
 from scheduler.files.export import Format, export, export_notes
 
@@ -36,7 +36,7 @@ async def exported(
     return content + b"\n" * (format == "json")
 
 
-async def _of_the_brand(reader: Reader, name: str | None) -> list[Post]:
+async def _of_the_brand(reader: StoreReader, name: str | None) -> list[Post]:
     """A file is often handed to a client, so it mixes brands only when that is asked for."""
     posts, brands = await reader.scan(Post, "all"), await all_brands(reader)
     if (name or "").lower() == "all" or (not name and len(brands) == 1):

@@ -7,7 +7,7 @@ from copydesk.access.visibility import Channel
 from copydesk.brands.belonging import brand_id_of, brand_of
 from copydesk.brands.managing import give_brand
 from copydesk.brands.moving import left_behind
-from copydesk.conversations.places import is_private_talk, top_of
+from copydesk.conversations.places import is_in_a_dm, top_of
 from copydesk.kit.records import own_kit
 from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store, Transaction
@@ -17,7 +17,7 @@ from scheduler.pauses.pausing import pause_over
 
 async def describe_brand(store: Store, channel: str, by: Member, lead: str = "") -> Message:
     require_full_member(by, "see a brand's settings")
-    brand, is_a_dm = await brand_of(store, channel), is_private_talk(channel)
+    brand, is_a_dm = await brand_of(store, channel), is_in_a_dm(channel)
     here = "New threads in our direct messages belong" if is_a_dm else "This channel belongs"
     lead = f"{lead}{here} to {brand.title}."
     if own := len((await own_kit(store, channel)).entries):
@@ -40,7 +40,7 @@ async def choose_brand(store: Store, id: str, channel: str, name: str, by: Membe
 async def _choose(tx: Transaction, id: str, channel: str, name: str, by: Member) -> bool:
     before = await brand_id_of(tx, channel)
     brand, is_new = await give_brand(tx, channel, name, by)
-    if brand.id != before and not is_private_talk(channel):
+    if brand.id != before and not is_in_a_dm(channel):
         words = (
             f"{by.name} gave this channel to {brand.title}. New threads here use its kit, "
             "approvers and accounts. Earlier threads keep the brand that they had."

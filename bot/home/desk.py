@@ -4,27 +4,29 @@ from collections.abc import Sequence
 from typing import Self
 
 from copydesk.access.members import Member
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import Brand, all_brands
 from copydesk.posts.post import Post
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 
 
 class Desk:
     """Answers those questions for one page. It caches, so make a new one for each."""
 
-    def __init__(self, reader: Reader, person: Member, brands: Sequence[Brand], only: str) -> None:
+    def __init__(
+        self, reader: StoreReader, person: Member, brands: Sequence[Brand], only: str
+    ) -> None:
         self.reader = reader
         self.chosen = next((brand for brand in brands if brand.id == only), None)
         # In the zone of the chosen brand, or else the workspace's.
         self.person = (self.chosen or brands[0]).member(person)
         self.approves_somewhere = any(brand.is_approved_by(person) for brand in brands)
-        self._sight = Sight(reader, person)
+        self._sight = VisiblePosts(reader, person)
         self._brands: dict[str, Brand] = {}
 
     @classmethod
-    async def of(cls, reader: Reader, person: Member, only: str = "") -> Self:
+    async def of(cls, reader: StoreReader, person: Member, only: str = "") -> Self:
         return cls(reader, person, await all_brands(reader), only)
 
     async def brand_of(self, thread: str) -> Brand:

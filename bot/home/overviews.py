@@ -23,7 +23,7 @@ from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import WORKSPACE, has_brands, load_brand
 from copydesk.brands.managing import brands_known_to
 from copydesk.campaigns.plans import Plan
-from copydesk.conversations.places import NOWHERE, is_private_talk
+from copydesk.conversations.places import NOWHERE, is_in_a_dm
 from copydesk.kit.records import load_kit
 from copydesk.posts.post import Post
 from copydesk.store import Record, Store, Transaction
@@ -93,7 +93,7 @@ class Overviews:
     async def opening_in(self, place: str) -> Browsing:
         """A channel's answer is about its brand. So is a DM's, once it has been given one."""
         brand = await brand_id_of(self._store, place)
-        is_for_all = is_private_talk(place) and brand == WORKSPACE
+        is_for_all = is_in_a_dm(place) and brand == WORKSPACE
         return (
             Browsing() if is_for_all or not await has_brands(self._store) else Browsing(brand=brand)
         )

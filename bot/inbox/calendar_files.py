@@ -11,7 +11,7 @@ from bot.inbox.attached import Attached
 from copydesk.access.rate_limit import count_reading
 from copydesk.calendar.layout import Layout
 from copydesk.calendar.when import known_zone
-from copydesk.campaigns.campaign import spend
+from copydesk.campaigns.campaign import charge_tokens
 from copydesk.conversations.history import Said
 from copydesk.errors import Refused
 from copydesk.requests import Hold, ImportCalendar, Pause, Reading
@@ -100,7 +100,7 @@ class CalendarFiles:
             return table.layout
         finally:
             if spent:
-                await self._store.run(spend, thread, sum(spent))
+                await self._store.run(charge_tokens, thread, sum(spent))
 
 
 def _read(name: str, table: Table, said: Said, asked: ImportCalendar) -> Import:

@@ -9,9 +9,9 @@ from copydesk.brands.belonging import brand_id_of
 from copydesk.campaigns.campaign import Campaign
 from copydesk.conversations.history import Conversation
 from copydesk.conversations.latest_threads import note_activity, recent_thread
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.outbox.views import Notice, tell
-from copydesk.store import Reader, Store
+from copydesk.store import Store, StoreReader
 
 _LINK_BACK = "You followed this up outside the thread."
 _POINTER = "I took this as a follow-up, so my answer is in our earlier thread."
@@ -29,7 +29,7 @@ async def thread_followed(store: Store, arrival: Arrival) -> str:
     A thread in which nothing was asked, such as a thank-you's or an earlier follow-up's, stands
     for the one before it.
     """
-    if not is_private_talk(arrival.thread):
+    if not is_in_a_dm(arrival.thread):
         return ""
     thread = arrival.follows or arrival.thread
     while (first := await store.find(Arrival, thread)) and first.id != arrival.id:
@@ -66,7 +66,7 @@ def _needs_its_thread(request: requests.Request) -> bool:
     return not isinstance(request, _STAND_ALONE)
 
 
-async def _has_a_subject(reader: Reader, thread: str) -> bool:
+async def _has_a_subject(reader: StoreReader, thread: str) -> bool:
     return bool(await reader.find(Conversation, thread) or await reader.find(Campaign, thread))
 
 

@@ -15,7 +15,7 @@ from copydesk import requests
 from copydesk.access.rate_limit import count_reading
 from copydesk.access.visibility import require_in_reach
 from copydesk.brands.belonging import acting_in
-from copydesk.campaigns.campaign import Turn, require_brief_fits, spend
+from copydesk.campaigns.campaign import Turn, charge_tokens, require_brief_fits
 from copydesk.conversations.history import Said
 from copydesk.errors import Refused
 from copydesk.outbox.views import Choice, Notice, View, tell
@@ -94,7 +94,7 @@ class Messages:
                 )
         except ModelFailure:
             if spent:
-                await self._store.run(spend, arrival.thread, sum(spent))
+                await self._store.run(charge_tokens, arrival.thread, sum(spent))
             raise
         await self._store.run_now(_keep, arrival, reading, sum(spent))
         return reading
@@ -164,7 +164,7 @@ async def _apply(
         asked = await continued(asked, arrival) if follows_on(reading) else asked
         await apply_message(asked, reading.requests)
     if tokens := (await tx.get(Arrival, arrival.id)).tokens:
-        await spend(tx, asked.thread, tokens)
+        await charge_tokens(tx, asked.thread, tokens)
     reply, view = await tx.find(Notice, arrival.id), await tx.find(View, arrival.id)
     if reply and reply.text == READING and view and view.shows == "notice":
         # The answer is a message of its own.

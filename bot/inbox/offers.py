@@ -17,7 +17,7 @@ from copydesk.campaigns.campaign import Campaign
 from copydesk.conversations.places import channel_of, is_thread, top_of
 from copydesk.errors import Refused
 from copydesk.outbox.views import Choice, Notice, tell
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 from copydesk.text.wording import shortened
 
 SHORTCUT_KEPT_FOR = timedelta(days=1)
@@ -96,7 +96,7 @@ async def _recent_answers(tx: Transaction, place: str) -> list[datetime]:
     return [at for at in answers.times if at > tx.now - _HOUR] if answers else []
 
 
-async def is_free_to_answer_in(reader: Reader, thread: str) -> bool:
+async def is_free_to_answer_in(reader: StoreReader, thread: str) -> bool:
     """Whether a shortcut may be answered in this thread.
 
     It must not show drafts to another organisation, or join a campaign by surprise.
@@ -105,7 +105,7 @@ async def is_free_to_answer_in(reader: Reader, thread: str) -> bool:
     return bool(channel and not channel.is_shared and not await reader.find(Campaign, thread))
 
 
-async def open_offer(reader: Reader, id: str, by: Member) -> Offer:
+async def open_offer(reader: StoreReader, id: str, by: Member) -> Offer:
     """Refuses before the form opens what sending it would refuse."""
     if not (offer := await reader.find(Offer, id)):
         if await reader.find(Arrival, id):

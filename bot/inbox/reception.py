@@ -21,7 +21,7 @@ from bot.slack.text import as_typed, mentioned_users
 from copydesk.access.members import Member, require_teammate
 from copydesk.backoff import backoff
 from copydesk.conversations.history import Said
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.errors import Refused
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.outbox.views import Notice, tell
@@ -148,7 +148,7 @@ class Reception:
         self, arrival: Arrival, by: Member, named: list[Member], attached: Attached
     ) -> Said:
         names = {self._bot_user_id: "Copydesk"} | {person.id: person.name for person in named}
-        is_direct = is_private_talk(arrival.thread)
+        is_direct = is_in_a_dm(arrival.thread)
         context = ""
         if not exact_command(arrival.text):
             arrival, context = await with_its_thread(self._client, arrival, self._bot_user_id)

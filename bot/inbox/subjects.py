@@ -10,12 +10,12 @@ from copydesk.campaigns.plans import Plan
 from copydesk.conversations.places import channel_of, direct_to, is_a_person
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from scheduler.moves.shifts import Shift
 from scheduler.pauses.backlog import Backlog
 
 
-async def acting_on(reader: Reader, press: Press, clicked_in: str, person: Member) -> Member:
+async def acting_on(reader: StoreReader, press: Press, clicked_in: str, person: Member) -> Member:
     """The person, with their rights in the brand of the button's subject.
 
     That may not be where they clicked: the button can be on the Home tab, or in a DM.
@@ -26,7 +26,7 @@ async def acting_on(reader: Reader, press: Press, clicked_in: str, person: Membe
     return await acting_in(reader, place, person)
 
 
-async def with_its_brand(reader: Reader, press: Press, place: str) -> str:
+async def with_its_brand(reader: StoreReader, press: Press, place: str) -> str:
     """The place to answer a click. In a DM, only the button can say which brand it is about."""
     if not is_a_person(place):
         return place
@@ -38,7 +38,7 @@ async def with_its_brand(reader: Reader, press: Press, place: str) -> str:
     return view.thread if view and channel_of(view.thread) == channel_of(place) else place
 
 
-async def _place_of(reader: Reader, press: Press) -> str:
+async def _place_of(reader: StoreReader, press: Press) -> str:
     subject = press.subject
     if press.verb == "approve_all":
         return subject

@@ -10,7 +10,7 @@ from bot.inbox.arrivals import Arrival, bounded
 from bot.sending.slack_api import EVENT_TYPE, replies
 from bot.slack.material import is_from_an_app, whole_text
 from bot.slack.text import mentioned_users
-from copydesk.conversations.places import channel_of, is_private_talk, ts_of
+from copydesk.conversations.places import channel_of, is_in_a_dm, ts_of
 
 CONTEXT_CHARACTERS = 16_000
 CONTEXT_SECONDS = 3
@@ -40,7 +40,7 @@ async def with_its_thread(
 
 
 async def _earlier(client: AsyncWebClient, arrival: Arrival) -> list[dict[str, Any]]:
-    if arrival.press or arrival.id == arrival.thread or is_private_talk(arrival.thread):
+    if arrival.press or arrival.id == arrival.thread or is_in_a_dm(arrival.thread):
         return []
     try:
         async with asyncio.timeout(CONTEXT_SECONDS):

@@ -14,7 +14,7 @@ from bot.sending.slack_api import error_name
 from bot.slack.buttons import Press
 from bot.slack.people import People
 from bot.slack.verbs import VERBS, Modal
-from copydesk.conversations.places import address, direct_to, is_private_talk, top_of
+from copydesk.conversations.places import address, direct_to, is_in_a_dm, top_of
 from copydesk.errors import Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store
@@ -70,8 +70,4 @@ def _place_of(body: dict[str, Any]) -> str:
     channel = (body.get("channel") or {}).get("id", "")
     if parent := (body.get("message") or {}).get("thread_ts") or body["container"].get("thread_ts"):
         return address(channel, parent)
-    return (
-        top_of(channel)
-        if channel and not is_private_talk(channel)
-        else direct_to(body["user"]["id"])
-    )
+    return top_of(channel) if channel and not is_in_a_dm(channel) else direct_to(body["user"]["id"])

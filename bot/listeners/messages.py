@@ -13,7 +13,7 @@ from bot.slack.emoji import with_newer_emoji
 from bot.slack.material import files_in, is_from_an_app, pasted_table, quoted_in, whole_text
 from bot.slack.text import as_typed
 from copydesk.conversations.latest_threads import recent_thread
-from copydesk.conversations.places import address, channel_of, is_private_talk, top_of
+from copydesk.conversations.places import address, channel_of, is_in_a_dm, top_of
 from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store, Transaction
 from copydesk.text.wording import well_formed
@@ -88,7 +88,7 @@ def _age(message: dict[str, Any]) -> float:
 
 
 async def _take(tx: Transaction, arrival: Arrival) -> None:
-    is_in_the_main_box = is_private_talk(arrival.thread) and arrival.id == arrival.thread
+    is_in_the_main_box = is_in_a_dm(arrival.thread) and arrival.id == arrival.thread
     follows = await recent_thread(tx, arrival.thread) if is_in_the_main_box else ""
     await admit(tx, arrival.but(follows=follows))
 

@@ -21,7 +21,7 @@ from bot.views.offer import CALLBACK, offer_form, refusal_form
 from copydesk.access.members import require_teammate
 from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import WORKSPACE
-from copydesk.conversations.places import address, direct_to, is_private_talk
+from copydesk.conversations.places import address, direct_to, is_in_a_dm
 from copydesk.errors import Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.store import Store, Transaction
@@ -104,7 +104,7 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
 async def _brand_of_message(store: Store, thread: str) -> str:
     """Empty for one in a DM with a colleague, which says nothing of a brand."""
     brand = await brand_id_of(store, thread)
-    return "" if is_private_talk(thread) and brand == WORKSPACE else brand
+    return "" if is_in_a_dm(thread) and brand == WORKSPACE else brand
 
 
 async def _keep(tx: Transaction, offer: Offer) -> None:

@@ -15,7 +15,7 @@ from bot.views.blocks import Message, escape
 from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import has_brands
 from copydesk.brands.naming import EVERY_BRAND, brand_meant
-from copydesk.conversations.places import direct_to, is_private_talk, top_of
+from copydesk.conversations.places import direct_to, is_in_a_dm, top_of
 from copydesk.errors import Refused
 from copydesk.store import Store
 
@@ -53,7 +53,7 @@ def register(app: AsyncApp, store: Store, people: People, overviews: Overviews) 
 
     async def brand(command: dict[str, Any], name: str) -> Message:
         by, channel = await people.get(command["user_id"]), command["channel_id"]
-        if is_private_talk(channel):
+        if is_in_a_dm(channel):
             # It may have been typed in a DM with someone else.
             channel = (await app.client.conversations_open(users=by.id))["channel"]["id"]
         if not name:

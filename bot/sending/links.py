@@ -6,11 +6,11 @@ from bot.views.listing import Listed
 from copydesk.conversations.places import channel_of, is_a_person, ts_of
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 
 
 class Links:
-    def __init__(self, reader: Reader, workspace_url: str) -> None:
+    def __init__(self, reader: StoreReader, workspace_url: str) -> None:
         self._reader = reader
         self._workspace_url = workspace_url
 

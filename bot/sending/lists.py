@@ -6,15 +6,15 @@ from collections.abc import AsyncIterator
 from bot.sending.links import Links
 from bot.views.blocks import Message, escape, note
 from bot.views.requests import PAGE, list_card
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import has_brands
 from copydesk.campaigns.campaign import Campaign
-from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.conversations.places import channel_of, is_in_a_dm
 from copydesk.conversations.request_records import Listing
 from copydesk.posts.post import Post
 from copydesk.store import Store
-from copydesk.store.paging import each
+from copydesk.store.paging import scan_in_pages
 
 
 async def list_message(store: Store, links: Links, listing: Listing) -> Message:
@@ -36,10 +36,10 @@ async def _posts(store: Store, listing: Listing) -> AsyncIterator[Post]:
     is_of_the_past = request.only in ("posted", "skipped")
     index = str(request.only) if is_of_the_past else "all" if since else "unfinished"
     has_own = request.only_this_campaign and await store.count(Post, f"thread:{listing.thread}")
-    place, person = Sight(store, listing.thread), Sight(store, listing.by)
+    place, person = VisiblePosts(store, listing.thread), VisiblePosts(store, listing.by)
     # Other guests read this channel, and may be in no other.
-    is_confined = not (listing.by.is_full or is_private_talk(listing.thread))
-    async for post in each(
+    is_confined = not (listing.by.is_full or is_in_a_dm(listing.thread))
+    async for post in scan_in_pages(
         store,
         Post,
         index,

@@ -5,19 +5,19 @@ import structlog
 from bot.slack.people import People
 from copydesk.access.members import Member
 from copydesk.access.visibility import Channel, may_show
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.brands.belonging import brand_of
 from copydesk.conversations.places import channel_of
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
 from copydesk.posts.saving import Reminder
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from scheduler.pauses.backlog import Backlog, backlog_posts
 
 log = structlog.get_logger()
 
 
-async def direct_recipient(reader: Reader, people: People, view: View) -> str:
+async def direct_recipient(reader: StoreReader, people: People, view: View) -> str:
     """The view's own person, or else an approver, who may see all of it. Empty if nobody may."""
     if not view.is_redirectable:
         return ""
@@ -37,7 +37,7 @@ async def direct_recipient(reader: Reader, people: People, view: View) -> str:
     return ""
 
 
-async def _posts_in(reader: Reader, view: View) -> list[Post]:
+async def _posts_in(reader: StoreReader, view: View) -> list[Post]:
     if view.shows == "reminder":
         return [await reader.get(Post, (await reader.get(Reminder, view.subject)).post)]
     if view.shows == "backlog":
@@ -45,8 +45,8 @@ async def _posts_in(reader: Reader, view: View) -> list[Post]:
     return []
 
 
-async def _sees_all(reader: Reader, person: Member, posts: list[Post]) -> bool:
-    sight = Sight(reader, person)
+async def _sees_all(reader: StoreReader, person: Member, posts: list[Post]) -> bool:
+    sight = VisiblePosts(reader, person)
     return all([await sight.allows(post) for post in posts])
 
 

@@ -24,7 +24,7 @@ from bot.views.reminder import reminder_message
 from bot.views.requests import preview_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.accounts.records import AccountsCard, Connection, free_connections
 from copydesk.accounts.roster import roster_of
 from copydesk.accounts.tracking import Tracking
@@ -136,7 +136,7 @@ class Renderer:
 
     async def _post(self, view: View) -> Message:
         post, now = await self._store.get(Post, view.subject), self._store.clock()
-        sight = Sight(self._store, post.thread)
+        sight = VisiblePosts(self._store, post.thread)
         clashes = [
             Listed(other, await self._links.to_post(other)) if await sight.allows(other) else None
             for other in (await collisions(self._store, [post], now)).values()

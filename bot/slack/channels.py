@@ -16,7 +16,7 @@ from bot.sending.budget import Budget, Pace
 from bot.sending.refusals import is_permanent
 from bot.sending.slack_api import error_name, retry_after
 from copydesk.access.visibility import Channel, known_channels
-from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.conversations.places import channel_of, is_in_a_dm
 from copydesk.keyed_tasks import KeyedTasks
 from copydesk.store import Store, Transaction
 
@@ -88,7 +88,7 @@ class Channels:
 
     async def _ask_about(self, place: str) -> bool:
         """Asks Slack about one channel. False if it gave no answer, which changes nothing."""
-        if is_private_talk(place):
+        if is_in_a_dm(place):
             return True
         id, found = channel_of(place), None
         try:

@@ -9,7 +9,7 @@ from bot.slack.buttons import Press, Verb
 from bot.views.blocks import Block
 from copydesk.access.members import Member
 from copydesk.errors import Refused
-from copydesk.store import Reader, Store, Transaction
+from copydesk.store import Store, StoreReader, Transaction
 
 
 @dataclass(frozen=True)
@@ -60,18 +60,18 @@ OnSubmit = Callable[[Submission], Awaitable[None]]
 # It refuses what the submission would refuse, so that nobody types in vain.
 Opens = Callable[[FormWanted], Awaitable[Block]]
 # The ids of the posts that must not go out between a click's ack and its handling. None for all.
-Stops = Callable[[Reader, Press], Awaitable[list[str] | None]]
+Stops = Callable[[StoreReader, Press], Awaitable[list[str] | None]]
 
 
-async def no_post(_: Reader, __: Press) -> list[str]:
+async def no_post(_: StoreReader, __: Press) -> list[str]:
     return []
 
 
-async def its_post(_: Reader, press: Press) -> list[str]:
+async def its_post(_: StoreReader, press: Press) -> list[str]:
     return [press.subject]
 
 
-async def any_post(_: Reader, __: Press) -> None:
+async def any_post(_: StoreReader, __: Press) -> None:
     return None
 
 

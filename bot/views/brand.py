@@ -21,7 +21,7 @@ from bot.views.fields import choice_field, field, form
 from copydesk.brands.brand import Brand
 from copydesk.brands.moving import LeftBehind
 from copydesk.brands.naming import MAX_NAME
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.text.languages import LANGUAGES
 from copydesk.text.wording import counted
 
@@ -53,7 +53,7 @@ def brand_card(
     ]
     for each in left[:_OFFERS_SHOWN]:
         blocks += _offer_to_move(each, brand, channel)
-    here = "conversation" if is_private_talk(channel) else "channel"
+    here = "conversation" if is_in_a_dm(channel) else "channel"
     how = note(f"`/copydesk brand NAME` gives this {here} another brand.")
     return Message(escape(lead), [*blocks, how])
 

@@ -20,7 +20,7 @@ from bot.views.blocks import (
 )
 from bot.views.fields import choice_field, file_field, form, text_field
 from copydesk.brands.brand import Brand, is_a_brand
-from copydesk.conversations.places import is_a_person, is_private_talk
+from copydesk.conversations.places import is_a_person, is_in_a_dm
 from copydesk.kit.entries import KINDS, Entry, Kind
 from copydesk.kit.records import KitCard
 from copydesk.kit.sheets import word_list
@@ -153,4 +153,4 @@ def _scope_field(thread: str, brand: Brand, keeps_its_own: bool) -> Block:
 
 
 def _here(thread: str) -> str:
-    return "this conversation" if is_private_talk(thread) else "this channel"
+    return "this conversation" if is_in_a_dm(thread) else "this channel"

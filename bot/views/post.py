@@ -27,7 +27,7 @@ from bot.views.sources import checks_run
 from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
 from copydesk.checks.shapes import remarks_on_shapes
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.text.lengths import word_count
@@ -103,7 +103,7 @@ def _details(post: Post) -> list[Block]:
         details.append(labelled("To be posted by hand", post.route.why_a_reminder))
     if post.account and post.account.fault and post.route.via and not post.is_closed:
         details.append(labelled("⚠️ Publishing would fail now", post.account.fault))
-    if post.own_approver not in ("", post.owner) and is_private_talk(post.thread):
+    if post.own_approver not in ("", post.owner) and is_in_a_dm(post.thread):
         unseen = "Its account's approver cannot see this conversation. Ask for it in a channel."
         details.append(labelled("⚠️ Cannot be approved here", unseen))
     drops_alt_text = post.route.via == postiz.NAME and postiz.drops_alt_text(post.network)

@@ -8,7 +8,7 @@ from bot.slack.buttons import Press
 from bot.views.blocks import Message, actions, button, line, note, rows, section, words
 from bot.views.listing import Listed, state_of
 from copydesk.calendar.slots import day_name
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.conversations.request_records import Listing, Preview
 from copydesk.networks import NETWORKS
 from copydesk.text.wording import counted, listed
@@ -42,7 +42,7 @@ def list_card(
         for item, name in shown
     ]
     blocks = [section(f"*{heading}*"), *rows(lines)]
-    if is_private_talk(listing.thread):
+    if is_in_a_dm(listing.thread):
         blocks.append(note("Posts of private channels are on my Home tab, and not here."))
     pages = -(-total // PAGE)
     turns = [

@@ -10,9 +10,9 @@ from copydesk.access.members import Member
 from copydesk.brands.belonging import brand_id_of, channels_of
 from copydesk.brands.brand import WORKSPACE, is_a_brand, stored_brand
 from copydesk.campaigns.campaign import Campaign, Turn
-from copydesk.conversations.places import NOWHERE, channel_of, is_private_talk
+from copydesk.conversations.places import NOWHERE, channel_of, is_in_a_dm
 from copydesk.errors import Refused
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 
 
 class Channel(Record):
@@ -42,7 +42,7 @@ class GuestThread(Record):
 
 
 async def may_show(
-    reader: Reader, source: str, to: str | Member, involved: Collection[str | None] = ()
+    reader: StoreReader, source: str, to: str | Member, involved: Collection[str | None] = ()
 ) -> bool:
     """May what was said or planned in `source` be shown in a place, or to a person?
 
@@ -75,11 +75,11 @@ async def may_show(
         return True
     channel, there = [await reader.find(Channel, channel_of(place)) for place in (source, to)]
     is_ours = there is not None and not (there.is_shared or there.is_stale)
-    only_colleagues = is_a_brand(to) or is_private_talk(to) or is_ours
+    only_colleagues = is_a_brand(to) or is_in_a_dm(to) or is_ours
     return channel is not None and channel.is_public and only_colleagues
 
 
-async def _knows_brand(reader: Reader, id: str, person: Member) -> bool:
+async def _knows_brand(reader: StoreReader, id: str, person: Member) -> bool:
     """A brand that has only private channels is for the people in them, and its own approvers."""
     if id == WORKSPACE or person.id in (brand := await stored_brand(reader, id)).approvers:
         return True
@@ -91,9 +91,9 @@ async def _knows_brand(reader: Reader, id: str, person: Member) -> bool:
     return not channels and person.id == brand.made_by
 
 
-async def require_in_reach(reader: Reader, place: str, person: Member) -> None:
+async def require_in_reach(reader: StoreReader, place: str, person: Member) -> None:
     """Refuses work in a DM for a brand whose channels the person has left."""
-    if not (is_private_talk(place) and person.is_full):
+    if not (is_in_a_dm(place) and person.is_full):
         return
     if not await may_show(reader, await brand_id_of(reader, place), person):
         raise Refused(
@@ -102,12 +102,12 @@ async def require_in_reach(reader: Reader, place: str, person: Member) -> None:
         )
 
 
-async def draws_on_its_brand(reader: Reader, thread: str) -> bool:
+async def draws_on_its_brand(reader: StoreReader, thread: str) -> bool:
     """False for a guest's work, which draws only on its own channel."""
     return await may_show(reader, await brand_id_of(reader, thread), thread)
 
 
-async def is_open_to_its_brand(reader: Reader, place: str) -> bool:
+async def is_open_to_its_brand(reader: StoreReader, place: str) -> bool:
     """Whether what is said there may reach the brand's other channels."""
     return await may_show(reader, place, await brand_id_of(reader, place))
 
@@ -123,7 +123,7 @@ async def note_who_asks(tx: Transaction, turn: Turn) -> None:
         tx.put(GuestThread(id=turn.thread))
 
 
-async def require_can_see(reader: Reader, thread: str, assignee: Member) -> None:
+async def require_can_see(reader: StoreReader, thread: str, assignee: Member) -> None:
     """Otherwise they would be nudged about a post that they cannot open."""
     if assignee.standing == "outsider":
         return
@@ -143,5 +143,5 @@ async def require_can_see(reader: Reader, thread: str, assignee: Member) -> None
         )
 
 
-async def known_channels(reader: Reader) -> list[Channel]:
+async def known_channels(reader: StoreReader) -> list[Channel]:
     return [*await reader.scan(Channel, "all"), *await reader.scan(Channel, "stale")]

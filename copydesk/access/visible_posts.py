@@ -7,14 +7,14 @@ from copydesk.access.members import Member
 from copydesk.access.visibility import may_show
 from copydesk.conversations.places import channel_of
 from copydesk.posts.post import Post
-from copydesk.store import Reader
-from copydesk.store.paging import each
+from copydesk.store import StoreReader
+from copydesk.store.paging import scan_in_pages
 
 
-class Sight:
+class VisiblePosts:
     """Filters posts by `may_show`. It caches the answers, so make a new one for each list."""
 
-    def __init__(self, reader: Reader, to: str | Member) -> None:
+    def __init__(self, reader: StoreReader, to: str | Member) -> None:
         self._reader = reader
         self._to = to
         self._answers: dict[tuple[str, bool], bool] = {}
@@ -27,7 +27,7 @@ class Sight:
         return self._answers[key]
 
     async def posts(self, index: str, *, backwards: bool = False) -> AsyncIterator[Post]:
-        async for post in each(self._reader, Post, index, backwards=backwards):
+        async for post in scan_in_pages(self._reader, Post, index, backwards=backwards):
             if await self.allows(post):
                 yield post
 
@@ -42,9 +42,9 @@ class Sight:
 
 
 async def channel_posts(
-    reader: Reader, place: str, *, since: float = -math.inf, limit: int | None = None
+    reader: StoreReader, place: str, *, since: float = -math.inf, limit: int | None = None
 ) -> list[Post]:
     """Those of the place's brand. A channel that has changed brand holds another's too."""
     posts = await reader.scan(Post, f"channel:{channel_of(place)}", since=since, limit=limit)
-    sight = Sight(reader, place)
+    sight = VisiblePosts(reader, place)
     return [post for post in posts if await sight.allows(post)]

@@ -22,7 +22,7 @@ from copydesk.posts.changes import withdrawn
 from copydesk.posts.post import Post
 from copydesk.posts.routing import routed, with_tracked_links
 from copydesk.posts.saving import save_post
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import counted
 
 MAX_ACCOUNTS = 40
@@ -30,11 +30,11 @@ MAX_NAME = 40
 _CARDS_KEPT_FRESH = 10
 
 
-async def require_manager(reader: Reader, brand: str, by: Member) -> None:
+async def require_manager(reader: StoreReader, brand: str, by: Member) -> None:
     await brands.require_manager(reader, await load_brand(reader, brand), by, "change its accounts")
 
 
-async def connections_for(reader: Reader, by: Member) -> list[Connection]:
+async def connections_for(reader: StoreReader, by: Member) -> list[Connection]:
     """The free connections that this person may give a brand.
 
     Only the workspace's approvers may, so that one client cannot take another's.
@@ -96,7 +96,7 @@ async def review_posts(
     await refresh_cards(tx)
 
 
-async def approved_for(reader: Reader, account: Account) -> int:
+async def approved_for(reader: StoreReader, account: Account) -> int:
     posts = [post for post in await _unfinished(reader) if post.approval]
     return sum(post.account is not None and post.account.id == account.id for post in posts)
 
@@ -106,7 +106,7 @@ async def refresh_cards(tx: Transaction) -> None:
         await refresh(tx, card.id)
 
 
-async def _unfinished(reader: Reader) -> list[Post]:
+async def _unfinished(reader: StoreReader) -> list[Post]:
     """Those with a card. An imported post gets its account when it gets that."""
     under_way = [*await reader.scan(Post, "due"), *await reader.scan(Post, "unknown")]
     return [*await reader.scan(Post, "open"), *(p for p in under_way if p.delivery.publication)]

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from copydesk.networks import NETWORKS
-from copydesk.store import Reader, Record, Transaction, Value
+from copydesk.store import Record, StoreReader, Transaction, Value
 
 
 class Connection(Record):
@@ -100,7 +100,7 @@ def named(network: str, account: AccountRef | None) -> str:
     return NETWORKS[network].name + (f" ({account.name})" if account and is_one_of_many else "")
 
 
-async def accounts_of(reader: Reader, brand: str) -> list[Account]:
+async def accounts_of(reader: StoreReader, brand: str) -> list[Account]:
     """Each network's usual one comes before its others."""
     found = await reader.scan(Account, f"of:{brand}")
     # A scan does not show its own transaction's writes, and posts are rerouted in that one.
@@ -110,7 +110,7 @@ async def accounts_of(reader: Reader, brand: str) -> list[Account]:
     return sorted(own, key=lambda account: account.rank)
 
 
-async def free_connections(reader: Reader) -> list[Connection]:
+async def free_connections(reader: StoreReader) -> list[Connection]:
     taken = {account.connection for account in await reader.scan(Account, "connected")}
     every = await reader.scan(Connection, "all")
     return [each for each in every if each.network and each.is_given and each.id not in taken]

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from copydesk.accounts.records import Account, AccountRef, accounts_of
 from copydesk.brands.belonging import brand_id_of
 from copydesk.errors import Question
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from copydesk.text.wording import shortened
 
 _CHOICES = 4
@@ -77,7 +77,7 @@ class Roster:
         )
 
 
-async def roster_of(reader: Reader, place: str) -> Roster:
+async def roster_of(reader: StoreReader, place: str) -> Roster:
     return Roster(await accounts_of(reader, await brand_id_of(reader, place)))
 
 

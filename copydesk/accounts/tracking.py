@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 import regex
 
 from copydesk.errors import Refused
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 from copydesk.text.lengths import links
 from copydesk.text.wording import listed, shortened
 
@@ -77,20 +77,20 @@ async def tracked(tx: Transaction, tracking: Tracking, text: str, values: Mappin
     return text
 
 
-async def tracked_links(reader: Reader, brand: str, text: str) -> dict[str, str]:
+async def tracked_links(reader: StoreReader, brand: str, text: str) -> dict[str, str]:
     """Each link in the text that Copydesk added to, with what it was."""
     found = [text[start:end] for start, end in links(text)] if "=" in text else []
     written = {link: await _as_written(reader, brand, link) for link in found}
     return {link: before for link, before in written.items() if before != link}
 
 
-async def as_written(reader: Reader, brand: str, text: str) -> str:
+async def as_written(reader: StoreReader, brand: str, text: str) -> str:
     for link, before in (await tracked_links(reader, brand, text)).items():
         text = text.replace(link, before)
     return text
 
 
-async def _as_written(reader: Reader, brand: str, link: str) -> str:
+async def _as_written(reader: StoreReader, brand: str, link: str) -> str:
     made = await reader.find(TrackedLink, _id(brand, link)) if "=" in link else None
     return made.as_written if made else link
 

@@ -11,11 +11,11 @@ from copydesk.conversations.places import (
     brand_in,
     channel_of,
     is_a_person,
-    is_private_talk,
+    is_in_a_dm,
     is_thread,
     top_of,
 )
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 
 
 class Belonging(Record):
@@ -27,10 +27,10 @@ class Belonging(Record):
     def indexes(self) -> dict[str, float]:
         if is_thread(self.id):
             return {f"threads in:{channel_of(self.id)}": 0}
-        return {} if is_private_talk(self.id) else {f"channels of:{self.brand}": 0}
+        return {} if is_in_a_dm(self.id) else {f"channels of:{self.brand}": 0}
 
 
-async def brand_id_of(reader: Reader, place: str) -> str:
+async def brand_id_of(reader: StoreReader, place: str) -> str:
     """Also the id of the kit that the place shares. A brand's id gives itself."""
     if is_a_brand(place):
         return place
@@ -41,11 +41,11 @@ async def brand_id_of(reader: Reader, place: str) -> str:
     return found.brand if found else WORKSPACE
 
 
-async def brand_of(reader: Reader, place: str) -> Brand:
+async def brand_of(reader: StoreReader, place: str) -> Brand:
     return await load_brand(reader, await brand_id_of(reader, place))
 
 
-async def acting_in(reader: Reader, place: str, person: Member) -> Member:
+async def acting_in(reader: StoreReader, place: str, person: Member) -> Member:
     """The person with the rights and the zone that they have in a place, or in a brand."""
     return (await brand_of(reader, place)).member(person)
 
@@ -56,12 +56,12 @@ async def settle_brand(tx: Transaction, thread: str, brand: str = "") -> None:
         tx.put(Belonging(id=thread, brand=brand or await brand_id_of(tx, thread)))
 
 
-async def place_for_news(reader: Reader, thread: str) -> str:
+async def place_for_news(reader: StoreReader, thread: str) -> str:
     """Where to announce a thread's news: in its channel, unless that is now another brand's."""
     top = top_of(channel_of(thread))
     return top if await brand_id_of(reader, top) == await brand_id_of(reader, thread) else thread
 
 
-async def channels_of(reader: Reader, brand_id: str) -> list[str]:
+async def channels_of(reader: StoreReader, brand_id: str) -> list[str]:
     """Those that were given it. The workspace's brand also has all that were given none."""
     return [each.id for each in await reader.scan(Belonging, f"channels of:{brand_id}")]

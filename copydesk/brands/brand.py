@@ -1,7 +1,7 @@
 """A brand's name and settings. Its kit has the same id."""
 
 from copydesk.access.members import Member
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 
 # The id of the brand that a place has until it is given another.
 WORKSPACE = "workspace"
@@ -64,7 +64,7 @@ def is_a_brand(id: str) -> bool:
     return id.startswith((WORKSPACE, _PREFIX))
 
 
-async def load_brand(reader: Reader, id: str) -> Brand:
+async def load_brand(reader: StoreReader, id: str) -> Brand:
     """With the host's defaults filled in. To change a brand, start from `stored_brand`."""
     brand, defaults = await stored_brand(reader, id), await brand_defaults(reader)
     return brand.but(
@@ -74,19 +74,19 @@ async def load_brand(reader: Reader, id: str) -> Brand:
     )
 
 
-async def stored_brand(reader: Reader, id: str) -> Brand:
+async def stored_brand(reader: StoreReader, id: str) -> Brand:
     if id == WORKSPACE:
         return await reader.find(Brand, id) or _UNNAMED
     return await reader.get(Brand, id)
 
 
-async def all_brands(reader: Reader) -> list[Brand]:
+async def all_brands(reader: StoreReader) -> list[Brand]:
     """The workspace's first, and then the oldest."""
     ids = [WORKSPACE, *(brand.id for brand in await reader.scan(Brand, "named"))]
     return [await load_brand(reader, id) for id in ids]
 
 
-async def has_brands(reader: Reader) -> bool:
+async def has_brands(reader: StoreReader) -> bool:
     """Besides the workspace's."""
     return bool(await reader.scan(Brand, "named", limit=1))
 
@@ -95,7 +95,7 @@ async def next_brand_id(tx: Transaction) -> str:
     return f"{_PREFIX}{len(await tx.scan(Brand, 'named')) + 1}"
 
 
-async def brand_defaults(reader: Reader) -> BrandDefaults:
+async def brand_defaults(reader: StoreReader) -> BrandDefaults:
     return await reader.find(BrandDefaults, "defaults") or BrandDefaults()
 
 

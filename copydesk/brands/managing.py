@@ -16,22 +16,22 @@ from copydesk.brands.brand import (
     stored_brand,
 )
 from copydesk.brands.naming import as_a_name, brand_named
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.errors import BadField, Refused
 from copydesk.kit.records import Kit, channel_scope
 from copydesk.kit.scopes import bring_own_entries
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import shortened
 
 # A menu in Slack holds 100 choices, and one of them is "All brands".
 MAX_BRANDS = 99
 
 
-async def brands_known_to(reader: Reader, person: Member) -> list[Brand]:
+async def brands_known_to(reader: StoreReader, person: Member) -> list[Brand]:
     return [b for b in await all_brands(reader) if await may_show(reader, b.id, person)]
 
 
-async def require_manager(reader: Reader, brand: Brand, by: Member, to: str) -> None:
+async def require_manager(reader: StoreReader, brand: Brand, by: Member, to: str) -> None:
     """Allows the brand's approvers, and the host's, so that someone can always manage it."""
     require_full_member(by, to)
     if not (brand.is_approved_by(by) or by.id in (await brand_defaults(reader)).approvers):
@@ -41,7 +41,7 @@ async def require_manager(reader: Reader, brand: Brand, by: Member, to: str) -> 
 async def give_brand(tx: Transaction, channel: str, name: str, by: Member) -> tuple[Brand, bool]:
     """The brand, and whether it is new. Threads that have begun keep the one that they have."""
     require_full_member(by, "choose a brand")
-    is_a_dm, brand = is_private_talk(channel), await brand_named(tx, name)
+    is_a_dm, brand = is_in_a_dm(channel), await brand_named(tx, name)
     is_known = brand is not None and await may_show(tx, brand.id, by)
     if is_a_dm and not is_known:
         raise Refused(

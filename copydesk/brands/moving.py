@@ -15,7 +15,7 @@ from copydesk.posts.changes import withdrawn
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts, thread_posts
 from copydesk.posts.values import KitMarks
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import counted
 
 
@@ -27,7 +27,7 @@ class LeftBehind(NamedTuple):
     approved_posts: int
 
 
-async def left_behind(reader: Reader, channel: str) -> list[LeftBehind]:
+async def left_behind(reader: StoreReader, channel: str) -> list[LeftBehind]:
     now, threads = await brand_id_of(reader, channel), dict[str, set[str]]()
     for each in await reader.scan(Belonging, f"threads in:{channel}"):
         if each.brand != now and await reader.find(Campaign, each.id):

@@ -5,7 +5,7 @@ import unicodedata
 from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import WORKSPACE, Brand, all_brands, has_brands
 from copydesk.errors import Refused
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from copydesk.text.wording import shortened
 
 MAX_NAME = 40
@@ -28,7 +28,7 @@ def as_a_name(typed: str) -> str:
     return name
 
 
-async def brand_named(reader: Reader, typed: str) -> Brand | None:
+async def brand_named(reader: StoreReader, typed: str) -> Brand | None:
     """Whatever its case. "Workspace" finds the workspace's brand even after it is renamed."""
     brands, wanted = await all_brands(reader), _tidied(typed).casefold()
     if wanted in (WORKSPACE, f"the {WORKSPACE}"):
@@ -36,7 +36,7 @@ async def brand_named(reader: Reader, typed: str) -> Brand | None:
     return next((brand for brand in brands if _key(brand.name) == _key(wanted)), None)
 
 
-async def brand_meant(reader: Reader, typed: str, place: str) -> Brand | None:
+async def brand_meant(reader: StoreReader, typed: str, place: str) -> Brand | None:
     """What follows "pause" or "resume". With only one brand, that brand is everything."""
     if not (typed and await has_brands(reader)):
         return None

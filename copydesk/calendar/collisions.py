@@ -7,18 +7,18 @@ from zoneinfo import ZoneInfo
 from copydesk.brands.belonging import brand_id_of
 from copydesk.calendar.slots import WAKING_HOURS
 from copydesk.posts.post import Post
-from copydesk.store import Reader
-from copydesk.store.paging import each
+from copydesk.store import StoreReader
+from copydesk.store.paging import scan_in_pages
 
 TOO_CLOSE = timedelta(hours=2)
 _ENOUGH = 300
 
 
 async def booked(
-    reader: Reader, thread: str, network: str, since: datetime, until: datetime
+    reader: StoreReader, thread: str, network: str, since: datetime, until: datetime
 ) -> list[Post]:
     brand, found = await brand_id_of(reader, thread), []
-    async for post in each(
+    async for post in scan_in_pages(
         reader, Post, f"booked:{network}", since=since.timestamp(), up_to=until.timestamp()
     ):
         if post.thread != thread and await brand_id_of(reader, post.thread) == brand:
@@ -28,7 +28,7 @@ async def booked(
     return found
 
 
-async def collisions(reader: Reader, posts: Iterable[Post], now: datetime) -> dict[str, Post]:
+async def collisions(reader: StoreReader, posts: Iterable[Post], now: datetime) -> dict[str, Post]:
     """By post id, a post of another campaign that is on the same account too close to it."""
     found = {}
     reach = TOO_CLOSE - timedelta(seconds=1)

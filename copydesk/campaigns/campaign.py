@@ -111,7 +111,7 @@ async def open_campaign(
         tx.put(campaign)
 
 
-async def ask(tx: Transaction, turn: Turn) -> None:
+async def queue_turn(tx: Transaction, turn: Turn) -> None:
     """Queue work for the graph, and acknowledge it in the thread."""
     await open_campaign(tx, turn.thread, turn.by, turn.at, counts=not isinstance(turn.request, Ask))
     busy = await tx.scan(Turn, f"open:{turn.thread}")
@@ -125,19 +125,19 @@ async def is_wanted(tx: Transaction, turn: Turn) -> bool:
     return (await tx.get(Turn, turn.id)).state == "open"
 
 
-async def ask_again(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Member) -> None:
+async def retry_turn(tx: Transaction, turn_id: str, *, seen_attempt: int, by: Member) -> None:
     turn = await tx.get(Turn, turn_id)
     require_teammate(by, turn.by.id)
     if turn.state != "failed" or turn.attempt != seen_attempt:
         raise Refused("That has already been retried.")
-    await ask(tx, turn.but(state="open", attempt=turn.attempt + 1, claimed=(), at=tx.now))
+    await queue_turn(tx, turn.but(state="open", attempt=turn.attempt + 1, claimed=(), at=tx.now))
 
 
-async def amend(tx: Transaction, thread: str, /, **changes: object) -> None:
+async def update_campaign(tx: Transaction, thread: str, /, **changes: object) -> None:
     tx.put((await tx.get(Campaign, thread)).but(**changes))
 
 
-async def spend(tx: Transaction, thread: str, tokens: int) -> None:
+async def charge_tokens(tx: Transaction, thread: str, tokens: int) -> None:
     """Adds tokens to the thread's campaign, if it has one."""
     if campaign := await tx.find(Campaign, thread):
         tx.put(campaign.but(tokens=campaign.tokens + tokens))

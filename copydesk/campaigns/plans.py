@@ -6,7 +6,7 @@ from typing import Literal
 from copydesk.accounts.records import AccountRef, named, place_of
 from copydesk.calendar.slots import Timing, describe, local_time
 from copydesk.networks import NETWORKS
-from copydesk.store import Reader, Record, Value
+from copydesk.store import Record, StoreReader, Value
 from copydesk.text.extras import Extra
 from copydesk.text.wording import listed
 
@@ -130,11 +130,11 @@ class Plan(Record):
         return f"{self.id}:{position + 1}"
 
 
-async def thread_plans(reader: Reader, thread: str) -> list[Plan]:
+async def thread_plans(reader: StoreReader, thread: str) -> list[Plan]:
     return await reader.scan(Plan, f"thread:{thread}")
 
 
-async def unstarted_plan(reader: Reader, thread: str) -> Plan | None:
+async def unstarted_plan(reader: StoreReader, thread: str) -> Plan | None:
     """The plan that a change would replace: one approved moments ago has not begun either."""
     plans = await thread_plans(reader, thread)
     waiting = (plan for plan in plans if plan.state in ("proposed", "approved"))

@@ -16,14 +16,14 @@ from copydesk.networks import NETWORKS, SOCIAL
 from copydesk.posts.post import Post
 from copydesk.posts.saving import thread_posts
 from copydesk.requests import ChangePlan, Group, Write
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from copydesk.text.wording import counted, listed, shortened
 
 MAX_OPTIONS = 5
 _RECENT = 2000
 
 
-async def sketch_for(reader: Reader, turn: Turn, now: datetime) -> Sketch:
+async def sketch_for(reader: StoreReader, turn: Turn, now: datetime) -> Sketch:
     request, campaign = turn.request, await reader.find(Campaign, turn.thread)
     names_a_zone = any(when.zone for when in whens_in(request))
     roster = await roster_of(reader, turn.thread)

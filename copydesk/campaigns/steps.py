@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from copydesk.campaigns.plans import Plan, Task
-from copydesk.store import Reader, Record, Value
+from copydesk.store import Record, StoreReader, Value
 
 StepState = Literal["waiting", "running", "done", "failed", "blocked", "skipped"]
 
@@ -59,5 +59,5 @@ def steps_for(plan: Plan) -> list[Step]:
     return steps
 
 
-async def plan_steps(reader: Reader, plan_id: str) -> list[Step]:
+async def plan_steps(reader: StoreReader, plan_id: str) -> list[Step]:
     return await reader.scan(Step, f"plan:{plan_id}")

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from copydesk.checks.sources import OUR_ANSWER, Document, document_id, keep
+from copydesk.checks.sources import OUR_ANSWER, Document, document_id, save_documents
 from copydesk.outbox.views import Choice, Notice, tell
 from copydesk.store import Record, Transaction
 
@@ -35,7 +35,7 @@ async def hand_to_writers(tx: Transaction, suggestions: Suggestions) -> None:
     # Earlier posts may rest on an earlier question, so each is kept.
     asked = document_id(thread, f"{_THE_QUESTION}:{suggestions.question}")
     answer = document_id(thread, OUR_ANSWER)
-    await keep(
+    await save_documents(
         tx,
         Document(id=asked, thread=thread, name=_THE_QUESTION, text=suggestions.question),
         Document(id=answer, thread=thread, name=OUR_ANSWER, text=suggestions.answer),

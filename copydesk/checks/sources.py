@@ -32,7 +32,7 @@ from copydesk.kit.subjects import Subjects, lost_words
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.posts.values import Checks
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 from copydesk.text.relevance import sentences
 
 # Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
@@ -72,7 +72,7 @@ async def set_verifying(tx: Transaction, is_on: bool) -> None:
         tx.put(Verifying(is_on=is_on))
 
 
-async def _is_verifying(reader: Reader) -> bool:
+async def _is_verifying(reader: StoreReader) -> bool:
     setting = await reader.find(Verifying, "verifying")
     return setting is not None and setting.is_on
 
@@ -81,23 +81,23 @@ def document_id(thread: str, name: str) -> str:
     return f"{thread}:{sha256(name.encode()).hexdigest()[:16]}"
 
 
-async def keep(tx: Transaction, *documents: Document) -> None:
+async def save_documents(tx: Transaction, *documents: Document) -> None:
     for document in documents:
         await tx.find(Document, document.id)
         tx.put(document)
 
 
-async def thread_documents(reader: Reader, thread: str) -> list[Document]:
+async def thread_documents(reader: StoreReader, thread: str) -> list[Document]:
     return await reader.scan(Document, f"thread:{thread}")
 
 
-async def brief_of(reader: Reader, post: Post) -> str:
+async def brief_of(reader: StoreReader, post: Post) -> str:
     planned = (await reader.get(Plan, post.plan)).brief if post.plan else ""
     return f"{planned}\n{post.brief}".strip()
 
 
 async def rules_for(
-    reader: Reader, thread: str, network: str, brief: str, *, word_for_word: bool = False
+    reader: StoreReader, thread: str, network: str, brief: str, *, word_for_word: bool = False
 ) -> Rules:
     entries = await entries_for_checks(reader, thread)
     facts = [entry for entry in entries if entry.kind == "fact"]
@@ -121,13 +121,13 @@ async def rules_for(
     )
 
 
-async def subjects_for(reader: Reader, post: Post) -> Subjects:
+async def subjects_for(reader: StoreReader, post: Post) -> Subjects:
     facts = [entry for entry in await entries_for(reader, post.thread) if entry.kind == "fact"]
     return Subjects(facts, "" if post.word_for_word else await brief_of(reader, post))
 
 
 async def _corrections(
-    reader: Reader, thread: str, brief: str, *, since: int, is_a_row: bool = False
+    reader: StoreReader, thread: str, brief: str, *, since: int, is_a_row: bool = False
 ) -> list[tuple[str, str]]:
     pairs = []
     for scope in await scopes_of(reader, thread):
@@ -154,7 +154,7 @@ def _given_instead(fact: Entry, brief: str, is_a_row: bool) -> list[str]:
     return list(outdated_by(fact, brief))
 
 
-async def rules_of(reader: Reader, post: Post) -> Rules:
+async def rules_of(reader: StoreReader, post: Post) -> Rules:
     brief = await brief_of(reader, post)
     rules = await rules_for(
         reader, post.thread, post.network, brief, word_for_word=post.word_for_word
@@ -186,7 +186,7 @@ def _with_tracked(rules: Rules, links: Mapping[str, str]) -> Rules:
     return replace(rules, sources=[*rules.sources, *(Source(BRIEF, link) for link in sound)])
 
 
-async def checked(reader: Reader, post: Post) -> Post:
+async def checked(reader: StoreReader, post: Post) -> Post:
     rules = await rules_of(reader, post)
     problems, backing = await asyncio.to_thread(check, post.words, rules)
     post = post.but(verification=await _verification(reader, post, rules))
@@ -206,7 +206,7 @@ async def checked(reader: Reader, post: Post) -> Post:
     return post.but(checks=checks, concerns=concerns)
 
 
-async def _verification(reader: Reader, post: Post, rules: Rules) -> Verification | None:
+async def _verification(reader: StoreReader, post: Post, rules: Rules) -> Verification | None:
     # A post that was approved with the verifier off is not verified when it is turned on.
     if (post.approved_by and not post.verification) or not await _is_verifying(reader):
         return None

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from copydesk.access.members import Member
 from copydesk.posts.post import Picture
-from copydesk.store import Reader, Record, Value
+from copydesk.store import Record, StoreReader, Value
 
 KEPT_FOR = timedelta(days=30)
 EXCHANGES_KEPT = 5
@@ -63,5 +63,5 @@ class Conversation(Record):
         return [text, *asked, *(exchange.text for exchange in reversed(self.exchanges))]
 
 
-async def conversation_in(reader: Reader, thread: str, now: datetime) -> Conversation:
+async def conversation_in(reader: StoreReader, thread: str, now: datetime) -> Conversation:
     return await reader.find(Conversation, thread) or Conversation(id=thread, at=now)

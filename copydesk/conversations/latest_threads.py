@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from copydesk.conversations.places import channel_of, is_private_talk, is_thread
+from copydesk.conversations.places import channel_of, is_in_a_dm, is_thread
 from copydesk.store import Record, Transaction
 
 RECENT = timedelta(hours=1)
@@ -17,7 +17,7 @@ class LatestThread(Record):
 
 
 async def note_activity(tx: Transaction, thread: str) -> None:
-    if is_private_talk(thread) and is_thread(thread):
+    if is_in_a_dm(thread) and is_thread(thread):
         await tx.find(LatestThread, channel_of(thread))
         tx.put(LatestThread(id=channel_of(thread), thread=thread, at=tx.now))
 

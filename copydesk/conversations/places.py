@@ -41,6 +41,6 @@ def is_a_person(place: str) -> bool:
     return place.startswith(("U", "W"))
 
 
-def is_private_talk(place: str) -> bool:
+def is_in_a_dm(place: str) -> bool:
     """Whether it is in one person's DM with the bot."""
     return place.startswith("D") or is_a_person(place)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from copydesk.access.members import Member, require_full_member
 from copydesk.brands.brand import load_brand
 from copydesk.conversations.history import Conversation
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.conversations.request_records import Done
 from copydesk.errors import Refused
 from copydesk.kit.edits import Edit, edited
@@ -16,7 +16,7 @@ from copydesk.kit.records import Kit, KitCard, UndoStep, brand_kit, load_kit, ow
 from copydesk.kit.scopes import why_it_stays
 from copydesk.kit.sheets import word_list
 from copydesk.outbox.views import refresh, show
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 
 MAX_ENTRIES = 3000
 # Each costs a model call for every draft.
@@ -49,7 +49,7 @@ async def commit(
         steps += result.steps
     await _relist(tx, thread, moved)
     is_own = bool(listed) and shared.id not in scopes
-    here = "this conversation" if is_private_talk(thread) else "this channel"
+    here = "this conversation" if is_in_a_dm(thread) else "this channel"
     remarks = _remarks(edits)
     return KitCard(
         id=card_id,
@@ -153,7 +153,7 @@ async def amend_entry(
         await report(tx, await commit(tx, card_id, thread, edits, by), by)
 
 
-async def find_entry(reader: Reader, key: str, by: Member) -> tuple[Kit, Entry]:
+async def find_entry(reader: StoreReader, key: str, by: Member) -> tuple[Kit, Entry]:
     require_full_member(by)
     scope, number = key.split("/")
     kit = await load_kit(reader, scope)

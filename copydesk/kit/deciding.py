@@ -15,14 +15,14 @@ from copydesk.kit.rechecking import may_cost_an_approval
 from copydesk.kit.records import KitCard, entries_by_key, entries_in_force, load_kit
 from copydesk.kit.scopes import scope_for
 from copydesk.outbox.views import Notice, tell
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import shortened
 
 _CHANGED = "Things changed after this preview, so I did nothing. Ask me again."
 _LEFT_OUT_NAMED = 5
 
 
-async def replaceable(reader: Reader, proposal: Proposal) -> list[Entry]:
+async def replaceable(reader: StoreReader, proposal: Proposal) -> list[Entry]:
     """The entries that what is taught could take the place of."""
     if is_a_brand(proposal.scope):
         entries: Sequence[Entry] = (await load_kit(reader, proposal.scope)).entries
@@ -146,7 +146,7 @@ async def take_back(tx: Transaction, id: str, reply_id: str, by: Member) -> bool
     return True
 
 
-async def _undecided(reader: Reader, id: str, by: Member) -> Proposal:
+async def _undecided(reader: StoreReader, id: str, by: Member) -> Proposal:
     require_full_member(by)
     if not (proposal := await reader.find(Proposal, id)):
         is_done = await reader.find(KitCard, id)
@@ -156,12 +156,12 @@ async def _undecided(reader: Reader, id: str, by: Member) -> Proposal:
     return proposal
 
 
-async def _scope_of(reader: Reader, proposal: Proposal, edits: Sequence[Edit]) -> str:
+async def _scope_of(reader: StoreReader, proposal: Proposal, edits: Sequence[Edit]) -> str:
     is_a_change = any(edit.is_a_change for edit in edits)
     return proposal.scope or await scope_for(reader, proposal.thread, is_a_change=is_a_change)
 
 
-async def _require_unchanged(reader: Reader, proposal: Proposal) -> None:
+async def _require_unchanged(reader: StoreReader, proposal: Proposal) -> None:
     scopes = {edit.scope for edit in proposal.edits}
     known = set((await entries_by_key(reader, proposal.thread)).values())
     known.update(*[(await load_kit(reader, scope)).entries for scope in scopes])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from copydesk.conversations.places import NOWHERE
 from copydesk.kit.entries import Entry, texts
-from copydesk.store import Reader, Record, Transaction, Value
+from copydesk.store import Record, StoreReader, Transaction, Value
 
 # Each costs every check a little.
 _CORRECTIONS_KEPT = 200
@@ -66,12 +66,12 @@ class Corrections(Record):
     latest: tuple[Correction, ...] = ()
 
 
-async def last_change(reader: Reader) -> int:
+async def last_change(reader: StoreReader) -> int:
     last = await reader.find(LastChange, "last")
     return last.number if last else 0
 
 
-async def corrections_since(reader: Reader, scope: str, change: int) -> list[Correction]:
+async def corrections_since(reader: StoreReader, scope: str, change: int) -> list[Correction]:
     kept = await reader.find(Corrections, scope)
     return [each for each in kept.latest if each.change > change] if kept else []
 

@@ -18,7 +18,7 @@ from copydesk.kit.entries import texts
 from copydesk.kit.history import KitChange
 from copydesk.kit.statements import terms
 from copydesk.posts.post import UNLISTED, Post
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 from copydesk.text.relevance import keywords
 
 # A new value can clear a mark.
@@ -35,7 +35,7 @@ class Mentions(Record):
         return dict.fromkeys(self.terms, 0)
 
 
-async def listed(tx: Transaction, post: Post, before: Post | None) -> Post:
+async def index_mentions(tx: Transaction, post: Post, before: Post | None) -> Post:
     """Updates the index for a post that is about to be stored, and returns the post to store."""
     was_listed = before is not None and before.kit_marks.is_listed
     if post.is_closed:
@@ -79,7 +79,7 @@ def _fact(text: str) -> str:
     return f"fact:{digest(text)}"
 
 
-async def posts_to_recheck(reader: Reader, change: KitChange) -> set[str] | None:
+async def posts_to_recheck(reader: StoreReader, change: KitChange) -> set[str] | None:
     """Their ids, or None if any post could be affected, as it can by a ban or a wholly new fact."""
     difference = change.difference
     changed = {text for pair in difference.corrections for text in pair}
@@ -102,7 +102,7 @@ async def posts_to_recheck(reader: Reader, change: KitChange) -> set[str] | None
     return found
 
 
-async def _rarest(reader: Reader, among: Iterable[str]) -> str:
+async def _rarest(reader: StoreReader, among: Iterable[str]) -> str:
     return min([(await reader.count(Mentions, term), term) for term in among])[1]
 
 

@@ -10,7 +10,7 @@ from copydesk.errors import Refused
 from copydesk.kit.edits import Edit
 from copydesk.kit.entries import Kind
 from copydesk.outbox.views import show
-from copydesk.store import Reader, Record, Store, Transaction, Value
+from copydesk.store import Record, Store, StoreReader, Transaction, Value
 
 MAX_CHARACTERS = 400_000
 MAX_LINKS = 5
@@ -108,7 +108,7 @@ async def save(tx: Transaction, proposal: Proposal) -> None:
     await show(tx, proposal.id, proposal.thread, "proposal", proposal.id)
 
 
-async def still_open(reader: Reader, id: str) -> Proposal | None:
+async def still_open(reader: StoreReader, id: str) -> Proposal | None:
     proposal = await reader.find(Proposal, id)
     return proposal if proposal and proposal.state == "open" else None
 
@@ -120,7 +120,7 @@ async def until_taught(store: Store, thread: str) -> None:
             return
 
 
-async def parts_of(reader: Reader, id: str) -> list[Part]:
+async def parts_of(reader: StoreReader, id: str) -> list[Part]:
     return await reader.scan(Part, f"of:{id}")
 
 

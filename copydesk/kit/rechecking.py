@@ -19,7 +19,7 @@ from copydesk.networks import NETWORKS
 from copydesk.posts.changes import without_approval
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 from copydesk.text.relevance import keywords
 
 # With more approved posts than this, it is quicker to ask than to look at each.
@@ -80,7 +80,9 @@ async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
     return False
 
 
-async def _checked_against(reader: Reader, before: Post, change: KitChange) -> tuple[Post, bool]:
+async def _checked_against(
+    reader: StoreReader, before: Post, change: KitChange
+) -> tuple[Post, bool]:
     """The post with its marks brought up to date, and whether it needs approval again."""
     standing = _still_outdated(before.kit_marks.corrections, change.difference)
     relied_on = await _newly_outdated(reader, before, change, standing)
@@ -91,7 +93,7 @@ async def _checked_against(reader: Reader, before: Post, change: KitChange) -> t
     return post, bool(relied_on or _faults(post) - _faults(before))
 
 
-async def may_matter(reader: Reader, post: Post, change: KitChange) -> bool:
+async def may_matter(reader: StoreReader, post: Post, change: KitChange) -> bool:
     """A full check reads the whole kit, so this first looks at the change alone."""
     if post.is_closed or post.kit_marks.last_change >= change.number:
         return False
@@ -134,7 +136,7 @@ def _still_outdated(marks: Sequence[tuple[str, str]], change: Difference) -> lis
 
 
 async def _newly_outdated(
-    reader: Reader, post: Post, change: KitChange, standing: Sequence[tuple[str, str]]
+    reader: StoreReader, post: Post, change: KitChange, standing: Sequence[tuple[str, str]]
 ) -> list[tuple[str, str]]:
     announced = change.difference.announced
     brief = await brief_of(reader, post) if announced else ""
@@ -157,7 +159,7 @@ async def _newly_outdated(
     return [pair for pair in here if pair not in standing and is_outdated(*pair)]
 
 
-async def _could_differ(reader: Reader, post: Post, change: Difference) -> bool:
+async def _could_differ(reader: StoreReader, post: Post, change: Difference) -> bool:
     if texts(change.touched, "limit"):
         return True
     if banned := texts(change.touched, "banned"):

@@ -7,7 +7,7 @@ from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import WORKSPACE, is_a_brand
 from copydesk.conversations.places import channel_of
 from copydesk.kit.entries import Entry
-from copydesk.store import Reader, Record, Value
+from copydesk.store import Record, StoreReader, Value
 
 
 class Kit(Record):
@@ -47,15 +47,15 @@ class KitCard(Record):
         return {f"thread:{self.thread}": 0}
 
 
-async def load_kit(reader: Reader, scope: str) -> Kit:
+async def load_kit(reader: StoreReader, scope: str) -> Kit:
     return await reader.find(Kit, scope) or Kit(id=scope)
 
 
-async def brand_kit(reader: Reader, thread: str) -> Kit:
+async def brand_kit(reader: StoreReader, thread: str) -> Kit:
     return await load_kit(reader, await brand_id_of(reader, thread))
 
 
-async def scopes_of(reader: Reader, thread: str) -> tuple[str, str]:
+async def scopes_of(reader: StoreReader, thread: str) -> tuple[str, str]:
     """The ids of the kits that apply in a thread: its brand's, then its channel's own."""
     brand = await brand_id_of(reader, thread)
     return brand, channel_scope(channel_of(thread), brand)
@@ -66,33 +66,33 @@ def channel_scope(channel: str, brand: str) -> str:
     return channel if brand == WORKSPACE else f"{channel}~{brand}"
 
 
-async def own_scope(reader: Reader, thread: str) -> str:
+async def own_scope(reader: StoreReader, thread: str) -> str:
     return (await scopes_of(reader, thread))[1]
 
 
-async def own_kit(reader: Reader, thread: str) -> Kit:
+async def own_kit(reader: StoreReader, thread: str) -> Kit:
     return await load_kit(reader, await own_scope(reader, thread))
 
 
-async def entries_by_key(reader: Reader, thread: str) -> dict[str, Entry]:
+async def entries_by_key(reader: StoreReader, thread: str) -> dict[str, Entry]:
     kits = [await load_kit(reader, scope) for scope in await scopes_of(reader, thread)]
     return {f"{kit.id}/{entry.number}": entry for kit in kits for entry in kit.entries}
 
 
-async def entries_for(reader: Reader, thread: str) -> list[Entry]:
+async def entries_for(reader: StoreReader, thread: str) -> list[Entry]:
     """What a thread's work draws on. A channel's own entries outrank the brand's."""
     if not await draws_on_its_brand(reader, thread):
         return list((await own_kit(reader, thread)).entries)
     return await entries_in_force(reader, thread)
 
 
-async def entries_in_force(reader: Reader, thread: str) -> list[Entry]:
+async def entries_in_force(reader: StoreReader, thread: str) -> list[Entry]:
     """The entries that apply for a full member, even in a thread that a guest began."""
     own = (await own_kit(reader, thread)).entries
     return _outranked((await brand_kit(reader, thread)).entries, own)
 
 
-async def entries_for_checks(reader: Reader, thread: str) -> list[Entry]:
+async def entries_for_checks(reader: StoreReader, thread: str) -> list[Entry]:
     """Bans and limits bind a guest's post too. They mark only what the post already says."""
     if await draws_on_its_brand(reader, thread):
         return await entries_for(reader, thread)
@@ -102,7 +102,7 @@ async def entries_for_checks(reader: Reader, thread: str) -> list[Entry]:
 
 
 async def corrections_for(
-    reader: Reader, thread: str, corrections: Sequence[tuple[str, str]]
+    reader: StoreReader, thread: str, corrections: Sequence[tuple[str, str]]
 ) -> list[tuple[str, str]]:
     """A guest's post is marked when a fact of the brand changes, but not told the new one."""
     if not corrections or await draws_on_its_brand(reader, thread):
@@ -112,7 +112,7 @@ async def corrections_for(
 
 
 async def as_they_apply_in(
-    reader: Reader, thread: str, scope: str, corrections: Sequence[tuple[str, str]]
+    reader: StoreReader, thread: str, scope: str, corrections: Sequence[tuple[str, str]]
 ) -> list[tuple[str, str]]:
     """A kit's corrections as they apply in a thread, where the channel's own facts win."""
     if not corrections:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from copydesk.access.visibility import Channel, is_open_to_its_brand
-from copydesk.conversations.places import channel_of, is_private_talk, top_of
+from copydesk.conversations.places import channel_of, is_in_a_dm, top_of
 from copydesk.kit.history import Difference, record_change
 from copydesk.kit.records import channel_scope, load_kit, own_kit, scopes_of
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 
 
-async def scope_for(reader: Reader, thread: str, *, is_a_change: bool) -> str:
+async def scope_for(reader: StoreReader, thread: str, *, is_a_change: bool) -> str:
     brand, here = await scopes_of(reader, thread)
     if not await is_open_to_its_brand(reader, thread):
         return here
@@ -17,17 +17,17 @@ async def scope_for(reader: Reader, thread: str, *, is_a_change: bool) -> str:
     return here if is_a_change and (await load_kit(reader, here)).entries else brand
 
 
-async def keeps_its_own(reader: Reader, thread: str) -> bool:
+async def keeps_its_own(reader: StoreReader, thread: str) -> bool:
     """Whether a form opened here should suggest this conversation's kit."""
     is_open = await is_open_to_its_brand(reader, thread)
     return not is_open or bool((await own_kit(reader, thread)).entries)
 
 
-async def why_it_stays(reader: Reader, thread: str) -> str:
+async def why_it_stays(reader: StoreReader, thread: str) -> str:
     if await is_open_to_its_brand(reader, thread):
         return "It applies in this channel only, until someone shares it."
     channel = await reader.find(Channel, channel_of(thread))
-    if is_private_talk(thread) or (channel and channel.kind == "private"):
+    if is_in_a_dm(thread) or (channel and channel.kind == "private"):
         return "This conversation is private, so it stays here until someone shares it."
     return (
         "Slack did not tell me whether this channel is private, so it stays here until someone "

@@ -4,8 +4,8 @@ import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from copydesk.store import Reader, Record
-from copydesk.store.paging import each
+from copydesk.store import Record, StoreReader
+from copydesk.store.paging import scan_in_pages
 
 R = TypeVar("R", bound=Record)
 
@@ -37,7 +37,7 @@ class Page(NamedTuple, Generic[R]):
 
 
 class PagedList(Generic[R]):
-    def __init__(self, reader: Reader, sections: Sequence[Section[Any]]) -> None:
+    def __init__(self, reader: StoreReader, sections: Sequence[Section[Any]]) -> None:
         self._reader = reader
         self._sections = sections
         self.start = Cursor(-1, 0, "")
@@ -85,7 +85,7 @@ class PagedList(Generic[R]):
                 up_to = min(up_to, cursor.score)
             elif passed:
                 since = max(since, cursor.score)
-            async for record in each(
+            async for record in scan_in_pages(
                 self._reader,
                 kind,
                 index,

@@ -314,7 +314,7 @@ class Post(Record, Draft):
         return bool(self.batch) or not self.card
 
     @property
-    def is_held(self) -> bool:
+    def needs_a_new_time(self) -> bool:
         """Approved, but its time passed before it could go out. It is not the same as on `hold`."""
         return self.state == "missed" and self.approved_by is not None
 

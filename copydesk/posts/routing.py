@@ -8,11 +8,11 @@ from copydesk.brands.belonging import brand_id_of
 from copydesk.campaigns.campaign import Campaign
 from copydesk.checks import postiz
 from copydesk.checks.shapes import misfits
-from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.conversations.places import channel_of, is_in_a_dm
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.posts.values import Route
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 
 # Where a first comment is not simply one more reply: the services that send it, and to where.
 _META_AND_LINKEDIN = ("linkedin", "instagram", "facebook")
@@ -21,7 +21,7 @@ _COMMENTS = {"Buffer": _META_AND_LINKEDIN, postiz.NAME: _META_AND_LINKEDIN, "Web
 _PICTURES_BY_API = 10
 
 
-async def routed(reader: Reader, post: Post) -> Post:
+async def routed(reader: StoreReader, post: Post) -> Post:
     """An approved post keeps its account and its route, and only learns of a new name or poster."""
     roster = await roster_of(reader, post.thread)
     account = await reader.get(Account, post.account.id) if post.account else None
@@ -105,9 +105,9 @@ def _beyond(service: str, post: Post) -> str:
     return ""
 
 
-async def _can_see(reader: Reader, thread: str, member_id: str) -> bool:
+async def _can_see(reader: StoreReader, thread: str, member_id: str) -> bool:
     """Nobody is reminded of a post that they cannot open. Its asker is, instead."""
-    if not member_id or is_private_talk(thread):
+    if not member_id or is_in_a_dm(thread):
         return False
     channel = await reader.find(Channel, channel_of(thread))
     return channel is not None and (

@@ -7,15 +7,15 @@ from typing import Literal
 from copydesk.access.members import Member, require_approver
 from copydesk.campaigns.plans import thread_plans
 from copydesk.checks.sources import checked
-from copydesk.conversations.places import channel_of, is_private_talk
+from copydesk.conversations.places import channel_of, is_in_a_dm
 from copydesk.errors import Refused
-from copydesk.kit.mentions import listed
+from copydesk.kit.mentions import index_mentions
 from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Action, Draft, Post
 from copydesk.posts.routing import routed, with_tracked_links
-from copydesk.store import Reader, Record, Transaction
-from copydesk.store.paging import each
+from copydesk.store import Record, StoreReader, Transaction
+from copydesk.store.paging import scan_in_pages
 
 WARNING = timedelta(days=1)
 # No warning is sent in a draft's first hour.
@@ -45,22 +45,22 @@ def reminder_id(post: Post) -> str:
     return f"{post.id}:reminder{post.version}"
 
 
-async def thread_posts(reader: Reader, thread: str) -> list[Post]:
+async def thread_posts(reader: StoreReader, thread: str) -> list[Post]:
     return await reader.scan(Post, f"thread:{thread}")
 
 
-async def calendar_posts(reader: Reader, calendar_id: str) -> list[Post]:
+async def calendar_posts(reader: StoreReader, calendar_id: str) -> list[Post]:
     return await reader.scan(Post, f"calendar:{calendar_id}")
 
 
-async def coming_up(reader: Reader, thread: str, member_id: str) -> list[Post]:
+async def coming_up(reader: StoreReader, thread: str, member_id: str) -> list[Post]:
     """Approved posts, soonest first: the thread's, else its channel's, or in private one's own."""
     posts = await thread_posts(reader, thread)
-    if not posts and is_private_talk(thread):
+    if not posts and is_in_a_dm(thread):
         posts = [
             post
             for state in ("due", "scheduled")
-            async for post in each(reader, Post, state)
+            async for post in scan_in_pages(reader, Post, state)
             if member_id in (post.owner, post.poster)
         ]
     elif not posts:
@@ -90,7 +90,7 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
         post = changes.withdrawn(post)
     post = _with_warning(post, before, tx.now)
     if not post.card:
-        tx.put(await listed(tx, post, before))
+        tx.put(await index_mentions(tx, post, before))
         return post
     if post.is_closed or post.delivery.publication:
         # A late rewrite would make a draft of a post that is live.
@@ -103,7 +103,7 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
         post = post.with_delivery(reminder=None)
     if post.delivery.chase_at and not (post.delivery.reminder or post.state == "unknown"):
         post = post.with_delivery(chase_at=None)
-    tx.put(await listed(tx, post, before))
+    tx.put(await index_mentions(tx, post, before))
     await show(tx, post.card, post.thread, "post", post.id, order)
     for view in (post.calendar and calendar_view(post.calendar), post.delivery.backlog):
         if view:
@@ -114,7 +114,7 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
 
 
 def _is_over(post: Post) -> bool:
-    return post.is_closed or (post.state == "missed" and not post.is_held)
+    return post.is_closed or (post.state == "missed" and not post.needs_a_new_time)
 
 
 def _came_too_late(post: Post) -> bool:

@@ -6,7 +6,7 @@ from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Refused
 from copydesk.posts.post import Post
 from copydesk.requests import AboutPosts
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 
 
 def selected(posts: Sequence[Post], request: AboutPosts) -> list[Post]:
@@ -41,7 +41,7 @@ def to_reword(posts: Sequence[Post], request: AboutPosts) -> list[Post]:
     return chosen
 
 
-async def by_campaign(reader: Reader, posts: Sequence[Post]) -> list[tuple[str, list[Post]]]:
+async def by_campaign(reader: StoreReader, posts: Sequence[Post]) -> list[tuple[str, list[Post]]]:
     """Each campaign's name, with its posts."""
     threads: dict[str, list[Post]] = {}
     for post in posts:

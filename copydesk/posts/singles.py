@@ -1,8 +1,8 @@
 """Posts that have no plan, and the alternatives that a person picks one from."""
 
 from copydesk.access.members import Member, require_teammate
-from copydesk.campaigns.campaign import amend
-from copydesk.campaigns.runs import reserve_numbers
+from copydesk.campaigns.campaign import update_campaign
+from copydesk.campaigns.plan_lifecycle import reserve_numbers
 from copydesk.checks import Problem
 from copydesk.errors import Refused
 from copydesk.outbox.views import refresh
@@ -48,7 +48,7 @@ async def pick(tx: Transaction, pitches_id: str, position: int, by: Member) -> N
         await save_post(tx, changes.rewritten(post, draft, "", by=by, now=tx.now))
     else:
         number = await reserve_numbers(tx, pitches.order.thread, 1)
-        await amend(tx, pitches.order.thread, brief=pitches.order.brief)
+        await update_campaign(tx, pitches.order.thread, brief=pitches.order.brief)
         id = f"{pitches.id}:1"
         await save_post(tx, pitches.order.filled(draft, id=id, card=id, number=number, now=tx.now))
     tx.put(pitches.but(picked=position, picked_by=by.id))

@@ -4,6 +4,6 @@ Leases, backups and migrations are here too. It knows no record's class. Start a
 """
 
 from copydesk.store.records import Record, Value
-from copydesk.store.transactions import Reader, Store, Transaction
+from copydesk.store.transactions import Store, StoreReader, Transaction
 
-__all__ = ["Reader", "Record", "Store", "Transaction", "Value"]
+__all__ = ["Record", "Store", "StoreReader", "Transaction", "Value"]

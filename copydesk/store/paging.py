@@ -4,15 +4,15 @@ import math
 from collections.abc import AsyncIterator
 from typing import TypeVar
 
-from copydesk.store import Reader, Record
+from copydesk.store import Record, StoreReader
 
 R = TypeVar("R", bound=Record)
 
 PAGE = 200
 
 
-async def each(
-    reader: Reader,
+async def scan_in_pages(
+    reader: StoreReader,
     kind: type[R],
     index: str,
     *,

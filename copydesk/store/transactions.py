@@ -39,7 +39,7 @@ MAX_CONFLICTS = 50
 WAITS = ContextVar("waits", default=True)
 
 
-class Reader:
+class StoreReader:
     """Read-only access to the store. It has nothing to do with the reader of messages."""
 
     def __init__(self, backend: Backend) -> None:
@@ -85,7 +85,7 @@ class Reader:
         return kind.model_validate_json(row.json)
 
 
-class Transaction(Reader):
+class Transaction(StoreReader):
     """Remembers what it read, and holds its writes until the commit.
 
     A record that is put without having been read must be new. `scan` gives this transaction's
@@ -135,7 +135,7 @@ class Transaction(Reader):
         return cast(R, self.written.get(key)) or super()._load(kind, row)
 
 
-class Store(Reader):
+class Store(StoreReader):
     def __init__(
         self, backend: Backend, clock: Clock = system_clock, *, waits: bool = True
     ) -> None:

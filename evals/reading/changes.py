@@ -65,8 +65,8 @@ def _of_a_post(old: PostState, new: PostState) -> Iterator[Change]:
     # New words are meant to cost an approval.
     if old.is_approved and not new.is_approved and new.text == old.text:
         yield Change("withdraws the approval of", old.number)
-    if new.is_held != old.is_held:
-        yield Change("holds" if new.is_held else "releases", old.number)
+    if new.needs_a_new_time != old.needs_a_new_time:
+        yield Change("holds" if new.needs_a_new_time else "releases", old.number)
 
 
 def wanted_by(expect: Expect) -> list[Change]:

@@ -7,7 +7,7 @@ from copydesk.access.members import Member
 from copydesk.access.visibility import Channel
 from copydesk.brands.brand import WORKSPACE
 from copydesk.calendar.slots import Timing
-from copydesk.campaigns import runs
+from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Campaign, Turn
 from copydesk.campaigns.plans import Outline, Plan, PlannedPost, Task
 from copydesk.campaigns.steps import steps_for
@@ -113,13 +113,13 @@ async def _propose(tx: Transaction, thread: str) -> str:
         timing=Timing(zone=ZONE.key, start=LAUNCH.date(), weekdays=(1, 3), times=[time(9)]),
         tasks=[Task(id="t1", role="creator", goal="Write the posts", posts=range(len(POSTS)))],
     )
-    await runs.propose(tx, _answered(tx, thread, BRIEF), BRIEF, outline)
+    await plan_lifecycle.propose(tx, _answered(tx, thread, BRIEF), BRIEF, outline)
     return f"{thread}:p1"
 
 
 async def _write(tx: Transaction, plan_id: str, state: Start) -> None:
     tx.put((await tx.get(Plan, plan_id)).but(state="approved", approved_by=LEAD))
-    plan = await runs.start(tx, plan_id)
+    plan = await plan_lifecycle.start(tx, plan_id)
     written = POSTS[:2] if state == "stopped" else POSTS
     for position, (network, days, angle, text) in enumerate(written):
         post = Post(
@@ -141,9 +141,9 @@ async def _write(tx: Transaction, plan_id: str, state: Start) -> None:
 
 async def _end(tx: Transaction, plan_id: str, state: Start) -> None:
     if state == "stopped":
-        await runs.stop(tx, plan_id, ASKER)
+        await plan_lifecycle.stop(tx, plan_id, ASKER)
     else:
-        await runs.conclude(tx, plan_id, "")
+        await plan_lifecycle.conclude(tx, plan_id, "")
 
 
 def _approved(post: Post, tx: Transaction) -> Post:

@@ -25,7 +25,7 @@ class PostState:
     is_approved: bool = False
     is_skipped: bool = False
     # A hold that ends before its time does not count.
-    is_held: bool = False
+    needs_a_new_time: bool = False
     assignee: str | None = None
     # The `ts` of its card, which a link to it holds.
     card: str = ""
@@ -66,7 +66,7 @@ async def _read_post(store: Store, post: Post, now: datetime) -> PostState:
         text=post.words.whole,
         is_approved=post.approved_by is not None,
         is_skipped=post.state == "skipped",
-        is_held=_is_held(post, at),
+        needs_a_new_time=_is_held(post, at),
         assignee=post.assignee,
         card=view.pages[0].ts if view and view.pages else "",
     )

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from copydesk.campaigns.campaign import Turn
-from copydesk.checks.sources import THE_THREAD, Document, document_id, keep
+from copydesk.checks.sources import THE_THREAD, Document, document_id, save_documents
 from copydesk.text.lengths import links
 from copydesk.text.wording import shortened
 from graph.model.client import Call
@@ -34,7 +34,7 @@ async def read_links(services: Services, turn: Turn) -> list[str]:
             text=page.text,
             url=page.url,
         )
-        await services.store.run(keep, document)
+        await services.store.run(save_documents, document)
         return ""
 
     urls = list(dict.fromkeys(turn.text[start:end] for start, end in links(turn.text)))
@@ -53,4 +53,4 @@ async def read_thread(services: Services, turn: Turn) -> None:
             call = Call(turn.thread, prompt("summariser", messages=turn.context), 300)
             summary = await services.model.write(call, plain_words)
             document = document.but(summary=shortened(summary, _SUMMARY_CHARACTERS))
-    await services.store.run(keep, document)
+    await services.store.run(save_documents, document)

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Sequence
 import structlog
 from structlog.contextvars import bound_contextvars
 
-from copydesk.campaigns import runs
+from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.plans import Plan
 from copydesk.campaigns.steps import Step, StepState, plan_steps
 from copydesk.outbox.views import refresh
@@ -26,7 +26,7 @@ log = structlog.get_logger()
 
 async def coordinator(state: State, runtime: Context) -> None:
     store = runtime.context.store
-    plan = await store.run(runs.start, state["plan"])
+    plan = await store.run(plan_lifecycle.start, state["plan"])
     live = LiveFeed(store, plan.progress_view)
     stopped = asyncio.create_task(_until_stopped(store, plan.id))
 
@@ -57,7 +57,7 @@ async def coordinator(state: State, runtime: Context) -> None:
 
 
 async def wrap_up(state: State, runtime: Context) -> None:
-    await runtime.context.store.run(runs.conclude, state["plan"], unexpected_failure())
+    await runtime.context.store.run(plan_lifecycle.conclude, state["plan"], unexpected_failure())
 
 
 async def _until_stopped(store: Store, plan_id: str) -> None:

@@ -17,8 +17,8 @@ from copydesk.networks import SOCIAL
 from copydesk.posts.saving import thread_posts
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
+from graph.context.other_posts import day_of, siblings_of
 from graph.context.prompt_budget import room_for_posts
-from graph.context.the_set import day_of, siblings_of
 from graph.manager.tasks import PHRASE, ProposedTask, tasks_for_changed_posts, valid_tasks
 from graph.model.client import Call
 from graph.model.contracts import Contract, at_most, one_of

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from copydesk.access.visibility import draws_on_its_brand
-from copydesk.campaigns import runs
+from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.campaigns.network_zones import outline_in_network_zones
 from copydesk.campaigns.plan_differences import differences
@@ -77,4 +77,4 @@ def _changes(before: Plan, sketch: Sketch, turn: Turn) -> list[str]:
 
 async def _propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> None:
     if await is_wanted(tx, turn):
-        await runs.propose(tx, turn, brief, outline)
+        await plan_lifecycle.propose(tx, turn, brief, outline)

@@ -12,7 +12,7 @@ import openai
 import structlog
 
 from copydesk.backoff import backoff
-from copydesk.campaigns.campaign import Campaign, spend
+from copydesk.campaigns.campaign import Campaign, charge_tokens
 from copydesk.settings import CoreSettings
 from copydesk.store import Store
 from copydesk.telemetry.metrics import MODEL_CALLS, TOKENS, measured
@@ -184,7 +184,7 @@ class Model:
         if call.on_spent:
             call.on_spent(reply.tokens)
         elif self._store:
-            charge = partial(spend, thread=call.thread, tokens=reply.tokens)
+            charge = partial(charge_tokens, thread=call.thread, tokens=reply.tokens)
             await commit_with_spans(self._store, charge)
         if not reply.finish:
             raise ModelFailure("The model's reply broke off.", transient=True)

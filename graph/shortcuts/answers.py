@@ -2,9 +2,9 @@
 
 from zoneinfo import ZoneInfo
 
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.calendar.slots import day_name, describe
-from copydesk.campaigns.campaign import Campaign, Turn, amend
+from copydesk.campaigns.campaign import Campaign, Turn, update_campaign
 from copydesk.campaigns.plans import Plan, thread_plans
 from copydesk.campaigns.steps import plan_steps
 from copydesk.campaigns.suggestions import Suggestions, offer
@@ -31,7 +31,10 @@ async def answer(state: State, runtime: Context) -> None:
     plans = await thread_plans(store, turn.thread)
     posts = await thread_posts(store, turn.thread)
     if not (plans or posts):
-        sight, coming = Sight(store, turn.thread), await coming_up(store, turn.thread, turn.by.id)
+        sight, coming = (
+            VisiblePosts(store, turn.thread),
+            await coming_up(store, turn.thread, turn.by.id),
+        )
         posts = [post for post in coming if await sight.allows(post)][:_COMING_SHOWN]
     campaign = await store.get(Campaign, turn.thread)
     brief, conversation = campaign.brief, campaign.conversation
@@ -74,7 +77,7 @@ async def answer(state: State, runtime: Context) -> None:
         )
     exchange = f"Q: {shortened(turn.text, 300)} A: {shortened(text, 300)}"
     await store.run(
-        amend, turn.thread, conversation=[*conversation, exchange][-REMEMBERED_ANSWERS:]
+        update_campaign, turn.thread, conversation=[*conversation, exchange][-REMEMBERED_ANSWERS:]
     )
 
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import Timing
-from copydesk.campaigns.campaign import Campaign, Turn, amend, is_wanted
+from copydesk.campaigns.campaign import Campaign, Turn, is_wanted, update_campaign
 from copydesk.campaigns.network_zones import timing_in_network_zone
+from copydesk.campaigns.plan_lifecycle import reserve_numbers
 from copydesk.campaigns.posting_times import for_writers
-from copydesk.campaigns.runs import reserve_numbers
 from copydesk.campaigns.sketches import Sketch
 from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import save_post, thread_posts
 from copydesk.requests import PostExactly, Write
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from copydesk.text.extras import Extras
 from graph.model.failures import ModelFailure
 from graph.runtime.live_text import LiveFeed
@@ -38,11 +38,11 @@ def order_for(turn: Turn, sketch: Sketch) -> Order:
     return order.but(timing=timing, brief=sketch.brief)
 
 
-async def request_for_writers(reader: Reader, turn: Turn) -> str:
+async def request_for_writers(reader: StoreReader, turn: Turn) -> str:
     return for_writers(turn.text, await reader.get(Campaign, turn.thread))
 
 
-async def source_post(reader: Reader, turn: Turn) -> Post | None:
+async def source_post(reader: StoreReader, turn: Turn) -> Post | None:
     number = turn.request.from_post if isinstance(turn.request, Write) else None
     posts = await thread_posts(reader, turn.thread) if number else []
     return next((post for post in posts if post.number == number), None)
@@ -124,7 +124,7 @@ async def _add(
     # First, since a tracked link may hold the title.
     campaign = await tx.get(Campaign, turn.thread)
     kept = campaign.brief if orders[0].word_for_word and campaign.brief else orders[0].brief
-    await amend(tx, turn.thread, brief=kept, title=campaign.title or title)
+    await update_campaign(tx, turn.thread, brief=kept, title=campaign.title or title)
     first_number = await reserve_numbers(tx, turn.thread, len(orders))
     for position, order in enumerate(orders):
         id, number = f"{turn.id}:{position + 1}", first_number + position

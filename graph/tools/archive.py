@@ -4,7 +4,7 @@ from typing import Annotated
 
 from langchain_core.tools import BaseTool, tool
 
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.networks import NETWORKS
 from copydesk.store import Store
 from copydesk.text.relevance import most_relevant
@@ -18,7 +18,7 @@ _POSTS_SEARCHED = 500
 
 async def posted_before(store: Store, thread: str) -> list[str]:
     """What went out and may be shown in this thread, newest first."""
-    posted = await Sight(store, thread).first(_POSTS_SEARCHED, "posted", backwards=True)
+    posted = await VisiblePosts(store, thread).first(_POSTS_SEARCHED, "posted", backwards=True)
     return [
         f"{NETWORKS[post.network].name}, {post.when}: “{shortened(post.text, 200)}” "
         f"Results: {post.live.results or 'none recorded'}"
@@ -27,7 +27,7 @@ async def posted_before(store: Store, thread: str) -> list[str]:
 
 
 async def tools(services: Services, thread: str) -> list[BaseTool]:
-    if not await Sight(services.store, thread).first(1, "posted", backwards=True):
+    if not await VisiblePosts(services.store, thread).first(1, "posted", backwards=True):
         return []
 
     @tool

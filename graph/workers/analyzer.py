@@ -11,7 +11,7 @@ from langgraph.types import Send
 
 from copydesk.campaigns.steps import Finding, Step
 from copydesk.checks.claims import Source, trace
-from copydesk.checks.sources import Document, document_id, keep
+from copydesk.checks.sources import Document, document_id, save_documents
 from copydesk.text.relevance import keywords
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
@@ -137,7 +137,7 @@ async def _findings(job: Assignment, browser: Browser, notes: Sequence[str] = ()
             cited = Document(
                 id=key, thread=thread, name=page.title, text=page.text, url=page.url, is_cited=True
             )
-            await store.run(keep, cited)
+            await store.run(save_documents, cited)
         elif not (trace(text, known).unsupported or _NAMES_A_SOURCE.search(text)):
             findings.append(Finding(text=shortened(text, 500)))
     return findings

@@ -19,12 +19,12 @@ from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import thread_posts
 from copydesk.requests import Rewrite
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from copydesk.text.extras import Extra, changed_kinds
 from copydesk.text.languages import language_of
 from graph.context.briefing import Briefing, briefing_for
+from graph.context.other_posts import arc_of, day_of, siblings_of
 from graph.context.prompt_budget import room_for_posts
-from graph.context.the_set import arc_of, day_of, siblings_of
 from graph.model.client import Call
 from graph.prompts import Prompt, as_data
 from graph.state import Services
@@ -170,7 +170,7 @@ class Commission:
         return Call(self.thread, prompt, max_tokens)
 
 
-async def _voice(reader: Reader, order: Order, of_the_brand: str) -> str:
+async def _voice(reader: StoreReader, order: Order, of_the_brand: str) -> str:
     """Like the kit, an account's voice is kept from a guest's work."""
     accounts = (await roster_of(reader, order.thread)).on(order.network)
     own = next((a for a in accounts if not order.account or a.id == order.account.id), None)

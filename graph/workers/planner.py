@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.collisions import booked, clear_of
 from copydesk.calendar.post_times import is_open, times_of
@@ -61,7 +61,7 @@ async def dated(
     if open_ones := [i for i in undated if _leaves_a_choice(posts[i].timing)]:
         today = now.astimezone(zone).date()
         # Code keeps clear of every booking, but the model hears only of those that may be shown.
-        sight = Sight(store, thread)
+        sight = VisiblePosts(store, thread)
         shown = sorted([(p.at, p.network) for p in bookings if p.at and await sight.allows(p)])
         asked = prompt(
             "planner",

@@ -10,7 +10,7 @@ from copydesk.posts.saving import calendar_posts, save_post
 from copydesk.store import Transaction
 from copydesk.text.wording import quotes
 from graph.context.briefing import briefing_for
-from graph.context.the_set import shown
+from graph.context.other_posts import shown
 from graph.model.contracts import Contract, at_most
 from graph.model.failures import ModelFailure
 from graph.workers.assignment import Assignment, Worker

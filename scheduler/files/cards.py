@@ -5,7 +5,7 @@ from datetime import datetime
 
 from copydesk.access.members import Member
 from copydesk.campaigns.campaign import open_campaign
-from copydesk.campaigns.runs import taken_numbers
+from copydesk.campaigns.plan_lifecycle import taken_numbers
 from copydesk.errors import Refused
 from copydesk.outbox.views import refresh, show
 from copydesk.posts.changes import held_back

@@ -6,13 +6,13 @@ from datetime import datetime
 from functools import partial
 from hashlib import sha256
 
-from copydesk.access.visible_posts import Sight
+from copydesk.access.visible_posts import VisiblePosts
 from copydesk.accounts.roster import Roster, roster_of
 from copydesk.brands.brand import all_brands
 from copydesk.conversations.places import NOWHERE, channel_of
 from copydesk.errors import Refused
 from copydesk.posts.post import Draft, Post
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from copydesk.text.extras import Extras
 from copydesk.text.wording import counted, listed
 from scheduler.files.accounts import account_key, doubt_about, on_its_account
@@ -55,7 +55,7 @@ class Comparison:
 
 
 async def compare(
-    reader: Reader | None,
+    reader: StoreReader | None,
     sheet: Sheet,
     name: str,
     now: datetime,
@@ -112,13 +112,13 @@ async def compare(
 
 
 async def _seen_from(
-    reader: Reader | None, thread: str, name: str
+    reader: StoreReader | None, thread: str, name: str
 ) -> tuple[dict[str, Post], set[str], dict[str, Earlier]]:
     """The posts that count here, the ids of the others, and those that a file could correct."""
     if not reader:
         return {}, set(), {}
     posts, hidden, earlier = {}, set(), {}
-    sight, has_one_brand = Sight(reader, thread), len(await all_brands(reader)) == 1
+    sight, has_one_brand = VisiblePosts(reader, thread), len(await all_brands(reader)) == 1
     origins = {origin.id: origin for origin in await reader.scan(Origin, "all")}
     for post in await reader.scan(Post, "all"):
         if thread != NOWHERE and not await sight.allows(post):

@@ -13,7 +13,7 @@ from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from scheduler.files.accounts import on_its_account
 from scheduler.files.cards import place
 from scheduler.files.comparing import Comparison, compare
@@ -55,7 +55,7 @@ async def offer(tx: Transaction, file: Import, by: Member) -> None:
     await show(tx, file.id, file.thread, "import", file.id)
 
 
-async def undecided(reader: Reader, id: str, by: Member) -> Import:
+async def undecided(reader: StoreReader, id: str, by: Member) -> Import:
     require_full_member(by, "import a calendar")
     file = await reader.get(Import, id)
     if file.decided_by:

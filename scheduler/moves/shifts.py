@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 from copydesk.access.members import Member, require_teammate
 from copydesk.calendar.dated_words import words_outdated_by_move
 from copydesk.calendar.slots import Move, after_business_days, day_name, instant, local_time
-from copydesk.campaigns.campaign import Campaign, amend
+from copydesk.campaigns.campaign import Campaign, update_campaign
 from copydesk.errors import Refused
 from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
@@ -125,7 +125,7 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
             moved = moved.but(brief=f"{post.brief}\n{new}", checks=None)
         await save_post(tx, moved)
         if shift.launch:
-            await amend(tx, post.thread, launch=shift.launch[1])
+            await update_campaign(tx, post.thread, launch=shift.launch[1])
     tx.put(shift.but(**{"applied_by" if apply else "dropped_by": by.id}))
     await refresh(tx, id)
 
@@ -148,7 +148,7 @@ async def day_moved_from(tx: Transaction, posts: Sequence[Post], move: Move) -> 
         return launch
     movable = [post for post in posts if not (post.is_closed or post.delivery.publication)] or posts
     coming = [post for post in movable if not post.has_passed(tx.now)] or movable
-    held = [post for post in movable if post.is_held]
+    held = [post for post in movable if post.needs_a_new_time]
     return min(_local(post, tx.now, move.zone).date() for post in (*held, *coming))
 
 

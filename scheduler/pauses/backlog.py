@@ -13,7 +13,7 @@ from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts
-from copydesk.store import Reader, Record, Transaction
+from copydesk.store import Record, StoreReader, Transaction
 
 # Later than this, a person is asked before a post goes out.
 STILL_FRESH = timedelta(minutes=30)
@@ -55,7 +55,7 @@ async def hold_overdue(tx: Transaction) -> bool:
 
 def awaits_an_answer(post: Post, cause: Cause) -> bool:
     """After a restore, so does a draft whose time has passed: it may have gone out."""
-    return post.is_held or (cause == "restore" and post.state == "missed")
+    return post.needs_a_new_time or (cause == "restore" and post.state == "missed")
 
 
 async def ask_about(tx: Transaction, held: Iterable[Post], cause: Cause) -> None:
@@ -97,11 +97,11 @@ async def _ask(tx: Transaction, backlogs: Iterable[Backlog]) -> None:
             await show(tx, backlog.id, place, "backlog", backlog.id, or_else_to=person)
 
 
-async def backlog_posts(reader: Reader, backlog: Backlog) -> list[Post]:
+async def backlog_posts(reader: StoreReader, backlog: Backlog) -> list[Post]:
     return [await reader.get(Post, id) for id in backlog.posts]
 
 
-async def still_held(reader: Reader, backlog_id: str) -> list[Post]:
+async def still_held(reader: StoreReader, backlog_id: str) -> list[Post]:
     backlog = await reader.get(Backlog, backlog_id)
     if not (held := list(filter(backlog.holds, await backlog_posts(reader, backlog)))):
         raise Refused("Each of those posts has been dealt with.")

@@ -47,5 +47,5 @@ def _was_due_before(post: Post) -> bool:
 
 async def save_released(tx: Transaction, posts: Sequence[Post]) -> None:
     """A post that fell due while on hold does not go out by itself: a person is asked."""
-    await save_posts(tx, [post for post in posts if not post.is_held])
-    await ask_about(tx, [post for post in posts if post.is_held], "hold")
+    await save_posts(tx, [post for post in posts if not post.needs_a_new_time])
+    await ask_about(tx, [post for post in posts if post.needs_a_new_time], "hold")

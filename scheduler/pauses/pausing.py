@@ -7,14 +7,14 @@ from math import inf, nextafter
 from copydesk.access.members import Member, require_full_member
 from copydesk.brands.belonging import brand_id_of, place_for_news
 from copydesk.brands.brand import WORKSPACE, has_brands, is_a_brand, load_brand
-from copydesk.conversations.places import channel_of, direct_to, is_private_talk, top_of
+from copydesk.conversations.places import channel_of, direct_to, is_in_a_dm, top_of
 from copydesk.errors import Refused
 from copydesk.outbox.views import View, refresh, repaint, show
 from copydesk.posts.changes import held_back
 from copydesk.posts.post import Post
 from copydesk.posts.saving import Reminder, save_posts
-from copydesk.store import Reader, Record, Store, Transaction
-from copydesk.store.paging import each
+from copydesk.store import Record, Store, StoreReader, Transaction
+from copydesk.store.paging import scan_in_pages
 from scheduler.pauses.backlog import AT_A_TIME, Cause, ask_about, awaits_an_answer, gather
 
 RESUMED = "Resumed."
@@ -74,13 +74,13 @@ class Brake(Record):
         return {"on for a brand": 0} if self.pause and self.id != _EVERYTHING else {}
 
 
-async def current_pause(reader: Reader, brand: str = "") -> Pause | None:
+async def current_pause(reader: StoreReader, brand: str = "") -> Pause | None:
     """The pause of everything, or of this brand alone. For a post, ask `pause_over`."""
     brake = await reader.find(Brake, brand or _EVERYTHING)
     return await reader.get(Pause, brake.pause) if brake and brake.pause else None
 
 
-async def pause_over(reader: Reader, place: str) -> Pause | None:
+async def pause_over(reader: StoreReader, place: str) -> Pause | None:
     """The pause that keeps this place's posts from going out."""
     for brand in ("", *await _stopped_by(reader, place)):
         if pause := await current_pause(reader, brand):
@@ -88,32 +88,32 @@ async def pause_over(reader: Reader, place: str) -> Pause | None:
     return None
 
 
-async def _stopped_by(reader: Reader, place: str) -> list[str]:
+async def _stopped_by(reader: StoreReader, place: str) -> list[str]:
     """The brands whose pause stops this place.
 
     What a channel planned before it had a brand is probably that client's, so it stops too.
     """
     brand = await brand_id_of(reader, place)
-    if brand != WORKSPACE or is_private_talk(place):
+    if brand != WORKSPACE or is_in_a_dm(place):
         return [brand]
     return list(dict.fromkeys([brand, await brand_id_of(reader, channel_of(place))]))
 
 
-async def what_is_paused(reader: Reader, place: str) -> str:
+async def what_is_paused(reader: StoreReader, place: str) -> str:
     """ "Everything" or "The brand X", to begin a sentence. Empty if this place is not paused."""
     pause = await pause_over(reader, place)
     return await _subject(reader, pause.brand) if pause else ""
 
 
-async def _subject(reader: Reader, brand: str) -> str:
+async def _subject(reader: StoreReader, brand: str) -> str:
     return f"The brand {(await load_brand(reader, brand)).name}" if brand else "Everything"
 
 
-async def covers(reader: Reader, pause: Pause, post: Post) -> bool:
+async def covers(reader: StoreReader, pause: Pause, post: Post) -> bool:
     return not pause.brand or pause.brand in await _stopped_by(reader, post.thread)
 
 
-async def require_unpaused(reader: Reader, place: str) -> None:
+async def require_unpaused(reader: StoreReader, place: str) -> None:
     if paused := await what_is_paused(reader, place):
         raise Refused(f"{paused} is paused. An approver can resume it.")
 
@@ -156,11 +156,11 @@ async def _announce_in(tx: Transaction, id: str, places: set[str]) -> None:
 
 
 async def _covered(
-    reader: Reader, pause: Pause, index: str, most: int, up_to: float = inf
+    reader: StoreReader, pause: Pause, index: str, most: int, up_to: float = inf
 ) -> list[Post]:
     """The first few, however many of other brands come before them."""
     found = []
-    async for post in each(reader, Post, index, up_to=up_to, first=most):
+    async for post in scan_in_pages(reader, Post, index, up_to=up_to, first=most):
         if await covers(reader, pause, post):
             found.append(post)
         if len(found) == most:
@@ -217,7 +217,7 @@ def _held(post: Post, now: datetime) -> Post:
     return held_back(post if post.approved_by else maybe_live(post), "paused", now)
 
 
-async def _passed(reader: Reader, pause: Pause, up_to: float) -> list[Post]:
+async def _passed(reader: StoreReader, pause: Pause, up_to: float) -> list[Post]:
     """A backup's draft may have been approved and published since, so it is not called missed."""
     posts = await _covered(reader, pause, "scheduled", AT_A_TIME, up_to)
     if not pause.by:
@@ -262,7 +262,7 @@ async def resume(
     return RESUMED + " A brand that was paused alone stays paused." * bool(await brand_pauses(tx))
 
 
-async def _nothing_to_resume(reader: Reader) -> str:
+async def _nothing_to_resume(reader: StoreReader) -> str:
     if await current_pause(reader):
         return "That brand has no pause of its own. Everything is paused, which “resume” ends."
     if await brand_pauses(reader):
@@ -270,17 +270,17 @@ async def _nothing_to_resume(reader: Reader) -> str:
     return "Nothing is paused."
 
 
-async def brand_pauses(reader: Reader) -> list[Pause]:
+async def brand_pauses(reader: StoreReader) -> list[Pause]:
     brakes = await reader.scan(Brake, "on for a brand")
     return [pause for brake in brakes if (pause := await current_pause(reader, brake.id))]
 
 
-async def ending_pauses(reader: Reader) -> list[Pause]:
+async def ending_pauses(reader: StoreReader) -> list[Pause]:
     """Those that were resumed, with posts still to ask about."""
     return [pause for pause in await reader.scan(Pause, "to announce") if pause.ask_up_to]
 
 
-async def fell_due_in_a_pause(reader: Reader, post: Post) -> bool:
+async def fell_due_in_a_pause(reader: StoreReader, post: Post) -> bool:
     """Whether it fell due in a pause that has just ended, whose question will list it."""
     for pause in await ending_pauses(reader):
         if post.has_passed(pause.ask_up_to or pause.at) and await covers(reader, pause, post):

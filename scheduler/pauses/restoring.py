@@ -7,7 +7,7 @@ from copydesk.campaigns.plans import Plan
 from copydesk.conversations.places import channel_of, top_of
 from copydesk.posts.post import Post
 from copydesk.posts.saving import calendar_view
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from scheduler.pauses.pausing import (
     Held,
     Pause,
@@ -34,7 +34,11 @@ async def pause_restored(tx: Transaction, id: str, backed_up_at: datetime | None
         *(plan.card for plan in plans),
         *(calendar_view(post.calendar) for post in posts if post.calendar),
         *(post.card for post in posts),
-        *(post.delivery.backlog for post in posts if post.delivery.backlog and post.is_held),
+        *(
+            post.delivery.backlog
+            for post in posts
+            if post.delivery.backlog and post.needs_a_new_time
+        ),
     ]
     pause = Pause(
         id=id,
@@ -51,7 +55,7 @@ async def pause_restored(tx: Transaction, id: str, backed_up_at: datetime | None
         # Nothing about its time says whether such a draft can have gone out.
         if not post.approved_by and (post.at is None or post.state == "missed"):
             post = maybe_live(post)
-        if not post.is_held:
+        if not post.needs_a_new_time:
             post = post.with_delivery(backlog=pause_view(pause, top_of(channel_of(post.thread))))
         tx.put(post)
     await begin_pause(tx, pause, {top_of(channel_of(thread)): who for thread, who in people})
@@ -65,7 +69,7 @@ async def tell_other_channels(tx: Transaction) -> None:
             tx.put(await shown_in(tx, pause, dict.fromkeys(untold, "")))
 
 
-async def in_question(reader: Reader, pause: Pause, view_id: str) -> list[Post]:
+async def in_question(reader: StoreReader, pause: Pause, view_id: str) -> list[Post]:
     """The approved ones first. The view's id names the channel, wherever it has been sent."""
     channel = channel_of(view_id.removeprefix(pause_view(pause, "")))
     posts = [p for p in await reader.scan(Post, f"channel:{channel}") if p.card and not p.is_closed]

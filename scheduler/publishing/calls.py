@@ -87,7 +87,7 @@ class Publishing:
             await run(outcomes.in_doubt, id, "Something went wrong on my side.")
         else:
             if receipt:
-                await run(outcomes.landed, id, receipt, publisher.steps(post))
+                await run(outcomes.confirmed, id, receipt, publisher.steps(post))
 
     async def _look_up(
         self, publisher: Publisher, post: Outgoing, publication: Publication

@@ -8,7 +8,7 @@ from copydesk.accounts.connecting import save_connections
 from copydesk.accounts.records import AccountsCard, Connection
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts.post import Post
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import counted
 from scheduler.publishers import Identity
 from scheduler.publishers.buffer_key import Channel
@@ -19,7 +19,7 @@ GOOD_FOR = timedelta(hours=12)
 RETRY_AFTER = timedelta(hours=3)
 
 
-async def needed_soon(reader: Reader, now: datetime) -> set[str]:
+async def needed_soon(reader: StoreReader, now: datetime) -> set[str]:
     """The ids of the keys that are due a check."""
     due = set()
     for id in await _soon(reader, now):
@@ -30,7 +30,7 @@ async def needed_soon(reader: Reader, now: datetime) -> set[str]:
     return due
 
 
-async def last_shown(reader: Reader) -> datetime | None:
+async def last_shown(reader: StoreReader) -> datetime | None:
     """Someone who looks at the accounts may have just connected or fixed one."""
     cards = await reader.scan(AccountsCard, "all", limit=1, backwards=True)
     return cards[0].at if cards else None
@@ -79,7 +79,7 @@ def _warning(posts: Sequence[Post], connection: Connection, now: datetime) -> No
     return Notice(id=id, text=words, mentions=list(people), about=first.card)
 
 
-async def _soon(reader: Reader, now: datetime) -> dict[str, list[Post]]:
+async def _soon(reader: StoreReader, now: datetime) -> dict[str, list[Post]]:
     """By connection."""
     found = defaultdict(list)
     since, up_to = now.timestamp(), (now + AHEAD).timestamp()
@@ -89,7 +89,7 @@ async def _soon(reader: Reader, now: datetime) -> dict[str, list[Post]]:
     return found
 
 
-async def _of_key(reader: Reader, id: str) -> list[Connection]:
+async def _of_key(reader: StoreReader, id: str) -> list[Connection]:
     return [c for c in await reader.scan(Connection, "all") if c.id.partition("/")[0] == id]
 
 

@@ -92,7 +92,7 @@ async def skip_post(tx: Transaction, post_id: str, *, seen_version: int, by: Mem
     return []
 
 
-async def landed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None:
+async def confirmed(tx: Transaction, id: str, receipt: Receipt, steps: int) -> None:
     """Records a receipt. After the last step, the post is posted."""
     publication, post = await _load(tx, id)
     if post is None:

@@ -54,7 +54,7 @@ NEW_POST = {"count": 1, "networks": ["x"], "weekdays": ["tue"], "hour": 9, "word
         ({"rewrites": [1]}, changed(1, text="?", is_approved=False), changed(2, text="?")),
         ({"moves": {1: "2027-01-27 09:00"}}, changed(1, at=LATER), changed(1, at=None)),
         ({"moves": [1]}, changed(1, at=LATER), changed(1, at=LATER, is_approved=False)),
-        ({"holds": [1]}, changed(1, is_held=True), changed(1, is_skipped=True)),
+        ({"holds": [1]}, changed(1, needs_a_new_time=True), changed(1, is_skipped=True)),
         (
             {"skips": [1, 2]},
             changed(2, changed(1, is_skipped=True), is_skipped=True),
@@ -68,7 +68,7 @@ NEW_POST = {"count": 1, "networks": ["x"], "weekdays": ["tue"], "hour": 9, "word
         (
             {"pause": True},
             replace(START, is_paused=True),
-            changed(2, changed(1, is_held=True), is_held=True),
+            changed(2, changed(1, needs_a_new_time=True), needs_a_new_time=True),
         ),
         (
             {"forgets": "teal"},

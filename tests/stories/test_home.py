@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from copydesk.posts.post import Post
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from tests.privacy import BOARD, SALES, add_channels, home_shows
 from tests.team import START, texts_in
@@ -222,8 +222,8 @@ async def test_a_page_reads_only_a_little_of_a_large_calendar(team, monkeypatch)
     await fill_calendar(team, posts | {"rare": {"network": "weibo"}})
     await team.start()  # No Home tab is open now, to add its own reads.
     screen = await Screen(team.slack, LEAD, "command").open()
-    read, load = [], Reader._load
-    monkeypatch.setattr(Reader, "_load", lambda *args: read.append(args[1]) or load(*args))
+    read, load = [], StoreReader._load
+    monkeypatch.setattr(StoreReader, "_load", lambda *args: read.append(args[1]) or load(*args))
     assert await screen.choose("Next") == list(posts)[6:12]
     assert await screen.choose("Weibo") == ["rare"]
     assert 7 <= read.count(Post) < 400

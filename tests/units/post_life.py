@@ -266,7 +266,7 @@ class PostLife(RuleBasedStateMachine):
         if answer == "landed" or (answer == "queued" and not is_out):
             steps = len(publication.approved.words.messages) if publication.via == "Bluesky" else 1
             receipt = Receipt(id="r", is_queued=answer == "queued")
-            assert self.run(outcomes.landed, id, receipt, steps)
+            assert self.run(outcomes.confirmed, id, receipt, steps)
         elif answer == "failed" and not is_out and (is_first or publication.queued):
             assert self.run(outcomes.failed, id, "Refused.")
         else:

@@ -15,7 +15,7 @@ from copydesk.outbox.views import Notice, tell
 from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from copydesk.text.wording import listed
 
 
@@ -73,7 +73,7 @@ async def edit_account(sent: Submission) -> None:
     await _save(sent, _as_typed(sent, account), "changed")
 
 
-async def _standing(reader: Reader, id: str) -> Account:
+async def _standing(reader: StoreReader, id: str) -> Account:
     if (account := await reader.get(Account, id)).is_removed:
         raise Refused(f"{account.label} has been removed.")
     return account

@@ -2,7 +2,7 @@
 
 from bot.slack.buttons import Press
 from bot.slack.verbs import Click, any_post, button
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from scheduler.moves import shifts, spacing
 from scheduler.pauses import backlog, pausing
 
@@ -35,7 +35,7 @@ async def space_out(click: Click) -> list[str]:
     return await spacing.space_out(click.tx, preview, click.thread, click.press.subject, click.by)
 
 
-async def _the_posts_to_move(reader: Reader, press: Press) -> list[str]:
+async def _the_posts_to_move(reader: StoreReader, press: Press) -> list[str]:
     shift = await reader.find(shifts.Shift, press.subject)
     return [step.post for step in shift.steps] if shift else []
 

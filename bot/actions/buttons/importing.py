@@ -6,7 +6,7 @@ from bot.views.blocks import Block
 from bot.views.importing import chosen_layout, columns_form, network_form
 from copydesk.access.members import Member, require_full_member
 from copydesk.errors import Refused
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 from scheduler.files import cards, imports
 from scheduler.files.dropped import Import, Source
 
@@ -19,7 +19,7 @@ async def choose_date_order(click: Click) -> None:
     )
 
 
-async def _if_it_updates(reader: Reader, press: Press) -> list[str] | None:
+async def _if_it_updates(reader: StoreReader, press: Press) -> list[str] | None:
     file = await reader.find(Import, press.subject)
     return None if file and file.preview and file.preview.updates else []
 
@@ -45,7 +45,7 @@ async def more_cards(click: Click) -> None:
     await cards.show_batch(click.tx, click.press.subject)
 
 
-async def _changeable(reader: Reader, press: Press, by: Member) -> tuple[Import, Source]:
+async def _changeable(reader: StoreReader, press: Press, by: Member) -> tuple[Import, Source]:
     file = await imports.undecided(reader, press.subject, by)
     if not file.source:
         raise Refused("I no longer have that file's rows. Please drop it again.")

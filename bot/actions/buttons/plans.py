@@ -6,19 +6,19 @@ from bot.slack.verbs import Click, FormWanted, Submission, button, form
 from bot.views import forms
 from bot.views.blocks import Block
 from copydesk.access.members import Member, require_teammate
-from copydesk.campaigns import runs
+from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.plans import Plan
-from copydesk.store import Reader
+from copydesk.store import StoreReader
 
 
 @button("approve_plan")
 async def approve_plan(click: Click) -> None:
-    await runs.decide(click.tx, click.press.subject, "approve", click.by)
+    await plan_lifecycle.decide(click.tx, click.press.subject, "approve", click.by)
 
 
 @button("cancel_plan")
 async def cancel_plan(click: Click) -> None:
-    await runs.decide(click.tx, click.press.subject, "cancel", click.by)
+    await plan_lifecycle.decide(click.tx, click.press.subject, "cancel", click.by)
 
 
 async def _change_plan_form(wanted: FormWanted) -> Block:
@@ -32,33 +32,33 @@ async def change_plan(sent: Submission) -> None:
     await say_as(sent.tx, sent.id, sent.thread, sent.by, sent.required_words())
 
 
-async def _changeable_plan(reader: Reader, press: Press, by: Member) -> Plan:
+async def _changeable_plan(reader: StoreReader, press: Press, by: Member) -> Plan:
     plan = await reader.get(Plan, press.subject)
     require_teammate(by, plan.asker)
-    runs.require_state(plan, "proposed")
+    plan_lifecycle.require_state(plan, "proposed")
     return plan
 
 
 @button("stop", needs_its_brand=False)
 async def stop(click: Click) -> None:
-    await runs.stop(click.tx, click.press.subject, click.by)
+    await plan_lifecycle.stop(click.tx, click.press.subject, click.by)
 
 
 @button("finish")
 async def finish(click: Click) -> None:
-    await runs.finish(click.tx, click.press.subject, click.by)
+    await plan_lifecycle.finish(click.tx, click.press.subject, click.by)
 
 
 @button("retry_tasks")
 async def retry_tasks(click: Click) -> None:
-    await runs.recover(click.tx, click.press.subject, "retry", click.by)
+    await plan_lifecycle.recover(click.tx, click.press.subject, "retry", click.by)
 
 
 @button("skip_tasks")
 async def skip_tasks(click: Click) -> None:
-    await runs.recover(click.tx, click.press.subject, "skip", click.by)
+    await plan_lifecycle.recover(click.tx, click.press.subject, "skip", click.by)
 
 
 @button("cancel_tasks")
 async def cancel_tasks(click: Click) -> None:
-    await runs.recover(click.tx, click.press.subject, "cancel", click.by)
+    await plan_lifecycle.recover(click.tx, click.press.subject, "cancel", click.by)

@@ -12,7 +12,7 @@ from bot.views.sources import sources_view
 from copydesk.access.members import require_teammate
 from copydesk.access.visibility import require_can_see
 from copydesk.calendar.slots import instant
-from copydesk.campaigns.campaign import Turn, ask
+from copydesk.campaigns.campaign import Turn, queue_turn
 from copydesk.errors import Refused
 from copydesk.posts import changes
 from copydesk.posts.post import Post
@@ -82,7 +82,7 @@ async def rewrite(sent: Submission) -> None:
     turn = _turn(sent, "rewrite").but(claimed=[post.id])
     if request := forms.chosen_format(sent.values):
         turn = turn.but(request=request, text=sent.words or request.instruction)
-    await ask(sent.tx, turn)
+    await queue_turn(sent.tx, turn)
     await save_post(sent.tx, post)
 
 

@@ -14,7 +14,7 @@ from bot.views.blocks import Block
 from copydesk.access.members import Member, require_teammate
 from copydesk.calendar.days import Day, Month
 from copydesk.calendar.when import When
-from copydesk.campaigns.campaign import Campaign, Turn, ask_again
+from copydesk.campaigns.campaign import Campaign, Turn, retry_turn
 from copydesk.campaigns.suggestions import Suggestions, hand_to_writers
 from copydesk.conversations.history import Said, conversation_in
 from copydesk.errors import Refused
@@ -67,7 +67,7 @@ async def answer(click: Click) -> None:
 async def retry(click: Click) -> None:
     tx, id, attempt = click.tx, click.press.subject, click.press.version
     if await tx.find(Turn, id):
-        await ask_again(tx, id, seen_attempt=attempt, by=click.by)
+        await retry_turn(tx, id, seen_attempt=attempt, by=click.by)
     else:
         await readmit(tx, id, seen_attempt=attempt, by=click.by)
 

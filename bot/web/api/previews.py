@@ -12,7 +12,7 @@ from copydesk.kit.proposals import Proposal
 from copydesk.kit.records import KitCard
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
-from copydesk.store import Reader, Transaction
+from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import counted
 from scheduler.moves.shifts import Shift
 
@@ -50,7 +50,7 @@ async def decide_preview(call: Call, body: shapes.DecidePreview) -> shapes.Previ
     return await call.once(body, shapes.Preview, change)
 
 
-async def _shape_of(reader: Reader, view: View) -> shapes.Preview | None:
+async def _shape_of(reader: StoreReader, view: View) -> shapes.Preview | None:
     if view.shows == "preview" and (preview := await reader.find(Preview, view.subject)):
         return shapes.Preview(
             card=view.id,
@@ -77,7 +77,7 @@ async def _shape_of(reader: Reader, view: View) -> shapes.Preview | None:
     return None
 
 
-async def _of_the_kit(reader: Reader, id: str) -> shapes.Preview | None:
+async def _of_the_kit(reader: StoreReader, id: str) -> shapes.Preview | None:
     heading = kit_proposal.HEADING.rstrip("?")
     if (card := await reader.find(KitCard, id)) and card.applied_by:
         return shapes.Preview(card=id, state="applied", heading=heading)

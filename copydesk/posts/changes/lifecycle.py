@@ -8,7 +8,7 @@ from copydesk.access.members import Member, require_teammate
 from copydesk.accounts.records import AccountRef
 from copydesk.calendar.dated_words import words_outdated_by_move
 from copydesk.calendar.slots import local_time
-from copydesk.conversations.places import is_private_talk
+from copydesk.conversations.places import is_in_a_dm
 from copydesk.errors import Refused
 from copydesk.posts.changes.common import (
     logged,
@@ -105,7 +105,7 @@ def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:
     require_open(post)
     if to.standing == "outsider":
         raise Refused(f"{to.name} is not a person in this workspace.")
-    if is_private_talk(post.thread) and to.id != post.owner:
+    if is_in_a_dm(post.thread) and to.id != post.owner:
         raise Refused("Nobody else can see this conversation. Start the campaign in a channel.")
     if post.state == "due" and to.id != post.poster:
         # The old reminder closes, and a new one mentions the new person.

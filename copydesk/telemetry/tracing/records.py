@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from copydesk.clock import system_clock
-from copydesk.store import Reader, Record
+from copydesk.store import Record, StoreReader
 
 KEPT_FOR = timedelta(days=30)
 
@@ -66,7 +66,7 @@ class SpanBatch(Record):
         return {f"run:{self.run}": 0, "expires": self.expires}
 
 
-async def timeline(reader: Reader, run: Run) -> list[Span]:
+async def timeline(reader: StoreReader, run: Run) -> list[Span]:
     """In the order in which they began."""
     batches = await reader.scan(SpanBatch, f"run:{run.id}")
     stored = sorted((s for b in batches for s in b.spans), key=lambda s: s.seconds is not None)

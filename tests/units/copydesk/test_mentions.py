@@ -8,7 +8,7 @@ from copydesk.checks.claims import Source, trace
 from copydesk.kit.corrections import outdated_by, relies_on
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import Difference, KitChange
-from copydesk.kit.mentions import listed, posts_to_recheck
+from copydesk.kit.mentions import index_mentions, posts_to_recheck
 from copydesk.posts.post import Post
 from copydesk.posts.values import Checks
 from copydesk.store import Store
@@ -29,7 +29,7 @@ async def put(tx, texts, facts=(), is_listed=True):
         rests_on = trace(text, [Source(fact, fact) for fact in facts]).relied_on
         checks = Checks(limit=280, rests_on=rests_on)
         post = Post(id=text, card="card", text=text, brief=text, checks=checks, **fields)
-        tx.put(await listed(tx, post, None) if is_listed else post)
+        tx.put(await index_mentions(tx, post, None) if is_listed else post)
 
 
 async def found(store, **difference):

@@ -64,7 +64,7 @@ def test_a_post_whose_time_passed_on_hold_does_not_go_out_on_its_release(life, r
     life.pass_time(11, rings)
     assert life.act("p1", "release")
     life.pass_time(1)
-    assert (life.posts["p1"].is_held, life.open_reminders("p1")) == (True, [])
+    assert (life.posts["p1"].needs_a_new_time, life.open_reminders("p1")) == (True, [])
 
 
 def test_only_a_move_changes_what_was_planned(life):

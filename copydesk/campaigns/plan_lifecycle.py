@@ -3,7 +3,7 @@
 from typing import Literal
 
 from copydesk.access.members import Member, require_owner_or_approver, require_teammate
-from copydesk.campaigns.campaign import Campaign, Turn, amend, require_posts_fit
+from copydesk.campaigns.campaign import Campaign, Turn, require_posts_fit, update_campaign
 from copydesk.campaigns.plans import Outline, Plan, thread_plans, unstarted_plan
 from copydesk.campaigns.steps import Stall, plan_steps, steps_for
 from copydesk.errors import Refused
@@ -62,7 +62,9 @@ async def propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> 
         first_number=await reserve_numbers(tx, turn.thread, len(outline.posts)),
     )
     title = (await tx.get(Campaign, turn.thread)).title if plan.first_number > 1 else ""
-    await amend(tx, turn.thread, brief=brief, title=title or outline.title, launch=outline.launch)
+    await update_campaign(
+        tx, turn.thread, brief=brief, title=title or outline.title, launch=outline.launch
+    )
     await _save(tx, plan)
 
 
@@ -82,7 +84,7 @@ async def decide(
     else:
         await _save(tx, plan.but(state="cancelled", ended_by=by.id))
         if not await thread_posts(tx, plan.thread):
-            await amend(tx, plan.thread, brief="", title="", launch=None)
+            await update_campaign(tx, plan.thread, brief="", title="", launch=None)
     _wake_graph(tx, plan, by)
 
 
