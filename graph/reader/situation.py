@@ -127,7 +127,8 @@ def as_short_lines(
     is_done_with = last and not talk.question and last.outcome.startswith('{"kind": "write"')
     return {
         "posts": "\n".join(
-            f"{post.number} {NETWORKS[post.network].name} {as_data(shortened(post.text, 60))}"
+            f"{post.number} {NETWORKS[post.network].name}{' (tweet)' * (post.network == 'x')} "
+            + as_data(shortened(post.text, 60))
             for post in situation.posts[:_POSTS_SHOWN_IN_SHORT]
         ),
         "earlier": "" if is_done_with else earlier,

@@ -6,7 +6,7 @@ from copydesk.settings import SMALL_PROMPT_TOKENS
 async def test_a_brief_and_a_change_to_its_plan(team):
     await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
     team.reads_in_steps(
-        {"label": "verbatim", "also": "write"},
+        {"label": "write"},
         {"title": "Kettle", "count": 2, "networks": ["X"], "when": "Tue and Thu at 9am"},
         {"days": ["Tuesday", "Thursday"], "times": ["09:00"]},
     )
@@ -16,9 +16,12 @@ async def test_a_brief_and_a_change_to_its_plan(team):
     assert "Thu 1 Apr 2027, 09:00" in plan.text
 
     team.reads_in_steps(
-        {"label": "change", "also": "single"},
+        {"label": "both"},
+        {"parts": ["an hour later", "the second on Bluesky"]},
+        {"label": "change"},
         {"count": 0, "add": [], "remove": [], "when": "an hour later"},
         {"days": ["1 hour later"], "times": []},
+        {"label": "single"},
         {"post": 2, "networks": ["Bluesky"], "when": ""},
     )
     await thread.say("an hour later, and the second on Bluesky")
@@ -31,9 +34,12 @@ async def test_two_requests_about_posts_and_words_that_were_never_said(team):
     thread = await team.scheduled()
     await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
     team.reads_in_steps(
-        {"label": "hold", "also": "move"},
+        {"label": "both"},
+        {"parts": ["hold the Thursday one", "push the last back a day"]},
+        {"label": "hold"},
         {"words": "the Thursday one", "posts": ["Thursday"]},
         {"until": "further notice"},
+        {"label": "move"},
         {"words": "the last", "posts": ["last"]},
         {"when": "back a day"},
         {"days": ["1 day later"], "times": []},

@@ -21,6 +21,7 @@ from graph.reader.small.timing import Fields, TimeWords
 C = TypeVar("C", bound=Contract)
 
 _MAX_TOKENS = 160
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,24 @@ class SmallReader:
     check: Callable[[Request], None]
 
     async def read(self) -> list[Request]:
-        stage = self.situation.stage
-        named = await self._ask(steps.sorting_prompt(stage, self.lines), steps.labelling(stage))
-        requests = [await self._request(label) for label in steps.chosen(stage, named)]
+        label = await self._label(is_a_part=False)
+        if label != steps.SEVERAL:
+            return [await self._request(steps.labels()[label])]
+        split = await self._ask(steps.form_prompt("parts", self.lines), *steps.form("parts"))
+        requests = []
+        for part in list(dict.fromkeys(split.parts))[:_MOST_PARTS] or [self.lines["message"]]:
+            alone = replace(self, lines=self.lines | {"message": part, "earlier": ""})
+            label = await alone._label(is_a_part=True)
+            requests.append(await alone._request(steps.labels()[label]))
         changes = [r for r in requests if isinstance(r, ChangePlan)]
         others = [r for r in requests if not isinstance(r, ChangePlan)]
         as_one = {k: v for r in changes for k, v in r.model_dump(exclude_defaults=True).items()}
         return [*others, ChangePlan.model_validate(as_one)] if changes else others
+
+    async def _label(self, *, is_a_part: bool) -> str:
+        stage = self.situation.stage
+        reply = steps.labelling(stage, is_a_part=is_a_part)
+        return (await self._ask(steps.sorting_prompt(stage, self.lines), reply)).label
 
     async def _request(self, label: steps.Label) -> Request:
         fields: Fields = {}

@@ -34,13 +34,20 @@ class Form(Contract):
         return self.model_dump(exclude_unset=True, exclude={"words"})
 
 
+class Parts(Form):
+    parts: tuple[str, ...] = ()
+
+
 class Which(Form):
     posts: Posts = ()
     but_not: Posts = ()
 
     def fields(self, situation: Situation, times: Times) -> Fields:
+        numbers = _numbers(self.posts, situation)
+        pair = numbers or [post.number for post in situation.posts if post.network in self.posts]
         return {
-            "posts": _numbers(self.posts, situation),
+            **({"first": pair[0], "second": pair[1]} if len(pair) == 2 else {}),
+            "posts": numbers,
             "networks": [each for each in self.posts if each in NETWORKS],
             "except_posts": _numbers(self.but_not, situation),
             "except_networks": [each for each in self.but_not if each in NETWORKS],

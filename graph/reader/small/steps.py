@@ -29,6 +29,8 @@ _LINES = {
     "message": "Message: ",
 }
 _SHOWN_AS_TURNS = 4
+# The label of a message that must be split before it is read.
+SEVERAL = "both"
 
 
 @dataclass(frozen=True)
@@ -64,25 +66,18 @@ def labels() -> dict[str, Label]:
 
 class Labelling(Contract):
     label: str
-    also: str = ""
-
-
-def chosen(stage: Stage, named: Labelling) -> list[Label]:
-    names = [name for name in (named.label, named.also) if name]
-    rivals = [name for name in load()["sorting"][stage].get("one_of", ()) if name in names]
-    return [labels()[name] for name in dict.fromkeys(names) if name not in rivals[1:]]
 
 
 def _labels_at(stage: Stage) -> tuple[str, ...]:
     examples = load()["sorting"][stage]["examples"]
-    shown = {name for _, answer in examples for name in answer.split(", ")}
+    shown = {answer for _, answer in examples}
     return tuple(name for name in labels() if name in shown)
 
 
 @cache
-def labelling(stage: Stage) -> type[Labelling]:
-    one: Any = Literal[_labels_at(stage)]
-    return create_model("Labels", __base__=Labelling, label=(one, ...), also=(one, ""))
+def labelling(stage: Stage, *, is_a_part: bool) -> type[Labelling]:
+    one: Any = Literal[tuple(n for n in _labels_at(stage) if not (is_a_part and n == SEVERAL))]
+    return create_model("Labels", __base__=Labelling, label=(one, ...))
 
 
 def sorting_prompt(stage: Stage, lines: dict[str, str]) -> Prompt:
@@ -96,8 +91,7 @@ def sorting_prompt(stage: Stage, lines: dict[str, str]) -> Prompt:
     ]
     shown = {name: lines[name] for name in ("earlier", "question", "files", "message")}
     turns = tuple(
-        (given, json.dumps(dict(zip(("label", "also"), answer.split(", "), strict=False))))
-        for given, answer in examples[-_SHOWN_AS_TURNS:]
+        (given, json.dumps({"label": answer})) for given, answer in examples[-_SHOWN_AS_TURNS:]
     )
     return Prompt("reader_small", "\n".join(system), _given(shown), examples=turns)
 

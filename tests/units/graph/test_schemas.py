@@ -14,7 +14,8 @@ from graph.workers.planner import Rule
 from graph.workers.reviewer import Review
 
 KINDS = get_args(requests.Request)
-READING, READING_SCHEMA = reply_for(KINDS, in_main_box=True, strict=True)
+READING = reply_for(KINDS, in_main_box=True)
+READING_SCHEMA = schema_of(READING)
 REFUSED = {
     "allOf", "oneOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas",
     "minLength", "maxLength", "default", "prefixItems",

@@ -26,10 +26,10 @@ def test_each_example_fits_its_forms_schema_and_is_in_its_order(name):
 
 def test_every_label_is_shown_somewhere_and_has_its_forms():
     stages = [step for step in steps.load()["sorting"].values() if isinstance(step, dict)]
-    shown = {name for step in stages for _, reply in step["examples"] for name in reply.split(", ")}
+    shown = {label for step in stages for _, label in step["examples"]}
     assert shown == set(steps.labels())
     used = {form for label in steps.labels().values() for form in label.forms}
-    assert used | {"time"} == set(steps.load()["forms"])
+    assert used | {"time", "parts"} == set(steps.load()["forms"])
 
 
 @pytest.mark.parametrize(
