@@ -15,7 +15,7 @@ from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from scheduler.delivery import handle_alarm
-from scheduler.moves.spacing import by_day
+from scheduler.moves.spacing import in_daytime
 from scheduler.pauses.pausing import resume
 from tests.publishers.postiz import PostizServer
 
@@ -131,7 +131,7 @@ async def test_a_preview_whose_first_time_has_passed_offers_new_times(team):
     st.sampled_from(["Europe/London", "America/Santiago", "Asia/Kathmandu", "Pacific/Auckland"]),
 )
 def test_a_spaced_post_is_never_at_night_nor_earlier(at, zone):
-    moved = by_day(at, zone)
+    moved = in_daytime(at, zone)
     assert at <= moved <= at + timedelta(hours=12)
     assert 7 <= moved.astimezone(ZoneInfo(zone)).hour < 22
 
