@@ -29,7 +29,7 @@ from scheduler.publishers.buffer_key import BufferKey
 
 class Check(NamedTuple):
     name: str
-    # Says what it found, or raises `SetupError` with the way to mend it.
+    # Says what it found, or raises `SetupError` with the way to fix it.
     run: Callable[[], Awaitable[str]]
     # How the names of the settings that it depends on begin.
     needs: tuple[str, ...] = ()

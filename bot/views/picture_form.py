@@ -1,4 +1,4 @@
-"""The form for a post's pictures, and what its answers come to."""
+"""The form for a post's pictures, and how its answers change them."""
 
 from collections.abc import Mapping, Sequence
 

@@ -129,7 +129,7 @@ def _new_launch(before: Outline, change: ChangePlan, today: date) -> tuple[date 
 
 
 def _dated(posts: list[PlannedPost], now: datetime) -> list[PlannedPost]:
-    """As far as their rules say. A later part of the change may mend one that gives no time."""
+    """As far as their rules say. A later part of the change may fix one that gives no time."""
     with suppress(Question):
         posts = [
             post if post.timing and is_open(post.timing) else post.but(at=at)

@@ -1,4 +1,4 @@
-"""Ideas and critique, kept so that posts can be made from them."""
+"""Ideas and critiques that the model gave, stored so that posts can be made from them."""
 
 from typing import Literal
 

@@ -315,7 +315,7 @@ class Post(Record, Draft):
 
     @property
     def needs_a_new_time(self) -> bool:
-        """Approved, but its time passed before it could go out. It is not the same as on `hold`."""
+        """Approved, but its time passed before it could go out."""
         return self.state == "missed" and self.approved_by is not None
 
     def has_passed(self, now: datetime) -> bool:

@@ -40,7 +40,7 @@ WAITS = ContextVar("waits", default=True)
 
 
 class StoreReader:
-    """Read-only access to the store. It has nothing to do with the reader of messages."""
+    """Read-only access to the store. A `Store` and a `Transaction` are both one."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend

@@ -14,7 +14,7 @@ PART_BREAK = "\n\n---\n\n"
 _CLOCK, _SECONDS = r"\d{1,2}:\d\d", r"\d{1,3}(?:\.\d)?"
 _TIMECODE = rf"[\[(]?(?:{_CLOCK}(?: ?[-–—] ?{_CLOCK})?|{_SECONDS}s? ?[-–—] ?{_SECONDS} ?s)[\])]?"
 _SHOT, _LABEL = r"shot ?[:：].*", r"(?:say|on screen) ?[:：]"
-# Only what is plainly marked is for the crew. Any other words are taken to be published.
+# Only marked lines are directions for filming. Any other words count as published.
 _FOR_THE_CREW = {
     "slide": re.compile(rf"^ *{_SHOT}", re.I | re.M),
     "script": re.compile(

@@ -125,7 +125,7 @@ async def _replacements(
 
 
 def _in_place_of(old: Entry, earlier: Edit | None, edit: Edit, swap: Replacement) -> Entry | None:
-    """Every word of it comes from the old entry or the new. Two facts may each mend one part."""
+    """Every word of it comes from the old entry or the new. Two facts may each fix one part."""
     new, current = edit.new, earlier.new if earlier else old
     if not (new and current and _FAMILIES[new.kind] == _FAMILIES[old.kind]):
         return None

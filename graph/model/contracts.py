@@ -26,7 +26,7 @@ class Contract(BaseModel):
 
     @classmethod
     def read(cls, reply: str) -> Self:
-        """Mends fences, chatter, loose syntax and a wrapper around the object."""
+        """Repairs code fences, chatter, loose syntax and a wrapper around the object."""
         try:
             data = well_formed_data(json_repair.loads(without_thoughts(reply)))
         except (ValueError, RecursionError):

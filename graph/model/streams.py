@@ -92,7 +92,7 @@ class Arriving:
         return AIMessageChunk(content="") + self._chunks
 
     def turn(self, whole: AIMessageChunk) -> AIMessage:
-        """Without its calls, which the tool loop mends first."""
+        """Without its calls, which the tool loop repairs first."""
         kept = {"thought": self._thought, "signatures": self._signatures}
         return AIMessage(whole.content, additional_kwargs=kept)
 

@@ -109,7 +109,7 @@ async def gloss(state: State, runtime: Context) -> None:
 
 
 async def _gloss_or_apology(services: Services, thread: str, text: str) -> str:
-    """A person's own words do not wait for the model to be mended."""
+    """A failed translation must not hold up a person's own words."""
     try:
         return await gloss_of(services, thread, text)
     except ModelFailure:

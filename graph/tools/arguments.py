@@ -10,7 +10,7 @@ _MOST_CHARACTERS = 400
 
 
 def arguments_for(parameters: dict[str, dict[str, Any]], raw: str) -> dict[str, Any]:
-    """Mends broken JSON. `parameters` has the JSON schema of each one that the tool takes."""
+    """Repairs broken JSON. `parameters` has the JSON schema of each one that the tool takes."""
     try:
         is_json = raw.lstrip().startswith(("{", "[", '"'))
         given = well_formed_data(json_repair.loads(raw) if is_json else raw)

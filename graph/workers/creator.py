@@ -142,7 +142,7 @@ async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
 def _misses(
     job: Commission, draft: Draft, found: list[dict[str, Any]] | None
 ) -> tuple[list[str], list[str]]:
-    """Those that a rewrite could mend, and those that can only be shown."""
+    """Those that a rewrite could fix, and those that can only be shown."""
     network, wishes = job.rules.network, [Wish(**wish) for wish in found or ()]
     misses, out_of_reach = [], [_UNCOUNTED] * (found is None)
     has_slides = "slides" in job.extras

@@ -42,7 +42,7 @@ class Ruling(Contract):
 class Verdict(NamedTuple):
     advice: Sequence[str] = ()
     concerns: Sequence[str] = ()
-    # What the creator should be told. Empty when there is nothing to mend.
+    # What the creator should be told. Empty when there is nothing to fix.
     notes: Sequence[str] = ()
 
 
@@ -97,7 +97,7 @@ async def _usual(
             )
         else:
             advice.append(note or f"It objected, but {_NO_REASON}")
-        # A creator cannot mend words that it did not write, or a fault that has no name.
+        # A creator cannot fix words that it did not write, or a fault that has no name.
         if objection.reason and (label or not is_misquoted):
             notes.append(note)
     return Verdict(*(list(dict.fromkeys(said)) for said in (advice, concerns, notes)))

@@ -125,7 +125,7 @@ async def wishes_for(job: Commission) -> list[Wish] | None:
         # "3 posts" is no wish about one of them.
         wishes = [w for w in wishes if w.of != "parts" or (order.is_thread and w.range[0] > 1)]
     if isinstance(job.earlier, Post):
-        # People have seen it at this size, or made it so. Mending a typo must not undo that.
+        # People have seen it at this size, or made it so. Fixing a typo must not undo that.
         words = job.earlier.words
         wishes = [
             w for w in wishes if quotes(w.quote, job.instruction) or not w.miss(words, network)
