@@ -78,6 +78,17 @@ async def test_a_store_that_refuses_traces_fails_no_run(team, monkeypatch):
     assert (await team.store.get(Campaign, card.thread.id)).tokens
 
 
+async def test_an_unexpected_error_names_the_run_to_look_for(team, monkeypatch):
+    async def broken(*_):
+        raise RuntimeError
+
+    monkeypatch.setattr("graph.shortcuts.single_post.create", broken)
+    thread = await team.mention("one post on X about our bottle")
+    failure = await thread.card("Something went wrong", "Retry")
+    (id,) = re.findall(r"look for run (\w+) in the log", failure.text)
+    assert (await runs(team, id, as_json=True))["outcome"] == "failed"
+
+
 async def test_new_campaigns_are_limited_for_each_person_in_a_sliding_hour(team):
     await team.start(copydesk_campaigns_per_hour=2)
     request = "post this on X tomorrow at 9am, word for word: Hello!"
