@@ -15,6 +15,7 @@ from copydesk.posts.changes import withdrawn
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts, thread_posts
 from copydesk.posts.values import KitMarks
+from copydesk.results.figures import list_under_brand
 from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import counted
 
@@ -54,7 +55,10 @@ async def move_threads(tx: Transaction, channel: str, source: str, to: str, by: 
         await bring_own_entries(tx, channel, source, to)
     campaigns = unapproved = 0
     for thread in threads:
-        posts = [post for post in await thread_posts(tx, thread.id) if post.state != "posted"]
+        posts = await thread_posts(tx, thread.id)
+        for post in posts:
+            await list_under_brand(tx, post, to)
+        posts = [post for post in posts if post.state != "posted"]
         await _require_at_rest(tx, thread.id, posts)
         tx.put(thread.but(brand=to))
         await save_posts(tx, map(_afresh, posts))

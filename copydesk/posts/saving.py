@@ -14,6 +14,7 @@ from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Action, Draft, Post
 from copydesk.posts.routing import routed, with_tracked_links
+from copydesk.results.figures import list_if_published
 from copydesk.store import Record, StoreReader, Transaction
 from copydesk.store.paging import scan_in_pages
 
@@ -89,6 +90,7 @@ async def _save(tx: Transaction, post: Post, order: float) -> Post:
     if post.is_outdated and not (post.delivery.publication or post.is_closed):
         post = changes.withdrawn(post)
     post = _with_warning(post, before, tx.now)
+    await list_if_published(tx, post, before)
     if not post.card:
         tx.put(await index_mentions(tx, post, before))
         return post

@@ -1,9 +1,11 @@
 """The values that a post is made of. Each holds fields that are set and cleared together."""
 
 from datetime import datetime
+from typing import Self
 
 from copydesk.access.members import Member
 from copydesk.checks import Problem
+from copydesk.results.measurements import Measurement, Occasion
 from copydesk.store import Value
 
 
@@ -76,7 +78,21 @@ class Live(Value):
     # How many of its messages a service has published: a thread's parts, then a first comment.
     parts: int = 0
     link: str = ""
+    # A person's note on how it did, in their own words.
     results: str = ""
+    # Oldest first, and at most one for each occasion.
+    measurements: tuple[Measurement, ...] = ()
+
+    @property
+    def latest(self) -> Measurement | None:
+        return self.measurements[-1] if self.measurements else None
+
+    def measured(self, occasion: Occasion) -> Measurement | None:
+        return next((each for each in self.measurements if each.occasion == occasion), None)
+
+    def with_measurement(self, new: Measurement) -> Self:
+        kept = [each for each in self.measurements if each.occasion != new.occasion]
+        return self.but(measurements=[*kept, new])
 
 
 class KitMarks(Value):

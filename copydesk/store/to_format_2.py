@@ -21,6 +21,7 @@ def records(tables: Tables) -> Tables:
         _list_by_network(post)
         _list_if_missed_with_no_card(post)
         _chase_if_in_doubt(post)
+        _list_if_published(post, tables["published"])
         _note_shown_pictures(post, tables["upload"])
     # Slack's copies still hold what `picture` takes out, so it is given new ones.
     tables["upload"].clear()
@@ -223,6 +224,14 @@ def _list_by_network(post: Plain) -> None:
 def _list_if_missed_with_no_card(post: Plain) -> None:
     if post.fields["state"] == "missed" and not post.fields["card"]:
         post.indexes[f"without a card:{post.fields['thread']}"] = post.indexes["all"]
+
+
+def _list_if_published(post: Plain, published: dict[str, Plain]) -> None:
+    fields = post.fields
+    times = [change["at"] for change in fields["history"] if change["action"] == "posted"]
+    if fields["state"] == "posted" and (at := times[-1] if times else fields["at"]):
+        index = {"brand:workspace": datetime.fromisoformat(at).timestamp()}
+        published[fields["id"]] = Plain({"id": fields["id"], "brand": "workspace", "at": at}, index)
 
 
 def _chase_if_in_doubt(post: Plain) -> None:

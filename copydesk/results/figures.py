@@ -1,0 +1,69 @@
+"""A brand's published posts by time, with their figures, which are in each post's `live`."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from copydesk.access.members import Member
+from copydesk.access.visible_posts import VisiblePosts
+from copydesk.brands.belonging import brand_id_of
+from copydesk.posts.post import Post
+from copydesk.results.measurements import Figures, Measurement, Occasion
+from copydesk.store import Record, StoreReader, Transaction
+from copydesk.store.paging import scan_in_pages
+
+
+class Published(Record):
+    """Lists a posted post under its brand. Its id is the post's."""
+
+    table = "published"
+    brand: str
+    at: datetime
+
+    def indexes(self) -> dict[str, float]:
+        return {f"brand:{self.brand}": self.at.timestamp()}
+
+
+class Result(NamedTuple):
+    post: Post
+    published_at: datetime
+
+    @property
+    def figures(self) -> Figures:
+        """The latest. Each is None if the post was never measured."""
+        latest = self.post.live.latest
+        return latest.figures if latest else Figures()
+
+    def measured(self, occasion: Occasion) -> Measurement | None:
+        return self.post.live.measured(occasion)
+
+
+async def results_between(
+    reader: StoreReader, brand: str, since: datetime, until: datetime, *, shown_to: str | Member
+) -> list[Result]:
+    """Oldest first, from `since` to just before `until`, and only what `shown_to` may see."""
+    sight = VisiblePosts(reader, shown_to)
+    listed = scan_in_pages(
+        reader, Published, f"brand:{brand}", since=since.timestamp(), up_to=until.timestamp()
+    )
+    results = [
+        Result(await reader.get(Post, each.id), each.at) async for each in listed if each.at < until
+    ]
+    return [result for result in results if await sight.allows(result.post)]
+
+
+async def list_if_published(tx: Transaction, post: Post, before: Post | None) -> None:
+    """Called as any post is saved."""
+    if post.state != "posted":
+        return
+    if before and before.state == "posted":
+        if before.thread != post.thread:
+            await list_under_brand(tx, post, await brand_id_of(tx, post.thread))
+        return
+    # `Already posted`, a settled doubt and an import all come some time after the event.
+    at = tx.now if before and before.state == "due" else min(post.at or tx.now, tx.now)
+    tx.put(Published(id=post.id, brand=await brand_id_of(tx, post.thread), at=at))
+
+
+async def list_under_brand(tx: Transaction, post: Post, brand: str) -> None:
+    if published := await tx.find(Published, post.id):
+        tx.put(published.but(brand=brand))
