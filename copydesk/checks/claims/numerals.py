@@ -21,8 +21,15 @@ _SIZES_ZH = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 
 _WORD, _SIZE = "|".join(NUMBER_WORDS), "|".join(_SIZES)
 CHINESE = "[零一二两三四五六七八九十][零一二两三四五六七八九十百千万亿]{0,9}"
+# 1.200,50 and 1 200 €, and 49,90 where it is no list such as 1,2,3.
+_CONTINENTAL = (
+    r"[1-9]\d{0,2}(?:\.\d{3}){1,4}(?:,\d\d?)?(?! ?%)"
+    r"|[1-9]\d{0,2}(?: \d{3}){1,4}(?:,\d\d?)?(?= ?(?:€|eur))"
+    r"|(?<!\d,)\d{1,15},\d\d?(?!,\d)"
+)
 NUMERAL = re.compile(
-    r"(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,4})?|\d{1,15}(?:\.\d{1,6})?)(?!\d)"
+    rf"(?<![\d.])(?P<digits>(?P<continental>{_CONTINENTAL})"
+    r"|\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,4})?|\d{1,15}(?:\.\d{1,6})?)(?!\d)"
     r"(?P<part> ?[¼½¾]| and a half)?"
     rf"(?: ?(?P<suffix>(?:{_SIZE}|k|bn)(?![a-z])|[万亿]|千(?![克米卡])"
     rf"|(?<=\d)m(?=\+? (?:[a-z]{{4,}}s\b|people))|w(?=[+粉用{MEASURE_WORDS}])))?"
@@ -40,7 +47,10 @@ NUMERAL = re.compile(
 def value_of(match: re.Match[str]) -> float:
     if match["digits"]:
         part = {"": 0, "¼": 0.25, "¾": 0.75}.get((match["part"] or "").strip(), 0.5)
-        return (float(match["digits"].replace(",", "")) + part) * _SUFFIXES.get(match["suffix"], 1)
+        digits = match["digits"].replace(",", "")
+        if match["continental"]:
+            digits = re.sub("[. ]", "", match["digits"]).replace(",", ".")
+        return (float(digits) + part) * _SUFFIXES.get(match["suffix"], 1)
     if match["many"]:
         return _SIZES[match["many"]]
     if match["chinese"]:

@@ -26,7 +26,9 @@ _FULL_STOP = (
     r"(?<!approx)(?<!\bincl)(?<!\bavg)(?<!\bvs)\.[\"”]?(?=\s|$)"
 )
 _SENTENCE_END = re.compile(_FULL_STOP)
-_CLAUSE_END = re.compile(rf"{_FULL_STOP}|,(?!\d\d\d)|[，、—|•·]| - |\bbut\b|但|:(?=[“「])")
+_CLAUSE_END = re.compile(
+    rf"{_FULL_STOP}|,(?!\d\d\d)(?!(?<=\d,)\d)|[，、—|•·]| - |\bbut\b|但|:(?=[“「])"
+)
 _NEXT_ITEM = re.compile(r",? (?:and|or) |, |[、和]")
 _ITEM = r"(?:(?!and |or )[a-z'-]{1,20}(?: (?!and |or )[a-z'-]{1,20}){0,2}|[^\W\d和]{1,12})"
 _SERIES = re.compile(rf"(?:, |、){_ITEM}(?:(?:{_NEXT_ITEM.pattern}){_ITEM}){{1,12}}")
