@@ -71,6 +71,10 @@ async def tracked(tx: Transaction, tracking: Tracking, text: str, values: Mappin
     for start, end in reversed(links(text)):
         written = await _as_written(tx, tracking.id, text[start:end])
         final = tracking.added_to(written, values) if values else written
+        after = text[:start] + final + text[end:]
+        # A query would swallow what follows the link, as with "acme.com&more".
+        if final != written and (start, start + len(final)) not in links(after):
+            final = written
         if final != written and not await tx.find(TrackedLink, id := _id(tracking.id, final)):
             tx.put(TrackedLink(id=id, as_written=written))
         text = text[:start] + final + text[end:]

@@ -26,6 +26,7 @@ _SIGNATURES = {
 }
 _ORIENTATION = 0x0112
 _LONG = 4
+_UNREADABLE = (OSError, ValueError, OverflowError, SyntaxError, EOFError, struct.error)
 
 
 def picture_kind(content: bytes) -> str | None:
@@ -52,7 +53,7 @@ def cleaned(content: bytes, name: str = "The picture") -> bytes:
             # Only to learn that it can be decoded, which a JPEG can at an eighth of its size.
             image.draft(None, (1, 1))
             image.load()
-    except (OSError, ValueError, SyntaxError, EOFError, struct.error, ImageCms.PyCMSError):
+    except (*_UNREADABLE, ImageCms.PyCMSError):
         raise _damaged(name) from None
     return bare
 

@@ -15,7 +15,7 @@ def settings_from(env):
     return Settings(_env_file=None, **{name.lower(): value for name, value in env.items()})
 
 
-def outgoing(*parts, network="", title="", media=(), at=None, **more):
+def outgoing(*parts, network="x", title="", media=(), at=None, **more):
     parts = parts or ("Offline mode has landed!",)
     return Outgoing(uuid4().hex, network, parts, title, tuple(media), at or system_clock(), **more)
 

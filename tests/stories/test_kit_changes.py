@@ -19,8 +19,8 @@ def sheet(rows):
     return [("spring.csv", "\n".join(["Date,Network,Text", *lines]).encode())]
 
 
-async def imported(team, *texts, **options):
-    times = (START + timedelta(days=3, hours=3 * row) for row in range(len(texts)))
+async def imported(team, *texts, days=3, **options):
+    times = (START + timedelta(days=days, hours=3 * row) for row in range(len(texts)))
     lines = [f'{at:%Y-%m-%d %H:%M},X,"{text}"' for at, text in zip(times, texts, strict=True)]
     files = [("rows.csv", "\n".join(["Date,Network,Text", *lines]).encode())]
     thread = await team.mention("import this", files=files, **options)
@@ -187,7 +187,7 @@ async def test_a_channels_own_price_outranks_the_workspaces_correction(team):
     await team.teach("remember for this channel: our bottle costs $49")
     rows = "Our bottle costs $49.", "Our bottle costs $59."
     assert [card.marked for card in await imported(team, *rows)] == [[], ["$59"]]
-    elsewhere = await imported(team, *(f"{row} Hi!" for row in rows), channel=SALES)
+    elsewhere = await imported(team, *(f"{row} Hi!" for row in rows), days=4, channel=SALES)
     assert [card.marked for card in elsewhere] == [["$49"], []]
 
 

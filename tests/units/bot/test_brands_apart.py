@@ -163,9 +163,7 @@ class Agency:
             seen[f"checks {place}"] = rules.sources, rules.banned, rules.corrections
             seen[f"research {place}"] = await posted_before(store, thread)
             seen[f"planner {place}"] = [post.id for post in booking]
-            seen[f"reader {place}"] = as_lines(
-                situation, talk, said, [], in_main_box=False, in_short=False
-            )
+            seen[f"reader {place}"] = as_lines(situation, talk, said, [], in_main_box=False)
         desk = await Desk.of(store, LEAD, brand)
         lists = waiting_list(desk, self.now), calendar_list(desk, Browsing(state="any"))
         seen["home"] = [[r.id for r in (await one.page(one.start, 99)).records] for one in lists]

@@ -63,8 +63,8 @@ def test_only_a_word_swapped_throughout_is_a_fix(before, after, fixes):
 
 def test_every_prompt_belongs_to_a_role():
     on_disk = {
-        file.name.removesuffix(".md")
+        file.name.partition(".")[0]
         for file in files("graph.prompts").iterdir()
-        if file.name.endswith(".md")
+        if file.name.endswith((".md", ".toml"))
     }
     assert on_disk >= {name for names in PROMPTS.values() for name in names}
