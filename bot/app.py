@@ -30,6 +30,7 @@ from copydesk.access.rate_limit import set_campaign_limit
 from copydesk.brands.brand import BrandDefaults, set_brand_defaults
 from copydesk.checks.sources import set_verifying
 from copydesk.clock import Clock, system_clock
+from copydesk.series.records import set_series_budget
 from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
 from graph.kit.keeper import KitKeeper
@@ -38,10 +39,12 @@ from graph.reader import MessageReader
 from graph.verifier.queue import keep_verifying
 from graph.web import Fetcher
 from graph.web.previews import preview
+from scheduler.feeds.watching import FeedWatcher
 from scheduler.pauses.pending_brakes import restart_waits
 from scheduler.publishers import LinkCard
 from scheduler.publishing.calls import Publishing
 from scheduler.publishing.connections import Connections
+from scheduler.series.timers import SeriesTimers
 
 SLACKS_PACE = Pace()
 
@@ -77,6 +80,7 @@ async def run_bot(
         )
         await connections.record()
         await store.run(set_campaign_limit, settings.copydesk_campaigns_per_hour)
+        await store.run(set_series_budget, settings.copydesk_series_token_budget)
         await store.run(set_verifying, settings.verifies)
         await store.run(restart_waits)
         channels = Channels(store, client, pace)
@@ -112,6 +116,7 @@ async def run_bot(
         await stack.enter_async_context(sorting)
         keeper = KitKeeper(store, sorting, process.fetcher, Tracer(store, settings), settings)
         slack = SlackApi(client, session, me.bot_id or "")
+        feeds = FeedWatcher(store, process.fetcher.poll)
         leader = Leader(
             settings,
             store,
@@ -135,6 +140,7 @@ async def run_bot(
                 every=pace.sweep_seconds,
             ),
             keeper,
+            SeriesTimers(store, feeds, people.get, pace.sweep_seconds).run,
         )
         async with running([*process.parts, leader.run, overviews.run, channels.run]):
             if socket:

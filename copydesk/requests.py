@@ -135,6 +135,85 @@ class PostExactly(BaseRequest):
     )
 
 
+class SeriesPost(Value):
+    """One post of each instalment, or for each new article. A bare “thread” is on X."""
+
+    network: Network | None = None
+    account: str = Field("", description="Only if the author says whose, as the list has it.")
+    as_thread: bool = False
+    extras: tuple[Extra, ...] = ()
+    with_picture: bool = False
+    language: Language = ""
+
+
+class StartSeries(BaseRequest):
+    """Keep new posts coming on a theme, each drafted a few days ahead: “a tip every Friday, keep
+    it going”, “from now on”, “a weekly series”, or a repeating day with no count and no end.
+
+    A stated number of posts or of weeks is `write`. Networks on different days are a series each.
+    """
+
+    kind: Literal["start_series"] = "start_series"
+    title: str = Field("", description="The theme in at most six words, in the author's language.")
+    posts: tuple[SeriesPost, ...] = ()
+    when: When | None = None
+
+
+class RepeatPost(BaseRequest):
+    """Send the same words again and again: “repeat this post every quarter”."""
+
+    kind: Literal["repeat_post"] = "repeat_post"
+    post: int | None = Field(None, description="Its number, if it is written.")
+    words: Passage | None = Field(None, description="If the author writes them out instead.")
+    networks: Networks = ()
+    accounts: AccountNames = ()
+    when: When | None = Field(None, description="Quarterly is every month, with interval 3.")
+
+
+class WatchFeed(BaseRequest):
+    """Draft posts whenever a blog, podcast or other RSS or Atom feed has something new."""
+
+    kind: Literal["watch_feed"] = "watch_feed"
+    title: str = Field("", description="What is watched, in at most six words.")
+    address: str = Field("", description="Of the feed or its site, copied. Empty if none is given.")
+    posts: tuple[SeriesPost, ...] = ()
+    when: When | None = Field(None, description="Only if its posts keep to some days or a time.")
+
+
+class AboutSeries(BaseRequest):
+    series: str = Field("", description="Its name, copied from the list of series and feeds.")
+
+
+class ChangeSeries(AboutSeries):
+    """Change a series, a repeated post or a watched feed from now on. Give only what changes."""
+
+    kind: Literal["change_series"] = "change_series"
+    when: When | None = Field(None, description="Its weekdays and times replace all the old ones.")
+    posts: tuple[SeriesPost, ...] = Field(
+        (), description="If networks, accounts or forms change: all that it has from now on."
+    )
+    content: bool = Field(False, description="It changes the theme, the facts or the style.")
+    title: str = Field("", description="A new name, if it is renamed or its theme is replaced.")
+    address: str = Field("", description="A feed's new address, copied.")
+
+
+class SteerSeries(AboutSeries):
+    """Hold, resume or end a series, a repeated post or a watched feed.
+
+    Pausing one of these is “hold”, and not the request `pause`. Stopping it for good is “end”.
+    """
+
+    kind: Literal["steer_series"] = "steer_series"
+    to: Literal["hold", "resume", "end", "skip the next", "draft the next now"] = "hold"
+    until: Day | None = Field(None, description="For a hold: the day on which it goes on.")
+
+
+class ShowSeries(BaseRequest):
+    """List the series, repeated posts and watched feeds, with their buttons."""
+
+    kind: Literal["show_series"] = "show_series"
+
+
 class Research(BaseRequest):
     """Look something up or compare things, and report. No posts."""
 

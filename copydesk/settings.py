@@ -8,6 +8,7 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+SERIES_TOKEN_BUDGET = 2_000_000
 STRONG_MODEL = "gpt-6.2-sol"
 CHEAP_MODEL = "gpt-6-luna"
 # What the embedded model is given.
@@ -63,6 +64,7 @@ class CoreSettings(BaseSettings):
     copydesk_reader_timeout: float = Field(30, gt=0)
     copydesk_prompt_tokens: int = Field(32_000, ge=2000)
     copydesk_token_budget: int = Field(3_000_000, ge=1)
+    copydesk_series_token_budget: int = Field(SERIES_TOKEN_BUDGET, ge=1)
     copydesk_verify: bool | None = None
     copydesk_trace_debug: bool = False
     redis_url: SecretStr | None = None

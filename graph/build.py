@@ -14,6 +14,7 @@ from graph.manager.proposing import planner, propose
 from graph.runtime.tracing import traced
 from graph.shortcuts.alternatives import alternatives
 from graph.shortcuts.answers import answer
+from graph.shortcuts.instalments import instalment
 from graph.shortcuts.rewrites import revise
 from graph.shortcuts.single_post import exact_words, gloss, one_post
 from graph.state import Services, State
@@ -33,7 +34,7 @@ def _compiled() -> Graph:
     graph.add_sequence([traced(manager), traced(planner), traced(propose)])
     graph.add_edge("propose", "settle")
     graph.add_sequence([traced(coordinator), traced(wrap_up)]).add_edge("wrap_up", "settle")
-    for node in (one_post, exact_words, alternatives, revise, gloss, answer):
+    for node in (one_post, exact_words, alternatives, revise, gloss, answer, instalment):
         graph.add_node(traced(node)).add_edge(node.__name__, "settle")
     graph.add_node(traced(settle)).add_node(traced(resume))
     for name in ("approval", "failed_task"):

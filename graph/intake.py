@@ -13,7 +13,15 @@ from graph.context.material import read_links, read_thread
 from graph.state import Context, State
 
 Next = Literal[
-    "manager", "one_post", "exact_words", "alternatives", "revise", "gloss", "answer", "resume"
+    "manager",
+    "one_post",
+    "exact_words",
+    "alternatives",
+    "revise",
+    "gloss",
+    "answer",
+    "resume",
+    "instalment",
 ]
 
 
@@ -22,8 +30,8 @@ async def intake(state: State, runtime: Context) -> Command[Next]:
     turn = await services.store.get(Turn, state["turn"])
     if turn.kind == "decision":
         return Command(goto="resume", update={"plan": turn.subject})
-    if turn.kind == "gloss":
-        return Command(goto="gloss")
+    if turn.kind in ("gloss", "instalment"):
+        return Command(goto=turn.kind)
     if isinstance(turn.request, PostExactly):
         return Command(goto="exact_words")
     if turn.kind == "rewrite":

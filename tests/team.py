@@ -16,6 +16,7 @@ from copydesk.kit.history import KitChange
 from copydesk.kit.proposals import Proposal
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
+from copydesk.series.records import Instalment, Series
 from sandbox.model import standin
 from sandbox.model.faults import Reply
 from sandbox.model.paced import PacedBackend
@@ -364,6 +365,8 @@ async def settled(store):
             or await tx.scan(Post, "alarm", up_to=tx.now.timestamp())
             or await tx.scan(Post, "to verify", up_to=tx.now.timestamp())
             or await tx.scan(Publication, "open", up_to=tx.now.timestamp())
+            or await tx.scan(Series, "alarm", up_to=tx.now.timestamp())
+            or [i for i in await tx.scan(Instalment, "opening") if (await tx.get(View, i.id)).pages]
             or await tx.scan(View, "changed")
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.actions import accounts, brakes, kit, posts, showing, talk, undo, work  # noqa: F401 (handlers)
+from bot.actions import accounts, brakes, kit, posts, series, showing, talk, undo, work  # noqa: F401 (handlers)
 from bot.actions.asked import Asked
 from bot.actions.handlers import HANDLERS
 from copydesk import requests

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.actions import kit, work
+from bot.actions import kit, series, work
 from bot.actions.asked import Asked, names_of
 from bot.actions.handlers import handler
 from copydesk.access.members import require_teammate
@@ -79,6 +79,8 @@ async def _needs_a_click(asked: Asked, done: Done) -> str:
     if done.did == "assign":
         posts = [await asked.tx.get(Post, was.id) for was in done.posts]
         return "assignment" * any(post.state == "due" for post in posts)
+    if done.did == "series":
+        return "hold" * (done.keys[1] == "hold")
     if done.did == "teach":
         return "" if await asked.tx.find(Proposal, done.id) else "change to the brand kit"
     return {"pause": "pause", "hold": "hold"}.get(done.did, "")
@@ -106,6 +108,8 @@ async def _undo(asked: Asked, done: Done) -> str:
         case "finish":
             await plan_lifecycle.stop(tx, done.keys[0], by)
             return ""
+        case "series":
+            return await series.take_back(asked, done)
         case "teach":
             return await kit.take_back(asked, done.id)
     posts = [_as_before(asked, done, await tx.get(Post, was.id), was) for was in done.posts]

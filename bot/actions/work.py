@@ -70,7 +70,7 @@ async def post_exactly(asked: Asked, request: PostExactly) -> None:
 @handler
 async def answer(asked: Asked, request: Ask) -> None:
     await queue_turn(asked.tx, _turn(asked, request, asked.said.text))
-    await _keep_material(asked)
+    await keep_material(asked)
 
 
 @handler
@@ -154,11 +154,11 @@ def _turn(asked: Asked, request: Work, text: str) -> Turn:
 
 async def _queue(asked: Asked, turn: Turn) -> None:
     await queue_turn(asked.tx, turn)
-    await _keep_material(asked)
+    await keep_material(asked)
     await asked.note("work")
 
 
-async def _keep_material(asked: Asked) -> None:
+async def keep_material(asked: Asked) -> None:
     """Stores the message's files and quote as sources for claims.
 
     Call it after the turn is queued, which refuses a guest in someone else's campaign.

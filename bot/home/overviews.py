@@ -17,6 +17,7 @@ from bot.sending.slack_api import retry_after
 from bot.slack.people import People
 from bot.views.blocks import Block, Message, pages, section
 from bot.views.overview import COUNTED, Overview, overview_blocks
+from bot.views.series import ListedSeries
 from copydesk.access.members import Member
 from copydesk.access.visibility import Channel
 from copydesk.brands.belonging import brand_id_of
@@ -26,6 +27,7 @@ from copydesk.campaigns.plans import Plan
 from copydesk.conversations.places import NOWHERE, is_in_a_dm
 from copydesk.kit.records import load_kit
 from copydesk.posts.post import Post
+from copydesk.series.finding import series_shown_to
 from copydesk.store import Record, Store, Transaction
 from scheduler.pauses.pausing import brand_pauses, current_pause
 
@@ -168,6 +170,15 @@ class Overviews:
             in_calendar=len(page.records) if is_all else await calendar.count(COUNTED + 1),
             links={each.id: await self._link(each) for each in listed},
             unplaced=await store.count(Post, f"without a card:{NOWHERE}") if viewer.is_full else 0,
+            series=[
+                ListedSeries(
+                    each,
+                    await self._links.to_view(each.id),
+                    (await desk.brand_of(each.thread)).name * names_brands,
+                )
+                for each in await series_shown_to(store, viewer)
+                if viewer.is_full and await desk.is_chosen(each.thread)
+            ],
             kit=(await load_kit(store, brand.id)).entries if brand else (),
             knows_channels=bool(await store.count(Channel, "all")),
         )

@@ -15,6 +15,7 @@ _COMMANDS: dict[str, Command] = {
     "undo": requests.Undo(),
     "help": "help",
     "show the brand kit": requests.ShowKit(),
+    "show series": requests.ShowSeries(),
     "show accounts": requests.ShowAccounts(),
     "show results": requests.ListPosts(only="posted", only_this_campaign=True),
     **{f"export {format}": requests.Export(format=format) for format in get_args(Format)},

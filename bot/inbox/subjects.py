@@ -10,6 +10,7 @@ from copydesk.campaigns.plans import Plan
 from copydesk.conversations.places import channel_of, direct_to, is_a_person
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
+from copydesk.series.records import Flood, Series
 from copydesk.store import StoreReader
 from scheduler.moves.shifts import Shift
 from scheduler.pauses.backlog import Backlog
@@ -44,6 +45,8 @@ async def _place_of(reader: StoreReader, press: Press) -> str:
         return subject
     if found := await reader.find(Post, subject) or await reader.find(Plan, subject):
         return found.thread
+    if standing := await reader.find(Series, subject) or await reader.find(Flood, subject):
+        return standing.thread
     if backlog := await reader.find(Backlog, subject):
         return (await reader.get(Post, backlog.posts[0])).thread
     if (shift := await reader.find(Shift, subject)) and shift.steps:

@@ -34,6 +34,7 @@ class Leader:
         publishing: Publishing,
         verifying: Part,
         keeper: KitKeeper,
+        series: Part,
     ) -> None:
         self._settings = settings
         self._store = store
@@ -45,6 +46,7 @@ class Leader:
             publishing.run,
             verifying,
             keeper.run,
+            series,
             partial(keep_sweeping, store, SWEEP_SECONDS),
         ]
         self._leads = False

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from bot.sending.links import Links
 from bot.sending.lists import list_message
+from bot.sending.series import SeriesMessages
 from bot.slack.buttons import Press
 from bot.views.accounts import accounts_card
 from bot.views.backlog import backlog_card
@@ -83,6 +84,7 @@ class Renderer:
             "preview": self._preview,
             "list": self._list,
             "accounts": self._accounts,
+            **SeriesMessages(self._store, self._links).loaders,
         }
         message = await loaders[view.shows](view)
         if message and await self._can_be_undone(view):

@@ -24,6 +24,7 @@ from bot.views.browsing import brand_menu, filters, page_buttons
 from bot.views.kit import KIND_NAMES
 from bot.views.listing import Listed, state_of
 from bot.views.pause import paused_by
+from bot.views.series import ListedSeries, series_list
 from copydesk.access.members import Member
 from copydesk.brands.brand import Brand
 from copydesk.campaigns.plans import Plan
@@ -36,6 +37,8 @@ from scheduler.pauses.pausing import Pause
 COUNTED = 100
 _ENTRIES_SHOWN = 5
 _PAUSES_SHOWN = 5
+# Each takes two of the hundred blocks that Slack allows.
+_SERIES_SHOWN = 30
 _ONLY_YOURS = (
     "Only your own posts are listed, because Slack has not told me about any channel. "
     "If I am in one, ask your admin to run `copydesk doctor`."
@@ -62,6 +65,7 @@ class Overview:
     # By the id of each plan and post on those pages.
     links: Mapping[str, str]
     unplaced: int
+    series: Sequence[ListedSeries]
     kit: Sequence[Entry]
     # False when Slack describes no channel, as without the scopes for that.
     knows_channels: bool
@@ -75,7 +79,10 @@ def overview_blocks(overview: Overview, *, is_brief: bool) -> list[Block]:
         kit = [note("Choose a brand at the top to see its kit and settings, or to pause it alone.")]
     menu = [brand_menu(overview.chosen, brands)] if len(brands) > 1 else []
     brakes = [*_brake(overview), *_paused_brands(overview)]
-    return [*menu, *brakes, *_waiting(overview), *_calendar(overview), *kit]
+    series = (
+        series_list(overview.series, 0 if is_brief else _SERIES_SHOWN) if overview.series else []
+    )
+    return [*menu, *brakes, *_waiting(overview), *_calendar(overview), *series, *kit]
 
 
 def _waiting(overview: Overview) -> list[Block]:

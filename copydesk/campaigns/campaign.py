@@ -51,7 +51,7 @@ class Turn(Record):
     thread: str
     by: Member
     at: datetime
-    kind: Literal["message", "rewrite", "gloss", "decision"]
+    kind: Literal["message", "rewrite", "gloss", "decision", "instalment"]
     # What a message asked for, and its author's words for it.
     request: Work | None = None
     text: str = ""
@@ -60,7 +60,7 @@ class Turn(Record):
     # What other people said in the thread.
     context: str = ""
     pictures: tuple[Picture, ...] = ()
-    # The plan or post whose button was used.
+    # The plan or post whose button was used, or the instalment to write.
     subject: str = ""
     # The posts that this attempt rewrites, fixed once so that a replay takes the same ones.
     claimed: tuple[str, ...] = ()

@@ -72,7 +72,7 @@ class Before(Value):
 
 Did = Literal[
     "work", "preview", "move", "skip", "unskip", "hold", "release", "assign", "attach",
-    "results", "teach", "pause", "stop", "finish", "account",
+    "results", "teach", "pause", "stop", "finish", "account", "series",
 ]  # fmt: skip
 
 

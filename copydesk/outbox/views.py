@@ -12,6 +12,7 @@ Shows = Literal[
     "backlog", "shift", "pause", "digest", "wrap_up", "import", "export", "preview", "list",
     "proposal",
     "accounts",
+    "series", "series_list", "instalment", "flood",
 ]  # fmt: skip
 
 

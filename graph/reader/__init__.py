@@ -6,7 +6,15 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from copydesk.conversations.history import Said, conversation_in
-from copydesk.requests import Attach, PostExactly, Reading, RecordResults, Request, Teach
+from copydesk.requests import (
+    Attach,
+    PostExactly,
+    Reading,
+    RecordResults,
+    RepeatPost,
+    Request,
+    Teach,
+)
 from copydesk.settings import CoreSettings
 from copydesk.store import Store
 from copydesk.text.passages import Passage
@@ -106,5 +114,7 @@ def _passages(request: Request) -> list[Passage]:
         case PostExactly(words=words) | RecordResults(results=words):
             return [words]
         case Attach(alt_text=Passage() as words) | Teach(words=Passage() as words):
+            return [words]
+        case RepeatPost(words=Passage() as words):
             return [words]
     return []

@@ -21,6 +21,8 @@ def offered(situation: Situation, said: Said, *, has_tables: bool) -> tuple[type
     could_mean_posts = has_posts or not situation.plan
     needs: dict[type[Value], object] = {
         requests.ChangePlan: situation.plan or situation.is_planning,
+        requests.ChangeSeries: situation.series,
+        requests.SteerSeries: situation.series,
         requests.Rewrite: could_mean_posts,
         requests.Move: could_mean_posts,
         requests.Swap: has_posts,

@@ -19,6 +19,8 @@ from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.posts.selection import by_campaign
 from copydesk.requests import ChangePlan, Research, Write
+from copydesk.series.finding import series_shown_in, thread_series
+from copydesk.series.records import Series
 from copydesk.store import Store
 from copydesk.text.wording import shortened
 from graph.prompts import as_data
@@ -47,6 +49,9 @@ class Situation:
     # Its name, if the workspace has several. No other brand is ever named.
     brand: str = ""
     accounts: Sequence[Account] = ()
+    # Those that can be named here, and the ids of those that this thread is about.
+    series: Sequence[Series] = ()
+    own_series: Sequence[str] = ()
 
     @property
     def is_writing(self) -> bool:
@@ -92,6 +97,8 @@ async def situation_in(store: Store, thread: str) -> Situation:
         has_a_question=bool(talk and talk.question),
         brand=(await brand_of(store, thread)).name if await has_brands(store) else "",
         accounts=(await roster_of(store, thread)).accounts,
+        series=await series_shown_in(store, thread),
+        own_series=[each.id for each in await thread_series(store, thread)],
     )
 
 
@@ -183,12 +190,21 @@ def _in_full(situation: Situation) -> str:
         lines.append(f"This thread's brand, one of several: {as_data(situation.brand)}")
     if situation.accounts:
         lines.append(f"Accounts: {'; '.join(as_data(each.label) for each in situation.accounts)}")
+    if situation.series:
+        lines.append("Series and feeds:")
+        lines += [_series_row(each, each.id in situation.own_series) for each in situation.series]
     for name, posts in situation.others:
         lines += [
             f"Another campaign in this channel: {as_data(name)}",
             *(_row(p, 60) for p in posts),
         ]
     return "\n".join(lines)
+
+
+def _series_row(series: Series, is_this_threads: bool) -> str:
+    facts = [series.noun, as_data(series.plan.lineup), series.rhythm, series.standing]
+    facts += ["this thread is about it"] * is_this_threads
+    return f"- {as_data(series.plan.title)}: {', '.join(facts)}"
 
 
 def _row(post: Post, room: int) -> str:

@@ -14,4 +14,5 @@ from bot.actions.buttons import (  # noqa: F401
     posts,
     proposals,
     replies,
+    series,
 )

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
-from sandbox.model.standin import briefs, timing
+from sandbox.model.standin import briefs, series, timing
 from sandbox.model.standin.timing import NUMBER, Json, number
 
 _UNCLEAR = (
@@ -44,6 +44,8 @@ def read(prompt: str) -> Json:
 
 def _request(text: str, thread: str) -> Json:
     text = re.sub(r"^(?:please|c(?:an|ould) you) ", "", text, flags=re.I)
+    if standing := series.request(text, thread):
+        return standing
     has_a_plan = "Plan waiting for approval:" in thread
     if has_a_plan and re.match(r"forget (?!.* kit$)", text, re.I):
         return _plan_change(text)

@@ -55,6 +55,9 @@ OWN_FIELDS = {
     requests.ChangeAccount: {"to": st.just("Acme")},
     requests.Move: {"to": DAYS},
     requests.ChangePlan: {"posts": st.just(())},
+    requests.StartSeries: {"posts": st.just([{"network": "X"}]), "when": st.just({"every": "day"})},
+    requests.WatchFeed: {"posts": st.just(())},
+    requests.ChangeSeries: {"posts": st.just(())},
     requests.PostExactly: {"networks": st.just(["X"])},
 }
 

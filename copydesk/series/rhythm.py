@@ -1,0 +1,61 @@
+"""When a series' next instalment goes out, and when it is drafted."""
+
+from datetime import datetime, time, timedelta
+
+from copydesk.calendar.slots import USUAL_TIME, Timing, instant, slots
+from copydesk.errors import Question, Refused
+from copydesk.posts.saving import TIME_TO_APPROVE
+from copydesk.series.records import Series
+
+LEAD = timedelta(days=3)
+_TUESDAY = 1
+_IN_EVERY_MONTH = 28
+
+
+def standing_rule(timing: Timing, now: datetime) -> tuple[Timing, list[str]]:
+    """The rule with nothing left to the day on which it is read, and what was chosen for it.
+
+    Without a fixed start, "every other Friday" would count afresh from each week.
+    """
+    if timing.every == "hour":
+        raise Refused("A series cannot post every hour. Give me its days and times.")
+    if not timing.repeats:
+        raise Question("How often should it go out?", "Every week", "Every month", "Every quarter")
+    chosen = []
+    if not (timing.weekdays or timing.month_days or timing.start or timing.every == "day"):
+        chosen.append("the day")
+        timing = timing.but(weekdays=[_TUESDAY], nth=[1] * (timing.every == "month"))
+    if not timing.times:
+        chosen.append("the time")
+        timing = timing.but(times=[USUAL_TIME])
+    if not (first := first_after(timing, now + TIME_TO_APPROVE)):
+        raise Question("Those dates leave no time to post. When should it go out?")
+    start = timing.start or timing.day_of(first)
+    end = start + timedelta(days=timing.span_days - 1) if timing.span_days else timing.end
+    if not (timing.weekdays or timing.month_days):
+        if timing.every == "week":
+            timing = timing.but(weekdays=[start.weekday()])
+        elif timing.every == "month" and start.day <= _IN_EVERY_MONTH:
+            timing = timing.but(month_days=[start.day])
+    return timing.but(start=start, end=end, span_days=None), chosen
+
+
+def first_after(timing: Timing, after: datetime) -> datetime | None:
+    return next(slots(timing, after), None)
+
+
+def next_time(series: Series, now: datetime) -> datetime | None:
+    """The first that has no instalment, and leaves people time to approve one."""
+    after = filter(None, [now + TIME_TO_APPROVE, series.done_up_to, series.held_until])
+    return next(
+        (at for at in slots(series.plan.timing, max(after)) if at not in series.left_out), None
+    )
+
+
+def drafting_time(series: Series, at: datetime) -> datetime:
+    """Not before the last one's time, so that a daily series is only ever one ahead."""
+    return max(at - LEAD, series.done_up_to or at - LEAD)
+
+
+def end_of_day(at: datetime, timing: Timing) -> datetime:
+    return instant(timing.day_of(at), time.max, timing.zone)

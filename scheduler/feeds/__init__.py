@@ -1,0 +1,1 @@
+"""Watched feeds: which entries are new. `scheduler/series` begins an instalment for each."""

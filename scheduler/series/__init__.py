@@ -1,0 +1,1 @@
+"""Begins each instalment of a series when it is due, unless something stands in the way."""
