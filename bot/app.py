@@ -34,6 +34,7 @@ from copydesk.series.records import set_series_budget
 from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
 from graph.kit.keeper import KitKeeper
+from graph.learning import keep_learning
 from graph.model.client import Model
 from graph.reader import MessageReader
 from graph.verifier.queue import keep_verifying
@@ -141,6 +142,7 @@ async def run_bot(
             ),
             keeper,
             SeriesTimers(store, feeds, people.get, pace.sweep_seconds).run,
+            partial(keep_learning, store, sorting, settings, pace.sweep_seconds),
         )
         async with running([*process.parts, leader.run, overviews.run, channels.run]):
             if socket:

@@ -483,6 +483,29 @@ class RecordResults(BaseRequest):
     results: Passage
 
 
+class WhatWorked(BaseRequest):
+    """Report how the brand's published posts did: the best and worst, and which accounts, hours,
+    formats and angles do better. Code works it out. With no days given, it takes the last 30.
+    """
+
+    kind: Literal["what_worked"] = "what_worked"
+    period: Literal["week", "month", "quarter", "year"] | None = Field(
+        None, description="For “last month”, “this quarter” and the like."
+    )
+    ago: int = Field(0, ge=0, le=60, description="With period: 0 is this one, and 1 the last.")
+    last_days: int | None = Field(None, ge=1, le=2000, description="“The past six weeks” is 42.")
+    start: Day | None = Field(None, description="Only for named days or months: “since 3 May”.")
+    end: Day | None = Field(None, description="“In March” has March as both start and end.")
+    networks: Networks = ()
+
+
+class WeeklyReport(BaseRequest):
+    """Turn the report that comes every Monday off, or on in this channel."""
+
+    kind: Literal["weekly_report"] = "weekly_report"
+    on: bool = True
+
+
 class Undo(BaseRequest):
     """Take back what the last request did, or decline the preview that it brought."""
 

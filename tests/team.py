@@ -17,6 +17,7 @@ from copydesk.kit.proposals import Proposal
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
 from copydesk.series.records import Instalment, Series
+from graph.learning import NextStudy
 from sandbox.model import standin
 from sandbox.model.faults import Reply
 from sandbox.model.paced import PacedBackend
@@ -24,6 +25,7 @@ from sandbox.model.server import ModelServer
 from sandbox.slack import CHANNEL, LEAD, LocalSlack, dm_channel
 from scheduler.pauses.pausing import Pause
 from scheduler.publishing.publications import Publication
+from scheduler.reports.records import NextLook, Report
 from tests.web import LocalWeb
 
 BRIEF = (
@@ -367,6 +369,9 @@ async def settled(store):
             or await tx.scan(Publication, "open", up_to=tx.now.timestamp())
             or await tx.scan(Series, "alarm", up_to=tx.now.timestamp())
             or [i for i in await tx.scan(Instalment, "opening") if (await tx.get(View, i.id)).pages]
+            or await tx.scan(NextLook, "due", up_to=tx.now.timestamp())
+            or await tx.scan(NextStudy, "due", up_to=tx.now.timestamp())
+            or await tx.scan(Report, "to make")
             or await tx.scan(View, "changed")
         )
 

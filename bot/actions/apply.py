@@ -5,7 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.actions import accounts, brakes, kit, posts, series, showing, talk, undo, work  # noqa: F401 (handlers)
+from bot.actions import (  # noqa: F401 (handlers)  # noqa: F401 (handlers)
+    accounts,
+    brakes,
+    kit,
+    posts,
+    reports,
+    series,
+    showing,
+    talk,
+    undo,
+    work,
+)
 from bot.actions.asked import Asked
 from bot.actions.handlers import HANDLERS
 from copydesk import requests

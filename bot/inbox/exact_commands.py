@@ -18,6 +18,8 @@ _COMMANDS: dict[str, Command] = {
     "show series": requests.ShowSeries(),
     "show accounts": requests.ShowAccounts(),
     "show results": requests.ListPosts(only="posted", only_this_campaign=True),
+    "weekly report on": requests.WeeklyReport(on=True),
+    "weekly report off": requests.WeeklyReport(on=False),
     **{f"export {format}": requests.Export(format=format) for format in get_args(Format)},
 }
 

@@ -35,6 +35,7 @@ class Leader:
         verifying: Part,
         keeper: KitKeeper,
         series: Part,
+        learning: Part,
     ) -> None:
         self._settings = settings
         self._store = store
@@ -47,6 +48,7 @@ class Leader:
             verifying,
             keeper.run,
             series,
+            learning,
             partial(keep_sweeping, store, SWEEP_SECONDS),
         ]
         self._leads = False

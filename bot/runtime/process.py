@@ -29,6 +29,7 @@ from graph.turns import take_turns
 from graph.verifier import Verifier
 from graph.web import Fetcher, search_service
 from scheduler.follow_ups.digests import MorningDigests
+from scheduler.reports.making import keep_reporting
 from scheduler.timers import Timers
 
 HTTP_TIMEOUT_SECONDS = 15
@@ -80,6 +81,7 @@ async def open_process(
             store.listen,
             jobs.run,
             timers.run,
+            partial(keep_reporting, store, pace.sweep_seconds),
             partial(keep_pruning, store),
             model.check_access,
         ]

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from bot.sending.links import Links
 from bot.sending.lists import list_message
+from bot.sending.reports import load_report
 from bot.sending.series import SeriesMessages
 from bot.slack.buttons import Press
 from bot.views.accounts import accounts_card
@@ -85,6 +86,7 @@ class Renderer:
             "list": self._list,
             "accounts": self._accounts,
             **SeriesMessages(self._store, self._links).loaders,
+            "report": self._report,
         }
         message = await loaders[view.shows](view)
         if message and await self._can_be_undone(view):
@@ -115,6 +117,9 @@ class Renderer:
         connections = {each.id: each for each in await store.scan(Connection, "all")}
         free, tracking = len(await free_connections(store)), await store.find(Tracking, brand.id)
         return accounts_card(brand, await roster_of(store, brand.id), connections, free, tracking)
+
+    async def _report(self, view: View) -> Message | None:
+        return await load_report(self._store, self._links, self._picture_ids, view.subject)
 
     async def _notice(self, view: View) -> Message | None:
         notice = await self._store.get(Notice, view.subject)

@@ -52,6 +52,7 @@ def plan_card(plan: Plan) -> Message:
         *_list("Changed", list(outline.changes)),
         rich(*(labelled(label, text) for label, text in facts.items() if text)),
         *rows(angles),
+        *_list("From your results", list(outline.results)),
         *_list("Tasks", [_task(task) for task in outline.tasks]),
         *_list("Web searches, sent once the plan is approved", outline.searches),
         *_list("Assumed", [*assumed, *outline.notes]),

@@ -75,6 +75,8 @@ class Outline(Value):
     assumed: tuple[Literal["networks", "count", "dates"], ...] = ()
     notes: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
+    # What it took from the brand's results, in sentences that code wrote.
+    results: tuple[str, ...] = ()
     # How it differs from the plan that it replaced.
     changes: tuple[str, ...] = ()
 

@@ -13,6 +13,7 @@ Shows = Literal[
     "proposal",
     "accounts",
     "series", "series_list", "instalment", "flood",
+    "report",
 ]  # fmt: skip
 
 

@@ -15,10 +15,12 @@ from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.campaigns.sketches import Sketch
 from copydesk.networks import SOCIAL
 from copydesk.posts.saving import thread_posts
+from copydesk.results.traits import in_format
 from copydesk.text.wording import shortened
 from graph.context.briefing import briefing_for
 from graph.context.other_posts import day_of, siblings_of
 from graph.context.prompt_budget import room_for_posts
+from graph.context.results import Learned, learned_for
 from graph.manager.tasks import PHRASE, ProposedTask, tasks_for_changed_posts, valid_tasks
 from graph.model.client import Call
 from graph.model.contracts import Contract, at_most, one_of
@@ -38,6 +40,7 @@ class ProposedPost(Contract):
     angle: str = ""
     direction: str = ""
     days_from_launch: int = Field(0, ge=-366, le=366)
+    format: str = ""
 
 
 class Proposal(Contract):
@@ -62,6 +65,7 @@ async def manager(state: State, runtime: Context) -> State:
     briefing = await briefing_for(services, state["thread"], sketch.brief)
     written = await thread_posts(store, state["thread"])
     fewest, most = _counts(sketch)
+    learned = await learned_for(services, state["thread"]) if most else Learned()
     asked = services.prompt(
         "manager",
         roles=", ".join(f"{worker.role} {worker.does}" for worker in WORKERS.values()),
@@ -70,6 +74,10 @@ async def manager(state: State, runtime: Context) -> State:
         questions=briefing.questions,
         written=siblings_of(written, 0, room_for_posts(services)),
         facts=briefing.facts,
+        findings=learned.findings,
+        medians=learned.medians,
+        best=learned.examples,
+        formats=", ".join(learned.formats),
         audience=outline.audience or briefing.audience,
         launch=launch and f"{day_name(launch)}, which is {(launch - today).days} days from today",
         posts=""
@@ -89,10 +97,10 @@ async def manager(state: State, runtime: Context) -> State:
             asked,
             700 + (50 if is_small else 250) * most,
             on_text=live.writer("manager"),
-            schema=_schema(sketch, services, has_launch=bool(launch)),
+            schema=_schema(sketch, services, learned.formats, has_launch=bool(launch)),
         )
         proposal = await runtime.context.model.ask(call, Proposal, partial(_check, sketch))
-    outline = _with_proposal(sketch, proposal, launch, today)
+    outline = _with_proposal(sketch, proposal, learned.formats, launch, today)
     return {"sketch": sketch.but(outline=outline).model_dump(mode="json")}
 
 
@@ -125,7 +133,9 @@ def _listed(posts: Sequence[PlannedPost], now: datetime) -> str:
     return "".join(lines)
 
 
-def _schema(sketch: Sketch, services: Services, *, has_launch: bool) -> dict[str, Any]:
+def _schema(
+    sketch: Sketch, services: Services, formats: Sequence[str], *, has_launch: bool
+) -> dict[str, Any]:
     """Narrowed to what was asked, for the servers that hold a model to its schema."""
     schema = schema_of(Proposal)
     fewest, most = _counts(sketch)
@@ -133,7 +143,9 @@ def _schema(sketch: Sketch, services: Services, *, has_launch: bool) -> dict[str
     post = schema["$defs"][ProposedPost.__name__]
     named = [each.network for each in sketch.outline.posts if each.network]
     post["properties"]["network"]["enum"] = _networks(sketch) or [*dict.fromkeys([*SOCIAL, *named])]
+    post["properties"]["format"]["enum"] = ["as asked", *formats]
     for node, name, is_wanted in (
+        (post, "format", formats),
         (post, "days_from_launch", has_launch),
         (post, "direction", not services.has_a_small_model),
         (schema["$defs"][ProposedTask.__name__], "searches", services.search),
@@ -160,7 +172,9 @@ def _check(sketch: Sketch, proposal: Proposal) -> None:
         raise UnusableReply(f"named a network other than {', '.join(SOCIAL)}")
 
 
-def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, today: date) -> Outline:
+def _with_proposal(
+    sketch: Sketch, proposal: Proposal, formats: Sequence[str], launch: date | None, today: date
+) -> Outline:
     outline = sketch.outline
     posts: list[PlannedPost] = []
     for settled, proposed in zip_longest(outline.posts, proposal.posts if outline.posts else ()):
@@ -174,6 +188,9 @@ def _with_proposal(sketch: Sketch, proposal: Proposal, launch: date | None, toda
             angle, direction = proposed.angle, shortened(proposed.direction, _DIRECTION)
             post = post.but(angle=shortened(angle, PHRASE), direction=direction)
         post = post.but(network=post.network or network)
+        # A post that was planned before keeps its format, which a person may have chosen.
+        if proposed.format in formats and not (settled and settled.angle):
+            post = in_format(post, proposed.format)
         if launch and post.timing and _waits_for_a_day(post):
             day = _day_for(post, post.timing, posts, launch, proposed.days_from_launch, today)
             post = post.but(timing=post.timing.but(days=[day]))

@@ -13,6 +13,7 @@ from copydesk.errors import Refused
 from copydesk.store import Transaction
 from copydesk.text.wording import shortened
 from graph.context.records import records_for
+from graph.context.results import learned_for
 from graph.manager.tasks import tasks_for_changed_posts, without_idle_research
 from graph.runtime.live_text import LiveFeed
 from graph.state import Context, Services, State
@@ -50,7 +51,8 @@ async def propose(state: State, runtime: Context) -> None:
     if not await draws_on_its_brand(store, turn.thread):
         notes.append(_A_GUEST_ASKED)
     tasks = await _tasks_worth_doing(runtime.context, turn.thread, sketch)
-    outline = sketch.outline.but(notes=notes, tasks=tasks, changes=())
+    results = (await learned_for(runtime.context, turn.thread)).for_the_card(sketch.outline.posts)
+    outline = sketch.outline.but(notes=notes, tasks=tasks, changes=(), results=results)
     sketch = sketch.but(outline=outline)
     if sketch.changes:
         outline = outline.but(changes=_changes(await store.get(Plan, sketch.changes), sketch, turn))

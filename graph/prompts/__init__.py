@@ -21,7 +21,7 @@ _OF_THE_KIT = [
 PROMPTS: dict[Role, tuple[str, ...]] = {
     "intake": ("reader", "reader_small", "columns", "summariser", "answer", *_OF_THE_KIT),
     "manager": ("manager",),
-    "analyzer": ("researcher", "analyzer"),
+    "analyzer": ("researcher", "analyzer", "angles", "habits"),
     "planner": ("planner",),
     "creator": (
         "fact_finder",

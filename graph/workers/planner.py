@@ -17,6 +17,7 @@ from copydesk.errors import Question
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.posts.saving import thread_posts
+from graph.context.results import learned_for
 from graph.model.client import Call
 from graph.model.contracts import Contract
 from graph.prompts import prompt
@@ -63,6 +64,7 @@ async def dated(
         # Code keeps clear of every booking, but the model hears only of those that may be shown.
         sight = VisiblePosts(store, thread)
         shown = sorted([(p.at, p.network) for p in bookings if p.at and await sight.allows(p)])
+        learned = await learned_for(services, thread)
         asked = prompt(
             "planner",
             today=day_name(today),
@@ -73,6 +75,9 @@ async def dated(
                 f"{NETWORKS[network].name} {at.astimezone(zone):%a %d %b %H:%M}"
                 for at, network in shown[:_BOOKINGS_SHOWN]
             ),
+            findings=learned.findings,
+            medians=learned.medians,
+            best=learned.examples,
             goal=outline.goal,
         )
         rule = await services.model.ask(Call(thread, asked, 150, on_text=on_text), Rule)

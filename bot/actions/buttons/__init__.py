@@ -14,5 +14,6 @@ from bot.actions.buttons import (  # noqa: F401
     posts,
     proposals,
     replies,
+    reports,
     series,
 )

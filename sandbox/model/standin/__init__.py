@@ -22,6 +22,8 @@ _ROLES: dict[str, roles.Role] = {
     "art director": roles.art_director,
     "rival creator": lambda _: "Open with something fresher.",
     "judge": roles.judge,
+    "archivist": roles.archivist,
+    "coach": lambda _: {"habits": []},
     "spreadsheet reader": roles.spreadsheet_reader,
     "translator": lambda _: "The stand-in cannot translate. A real model puts the meaning here.",
     "note taker": lambda fields: " ".join(fields["Messages"].splitlines()[-3:])[-400:],
@@ -36,6 +38,7 @@ _LABELS = (
     "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Layout|Format|Network|Other posts"
     "|Never do or write these|Unless told otherwise|We asked the team|First guess|Rows"
     "|Earlier searches[^:]*|Searched for|Web search"
+    "|Past results|Past medians[^:]*|Our best posts[^:]*|Formats that do better"
     "|Undecided[^:]*|Usual audience|Voice"
 )
 

@@ -183,6 +183,10 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
     ),
     (r"what do you remember about (.+?)\?", lambda m: {"kind": "show_kit", "about": m[1]}),
     (r"what is (?:going out|coming up) ?(?P<week>\w+ week)?", _list),
+    (
+        r"what worked(?: (this|last) (week|month|quarter|year))?\W*$",
+        lambda m: {"kind": "what_worked", "period": m[2], "ago": int(m[1] == "last")},
+    ),
     (r"export the calendar$", lambda _: {"kind": "export"}),
     (r"export (\w+) for (\w+)$", lambda m: {"kind": "export", "format": m[1], "networks": [m[2]]}),
     (

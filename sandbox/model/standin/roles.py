@@ -24,6 +24,7 @@ def manager(fields: Fields) -> object:
         for position, angle in zip(range(count), cycle(OPENINGS))
     ]
     audience = re.search(r"\b(?:aimed at|audience(?: is|:)) ([^.,\n]+)", brief, re.I)
+    formats = re.findall(r"\w+", fields.get("Formats that do better", ""))
     searches = [f"{topic} reviews"] if "Web search" in fields else []
     tasks = [
         ("analyzer", f"Work out what people want to hear about {topic}", "Useful to a writer", []),
@@ -40,6 +41,7 @@ def manager(fields: Fields) -> object:
                 "angle": angle,
                 "direction": "",
                 "days_from_launch": position,
+                **({"format": formats[0]} if formats else {}),
             }
             for position, angle in enumerate(angles)
         ],
@@ -89,11 +91,19 @@ def judge(fields: Fields) -> object:
     return {"reason": "It is the shortest.", "order": [int(number) for number, _ in posts]}
 
 
+def archivist(fields: Fields) -> object:
+    posts = re.findall(r"^(\d+)\. (.+)", fields["Posts"], re.M)
+    return {
+        "posts": [{"number": int(n), "kind": "question" if "?" in p else "news"} for n, p in posts]
+    }
+
+
 def planner(fields: Fields) -> object:
+    better = re.search(r"Posts at (\d+):00 got", fields.get("Past results", ""))
     return {
         "reason": "Weekday mornings, with a day between posts.",
         "weekdays": ["Mon", "Wed", "Fri"],
-        "hour": 10,
+        "hour": int(better[1]) if better else 10,
     }
 
 

@@ -1,0 +1,1 @@
+"""How often the statistics find an effect that is there, and claim one that is not."""

@@ -1,0 +1,1 @@
+"""The weekly report, and the answer to “what worked?”. Code computes both."""

@@ -1,0 +1,142 @@
+"""The figures of one report. Every post in it has passed `may_show` for the report's place."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+from copydesk.access.visible_posts import VisiblePosts
+from copydesk.calendar.slots import instant
+from copydesk.posts.post import Post
+from copydesk.results.figures import Result
+from copydesk.results.performance import Scored, groups_of, performance_for, ranked
+from copydesk.store import Store
+from copydesk.store.paging import scan_in_pages
+from scheduler.reports.records import Bar, Content, Gaps, Ranked, Report
+from scheduler.reports.suggestions import in_the_language_of, suggestions_for
+
+DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
+_LATELY = 4 * WEEK
+_FEWEST_BARS, _MOST_BARS = 5, 14
+_FATES = {
+    "skipped": "skipped",
+    "missed": "missed",
+    "due": "not confirmed",
+    "unknown": "not confirmed",
+    "scheduled": "still waiting",
+    "draft": "not approved",
+}
+
+
+async def content_of(store: Store, report: Report) -> Content:
+    now, since = store.clock(), _start(report, report.first)
+    until = min(_start(report, report.last + DAY), now)
+    known = await performance_for(store, report.place, until, since)
+    published = [each for each in known.published if _is_asked_about(report, each.post)]
+    scored = [each for each in known.scored if _is_asked_about(report, each.post)]
+    own = [each for each in scored if each.at >= since]
+    planned = await _posts_between(store, report, since, until)
+    # Until its accounts have a usual, the count is all there is to go by.
+    order = ranked(own)
+    order = order if order[1:] else sorted(own, key=lambda each: -each.engagement)
+    shown = min(1 if report.is_weekly else 3, max(1, len(order) // 2))
+    lately = [each for each in published if each.published_at >= until - _LATELY]
+    gaps, unused = await _gaps(store, report, lately) if report.is_weekly else (None, [])
+    suggestions = suggestions_for(known.effects, scored, order[:1], lately, gaps, unused)
+    return Content(
+        posted=sum(each.published_at >= since for each in published),
+        others=Counter(_fate(post) for post in planned if post.state != "posted"),
+        measured=len(own),
+        best=[_ranked(each) for each in order[:shown]],
+        worst=[_ranked(each) for each in order[shown:][::-1][:shown]],
+        bars=_bars(report, published, scored),
+        groups=() if report.is_weekly else groups_of(own),
+        effects=known.effects,
+        sample=known.sample,
+        gaps=gaps,
+        suggestions=await in_the_language_of([each.post for each in published], suggestions),
+    )
+
+
+def _start(report: Report, day: date) -> datetime:
+    return instant(day, time(), report.zone)
+
+
+def _day(report: Report, at: datetime) -> date:
+    return at.astimezone(ZoneInfo(report.zone)).date()
+
+
+def _is_asked_about(report: Report, post: Post) -> bool:
+    return not report.networks or post.network in report.networks
+
+
+async def _posts_between(
+    store: Store, report: Report, since: datetime, until: datetime
+) -> list[Post]:
+    sight = VisiblePosts(store, report.place)
+    posts = scan_in_pages(store, Post, "all", since=since.timestamp(), up_to=until.timestamp() - 1)
+    return [p async for p in posts if _is_asked_about(report, p) and await sight.allows(p)]
+
+
+def _fate(post: Post) -> str:
+    if post.hold and not post.is_closed:
+        return "on hold"
+    return _FATES["draft" if post.state == "missed" and not post.approved_by else post.state]
+
+
+def _ranked(each: Scored) -> Ranked:
+    return Ranked(post=each.post.id, engagement=each.engagement, usual=each.usual)
+
+
+def _bars(report: Report, published: Sequence[Result], scored: Sequence[Scored]) -> list[Bar]:
+    """From the first span in which anything went out."""
+    days = [_day(report, each.published_at) for each in published]
+    measured = [(_day(report, each.at), each.engagement) for each in scored]
+    bars: list[Bar] = []
+    for first, last in _spans(report):
+        posts = sum(first <= day <= last for day in days)
+        counts = [engagement for day, engagement in measured if first <= day <= last]
+        if posts or bars:
+            total = sum(counts) if counts else None
+            bar = Bar(first=first, last=last, posts=posts, measured=len(counts), engagement=total)
+            bars.append(bar)
+    return bars
+
+
+def _spans(report: Report) -> Iterator[tuple[date, date]]:
+    """Weeks, or months for a long report. A week's report has the weeks before it too."""
+    first, last = report.first, report.last
+    if last - first < WEEK:
+        first -= timedelta(days=first.weekday()) + (_FEWEST_BARS - 1) * WEEK
+    by_month = last - first > (_MOST_BARS - 1) * WEEK
+    while first <= last:
+        month_end = first + relativedelta(day=31)
+        end = min(last, month_end if by_month else first + timedelta(days=6 - first.weekday()))
+        yield first, end
+        first = end + DAY
+
+
+async def _gaps(store: Store, report: Report, lately: Sequence[Result]) -> tuple[Gaps, list[Post]]:
+    """Also a recent post of each account that has nothing coming."""
+    now = store.clock()
+    today = _day(report, now)
+    coming = await _posts_between(store, report, now, _start(report, today + WEEK))
+    coming = [post for post in coming if post.state in ("draft", "scheduled")]
+    taken = {_day(report, post.at) for post in coming if post.at}
+    usual_days = {_day(report, each.published_at).weekday() for each in lately}
+    days = [today + n * DAY for n in range(1, 7)]
+    accounts = {
+        post.place: post
+        for post, _ in lately
+        if not (post.account and post.account.is_removed)
+        and post.place not in {each.place for each in coming}
+    }
+    gaps = Gaps(
+        days=[day for day in days if day.weekday() in usual_days and day not in taken],
+        accounts=[post.where for post in accounts.values()],
+        planned=len(coming),
+        unapproved=sum(post.state == "draft" for post in coming),
+    )
+    return gaps, list(accounts.values())
