@@ -91,7 +91,7 @@ def _outdated(text: str, rules: Rules) -> Iterator[Problem]:
     """A corrected fact outranks the brief, which may still hold the old one."""
     for old, new in rules.corrections:
         for start, end in resting_on(text, old, new):
-            if not (rules.is_still_true and rules.is_still_true(text, (start, end), old, new)):
+            if not (rules.may_be_true and rules.may_be_true(text, (start, end), old, new)):
                 yield Problem("claim", what_changed(new), text[start:end], start)
 
 

@@ -102,8 +102,8 @@ class Rules:
     banned: Sequence[str] = ()
     # Facts that have changed, as (old, new).
     corrections: Sequence[tuple[str, str]] = ()
-    # Given a text, a claim in it and the (old, new) that it matches: is it about something else?
-    is_still_true: Callable[[str, TextRange, str, str], bool] | None = None
+    # Given a text, a claim in it and the (old, new) that it matches: may it be of another thing?
+    may_be_true: Callable[[str, TextRange, str, str], bool] | None = None
     today: date | None = None
     # Words given word for word are their own brief, so only the verifier can fault their claims.
     is_as_given: bool = False

@@ -11,13 +11,13 @@ from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import is_a_brand
 from copydesk.campaigns.campaign import Campaign
 from copydesk.campaigns.plans import Plan
-from copydesk.checks import Problem, Rules, check, resting_on, what_changed
+from copydesk.checks import Problem, Rules, check, what_changed
 from copydesk.checks.claims import Source
 from copydesk.checks.claims.addresses import addresses
 from copydesk.checks.findings import with_findings
 from copydesk.checks.problems import AUTHOR, BRIEF, FACT, FILE
 from copydesk.checks.verification import Verification, brought_up_to_date, dossier_for
-from copydesk.kit.corrections import outdated_by, relies_on
+from copydesk.kit.corrections import outdated_by
 from copydesk.kit.entries import Entry, texts, with_limits
 from copydesk.kit.history import corrections_since
 from copydesk.kit.records import (
@@ -27,19 +27,17 @@ from copydesk.kit.records import (
     entries_for_checks,
     scopes_of,
 )
-from copydesk.kit.statements import FIGURE, clauses, terms
-from copydesk.kit.subjects import Subjects, lost_words
+from copydesk.kit.subjects import Subjects
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.posts.values import Checks
 from copydesk.store import Record, StoreReader, Transaction
-from copydesk.text.relevance import sentences
 
 # Colleagues' talk is context. It holds guesses and complaints, so no claim rests on it.
 THE_THREAD = "the thread"
 # A model wrote these, so none rests on them either.
 OUR_ANSWER = "our own last suggestions"
-_KIT_CHANGED = "The brand kit changed."
+KIT_CHANGED = "The brand kit changed."
 
 
 class Document(Record):
@@ -116,14 +114,17 @@ async def rules_for(
         sources=sources,
         banned=texts(entries, "banned"),
         corrections=await _corrections(reader, thread, brief, since=campaign.kit_change),
-        is_still_true=Subjects(facts, "" if word_for_word else brief).is_still_true,
+        may_be_true=Subjects(facts, "" if word_for_word else brief).may_be_true,
         today=campaign.briefed_on,
     )
 
 
 async def subjects_for(reader: StoreReader, post: Post) -> Subjects:
     facts = [entry for entry in await entries_for(reader, post.thread) if entry.kind == "fact"]
-    return Subjects(facts, "" if post.word_for_word else await brief_of(reader, post))
+    # After a failed attempt, the findings are from before the kit changed.
+    has_failed = post.verification and post.verification.state == "failed"
+    brief = "" if post.word_for_word else await brief_of(reader, post)
+    return Subjects(facts, brief, () if has_failed else post.findings)
 
 
 async def _corrections(
@@ -135,23 +136,10 @@ async def _corrections(
             found = []
             for each in await corrections_since(reader, scope, since):
                 fact = Entry("fact", each.new, each.topic)
-                olds = [each.old] if each.old else _given_instead(fact, brief, is_a_row)
+                olds = [each.old] if each.old else outdated_by(fact, brief, is_a_row=is_a_row)
                 found += [(old, each.new) for old in olds]
             pairs += await as_they_apply_in(reader, thread, scope, found)
     return list(dict.fromkeys(pairs))
-
-
-def _given_instead(fact: Entry, brief: str, is_a_row: bool) -> list[str]:
-    """The new fact with each older value that the brief gives.
-
-    An imported row can be about any product, so there a fact that names none matches only sentences
-    that name none.
-    """
-    if is_a_row and not (fact.topic or clauses(fact.text)[0].owner):
-        about = clauses(fact.text)[0].about
-        bare = [s for s in sentences(brief) if terms(FIGURE.sub("", s)) <= about]
-        brief = "\n".join(bare)
-    return list(outdated_by(fact, brief))
 
 
 async def rules_of(reader: StoreReader, post: Post) -> Rules:
@@ -196,7 +184,7 @@ async def checked(reader: StoreReader, post: Post) -> Post:
     for finding in post.findings:
         facts.update(quotation.fact for quotation in finding.quotations if quotation.fact)
         cites.update(q.url for q in finding.quotations if q.url and not finding.is_a_fault)
-    concerns = [concern for concern in post.concerns if not concern.startswith(_KIT_CHANGED)]
+    concerns = [concern for concern in post.concerns if not concern.startswith(KIT_CHANGED)]
     if rules.corrections:
         subjects = await subjects_for(reader, post)
         concerns += dict.fromkeys(_unmarked(post, rules, problems, subjects))
@@ -217,13 +205,8 @@ def _unmarked(
     post: Post, rules: Rules, problems: Sequence[Problem], subjects: Subjects
 ) -> Iterator[str]:
     """Words that may be out of date, though no check can say so. A person should look."""
-    text, known = post.words.with_alts, {"", *(fact.text for fact in subjects.facts)}
+    text = post.words.with_alts
     for old, new in rules.corrections:
-        spans, is_fine = lost_words(text, old, new), subjects.is_still_true
-        if (old, new) in post.kit_marks.corrections:
-            # It lost its approval over this, so its card must say why.
-            spans, is_fine = spans + resting_on(text, old, new), subjects.is_supported
-        for start, end in spans if spans and new in known and relies_on(text, old, new) else ():
-            is_marked = any(found.start < end and start < found.end for found in problems)
-            if not (is_marked or is_fine(text, (start, end), old, new)):
-                yield f"{_KIT_CHANGED} Is “{text[start:end]}” still right? {what_changed(new)}"
+        for start, end in subjects.in_doubt(text, old, new) if subjects.is_the_kits(new) else ():
+            if not any(found.start < end and start < found.end for found in problems):
+                yield f"{KIT_CHANGED} Is “{text[start:end]}” still right? {what_changed(new)}"

@@ -1,82 +1,104 @@
-"""Tells whether a brief or a post still gives what a fact used to say."""
+"""Finds where a brief or a post still gives what a fact used to say.
+
+The model has said which fact replaces which. Figures are read by the claim rules' own parser.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from copydesk.checks import resting_on
+from copydesk.checks.claims.facts import facts_in
+from copydesk.checks.claims.figures import figures, topics
+from copydesk.checks.claims.records import Figure
+from copydesk.checks.claims.text import fold
+from copydesk.checks.claims.topics import EXCLUSIVE
+from copydesk.checks.claims.units import family
+from copydesk.checks.problems import TextRange
 from copydesk.kit.entries import Entry
-from copydesk.kit.statements import (
-    FIGURE,
-    PARTS,
-    WORDED,
-    clauses,
-    noun_of,
-    telling_words,
-    terms,
-    unit_of,
-)
-from copydesk.text.relevance import keywords, sentences
 
-UNDECIDED = re.compile(
-    r"\bTB[ADC]\b|\bundecided\b|\b(?:not|n't|to be) (?:yet |been )?(?:decided|set|confirmed"
-    r"|final)|待定|未定",
-    re.I,
-)
-_FORMER_VALUE = re.compile(
-    r",? \(?(?:instead of|not|was|(?:up |down )?from(?=.* to )) [$£€¥]?\d[\d,.]*\b"
-    r"(?: (?!to\b)[a-z]+)?\)?",
-    re.I,
-)
+_OF_CHANGE = topics("gone went risen dropped changed")
 
 
-def outdated_by(new: Entry, brief: str) -> Iterator[str]:
+@lru_cache(maxsize=8192)
+def names(text: str) -> frozenset[str]:
+    """The words that carry meaning, and the 2 of "Model 2" or the S of "Model S"."""
+    return topics(fold(text)) | _models(text)
+
+
+def product_of(fact: Entry) -> frozenset[str]:
+    """Words of which a text about it has at least one. Empty if the fact names nothing."""
+    if fact.topic:
+        nouns = (found for word in reversed(fact.topic.split()) if (found := topics(fold(word))))
+        return _models(fact.topic) or next(nouns, frozenset())
+    leads = [_plain(figure.lead) for figure in figures(fold(fact.text))]
+    return frozenset().union(*leads) - _OF_CHANGE
+
+
+def outdated_by(new: Entry, brief: str, *, is_a_row: bool = False) -> Iterator[str]:
     """The new fact with each value that a brief gives instead.
 
-    A brief is looser prose than a fact, and a wrong guess here costs only a second approval.
+    An imported row can be about any product, so there a fact that names none matches only figures
+    that name none.
     """
-    text = _FORMER_VALUE.sub("", new.text)
-    for said in clauses(text):
-        noun = said.noun or noun_of(new.topic)
-        if not said.owner | noun <= terms(brief):
-            continue
-        for sentence in sentences(brief):
-            for stated in clauses(sentence):
-                words = stated.about | terms(sentence[stated.start : stated.end])
-                if (
-                    not said.about - said.owner <= words
-                    or (words & PARTS) - said.about
-                    or (said.owner and stated.owner and not said.owner <= words)
-                ):
-                    continue
-                values = [sentence[stated.value]] if said.about & WORDED else []
-                values += [
-                    found[0]
-                    for found in FIGURE.finditer(sentence, stated.start, stated.end)
-                    if unit_of(found) == said.unit
-                ]
-                for value in values:
-                    yield text[: said.value.start] + value + text[said.value.stop :]
+    if (product := product_of(new)) and not product & names(brief):
+        return
+    stated = [figure for figure, _ in facts_in(brief, None).stated]
+    for now in (given := figures(fold(new.text))):
+        alike = [figure for figure in stated if _could_be(figure, now)]
+        if any(product & figure.scope for figure in alike) or (is_a_row and not product):
+            alike = [f for f in alike if product & f.scope or not _plain(f.lead)]
+        for was in alike:
+            yield new.text[: now.start] + brief[was.start : was.end] + new.text[now.end :]
+    if not (given or (is_a_row and not product)):
+        yield from _with_another_last_word(new.text, brief)
 
 
-def relies_on(text: str, old: str, new: str) -> bool:
-    if resting_on(text, old, new):
-        return True
-    lost = dropped_words(old, new)
-    if new:
-        return bool(lost & keywords(text))
-    return len(lost & keywords(text)) * 2 >= len(lost) > 0
+def stale_spans(text: str, old: str, new: str, topic: str = "") -> list[TextRange]:
+    """Where a post gives what the fact has lost: a figure, or else words such as a material."""
+    if spans := resting_on(text, old, new):
+        return spans
+    lost = dropped_words(old, new) - names(topic)
+    if not lost & names(text):
+        return []
+    return [found.span() for found in re.finditer(r"\w+", text) if names(found[0]) & lost]
 
 
 @lru_cache(maxsize=1024)
 def dropped_words(old: str, new: str) -> frozenset[str]:
-    """The words that the fact has lost. They show a changed value that is no figure."""
-    lost = telling_words(old) - keywords(new)
-    # A new price may name its product more briefly than the old one did.
-    return lost - clauses(old)[0].owner if not new or resting_on(old, old, new) else lost
+    """If it lost a figure or was forgotten, only its last: the rest may just name its subject."""
+    if resting_on(old, old, new):
+        old = " ".join(old.split()[1:][-1:])
+    elif not new:
+        old = next(filter(names, reversed(old.split())), "")
+    return names(old) - names(new)
 
 
-def required_of_a_brief(new: Entry) -> Iterator[frozenset[str]]:
-    """For each thing that it says, the terms without which `outdated_by` finds nothing."""
-    for said in clauses(_FORMER_VALUE.sub("", new.text)):
-        yield said.about | said.owner | (said.noun or noun_of(new.topic))
+def _could_be(was: Figure, now: Figure) -> bool:
+    if was.unit != now.unit or was.value == now.value:
+        return False
+    if was.nouns and now.nouns and was.nouns.isdisjoint(now.nouns):
+        return False
+    apart = EXCLUSIVE.get(family(now.unit), frozenset())
+    theirs, ours = was.about & apart, now.about & apart
+    # A bare date or duration may be the one that changed, but a bare price is no fee or discount.
+    is_told_apart = (theirs or ours) if family(now.unit) == "money" else (theirs and ours)
+    return not (is_told_apart and theirs.isdisjoint(ours))
+
+
+def _with_another_last_word(new: str, brief: str) -> Iterator[str]:
+    """After "it is now made of glass", whatever follows "made of" in the brief."""
+    *lead, value = [word for word in new.rstrip(".!").split() if word.lower() != "now"] or [""]
+    pattern = rf"\b{re.escape(' '.join(lead[-2:]))} ((?:\d\S* )?\S+)"
+    for found in re.findall(pattern, brief, re.I) if len(lead) >= 2 else ():
+        if value.lower() not in found.lower():
+            yield " ".join([*lead, found.rstrip(".,!")])
+
+
+def _models(text: str) -> frozenset[str]:
+    return frozenset(name.lower() for name in re.findall(r"(?<=\w )(?:\d+|[A-Z])\b", text))
+
+
+def _plain(words: frozenset[str]) -> frozenset[str]:
+    """Without the claim rules' own topics and sizes."""
+    return frozenset(word for word in words if word.isalpha())

@@ -4,7 +4,7 @@ It only narrows the search. `rechecking` decides what the change means for each 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from copydesk.checks.claims.facts import facts_in
 from copydesk.checks.claims.figures import figures
@@ -13,16 +13,15 @@ from copydesk.checks.claims.text import fold
 from copydesk.checks.claims.units import CURRENCIES
 from copydesk.checks.findings import digest
 from copydesk.checks.sources import brief_of
-from copydesk.kit.corrections import dropped_words, required_of_a_brief
+from copydesk.kit.corrections import dropped_words, names, product_of
 from copydesk.kit.entries import texts
 from copydesk.kit.history import KitChange
-from copydesk.kit.statements import terms
 from copydesk.posts.post import UNLISTED, Post
 from copydesk.store import Record, StoreReader, Transaction
-from copydesk.text.relevance import keywords
 
 # A new value can clear a mark.
 _MARKED = "is:marked"
+_NUMBER = r"\d+(?:\.\d+)?"
 
 
 class Mentions(Record):
@@ -54,7 +53,8 @@ def _basis(post: Post) -> object:
 
 def _terms(post: Post, brief: str) -> Iterator[str]:
     text = post.words.with_alts
-    yield from keywords(text) | terms(text) | terms(brief)
+    yield from names(text) | names(brief)
+    yield from re.findall(_NUMBER, text)
     # A row with no card is not checked yet, and will be checked against every correction when it
     # is.
     for figure in figures(fold(text)) if post.card else ():
@@ -92,22 +92,17 @@ async def posts_to_recheck(reader: StoreReader, change: KitChange) -> set[str] |
             return None
         wanted.update([_fact(old)], dropped_words(old, new), _lost_figures(old, new))
     for fact in difference.announced:
-        for required in required_of_a_brief(fact):
-            if not required:
-                return None
-            wanted.add(await _rarest(reader, required))
+        if not (product := product_of(fact)):
+            return None
+        wanted |= product
     found = {post.id for post in await reader.scan(Post, UNLISTED)}
     for term in wanted:
         found.update(mentions.id for mentions in await reader.scan(Mentions, term))
     return found
 
 
-async def _rarest(reader: StoreReader, among: Iterable[str]) -> str:
-    return min([(await reader.count(Mentions, term), term) for term in among])[1]
-
-
 def _lost_figures(old: str, new: str) -> Iterator[str]:
-    yield from (term for term in terms(old) - terms(new) if term[0].isdigit())
+    yield from {*re.findall(_NUMBER, old)} - {*re.findall(_NUMBER, new)}
     kept = {(figure.unit, figure.value) for figure, _ in facts_in(new, None).stated}
     for figure, _ in facts_in(old, None).stated:
         if (figure.unit, figure.value) not in kept:

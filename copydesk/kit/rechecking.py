@@ -1,6 +1,8 @@
 """What a change to a kit does to one post that has not gone out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
 from itertools import product
 
 from copydesk.campaigns.campaign import Campaign
@@ -10,11 +12,10 @@ from copydesk.checks.claims.figures import topics
 from copydesk.checks.claims.text import fold
 from copydesk.checks.findings import Finding
 from copydesk.checks.sources import brief_of, checked, subjects_for
-from copydesk.kit.corrections import outdated_by, relies_on
+from copydesk.kit.corrections import outdated_by, stale_spans
 from copydesk.kit.entries import texts
 from copydesk.kit.history import Difference, KitChange, last_change
 from copydesk.kit.records import as_they_apply_in, scopes_of
-from copydesk.kit.subjects import lost_words
 from copydesk.networks import NETWORKS
 from copydesk.posts.changes import without_approval
 from copydesk.posts.post import Post
@@ -24,6 +25,8 @@ from copydesk.text.relevance import keywords
 
 # With more approved posts than this, it is quicker to ask than to look at each.
 _LOOKED_AT = 50
+# Delivery never waits for the verifier, so it can keep an approval only with this much time left.
+_TIME_TO_VERIFY = timedelta(hours=1)
 
 
 class Hit(Record):
@@ -80,17 +83,24 @@ async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
     return False
 
 
-async def _checked_against(
-    reader: StoreReader, before: Post, change: KitChange
-) -> tuple[Post, bool]:
+async def _checked_against(tx: Transaction, before: Post, change: KitChange) -> tuple[Post, bool]:
     """The post with its marks brought up to date, and whether it needs approval again."""
     standing = _still_outdated(before.kit_marks.corrections, change.difference)
-    relied_on = await _newly_outdated(reader, before, change, standing)
-    post = before.with_kit_marks(corrections=[*standing, *relied_on])
+    text, subjects = before.words.with_alts, await subjects_for(tx, before)
+    by_code = replace(subjects, findings=())
+    doubted = [
+        pair
+        for pair in await _matching(tx, before, change)
+        if pair not in standing and by_code.in_doubt(text, *pair)
+    ]
+    post = before.with_kit_marks(corrections=[*standing, *doubted])
     if not post.card:
         return post, False
-    post = await checked(reader, post)
-    return post, bool(relied_on or _faults(post) - _faults(before))
+    post = await checked(tx, post)
+    if post.awaits_verification and not post.has_passed(tx.now + _TIME_TO_VERIFY):
+        # It will read the post again, with the correction, and may still withdraw the approval.
+        doubted = [pair for pair in doubted if subjects.in_doubt(text, *pair)]
+    return post, bool(doubted or _faults(post) - _faults(before))
 
 
 async def may_matter(reader: StoreReader, post: Post, change: KitChange) -> bool:
@@ -106,7 +116,7 @@ async def may_matter(reader: StoreReader, post: Post, change: KitChange) -> bool
         bool(post.kit_marks.corrections)
         or (change.is_an_upgrade and bool(post.card))
         or await _could_differ(reader, post, change.difference)
-        or bool(await _newly_outdated(reader, post, change, ()))
+        or bool(await _matching(reader, post, change))
     )
 
 
@@ -135,28 +145,14 @@ def _still_outdated(marks: Sequence[tuple[str, str]], change: Difference) -> lis
     return [(old, new) for old, new in followed if resting_on(old, old, new or "\n".join(taught))]
 
 
-async def _newly_outdated(
-    reader: StoreReader, post: Post, change: KitChange, standing: Sequence[tuple[str, str]]
-) -> list[tuple[str, str]]:
+async def _matching(reader: StoreReader, post: Post, change: KitChange) -> list[tuple[str, str]]:
+    """The corrections whose old value the post gives, of whatever product."""
     announced = change.difference.announced
     brief = await brief_of(reader, post) if announced else ""
     briefed = [(old, new.text) for new in announced for old in outdated_by(new, brief)]
     pairs = dict.fromkeys([*change.difference.corrections, *briefed])
-    text = post.words.with_alts
-    if not (found := [pair for pair in pairs if relies_on(text, *pair)]):
-        return []
-    subjects = await subjects_for(reader, post)
-    # Nobody will read an approved post again, so a fact can clear it, but a guess cannot.
-    is_fine = subjects.is_supported if post.approved_by else subjects.is_still_true
-
-    def is_outdated(old: str, new: str) -> bool:
-        spans = resting_on(text, old, new) or lost_words(text, old, new)
-        if not spans:
-            return relies_on(text, old, new)
-        return not all(is_fine(text, span, old, new) for span in spans)
-
-    here = await as_they_apply_in(reader, post.thread, change.scope, found)
-    return [pair for pair in here if pair not in standing and is_outdated(*pair)]
+    found = [pair for pair in pairs if stale_spans(post.words.with_alts, *pair)]
+    return await as_they_apply_in(reader, post.thread, change.scope, found)
 
 
 async def _could_differ(reader: StoreReader, post: Post, change: Difference) -> bool:

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from copydesk.checks import resting_on
+from copydesk.checks.claims.text import Pieces, fold
+from copydesk.checks.findings import Finding
 from copydesk.checks.problems import TextRange
+from copydesk.kit.corrections import names, stale_spans
 from copydesk.kit.entries import Entry
-from copydesk.kit.statements import PARTS, Clause, clauses, telling_words, terms
-from copydesk.text.relevance import keywords, sentences
+from copydesk.kit.quotations import spans_of
+from copydesk.text.relevance import sentences
 
-# "This beauty" and "the Brookle" may both be the bottle.
-_ANOTHER_OF_OURS = re.compile(r"\W*[Oo]ur [a-z]")
+_A_THING = re.compile(r"\b(?:our|the) (\w+(?: \w+)?)", re.I)
 
 
 @dataclass(frozen=True)
@@ -20,67 +21,78 @@ class Subjects:
     facts: Sequence[Entry]
     # Empty for words given word for word, which cannot vouch for themselves.
     brief: str = ""
+    findings: Sequence[Finding] = ()
 
-    def is_still_true(self, text: str, span: TextRange, old: str, new: str) -> bool:
-        return self._is_of_another(text, span, old, new) or self.is_supported(text, span, old, new)
+    def in_doubt(self, text: str, old: str, new: str) -> list[TextRange]:
+        """The words that may be out of date, as nothing shows them to be about another thing."""
+        spans = stale_spans(text, old, new, self._topic(new))
+        return [span for span in spans if not self._is_supported(text, span, old, new)]
 
-    def is_supported(self, text: str, span: TextRange, old: str, new: str) -> bool:
-        """The words name another subject of the kit or the brief, and not the corrected one."""
-        clause, _ = _clause_at(text, span)
-        named, corrected = clause.owner or terms(text), self._subject(old, new)
-        said = text[slice(*span)].lower()
-        is_unnamed = bool(corrected) and not corrected & terms(f"{text}\n{self.brief}")
-        if is_unnamed and not clause.noun:
-            # "Meet the stove. Yours for $79", from a brief that gives the stove that price.
-            nouns = [clauses(s)[0].noun for s in sentences(self.brief) if said in s.lower()]
-            if nouns and all(noun and noun <= terms(text) for noun in nouns):
-                return True
-        elif is_unnamed:
-            is_briefed = said in self.brief.lower() and clause.noun <= terms(self.brief)
-            if is_briefed or any(clause.noun <= terms(fact.topic) for fact in self.facts):
-                return True
-        for fact in self.facts:
-            if said not in fact.text.lower():
-                continue
-            other = _subject_of(fact.text, fact.topic)
-            if (other - corrected) & named and not (corrected - other) & named:
-                return True
-        return False
+    def may_be_true(self, text: str, span: TextRange, old: str, new: str) -> bool:
+        """Whether a question suits these words better than a mark."""
+        is_a_question = self.is_the_kits(new) and bool(self._own_subject(text, span, old, new))
+        return is_a_question or self._is_supported(text, span, old, new)
 
-    def _is_of_another(self, text: str, span: TextRange, old: str, new: str) -> bool:
-        subject = self._subject(old, new)
-        if subject & terms(text):
-            return False
-        clause, before = _clause_at(text, span)
-        if (terms(before) & PARTS) - terms(old):
+    def is_the_kits(self, new: str) -> bool:
+        """A moved launch is a correction too, but of no fact."""
+        return not new or any(fact.text == new for fact in self.facts)
+
+    def _is_supported(self, text: str, span: TextRange, old: str, new: str) -> bool:
+        said = text[slice(*span)]
+        corrected = self._corrected(old, new, said)
+        others = [fact for fact in self.facts if fact.text != new and spans_of(said, fact.text)]
+        if any(_is_about(other, corrected, text, span) for other in others):
             return True
-        states_it = bool(clause.noun and clause.attributes & terms(before))
-        return bool(subject and states_it and _ANOTHER_OF_OURS.match(before))
+        if not corrected or corrected & names(text):
+            return False
+        own = self._own_subject(text, span, old, new)
+        if own and any(_rests_elsewhere(finding, span, old) for finding in self.findings):
+            return True
+        if corrected & names(self.brief):
+            return False
+        lines = sentences(self.brief)
+        return any(
+            # "About our stove. It costs $79" bears out "The stove is $79", but not "Just $79".
+            _things(" ".join(lines[max(n - 1, 0) : n + 1])) & own or _things(line) & names(text)
+            for n, line in enumerate(lines)
+            if spans_of(said, line)
+        )
 
-    def _subject(self, old: str, new: str) -> frozenset[str]:
-        return _subject_of(old, next((fact.topic for fact in self.facts if fact.text == new), ""))
+    def _own_subject(self, text: str, span: TextRange, old: str, new: str) -> frozenset[str]:
+        """What leads up to the words, in a post that never names the corrected product."""
+        corrected = self._corrected(old, new, text[slice(*span)])
+        if not corrected or corrected & names(text):
+            return frozenset()
+        return _lead(text, span) - names(new)
+
+    def _corrected(self, old: str, new: str, said: str) -> frozenset[str]:
+        return (names(self._topic(new)) | names(old)) - names(f"a {said}")
+
+    def _topic(self, new: str) -> str:
+        return next((fact.topic for fact in self.facts if fact.text == new), "")
 
 
-def lost_words(text: str, old: str, new: str) -> list[TextRange]:
-    """Where a post gives a changed value that is no figure, such as a material."""
-    lost = telling_words(old) - keywords(new) - _subject_of(old, "")
-    if not lost & keywords(text) or resting_on(old, old, new):
-        return []
-    return [found.span() for found in re.finditer(r"\w+", text) if keywords(found[0]) & lost]
+def _is_about(other: Entry, corrected: frozenset[str], text: str, span: TextRange) -> bool:
+    """Whether the words are about another fact of the kit, which gives the same value."""
+    named, lead = names(other.in_context) - names(f"a {text[slice(*span)]}"), _lead(text, span)
+    theirs, ours = named - corrected, corrected - named
+    if lead & (theirs | ours):
+        return not lead & ours
+    product = names(other.topic) - corrected
+    return bool(product) and product <= names(text) and not ours & names(text)
 
 
-def _subject_of(fact: str, topic: str) -> frozenset[str]:
-    return terms(topic).union(*(clause.owner for clause in clauses(fact)))
+def _rests_elsewhere(finding: Finding, span: TextRange, old: str) -> bool:
+    """The verifier found these words true, and not because of the corrected fact."""
+    covers = span[0] in finding.places and span[1] - 1 in finding.places
+    is_apart = not any(quotation.fact.endswith(old) for quotation in finding.quotations)
+    return finding.verdict == "supported" and covers and is_apart
 
 
-def _clause_at(text: str, span: TextRange) -> tuple[Clause, str]:
-    """The clause that holds these words, and what it says before them."""
-    start, sentence = 0, text
-    for sentence in sentences(text):
-        start = text.index(sentence, start)
-        if span[0] < start + len(sentence):
-            break
-        start += len(sentence)
-    at = max(span[0] - start, 0)
-    clause = [clause for clause in clauses(sentence) if clause.start <= at][-1]
-    return clause, sentence[clause.start : at]
+def _lead(text: str, span: TextRange) -> frozenset[str]:
+    start, _ = Pieces(fold(text), clauses=True).around(*span)
+    return names(text[start : span[0]])
+
+
+def _things(brief: str) -> frozenset[str]:
+    return frozenset(filter(str.isalpha, names(". ".join(_A_THING.findall(brief)))))

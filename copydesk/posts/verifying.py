@@ -1,7 +1,7 @@
 """What the verifier's result does to a post."""
 
 from copydesk.checks.findings import digest
-from copydesk.checks.sources import checked
+from copydesk.checks.sources import KIT_CHANGED, checked
 from copydesk.checks.verification import Verification
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts.changes import without_approval
@@ -24,9 +24,12 @@ async def record_verification(tx: Transaction, post_id: str, result: Verificatio
     ]
     post = post.but(overridden=[*post.overridden, *alike])
     seen = {(problem.kind, problem.text) for problem in before.open_problems}
-    if unseen := [p for p in post.open_problems if (p.kind, p.text) not in seen]:
+    unseen = [str(p) for p in post.open_problems if (p.kind, p.text) not in seen]
+    # An earlier result showed that a changed fact was about something else, and this one does not.
+    unseen += [c for c in post.concerns if c.startswith(KIT_CHANGED) and c not in before.concerns]
+    if unseen:
         if post.approved_by and post.state != "skipped":
-            await tell(tx, post.thread, _notice(post, shortened(str(unseen[0]), 500)))
+            await tell(tx, post.thread, _notice(post, shortened(unseen[0], 500)))
         if not post.is_closed:
             # A draft gets a new version too, so that `Approve anyway` vouches for no unseen mark.
             post = without_approval(post)

@@ -1,5 +1,6 @@
 """The brief, the kit and the thread's documents, as much of them as a prompt has room for."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,6 @@ from copydesk.campaigns.campaign import Campaign
 from copydesk.campaigns.plans import Plan, thread_plans
 from copydesk.campaigns.posting_times import for_writers
 from copydesk.checks.sources import OUR_ANSWER, THE_THREAD, Document, thread_documents
-from copydesk.kit.corrections import UNDECIDED
 from copydesk.kit.edit_lessons import Fix, fixes_in
 from copydesk.kit.entries import Entry, texts
 from copydesk.kit.records import entries_for
@@ -18,6 +18,12 @@ from graph.context.prompt_budget import best_passages, rooms_for, shared_out, si
 from graph.prompts import as_data
 from graph.state import Services
 from graph.tools.archive import kit_search
+
+_UNDECIDED = re.compile(
+    r"\bTB[ADC]\b|\bundecided\b|\b(?:not|n't|to be) (?:yet |been )?(?:decided|set|confirmed"
+    r"|final)|待定|未定",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ async def briefing_for(services: Services, thread: str, brief: str, focus: str =
     known = _under_topics([entry for entry in facts if entry.in_context in shown])
     shares = shared_out([size(document.text) for document in documents], rooms["document"])
     read = [_quoted(d, topic, share) for d, share in zip(documents, shares, strict=True)]
-    undecided = [s for s in [*sentences(brief), *sorted(shown)] if UNDECIDED.search(s)]
+    undecided = [s for s in [*sentences(brief), *sorted(shown)] if _UNDECIDED.search(s)]
     return Briefing(
         brief=brief,
         questions=_questions(await thread_plans(store, thread)),

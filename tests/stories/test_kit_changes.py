@@ -108,37 +108,34 @@ async def test_a_forgotten_fact_leaves_the_record_of_corrections(team):
     assert not (await team.store.get(Corrections, "workspace")).latest
 
 
-ABOUT_OTHER_THINGS = (
-    "Free shipping on orders over $49.",
-    "Our new backpack costs $49.",
-    "Gift cards from $49",
-)
+MAY_BE_ANOTHER = ("Gift cards from $49", "Our bestseller costs $49.", "The Brookle costs $49.")
 ABOUT_THE_BOTTLE = (
     "Just $49.",
-    "This beauty costs $49.",
-    "The Brookle costs $49.",
     "Yours for $49 with free shipping.",
     "Meet the bottle. Our bestseller costs $49.",
     "Our backpack costs $80, and our bottle costs $49.",
 )
 
 
-async def test_an_old_price_is_marked_unless_it_is_plainly_of_something_else(team):
+async def test_an_old_price_is_marked_or_questioned_and_never_approved_in_bulk(team):
     await team.teach(OLD)
+    await team.teach("remember: Free shipping on orders over $49. Our tent costs $499.")
     await team.teach(NEW)
-    cards = await imported(team, *ABOUT_OTHER_THINGS, *ABOUT_THE_BOTTLE)
-    assert [card.marked for card in cards] == [[]] * 3 + [["$49"]] * 6
-    assert not any("Look first" in card.text for card in cards)
+    fine = "Free shipping on orders over $49."
+    cards = await imported(team, fine, *MAY_BE_ANOTHER, "Our tent: $49", *ABOUT_THE_BOTTLE)
+    assert [bool(card.marked) for card in cards[:4] + cards[5:]] == [False] * 4 + [True] * 4
+    assert all("Is “$49” still right?" in card.text for card in cards[1:4])
+    await (await cards[0].thread.card(button="Approve all")).click("Approve all")
+    await team.quiet()
+    assert cards[0].thread.approvals() == [True] + [False] * 8
 
 
-async def test_a_guess_at_the_subject_spares_a_draft_but_never_keeps_an_approval(team):
+async def test_a_guess_at_the_subject_never_keeps_an_approval(team):
     await team.teach(OLD)
-    draft = await team.draft("Our bestseller costs $49.")
     approved = await team.approved("Our bestseller costs $49.")
     await team.teach(NEW)
     card = await approved.shows("Is “$49” still right?")
     assert (card.marked, card.buttons[0]) == ([], "Approve")
-    assert "Look first" not in draft.thread.posts()[0].text
 
 
 async def test_the_kettles_new_price_leaves_a_post_about_the_briefs_stove_approved(team):
@@ -205,5 +202,5 @@ async def test_a_changed_material_is_a_concern_in_a_post_written_later(team):
 
     await thread.posts()[0].fill("Edit", copy0="Our bottle is made of titanium.")
     assert "Look first" not in (await thread.posts()[0].shows("edited by")).text
-    cards = await imported(team, "A steel bottle for life.", "Our pan is made of steel.")
+    cards = await imported(team, "A steel bottle for life.", "A titanium bottle.")
     assert ["Look first" in card.text for card in cards] == [True, False]

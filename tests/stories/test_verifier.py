@@ -141,6 +141,24 @@ async def test_a_changed_fact_unapproves_what_rested_on_it_in_any_language(team)
     assert len(team.requests("verifier", "Hola")) == 1
 
 
+@pytest.mark.parametrize("then", ["agrees", "disagrees", "is down", "has no time"])
+async def test_a_post_about_another_product_stays_approved_while_the_verifier_says_so(team, then):
+    await team.teach("remember: the kettle costs $79")
+    stove = "The stove costs $79"
+    finds(team, part("supported", stove, stove))
+    card = await team.approved(stove, "on X in 5 minutes" if "time" in then else "on X tomorrow")
+    await team.quiet()
+    if then in ("disagrees", "is down"):
+        team.model.clear_script()
+        answer = HttpError(401) if then == "is down" else Finds(part("unsupported", "$79"))
+        team.model.script(answer, times=None, when=VERIFIER)
+    await team.teach("the kettle now costs $89")
+    await team.quiet()
+    assert team.requests("verifier", 'No longer true: "the kettle costs $79"')
+    assert card.thread.approvals() == [then == "agrees"]
+    assert bool(card.thread.cards("again")) == (then != "agrees")
+
+
 async def test_teaching_the_missing_fact_clears_its_mark(team):
     finds(team, part("unsupported", "Dishwasher safe", reason="Nothing says how to wash it."))
     card = await team.draft()

@@ -3,7 +3,7 @@ from importlib.resources import files
 import pytest
 
 from copydesk.checks import Copy, Rules, check
-from copydesk.kit.corrections import outdated_by, relies_on
+from copydesk.kit.corrections import outdated_by, stale_spans
 from copydesk.kit.edit_lessons import fixes_between
 from copydesk.kit.entries import Entry
 from copydesk.networks import NETWORKS
@@ -17,18 +17,24 @@ from graph.prompts import PROMPTS
         ("Launch our $49 bottle: 3 posts on X", "the bottle now costs $59", "Just $49.", True),
         ("3 posts on our mug. It costs $19.", "the bottle now costs $59", "Just $19.", False),
         ("It costs $49, and shipping is $5.", "the price is now $59", "Ships for $5.", False),
+        ("It costs $49.", "shipping is now $6", "Just $49.", False),
+        ("It costs $49.", "it has gone up to $59", "Just $49.", True),
+        ("The stove is $79. The kettle is $60.", "the kettle is now $89", "Just $79.", False),
+        ("The stove is $79. The kettle is $60.", "the kettle is now $89", "Just $60.", True),
+        ("It launches on May 5.", "the launch is now on May 9", "Out on May 5!", True),
+        ("我们的水壶售价79元", "水壶现在售价89元", "只要79元", True),
         ("It is made of 18/8 steel.", "it is now made of glass", "Solid steel.", True),
         ("It is made of steel.", "it is now made of glass", "Made for you.", False),
     ],
 )
 def test_a_change_outdates_what_a_brief_says(brief, taught, post, is_outdated):
     olds = outdated_by(Entry("fact", taught), brief)
-    assert any(relies_on(post, old, taught) for old in olds) == is_outdated
+    assert any(stale_spans(post, old, taught) for old in olds) == is_outdated
 
 
 def test_a_forgotten_fact_is_known_by_its_value_and_not_its_verb():
-    assert relies_on("Now in teal.", "The bottle comes in teal.", "")
-    assert not relies_on("Come and say hello.", "The bottle comes in teal.", "")
+    assert stale_spans("Now in teal.", "The bottle comes in teal.", "")
+    assert not stale_spans("Come and say hello.", "The bottle comes in teal.", "")
 
 
 @pytest.mark.parametrize(

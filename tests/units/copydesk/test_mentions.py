@@ -5,7 +5,7 @@ import re
 import pytest
 
 from copydesk.checks.claims import Source, trace
-from copydesk.kit.corrections import outdated_by, relies_on
+from copydesk.kit.corrections import outdated_by, stale_spans
 from copydesk.kit.entries import Entry
 from copydesk.kit.history import Difference, KitChange
 from copydesk.kit.mentions import index_mentions, posts_to_recheck
@@ -42,7 +42,7 @@ async def found(store, **difference):
 async def test_a_changed_price_finds_only_the_posts_that_could_give_it(store):
     await store.run(put, [f"Model {n} costs ${100 + n}." for n in range(50)] + ["Under $110!"])
     await store.run(put, ["From before the index."], is_listed=False)
-    new = Entry("fact", "Model 7 costs $5.")
+    new = Entry("fact", "Model 7 costs $5.", "Model 7")
     change = {
         "added": [new],
         "announced": [new],
@@ -65,7 +65,7 @@ async def test_it_misses_no_post_that_reading_every_one_would_find(store, sheet)
         for now in {new, ""} - {old}:
             ids = await found(store, corrections=[(old, now)])
             missed = [p for p in posts if ids is not None and p not in ids]
-            assert not [post for post in missed if relies_on(post, old, now)], (old, now)
+            assert not [post for post in missed if stale_spans(post, old, now)], (old, now)
         ids = await found(store, announced=[fact := Entry("fact", new)])
         assert not [
             p for p in posts if ids is not None and p not in ids and [*outdated_by(fact, p)]
