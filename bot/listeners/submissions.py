@@ -1,4 +1,4 @@
-"""A submitted form. It is carried out before its ack, unless it has files to download."""
+"""A submitted form. It is carried out before its ack, unless that could take too long."""
 
 import asyncio
 from typing import Any
@@ -6,15 +6,13 @@ from typing import Any
 import structlog
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from bot.actions.submissions import submit
-from bot.inbox.arrivals import Arrival, SlackFile, admit
-from bot.inbox.attached import Attached
+from bot.actions.submissions import take
+from bot.inbox.arrivals import Arrival, SlackFile
 from bot.slack.emoji import with_emoji
 from bot.slack.people import People
 from bot.views import fields
-from copydesk.access.members import Member
 from copydesk.errors import BadField, Refused
-from copydesk.store import Store, Transaction
+from copydesk.store import Store
 
 log = structlog.get_logger()
 
@@ -36,17 +34,10 @@ def register(app: AsyncApp, store: Store, people: People) -> None:
             files=[SlackFile.of(file) for file in files],
         )
 
-        async def commit(tx: Transaction, by: Member, named: list[Member]) -> None:
-            if form.files:
-                # A download may outlast the ack's three seconds, so this form waits in the inbox.
-                await admit(tx, form)
-            elif await admit(tx, form.but(values={}, handled=True)):
-                await submit(tx, form, press, Attached(), by, named)
-
         try:
             picked = " ".join(values[name] for name in fields.people_fields(view))
             named = await asyncio.gather(*map(people.get, picked.split()))
-            await store.run(commit, await people.get(body["user"]["id"]), named)
+            await store.run(take, form, press, await people.get(body["user"]["id"]), named)
         except Exception as error:
             if not isinstance(error, Refused):
                 log.exception("could not save a form", form=view["id"])

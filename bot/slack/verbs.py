@@ -99,6 +99,8 @@ class Modal(Declared):
 @dataclass(frozen=True)
 class Form(Modal):
     on_submit: OnSubmit
+    # For work that could outlast Slack's ack: only this comes first, and the rest is queued.
+    checks: OnSubmit | None = None
 
 
 VERBS: dict[Verb, Declared] = {}
@@ -120,6 +122,7 @@ def form(
     verb: Verb,
     *,
     opens: Opens,
+    checks: OnSubmit | None = None,
     stops: Stops = no_post,
     is_personal: bool = False,
     needs_its_brand: bool = True,
@@ -127,7 +130,7 @@ def form(
     """Declares a button that opens a form. The function is called when that is submitted."""
 
     def declare(on_submit: OnSubmit) -> OnSubmit:
-        _add(verb, Form(stops, is_personal, needs_its_brand, opens, on_submit))
+        _add(verb, Form(stops, is_personal, needs_its_brand, opens, on_submit, checks))
         return on_submit
 
     return declare

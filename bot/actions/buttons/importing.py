@@ -57,13 +57,16 @@ async def _open_columns(wanted: FormWanted) -> Block:
     return columns_form(wanted.press, wanted.thread, source)
 
 
-@form("import_columns", opens=_open_columns)
+async def _check_columns(sent: Submission) -> None:
+    _, source = await _changeable(sent.tx, sent.press, sent.by)
+    if fault := chosen_layout(source.table.layout, sent.values).fault:
+        raise Refused(f"That cannot be read, because {fault}.")
+
+
+@form("import_columns", opens=_open_columns, checks=_check_columns)
 async def change_columns(sent: Submission) -> None:
     file, source = await _changeable(sent.tx, sent.press, sent.by)
-    layout = chosen_layout(source.table.layout, sent.values)
-    if layout.fault:
-        raise Refused(f"That cannot be read, because {layout.fault}.")
-    table = source.table.but(layout=layout)
+    table = source.table.but(layout=chosen_layout(source.table.layout, sent.values))
     await imports.read_again(sent.tx, file, source.but(table=table), sent.by)
 
 
@@ -72,7 +75,11 @@ async def _open_network(wanted: FormWanted) -> Block:
     return network_form(wanted.press, wanted.thread)
 
 
-@form("import_network", opens=_open_network)
+async def _check_network(sent: Submission) -> None:
+    await _changeable(sent.tx, sent.press, sent.by)
+
+
+@form("import_network", opens=_open_network, checks=_check_network)
 async def choose_network(sent: Submission) -> None:
     file, source = await _changeable(sent.tx, sent.press, sent.by)
     network = ", ".join(filter(None, sent.values.values()))
