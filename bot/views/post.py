@@ -59,7 +59,7 @@ def post_card(
             f"For <@{post.own_approver}> to approve" * bool(is_draft and post.own_approver),
             _route(post),
             _lengths(post),
-            "Word for word" if post.word_for_word else "",
+            _faithfulness(post),
         ),
     ]
     if post.state == "unknown" and post.delivery.trouble:
@@ -72,6 +72,12 @@ def post_card(
         offer = section("Shall I learn from this for later campaigns?")
         blocks.append(offer | {"accessory": button("Remember", press_on(post, "remember"))})
     return Message(f"{title}: {escape(shortened(post.text, 150))}", blocks)
+
+
+def _faithfulness(post: Post) -> str:
+    if post.word_for_word:
+        return "Word for word" + ", with link tracking added" * bool(post.tracked_links)
+    return "Link tracking added" * bool(post.tracked_links)
 
 
 def _lengths(post: Post) -> str:
@@ -110,6 +116,10 @@ def _details(post: Post) -> list[Block]:
     if drops_alt_text and post.pictures and not post.is_closed:
         network = NETWORKS[post.network].name
         details.append(labelled("⚠️ No alt text", f"Postiz does not pass it on to {network}."))
+    is_a_paid_feature = post.extras.comment and not NETWORKS[post.network].has_threads
+    if is_a_paid_feature and post.route.via == "Buffer" and not post.is_closed:
+        needs = "Buffer sends it only on a paid plan. On the free one, both come as a reminder."
+        details.append(labelled("⚠️ First comment", needs))
     if post.overridden:
         last = next(change for change in reversed(post.history) if change.action == "overrode")
         details.append(labelled("Approved in spite of", shortened(last.note, 600)))

@@ -128,6 +128,8 @@ class Post(Record, Draft):
     brief: str = ""
     angle: str = ""
     word_for_word: bool = False
+    # Each link that was given the brand's tracking parameters, with what it was before.
+    tracked_links: tuple[tuple[str, str], ...] = ()
 
     zone: str
     # A post has a time, or else a wait that becomes a time when it is approved.

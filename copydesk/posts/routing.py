@@ -3,7 +3,7 @@
 from copydesk.access.visibility import Channel
 from copydesk.accounts.records import Account, Connection
 from copydesk.accounts.roster import roster_of
-from copydesk.accounts.tracking import UNTRACKED_NETWORKS, Tracking, tracked
+from copydesk.accounts.tracking import UNTRACKED_NETWORKS, Tracking, tracked, tracked_links
 from copydesk.brands.belonging import brand_id_of
 from copydesk.campaigns.campaign import Campaign
 from copydesk.checks import postiz
@@ -60,6 +60,8 @@ async def with_tracked_links(tx: Transaction, post: Post) -> Post:
         values = {}
     text = await tracked(tx, tracking, post.text, values)
     extras = post.extras.but(comment=await tracked(tx, tracking, post.extras.comment, values))
+    links = await tracked_links(tx, tracking.id, f"{text}\n{extras.comment}")
+    post = post.but(tracked_links=list(links.items()))
     is_same = (text, extras) == (post.text, post.extras)
     return post if is_same else post.but(text=text, extras=extras, checks=None)
 

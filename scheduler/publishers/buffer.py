@@ -20,7 +20,11 @@ SKEW = timedelta(seconds=10)
 
 _FIELDS = "id status text externalLink"
 _CREATE = f"""mutation CreatePost($input: CreatePostInput!) {{
-  createPost(input: $input) {{ __typename ... on PostActionSuccess {{ post {{ {_FIELDS} }} }} }}
+  createPost(input: $input) {{
+    __typename
+    ... on PostActionSuccess {{ post {{ {_FIELDS} }} }}
+    ... on InvalidInputError {{ message }}
+  }}
 }}"""
 _POST = f"query Post($input: PostInput!) {{ post(input: $input) {{ {_FIELDS} }} }}"
 _POSTS = f"""query Posts($input: PostsInput!, $first: Int) {{
@@ -49,6 +53,7 @@ class Stored(BaseModel):
 class Created(BaseModel):
     kind: str = Field(alias="__typename")
     post: Stored | None = None
+    message: str = ""
 
 
 class Edge(BaseModel):
@@ -92,6 +97,8 @@ class Buffer:
         } | ({"metadata": {SERVICE_OF[post.network]: details}} if details else {})
         created = await self._key.ask(Created, _CREATE, input=fields)
         if created.kind in _REFUSALS:
+            if post.comment and "paid plan" in created.message:
+                raise Failed("Buffer posted nothing, as a first comment needs a paid plan.")
             raise Failed(_REFUSALS[created.kind])
         if not created.post:
             raise Unknown("Buffer did not say whether it took the post.")

@@ -30,7 +30,7 @@ class BufferServer(Server):
         ]
         # What becomes of a post after it is accepted, and what it is answered with instead.
         self.status, self.answer = "sent", None
-        self.allowance = 100
+        self.allowance, self.is_on_the_free_plan = 100, False
         self.posts, self.asked = {}, []
 
     @property
@@ -73,6 +73,9 @@ class BufferServer(Server):
         details = given.get("metadata", {}).get(service, {})
         parts = details.get("thread") or [given]
         if comment := details.get("firstComment"):
+            if self.is_on_the_free_plan:
+                message = "Invalid post: First comment requires a paid plan."
+                return {"__typename": "InvalidInputError", "message": message}
             parts = [*parts, {"text": comment, "assets": []}]
         needs = {"instagram": given["assets"] and "type" in details, "facebook": "type" in details}
         if parts[0]["text"] != given["text"] or not needs.get(service, True):

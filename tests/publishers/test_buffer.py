@@ -34,9 +34,12 @@ async def test_each_network_gets_what_it_requires(server, start, network, servic
     server.channels = [channel(network, service, "Acme")]
     parts = ["One", "Two"] if network in ("x", "threads", "bluesky", "mastodon") else ["One"]
     title = "Hello" if network == "tiktok" else ""
+    comment = "More" if network in ("linkedin", "instagram", "facebook") else ""
     post = outgoing(
-        *parts, network=network, title=title, media=[picture()], host_picture=server.host_picture
-    )
+        *parts, network=network, title=title, comment=comment, media=[picture(), picture()],
+        host_picture=server.host_picture,
+    )  # fmt: skip
+    parts += [comment] * bool(comment)
     [receipt] = await publish(start(network), post)
     assert (server.texts, receipt.url) == (parts, "https://social.example/post0")
     assert server.asked == ["createPost", "post"]

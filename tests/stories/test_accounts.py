@@ -77,6 +77,7 @@ async def test_a_campaign_reaches_its_live_links_on_three_accounts(team, x, buff
     link = "acme.com/bottle?utm_source={}&utm_medium=social&utm_campaign=bottle-launch"
     assert page.copy == f"Our bottle is here: {link.format('linkedin')}."
     assert f"{len(page.copy)} / 3,000" in page.text
+    assert "Link tracking added" in page.text
     assert f"For <@{WRITER}> to approve" in maya.text
 
     refusal = await (await thread.card("*Calendar*")).refusal("Approve all")
@@ -97,6 +98,20 @@ async def test_a_campaign_reaches_its_live_links_on_three_accounts(team, x, buff
     assert buffer.texts == [page.copy]
     assert x.texts == [f"Our bottle is here: {link.format('x')}."]
     assert buffer.asked.count("createPost") == buffer.asked.count("post") == 1
+
+
+async def test_given_words_get_tracked_links_and_their_card_says_so(team):
+    accounts = await accounts_card(team)
+    card = await team.draft("It is here: acme.com/bottle")
+    assert not await accounts.fill("Link tracking", domains="acme.com", words="s={network}")
+    tracked = await card.shows("Word for word, with link tracking added")
+    assert tracked.copy == "It is here: acme.com/bottle?s=x"
+    assert "changed after you saw it" in await card.refusal("Approve")
+
+    assert not await accounts.fill("Link tracking", domains="other.com")
+    await team.quiet()
+    (card,) = card.thread.posts()
+    assert (card.copy, "tracking" in card.text) == ("It is here: acme.com/bottle", False)
 
 
 async def test_another_account_needs_another_approval(team, buffer):

@@ -15,6 +15,7 @@ from tests.publishers.buffer import BufferServer
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
 from tests.publishers.webhook import WebhookServer
+from tests.publishers.x import XServer
 from tests.stories import test_publishing
 from tests.team import asked_of
 
@@ -56,7 +57,12 @@ async def with_a_comment(team, network):
 
 @pytest.mark.parametrize(
     ("service", "network"),
-    [(MastodonServer, "Mastodon"), (PostizServer, "LinkedIn"), (WebhookServer, "Facebook")],
+    [
+        (MastodonServer, "Mastodon"),
+        (PostizServer, "LinkedIn"),
+        (WebhookServer, "Facebook"),
+        (XServer, "X"),
+    ],
     indirect=["service"],
 )
 async def test_a_first_comment_follows_its_post_once_though_an_answer_is_lost(
@@ -82,6 +88,13 @@ async def test_buffer_is_given_the_comment_and_no_picture_that_instagram_refuses
     await card.click("Approve")
     await team.quiet()
     assert service.texts == [POST, COMMENT]
+
+    service.is_on_the_free_plan = True
+    card = await with_a_comment(team, "LinkedIn")
+    assert "Buffer sends it only on a paid plan" in card.text
+    await card.click("Approve")
+    reminder = await card.thread.card("a first comment needs a paid plan", "Posted")
+    assert (reminder.copy, len(service.texts)) == (POST + COMMENT, 2)
 
     tall = await team.draft(when="on Instagram", files=[picture("tall.png", 90, 160)])
     await tall.shows("Picture 1 is 90 × 160, and Instagram takes shapes from 4:5 to 1.91:1")
