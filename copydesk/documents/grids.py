@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copydesk.documents.archives import OLD_OFFICE, ZIP, is_locked, unpacked
-from copydesk.documents.decoding import decode
+from copydesk.documents.decoding import best_match
 from copydesk.documents.delimited import Line, delimited_lines
 from copydesk.documents.pdf import is_pdf
 from copydesk.documents.refusals import (
@@ -32,6 +32,8 @@ class Grid(NamedTuple):
     lines: Iterator[Line]
     # Its name in a workbook.
     sheet: str = ""
+    # Text that is not Unicode does not say which code page it is in.
+    is_a_guess: bool = False
 
 
 def read_grids(data: bytes) -> list[Grid]:
@@ -47,10 +49,12 @@ def read_grids(data: bytes) -> list[Grid]:
     if data.startswith((ZIP, OLD_OFFICE)):
         with or_damaged():
             return _sheets(unpacked(data, MAX_UNPACKED_BYTES) if data.startswith(ZIP) else data)
-    text = decode(data).rstrip("\0\x1a").lstrip("\ufeff")
+    match = best_match(data)
+    text = str(match).rstrip("\0\x1a").lstrip("\ufeff")
     if re.match(r"\s*<(?:!doctype|html|\?xml|table)", text, re.I):
         raise Unreadable("is a web page or XML, not a spreadsheet", SAVE_AS)
-    return [Grid(delimited_lines(text))]
+    is_certain = match.encoding.startswith("utf") or text.isascii()
+    return [Grid(delimited_lines(text), is_a_guess=not is_certain)]
 
 
 def _sheets(data: bytes) -> list[Grid]:

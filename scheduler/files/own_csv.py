@@ -9,6 +9,8 @@ HEADER = ("id", "network", "text", "at", "timezone", "state", "title", "is_threa
 # The public name of each of a post's extras. A CSV has their columns if any post has one.
 NAMES = {"preview": "preview", "slides": "slides", "script": "script", "comment": "first_comment"}
 EXTRAS = tuple(NAMES.values())
+# The last column. It tells what was edited in the file from what has changed in Slack since.
+STAMP = "as_exported"
 _FORMULA = re.compile(r"[\s\0\ufeff]*+[-=+@－＝＋＠﹣﹦﹢﹫−]| *+[\t\r\n]")
 
 

@@ -1,8 +1,10 @@
 """What a changed row does to its post."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from hashlib import sha256
+from typing import Literal, NamedTuple, Self
 
 from copydesk.access.members import Member
 from copydesk.accounts.roster import folded
@@ -12,7 +14,7 @@ from copydesk.errors import Refused
 from copydesk.posts import changes
 from copydesk.posts.post import Change, Post
 from copydesk.text.extras import Extras
-from copydesk.text.wording import shortened
+from copydesk.text.wording import listed, shortened
 from scheduler.files.parsing.sheet import Row, comparable, post_key
 
 # Whoever runs the command line. They may change any post, but approve none.
@@ -24,6 +26,7 @@ _SAID: dict[Step, str] = {
     "release": "is no longer on hold",
     "skip": "is skipped",
 }
+_STAMP = re.compile(r"v-(\w{8})-(\w{8})-(\w{8})")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Update:
     post: Post
     row: Row
     steps: tuple[Step, ...]
+    # What it replaces that was changed in Copydesk, and so is newer than the row may be.
+    undoes: tuple[str, ...] = ()
 
     def applied(self, by: Member, now: datetime) -> Post:
         post = self.post
@@ -44,13 +49,16 @@ class Update:
         parts = []
         for step in self.steps:
             if step == "reword":
-                parts.append(_difference(_all_of(row_of(post)), _all_of(_filled(row, post))))
+                old = row_of(post) if row.id else _untracked(post)
+                parts.append(_difference(_all_of(old), _all_of(_filled(row, post))))
             elif step == "move" and row.at:
                 was = post.when if post.at else "no date"
                 parts.append(f"{was} → {local_time(row.at, post.zone)}")
             else:
                 parts.append(_SAID[step])
-        return f"{post.name}: {'; '.join(parts)}." + " It needs approval again." * voids_approval
+        warning = f" ⚠️ This undoes a change to its {listed(self.undoes)} in Copydesk."
+        remarks = warning * bool(self.undoes) + " It needs approval again." * voids_approval
+        return f"{post.name}: {'; '.join(parts)}.{remarks}"
 
     def _after(self, step: Step, post: Post, by: Member, now: datetime) -> Post:
         row, seen = self.row, post.version
@@ -75,29 +83,66 @@ class Update:
                 return changes.skip(post, seen_version=seen, by=by, now=now)
 
 
+class _Digests(NamedTuple):
+    """Enough of a row to tell which of its parts have changed."""
+
+    words: str
+    time: str
+    state: str
+
+    @classmethod
+    def of(cls, row: Row, post: Post) -> Self:
+        parts = (_words(_filled(row, post)), _minute(row), row.state == "skipped")
+        return cls(*(sha256(repr(part).encode()).hexdigest()[:8] for part in parts))
+
+
+def stamp_of(post: Post) -> str:
+    """It begins with a letter, so that a spreadsheet leaves it as it is."""
+    return "-".join(["v", *_Digests.of(row_of(post).but(state=post.state), post)])
+
+
 def update_for(post: Post, before: Row, row: Row) -> Update | None:
     """Only what differs both from the row as it was, and from the post as it is."""
     if row.network != post.network:
         raise Refused("A post cannot change its network. To add a new post, empty the row's id.")
     if row.id and row.account and post.account and folded(row.account) != folded(post.account.name):
         raise Refused(f"To give {post.name} another account, choose Account on its card.")
-    mark = row.mark or ("cancelled" if row.state == "skipped" else None)
+    stamp = _STAMP.fullmatch(row.stamp)
+    was = _Digests(*stamp.groups()) if stamp else _Digests.of(before, post)
+    new, now = _Digests.of(row, post), _Digests.of(row_of(post), post)
+    mark = row.mark or ("cancelled" if row.state == "skipped" and new.state != was.state else None)
     if mark:
         if post.is_closed or mark == before.mark or (mark == "on hold" and post.hold):
             return None
         return Update(post, row, ("hold" if mark == "on hold" else "skip",))
-    now = row_of(post)
-    is_reworded = _words(_filled(row, post)) not in (_words(_filled(before, post)), _words(now))
+    present = (now.words, _Digests.of(_untracked(post), post).words)
+    is_reworded = new.words not in (was.words, *present)
     if is_reworded and row.id and any(_was(row, change) for change in post.history):
         raise Refused(f"{post.name} was reworded after this export. Export it again to edit it.")
+    is_moved = row.at and new.time not in (was.time, now.time)
     wanted: dict[Step, object] = {
         "unskip": before.mark == "cancelled" and post.state == "skipped",
         "reword": is_reworded,
-        "move": row.at and _minute(row) not in (_minute(before), _minute(now)),
+        "move": is_moved,
         "release": before.mark == "on hold" and post.hold,
     }
+    if row.id and not stamp:  # of an unknown age, so any change may have come after it
+        has_other_words = any(change.text_before for change in post.history)
+        has_another_time = any(change.action in ("moved", "snoozed") for change in post.history)
+    else:
+        has_other_words, has_another_time = was.words not in present, was.time != now.time
+    undoes = ["words"] * (is_reworded and has_other_words)
+    undoes += ["time"] * bool(is_moved and has_another_time)
     steps = tuple(step for step, is_wanted in wanted.items() if is_wanted)
-    return Update(post, row, steps) if steps else None
+    return Update(post, row, steps, tuple(undoes)) if steps else None
+
+
+def _untracked(post: Post) -> Row:
+    """Its row, with its links as a person wrote them."""
+    text, comment = post.text, post.extras.comment
+    for link, written in post.tracked_links:
+        text, comment = text.replace(link, written), comment.replace(link, written)
+    return row_of(post).but(text=text, extras=post.extras.but(comment=comment))
 
 
 def row_of(post: Post) -> Row:

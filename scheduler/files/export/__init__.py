@@ -12,6 +12,7 @@ from copydesk.posts.post import Post
 from scheduler.files import own_csv
 from scheduler.files.export import buffer
 from scheduler.files.export.ics import ics
+from scheduler.files.updates import stamp_of
 
 Format = Literal["json", "ics", "csv", "buffer"]
 
@@ -26,7 +27,8 @@ def export(posts: Sequence[Post], format: Format, now: datetime) -> bytes:
             extras = own_csv.EXTRAS * any(post.extras.pieces for post in posts)
             more = ("account", *extras) if extras or any(map(_account, posts)) else ()
             header = (*own_csv.HEADER, *more)
-            return _table(header, (_as_row(p)[: len(header)] for p in posts)).encode("utf-8-sig")
+            rows = ([*_as_row(post)[: len(header)], stamp_of(post)] for post in posts)
+            return _table((*header, own_csv.STAMP), rows).encode("utf-8-sig")
         case "buffer":
             return _table(buffer.HEADER, buffer.upload(posts, now).rows).encode()
 

@@ -10,6 +10,7 @@ from copydesk.documents.grids import read_grids
 from copydesk.documents.refusals import SEND_LESS, Unreadable
 from copydesk.errors import Refused
 from copydesk.text.wording import listed, shortened
+from scheduler.files.own_csv import EXTRAS, STAMP
 from scheduler.files.parsing.cells import networks_in, read_networks
 from scheduler.files.parsing.columns import ROWS_ABOVE_HEADER, is_wordy, laid_out, written
 from scheduler.files.parsing.names import says_post
@@ -48,7 +49,7 @@ def open_calendar(data: bytes, name: str, header_row: int | None = None) -> Tabl
         raise Refused(f"{name} {error.cause}. {error.advice}") from error
     if header_row and not table.header:
         raise Refused(f"Row {header_row} of {name} is empty, so it cannot be the header.")
-    return table.but(sheet=top.sheet, other_sheets=top.other_sheets)
+    return table.but(sheet=top.sheet, other_sheets=top.other_sheets, is_a_guess=top.is_a_guess)
 
 
 def read_calendar(
@@ -75,8 +76,15 @@ def read_calendar(
     notes = [] if table.body else ["There are no rows below the header."]
     if table.other_sheets:
         notes.append(f"Only the sheet “{table.sheet}” is read, not {_quoted(table.other_sheets)}.")
+    if table.is_a_guess:
+        notes.append(
+            "It is not saved as UTF-8, so I had to guess some of its letters. If any look wrong, "
+            "save it as “CSV UTF-8” or .xlsx, and import that."
+        )
     columns = zip(table.names(), layout.roles, table.samples(), strict=True)
-    if ignored := tuple(name for name, role, cells in columns if role == UNUSED and cells):
+    unused = (name for name, role, cells in columns if role == UNUSED and cells)
+    read_anyway = (*EXTRAS, STAMP) if table.is_ours else ()
+    if ignored := tuple(name for name in unused if name.lower() not in read_anyway):
         notes.append(f"Ignored columns: {_quoted(ignored)}.")
     return sheet.but(notes=(*notes, *sheet.notes))
 
@@ -100,7 +108,7 @@ def _first_rows(data: bytes, header_row: int | None) -> tuple[Table, Iterator[Li
         raise Unreadable("is empty", "Please check that it was saved with its rows.")
     table, grid = max(tops, key=lambda top: (_signs(top[0]), not top[0].layout.fault))
     others = [other.sheet for _, other in tops if other is not grid]
-    return table.but(sheet=grid.sheet, other_sheets=others), grid.lines
+    return table.but(sheet=grid.sheet, other_sheets=others, is_a_guess=grid.is_a_guess), grid.lines
 
 
 def _signs(table: Table) -> int:

@@ -10,7 +10,7 @@ from scheduler.files.parsing.cells import BLANK, FORMAT, URL, networks_in, ticke
 from scheduler.files.parsing.dates import WEEKDAY, Written, read_cell
 from scheduler.files.parsing.names import ASIDE, RANKS, Name, read_name
 from scheduler.files.parsing.sheet import BadCell
-from scheduler.files.parsing.table import Table
+from scheduler.files.parsing.table import Table, filled
 
 ROWS_ABOVE_HEADER = 50
 MAX_COLUMNS = 200
@@ -69,11 +69,11 @@ def _header_row(lines: Sequence[Line]) -> int:
     for n, line in enumerate(top, 1):
         kinds = _kinds(line)
         needed = [{"text"}, {"date", "time"}, {"network", "account"}]
-        score = (sum(bool(kinds & each) for each in needed), len(kinds), _filled(line))
+        score = (sum(bool(kinds & each) for each in needed), len(kinds), filled(line))
         if score > most and _may_be_header(top[:n], table):
             best, most = line.number, score
     # Above data with no header, a title or a remark is narrower than the data.
-    widest = max(map(_filled, top), default=0)
+    widest = max(map(filled, top), default=0)
     return best if most[0] or 2 * most[2] > widest else 0
 
 
@@ -91,7 +91,7 @@ def _may_be_header(top: Sequence[Line], table: Table) -> bool:
     # Dates above it are a report's own ("Exported: …") only if it names the column of dates.
     kinds = _kinds(line)
     return bool(kinds & {"date", "time"} or {"text", "network"} <= kinds) or not any(
-        is_data(each) and 2 * _filled(each) > _filled(line) for each in above
+        is_data(each) and 2 * filled(each) > filled(line) for each in above
     )
 
 
@@ -120,6 +120,9 @@ def _roles(table: Table) -> list[str]:
                     roles[n] = role
                     break
     if not header:
+        serials = (n for n, cells in enumerate(samples) if _most(cells, _is_a_recent_serial))
+        if "date" not in roles and (n := next(serials, -1)) >= 0:
+            roles[n] = "date"
         free = (n for n, role in enumerate(roles) if role == UNUSED and _fits("text", samples[n]))
         if (n := max(free, key=lambda n: len("".join(samples[n])), default=-1)) >= 0:
             roles[n] = "text"
@@ -175,13 +178,15 @@ def _is_date(cell: str) -> bool:
     return bool(written(cell).day) and not re.fullmatch(r"\d+(?:[.,]\d+)?", cell)
 
 
+def _is_a_recent_serial(cell: str) -> bool:
+    """A date as Excel stores it. A file with no header has no columns of figures to mistake."""
+    day = written(cell).day
+    return bool(day and day.year in range(2020, 2040))
+
+
 def _kinds(line: Line) -> set[str]:
     names = filter(None, map(read_name, line.cells[:MAX_COLUMNS]))
     return {"network" if ":" in name.role else name.role for name in names}
-
-
-def _filled(line: Line) -> int:
-    return sum(bool(cell.strip()) for cell in line.cells)
 
 
 def _most(cells: Sequence[str], test: Callable[[str], bool]) -> bool:

@@ -69,7 +69,12 @@ def read_name(cell: str) -> Name | None:
         return None
     # An explanation may follow the name: "Date - Intl. format or prompt".
     whole = REMARK.sub("", plain(cell))
-    return _name(whole, is_loose=False) or _name(re.split(r" [-–—] |: ", whole)[0], is_loose=True)
+    name = _name(whole, is_loose=False) or _name(re.split(r" [-–—] |: ", whole)[0], is_loose=True)
+    # It may also stand on the cell's next line, or after a gap. One word there is part of the name.
+    first, *rest = re.split(r"\s{2,}|\n", cell[:120].strip(), maxsplit=1)
+    if not name and rest and len(rest[0].split()) > 2:
+        return _name(REMARK.sub("", plain(first)), is_loose=True)
+    return name
 
 
 def plain(cell: str) -> str:

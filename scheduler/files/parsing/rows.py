@@ -10,7 +10,7 @@ from copydesk.calendar.layout import UNUSED
 from copydesk.documents.delimited import Line
 from copydesk.networks import NETWORKS
 from copydesk.text.wording import listed, shortened
-from scheduler.files.own_csv import extras_in, unescaped
+from scheduler.files.own_csv import STAMP, extras_in, unescaped
 from scheduler.files.parsing import cells as says
 from scheduler.files.parsing.cells import BLANK, YES, tidy
 from scheduler.files.parsing.sheet import (
@@ -124,7 +124,8 @@ class RowReader:
         networks = self._networks_of(number, cells, texts)
         at, zone = times.read(number, cells)
         own = {"id": cells.get("id") or None, "state": cells.get("status") or None} if ours else {}
-        extras = extras_in(self._by_name(line)) if ours else None
+        by_name = self._by_name(line) if ours else {}
+        extras, stamp = extras_in(by_name), by_name.get(STAMP, "").strip()
         is_thread = bool(YES.fullmatch(cells.get("thread", "")))
         rows = []
         for id, account in _with_accounts(networks, cells):
@@ -138,7 +139,8 @@ class RowReader:
                 Row(
                     number=number, network=network.id, text=text, title=title, at=at, zone=zone,
                     is_thread=is_thread and (ours or network.has_threads), account=account,
-                    key=post_key(network.id, title, text, at, account), extras=extras, **own,
+                    key=post_key(network.id, title, text, at, account), extras=extras,
+                    stamp=stamp, **own,
                 )
             )  # fmt: skip
         return rows
@@ -148,7 +150,8 @@ class RowReader:
         if self._is_ours and cells.get("network") in NETWORKS:
             return [cells["network"]]
         named, unknown = says.networks_in(cells.get("network", ""))
-        for role, cell in cells.items():
+        # Sorted, so that the posts' numbers do not depend on the order of the columns.
+        for role, cell in sorted(cells.items()):
             if role.startswith("tick:") and (is_ticked := says.ticked(cell)) is not False:
                 if is_ticked is None:
                     raise BadCell(f"“{shortened(cell, 40)}” is not a tick, such as yes or TRUE.")
@@ -157,7 +160,7 @@ class RowReader:
             raise says.unknown_network(cells["network"])
         for name in unknown:
             self._note(number, f"“{shortened(name, 40)}” is left out, as it is no network I know")
-        networks = named or [*filter(None, texts), *self._networks * ("" in texts)]
+        networks = named or [*filter(texts.__contains__, NETWORKS), *self._networks * ("" in texts)]
         if not networks:
             raise BadCell("It names no network that Copydesk knows.")
         for id in sorted(texts.keys() - {"", *networks}):

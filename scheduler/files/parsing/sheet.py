@@ -31,6 +31,7 @@ class Row(Value):
     # Only from Copydesk's own CSV. Anyone can edit that, so a state is no proof of approval.
     id: str | None = None
     state: str | None = None
+    stamp: str = ""
     mark: Mark | None = None
     key: str
 

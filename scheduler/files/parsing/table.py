@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Self
 
 from copydesk.calendar.layout import MAY_REPEAT, ROLES, UNUSED, Layout, letter
@@ -24,6 +24,8 @@ class Table(Value):
     # Its name in a workbook, and those of the sheets that are not read.
     sheet: str = ""
     other_sheets: tuple[str, ...] = ()
+    # Whether its encoding had to be guessed.
+    is_a_guess: bool = False
 
     @property
     def header(self) -> list[str]:
@@ -50,6 +52,8 @@ class Table(Value):
     def samples(self) -> list[list[str]]:
         """The first cells of each column that are not empty."""
         body = self.body
+        if not self.layout.header_row:  # any titles are then in the body
+            body = list(dropwhile(lambda line: filled(line) < 2, body)) or body
         columns = (
             (line.cells[n] for line in body[:500] if n < len(line.cells))
             for n in range(len(self.layout.roles))
@@ -84,6 +88,10 @@ class Table(Value):
                 if plain(each).casefold() == plain(name).casefold():
                     return position
         raise Refused(f"There is no column “{name}”. There are {listed(self.names()[:30])}.")
+
+
+def filled(line: Line) -> int:
+    return sum(bool(cell.strip()) for cell in line.cells)
 
 
 def _role(name: str) -> str:

@@ -51,7 +51,13 @@ def lines(name, content):
 @pytest.mark.parametrize(
     ("text", "encodings"),
     [
-        ("It’s €9 at the café – “cheap”.", "utf-8 utf-8-sig utf-16 utf-32"),
+        ("It’s €9 at the café – “cheap”.", "utf-8 utf-8-sig utf-16 utf-32 utf-16-le utf-16-be"),
+        ("Date,Text", "utf-16-le utf-16-be"),
+        ("Lunedì: il caffè è pronto", "utf-8"),
+        ("Ελάτε να δείτε το νέο μας εργαστήριο", "cp1253"),
+        ("Zapraszamy na świąteczną wyprzedaż", "cp1250"),
+        ("Schöne Grüße aus der Töpferei", "cp1252"),
+        ("Découvrez la collection d’été, déjà très demandée", "cp1252 mac_roman"),
         ("It’s €9 at the café – “cheap”.", "cp1252"),
         ("Informações e promoção", "cp1252"),
         ("Price: £9", "cp1252"),

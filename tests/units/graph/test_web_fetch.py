@@ -131,7 +131,7 @@ async def test_a_name_is_resolved_once_and_gets_no_cookie_or_proxy(web, monkeypa
         ({"body": gzip.compress(b"a" * 10**6), "headers": {"Content-Encoding": "gzip"}}, "larger"),
         ({"body": b"not gzip", "headers": {"Content-Encoding": "gzip"}}, "broken"),
         ({"content_type": "image/png"}, "not a web page"),
-        ({"body": bytes(range(32)), "content_type": "application/octet-stream"}, "not text"),
+        ({"body": bytes(range(256)), "content_type": "application/octet-stream"}, "not text"),
         ({"body": b"%PDF-1.4 cut", "content_type": "application/pdf"}, "damaged"),
         ({"body": b"<body><script>render()</script></body>"}, "no readable text"),
         ({}, "no readable text"),

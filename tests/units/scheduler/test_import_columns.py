@@ -147,3 +147,15 @@ def test_every_sample_is_read_whole():
         "per-network-captions": ["linkedin", "instagram"], "publer": ["bluesky"] * 2,
     }  # fmt: skip
     assert all(at and " " in text for rows in found.values() for _, at, text in rows)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "46511.4166667,New tea",
+        f"# Exported: 2027-02-18\n# Source: our planner\n{AT},New tea",
+        f'"Date\nin any usual format",Text\n{AT},New tea',
+    ],
+)
+def test_dates_are_found_as_serials_below_remarks_and_under_an_explained_name(text):
+    assert posts(text, network="x") == [("x", AT, "New tea")]

@@ -102,5 +102,36 @@ async def test_our_export_edited_updates_by_id_and_a_stale_one_undoes_no_edit(st
         FRIDAY,
         "2031-05-11 10:00,X,Happy Sunday!",
     ]
-    assert "reworded after this export" in (await bring(store, data)).notes[0]
-    assert (await calendar(store))[0].endswith(",Tea")
+    before, again = await calendar(store), await bring(store, data)
+    assert (again.updates, await calendar(store)) == ([], before)
+
+
+async def change_in_slack(store, **changes):
+    async def change(tx):
+        tx.put((await tx.scan(Post, "all"))[0].but(**changes))
+
+    await store.run(change)
+
+
+async def test_an_old_export_changes_only_what_was_edited_in_it(store):
+    await change_in_slack(store, state="skipped")
+    data = export(await store.scan(Post, "all"), "csv", datetime.now(UTC))
+    await change_in_slack(store, state="draft", text="Tea", at=datetime(2031, 5, 1, tzinfo=UTC))
+    assert not (await bring(store, data)).updates
+
+    (moved,) = (await bring(store, data.replace(b"-04T", b"-02T"))).updates
+    assert (await calendar(store))[0] == "2031-05-02 10:00,X,Tea"
+    assert "This undoes a change to its time" in moved.described(moved.post)
+    (reworded,) = (await bring(store, data.replace(b"teh", b"the"))).updates
+    assert (await calendar(store))[0] == TEA.replace("teh", "the").replace("-04", "-02")
+    assert "This undoes a change to its words" in reworded.described(reworded.post)
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+async def test_a_correction_warns_of_an_edit_that_it_undoes_but_not_of_tracking(store, is_edited):
+    await bring(store, [f"{TEA} a.test/t", CUPS, FRIDAY])
+    text = f"Our {'green' if is_edited else 'spring'} tea is back in teh shop a.test/t?s=x"
+    await change_in_slack(store, text=text, tracked_links=[("a.test/t?s=x", "a.test/t")])
+    (update,) = (await bring(store, [f"{TEA.replace('teh', 'the')} a.test/t"])).updates
+    assert ("undoes" in update.described(update.post)) == is_edited
+    assert "?s=x" not in update.described(update.post)

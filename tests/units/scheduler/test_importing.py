@@ -77,7 +77,9 @@ def test_a_csv_reads_the_same_however_it_was_saved(encoding, separator, is_decla
         (7, "linkedin", "'=Tis"),
     ]
     assert utc(sheet) == ["2027-03-14 09:00", "2027-03-15 08:00"]
-    assert sheet.notes == ("Row 7: no time is given, so it is 09:00.",)
+    *about_the_file, last = sheet.notes
+    assert last == "Row 7: no time is given, so it is 09:00."
+    assert ["had to guess" in note for note in about_the_file] == [True] * (encoding == "cp1252")
 
 
 def test_a_chinese_calendar_in_gbk():
