@@ -33,14 +33,13 @@ async def teach(asked: Asked, request: Teach) -> None:
     pages = _addresses(asked) if request.from_links else []
     if not (typed or sources or pages):
         raise Refused("Give me the file or the page's address, in the same message.")
-    # Work in the same message is to draw on a paste, and cannot wait for a click.
-    is_a_paste = _is_long(typed) and not asked.comes_with_work
+    is_from_elsewhere = bool(sources or pages) or _may_be_someone_elses(asked, request)
     proposal = _proposal(asked, "teach").but(
         sources=[Source(text=typed)] * bool(typed) + sources,
         links=pages,
         scope=await own_scope(asked.tx, asked.thread) if request.only_this_channel else "",
-        needs_a_click=bool(sources or pages) or is_a_paste or _may_be_someone_elses(asked, request),
-        holds_up_work=asked.comes_with_work and not (sources or pages),
+        needs_a_click=is_from_elsewhere or _is_long(typed),
+        holds_up_work=asked.comes_with_work and not is_from_elsewhere,
     )
     await propose(asked.tx, proposal)
 

@@ -60,6 +60,9 @@ def proposal_card(proposal: Proposal | None, brand: str) -> Message:
 def _failure(proposal: Proposal, cancel: Block) -> Message:
     summary = "I could not finish that, so the brand kit has not changed."
     kept = "I kept what you sent, so you need only click Retry."
+    if proposal.wants == "compare":
+        summary = "I could not compare that with what was taught while it waited."
+        kept = "The kit holds both. Click Retry to look for entries that disagree."
     if 0 < proposal.parts_read < proposal.parts:
         kept += f" {proposal.parts_read} of {proposal.parts} parts are already read."
     retry = button("Retry", _press("retry_proposal", proposal), "primary")
@@ -83,6 +86,8 @@ def _preview(proposal: Proposal, brand: str, cancel: Block) -> Message:
     blocks += rows([line(words(remark)) for remark in proposal.remarks])
     if any(e and e.kind in ("fact", "banned", "limit") for x in edits for e in (x.old, x.new)):
         blocks.append(note(RECHECKED))
+    if proposal.serves_its_thread:
+        blocks.append(note("The writing in this thread already uses these. Apply keeps them."))
     turns: dict[str, tuple[Verb, int]] = {
         "Previous": ("proposal_back", page - 1),
         "Next": ("proposal_on", page + 1),

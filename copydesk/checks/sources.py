@@ -20,6 +20,7 @@ from copydesk.checks.verification import Verification, brought_up_to_date, dossi
 from copydesk.kit.corrections import outdated_by
 from copydesk.kit.entries import Entry, texts, with_limits
 from copydesk.kit.history import corrections_since
+from copydesk.kit.proposals import with_pasted
 from copydesk.kit.records import (
     as_they_apply_in,
     corrections_for,
@@ -97,7 +98,7 @@ async def brief_of(reader: StoreReader, post: Post) -> str:
 async def rules_for(
     reader: StoreReader, thread: str, network: str, brief: str, *, word_for_word: bool = False
 ) -> Rules:
-    entries = await entries_for_checks(reader, thread)
+    entries = await with_pasted(reader, thread, await entries_for_checks(reader, thread))
     facts = [entry for entry in entries if entry.kind == "fact"]
     campaign = await reader.get(Campaign, thread)
     sources = [

@@ -8,8 +8,9 @@ from copydesk.conversations.request_records import Done
 from copydesk.errors import Refused
 from copydesk.kit import changes
 from copydesk.kit.edits import Edit
-from copydesk.kit.entries import Entry
+from copydesk.kit.entries import REPLACEABLE, Entry
 from copydesk.kit.history import last_change
+from copydesk.kit.overtaken import compare_later
 from copydesk.kit.proposals import Proposal, drop_parts, save, still_open
 from copydesk.kit.rechecking import may_cost_an_approval
 from copydesk.kit.records import KitCard, entries_by_key, entries_in_force, load_kit
@@ -28,7 +29,7 @@ async def replaceable(reader: StoreReader, proposal: Proposal) -> list[Entry]:
         entries: Sequence[Entry] = (await load_kit(reader, proposal.scope)).entries
     else:
         entries = await entries_in_force(reader, proposal.thread)
-    return [e for e in entries if e.kind in ("fact", "voice", "audience", "lesson", "reviewer")]
+    return [e for e in entries if e.kind in REPLACEABLE]
 
 
 async def settle(tx: Transaction, id: str, edits: Sequence[Edit]) -> None:
@@ -50,7 +51,8 @@ async def settle(tx: Transaction, id: str, edits: Sequence[Edit]) -> None:
     is_risky = proposal.needs_a_click or any(edit.is_a_change for edit in kept)
     if is_risky or await may_cost_an_approval(tx, since):
         roll_back()
-        await save(tx, proposal.but(state="shown", message=""))
+        newest = (await load_kit(tx, proposal.edits[0].scope)).last_number
+        await save(tx, proposal.but(state="shown", message="", compared_up_to=newest))
         return
     left_out = [edit.new.text for edit in proposal.edits if edit.new and not edit.is_kept]
     unsaid = [f"I left out “{shortened(text, 200)}”" for text in left_out[:_LEFT_OUT_NAMED]]
@@ -95,6 +97,7 @@ async def accept(tx: Transaction, id: str, seen_version: int, by: Member) -> Non
     if not (kept := [edit for edit in proposal.edits if edit.is_kept]):
         raise Refused("Everything is left out, so there is nothing to apply.")
     await _require_unchanged(tx, proposal)
+    await compare_later(tx, proposal, by)
     card = await changes.commit(tx, id, proposal.thread, kept, by)
     tx.delete(proposal)
     await changes.report(tx, card.but(applied_by=by.id), by)

@@ -14,6 +14,8 @@ Kind = Literal[
 ]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
+# A newer entry can contradict one of these.
+REPLACEABLE: tuple[Kind, ...] = ("fact", "voice", "audience", "lesson", "reviewer")
 
 MAX_ENTRY_CHARACTERS = 3000
 _NETWORK = "|".join(sorted(NETWORK_BY_NAME, key=len, reverse=True))

@@ -1,5 +1,6 @@
 """A request about the kit, from when it is stored until a model has read it and it is decided."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -8,7 +9,7 @@ from copydesk.conversations.history import KEPT_FOR
 from copydesk.conversations.request_records import Done
 from copydesk.errors import Refused
 from copydesk.kit.edits import Edit
-from copydesk.kit.entries import Kind
+from copydesk.kit.entries import Entry, Kind
 from copydesk.outbox.views import show
 from copydesk.store import Record, Store, StoreReader, Transaction, Value
 
@@ -29,7 +30,8 @@ class Proposal(Record):
     thread: str
     by: Member
     at: datetime
-    wants: Literal["teach", "forget", "show", "undo"]
+    # Compare: entries that were just applied, with those taught while their preview waited.
+    wants: Literal["teach", "forget", "show", "undo", "compare"]
     state: Literal["open", "failed", "shown", "cancelled"] = "open"
     # The person's message, and for forgetting or showing, its subject.
     message: str = ""
@@ -48,6 +50,8 @@ class Proposal(Record):
     parts: int = 0
     parts_read: int = 0
     edits: tuple[Edit, ...] = ()
+    # The number of its kit's newest entry when the model compared the two.
+    compared_up_to: int = 0
     remarks: tuple[str, ...] = ()
     failure: str = ""
     # A button carries the one that it showed.
@@ -60,8 +64,15 @@ class Proposal(Record):
         """What is said in a thread keeps its order, and never waits for a long document."""
         return f"{self.id}:alone" if self.needs_a_click else self.thread
 
+    @property
+    def serves_its_thread(self) -> bool:
+        """The writing that came with a paste draws on it, while the kit waits for a click."""
+        return self.state == "shown" and self.needs_a_click and self.holds_up_work
+
     def indexes(self) -> dict[str, float]:
         expires = {"expires": (self.at + KEPT_FOR).timestamp()}
+        if self.serves_its_thread:
+            return expires | {f"serves:{self.thread}": self.at.timestamp()}
         if self.state != "open":
             return expires
         queues = ["open", f"open:{self.lane}", *[f"awaited:{self.thread}"] * self.holds_up_work]
@@ -118,6 +129,15 @@ async def until_taught(store: Store, thread: str) -> None:
     async for _ in store.changes(Proposal, every=0.5):
         if not await store.count(Proposal, f"awaited:{thread}"):
             return
+
+
+async def with_pasted(reader: StoreReader, thread: str, entries: Sequence[Entry]) -> list[Entry]:
+    """The entries as they will be once this thread's pastes are applied. No limit changes yet."""
+    for proposal in await reader.scan(Proposal, f"serves:{thread}"):
+        edits = [e for e in proposal.edits if e.is_kept and e.new and e.new.kind != "limit"]
+        replaced = {edit.old for edit in edits}
+        entries = [*(e for e in entries if e not in replaced), *(e.new for e in edits if e.new)]
+    return list(entries)
 
 
 async def parts_of(reader: StoreReader, id: str) -> list[Part]:

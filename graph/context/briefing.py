@@ -12,6 +12,7 @@ from copydesk.campaigns.posting_times import for_writers
 from copydesk.checks.sources import OUR_ANSWER, THE_THREAD, Document, thread_documents
 from copydesk.kit.edit_lessons import Fix, fixes_in
 from copydesk.kit.entries import Entry, texts
+from copydesk.kit.proposals import with_pasted
 from copydesk.kit.records import entries_for
 from copydesk.text.relevance import most_relevant, sentences
 from graph.context.prompt_budget import best_passages, rooms_for, shared_out, size
@@ -48,7 +49,7 @@ class Briefing:
 
 async def briefing_for(services: Services, thread: str, brief: str, focus: str = "") -> Briefing:
     store = services.store
-    entries = await entries_for(store, thread)
+    entries = await with_pasted(store, thread, await entries_for(store, thread))
     brief = for_writers(brief, await store.get(Campaign, thread))
     topic = f"{brief} {focus}"
     facts = [entry for entry in entries if entry.kind == "fact"]

@@ -9,7 +9,7 @@ import structlog
 from copydesk.campaigns.campaign import Turn
 from copydesk.errors import Refused
 from copydesk.keyed_tasks import KeyedTasks
-from copydesk.kit import deciding
+from copydesk.kit import deciding, overtaken
 from copydesk.kit.edits import Edit
 from copydesk.kit.proposals import Part, Proposal, Source, parts_of, save, still_open
 from copydesk.kit.records import entries_by_key
@@ -58,7 +58,7 @@ class KitKeeper:
         """Leaves it applied, refused, failed or waiting for a click."""
         id, thread = proposal.id, proposal.thread
         turn = Turn(id=f"{id}:kit", thread=thread, by=proposal.by, at=proposal.at, kind="message")
-        work = self._teach if proposal.wants == "teach" else self._find
+        work = {"teach": self._teach, "compare": self._compare}.get(proposal.wants, self._find)
         try:
             async with self._tracer.recording(turn):
                 await work(Asker(self._model, self._settings, self._store, proposal), proposal)
@@ -91,6 +91,11 @@ class KitKeeper:
             if known == seen:
                 break
         await self._store.run(deciding.settle, proposal.id, matched)
+
+    async def _compare(self, asker: Asker, proposal: Proposal) -> None:
+        known = await overtaken.taught_meanwhile(self._store, proposal)
+        matched = await with_replacements(asker, proposal.edits, known, "")
+        await self._store.run(overtaken.show_conflicts, proposal.id, matched)
 
     async def _cut_into_parts(self, asker: Asker, proposal: Proposal) -> None:
         sources, remarks = list(proposal.sources), []

@@ -30,6 +30,8 @@ class Call:
     temperature: float | None = None
     # Given the tokens of each reply, when it is not yet known which campaign pays for them.
     on_spent: Callable[[int], None] | None = None
+    # False for a check, which must still run when its campaign has spent its tokens.
+    stops_at_budget: bool = True
 
 
 class Reply(NamedTuple):

@@ -148,9 +148,8 @@ class Model:
             if refusal:
                 note_retry("format", f"Stepping down to {form}.")
             try:
-                reply = await self._retried(
-                    call.thread, partial(self._call_and_count_tokens, call, form)
-                )
+                request = partial(self._call_and_count_tokens, call, form)
+                reply = await self._retried(call.thread, request, call.stops_at_budget)
                 break
             except ModelFailure as failure:
                 if not failure.is_about_the_request or form == forms[-1]:
@@ -190,11 +189,14 @@ class Model:
             raise ModelFailure("The model's reply broke off.", transient=True)
         return reply
 
-    async def _retried(self, thread: str, request: Callable[[], Awaitable[T]]) -> T:
+    async def _retried(
+        self, thread: str, request: Callable[[], Awaitable[T]], stops_at_budget: bool = True
+    ) -> T:
         for attempt in count(1):
             try:
                 async with self._slots:
-                    await self._require_budget(thread)
+                    if stops_at_budget:
+                        await self._require_budget(thread)
                     return await request()
             except ModelFailure as failure:
                 log.warning(str(failure), thread=thread, server_said=failure.detail)

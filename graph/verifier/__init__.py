@@ -74,7 +74,9 @@ class Verifier:
                 raise UnusableReply(f"had no exact quotation for sentence {misquoted[0]}")
 
         room = 500 + sum(200 + 4 * len(sentence.text) for sentence in sentences)
-        call = Call(thread, asked, min(room, 12_000), on_spent=self._on_spent)
+        call = Call(
+            thread, asked, min(room, 12_000), on_spent=self._on_spent, stops_at_budget=False
+        )
         return list((await self._model.ask(call, Accounts, check)).findings(sentences, passages))
 
 

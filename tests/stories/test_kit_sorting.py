@@ -217,3 +217,31 @@ async def test_a_post_asked_for_with_a_sheet_waits_for_the_sheet(team):
     hold.release()
     await thread.card("*Post 1")
     assert "It hums." in team.requests("creator")[0].messages[-1]["content"]
+    assert (await kit(team), thread.posts()[0].marked) == ([], [])
+    await team.written("one post on X about our lamp")
+    assert "It hums." not in team.requests("creator")[-1].messages[-1]["content"]
+    await thread.apply("already uses these")
+    assert ("fact", "It hums.") in await kit(team)
+
+
+@pytest.mark.parametrize("then", ["they disagree", "they agree", "the model is down"])
+async def test_two_previews_that_waited_together_are_compared(team, then):
+    first, second = [
+        await (await team.mention("", files=[("sheet.md", text)])).card(button="Apply")
+        for text in (b"The kettle costs $79", b"The kettle costs $89")
+    ]
+    await first.click("Apply")
+    await first.shows("Applied by")
+    if then == "the model is down":
+        team.model.script(HttpError(401), when=asked_of("kit matcher"))
+    answers(team, "matcher", replacements=[{"old": 1, "new": 2}] * (then == "they disagree"))
+    await second.click("Apply")
+    assert len(await kit(team)) == 2, "the click does only what it showed"
+    if then == "they disagree":
+        await second.thread.apply("Replace “The kettle costs $79” with “The kettle costs $89”")
+        assert await kit(team) == [("fact", "The kettle costs $89")]
+    elif then == "they agree":
+        assert len(second.thread.cards()) == 1
+    else:
+        await (await second.thread.card("could not compare")).click("Retry")
+        await second.thread.card("Nothing in the two disagrees")

@@ -180,3 +180,12 @@ async def test_turning_it_off_releases_what_waits_and_the_card_says_so(team):
     await card.shows("Checked by the rules only")
     (post,) = await thread_posts(team.store, card.thread.id)
     assert post.is_ready(team.clock())
+
+
+async def test_an_edit_is_still_verified_when_the_thread_has_spent_its_budget(team):
+    await team.teach(STEEL)
+    finds(team, TITANIUM)
+    card = await team.written()
+    await team.start(copydesk_verify=None, copydesk_token_budget=1)
+    await card.fill("Edit", copy0="Pure titanium.")
+    await card.shows("This conflicts with the brand kit")
