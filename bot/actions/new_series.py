@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from bot.actions.asked import Asked
 from bot.actions.handlers import handler
-from bot.actions.work import keep_material
+from bot.actions.material import keep_material
 from copydesk.access.members import require_full_member
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import Timing

@@ -6,8 +6,9 @@ from datetime import datetime, time, timedelta
 
 from bot.actions.asked import Asked
 from bot.actions.handlers import handler
+from bot.actions.material import keep_material
 from bot.actions.new_series import address_in
-from bot.actions.work import keep_material
+from copydesk.access.members import require_full_member
 from copydesk.access.visibility import may_show
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import day_name, instant, local_time
@@ -27,6 +28,7 @@ from scheduler.pauses import holds
 
 @handler
 async def show_series(asked: Asked, _: ShowSeries) -> None:
+    require_full_member(asked.by, "list the series and feeds")
     await asked.tx.find(SeriesList, asked.id)
     asked.tx.put(SeriesList(id=asked.id, at=asked.tx.now))
     await show(asked.tx, asked.id, asked.thread, "series_list", asked.id)
@@ -35,7 +37,7 @@ async def show_series(asked: Asked, _: ShowSeries) -> None:
 @handler
 async def change_series(asked: Asked, request: ChangeSeries) -> None:
     tx = asked.tx
-    series = await series_meant(tx, asked.thread, request.series)
+    series = await series_meant(tx, asked.thread, request.series, asked.by)
     if request.content and not await may_show(tx, asked.thread, series.thread):
         raise Refused("What is said here is private. Tell me in the thread where that began.")
     request = request.but(address=request.address and address_in(asked, request.address))
@@ -55,7 +57,9 @@ async def change_series(asked: Asked, request: ChangeSeries) -> None:
 
 @handler
 async def steer_series(asked: Asked, request: SteerSeries) -> None:
-    await steer(asked, await series_meant(asked.tx, asked.thread, request.series), request)
+    await steer(
+        asked, await series_meant(asked.tx, asked.thread, request.series, asked.by), request
+    )
 
 
 async def steer(asked: Asked, series: Series, request: SteerSeries) -> None:
@@ -76,6 +80,11 @@ async def steer(asked: Asked, series: Series, request: SteerSeries) -> None:
 
 async def _hold(asked: Asked, series: Series, request: SteerSeries) -> None:
     until, doubt = _until(asked, series, request)
+    if lifecycle.ends_sooner(series, until):
+        posts = await lifecycle.posts_it_holds(asked.tx, series)
+        warning = "Until you click, the longer hold stays in place."
+        if not await asked.may_change(request, "Shorten the hold on", posts, warning):
+            return
     held = await lifecycle.hold(asked.tx, series, until, asked.by)
     ends = day_name(series.plan.timing.day_of(until)) if until else "further notice"
     also = f"So is what it has drafted: {counted(len(held), 'post')}. Approvals stay." * bool(held)

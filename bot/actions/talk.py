@@ -13,6 +13,7 @@ from scheduler.pauses.pausing import pause_over
 HELP = """I plan, write and schedule social posts, and nothing goes out until you approve it. Try:
 • Launch our smart bottle: 6 posts on X and LinkedIn, Tue and Thu at 9am
 • Post this on X in 10 minutes, word for word: Offline mode has landed!
+• A tip every Friday on LinkedIn, keep it going
 • Remember: our bottle costs $49. Never say revolutionary.
 • What is going out next week?
 • In a campaign's thread: move the launch two days, hold the LinkedIn ones, or export ics

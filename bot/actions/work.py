@@ -1,9 +1,13 @@
 """Requests that become a turn of the graph. Whatever can be refused without it is refused here."""
 
+from dataclasses import replace
+
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
 from bot.actions.brakes import hold
 from bot.actions.finding import is_being_written, posts_meant
 from bot.actions.handlers import handler
+from bot.actions.material import keep_material
+from bot.actions.series import steer
 from bot.inbox.arrivals import queue_stop_again
 from copydesk.access.members import require_teammate
 from copydesk.accounts.roster import roster_of
@@ -12,7 +16,6 @@ from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Campaign, Turn, queue_turn
 from copydesk.campaigns.plans import thread_plans
 from copydesk.campaigns.requested_work import sketch_for
-from copydesk.checks.sources import Document, document_id, save_documents
 from copydesk.errors import Question, Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts import changes
@@ -26,13 +29,13 @@ from copydesk.requests import (
     PostExactly,
     Research,
     Rewrite,
+    SteerSeries,
     StopWriting,
     Work,
     Write,
 )
+from copydesk.series.finding import thread_series
 from copydesk.text.passages import quoted_from
-
-QUOTED = "the quoted message"
 
 
 @handler
@@ -108,6 +111,10 @@ async def stop_writing(asked: Asked, _: StopWriting) -> None:
         await asked.say("I will stop as soon as I have read the message before this.")
     elif any(p.approved_by and not p.is_closed for p in await thread_posts(tx, asked.thread)):
         await hold(asked, Hold())
+    elif going := [each for each in await thread_series(tx, asked.thread) if each.state == "on"]:
+        for each in going:
+            own = replace(asked, id=f"{asked.id}:{each.id}") if each != going[0] else asked
+            await steer(own, each, SteerSeries(to="hold"))
     else:
         words = "Nothing is being written here, and this thread has no approved post to stop."
         await asked.say(words, PAUSE_EVERYTHING)
@@ -156,20 +163,3 @@ async def _queue(asked: Asked, turn: Turn) -> None:
     await queue_turn(asked.tx, turn)
     await keep_material(asked)
     await asked.note("work")
-
-
-async def keep_material(asked: Asked) -> None:
-    """Stores the message's files and quote as sources for claims.
-
-    Call it after the turn is queued, which refuses a guest in someone else's campaign.
-    """
-    said, thread = asked.material, asked.thread
-    for name, text in said.documents:
-        id = document_id(thread, name)
-        await save_documents(asked.tx, Document(id=id, thread=thread, name=name, text=text))
-    if said.quoted:
-        # A file replaces one of the same name, but earlier posts may rest on an earlier quote.
-        id = document_id(thread, f"{QUOTED}:{said.quoted}")
-        await save_documents(
-            asked.tx, Document(id=id, thread=thread, name=QUOTED, text=said.quoted)
-        )

@@ -134,8 +134,9 @@ def _presses(series: Series) -> dict[str, Press]:
             verbs["Check now" if series.feed else "Draft the next now"] = "now"
         verbs |= {"Change": "change", **({"Hold": "hold"} if series.state == "on" else {})}
         verbs["End"] = "end"
+    seen = series.version if series.state == "proposed" else series.instalments
     return {
-        label: Press(verb=f"series_{verb}", subject=series.id, seen=str(series.version))
+        label: Press(verb=f"series_{verb}", subject=series.id, seen=str(seen))
         for label, verb in verbs.items()
     }
 

@@ -1,6 +1,6 @@
 """Which series a place or a person may know of, and which one a request means."""
 
-from copydesk.access.members import Member
+from copydesk.access.members import Member, require_full_member
 from copydesk.access.visibility import may_show
 from copydesk.accounts.roster import folded
 from copydesk.errors import Question, Refused
@@ -28,14 +28,17 @@ async def series_shown_to(reader: StoreReader, viewer: str | Member) -> list[Ser
     ]
 
 
-async def series_shown_in(reader: StoreReader, thread: str) -> list[Series]:
-    """An ended one can be brought back only from its own threads."""
+async def series_shown_in(reader: StoreReader, thread: str, by: Member) -> list[Series]:
+    """Those that this person can name here. An ended one, only in its own threads."""
+    if not by.is_full:
+        return []
     ended = [s for s in await thread_series(reader, thread) if s.state == "ended" and s.approved_by]
     return [*await series_shown_to(reader, thread), *ended]
 
 
-async def series_meant(reader: StoreReader, thread: str, name: str) -> Series:
-    known = await series_shown_in(reader, thread)
+async def series_meant(reader: StoreReader, thread: str, name: str, by: Member) -> Series:
+    require_full_member(by, "decide about a series or a feed")
+    known = await series_shown_in(reader, thread, by)
     if not known:
         raise Refused("I know of no series or feed here. Ask me in the thread where it began.")
     own = {each.id for each in await thread_series(reader, thread)}

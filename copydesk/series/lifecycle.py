@@ -63,8 +63,8 @@ async def hold(tx: Transaction, series: Series, until: datetime | None, by: Memb
     """Any full member may. Its posts are held too, and are returned."""
     require_full_member(by, "hold a series or a feed")
     _require_begun(series)
-    if series.state == "held" and until and not (series.held_until and series.held_until <= until):
-        raise Refused(f"That {series.noun} is already on hold for longer. Resume it first.")
+    if ends_sooner(series, until) and series.stopped_by != by.id:
+        require_say(series, by)
     held = []
     for post in await open_posts(tx, series.id):
         if not post.hold or post.id in series.held_posts:
@@ -82,6 +82,11 @@ async def hold(tx: Transaction, series: Series, until: datetime | None, by: Memb
         rest=None,
     )
     return held
+
+
+def ends_sooner(series: Series, until: datetime | None) -> bool:
+    is_no_sooner = not until or (series.held_until and series.held_until <= until)
+    return series.state == "held" and not is_no_sooner
 
 
 async def posts_it_holds(tx: Transaction, series: Series) -> list[Post]:

@@ -1,6 +1,7 @@
 """When a series' next instalment goes out, and when it is drafted."""
 
 from datetime import datetime, time, timedelta
+from itertools import pairwise
 
 from copydesk.calendar.slots import USUAL_TIME, Timing, instant, slots
 from copydesk.errors import Question, Refused
@@ -9,6 +10,7 @@ from copydesk.series.records import Series
 
 LEAD = timedelta(days=3)
 _TUESDAY = 1
+_MINUTES_APART = 120
 _IN_EVERY_MONTH = 28
 
 
@@ -28,6 +30,9 @@ def standing_rule(timing: Timing, now: datetime) -> tuple[Timing, list[str]]:
     if not timing.times:
         chosen.append("the time")
         timing = timing.but(times=[USUAL_TIME])
+    minutes = sorted(at.hour * 60 + at.minute for at in timing.times)
+    if any(b - a < _MINUTES_APART for a, b in pairwise([*minutes, minutes[0] + 24 * 60])):
+        raise Refused("Each instalment needs time for its approval. Leave two hours between them.")
     if not (first := first_after(timing, now + TIME_TO_APPROVE)):
         raise Question("Those dates leave no time to post. When should it go out?")
     start = timing.start or timing.day_of(first)

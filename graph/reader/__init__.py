@@ -79,7 +79,7 @@ class MessageReader:
         on_spent: Callable[[int], None] | None,
     ) -> Reading:
         talk = await conversation_in(self._store, thread, said.at)
-        situation = await situation_in(self._store, thread)
+        situation = await situation_in(self._store, thread, said.by)
         call = partial(Call, thread, on_spent=on_spent)
         check = partial(_check, talk.own_words(said.text))
         if self._settings.has_a_small_model:

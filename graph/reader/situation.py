@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from copydesk.access.members import Member
 from copydesk.access.visible_posts import channel_posts
 from copydesk.accounts.records import Account
 from copydesk.accounts.roster import roster_of
@@ -72,7 +73,7 @@ class Situation:
         return "posts" if self.posts or self.begun else "new"
 
 
-async def situation_in(store: Store, thread: str) -> Situation:
+async def situation_in(store: Store, thread: str, by: Member) -> Situation:
     plan = await unstarted_plan(store, thread)
     begun = [
         each
@@ -97,7 +98,7 @@ async def situation_in(store: Store, thread: str) -> Situation:
         has_a_question=bool(talk and talk.question),
         brand=(await brand_of(store, thread)).name if await has_brands(store) else "",
         accounts=(await roster_of(store, thread)).accounts,
-        series=await series_shown_in(store, thread),
+        series=await series_shown_in(store, thread, by),
         own_series=[each.id for each in await thread_series(store, thread)],
     )
 

@@ -80,11 +80,13 @@ def _again(repeats: Repeated) -> Draft:
 
 async def _read_article(services: Services, thread: str, article: Article) -> None:
     """Many feeds hold only a summary, so its page is read too."""
-    text = article.text
+    page = ""
     if article.link:
         with suppress(WebFailure):
-            text = max(text, (await services.fetcher.fetch(article.link)).text, key=len)
-    lines = [f"Title: {article.title}", article.link and f"Link: {article.link}", text]
+            page = (await services.fetcher.fetch(article.link)).text
+    lines = [f"Title: {article.title}", article.link and f"Link: {article.link}"]
+    # The feed's own words stay, since the page may be a login form or a list of everything.
+    lines += [article.text, page * (len(page) > len(article.text))]
     document = Document(
         id=document_id(thread, THE_ARTICLE),
         thread=thread,

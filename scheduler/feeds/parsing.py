@@ -1,5 +1,6 @@
 """From a downloaded RSS or Atom file to its entries. Blocking."""
 
+import re
 from calendar import timegm
 from collections import Counter
 from hashlib import sha256
@@ -11,10 +12,13 @@ import lxml.html
 from lxml.etree import LxmlError
 from yarl import URL
 
+from copydesk.series.polling import UnreadableFeed
 from copydesk.series.records import Article
 from copydesk.text.wording import shortened, well_formed
 
 _TEXT = 6000
+# Before the first element. A few lines of them can expand to gigabytes.
+_OWN_ENTITIES = re.compile(rb"(?:[^<]|<(?![\w]|!ENTITY))*+<!ENTITY")
 _LONGEST_LINK = 1000
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _BREAKS = ("p", "br", "div", "li", "tr", "td", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -45,6 +49,8 @@ class Parsed(NamedTuple):
 
 def parse(body: bytes, url: str, charset: str | None) -> Parsed | None:
     """None if it is no feed."""
+    if _OWN_ENTITIES.match(body.replace(b"\0", b"")):
+        raise UnreadableFeed("Its file defines XML entities, which I do not expand.")
     headers = {"content-type": "application/xml" + (f"; charset={charset}" if charset else "")}
     # Given anything but a stream, it would fetch an address or open a file by itself.
     found = feedparser.parse(

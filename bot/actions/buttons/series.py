@@ -54,6 +54,8 @@ async def end(click: Click) -> None:
 @button("series_now")
 async def now(click: Click) -> list[str]:
     series = await _series(click.tx, click.press, click.by)
+    if not series.feed and series.instalments != click.press.version:
+        raise Refused("That one has been drafted already.")
     await lifecycle.hurry(click.tx, series, click.by)
     return ["I am reading it now. If it has anything new, you will see it in this channel."] * bool(
         series.feed and series.state == "on"

@@ -157,7 +157,10 @@ class Agency:
         for place in range(len(PLACES)):
             thread, empty = self.thread("ours", place), self.thread("ours", place, is_empty=True)
             rules = await rules_for(store, thread, "x", "")
-            talk, situation = Conversation(id=empty, at=self.now), await situation_in(store, empty)
+            talk, situation = (
+                Conversation(id=empty, at=self.now),
+                await situation_in(store, empty, LEAD),
+            )
             booking = await booked(store, thread, "x", START, self.now + timedelta(days=1))
             seen[f"kit {place}"] = await entries_for(store, thread)
             seen[f"checks {place}"] = rules.sources, rules.banned, rules.corrections
