@@ -63,6 +63,7 @@ async def repeat_post(asked: Asked, request: RepeatPost) -> None:
         series = _series(asked, plan, await last_change(tx))
     elif post:
         posts = posts or [PlannedPost(angle="", network=post.network, account=post.account)]
+        posts = [each.but(is_thread=post.is_thread, extras=post.extras.kinds) for each in posts]
         base, brief = _as_the_post(asked, post), await brief_of(tx, post)
         title = campaign.title or post.text
         plan = new_plan(title, brief, posts, request.when, base, tx.now)

@@ -12,7 +12,7 @@ from copydesk.campaigns.plans import PlannedPost
 from copydesk.errors import Question, Refused
 from copydesk.requests import ChangeSeries, SeriesPost
 from copydesk.series.records import CHANGE, Series, SeriesPlan
-from copydesk.series.rhythm import standing_rule
+from copydesk.series.rhythm import standing_rule, starts_later
 from copydesk.text.passages import quoted_from
 from copydesk.text.wording import shortened
 
@@ -79,7 +79,7 @@ def changed_plan(
         raise Refused("Only a feed has an address. To watch one, ask me for that.")
     if change.when:
         base = plan.timing
-        if change.when.replaces_days and base.start and base.start <= base.day_of(now):
+        if change.when.replaces_days and not starts_later(base, now):
             base = base.but(start=None)
         timing, assumed = _timing(change.when, base, now, is_a_feed=bool(series.feed))
         plan = plan.but(timing=timing, assumed=assumed)

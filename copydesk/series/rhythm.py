@@ -9,7 +9,7 @@ from copydesk.posts.saving import TIME_TO_APPROVE
 from copydesk.series.records import Series
 
 LEAD = timedelta(days=3)
-_TUESDAY = 1
+_TUESDAY, _FRIDAY = 1, 4
 _MINUTES_APART = 120
 _IN_EVERY_MONTH = 28
 
@@ -45,6 +45,12 @@ def standing_rule(timing: Timing, now: datetime) -> tuple[Timing, list[str]]:
     return timing.but(start=start, end=end, span_days=None), chosen
 
 
+def starts_later(timing: Timing, now: datetime) -> bool:
+    """Whether its start puts it off. Otherwise that only anchors the rule."""
+    soonest = first_after(timing.but(start=None), now + TIME_TO_APPROVE)
+    return bool(timing.start and soonest and timing.start > timing.day_of(soonest))
+
+
 def first_after(timing: Timing, after: datetime) -> datetime | None:
     return next(slots(timing, after), None)
 
@@ -58,8 +64,10 @@ def next_time(series: Series, now: datetime) -> datetime | None:
 
 
 def drafting_time(series: Series, at: datetime) -> datetime:
-    """Not before the last one's time, so that a daily series is only ever one ahead."""
-    return max(at - LEAD, series.done_up_to or at - LEAD)
+    """On a working day. Not before the last one's time, so a daily series is only one ahead."""
+    ahead = at - LEAD
+    ahead -= timedelta(days=max(0, series.plan.timing.day_of(ahead).weekday() - _FRIDAY))
+    return max(ahead, series.done_up_to or ahead)
 
 
 def end_of_day(at: datetime, timing: Timing) -> datetime:

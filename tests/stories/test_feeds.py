@@ -6,7 +6,7 @@ import re
 import pytest
 
 from sandbox.slack import CHANNEL, GUEST
-from tests.standing import Blog, approve_plan, instalments, watch
+from tests.standing import Blog, approve_plan, instalments, start_series, watch
 from tests.stories.test_restoring import backed_up, restore
 
 
@@ -82,6 +82,7 @@ async def test_an_entrys_text_is_data(team):
     assert "javascript" not in str(team.slack.messages(CHANNEL))
 
 
+@pytest.mark.slow
 async def test_a_site_leads_to_its_feed_which_may_move_and_fail(team):
     blog, web = Blog(team), team.web
     site = web.add_response("blog", b'<link type="application/rss+xml" href="/feed.xml">')
@@ -146,3 +147,24 @@ async def test_after_a_restore_or_a_hold_it_asks_before_it_drafts(team, tmp_path
     await team.reply_to(card.thread, "resume the feed")
     await card.thread.card("has 2 new articles")
     assert titles(team) == ["Drafted since"]
+
+
+@pytest.mark.slow
+async def test_articles_keep_to_a_named_hour_and_an_old_or_huge_file_drafts_none(team):
+    blog = Blog(team)
+    when = {"weekdays": ["Monday", "Tuesday"], "times": ["09:00"]}
+    asked = {"kind": "watch_feed", "address": blog.url, "posts": [{"network": "X"}], "when": when}
+    card = await start_series(team, team.reads(f"tweet {blog.url} Mon and Tue at 9", asked))
+    blog.publish("From the archive", pubDate="Mon, 01 Jan 2024 09:00:00 GMT")
+    blog.publish("One")
+    blog.publish("Two")
+    await team.pass_time(minutes=30)
+    await card.thread.card("from before I began to watch")
+    days = [re.search(r"\w+ \d+ Mar", t.posts()[0].text)[0] for t in instalments(team)]
+    assert days == ["Mon 29 Mar", "Tue 30 Mar"]
+
+    blog.publish("Huge", "x" * 10_000_000)
+    for _ in range(6):
+        await team.pass_time(minutes=30)
+    await card.shows("larger than 10,000,000 bytes")
+    assert len(instalments(team)) == 2

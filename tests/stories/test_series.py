@@ -2,7 +2,6 @@
 
 import pytest
 
-from copydesk.access.visibility import Channel
 from copydesk.posts.post import Post
 from copydesk.series.records import Series
 from sandbox.model.faults import HttpError, Reply
@@ -78,7 +77,7 @@ async def test_downtime_brings_one_instalment(team):
     await team.start()
     await team.quiet()
     (late,) = instalments(team)
-    assert "as soon as it is approved" in late.posts()[0].text
+    assert "As soon as it is approved" in late.posts()[0].text
     assert team.top_level(words="I was not running in time for Fri 2 Apr")
 
 
@@ -114,6 +113,7 @@ async def test_a_series_is_changed_held_resumed_and_ended_in_words(team):
     assert days_of(team) == ["Thu 1 Apr"]
 
 
+@pytest.mark.slow
 async def test_a_hold_with_an_end_and_a_pause_leave_out_their_weeks(team):
     card = await start_series(team)
     until = {"day": 8, "month": "April"}
@@ -133,6 +133,7 @@ async def test_a_hold_with_an_end_and_a_pause_leave_out_their_weeks(team):
     assert days_of(team) == ["Fri 9 Apr", "Fri 23 Apr"]
 
 
+@pytest.mark.slow
 async def test_its_budget_is_by_the_month(team):
     await team.start(copydesk_series_token_budget=10)
     card = await start_series(team, "A bottle tip every Sun and Tue at 9am on X, keep it going")
@@ -186,6 +187,7 @@ async def test_who_may_start_approve_and_end_one_and_who_hears_of_it(idle_team):
     await thread.card("I resumed")
 
 
+@pytest.mark.slow
 async def test_it_works_in_a_dm_and_a_double_click_drafts_one(team):
     card = await start_series(team, channel=dm_channel(LEAD))
     await card.click("Draft the next now")
@@ -218,13 +220,11 @@ async def test_it_rests_without_its_account_its_owner_or_its_brand(idle_team):
     accounts = await add(await accounts_card(team, channel=BOARD), **MAYA)
     card = await start_series(team, by=WRITER, channel=BOARD)
     assert not await accounts.fill("Edit", then="Remove it")
-    await team.pass_time(days=4)
-    team.slack.set_channel(BOARD, "private_channel", [LEAD])
+    await team.pass_time(days=5)
     (rests,) = team.top_level(BOARD, "Maya's profile on LinkedIn was removed")
-    await team.start()
-    async for _ in team.store.changes(Channel, every=0.1):
-        if (await team.store.get(Channel, BOARD)).members == (LEAD,):
-            break
+    await home_shows(team, WRITER, "A bottle tip")
+    team.slack.set_channel(BOARD, "private_channel", [LEAD])
+    await home_shows(team, WRITER, "A bottle tip", is_there=False)
     await rests.click("Resume")
     await team.quiet()
     await team.pass_time(minutes=5)
@@ -265,3 +265,28 @@ async def test_two_processes_draft_each_instalment_once(team):
         await other.stop()
     assert days_of(team) == ["Fri 2 Apr", "Fri 9 Apr"]
     assert [len(thread.posts()) for thread in instalments(team)] == [1, 1]
+
+
+@pytest.mark.slow
+async def test_written_out_words_repeat_until_the_last_date(team):
+    when = {"weekdays": ["Monday"], "times": ["10:00"], "end": {"day": 6, "month": "April"}}
+    asked = {"kind": "repeat_post", "words": {"begins": "We open"}, "networks": ["X"], "when": when}
+    message = team.reads("on X each Monday until 6 April: We open today!", asked)
+    card = await start_series(team, message)
+    for _ in range(4):
+        await team.pass_time(days=3)
+    posts = [thread.posts()[0] for thread in instalments(team)]
+    assert [post.copy for post in posts] == ["We open today!"] * 2
+    assert "Is “today” still right?" in posts[0].text
+    await card.shows("its dates have run out")
+
+
+@pytest.mark.slow
+async def test_an_instalment_waits_while_the_bot_is_out_of_the_channel(team):
+    await start_series(team)
+    team.slack.remove_bot()
+    await team.pass_time(days=4)
+    team.slack.invite_bot()
+    team.advance(minutes=2)
+    (thread,) = await team.slack.until(lambda: instalments(team), timeout=30)
+    await thread.card("*Post 1")
