@@ -95,7 +95,7 @@ def export(format: "Format", network: str | None, brand: str | None, sandbox: bo
 
 @app.command("import")
 @click.argument("file", type=_PATH)
-@click.option("--timezone", help="For times that name no zone.")
+@click.option("--timezone", help="For times that name no zone. By default, the brand's.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 3/4.")
 @_one_network
 @click.option(
@@ -125,7 +125,7 @@ def import_(
     """Turn a calendar in CSV or a workbook into drafts. Exits 1 if a row was bad."""
     import asyncio
 
-    from bot.cli.importing import imported, open_table, read_sheet
+    from bot.cli.importing import brands_zones, imported, open_table, read_in_any_of
     from bot.settings import load_settings
     from copydesk.clock import system_clock
     from scheduler.files.export import export
@@ -136,8 +136,9 @@ def import_(
 
     settings = load_settings()
     table = open_table(file, header_row, columns)
-    sheet = read_sheet(table, timezone or settings.copydesk_timezone or "UTC", date_order, network)
     settings = settings.in_the_sandbox() if sandbox else settings
+    zones = [timezone] if timezone else asyncio.run(brands_zones(settings))
+    sheet = read_in_any_of(zones, table, date_order, network)
     posts = asyncio.run(imported(settings, sheet, file.name, as_new=as_new, go_on=go_on))
     if as_json:
         sys.stdout.buffer.write(export(posts, "json", system_clock()) + b"\n")

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from bot.cli.data import say
 from bot.settings import Settings
+from copydesk.brands.brand import all_brands
 from copydesk.calendar.layout import UNUSED
 from copydesk.clock import system_clock
 from copydesk.documents import MAX_FILE_BYTES
@@ -14,7 +15,7 @@ from copydesk.errors import Refused
 from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.store.opening import has_a_store, open_store
-from copydesk.text.wording import counted, printable, shortened
+from copydesk.text.wording import counted, listed, printable, shortened
 from scheduler.files.comparing import Comparison, compare
 from scheduler.files.imports import by_the_host, import_unasked
 from scheduler.files.parsing import (
@@ -50,7 +51,29 @@ def open_table(file: Path, header_row: int | None, columns: Sequence[str]) -> Ta
     return table
 
 
-def read_sheet(table: Table, zone: str, order: DateOrder | None, network: str | None) -> Sheet:
+async def brands_zones(settings: Settings) -> list[str]:
+    """Any brand's channel may review the drafts. The workspace's zone comes first."""
+    chosen = [""]
+    if has_a_store(settings):
+        async with open_store(settings) as store:
+            chosen = [brand.zone for brand in await all_brands(store)]
+    return list(dict.fromkeys(zone or settings.copydesk_timezone or "UTC" for zone in chosen))
+
+
+def read_in_any_of(
+    zones: Sequence[str], table: Table, order: DateOrder | None, network: str | None
+) -> Sheet:
+    """Refuses if the choice of zone would change a time."""
+    sheets = [_read_sheet(table, zone, order, network) for zone in zones]
+    if len({tuple(row.at for row in sheet.rows) for sheet in sheets}) > 1:
+        raise Refused(
+            f"Some times name no zone, and your brands use {listed(zones)}. "
+            "Choose one with --timezone."
+        )
+    return sheets[0]
+
+
+def _read_sheet(table: Table, zone: str, order: DateOrder | None, network: str | None) -> Sheet:
     try:
         today = datetime.now(ZoneInfo(zone)).date()
     except (LookupError, ValueError, OSError):

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from bot.settings import Settings
+from copydesk.brands.brand import WORKSPACE, Brand, next_brand_id
+from copydesk.store.opening import open_store
 from tests.processes import finished
 
 SHEET = "Platform,Copy,Date,Time\nX,=1+1,03/04/2031,5pm\nBluesky,Hello,05/04/2031,9am\nX,,,9am\n"
@@ -34,3 +37,23 @@ async def test_a_calendar_goes_in_once_and_comes_back_out_unchanged(tmp_path):
     _, updated, errors = await copydesk(*command, "--column", "Wording=text")
     assert "0 new, 1 changed, 1 already here" in errors
     assert [post["id"] for post in json.loads(updated)] == [json.loads(preview)[1]["id"]]
+
+
+@pytest.mark.slow
+async def test_times_are_read_in_the_brands_zone_and_never_guessed_between_brands(tmp_path):
+    async def add_brand(tx, name, zone):
+        id = WORKSPACE if name == "Ours" else await next_brand_id(tx)
+        tx.put(Brand(id=id, name=name, zone=zone))
+
+    async def previewed(name, zone, time):
+        async with open_store(Settings(copydesk_data_dir=tmp_path / "data")) as store:
+            await store.run(add_brand, name, zone)
+        (tmp_path / "in.csv").write_text(f"Network,Text,Date\nX,Hello,2031-04-03 {time}\n")
+        command = ("import", "in.csv", "--json", "--dry-run")
+        return await finished(*command, cwd=tmp_path, env={"COPYDESK_DATA_DIR": "data"})
+
+    _, posts, _ = await previewed("Ours", "Asia/Tokyo", "09:00")
+    assert json.loads(posts)[0]["at"] == "2031-04-03T00:00:00Z"
+    code, _, errors = await previewed("Tor", "Europe/Paris", "09:00")
+    assert (code, "Asia/Tokyo and Europe/Paris" in errors) == (2, True)
+    assert (await previewed("Fell", "Europe/Paris", "09:00+01:00"))[0] == 0
