@@ -45,6 +45,7 @@ from scheduler.pauses.pending_brakes import restart_waits
 from scheduler.publishers import LinkCard
 from scheduler.publishing.calls import Publishing
 from scheduler.publishing.connections import Connections
+from scheduler.results.fetching import Fetching
 from scheduler.series.timers import SeriesTimers
 
 SLACKS_PACE = Pace()
@@ -132,6 +133,7 @@ async def run_bot(
             ),
             Sender(store, slack, Uploads(store, slack, files), people, pace, me.url or ""),
             Publishing(store, files, connections, read_link, public_url, pace.sweep_seconds),
+            Fetching(store, connections, pace.sweep_seconds).run,
             partial(
                 keep_verifying,
                 store,

@@ -12,10 +12,12 @@ from bot.sending.budget import Pace, Rate
 from bot.settings import Settings
 from bot.slack.manifest import EVENTS, FEATURES, SCOPES
 from copydesk.campaigns.campaign import Turn
+from copydesk.conversations.request_records import WANTS_FIGURES, Listing
 from copydesk.kit.history import KitChange
 from copydesk.kit.proposals import Proposal
 from copydesk.outbox.views import View
 from copydesk.posts.post import Post
+from copydesk.results.fetches import Fetch
 from copydesk.series.records import Instalment, Series
 from graph.learning import NextStudy
 from sandbox.model import standin
@@ -372,6 +374,8 @@ async def settled(store):
             or await tx.scan(NextLook, "due", up_to=tx.now.timestamp())
             or await tx.scan(NextStudy, "due", up_to=tx.now.timestamp())
             or await tx.scan(Report, "to make")
+            or await tx.scan(Listing, WANTS_FIGURES)
+            or await tx.scan(Fetch, "due", up_to=tx.now.timestamp())
             or await tx.scan(View, "changed")
         )
 

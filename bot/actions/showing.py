@@ -38,6 +38,7 @@ async def list_posts(asked: Asked, request: ListPosts) -> None:
         request=request,
         since=first and instant(first, time(), zone),
         until=last and instant(last + timedelta(days=1), time(), zone),
+        wants_figures=looks_back,
     )
     asked.tx.put(listing)
     await show(asked.tx, asked.id, asked.thread, "list", asked.id)
@@ -46,7 +47,7 @@ async def list_posts(asked: Asked, request: ListPosts) -> None:
 async def turn_to(tx: Transaction, listing_id: str, page: int, by: Member) -> None:
     listing = await tx.get(Listing, listing_id)
     require_teammate(by, listing.by.id)
-    tx.put(listing.but(page=page))
+    tx.put(listing.but(page=page, wants_figures=listing.request.only == "posted"))
     await refresh(tx, listing_id)
 
 

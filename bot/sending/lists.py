@@ -1,75 +1,36 @@
-"""Works out a list of posts. It shows only what both its place and its asker may see."""
-
-import math
-from collections.abc import AsyncIterator
+"""Loads what a list of posts shows."""
 
 from bot.sending.links import Links
 from bot.views.blocks import Message, escape, note
-from bot.views.requests import PAGE, list_card
-from copydesk.access.visible_posts import VisiblePosts
+from bot.views.requests import list_card
+from bot.views.results import figures_wanted_message
 from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import has_brands
 from copydesk.campaigns.campaign import Campaign
-from copydesk.conversations.places import channel_of, is_in_a_dm
 from copydesk.conversations.request_records import Listing
+from copydesk.posts.listings import page_of
 from copydesk.posts.post import Post
+from copydesk.results.fetches import Fetch, fetch_id
 from copydesk.store import Store
-from copydesk.store.paging import scan_in_pages
+from scheduler.results.asking import FiguresWanted, NotToBeAsked, still_seen
 
 
 async def list_message(store: Store, links: Links, listing: Listing) -> Message:
-    ids = [post.id async for post in _posts(store, listing)]
-    page = max(0, min(listing.page, (len(ids) - 1) // PAGE))
-    posts = [await store.get(Post, id) for id in ids[page * PAGE : (page + 1) * PAGE]]
+    posts, page, total = await page_of(store, listing)
     names = [(await store.get(Campaign, post.thread)).name for post in posts]
-    card = list_card(
-        listing, len(ids), page, list(zip(await links.listed(posts), names, strict=True))
-    )
+    fetches = [await store.find(Fetch, fetch_id(post.id, "request")) for post in posts]
+    awaited = {fetch.post for fetch in fetches if fetch and listing.id in fetch.views}
+    shown = list(zip(await links.listed(posts), names, strict=True))
+    card = list_card(listing, total, page, shown, awaited)
     if await has_brands(store):
         name = escape((await brand_of(store, listing.thread)).name)
         card.blocks.append(note(f"Only the brand {name} is listed here."))
     return card
 
 
-async def _posts(store: Store, listing: Listing) -> AsyncIterator[Post]:
-    request, since, until = listing.request, listing.since, listing.until
-    is_of_the_past = request.only in ("posted", "skipped")
-    index = str(request.only) if is_of_the_past else "all" if since else "unfinished"
-    has_own = request.only_this_campaign and await store.count(Post, f"thread:{listing.thread}")
-    place, person = VisiblePosts(store, listing.thread), VisiblePosts(store, listing.by)
-    # Other guests read this channel, and may be in no other.
-    is_confined = not (listing.by.is_full or is_in_a_dm(listing.thread))
-    async for post in scan_in_pages(
-        store,
-        Post,
-        index,
-        backwards=is_of_the_past,
-        since=since.timestamp() if since else -math.inf,
-        up_to=until.timestamp() if until else math.inf,
-    ):
-        if (
-            post.thread
-            and (post.thread == listing.thread or not has_own)
-            and not (is_confined and channel_of(post.thread) != channel_of(listing.thread))
-            and (not until or (post.at and post.at < until))
-            and _fits(post, listing)
-            and await place.allows(post)
-            and await person.allows(post)
-        ):
-            yield post
-
-
-def _fits(post: Post, listing: Listing) -> bool:
-    request = listing.request
-    if request.networks and post.network not in request.networks:
-        return False
-    match request.only:
-        case "unapproved":
-            return not (post.approved_by or post.is_closed)
-        case "approved":
-            return post.approved_by is not None and post.state != "skipped"
-        case "on hold":
-            return post.hold is not None
-        case "mine":
-            return listing.by.id in (post.owner, post.poster) and not post.is_closed
-    return post.state != "skipped" or request.only == "skipped"
+async def figures_wanted(store: Store, links: Links, id: str) -> Message:
+    wanted = await store.get(FiguresWanted, id)
+    posts = [await store.get(Post, post) for post in wanted.posts]
+    listed = await links.listed(await still_seen(store, wanted.owner, posts))
+    is_stopped = await store.find(NotToBeAsked, wanted.owner) is not None
+    return figures_wanted_message(id, listed, is_stopped=is_stopped)

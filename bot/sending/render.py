@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from bot.sending.links import Links
-from bot.sending.lists import list_message
+from bot.sending.lists import figures_wanted, list_message
 from bot.sending.reports import load_report
 from bot.sending.series import SeriesMessages
 from bot.slack.buttons import Press
@@ -84,6 +84,7 @@ class Renderer:
             "export": self._export,
             "preview": self._preview,
             "list": self._list,
+            "figures": lambda view: figures_wanted(self._store, self._links, view.subject),
             "accounts": self._accounts,
             **SeriesMessages(self._store, self._links).loaders,
             "report": self._report,

@@ -23,6 +23,7 @@ from bot.views.blocks import (
 from bot.views.listing import Listed
 from bot.views.marks import marked_copy
 from bot.views.reminder import account_line, live_link, outcome_in_words
+from bot.views.results import figures_button, result_lines
 from bot.views.sources import checks_run
 from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
@@ -52,7 +53,7 @@ def post_card(
         *marked_copy(shown, post.open_problems if is_draft else []),
         *pictures(post.pictures, uploads),
         *rows([*_details(post), *map(_clash, clashes)]),
-        *live_link(post),
+        *live_link(post, *figures_button(post)),
         *(checks_run(post) if post.state != "skipped" else ()),
         note(
             _status(post, now),
@@ -128,9 +129,7 @@ def _details(post: Post) -> list[Block]:
         details.append(labelled(f"Please look{where}", post.delivery.trouble))
     if post.live.parts and post.state != "posted":
         details.append(labelled("Live so far", f"Up to {post.words.name_of(post.live.parts)}"))
-    if post.live.results:
-        details.append(labelled("Results", post.live.results))
-    return details
+    return details + result_lines(post)
 
 
 def _clash(other: Listed | None) -> Block:

@@ -49,12 +49,11 @@ def account_line(post: Post) -> list[Block]:
     return [] if name in ("", NETWORKS[post.network].name) else rows([labelled("Account", name)])
 
 
-def live_link(post: Post) -> list[Block]:
-    if post.live.link:
-        return rows([line(words("Live at  ", "bold"), link(post.live.link))])
-    return (
-        [actions(button("Add link", press_on(post, "add_link")))] if post.state == "posted" else []
-    )
+def live_link(post: Post, *buttons: Block) -> list[Block]:
+    lines = [line(words("Live at  ", "bold"), link(post.live.link))] * bool(post.live.link)
+    if post.state == "posted" and not post.live.link:
+        buttons = (button("Add link", press_on(post, "add_link")), *buttons)
+    return rows(lines) + [actions(*buttons)] * bool(buttons)
 
 
 def reminder_message(

@@ -1,19 +1,19 @@
 """The preview of a request, and a list of posts."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from bot.slack.buttons import Press
 from bot.views.blocks import Message, actions, button, line, note, rows, section, words
 from bot.views.listing import Listed, state_of
+from bot.views.results import results_in_a_list
 from copydesk.calendar.slots import day_name
 from copydesk.conversations.places import is_in_a_dm
 from copydesk.conversations.request_records import Listing, Preview
 from copydesk.networks import NETWORKS
+from copydesk.posts.listings import PAGE
 from copydesk.text.wording import counted, listed
-
-PAGE = 25
 
 
 def preview_card(preview: Preview | None) -> Message:
@@ -33,14 +33,21 @@ def preview_card(preview: Preview | None) -> Message:
 
 
 def list_card(
-    listing: Listing, total: int, page: int, shown: Sequence[tuple[Listed, str]]
+    listing: Listing,
+    total: int,
+    page: int,
+    shown: Sequence[tuple[Listed, str]],
+    awaited: Container[str],
 ) -> Message:
-    """Each post comes with its campaign's name."""
+    """Each post comes with its campaign's name. `awaited` has those whose figures are to come."""
     heading = f"{counted(total, 'post') if total else 'No posts'} {_limits(listing)}".strip()
-    lines = [
-        item.line("  ·  ".join(filter(None, [state_of(item.post), name, item.post.live.results])))
-        for item, name in shown
-    ]
+    lines = []
+    for item, name in shown:
+        post = item.post
+        lines.append(item.line("  ·  ".join(filter(None, [state_of(post), name]))))
+        if post.live.in_words or listing.request.only == "posted":
+            results = results_in_a_list(post, is_being_fetched=post.id in awaited)
+            lines[-1]["elements"].append(words(f"\n{results}"))
     blocks = [section(f"*{heading}*"), *rows(lines)]
     if is_in_a_dm(listing.thread):
         blocks.append(note("Posts of private channels are on my Home tab, and not here."))

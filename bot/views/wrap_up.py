@@ -3,10 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.views.blocks import Block, Message, line, link, note, person, rows, section, words
+from bot.views.blocks import (
+    Block,
+    Message,
+    labelled,
+    line,
+    link,
+    note,
+    person,
+    rows,
+    section,
+    words,
+)
 from bot.views.listing import state_of
+from bot.views.results import results_in_a_list
 from copydesk.calendar.slots import local_time
 from copydesk.posts.post import Post
+from copydesk.results.measurements import Figures
 
 
 def wrap_up_message(posts: Sequence[Post], tokens: int) -> Message:
@@ -14,13 +27,26 @@ def wrap_up_message(posts: Sequence[Post], tokens: int) -> Message:
     tally = [f"{states.pop('posted', 0)} of {len(posts)} posted"]
     tally += [f"{count} {state}" for state, count in states.items()]
     heading = f"*Wrap-up*  ·  {', '.join(tally)}"
-    hint = "To add results, tell me: results for post 1: 1,200 views"
+    hint = "For new figures, tell me: show results. Add those of a hand-posted post on its card."
     blocks = [
         section(heading),
+        *rows(_totals([post for post in posts if post.state == "posted"])),
         *rows([_row(post) for post in posts]),
         note(f"{tokens:,} tokens", hint),
     ]
     return Message(f"Wrap-up: {', '.join(tally)}", blocks)
+
+
+def _totals(posted: Sequence[Post]) -> list[Block]:
+    """A sum says how many posts it covers, unless that is all of them."""
+    measured = [post.live.latest.figures.known for post in posted if post.live.latest]
+    sums = []
+    # The same people may be in each post's reach.
+    for name in (name for name in Figures.model_fields if name != "reach"):
+        if counts := [known[name] for known in measured if name in known]:
+            of = f" ({len(counts)} of {len(posted)} posts)" * (len(counts) < len(posted))
+            sums.append(Figures(**{name: sum(counts)}).in_words + of)
+    return [labelled("In all", ", ".join(sums))] if sums and len(measured) > 1 else []
 
 
 def _row(post: Post) -> Block:
@@ -32,6 +58,6 @@ def _row(post: Post) -> Block:
         parts.append(link(post.live.link))
     if post.approved_by:
         parts += [words("\nApproved by "), person(post.approved_by)]
-    if post.live.results:
-        parts.append(words(f"\nResults: {post.live.results}"))
+    if post.live.in_words:
+        parts.append(words(f"\nResults: {results_in_a_list(post, is_being_fetched=False)}"))
     return line(*parts)

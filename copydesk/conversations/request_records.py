@@ -11,6 +11,9 @@ from copydesk.posts.values import Assignment, OnHold
 from copydesk.requests import ListPosts, Request
 from copydesk.store import Record, Value
 
+# The index of lists whose posts are to have their figures fetched.
+WANTS_FIGURES = "wants figures"
+
 
 class Preview(Record):
     """A request that waits for one click. Its view has the same id."""
@@ -103,3 +106,7 @@ class Listing(Record):
     since: datetime | None
     until: datetime | None
     page: int = 0
+    wants_figures: bool = False
+
+    def indexes(self) -> dict[str, float]:
+        return {WANTS_FIGURES: 0} if self.wants_figures else {}

@@ -14,6 +14,7 @@ Shows = Literal[
     "accounts",
     "series", "series_list", "instalment", "flood",
     "report",
+    "figures",
 ]  # fmt: skip
 
 

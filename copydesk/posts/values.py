@@ -82,6 +82,8 @@ class Live(Value):
     results: str = ""
     # Oldest first, and at most one for each occasion.
     measurements: tuple[Measurement, ...] = ()
+    # Why the last try to fetch figures brought none.
+    trouble: str = ""
 
     @property
     def latest(self) -> Measurement | None:
@@ -90,9 +92,22 @@ class Live(Value):
     def measured(self, occasion: Occasion) -> Measurement | None:
         return next((each for each in self.measurements if each.occasion == occasion), None)
 
+    @property
+    def shown(self) -> list[Measurement]:
+        """A service's latest, and what a person typed."""
+        return list({each.occasion == "hand": each for each in self.measurements}.values())
+
+    @property
+    def in_words(self) -> str:
+        figures = [f"{each.figures.in_words} (from {each.source})" for each in self.shown]
+        return "; ".join(filter(None, [*figures, self.results]))
+
+    def without(self, occasion: Occasion) -> Self:
+        return self.but(measurements=[m for m in self.measurements if m.occasion != occasion])
+
     def with_measurement(self, new: Measurement) -> Self:
-        kept = [each for each in self.measurements if each.occasion != new.occasion]
-        return self.but(measurements=[*kept, new])
+        every = [*self.without(new.occasion).measurements, new]
+        return self.but(measurements=sorted(every, key=lambda each: each.at))
 
 
 class KitMarks(Value):

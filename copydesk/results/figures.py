@@ -7,6 +7,7 @@ from copydesk.access.members import Member
 from copydesk.access.visible_posts import VisiblePosts
 from copydesk.brands.belonging import brand_id_of
 from copydesk.posts.post import Post
+from copydesk.results.fetches import plan_fetches
 from copydesk.results.measurements import Figures, Measurement, Occasion
 from copydesk.store import Record, StoreReader, Transaction
 from copydesk.store.paging import scan_in_pages
@@ -18,6 +19,11 @@ class Published(Record):
     table = "published"
     brand: str
     at: datetime
+    # The id of the publication that has its receipt, and when its service last gave figures.
+    publication: str | None = None
+    fetched_at: datetime | None = None
+    # The view that asked its owner for figures.
+    asked_in: str = ""
 
     def indexes(self) -> dict[str, float]:
         return {f"brand:{self.brand}": self.at.timestamp()}
@@ -61,7 +67,10 @@ async def list_if_published(tx: Transaction, post: Post, before: Post | None) ->
         return
     # `Already posted`, a settled doubt and an import all come some time after the event.
     at = tx.now if before and before.state == "due" else min(post.at or tx.now, tx.now)
-    tx.put(Published(id=post.id, brand=await brand_id_of(tx, post.thread), at=at))
+    brand, publication = await brand_id_of(tx, post.thread), before and before.delivery.publication
+    tx.put(Published(id=post.id, brand=brand, at=at, publication=publication))
+    if before and before.approval:
+        plan_fetches(tx, post, at)
 
 
 async def list_under_brand(tx: Transaction, post: Post, brand: str) -> None:

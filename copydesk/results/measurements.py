@@ -6,9 +6,12 @@ from typing import Literal
 from pydantic import NonNegativeInt
 
 from copydesk.store import Value
+from copydesk.text.wording import counted
 
 # After a day, after a week, on `show results`, or typed into the form.
 Occasion = Literal["day", "week", "request", "hand"]
+# No count is this large.
+MOST = 10**12
 
 
 class Figures(Value):
@@ -27,6 +30,13 @@ class Figures(Value):
     @property
     def known(self) -> dict[str, int]:
         return self.model_dump(exclude_none=True)
+
+    @property
+    def in_words(self) -> str:
+        return ", ".join(
+            f"{count:,} reached" if name == "reach" else counted(count, name.removesuffix("s"))
+            for name, count in self.known.items()
+        )
 
 
 class Measurement(Value):

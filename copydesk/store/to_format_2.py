@@ -23,6 +23,7 @@ def records(tables: Tables) -> Tables:
         _chase_if_in_doubt(post)
         _list_if_published(post, tables["published"])
         _note_shown_pictures(post, tables["upload"])
+    _link_publications(tables)
     # Slack's copies still hold what `picture` takes out, so it is given new ones.
     tables["upload"].clear()
     _mark_guests_threads(tables)
@@ -232,6 +233,14 @@ def _list_if_published(post: Plain, published: dict[str, Plain]) -> None:
     if fields["state"] == "posted" and (at := times[-1] if times else fields["at"]):
         index = {"brand:workspace": datetime.fromisoformat(at).timestamp()}
         published[fields["id"]] = Plain({"id": fields["id"], "brand": "workspace", "at": at}, index)
+
+
+def _link_publications(tables: Tables) -> None:
+    """So that `show results` can fetch the figures of what went out before the upgrade."""
+    for id, publication in tables["publication"].items():
+        published = tables["published"].get(publication.fields["post"])
+        if published and publication.fields["done"]:
+            published.fields["publication"] = id
 
 
 def _chase_if_in_doubt(post: Plain) -> None:

@@ -21,7 +21,7 @@ async def posted_before(store: Store, thread: str) -> list[str]:
     posted = await VisiblePosts(store, thread).first(_POSTS_SEARCHED, "posted", backwards=True)
     return [
         f"{NETWORKS[post.network].name}, {post.when}: “{shortened(post.text, 200)}” "
-        f"Results: {post.live.results or 'none recorded'}"
+        f"Results: {post.live.in_words or 'none recorded'}"
         for post in posted
     ]
 

@@ -16,6 +16,8 @@ from scheduler.publishers.api import Api, Declined, before_posting, revealed, wh
 from scheduler.publishers.bluesky_facets import facets
 from scheduler.publishers.bluesky_session import Session
 from scheduler.publishers.contract import Failed, Identity, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.counts import Counted, Terms, Wanted
+from scheduler.publishers.figures import OnBluesky
 from scheduler.publishers.pictures import Picture, fitted, thumbnail
 
 POSTS = "app.bsky.feed.post"
@@ -49,8 +51,13 @@ class Resolved(BaseModel):
     did: str
 
 
+class Shown(BaseModel):
+    posts: list[OnBluesky]
+
+
 class Bluesky:
     name = "Bluesky"
+    terms = Terms(at_once=25, rest=timedelta(seconds=5))
 
     def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         api = Api(
@@ -95,6 +102,11 @@ class Bluesky:
             await self._session.ask(Resolved, "GET", "com.atproto.server.getSession")
         login = await self._session.login()
         return Identity(login.did, f"@{login.handle}")
+
+    async def figures(self, wanted: Wanted) -> dict[str, Counted]:
+        uris = [("uris", post.id) for post in wanted.posts]
+        shown = await self._session.ask(Shown, "GET", "app.bsky.feed.getPosts", params=uris)
+        return {post.uri: Counted(post.figures) for post in shown.posts}
 
     async def _find(self, post: Outgoing, step: int) -> Receipt | None:
         with while_looking():

@@ -7,9 +7,11 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from copydesk.networks import NETWORKS
+from scheduler.publishers import buffer_figures
 from scheduler.publishers.api import before_posting, while_looking
 from scheduler.publishers.buffer_key import NAME, SERVICE_OF, BufferKey
 from scheduler.publishers.contract import Failed, Identity, Outgoing, Receipt, Unknown
+from scheduler.publishers.counts import Counted, Wanted
 from scheduler.publishers.pictures import fitted
 
 # The least of its networks' limits, but for Bluesky's.
@@ -66,6 +68,7 @@ class Listing(BaseModel):
 
 class Buffer:
     name = NAME
+    terms = buffer_figures.TERMS
 
     def __init__(self, key: BufferKey, identity: str) -> None:
         self._key = key
@@ -130,6 +133,9 @@ class Buffer:
                     raise Failed(channel.trouble)
                 return channel.identity
         raise Failed(_REFUSALS["NotFoundError"])
+
+    async def figures(self, wanted: Wanted) -> dict[str, Counted]:
+        return await buffer_figures.figures(self._key, self._organization, wanted)
 
     async def _like(self, post: Outgoing, tried_at: datetime) -> list[Stored]:
         start, end = (at.astimezone(UTC) for at in (tried_at - SKEW, tried_at + timedelta(hours=1)))

@@ -22,6 +22,10 @@ SERVICE_OF = {"x": "twitter"} | {
 }
 # The last calls of any allowance are kept for posting.
 RESERVE = 10
+# Figures leave this many, and besides a day's posts' calls: one to send each, and its look-ups.
+FIGURES_LEAVE = 50
+CALLS_FOR_A_POST = 4
+_SHORTEST_WINDOW = 900
 
 _ACCOUNT = "query Account { account { organizations { id } } }"
 _CHANNELS = """query Channels($input: ChannelsInput!) {
@@ -89,7 +93,8 @@ class BufferKey:
             "BUFFER_URL", "BUFFER_API_KEY",
             {"Authorization": f"Bearer {revealed(settings.buffer_api_key)}"}, self._note_allowance,
         )  # fmt: skip
-        self._short_until = 0.0
+        # Each window's calls left, and when it ends.
+        self._windows: list[tuple[int, float]] = []
 
     async def channels(self) -> list[Channel]:
         """One call, and one more for each organization. Raises only `Failed`."""
@@ -109,9 +114,16 @@ class BufferKey:
             ]
 
     async def read(self, shape: type[T], query: str, **variables: Any) -> T:
-        if time.monotonic() < self._short_until:
+        if any(left <= RESERVE for left, _ in self._open_windows()):
             raise Withheld("Buffer allows only a few more calls for now, which I keep for posting.")
         return await self.ask(shape, query, **variables)
+
+    def require_spare(self, to_publish: int, calls: int) -> None:
+        """Refuses calls for figures that the next day's posts might need."""
+        for left, seconds in self._open_windows():
+            for_posts = to_publish * CALLS_FOR_A_POST * (seconds > _SHORTEST_WINDOW)
+            if left - calls < FIGURES_LEAVE + for_posts:
+                raise Withheld("I am keeping the rest of Buffer's allowance for posting.")
 
     async def ask(self, shape: type[T], query: str, **variables: Any) -> T:
         """The value of the query's one field."""
@@ -131,6 +143,11 @@ class BufferKey:
         """Each window is like `"100-in-15min"; r=98; t=897`: calls left, and seconds to go."""
         stated = ",".join(value for name, value in headers.items() if name.lower() == "ratelimit")
         windows = [dict(re.findall(r"\b([rt])=(\d{1,9})", each)) for each in stated.split(",")]
-        waits = [int(each["t"]) for each in windows if len(each) == 2 and int(each["r"]) <= RESERVE]
         if stated:
-            self._short_until = time.monotonic() + max(waits, default=0)
+            now = time.monotonic()
+            self._windows = [(int(w["r"]), now + int(w["t"])) for w in windows if len(w) == 2]
+
+    def _open_windows(self) -> list[tuple[int, float]]:
+        """Each one's calls left, and seconds to go."""
+        now = time.monotonic()
+        return [(left, end - now) for left, end in self._windows if end > now]

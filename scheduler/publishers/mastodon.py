@@ -25,6 +25,8 @@ from scheduler.publishers.api import (
     while_looking,
 )
 from scheduler.publishers.contract import Failed, Identity, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.counts import Counted, Terms, Wanted
+from scheduler.publishers.figures import OnMastodon
 from scheduler.publishers.pictures import fitted
 from scheduler.publishers.stored_words import as_text
 
@@ -63,6 +65,8 @@ class Source(BaseModel):
 
 class Mastodon:
     name = "Mastodon"
+    # A call for each post. It allows 300 in five minutes, and publishing needs some.
+    terms = Terms(at_once=25, rest=timedelta(minutes=1))
 
     def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         self._api = Api(
@@ -119,6 +123,17 @@ class Mastodon:
             # A token that cannot read posts could never settle a lost answer.
             await self._recent(account)
         return Identity(f"{account.id}@{URL(self._api.base).host}", f"@{account.acct}")
+
+    async def figures(self, wanted: Wanted) -> dict[str, Counted]:
+        found = {}
+        for post in wanted.posts:
+            try:
+                status = await self._api.ask(OnMastodon, "GET", f"v1/statuses/{post.id}")
+                found[post.id] = Counted(status.figures)
+            except Declined as error:
+                if error.status not in (404, 410):
+                    raise
+        return found
 
     async def _account(self) -> Account:
         return await self._api.ask(Account, "GET", "v1/accounts/verify_credentials")

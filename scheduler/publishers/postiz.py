@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 import aiohttp
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, RootModel
 from pydantic_settings import NoDecode
 
 from copydesk.checks import postiz
@@ -18,8 +18,17 @@ from scheduler.publishers.accounts import (
     entries,
     network_named,
 )
-from scheduler.publishers.api import Api, before_posting, revealed, upload_form, while_looking
+from scheduler.publishers.api import (
+    Api,
+    Declined,
+    before_posting,
+    revealed,
+    upload_form,
+    while_looking,
+)
 from scheduler.publishers.contract import Failed, Identity, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.counts import Counted, Terms, Wanted
+from scheduler.publishers.figures import Series, on_postiz
 from scheduler.publishers.postiz_content import as_html, network_settings
 from scheduler.publishers.stored_words import as_text
 
@@ -72,8 +81,20 @@ class Listing(BaseModel):
     posts: list[Listed]
 
 
+class Missing(BaseModel):
+    """Postiz never learnt the post's id on its network."""
+
+    missing: bool
+
+
+class Analytics(RootModel[list[Series] | Missing]):
+    pass
+
+
 class Postiz:
     name = postiz.NAME
+    # A call for each post, which Postiz passes on to the network.
+    terms = Terms(at_once=25, rest=timedelta(minutes=5), fresh_for=timedelta(hours=1))
 
     def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         self._api = Api(
@@ -158,6 +179,21 @@ class Postiz:
         with before_posting():
             channel = await self._channel()
         return Identity(channel.id, channel.name)
+
+    async def figures(self, wanted: Wanted) -> dict[str, Counted]:
+        found = {}
+        for post in wanted.posts:
+            days = {"date": (wanted.now - post.started_at).days + 2}
+            try:
+                path = f"analytics/post/{post.id}"
+                answer = await self._api.ask(Analytics, "GET", path, params=days)
+            except Declined as error:
+                if error.status == 404:
+                    raise Failed("This version of Postiz gives no figures.") from None
+                raise
+            if isinstance(answer.root, list):
+                found[post.id] = Counted(on_postiz(answer.root))
+        return found
 
     async def _like(self, post: Outgoing, posts: list[Listed]) -> list[Listed]:
         channel = await self._channel()

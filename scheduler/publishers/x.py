@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, Generic, TypeVar
@@ -22,6 +23,8 @@ from scheduler.publishers.api import (
     while_looking,
 )
 from scheduler.publishers.contract import Failed, Identity, Media, Outgoing, Receipt, Unknown
+from scheduler.publishers.counts import Counted, Terms, Wanted
+from scheduler.publishers.figures import OnX
 from scheduler.publishers.pictures import fitted
 
 T = TypeVar("T")
@@ -29,6 +32,8 @@ T = TypeVar("T")
 MAX_PICTURE_BYTES = 5_000_000
 # How far our clock may be ahead of X's.
 SKEW = timedelta(seconds=10)
+# X refuses a post older than 30 days if its clicks are asked for.
+CLICKS_KEPT = timedelta(days=29)
 _KEYS = ("X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_SECRET")
 
 
@@ -82,8 +87,14 @@ class Timeline(BaseModel):
     data: list[Listed] = []
 
 
+class Found(BaseModel):
+    data: list[OnX] = []
+
+
 class X:
     name = "X"
+    # It charges for each post that is read.
+    terms = Terms(at_once=100, rest=timedelta(minutes=1), fresh_for=timedelta(hours=1))
 
     def __init__(self, settings: Settings, session: aiohttp.ClientSession, network: str) -> None:
         self._api = Api(
@@ -153,6 +164,17 @@ class X:
                 "and then make a new X_ACCESS_TOKEN."
             )
         return Identity(user.id, f"@{user.username}")
+
+    async def figures(self, wanted: Wanted) -> dict[str, Counted]:
+        by_fields = defaultdict(list)
+        for post in wanted.posts:
+            has_clicks = wanted.now - post.started_at < CLICKS_KEPT
+            by_fields["public_metrics" + ",non_public_metrics" * has_clicks].append(post.id)
+        found = []
+        for fields, ids in by_fields.items():
+            query = urlencode({"ids": ",".join(ids), "post.fields": fields})
+            found += (await self._ask(Found, "GET", f"tweets?{query}")).data
+        return {post.id: Counted(post.figures) for post in found}
 
     async def _me(self) -> User:
         self._user = user = (await self._ask(Answer[User], "GET", "users/me")).data

@@ -14,6 +14,7 @@ from copydesk.store.fence import LeaseLost
 from scheduler.publishers import Accounts, Failed, Publisher, connect
 from scheduler.publishers.buffer import Buffer
 from scheduler.publishers.buffer_key import BufferKey, Withheld
+from scheduler.publishers.counts import Counter
 from scheduler.publishing import credentials
 
 # Also the least time between two checks that people cause by looking at their accounts.
@@ -97,6 +98,22 @@ class Connections:
         if identity not in ("", self._identities[id]):
             raise Failed(f"The keys for {service} now belong to another account.")
         return publisher
+
+    async def learn_of(self, id: str) -> None:
+        """Like `identify`. A first check of a Buffer key also says what is left to spend."""
+        key = id.partition("/")[0]
+        async with self._locks[key]:
+            if key in self._buffer_keys and key not in self._asked_at:
+                await self._check(key)
+        await self.identify(id)
+
+    def counter(self, id: str) -> Counter | None:
+        """None if no such keys are given, or their service gives no figures."""
+        key, _, channel = id.partition("/")
+        if channel and key in self._buffer_keys:
+            return Buffer(self._buffer_keys[key], channel)
+        publisher = self._publishers.get(id)
+        return publisher if isinstance(publisher, Counter) else None
 
     async def _check_in_turn(self, id: str) -> None:
         async with self._locks[id]:

@@ -25,6 +25,7 @@ class BlueskyServer(Server):
 
     def __init__(self, *args, **options):
         super().__init__(*args, **options)
+        self.figures = {"likeCount": 34, "replyCount": 0, "repostCount": 5, "quoteCount": 1}
         self.records = {}
         self._blobs, self._access, self._refresh = {}, set(), set()
 
@@ -46,6 +47,7 @@ class BlueskyServer(Server):
             web.post(base + "repo.uploadBlob", self._upload),
             web.post(base + "repo.putRecord", self._put),
             web.get(base + "repo.getRecord", self._get),
+            web.get("/xrpc/app.bsky.feed.getPosts", self._views),
         ]
 
     def expire_session(self, *, refresh_too=False):
@@ -96,6 +98,13 @@ class BlueskyServer(Server):
     async def _get(self, request):
         require(stored := self.records.get(_uri(request.query)), 400, "RecordNotFound")
         return web.json_response(stored)
+
+    async def _views(self, request):
+        self._token(request, self._access)
+        require(len(uris := request.query.getall("uris")) <= 25, 400, "InvalidRequest")
+        found = [live.id for live in self.published if live.id in uris]
+        self.counted += found
+        return web.json_response({"posts": [{"uri": uri, **self.figures} for uri in found]})
 
     async def _put(self, request):
         self._token(request, self._access)

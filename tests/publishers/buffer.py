@@ -1,6 +1,6 @@
 """Buffer, after developers.buffer.com and its command line."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import aiohttp
 from aiohttp import web
@@ -22,6 +22,14 @@ class BufferServer(Server):
 
     def __init__(self, *args, **options):
         super().__init__(*args, **options)
+        self.figures = {
+            "views": 1200.0,
+            "reactions": 34,
+            "comments": 0,
+            "reposts": 5,
+            "quotes": 1,
+            "engagementRate": 3.3,
+        }
         self.channels = [
             channel("threads", "threads", "Acme"),
             channel("page", "linkedin", "Acme Inc"),
@@ -31,6 +39,8 @@ class BufferServer(Server):
         # What becomes of a post after it is accepted, and what it is answered with instead.
         self.status, self.answer = "sent", None
         self.allowance, self.is_on_the_free_plan = 100, False
+        # How long ago it last counted each post. None if it never has.
+        self.lag = timedelta()
         self.posts, self.asked = {}, []
 
     @property
@@ -55,6 +65,8 @@ class BufferServer(Server):
         require(self.allowance, 429, "RATE_LIMIT_EXCEEDED")
         self.allowance -= 1
         value = await getattr(self, f"_{name.lower()}")(body["variables"].get("input"))
+        if "metrics" in body["query"]:
+            value = self._with_figures(value["edges"], **body["variables"])
         left = f'"100-in-15min"; r=99; t=900, "100-in-1day"; r={self.allowance}; t=86400'
         return web.json_response({"data": {name: value}}, headers={"RateLimit": left})
 
@@ -105,6 +117,19 @@ class BufferServer(Server):
             if post["channelId"] in wanted["channelIds"] and start <= post["createdAt"] <= end
         ]
         return {"edges": found}
+
+    def _with_figures(self, edges, input, first, after):
+        live = {each.id for each in self.published}
+        ids = [edge["node"]["id"] for edge in edges if f"{edge['node']['id']}.0" in live]
+        start, has = int(after or 0), {"metrics": None, "metricsUpdatedAt": None}
+        if self.lag is not None:
+            has["metrics"] = [{"type": name, "value": n} for name, n in self.figures.items()]
+            has["metricsUpdatedAt"] = (self.clock() - self.lag).isoformat()
+        self.counted += (page := ids[start : start + first])
+        return {
+            "edges": [{"node": {"id": id, **has}} for id in page],
+            "pageInfo": {"hasNextPage": len(ids) > start + first, "endCursor": str(start + first)},
+        }
 
 
 async def _fetched(image):

@@ -18,6 +18,7 @@ class MastodonServer(Server):
 
     def __init__(self, *args, **options):
         super().__init__(*args, **options)
+        self.figures = {"favourites_count": 34, "replies_count": 0, "reblogs_count": 6}
         # How many polls a picture takes to be processed.
         self.media_polls = 0
         # As in the versions that answer a repeated key with 500.
@@ -35,6 +36,7 @@ class MastodonServer(Server):
             web.get("/api/v1/accounts/verify_credentials", self._account),
             web.get("/api/v1/accounts/7/statuses", self._statuses),
             web.get("/api/v1/statuses/{id}/source", self._source),
+            web.get("/api/v1/statuses/{id}", self._one),
             web.post("/api/v1/statuses", self._post),
             web.post("/api/v2/media", self._upload),
             web.get("/api/v1/media/{id}", self._poll),
@@ -57,6 +59,13 @@ class MastodonServer(Server):
         self._authorize(request)
         [live] = [live for live in self.published if live.id == request.match_info["id"]]
         return web.json_response({"id": live.id, "text": live.text, "spoiler_text": ""})
+
+    async def _one(self, request):
+        self._authorize(request)
+        found = [live for live in self.published if live.id == request.match_info["id"]]
+        require(found, 404, "Record not found")
+        self.counted.append(found[0].id)
+        return web.json_response(self._status(found[0]) | self.figures)
 
     async def _post(self, request):
         self._authorize(request)

@@ -25,6 +25,13 @@ class PostizServer(Server):
 
     def __init__(self, *args, **options):
         super().__init__(*args, **options)
+        self.figures = {
+            "Impressions": ["1200"],
+            "Likes": ["34"],
+            "Replies": ["0"],
+            "Retweets": ["5"],
+            "Quotes": ["1"],
+        }
         self.channels = {
             "x-1": "x",
             "linkedin-1": "linkedin-page",
@@ -49,6 +56,7 @@ class PostizServer(Server):
             web.post("/public/v1/upload", self._upload),
             web.post("/public/v1/posts", self._create),
             web.get("/public/v1/posts", self._list),
+            web.get("/public/v1/analytics/post/{id}", self._analytics),
         ]
 
     def work(self, state="PUBLISHED"):
@@ -91,6 +99,22 @@ class PostizServer(Server):
         with upload.file as file:
             self._files[path] = file.read()
         return web.json_response({"id": str(len(self._files)), "path": path}, status=201)
+
+    async def _analytics(self, request):
+        self._authorize(request)
+        assert int(request.query["date"]) > 0
+        if self.figures is None:
+            return web.json_response({"missing": True})
+        if not any(live.id == f"{request.match_info['id']}.0" for live in self.published):
+            return web.json_response([])
+        self.counted.append(request.match_info["id"])
+        day = {"date": f"{self.clock():%Y-%m-%d}"}
+        return web.json_response(
+            [
+                {"label": label, "percentageChange": 0, "data": [day | {"total": n} for n in days]}
+                for label, days in self.figures.items()
+            ]
+        )
 
     async def _create(self, request):
         self._authorize(request)

@@ -61,6 +61,9 @@ class Server:
         self.clock = clock
         self.published = []
         self.calls = []
+        # Every post's figures, in the service's own terms, and the ids that they were read for.
+        self.figures = {}
+        self.counted = []
         self.posting_calls = 0
         self._hosted = []
         self.is_expired = False

@@ -4,13 +4,14 @@ import hmac
 import html
 import re
 from base64 import b64encode
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, get_args, get_type_hints
 from urllib.parse import quote, unquote
 
 from aiohttp import web
 from pydantic import BaseModel, TypeAdapter
 from xdk import schemas
+from xdk.posts.client import PostsClient
 from xdk.users.client import UsersClient
 
 from copydesk.text.lengths import links, on_x
@@ -33,12 +34,29 @@ def strictly(shape, data):
     return data
 
 
+def _as_it_takes(method, query):
+    takes = get_type_hints(method, localns={"schemas": schemas, "Literal": Literal})
+    for name, value in query.items():
+        shape = takes[name.replace(".", "_")]
+        is_a_list = name == "ids" or get_args(get_args(shape)[0])
+        TypeAdapter(shape).validate_python(value.split(",") if is_a_list else value)
+    return query
+
+
 class XServer(Server):
     network = "x"
     posting_path = "/2/tweets"
 
     def __init__(self, *args, **options):
         super().__init__(*args, **options)
+        self.figures = {
+            "impression_count": 1200,
+            "like_count": 34,
+            "reply_count": 0,
+            "repost_count": 5,
+            "quote_count": 1,
+            "bookmark_count": 2,
+        }
         self.access = "read-write"
         self.refuses_repeats = False
         # Who posted each, by its id.
@@ -60,6 +78,7 @@ class XServer(Server):
             web.get("/2/users/me", self._me),
             web.get("/2/users/{id}/tweets", self._timeline),
             web.post("/2/tweets", self._post),
+            web.get("/2/tweets", self._by_ids),
             web.post("/2/media/upload", self._upload),
             web.post("/2/media/metadata", self._describe),
         ]
@@ -110,15 +129,7 @@ class XServer(Server):
     async def _timeline(self, request):
         id, username = self._authorize(request)
         require(id == request.match_info["id"], 403, "Forbidden")
-        query, takes = (
-            request.query,
-            get_type_hints(UsersClient.get_posts, localns={"schemas": schemas, "Literal": Literal}),
-        )
-        for name, value in query.items():
-            shape = takes[name.replace(".", "_")]
-            TypeAdapter(shape).validate_python(
-                value.split(",") if get_args(get_args(shape)[0]) else value
-            )
+        query = _as_it_takes(UsersClient.get_posts, request.query)
         start = datetime.fromisoformat(query["start_time"])
         end = datetime.fromisoformat(query.get("end_time", "9999-01-01T00:00Z"))
         asked = {"id", "text", *query.get("post.fields", "").split(",")}
@@ -128,6 +139,22 @@ class XServer(Server):
             if start <= self._created[live.id] < end and self.authors[live.id] == username
         ]
         return self._reply(schemas.GetUsersPostsResponse, found[: int(query["max_results"])])
+
+    async def _by_ids(self, request):
+        self._authorize(request)
+        query = _as_it_takes(PostsClient.get_by_ids, request.query)
+        ids, asked = query["ids"].split(","), query["post.fields"].split(",")
+        require(len(ids) <= 100, 400, "Invalid Request")
+        has = {"public_metrics": self.figures, "non_public_metrics": {"url_link_clicks": 9}}
+        since = self.clock() - timedelta(days=30)
+        found = [
+            {"id": live.id, "text": live.text, **{name: has[name] for name in asked}}
+            for live in self.published
+            if live.id in ids
+            and (self._created[live.id] > since or "non_public_metrics" not in asked)
+        ]
+        self.counted += [each["id"] for each in found]
+        return self._reply(schemas.GetPostsByIdsResponse, found)
 
     def _shown(self, live):
         text, urls, root = live.text, [], live

@@ -51,7 +51,7 @@ async def test_a_campaign_runs_from_a_mention_to_a_confirmed_post(team):
     assert (reminder.ts, LEAD) in team.slack.pings
 
     await reminder.click("Posted")
-    assert (await first.shows(f"Posted by <@{LEAD}>")).buttons == ["Add link"]
+    assert (await first.shows(f"Posted by <@{LEAD}>")).buttons == ["Add link", "Add figures"]
     await calendar.shows("📣 posted")
     assert len(thread.reminders()) == 1
 

@@ -15,5 +15,6 @@ from bot.actions.buttons import (  # noqa: F401
     proposals,
     replies,
     reports,
+    results,
     series,
 )

@@ -10,6 +10,7 @@ from copydesk.campaigns.plans import Outline, PlanState
 from copydesk.campaigns.steps import Finding, StepState
 from copydesk.outbox.views import Shows
 from copydesk.posts.post import State as PostState
+from copydesk.results.measurements import Occasion
 from copydesk.store import Value
 from copydesk.text.wording import well_formed
 
@@ -79,6 +80,25 @@ class Problem(Shown):
     message: str
 
 
+class Figures(Shown):
+    """Null is unknown, which is not zero."""
+
+    impressions: int | None
+    reach: int | None
+    likes: int | None
+    comments: int | None
+    shares: int | None
+    saves: int | None
+    clicks: int | None
+
+
+class Measurement(Shown):
+    figures: Figures
+    source: str = Field(description="A service's name, or that of the person who typed them in.")
+    at: datetime
+    occasion: Occasion
+
+
 class Post(Shown):
     card: CardId
     id: str
@@ -106,6 +126,12 @@ class Post(Shown):
         description="While it is pending, the verifier may still add or lift problems.",
     )
     link: str = Field(validation_alias=AliasPath("live", "link"))
+    measurements: list[Measurement] = Field(
+        validation_alias=AliasPath("live", "measurements"), description="Oldest first."
+    )
+    results_note: str = Field(
+        validation_alias=AliasPath("live", "results"), description="In a person's own words."
+    )
 
 
 class Posts(Shown):

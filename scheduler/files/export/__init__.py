@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from copydesk.posts.post import Post
 from scheduler.files import own_csv
-from scheduler.files.export import buffer
+from scheduler.files.export import buffer, results
 from scheduler.files.export.ics import ics
 from scheduler.files.updates import stamp_of
 
@@ -24,11 +24,7 @@ def export(posts: Sequence[Post], format: Format, now: datetime) -> bytes:
         case "ics":
             return ics(posts, now)
         case "csv":
-            extras = own_csv.EXTRAS * any(post.extras.pieces for post in posts)
-            more = ("account", *extras) if extras or any(map(_account, posts)) else ()
-            header = (*own_csv.HEADER, *more)
-            rows = ([*_as_row(post)[: len(header)], stamp_of(post)] for post in posts)
-            return _table((*header, own_csv.STAMP), rows).encode("utf-8-sig")
+            return _own_csv(posts).encode("utf-8-sig")
         case "buffer":
             return _table(buffer.HEADER, buffer.upload(posts, now).rows).encode()
 
@@ -55,7 +51,23 @@ def _as_json(post: Post) -> dict[str, object]:
         **({"title": post.title} if post.title else {}),
         **({"parts": post.words.parts} if post.is_thread else {}),
         **{own_csv.NAMES[k]: words for k, words in post.extras.model_dump().items() if words},
+        **results.as_json(post.live),
     }
+
+
+def _own_csv(posts: Sequence[Post]) -> str:
+    extras = own_csv.EXTRAS * any(post.extras.pieces for post in posts)
+    more = ("account", *extras) if extras or any(map(_account, posts)) else ()
+    header, has_results = (*own_csv.HEADER, *more), any(post.live.in_words for post in posts)
+    rows = (
+        [
+            *_as_row(post)[: len(header)],
+            *map(own_csv.escaped, results.as_cells(post.live) * has_results),
+            stamp_of(post),
+        ]
+        for post in posts
+    )
+    return _table((*header, *results.COLUMNS * has_results, own_csv.STAMP), rows)
 
 
 def _as_row(post: Post) -> list[str]:

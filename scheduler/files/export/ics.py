@@ -29,6 +29,7 @@ def _event(post: Post, at: datetime, now: datetime) -> Event:
         end=at.astimezone(UTC) + LENGTH,
         summary=CONTROLS.sub("", summary),
         description=CONTROLS.sub("", post.words.laid_out),
+        comments=[CONTROLS.sub("", f"Results: {post.live.in_words}")] * bool(post.live.in_words),
         status=_status(post),
         transparency=TRANSP.TRANSPARENT,
     )

@@ -1,0 +1,1 @@
+"""Getting a published post's figures: from its service, or by asking its owner."""
