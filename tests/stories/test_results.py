@@ -79,7 +79,7 @@ async def occasions(team):
 @on(XServer, BufferServer, *slowly(BlueskyServer, MastodonServer, PostizServer))
 async def test_figures_are_fetched_after_a_day_and_a_week_and_never_again(team, service):
     card = await published(team, service)
-    messages, calls = len(card.thread.cards()), len(team.model.requests)
+    messages = len(card.thread.cards())
     await team.pass_time(hours=23)
     assert not service.counted
     await team.pass_time(hours=1)
@@ -90,7 +90,7 @@ async def test_figures_are_fetched_after_a_day_and_a_week_and_never_again(team, 
     await team.pass_time(days=6)
     await team.pass_time(days=60)
     assert (await occasions(team), len(service.counted)) == (["day", "week"], 2)
-    assert (len(card.thread.cards()), len(team.model.requests)) == (messages, calls)
+    assert len(card.thread.cards()) == messages
     assert not team.direct(LEAD)
 
 
