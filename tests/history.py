@@ -17,10 +17,12 @@ from sandbox.slack import CHANNEL, LEAD
 _NUMBERS = count(1)
 
 
-def past_post(at, likes, text="", channel=CHANNEL, network="bluesky", state="posted", **fields):
+def past_post(
+    at, likes, text="", channel=CHANNEL, network="bluesky", state="posted", comments=None, **fields
+):
     """With `likes` of None, it has no figures."""
     number = next(_NUMBERS)
-    figures = Figures(likes=likes)
+    figures = Figures(likes=likes, comments=comments)
     read = Measurement(figures=figures, source="Test", at=at + timedelta(days=1), occasion="day")
     return Post(
         id=f"past{number}",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.actions import (  # noqa: F401 (handlers)  # noqa: F401 (handlers)
+from bot.actions import (  # noqa: F401 (handlers)
     accounts,
     brakes,
     kit,

@@ -15,7 +15,7 @@ HELP = """I plan, write and schedule social posts, and nothing goes out until yo
 • Post this on X in 10 minutes, word for word: Offline mode has landed!
 • A tip every Friday on LinkedIn, keep it going
 • Remember: our bottle costs $49. Never say revolutionary.
-• What is going out next week?
+• What is going out next week? What worked last month?
 • In a campaign's thread: move the launch two days, hold the LinkedIn ones, or export ics
 • Pause everything"""
 _REPLIES = {

@@ -13,6 +13,7 @@ from copydesk.results.effects import FACTORS, Effect, Factor, Observation, effec
 from copydesk.results.figures import Result, results_between
 from copydesk.results.measurements import Measurement
 from copydesk.results.traits import AngleLabel, format_of, hour_of
+from copydesk.series.records import Instalment
 from copydesk.store import StoreReader, Value
 
 LOOKS_BACK = timedelta(weeks=26)
@@ -70,11 +71,12 @@ async def performance_for(
     measured = [result for result in published if _readings(result)]
     labels = [await reader.find(AngleLabel, result.post.id) for result in measured]
     scored = _scored(measured, [label.kind if label else "" for label in labels])
+    compared = [each for each in scored if each.usual is not None][-_MOST_COMPARED:]
+    campaigns = {t: await _campaign(reader, t) for t in {each.post.thread for each in compared}}
     observations = [
-        Observation(each.engagement, each.peers, each.post.thread, each.at.toordinal(), each.traits)
-        for each in scored
-        if each.usual is not None
-    ][-_MOST_COMPARED:]
+        Observation(engagement, peers, campaigns[post.thread], at.toordinal(), traits)
+        for post, at, engagement, peers, _, traits in compared
+    ]
     effects = await asyncio.to_thread(effects_in, observations) if observations else []
     return Performance(published, scored, effects, len(observations))
 
@@ -99,6 +101,12 @@ def groups_of(scored: Sequence[Scored]) -> list[Group]:
         for (factor, name), numbers in values.items()
         if name and len(numbers) >= FEWEST_FOR_A_MEDIAN
     ]
+
+
+async def _campaign(reader: StoreReader, thread: str) -> str:
+    """A series keeps one theme and one hour through many threads. A feed's subjects differ."""
+    instalments = await reader.scan(Instalment, f"thread:{thread}")
+    return next((each.series for each in instalments if not each.article), thread)
 
 
 def _scored(results: Sequence[Result], angles: Sequence[str]) -> list[Scored]:
@@ -126,6 +134,9 @@ def _readings(result: Result) -> list[tuple[Peers | None, int]]:
 
 def _reading(result: Result, measurement: Measurement) -> tuple[Peers | None, int] | None:
     known = {name: n for name, n in measurement.figures.known.items() if name in _ENGAGEMENTS}
+    if known.get("comments") and result.post.words.messages[1:]:
+        # Its second part or first comment, which would make every thread look better.
+        known["comments"] -= 1
     waited = measurement.at - result.published_at
     age = next((name for least, name in _AGES if waited >= least), None)
     peers = (result.post.place, age, tuple(known)) if age else None

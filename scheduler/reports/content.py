@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from itertools import takewhile
 from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
 from copydesk.access.visible_posts import VisiblePosts
-from copydesk.calendar.slots import instant
+from copydesk.calendar.slots import instant, slots
 from copydesk.posts.post import Post
 from copydesk.results.figures import Result
 from copydesk.results.performance import Scored, groups_of, performance_for, ranked
+from copydesk.series.finding import series_shown_to
 from copydesk.store import Store
 from copydesk.store.paging import scan_in_pages
 from scheduler.reports.records import Bar, Content, Gaps, Ranked, Report
@@ -122,21 +124,35 @@ async def _gaps(store: Store, report: Report, lately: Sequence[Result]) -> tuple
     """Also a recent post of each account that has nothing coming."""
     now = store.clock()
     today = _day(report, now)
-    coming = await _posts_between(store, report, now, _start(report, today + WEEK))
-    coming = [post for post in coming if post.state in ("draft", "scheduled")]
-    taken = {_day(report, post.at) for post in coming if post.at}
+    until = _start(report, today + WEEK)
+    posts = await _posts_between(store, report, now, until)
+    coming = [(p.at, p.place) for p in posts if p.at and p.state in ("draft", "scheduled")]
+    coming += await _still_to_be_drafted(store, report.place, until)
+    taken, used = {_day(report, at) for at, _ in coming}, {place for _, place in coming}
     usual_days = {_day(report, each.published_at).weekday() for each in lately}
     days = [today + n * DAY for n in range(1, 7)]
     accounts = {
         post.place: post
         for post, _ in lately
-        if not (post.account and post.account.is_removed)
-        and post.place not in {each.place for each in coming}
+        if post.place not in used and not (post.account and post.account.is_removed)
     }
     gaps = Gaps(
         days=[day for day in days if day.weekday() in usual_days and day not in taken],
         accounts=[post.where for post in accounts.values()],
         planned=len(coming),
-        unapproved=sum(post.state == "draft" for post in coming),
+        unapproved=len(coming) - sum(post.state == "scheduled" for post in posts),
     )
     return gaps, list(accounts.values())
+
+
+async def _still_to_be_drafted(
+    store: Store, place: str, until: datetime
+) -> list[tuple[datetime, str]]:
+    """A series drafts only a few days ahead, but its later days are no gap."""
+    coming = []
+    for series in await series_shown_to(store, place):
+        if series.standing == "running" and series.next_at and not series.feed:
+            times = slots(series.plan.timing, series.next_at - timedelta(seconds=1))
+            times = (at for at in takewhile(until.__gt__, times) if at not in series.left_out)
+            coming += [(at, post.place) for at in times for post in series.plan.posts]
+    return coming

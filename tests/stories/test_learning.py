@@ -85,3 +85,12 @@ async def test_an_edit_that_keeps_coming_is_offered_once_and_kept_by_a_click(idl
     assert LESSON in last_asked(team, "creator")
     await team.pass_time(days=1)
     assert not team.top_level(CHANNEL, "similar change")
+
+
+async def test_a_threads_own_reply_is_not_engagement(team):
+    unread = [
+        past_post(post.at, 0, post.text, comments=int(post.is_thread), is_thread=post.is_thread)
+        for post in past_quarter(START)
+    ]
+    await remember(team, *unread)
+    assert "In 60 posts, no hour, format" in (await (await team.mention(BRIEF)).plan()).text
