@@ -133,6 +133,8 @@ class Brief(Form):
     when: str = ""
     each: tuple[Share, ...] = ()
     delete: bool = False
+    never_ends: bool = False
+    is_a_thread: bool = False
 
     @property
     def phrases(self) -> list[str]:
@@ -149,6 +151,9 @@ class Brief(Form):
             "count_is_total": bool(self.total),
             "when": (time.when() or {}) | later or None,
             "groups": self._groups(times),
+            "as_threads": self.is_a_thread,
+            "never_ends": self.never_ends,
+            "posts": [{"network": each, "as_thread": self.is_a_thread} for each in self.networks],
             "launch": launch and day_of(launch),
         }
 

@@ -43,12 +43,16 @@ class Label:
     forms: tuple[str, ...] = ()
     # What it does to posts, for a form that several labels share.
     verb: str = ""
+    # Its kind if the form says that it never ends. As a label, that drew every repeating brief.
+    if_endless: str = ""
 
     def request(self, fields: Fields) -> Request:
-        kind = _KINDS[self.gives["kind"]]
+        is_endless = self.if_endless and fields.get("never_ends")
+        gives = {"kind": self.if_endless} if is_endless else self.gives
+        kind = _KINDS[gives["kind"]]
         its_own = {name: value for name, value in fields.items() if name in kind.model_fields}
         try:
-            request: Request = kind.model_validate(its_own | self.gives)
+            request: Request = kind.model_validate(its_own | gives)
         except ValidationError as error:
             raise UnusableReply(f"had no valid {error.errors()[0]['loc'][0]}") from error
         return request
