@@ -53,7 +53,7 @@ def origin(measurement: Measurement, zone: str) -> str:
 def results_in_a_list(post: Post, *, is_being_fetched: bool) -> str:
     live = post.live
     said = [f"{each.figures.in_words}. {origin(each, post.zone)}" for each in live.shown]
-    said += [live.results] * bool(live.results)
+    said += [f"Note: {live.results}" if said else live.results] * bool(live.results)
     if is_being_fetched:
         said.append("New figures are on their way")
     elif live.trouble and not live.measured("hand"):
@@ -102,7 +102,7 @@ def figures_wanted_message(id: str, listed: Sequence[Listed], *, is_stopped: boo
     if is_stopped:
         remark, choice = "I will not ask you about later posts.", "Ask me again"
     else:
-        remark, choice = "I cannot fetch these figures, and I ask only once.", "Stop asking me"
+        remark, choice = "I cannot fetch these. Add them above; I ask only once.", "Stop asking me"
     press = Press(verb="ask_for_figures", subject=id, seen="on" if is_stopped else "off")
     blocks.append(section(remark) | {"accessory": button(choice, press)})
     return Message(f"{heading} Please add the figures of {counted(len(listed), 'post')}.", blocks)

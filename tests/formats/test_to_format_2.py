@@ -17,6 +17,8 @@ from copydesk.store.sqlite import open_sqlite
 from sandbox.slack import CHANNEL, LEAD
 from tests.formats.samples import contents, lay_out
 from tests.formats.save import team_in
+from tests.publishers.mastodon import MastodonServer
+from tests.publishers.server import Live
 from tests.team import START, Thread
 
 PHOTO = "Look"
@@ -110,6 +112,37 @@ async def test_a_post_held_by_a_pause_is_asked_about_when_it_ends(settings, tmp_
         await team.slack.command(LEAD, CHANNEL, "/copydesk resume")
         thread = thread_of(team, await post_saying(team.store, PHOTO))
         await thread.card("1 post fell due while everything was paused")
+
+
+async def test_a_published_post_keeps_its_note_and_can_have_its_figures_fetched(settings, tmp_path):
+    post, indexes = await the_photo_post(tmp_path)
+    at = START.isoformat()
+    history = [*post["history"], {"action": "posted", "by": "", "at": at}]
+    post |= {"state": "posted", "via": "Mastodon", "results": "our best yet", "history": history}
+    listed = {name: at for name, at in indexes.items() if name.startswith(("all", "thread:"))}
+    await in_format_1(
+        tmp_path,
+        record("post", listed | {"posted": indexes["all"]}, **post | {"network": "mastodon"}),
+        record(
+            "publication",
+            id="p",
+            post=post["id"],
+            network="mastodon",
+            via="Mastodon",
+            approved={"text": PHOTO},
+            started_at=at,
+            next_at=None,
+            done=[{"id": "100"}],
+        ),
+    )
+    async with team_in(tmp_path) as team, MastodonServer(team.clock) as server:
+        server.published.append(Live("100", "mastodon", PHOTO))
+        server._created["100"] = START
+        await team.start(**{name.lower(): value for name, value in server.settings.items()})
+        thread = thread_of(team, await post_saying(team.store, PHOTO))
+        listing = await team.reply_to(thread, "show results")
+        assert "34 likes" in listing.text
+        assert "our best yet" in listing.text
 
 
 async def test_an_unanswered_doubt_brings_a_nudge(settings, tmp_path):

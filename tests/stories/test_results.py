@@ -182,7 +182,7 @@ async def test_an_owner_is_asked_once_in_one_direct_message(team):
     noted, first = await by_hand(team, "Noted"), await by_hand(team, "First")
     await team.reply_to(noted.thread, "results for post 1: our best yet")
     await team.pass_time(days=2)
-    await by_hand(team, "Second")
+    second = await by_hand(team, "Second")
     messages = len(first.thread.cards())
     await team.pass_time(days=5)
     [asked] = team.direct(LEAD)
@@ -202,6 +202,9 @@ async def test_an_owner_is_asked_once_in_one_direct_message(team):
     assert await first.fill("Edit figures", impressions="", likes="") == {}
     await team.quiet()
     assert await occasions(team) == []
+
+    assert await asked.fill("Add figures", near="Second", clicks="7") == {}
+    await second.shows("7 clicks")
 
     await asked.click("Stop asking me")
     await by_hand(team, "Third")
