@@ -198,13 +198,12 @@ async def test_an_owner_is_asked_once_in_one_direct_message(team):
     assert await team.slack.submit(LEAD, {"impressions": "1.2k", "likes": "0"}) == {}
     first = await first.shows("1,200 impressions, 0 likes\n")
     await team.quiet()
-    assert "1,200 impressions" in team.direct(LEAD)[0].text
+    [asked] = team.direct(LEAD, "1,200 impressions")
+    assert await asked.fill("Add figures", clicks="7") == {}
+    await second.shows("7 clicks")
     assert await first.fill("Edit figures", impressions="", likes="") == {}
     await team.quiet()
-    assert await occasions(team) == []
-
-    assert await asked.fill("Add figures", near="Second", clicks="7") == {}
-    await second.shows("7 clicks")
+    assert await occasions(team) == ["hand"]
 
     await asked.click("Stop asking me")
     await by_hand(team, "Third")
