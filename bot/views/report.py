@@ -1,6 +1,7 @@
 """The weekly report, and the answer to “what worked?”."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 
 from bot.slack.buttons import Press
 from bot.views.blocks import (
@@ -32,6 +33,7 @@ from scheduler.reports.records import Content, Gaps, Ranked, Report, WeeklyChoic
 
 _MOST_LINES = 24
 _ENGAGEMENT = "Engagement is likes, comments, shares and saves. The newest posts are still gaining."
+_LOOKS_BACK = "This takes in the months before too, on all networks."
 _MEDIANS = (
     "These are medians, and 1.0× is an account's usual post. A difference may be chance unless it "
     "is under What does better."
@@ -58,14 +60,16 @@ def report_message(
     if chart_id:
         alt = shortened(alt_text(content.bars), 2000)
         blocks.append({"type": "image", "slack_file": {"id": chart_id}, "alt_text": alt})
-    blocks += _list(title_of(content.bars), _lines(map(bar_in_words, content.bars)))
-    blocks += [note(_ENGAGEMENT)] * bool(content.measured)
+    title = "The chart in words" if chart_id else title_of(content.bars)
+    blocks += _list(title, _lines(map(bar_in_words, content.bars)))
+    blocks += [note(_ENGAGEMENT)] * bool(content.best)
     for title, groups in groups_in_words(content.groups).items():
         blocks += _list(title, _lines(groups[:_MOST_LINES]))
     blocks += [note(_MEDIANS)] * bool(content.groups)
     if content.measured or content.sample:
         found = [*map(effect_in_words, content.effects)] or [no_effect_in_words(content.sample)]
-        blocks += _list("What does better, in all posts of the last six months", _lines(found))
+        blocks += _list("What does better", _lines(found))
+        blocks.append(note(_LOOKS_BACK))
     if content.gaps:
         blocks += _list("The next seven days", _lines(_gaps(content.gaps)))
     blocks += _suggestions(report, content)
@@ -85,19 +89,21 @@ def _tally(content: Content) -> str:
 def _post(ranked: Ranked, item: Listed) -> Block:
     post = item.post
     usual = "" if ranked.usual is None else f", where {round(ranked.usual):,} is usual"
-    card = [words("  ·  "), link(item.url, "Card")] if post.live.link and item.url else []
     return line(
-        link(post.live.link or item.url, shortened(post.text, 70)),
-        words(f"\n{post.where}  ·  {engagements(ranked.engagement)}{usual}"),
-        *card,
+        link(post.live.link or item.url, shortened(post.words.parts[0], 70)),
+        words(f"\n{post.where}, {_short(ranked.day)}\n{engagements(ranked.engagement)}{usual}"),
     )
+
+
+def _short(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]} {day.day} {day:%b}"
 
 
 def _gaps(gaps: Gaps) -> list[str]:
     if not gaps.planned:
         return ["Nothing is planned."]
     waiting = f", {gaps.unapproved:,} of them not approved yet" if gaps.unapproved else ""
-    days = listed(f"{WEEKDAYS[day.weekday()]} {day.day} {day:%b}" for day in gaps.days)
+    days = listed(map(_short, gaps.days))
     return [
         f"{counted(gaps.planned, 'post')} planned{waiting}.",
         *([f"Nothing on {days}."] if days else []),

@@ -11,6 +11,7 @@ import structlog
 from copydesk.brands.brand import all_brands
 from copydesk.settings import CoreSettings
 from copydesk.store import Record, Store, Transaction
+from copydesk.store.fence import LeaseLost
 from graph.learning.angles import label_angles
 from graph.learning.edits import offer_lessons
 from graph.model.client import Model
@@ -43,6 +44,11 @@ async def keep_learning(
                     await label_angles(store, model, brand.id, is_small=is_small)
             except ModelFailure as failure:
                 log.warning("could not learn from recent posts", reason=str(failure))
+            except LeaseLost:
+                raise
+            except Exception:
+                # Starting again at once would pay for the same calls every second.
+                log.exception("could not learn from recent posts")
             await store.run(_study_again, now + EVERY)
         await asyncio.sleep(sweep_seconds)
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 
 from copydesk.conversations.places import channel_of
 from copydesk.posts.post import Post
@@ -12,9 +11,9 @@ from copydesk.results.traits import ANGLES, AngleLabel
 from copydesk.store import Store, Transaction
 from copydesk.store.paging import scan_in_pages
 from copydesk.text.wording import shortened
-from graph.model.client import Call, Model
+from graph.learning.asking import ask_once
+from graph.model.client import Model
 from graph.model.contracts import Contract, at_most, one_of
-from graph.model.failures import UnusableReply
 from graph.prompts import as_data, prompt
 
 _AT_A_TIME, _FOR_A_SMALL_MODEL = 20, 4
@@ -41,17 +40,14 @@ async def label_angles(store: Store, model: Model, brand: str, *, is_small: bool
     # One conversation's posts never share a prompt with another's.
     for posts in by_channel.values():
         for start in range(0, len(posts), size):
-            batch, kinds = posts[start : start + size], {}
-            # Posts that the model will not label stay unlabelled, and are not paid for again.
-            with suppress(UnusableReply):
-                kinds = await _kinds(model, batch)
-            await store.run(_keep, batch, kinds)
+            batch = posts[start : start + size]
+            await store.run(_keep, batch, await _kinds(model, batch))
 
 
 async def _kinds(model: Model, posts: Sequence[Post]) -> dict[int, str]:
     listed = "".join(f"\n{n}. {as_data(shortened(p.text, 500))}" for n, p in enumerate(posts, 1))
-    call = Call("", prompt("angles", posts=listed), 100 + 30 * len(posts), on_spent=lambda _: None)
-    return {each.number: each.kind.lower() for each in (await model.ask(call, Labels)).posts}
+    labels = await ask_once(model, prompt("angles", posts=listed), Labels, 100 + 30 * len(posts))
+    return {each.number: each.kind.lower() for each in labels.posts}
 
 
 async def _keep(tx: Transaction, posts: Sequence[Post], kinds: dict[int, str]) -> None:

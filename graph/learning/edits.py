@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from copydesk.access.visibility import may_show
@@ -16,9 +15,9 @@ from copydesk.results.lessons import FEWEST_EDITS, Edited, LessonOffer, edited, 
 from copydesk.store import Record, Store, Transaction
 from copydesk.store.paging import scan_in_pages
 from copydesk.text.wording import shortened
-from graph.model.client import Call, Model
+from graph.learning.asking import ask_once
+from graph.model.client import Model
 from graph.model.contracts import Contract, at_most
-from graph.model.failures import UnusableReply
 from graph.prompts import as_data, prompt
 
 _RECENT = timedelta(weeks=8)
@@ -64,9 +63,8 @@ async def offer_lessons(store: Store, model: Model, *, is_small: bool) -> None:
         known += [offer.lesson for offer in offers if offer.lesson]
         found = []
         if len(unused) >= FEWEST_EDITS:
-            with suppress(UnusableReply):
-                habits = await _habits(model, unused, known, is_small=is_small)
-                found = _offers(habits, unused, known, place, brand, store.clock())
+            habits = await _habits(model, unused, known, is_small=is_small)
+            found = _offers(habits, unused, known, place, brand, store.clock())
         await store.run(_offer, EditsRead(id=place, posts=own), found)
 
 
@@ -87,7 +85,7 @@ async def _habits(
             for number, edit in enumerate(edits, 1)
         ),
     )
-    return (await model.ask(Call("", asked, 500, on_spent=lambda _: None), Habits)).habits
+    return (await ask_once(model, asked, Habits, 500)).habits
 
 
 def _offers(

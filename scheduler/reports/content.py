@@ -18,6 +18,7 @@ from copydesk.store import Store
 from copydesk.store.paging import scan_in_pages
 from scheduler.reports.records import Bar, Content, Gaps, Ranked, Report
 from scheduler.reports.suggestions import in_the_language_of, suggestions_for
+from scheduler.reports.weekly import SENT_AT
 
 DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
 _LATELY = 4 * WEEK
@@ -40,9 +41,10 @@ async def content_of(store: Store, report: Report) -> Content:
     scored = [each for each in known.scored if _is_asked_about(report, each.post)]
     own = [each for each in scored if each.at >= since]
     planned = await _posts_between(store, report, since, until)
+    new = [each for each in scored if each.at >= since or _was_measured_late(report, each.post)]
     # Until its accounts have a usual, the count is all there is to go by.
-    order = ranked(own)
-    order = order if order[1:] else sorted(own, key=lambda each: -each.engagement)
+    order = ranked(new)
+    order = order if order[1:] else sorted(new, key=lambda each: -each.engagement)
     shown = min(1 if report.is_weekly else 3, max(1, len(order) // 2))
     lately = [each for each in published if each.published_at >= until - _LATELY]
     gaps, unused = await _gaps(store, report, lately) if report.is_weekly else (None, [])
@@ -51,8 +53,8 @@ async def content_of(store: Store, report: Report) -> Content:
         posted=sum(each.published_at >= since for each in published),
         others=Counter(_fate(post) for post in planned if post.state != "posted"),
         measured=len(own),
-        best=[_ranked(each) for each in order[:shown]],
-        worst=[_ranked(each) for each in order[shown:][::-1][:shown]],
+        best=[_ranked(report, each) for each in order[:shown]],
+        worst=[_ranked(report, each) for each in order[shown:][::-1][:shown]],
         bars=_bars(report, published, scored),
         groups=() if report.is_weekly else groups_of(own),
         effects=known.effects,
@@ -74,6 +76,12 @@ def _is_asked_about(report: Report, post: Post) -> bool:
     return not report.networks or post.network in report.networks
 
 
+def _was_measured_late(report: Report, post: Post) -> bool:
+    """Too late for the last weekly report, as a hand-posted one always is."""
+    last_report = instant(report.first, SENT_AT, report.zone)
+    return report.is_weekly and all(each.at > last_report for each in post.live.measurements)
+
+
 async def _posts_between(
     store: Store, report: Report, since: datetime, until: datetime
 ) -> list[Post]:
@@ -88,8 +96,9 @@ def _fate(post: Post) -> str:
     return _FATES["draft" if post.state == "missed" and not post.approved_by else post.state]
 
 
-def _ranked(each: Scored) -> Ranked:
-    return Ranked(post=each.post.id, engagement=each.engagement, usual=each.usual)
+def _ranked(report: Report, each: Scored) -> Ranked:
+    day = _day(report, each.at)
+    return Ranked(post=each.post.id, day=day, engagement=each.engagement, usual=each.usual)
 
 
 def _bars(report: Report, published: Sequence[Result], scored: Sequence[Scored]) -> list[Bar]:

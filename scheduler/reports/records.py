@@ -10,6 +10,7 @@ from copydesk.store import Record, StoreReader, Value
 
 class Ranked(Value):
     post: str
+    day: date
     engagement: int
     # Its account's median. None if that has too few posts.
     usual: float | None

@@ -84,7 +84,7 @@ def _fill(gaps: Gaps, unused: Sequence[Post], lately: Sequence[Post]) -> Suggest
     days = f", on {listed(weekdays)}" if weekdays else ""
     when = When(weekdays=weekdays) if weekdays else None
     return Suggestion(
-        reason=f"Fill the gap: {count} posts on {_named(accounts)}{days}.",
+        reason=f"Plan {count} posts on {_named(accounts)}{days}.",
         label="Fill the gap",
         brief=f"Plan {count} posts on {_named(accounts)}, from what the brand kit says.",
         request=_write("The coming days", count, accounts, when=when),

@@ -22,6 +22,17 @@ def reports(team, channel=CHANNEL):
     return team.top_level(channel, "Weekly report")
 
 
+async def latest_plan(team):
+    await team.quiet()
+    openings = [m for m in team.slack.messages(CHANNEL) if "took up a suggestion" in m["text"]]
+    return await Thread(team.slack, CHANNEL, openings[-1]["ts"]).plan()
+
+
+async def started(team, report, suggestion):
+    await report.click(suggestion)
+    return await latest_plan(team)
+
+
 async def test_monday_brings_the_week_with_a_chart_gaps_and_a_button_that_starts_a_plan(team):
     await remember(
         team,
@@ -58,9 +69,7 @@ async def test_monday_brings_the_week_with_a_chart_gaps_and_a_button_that_starts
     assert "Only full members" in await report.refusal("Fill the gap", GUEST)
     await report.click("Fill the gap", WRITER)
     assert "already started" in await report.refusal("Fill the gap")
-    await team.quiet()
-    (opening,) = [m for m in team.slack.messages(CHANNEL) if "took up a suggestion" in m["text"]]
-    plan = await Thread(team.slack, CHANNEL, opening["ts"]).plan()
+    plan = await latest_plan(team)
     assert [w in plan.text for w in ("2 posts on Bluesky", "Wed 31 Mar", "Thu 1 Apr")] == [True] * 3
 
 
@@ -118,6 +127,30 @@ async def test_what_worked_last_month_is_worked_out_in_code(team):
     reply = await team.reply_to(thread, "and on X?", {"kind": "what_worked", "networks": ["X"]})
     assert "No post was planned or went out" in reply.text
     await (await team.mention("what worked?", GUEST)).card("Only full members")
+
+    plan = await started(team, answer, "Plan more of these")
+    assert plan.text.count(" thread") >= plan.text.count(", 18:00") == 3
+    plan = await started(team, answer, "Follow it up")
+    assert "2 posts on" in plan.text
+    material, _ = team.requests("manager")[-1].messages[-1]["content"].split("Brief: ")
+    assert "A note on bottles" in material
+
+
+async def test_a_hand_posted_post_is_judged_once_its_figures_come(team):
+    card = await team.approved("Eine Flasche, die deine Getränke den ganzen Tag kalt hält.")
+    await team.pass_time(minutes=5)
+    await card.thread.reminders()[0].click("Posted")
+    await team.quiet()
+    await team.pass_time(days=3)
+    assert "Best" not in reports(team)[0].text
+    plan = await started(team, reports(team)[0], "Fill the gap")
+    assert "ISO code is “de”" in team.requests("manager")[-1].messages[-1]["content"]
+    assert "2 posts on X" in plan.text
+
+    assert not await (await card.shows("Posted by")).fill("Add figures", likes="31")
+    await remember(team, past_post(START + 4 * DAY, None))
+    await team.pass_time(weeks=1)
+    assert "X, Fri 26 Mar\n31 engagements" in reports(team)[1].text
 
 
 async def test_private_places_and_other_brands_reach_no_report_and_no_plan(idle_team):

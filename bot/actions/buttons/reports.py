@@ -42,7 +42,7 @@ async def start_suggestion(click: Click) -> None:
     tx.put(report.but(content=report.content.but(suggestions=suggestions)))
     await refresh(tx, report.id)
     arrival = Arrival(
-        id=f"{report.id}:suggestion{position}",
+        id=f"{click.id}:suggestion",
         thread=top_of(channel),
         or_else_in=channel,
         brand=report.brand,
