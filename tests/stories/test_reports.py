@@ -13,6 +13,7 @@ from scheduler.reports.weekly import order_due_reports
 from tests.conftest import on_every_store
 from tests.history import past_post, past_quarter, remember
 from tests.privacy import BOARD, SALES, add_channels, prompts_of
+from tests.standing import start_series
 from tests.team import START, Thread
 
 DAY = timedelta(days=1)
@@ -174,3 +175,14 @@ async def test_private_places_and_other_brands_reach_no_report_and_no_plan(idle_
     for request in team.requests("archivist"):
         said = request.messages[-1]["content"]
         assert sum(words in said for words in ("Secret", "Acme's", "Open words")) == 1
+
+
+async def test_a_series_day_is_no_gap_before_it_is_drafted(team):
+    await remember(team, *(past_post(START - n * DAY, 5, network="linkedin") for n in (1, 7)))
+    await start_series(team, "A bottle tip every Friday at 9am on LinkedIn, keep it going")
+    await team.pass_time(days=3)
+    assert (
+        "1 post planned, 1 of them not approved yet.\nNothing on Thu 1 Apr.\n"
+        in reports(team)[0].text
+    )
+    assert "Nothing for" not in reports(team)[0].text
