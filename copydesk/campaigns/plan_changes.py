@@ -43,7 +43,15 @@ def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sk
     count = change.count
     if count is None and is_a_rule and posts:
         count = implied_count(timing, networks, now)
-    if change.groups or (not before.posts and (count or change.add_networks)):
+    if count is None and _only_set_times(change.groups, _used(posts)):
+        for group in change.groups:
+            posts = [
+                _retimed(post, group.when, timing, now, launch)
+                if group.when and post.network in group.networks
+                else post
+                for post in posts
+            ]
+    elif change.groups or (not before.posts and (count or change.add_networks)):
         posts = _regrouped(posts, change.groups, count, networks, timing, now, launch, roster)
         if any(group.when and group.when.replaces_days for group in change.groups):
             timing = Timing(zone=timing.zone)
@@ -192,6 +200,18 @@ def _retimed(
         at = instant(timing.day_of(post.at), timing.times[0], timing.zone)
         return post.but(timing=timing, at=None if timing.every == "hour" else at)
     return post.but(timing=timing, at=None)
+
+
+def _only_set_times(groups: Sequence[Group], used: Sequence[str]) -> bool:
+    """As in “tweets at 8, LinkedIn at noon”, where every post keeps its day and its network."""
+    return bool(groups) and all(
+        group.when
+        and not group.when.replaces_days
+        and group.networks
+        and {*group.networks} <= {*used}
+        and group == Group(networks=group.networks, when=group.when)
+        for group in groups
+    )
 
 
 def _regrouped(

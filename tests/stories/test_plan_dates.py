@@ -140,3 +140,14 @@ async def test_in_a_plan_approved_late_a_rule_moves_on_and_a_named_day_does_not(
     assert await days_written(team, thread) == ["Sat 27 Mar", "Mon 12 Apr", "Mon 26 Apr"]
     await thread.card("Some of the plan's dates had passed")
     assert "Approve" not in (await thread.card("Its time has passed")).buttons
+
+
+async def test_a_new_time_for_one_network_moves_no_day_and_no_other_network(team):
+    when = {"weekdays": ["Tuesday", "Thursday"], **AT_NINE}
+    asked = write(team, "two each", count=4, networks=["X", "LinkedIn"], when=when)
+    thread = await team.mention(asked)
+    before = rows(await thread.plan())
+    groups = [{"networks": ["LinkedIn"], "when": {"times": ["12:30"]}}]
+    await thread.say(change(team, "linkedin at half twelve", groups=groups))
+    later = [row.replace("09:00", "12:30") if "LinkedIn" in row else row for row in before]
+    assert rows(await thread.plan("12:30")) == later != before

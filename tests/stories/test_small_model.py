@@ -1,5 +1,6 @@
 """A small model reads in short steps, which end in the same requests and the same safeguards."""
 
+from copydesk.series.finding import thread_series
 from copydesk.settings import SMALL_PROMPT_TOKENS
 
 
@@ -16,18 +17,26 @@ async def test_a_brief_and_a_change_to_its_plan(team):
     assert "Thu 1 Apr 2027, 09:00" in plan.text
 
     team.reads_in_steps(
-        {"label": "both"},
-        {"parts": ["an hour later", "the second on Bluesky"]},
         {"label": "change"},
-        {"count": 0, "add": [], "remove": [], "when": "an hour later"},
+        {"count": 0, "add": ["Bluesky"], "remove": ["X"], "when": "an hour later"},
         {"days": ["1 hour later"], "times": []},
-        {"label": "single"},
-        {"post": 2, "networks": ["Bluesky"], "when": ""},
     )
-    await thread.say("an hour later, and the second on Bluesky")
+    await thread.say("an hour later, and on Bluesky instead")
     changed = await thread.plan("Plan 2")
     assert "Tue 30 Mar 2027, 10:00" in changed.text
     assert "Bluesky" in changed.text
+
+
+async def test_a_brief_with_no_end_is_a_series(team):
+    await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
+    team.reads_in_steps(
+        {"label": "write"},
+        {"title": "Tips", "count": 0, "networks": ["X"], "when": "Fridays", "never_ends": True},
+        {"days": ["Friday"], "times": ["09:00"]},
+    )
+    thread = await team.mention("a tip on X, Fridays, keep it going")
+    await thread.card("Fri 2 Apr")
+    assert [series.plan.title for series in await thread_series(team.store, thread.id)] == ["Tips"]
 
 
 async def test_two_requests_about_posts_and_words_that_were_never_said(team):

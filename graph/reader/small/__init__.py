@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from copydesk.requests import ChangePlan, Request
+from copydesk.requests import Request
 from graph.model.client import Call, Model
 from graph.model.contracts import Contract
 from graph.prompts import Prompt
@@ -43,10 +43,7 @@ class SmallReader:
             alone = replace(self, lines=self.lines | {"message": part, "earlier": ""})
             label = await alone._label(is_a_part=True)
             requests.append(await alone._request(steps.labels()[label]))
-        changes = [r for r in requests if isinstance(r, ChangePlan)]
-        others = [r for r in requests if not isinstance(r, ChangePlan)]
-        as_one = {k: v for r in changes for k, v in r.model_dump(exclude_defaults=True).items()}
-        return [*others, ChangePlan.model_validate(as_one)] if changes else others
+        return requests
 
     async def _label(self, *, is_a_part: bool) -> str:
         stage = self.situation.stage

@@ -101,7 +101,6 @@ class Until(Form):
 
 class Listing(Form):
     during: Period | Literal["any time"] = "any time"
-    until: DayWords | None = None
     networks: Networks = ()
     only: Literal["unapproved", "approved", "on hold", "posted", "skipped", "mine"] | None = None
 
@@ -109,8 +108,6 @@ class Listing(Form):
         days = {} if self.during == "any time" else bounds(self.during)
         if "for_days" in days:
             days = {"end": {"days": days["for_days"]}}
-        if self.until:
-            days["end"] = day_of(self.until, is_an_end=True)
         return {**days, "networks": self.networks, "only": self.only}
 
 

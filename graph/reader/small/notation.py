@@ -41,8 +41,8 @@ def _shaped(*shapes: str) -> tuple[Any, ...]:
 
 
 DayWords = Annotated[str, *_shaped(*_DAYS, f"in {_LENGTH}")]
-# "June", "next week" or "6 weeks".
-Period = Annotated[str, *_shaped(*_DAYS, _LENGTH)]
+# "June", "next week", "6 weeks" or "May 7 to May 15".
+Period = Annotated[str, *_shaped(*_DAYS, _LENGTH, f"{_MONTH}( {_DATE})? to {_MONTH}( {_DATE})?")]
 DayOrShift = Annotated[str, *_shaped(*_DAYS, f"in {_LENGTH}", f"{_LENGTH} (later|earlier)")]
 Repeat = Annotated[
     str, *_shaped("daily", "monthly", "every [1-9][0-9]? (day|week|month)s?", "[1-7] a week")

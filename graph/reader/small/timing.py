@@ -84,4 +84,5 @@ def _is_a_shift(words: str) -> bool:
 def bounds(period: str) -> Fields:
     if length := length_of(period):
         return {"for_days": length.get("days") or length.get("months", 0) * 30 or None}
-    return {"start": day_of(period), "end": day_of(period, is_an_end=True)}
+    first, _, last = period.partition(" to ")
+    return {"start": day_of(first), "end": day_of(last or first, is_an_end=True)}
