@@ -13,7 +13,8 @@ from copydesk.store import Record
 FORMATS = {
     "text": "plain text posts",
     "picture": "posts with a picture",
-    "thread": "threads",
+    # Not "threads", which at the start of a sentence reads as the network.
+    "thread": "multi-part threads",
     "carousel": "carousels",
     "video": "videos",
 }

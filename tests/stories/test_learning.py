@@ -24,7 +24,10 @@ async def test_a_plan_uses_what_did_better_and_says_from_how_many_posts(team):
     assert plan.text.count("Bluesky thread") == 3
     assert plan.text.count(", 18:00") == 3
     found = [line for line in plan.text.splitlines() if "× the engagement" in line]
-    assert sorted(line.split(" got ")[0] for line in found) == ["Posts at 18:00", "Threads"]
+    assert sorted(line.split(" got ")[0] for line in found) == [
+        "Multi-part threads",
+        "Posts at 18:00",
+    ]
     assert all(" posts against " in line and "for 3 of 3 posts" in line for line in found)
     for role in ("manager", "planner"):
         for words in ("By account", "By hour", "By format", "Our best posts", "A note on bottles"):

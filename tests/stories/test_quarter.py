@@ -12,7 +12,7 @@ from tests.standing import instalments
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(900)]
 CLAIM = re.compile(r"^(.+) got about ([\d.]+)× the engagement", re.M)
-PLANTED = {"Posts at 18:00", "Threads"}
+PLANTED = {"Posts at 18:00", "Multi-part threads"}
 
 
 @pytest.mark.parametrize("times", [3, 1], ids=["planted", "control"])
