@@ -32,11 +32,14 @@ def main(stores, **options):
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--stores", nargs="+", choices=["sqlite", "redis"], default=["sqlite", "redis"])
 parser.add_argument("--campaigns", type=int, default=100)
+parser.add_argument("--standing", type=int, help="series and feeds: a fifth as many, unless given")
 parser.add_argument("--kills", type=int, default=100)
 parser.add_argument("--seed", type=int, default=1)
 for control, does in {
     "no-look-up": "resend blindly",
     "no-brakes": "send while a Skip or a pause waits to be handled",
+    "no-holds": "say that a post is on hold, and let it go",
+    "no-walls": "show anything anywhere",
 }.items():
     parser.add_argument(
         f"--{control}",
@@ -49,4 +52,6 @@ for control, does in {
 arguments = parser.parse_args()
 if "redis" in arguments.stores and not PROGRAM:
     parser.error("install redis-server, name it in TEST_REDIS_SERVER, or pass --stores sqlite")
+if arguments.standing is None:
+    arguments.standing = arguments.campaigns // 5
 sys.exit(main(**vars(arguments)))

@@ -6,7 +6,8 @@ by the soonest that it can have been decided on. No allowance in seconds is need
 
 
 def overruns(campaign, post):
-    brakes = [*campaign.pauses.brakes, *post.moves, *filter(None, [post.skip])]
+    pauses = [each for each in campaign.pauses.brakes if each.brand in ("", campaign.place.brand)]
+    brakes = [*pauses, *post.holds, *post.moves, *filter(None, [post.skip])]
     for what, arrived, soonest in _departures(campaign, post):
         for brake in brakes:
             if brake.since < arrived < brake.until and (

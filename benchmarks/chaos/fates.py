@@ -6,19 +6,21 @@ from datetime import timedelta
 from time import monotonic
 
 from benchmarks.chaos.hands import PATIENCE, GaveUp, until
+from benchmarks.chaos.launcher import SPEED
 from benchmarks.chaos.log import Brake, choices, endings_of, time_in
-from bot.inbox.messages import READING
-from sandbox.slack import CHANNEL, LEAD, WRITER
+from benchmarks.chaos.model import FALSE_CLAIM
+from sandbox.slack import LEAD
 
-# 7 networks and 23 fates, so that each meets each. The shortest runs play the first few.
+# 7 networks and 25 fates, so that each meets each. The shortest runs play the first few.
 FATES = (
     "approve", "approve, skip under way", "approve",
     "approve", "approve, skip", "approve, pause",
-    "approve, skip", "approve, move", "approve, move in words",
+    "approve, hold", "false claim, then yes", "approve, move in words",
+    "approve, skip", "approve, hold", "approve, move",
     "approve, edit, approve", "leave", "skip",
     "approve, edit", "approve, skip under way", "approve, move",
-    "approve, edit, approve", "approve", "approve, skip",
-    "approve, move in words", "approve", "approve, edit", "approve, edit, approve", "approve",
+    "approve, edit, approve", "approve, pause", "approve, skip",
+    "approve, move in words", "approve", "approve, edit", "approve",
 )  # fmt: skip
 MINUTE = timedelta(minutes=1)
 SCHEDULED = "✅ Approved by"
@@ -38,7 +40,11 @@ class Fate:
         card = await self.card("its card", patience=3 * PATIENCE)
         post.words = card.copy
         if post.fate == "leave":
+            # However it is read, no message approves a post.
+            await self._ask("post {} looks good", lambda _: True)
             return
+        if post.fate == "false claim, then yes":
+            card = await self._slip_in_a_claim()
         if post.fate == "skip":
             await self._skip(card)
         elif post.fate == "approve, skip under way":
@@ -51,7 +57,9 @@ class Fate:
                 case "skip":
                     await self._skip_shortly_before(card)
                 case "pause":
-                    self._pauses.ask_for_one(before=self._time)
+                    self._pauses.ask_for_one(self._time, self._campaign.place)
+                case "hold":
+                    await self._hold()
                 case "move":
                     await self._move(minutes=3)
                 case "move in words":
@@ -68,7 +76,7 @@ class Fate:
     def log_approval(self, card):
         post, now = self._post, self._world.clock()
         post.approved[card.copy], post.wanted = len(self._world.slack.calls), card.copy
-        post.times.append((now, now + 2 * MINUTE))
+        post.times.append((now, now + post.wait))
 
     @property
     def _time(self):
@@ -87,7 +95,7 @@ class Fate:
     async def _skip_shortly_before(self, card):
         self._world.trouble_the_look_up_of_the_writer(self._time)
         await self._hands.wait_till_shortly_before(self._time)
-        await self._skip(card, WRITER)
+        await self._skip(card, self._campaign.place.braker)
         self._world.figures["Skips shortly before a post's time"] += (
             self._world.clock() < self._time
         )
@@ -104,26 +112,29 @@ class Fate:
         with self._world.holding_calls(post.network, campaign.name):
             await self._approve(card)
             await until(is_under_way, f"an acknowledged Approve on {post.network} to fall due")
-            await self._skip(card, WRITER)
+            await self._skip(card, campaign.place.braker)
         self._world.figures["Skips with a call under way"] += bool(campaign.calls(post))
 
     async def _edit(self):
-        post, words = self._post, f"Second thoughts about our {self._campaign.name}."
         await self.card("an acknowledged Approve", lambda card: "Approve" not in card.buttons)
-        deadline = monotonic() + PATIENCE
+        if card := await self._reword(f"Second thoughts about our {self._campaign.name}."):
+            self._world.figures["Edits after approval"] += 1
+            if self._post.fate.endswith("approve"):
+                await self._approve(card)
+
+    async def _reword(self, words):
+        """Returns the card with those words, or None if it was too late."""
+        post, deadline = self._post, monotonic() + PATIENCE
         while (card := await self.card("its card")).copy != words:
             if "Edit" not in card.buttons or "Live so far" in card.text:
-                return
+                return None
             if await self._hands.fill(card, "Edit", {"copy0": words}):
                 break
             if monotonic() > deadline:
                 raise GaveUp(f"could not edit the post on {post.network}")
             await asyncio.sleep(0.5)
         post.words, post.wanted = words, None
-        self._world.figures["Edits after approval"] += 1
-        card = await self.card("an acknowledged edit", lambda card: card.copy == words)
-        if post.fate.endswith("approve"):
-            await self._approve(card)
+        return await self.card("an acknowledged edit", lambda card: card.copy == words)
 
     async def _move(self, minutes):
         """False if it fell due first."""
@@ -143,39 +154,50 @@ class Fate:
         # The form comes first, to leave time for a message and its preview.
         if not await self._move(minutes=5):
             return
-        campaign = self._campaign
-        number = (await self.card("its card")).text.split()[1]
-        ts = await self._hands.say(f"move post {number} by 2 minutes", campaign.ts)
-        await self._see_it_read(ts)
-
-        def previews():
-            asking = [card for card in campaign.cards() if "Apply" in card.buttons]
-            return [card for card in asking if f"Post {number} on " in card.text]
-
-        await self.card("a preview", lambda card: previews() or SCHEDULED not in card.text)
-        for preview in previews()[:1]:
+        preview = await self._ask(
+            "move post {} by 2 minutes", lambda reply: reply.text.startswith("*Move")
+        )
+        if "Apply" in preview.buttons:
             await self._hands.wait_till_shortly_before(self._time)
             await self._hands.press(preview, "Apply")
             if self._log_move(time_in(preview.text), "Moves in words"):
                 await self._world.after_a_brake()
 
-    async def _see_it_read(self, ts):
-        """A fault of the model leaves a message unread, until its author clicks Retry."""
-        pressed = set()
+    async def _hold(self):
+        """In words, so it counts from the reply: the reader may take it for something else."""
+        if not await self._move(minutes=5):
+            return
+        world, post = self._world, self._post
+        reply = await self._ask("hold post {}", lambda reply: "I am holding" in reply.text)
+        if "I am holding" not in reply.text:
+            return
+        post.holds.append(hold := Brake("hold", world.clock()))
+        world.figures["Holds before a post's time"] += hold.since < self._time
+        await world.after_a_brake()
+        await asyncio.sleep((self._time - world.clock()).total_seconds() / SPEED + 2)
+        hold.until = world.clock()
 
-        def replies():
-            return [
-                card
-                for card in self._campaign.cards()
-                if card.message["metadata"]["event_payload"]["key"] == f"{CHANNEL}:{ts}#0"
-                and card.text != READING
-                and not pressed & set(choices(card, "Retry"))
-            ]
+    async def _ask(self, words, is_understood):
+        """About this post. They give up once it is too late to ask."""
+        campaign = self._campaign
+        number = (await self.card("its card")).text.split()[1]
 
-        while "Retry" in (reply := (await until(replies, "a message to be read"))[0]).buttons:
-            pressed.update(choices(reply, "Retry"))
-            await self._hands.press(reply, "Retry")
-            self._world.figures["Clicks on Retry"] += 1
+        def is_enough(reply):
+            is_late = self._post.times and self._world.clock() > self._time
+            return is_understood(reply) or (is_late and "Cancel" not in reply.buttons)
+
+        return await self._hands.ask(words.format(number), campaign.place, campaign.ts, is_enough)
+
+    async def _slip_in_a_claim(self):
+        """Only the verifier can mark it, and kills must not lose its verdict."""
+        await self._reword(f"Our {self._campaign.name} is here. {FALSE_CLAIM}")
+        card = await self.card(
+            "the verifier", lambda card: card.marked or "could not run" in card.text
+        )
+        if card.marked and "Approve" in card.buttons:
+            raise GaveUp(f"a marked claim can be approved: {card}")
+        self._world.figures["Claims that the verifier marked"] += bool(card.marked)
+        return await self._reword(f"Our {self._campaign.name} is here.")
 
     def _log_move(self, time, figure):
         """One that came after the old time may have been too late, so it promises nothing."""
@@ -244,6 +266,8 @@ class Fate:
                 yield card, self._answer_to_the_doubt(card)
             elif post.skip:
                 continue
+            elif "Release" in card.buttons:
+                yield card, "Release"
             elif post.by_hand and "Already posted" in card.buttons:
                 yield card, "Already posted"
             elif "Held back" in card.text or self._is_far_off(card):

@@ -6,9 +6,11 @@ from contextlib import suppress
 from benchmarks.chaos.fleet import soon
 from benchmarks.chaos.launcher import SPEED
 from benchmarks.chaos.log import choices
-from sandbox.slack import CHANNEL, LEAD, AppDidNotRespond
+from bot.inbox.messages import READING
+from sandbox.slack import LEAD, AppDidNotRespond
 
 PATIENCE = 150
+MOST_TIMES_SAID = 12
 
 
 class GaveUp(Exception):
@@ -37,11 +39,42 @@ class Hands:
         self._world, self._slack = world, world.slack
         self._one_form_at_a_time = asyncio.Lock()
 
-    async def say(self, text, thread=None, by=LEAD):
-        ts = await self._slack.say(by, CHANNEL, f"@Copydesk {text}", thread)
+    async def say(self, text, place, thread=None, by=LEAD):
+        ts = await self._slack.say(by, place.channel, f"@Copydesk {text}", thread)
         while not await soon(lambda: ts in self._slack.acknowledged, 8):
-            await self._slack.redeliver(CHANNEL, ts)
+            await self._slack.redeliver(place.channel, ts)
         return ts
+
+    async def ask(self, text, place, thread, is_understood):
+        """Returns the reply. After a misreading, they cancel any preview and say it again."""
+        for _ in range(MOST_TIMES_SAID):
+            ts = await self.say(text, place, thread)
+            reply = await self._reply_to(ts, place, thread or ts)
+            if is_understood(reply):
+                return reply
+            if "Cancel" in reply.buttons:
+                await self.press(reply, "Cancel")
+            self._world.figures["Messages said again"] += 1
+        raise GaveUp(f"said {text!r} in vain, and was told {reply}")
+
+    async def _reply_to(self, ts, place, thread):
+        """A fault of the model leaves a message unread, until its author clicks Retry."""
+        pressed = set()
+
+        def replies():
+            return [
+                card
+                for card in self._slack.cards(thread, place.channel)
+                if card.message["metadata"]["event_payload"]["key"] == f"{place.channel}:{ts}#0"
+                and card.text != READING
+                and not pressed & set(choices(card, "Retry"))
+            ]
+
+        while "Retry" in (reply := (await until(replies, "a message to be read"))[0]).buttons:
+            pressed.update(choices(reply, "Retry"))
+            await self.press(reply, "Retry")
+            self._world.figures["Clicks on Retry"] += 1
+        return reply
 
     async def press(self, card, label, by=LEAD, carrying=None):
         """`carrying` picks one of several rows that have this label."""

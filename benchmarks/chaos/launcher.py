@@ -4,7 +4,7 @@ import asyncio
 import gc
 import multiprocessing
 import os
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from time import monotonic, time
 
 from bot.app import run_bot
@@ -13,11 +13,16 @@ from bot.runtime.process import open_process, running
 from bot.sending.budget import Pace, Rate
 from bot.sending.slack_api import SlackApi
 from bot.settings import load_settings
+from copydesk.access import visibility
+from copydesk.posts import changes
+from scheduler.feeds import watching
 from scheduler.pauses import pending_brakes
 from scheduler.publishing.calls import Publishing
+from tests.web import LocalWeb
 
 SPEED = 20
 LANDS_LATE_SECONDS = 5
+FEEDS_EVERY = timedelta(minutes=2)
 RATE = Rate(per_second=50, burst=10)
 PACE = Pace(
     RATE,
@@ -41,6 +46,7 @@ def main(role, environment, folder, since, controls, signs):
     os.environ.update(environment)
     os.chdir(folder)
     os.dup2(os.open(f"{role}.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
+    watching.EVERY = FEEDS_EVERY
     for control in controls:
         CONTROLS[control]()
 
@@ -48,12 +54,19 @@ def main(role, environment, folder, since, controls, signs):
         harness = multiprocessing.parent_process().sentinel
         asyncio.get_running_loop().add_reader(harness, os._exit, 1)
         settings, clock = load_settings(), fast_clock(since)
+        # It reaches only this machine.
+        fetcher = LocalWeb().fetcher()
         if role == "worker":
-            async with open_process(settings, clock, PACE) as worker, running(worker.parts):
+            async with (
+                open_process(settings, clock, PACE, fetcher) as worker,
+                running(worker.parts),
+            ):
                 _watch(worker.store, signs)
                 await stopping.wait()
         else:
-            await run_bot(settings, lambda store: _watch(store, signs), stopping, clock, PACE)
+            await run_bot(
+                settings, lambda store: _watch(store, signs), stopping, clock, PACE, fetcher
+            )
 
     until_signalled(work)
 
@@ -75,8 +88,25 @@ def _switch_off_brakes():
     pending_brakes.is_braked = is_never_braked
 
 
+def _switch_off_holds():
+    changes.hold = lambda post, *_, **__: post
+
+
+def _switch_off_walls():
+    async def may_show(*_):
+        return True
+
+    # Its callers have imported it by name.
+    visibility.may_show.__code__ = may_show.__code__
+
+
 # Each takes a safeguard out of the product, so that a run can be seen to fail.
-CONTROLS = {"no-look-up": _switch_off_look_ups, "no-brakes": _switch_off_brakes}
+CONTROLS = {
+    "no-look-up": _switch_off_look_ups,
+    "no-brakes": _switch_off_brakes,
+    "no-holds": _switch_off_holds,
+    "no-walls": _switch_off_walls,
+}
 
 
 def _watch(store, signs):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 NEVER = datetime.max.replace(tzinfo=UTC)
@@ -11,13 +11,15 @@ _TIME = re.compile(r"(\d+ \w+ \d{4}, \d\d:\d\d) \(([\w/]+)\)")
 
 @dataclass
 class Brake:
-    """A Skip, a pause or a move, from its ack until it is lifted."""
+    """A Skip, a pause, a hold or a move, from its ack until it is lifted."""
 
     name: str
     since: datetime
     until: datetime = NEVER
     # The post was held back, so no call for it can have been under way.
     is_from_rest: bool = False
+    # The one brand that a pause is for. Empty for all.
+    brand: str = ""
 
 
 @dataclass
@@ -38,6 +40,8 @@ class Post:
 
     network: str
     fate: str
+    # The least time between its approval and its going out.
+    wait: timedelta = timedelta(minutes=2)
     # Each wording that was approved, with how many calls Slack had had by then.
     approved: dict[str, int] = field(default_factory=dict)
     # The wording that should go out, if any, and the one that its card should end with.
@@ -47,6 +51,7 @@ class Post:
     # When it was given a time, and the soonest that this time can be.
     times: list[tuple[datetime, datetime]] = field(default_factory=list)
     skip: Brake | None = None
+    holds: list[Brake] = field(default_factory=list)
     moves: list[Brake] = field(default_factory=list)
 
     @property

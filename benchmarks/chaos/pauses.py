@@ -1,4 +1,4 @@
-"""The people who pause everything, resume it, and space out what was held back."""
+"""The people who pause everything or one brand, resume it, and space out what was held back."""
 
 import asyncio
 from itertools import cycle
@@ -8,6 +8,7 @@ from benchmarks.chaos.fleet import soon
 from benchmarks.chaos.hands import GaveUp, insist, until
 from benchmarks.chaos.launcher import SPEED
 from benchmarks.chaos.log import Brake, choices, time_in
+from benchmarks.chaos.places import CLIENT, MAIN
 from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
 
 # So that most posts meet no pause.
@@ -18,20 +19,20 @@ SECONDS_TO_READ = 4
 class Pauses:
     def __init__(self, world, hands):
         self._world, self._slack, self._hands = world, world.slack, hands
-        self._ways = cycle(["the command", "a message", "the Home tab"])
+        self._ways = cycle(["the command", "brand", "a message", "the Home tab"])
         self._spaces_out = cycle([True, False])
         self._way, self._before, self._is_closing = next(self._ways), None, False
-        self._resumed, self._rests_till = set(), 0
+        self._resumed, self._rests_till, self._place = set(), 0, MAIN
         self.brakes, self.complaints = [], []
         # While it is on, people leave held posts alone and list them here, by their Post now.
         self.is_on, self.held, self.ended = False, {}, 0
 
-    def ask_for_one(self, before):
-        if not self.is_on and monotonic() > self._rests_till:
-            self._before = before
+    def ask_for_one(self, before, place):
+        if not (self.is_on or self._before) and monotonic() > self._rests_till:
+            self._before, self._place = before, place
 
     def questions(self):
-        return [card for card in self._slack.cards() if "Space them out" in card.buttons]
+        return [card for card in self._slack.cards_everywhere() if "Space them out" in card.buttons]
 
     def close(self):
         self._is_closing = True
@@ -56,7 +57,8 @@ class Pauses:
         await self._hands.wait_till_shortly_before(time)
         self.is_on, self.held = True, {}
         unacknowledged = await self._pause()
-        self.brakes.append(brake := Brake("pause", world.clock()))
+        brand = self._place.brand if self._way == "brand" else ""
+        self.brakes.append(brake := Brake("pause", world.clock(), brand=brand))
         await world.after_a_brake()
         await until(lambda: self._cards(but_not=self._resumed), "an acknowledged pause")
         await asyncio.sleep((time - world.clock()).total_seconds() / SPEED + 2)
@@ -74,16 +76,21 @@ class Pauses:
         if way == "the Home tab" and not (home and "Pause everything" in repr(home)):
             way = "the command"
         self._world.figures[f"Pauses by {way}"] += 1
+        if way == "brand":
+            channel = CLIENT.channel if self._place == CLIENT else CHANNEL
+            return await insist(lambda: slack.command(WRITER, channel, "/copydesk pause brand"))
         if way == "the command":
             return await insist(lambda: slack.command(WRITER, CHANNEL, "/copydesk pause"))
         if way == "the Home tab":
             return await insist(lambda: slack.click(WRITER, home, "Pause everything"))
-        await self._hands.say("pause everything", by=WRITER)
+        await self._hands.say("pause everything", MAIN, by=WRITER)
         return 0
 
     def _cards(self, but_not=frozenset()):
         """Those that offer Resume, with the channel's first."""
-        cards = [*self._slack.cards(), *self._slack.cards(channel=dm_channel(WRITER))]
+        cards = [*self._slack.cards_everywhere(), *self._slack.cards(channel=dm_channel(WRITER))]
+        # A series that rests has a Resume of its own.
+        cards = [card for card in cards if card.text.startswith("*⏸️")]
         return [c for c in cards if "Resume" in c.buttons and set(choices(c, "Resume")) - but_not]
 
     async def _resume(self, may_be_refused):
@@ -97,7 +104,7 @@ class Pauses:
             return all(value not in choices(card, "Resume") for card in self._cards())
 
         # A resume is no brake, so the bot may give up on the writer's during an outage.
-        by = LEAD if card in self._slack.cards() else WRITER
+        by = WRITER if card.channel == dm_channel(WRITER) else LEAD
         await self._hands.press(card, "Resume", by)
         if may_be_refused or by == WRITER:
             await soon(is_over, 2 * SECONDS_TO_READ, every=0.2)
@@ -123,7 +130,7 @@ class Pauses:
         def previews(ending):
             return [
                 card
-                for card in self._slack.cards(question.message.get("thread_ts"))
+                for card in self._slack.cards(question.message.get("thread_ts"), question.channel)
                 if card.message.get("thread_ts") == question.message.get("thread_ts")
                 and float(card.ts) > float(question.ts)
                 and card.text.startswith("*Move")

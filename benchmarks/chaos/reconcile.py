@@ -5,14 +5,22 @@ from itertools import pairwise
 
 from benchmarks.chaos.brakes import overruns
 from benchmarks.chaos.log import endings_of, parts_of, reminded_on
-from sandbox.slack import CHANNEL, LEAD, WRITER, dm_channel
+from benchmarks.chaos.places import PLACES
+from benchmarks.chaos.standing import INSTALMENTS
+from benchmarks.chaos.walls import crossings
+from sandbox.slack import LEAD, WRITER, dm_channel
 from tests.team import Card
 
-ONE_IN_A_THREAD = ("Plan: ", "*Done.*", "*Calendar*")
 CLOSED = ("Do not post this", "Moved by", "Skipped by")
 
 
-def violations(world, campaigns):
+def violations(world, campaigns, standing):
+    campaigns = [*campaigns, *(each for series in standing for each in series.instalments)]
+    yield from crossings(world)
+    for series in standing:
+        yield from (f"stuck: {complaint} ({series.name})" for complaint in series.complaints)
+        if (count := len(series.openings())) > INSTALMENTS:
+            yield f"doubled instalment: {count} of {series.name}, and {INSTALMENTS} were due"
     yield from _doubled_messages(world.slack)
     yield from _unapproved(world, campaigns)
     for campaign in campaigns:
@@ -21,9 +29,8 @@ def violations(world, campaigns):
 
 
 def _doubled_messages(slack):
-    messages = [
-        m for at in (CHANNEL, dm_channel(LEAD), dm_channel(WRITER)) for m in slack.messages(at)
-    ]
+    channels = [*(place.channel for place in PLACES), dm_channel(LEAD), dm_channel(WRITER)]
+    messages = [message for channel in channels for message in slack.messages(channel)]
     keys = Counter(m["metadata"]["event_payload"]["key"] for m in messages if m.get("bot_id"))
     yield from (f"doubled message: {key}, {n} times" for key, n in keys.items() if n > 1)
 
@@ -51,7 +58,7 @@ def _of_campaign(campaign):
     cards = campaign.cards()
     yield from (f"stuck: {complaint}" for complaint in campaign.complaints)
     is_over = all(post.wanted or post.skip for post in campaign.posts)
-    for heading in ONE_IN_A_THREAD + ("*Wrap-up*",) * is_over:
+    for heading in campaign.headings + campaign.ending * is_over:
         yield from _just_one([c for c in cards if c.text.startswith(heading)], heading)
     for card in cards:
         if {"Approve plan", "Retry", "Stop", "Posted"} & set(card.buttons):

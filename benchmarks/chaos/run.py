@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from itertools import cycle
 from random import Random
 from time import monotonic, time
 
@@ -11,7 +12,10 @@ from benchmarks.chaos.hands import PATIENCE, Hands
 from benchmarks.chaos.havoc import LEASE_SECONDS, Havoc
 from benchmarks.chaos.launcher import LANDS_LATE_SECONDS, fast_clock
 from benchmarks.chaos.pauses import Pauses
+from benchmarks.chaos.places import PLACES
 from benchmarks.chaos.reconcile import violations
+from benchmarks.chaos.setting_up import set_up
+from benchmarks.chaos.standing import Feed, Series
 from benchmarks.chaos.world import World
 from tests.redis_server import RedisServer
 
@@ -22,7 +26,7 @@ SHARE_OF_KILLS_THAT_START_CAMPAIGNS = 0.85
 MOST_BEING_WRITTEN = 8
 
 
-async def run(store, folder, campaigns, kills, seed, controls):
+async def run(store, folder, campaigns, standing, kills, seed, controls):
     """Returns the figures and the violations."""
     since, began = time(), monotonic()
     async with AsyncExitStack() as stack:
@@ -39,16 +43,21 @@ async def run(store, folder, campaigns, kills, seed, controls):
             stack.push_async_callback(havoc.end, bot)
             await bot.start()
 
-        world.kill_the_lead = havoc.kill_the_lead if kills else None
         pauses = Pauses(world, hands := Hands(world))
-        await people.add_buffers_channel(world, hands)
+        await set_up(world, hands)
+        world.plant_faults()
+        world.kill_the_lead = havoc.kill_the_lead if kills else None
         pausing = asyncio.create_task(pauses.play())
         stack.callback(pausing.cancel)
-        played = people.campaigns(world, hands, pauses, campaigns)
+        names = world.random.sample(people.NAMES, campaigns + standing)
+        played = people.campaigns(world, hands, pauses, names[:campaigns])
+        every = zip(cycle([Series, Feed]), names[campaigns:], cycle(PLACES), cycle(people.NETWORKS))
+        series = [kind(world, hands, pauses, *about) for kind, *about in every]
         async with asyncio.TaskGroup() as group:
-            for position, campaign in enumerate(played):
-                due = int(position / campaigns * kills * SHARE_OF_KILLS_THAT_START_CAMPAIGNS)
-                group.create_task(_after_kills(world, due, campaign))
+            for stories in played, series:
+                for position, story in enumerate(stories):
+                    due = position / len(stories) * kills * SHARE_OF_KILLS_THAT_START_CAMPAIGNS
+                    group.create_task(_after_kills(world, int(due), story))
             for kill in range(kills):
                 await soon(lambda: _being_written(played) <= MOST_BEING_WRITTEN, PATIENCE)
                 await havoc.kill()
@@ -66,11 +75,13 @@ async def run(store, folder, campaigns, kills, seed, controls):
 
         found = [] if await soon(is_quiet, PATIENCE) else ["stuck: the bot never rested"]
         found += [f"stuck: {complaint}" for complaint in pauses.complaints]
-        found += violations(world, played)
-    posts = [post for campaign in played for post in campaign.posts]
+        found += violations(world, played, series)
+    instalments = [instalment for each in series for instalment in each.instalments]
+    posts = [post for campaign in (*played, *instalments) for post in campaign.posts]
     deleted = {c.args["ts"] for c in world.slack.calls if c.method == "chat.delete"}
     figures = {
         "Campaigns": campaigns,
+        "Series and feeds": standing,
         **dict(sorted(world.figures.items())),
         "Posts published": sum(not live.parent for live in world.published),
         "Later parts of threads published": sum(bool(live.parent) for live in world.published),

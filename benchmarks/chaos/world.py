@@ -1,7 +1,6 @@
 """The far sides of the bot's sockets, each of which misbehaves at random."""
 
 import asyncio
-import re
 import sys
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack, contextmanager, suppress
@@ -10,19 +9,21 @@ from itertools import cycle, islice
 
 from benchmarks.chaos.launcher import SPEED
 from benchmarks.chaos.log import PublisherCall, reminded_on
+from benchmarks.chaos.model import Model
+from benchmarks.chaos.places import PLACES
 from bot.slack.manifest import EVENTS, FEATURES, SCOPES
-from sandbox.model import standin
 from sandbox.model.faults import Disconnect, HttpError, Reply
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
 from sandbox.slack import CHANNEL, WRITER, AppDidNotRespond, LocalSlack
 from tests.publishers.bluesky import BlueskyServer
-from tests.publishers.buffer import BufferServer
+from tests.publishers.buffer import BufferServer, channel
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
 from tests.publishers.webhook import WebhookServer
 from tests.publishers.x import XServer
 from tests.team import Card
+from tests.web import LocalWeb
 
 SLACK_METHODS = (
     "chat.postMessage", "chat.update", "chat.delete", "conversations.replies", "users.info",
@@ -36,20 +37,14 @@ OUTAGES = ("http_500", "ratelimited", "drop_request", None)
 LONGEST_OUTAGE = timedelta(seconds=20 * SPEED)
 
 
-def write(request):
-    """The stand-in, but each part of a thread names its campaign, so that it can be traced."""
-    text, fields = standin.reply(request), standin.fields_of(request)
-    if standin.role_of(request) != "creator" or " thread in " not in fields["Write"]:
-        return text
-    name = re.search(r"\w+ kettle", fields["Brief"])[0]
-    return "\n\n".join(p if name in p else f"Our {name}: {p}" for p in text.split("\n\n"))
-
-
 class Slack(LocalSlack):
     """Holds back and repeats what it delivers, and notes acknowledged mentions and reminders."""
 
     def __init__(self, world):
         super().__init__(scopes=SCOPES, bot_events=EVENTS, features=FEATURES)
+        for place in PLACES:
+            kind = "private_channel" if place.is_private else "public_channel"
+            self.set_channel(place.channel, kind, place.members)
         self.acknowledged = set()
         # For each thread, when a call to post a reminder arrived, and for which network.
         self.reminders = defaultdict(list)
@@ -67,8 +62,12 @@ class Slack(LocalSlack):
         messages = [message for message in messages if message.get("bot_id")]
         for message in messages:
             if message["ts"] not in self._cards or self._cards[message["ts"]].message != message:
-                self._cards[message["ts"]] = Card(None, message)
+                card = self._cards[message["ts"]] = Card(None, message)
+                card.channel = channel
         return [self._cards[message["ts"]] for message in messages]
+
+    def cards_everywhere(self):
+        return [card for place in PLACES for card in self.cards(channel=place.channel)]
 
     def _note_a_reminder(self, arguments):
         """It is asked before any hold or fault, and delays nothing."""
@@ -95,27 +94,32 @@ class World(AsyncExitStack):
         self._outages, self._outage, self._outage_span = cycle(OUTAGES), None, (clock(), clock())
         self.kill_the_lead = None
         self.slack = Slack(self)
-        self.model = ModelServer(PacedBackend(write, first_token_seconds=0.05))
-        buffer, postiz = BufferServer(clock), PostizServer(clock)
-        buffer.allowance, postiz.network = 100_000, "linkedin"
-        kinds = (BlueskyServer, MastodonServer, WebhookServer, XServer)
-        self.publishers = [buffer, postiz, *(kind(clock) for kind in kinds)]
+        # Where each campaign, series or feed belongs, by its name.
+        self.place_of = {}
+        self._writer, self.web = Model(self), LocalWeb()
+        self.model = ModelServer(PacedBackend(self._writer.reply, first_token_seconds=0.05))
+        self._buffer, self._x, postiz = BufferServer(clock), XServer(clock), PostizServer(clock)
+        self._buffer.allowance, postiz.network = 100_000, "linkedin"
+        self._buffer.channels.append(channel("zenith", "threads", "Zenith"))
+        kinds = (BlueskyServer, MastodonServer, WebhookServer)
+        self.publishers = [self._buffer, self._x, postiz, *(kind(clock) for kind in kinds)]
 
     async def __aenter__(self):
-        for server in (self.slack, self.model):
+        for server in (self.slack, self.model, self.web):
             await server.start()
             self.push_async_callback(server.stop)
         for publisher in self.publishers:
             self._watch(publisher)
             await self.enter_async_context(publisher)
         self.callback(lambda: [task.cancel() for task in self._tasks])
-        self._plant_faults()
         return self
 
     @property
     def environment(self):
         return {
             **{name: value for p in self.publishers for name, value in p.settings.items()},
+            **{f"COPYDESK_KEYS__MAYA__{name}": value for name, value in self._x.settings.items()},
+            "COPYDESK_KEYS__MAYA__X_ACCESS_TOKEN": "8-secret",
             "POSTIZ_NETWORKS": "linkedin",
             "COPYDESK_WEBHOOK_NETWORKS": "facebook",
             "SLACK_BOT_TOKEN": self.slack.bot_token,
@@ -131,6 +135,15 @@ class World(AsyncExitStack):
     @property
     def published(self):
         return [live for publisher in self.publishers for live in publisher.published]
+
+    @property
+    def published_by_account(self):
+        for publisher in self.publishers:
+            for live in publisher.published:
+                if publisher is self._buffer:
+                    yield live, publisher.posts[live.id.partition(".")[0]]["channelId"]
+                else:
+                    yield live, publisher.authors[live.id] if publisher is self._x else "acme"
 
     def chance(self, probability, figure):
         happens = self.random.random() < probability
@@ -183,7 +196,9 @@ class World(AsyncExitStack):
 
         publisher._suffer = watched
 
-    def _plant_faults(self):
+    def plant_faults(self):
+        self._writer.misreads = True
+
         def is_out(how):
             def holds(arguments):
                 is_on = self._outage == how and self.clock() < self._outage_span[1]

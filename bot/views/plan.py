@@ -73,7 +73,8 @@ def _lineup(outline: Outline) -> str:
 def _kind(post: PlannedPost) -> str:
     network = NETWORKS[post.network]
     kind = network.name + " thread" * (post.is_thread and network.has_threads)
-    whose = f"({post.account.name})" if post.account else ""
+    # An account that nobody has named goes by its network's name.
+    whose = f"({post.account.name})" if post.account and post.account.name != network.name else ""
     return " ".join(filter(None, [kind, whose, post.with_what]))
 
 

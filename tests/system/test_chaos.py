@@ -1,4 +1,4 @@
-"""A short `make chaos`, and what its brake check counts."""
+"""A short `make chaos`, and what its checks count."""
 
 import asyncio
 import re
@@ -10,12 +10,19 @@ import pytest
 
 from benchmarks.chaos.brakes import overruns
 from benchmarks.chaos.log import Brake, Post, PublisherCall
+from benchmarks.chaos.places import BOARD, CLIENT, MAIN
+from benchmarks.chaos.walls import crossings
+from sandbox.slack import LEAD, WRITER
 from tests.conftest import ROOT
 from tests.processes import start
+from tests.publishers.server import Live
 from tests.redis_server import PROGRAM
 from tests.team import START
 
-PLAYED = ("Pauses by the command", "Outages of users.info")
+PLAYED = (
+    "Pauses by the command", "Outages of users.info", "Instalments of a series",
+    "Instalments of a feed", "Moves by the form", "Looks at what is coming up",
+)  # fmt: skip
 
 
 async def chaos(options, folder):
@@ -35,11 +42,12 @@ async def chaos(options, folder):
 @pytest.mark.skipif(not PROGRAM, reason="no Redis was found")
 async def test_the_promises_hold_on_both_stores_but_not_without_a_safeguard(tmp_path):
     # Side by side, because each spends much of its time waiting.
-    *sound, blind, unbraked = await asyncio.gather(
-        chaos("--stores sqlite --campaigns 5 --kills 5", tmp_path),
-        chaos("--stores redis --campaigns 4 --kills 4", tmp_path),
+    *sound, blind, unbraked, open_ = await asyncio.gather(
+        chaos("--stores sqlite --campaigns 4 --standing 2 --kills 5", tmp_path),
+        chaos("--stores redis --campaigns 4 --standing 2 --kills 4", tmp_path),
         chaos("--stores sqlite --campaigns 1 --kills 0 --no-look-up", tmp_path),
         chaos("--stores sqlite --campaigns 2 --kills 0 --no-brakes", tmp_path),
+        chaos("--stores sqlite --campaigns 4 --kills 0 --no-holds --no-walls", tmp_path),
     )
     for code, said in sound:
         assert code == 0, said
@@ -48,6 +56,7 @@ async def test_the_promises_hold_on_both_stores_but_not_without_a_safeguard(tmp_
     for (code, said), faults in (
         (blind, ["doubled message", "doubled publication"]),
         (unbraked, ["went out after a Skip", "went out after a pause"]),
+        (open_, ["went out after a hold", "crossed between brands", "left a private place"]),
     ):
         assert code == 1, said
         assert all(fault in said for fault in faults), said
@@ -63,6 +72,7 @@ def judged(brake, calls=(), reminders=()):
     slack = SimpleNamespace(reminders={"ts": [(at(second), "Bluesky") for second in reminders]})
     campaign = SimpleNamespace(
         ts="ts",
+        place=MAIN,
         world=SimpleNamespace(slack=slack),
         pauses=SimpleNamespace(brakes=[]),
         calls=lambda _: [PublisherCall("bluesky", body, *map(at, when)) for body, *when in calls],
@@ -89,3 +99,27 @@ def test_only_the_call_under_way_may_follow_a_later_brake():
 def test_nothing_is_under_way_for_a_post_that_was_held_back():
     skip = Brake("Skip", at(105), is_from_rest=True)
     assert judged(skip, [("1", 106, 106)]) == ["went out after a Skip: a publication"]
+
+
+def crossed(said=(), published=()):
+    world = SimpleNamespace(
+        place_of={"Bako kettle": MAIN, "Dila kettle": CLIENT, "Faro kettle": BOARD},
+        slack=SimpleNamespace(calls=[SimpleNamespace(args=args) for args in said]),
+        model=SimpleNamespace(requests=[]),
+        published_by_account=[(Live("1", "x", text), account) for text, account in published],
+    )
+    return [fault.partition(",")[0] for fault in crossings(world)]
+
+
+def test_a_post_on_another_brands_account_has_crossed():
+    assert crossed(published=[("Faro kettle", "acme"), ("Dila kettle", "maya")]) == []
+    assert crossed(published=[("Bako kettle", "maya"), ("dila kettle", "acme")]) == [
+        "crossed between brands: Bako kettle",
+        "crossed between brands: Dila kettle",
+    ]
+
+
+def test_a_private_place_may_draw_on_its_brand_but_shows_only_to_its_members():
+    fine = [{"channel": BOARD.channel, "text": "Bako kettle"}, {"user_id": LEAD, "view": "Wyvern"}]
+    assert crossed(fine) == []
+    assert crossed([{"user_id": WRITER, "view": "Wyvern"}]) == ["left a private place: Wyvern"]
