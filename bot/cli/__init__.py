@@ -222,7 +222,7 @@ def runs(id: str | None, limit: int, as_json: bool, sandbox: bool) -> None:
 
 @app.command()
 def doctor() -> None:
-    """Check the tokens, scopes, model, store and publishers. Exits 1 if any fails."""
+    """Check Slack, the cards, the model, the store and publishers. Exits 1 if any fails."""
     import asyncio
 
     import structlog

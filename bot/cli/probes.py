@@ -9,6 +9,7 @@ from typing import NamedTuple
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.cli.workspace_probes import approvers, cards, channels, signed_in
 from bot.runtime.startup import authenticate, require_scopes, socket_address
 from bot.runtime.trace_export import collector_fault, export_mode
 from bot.settings import NO_MODEL, Settings, prefix_of
@@ -48,6 +49,14 @@ def checks(settings: Settings, session: aiohttp.ClientSession, bad: Collection[s
         Check("Bot token", partial(_bot_token, slack), as_bot, network),
         Check("Scopes", partial(_scopes, slack), as_bot, network),
         Check("App token", partial(_app_token, slack, settings), as_app, network),
+        Check("Cards", partial(cards, slack), as_bot, network, 3),
+        Check("Channels", partial(channels, slack), as_bot, network),
+        Check(
+            "Approvers",
+            partial(approvers, slack, settings.copydesk_approvers),
+            (*as_bot, "COPYDESK_APPROVERS"),
+            network,
+        ),
         *_models(settings),
         Check("Search", partial(_search, settings), ("COPYDESK_SEARCH", "TAVILY", "SEARXNG")),
         Check("Traces", _traces, ("OTEL", "LANGSMITH")),
@@ -67,11 +76,7 @@ async def _bot_token(slack: AsyncWebClient) -> str:
 
 
 async def _scopes(slack: AsyncWebClient) -> str:
-    try:
-        auth = await authenticate(slack)
-    except SetupError:
-        raise SetupError("Not checked. Fix the bot token first.") from None
-    if not (granted := require_scopes(auth)):
+    if not (granted := require_scopes(await signed_in(slack))):
         return "Not checked: this server does not list them."
     if missing := sorted(set(SCOPES) - granted):
         return (

@@ -12,7 +12,7 @@ class SlackError(Exception):
 
     def __init__(self, name: str, *details: str, **fields: str) -> None:
         super().__init__(": ".join((name, *details)))
-        self.name = name
+        self.name, self.details = name, details
         self.body: Json = {"ok": False, "error": name, **fields}
         if details:
             self.body["response_metadata"] = {"messages": [f"[ERROR] {d}" for d in details]}

@@ -3,19 +3,22 @@
 import hashlib
 import json
 import re
+from typing import get_args
 
 import pytest
 
 from bot.cli.doctor import examine
 from bot.cli.runs import report
+from bot.cli.samples import Samples
 from bot.settings import Settings
 from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Refused
+from copydesk.outbox.views import Shows
 from copydesk.store.sqlite import SqliteBackend
 from copydesk.telemetry.tracing.records import Run, SpanBatch
 from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, Hold, HttpError, Reply
-from sandbox.slack import WRITER
+from sandbox.slack import GUEST, LEAD, WRITER
 from tests.conftest import ROOT
 from tests.publishers.mastodon import MastodonServer
 from tests.team import asked_of
@@ -131,6 +134,8 @@ async def test_the_doctor_passes_beside_the_bot_and_posts_nothing(team, doctor):
     assert lines["Tools cheap"] == "ok It called a tool, and took the result."
     assert lines["Tools test-model"].startswith("ok Warning: it called no tool")
     assert len(team.requests("reader")[0].schema["$defs"]) > 20
+    assert lines["Cards"].startswith("ok Slack accepts all")
+    assert re.match("ok It is in 1 channel. Another organisation", lines["Channels"])
     assert not mastodon.published
     assert not team.top_level()
 
@@ -154,3 +159,29 @@ async def test_the_doctor_reports_every_fault_and_how_to_mend_it(idle_team, doct
     assert lines["Mastodon"].startswith("FAIL Set MASTODON_URL")
     assert lines["Store"].startswith("ok Nothing is stored")
     assert "secret" not in str(lines)
+
+
+def test_the_doctor_has_a_sample_of_each_kind_of_card():
+    # An export is a file, with no blocks.
+    assert set(Samples(LEAD).cards()) == set(get_args(Shows)) - {"export"}
+
+
+async def test_the_doctor_names_a_refused_card_a_wrong_approver_and_no_channel(
+    idle_team, doctor, monkeypatch
+):
+    monkeypatch.setattr("bot.views.plan.plain", lambda text: {"type": "mrkdwn", "text": text})
+    idle_team.slack.fail("blocks.validate", "ratelimited")
+    idle_team.slack.remove_bot()
+    lines, is_well = await doctor(COPYDESK_APPROVERS=f"{LEAD},{GUEST},U0TYPO")
+    assert not is_well
+    assert re.match(r"FAIL Slack refuses 1 sample.* the plan card \(.*at /0/text", lines["Cards"])
+    assert f"no full member with the id {GUEST} and U0TYPO." in lines["Approvers"]
+    assert "/invite @Copydesk" in lines["Channels"]
+
+
+async def test_a_slack_that_will_not_check_cards_is_no_fault_in_the_set_up(idle_team, doctor):
+    idle_team.slack.fail("blocks.validate", "unknown_method")
+    lines, is_well = await doctor(COPYDESK_APPROVERS=LEAD)
+    assert is_well, lines
+    assert re.match("ok Warning: only 0 of .* unknown_method", lines["Cards"])
+    assert lines["Approvers"] == "ok Lead may approve."
