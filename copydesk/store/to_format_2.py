@@ -124,7 +124,7 @@ def _hand_turns_to_the_reader(tables: Tables) -> None:
             "handled": has_failed,
         }
         waits = dict.fromkeys(("open", f"open:{fields['thread']}:messages"), at)
-        tables["inbox"][id] = Plain(arrival, {} if has_failed else waits)
+        tables["inbox"][id] = Plain(arrival, _expiry(fields["at"]) if has_failed else waits)
         if fields["pictures"]:
             _leave_open(tables, fields["thread"], fields | {"text": ""}, "")
 
@@ -132,9 +132,17 @@ def _hand_turns_to_the_reader(tables: Tables) -> None:
 def _leave_open(tables: Tables, thread: str, turn: dict[str, Any], question: str) -> None:
     about = {name: turn[name] for name in ("by", "at", "text", "pictures")}
     open_question = {"id": turn["id"], "words": question, "about": about}
-    tables["conversation"][thread] = Plain(
-        {"id": thread, "at": turn["at"], "question": open_question}
-    )
+    conversation = {"id": thread, "at": turn["at"], "question": open_question}
+    if question:
+        # The reader learns what an answer completes only from the exchanges.
+        outcome = f'{{"kind": "post_exactly"}} and was not done: {question}'
+        exchange = {"name": turn["by"]["name"], "text": turn["text"], "outcome": outcome}
+        conversation["exchanges"] = [exchange]
+    tables["conversation"][thread] = Plain(conversation, _expiry(turn["at"]))
+
+
+def _expiry(at: str) -> dict[str, float]:
+    return {"expires": (datetime.fromisoformat(at) + timedelta(days=30)).timestamp()}
 
 
 def _convert_timings(tables: Tables) -> None:

@@ -91,7 +91,7 @@ def assert_as_todays_classes_give(records):
         kinds += kind.__subclasses__()
         classes.setdefault(getattr(kind, "table", None), kind)
     assert records
-    for key, text, indexes in records:
+    for key, text, indexes in of_the_team(records):
         record = classes[key.table].model_validate_json(text)
         assert (record.id, record.indexes()) == (key.id, indexes), key
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from sandbox.slack import CHANNEL
+from sandbox.slack import CHANNEL, WRITER
 from tests.conftest import on_every_store
 from tests.formats.samples import RELEASED, lay_out
-from tests.formats.save import team_in
+from tests.formats.save import ACME, STANDING, team_in
+from tests.standing import Blog, instalments
 from tests.team import Thread
 
 
@@ -56,3 +57,43 @@ async def test_runs_that_were_under_way_finish_and_repeat_no_finished_step(tmp_p
         assert writing.posts()[2].copy.startswith("A closer look")
         assert not team.requests("analyzer", "bottle")
         assert len(team.requests("creator", "bottle")) == 2
+
+
+def threads_in(team, channel):
+    asked = [m for m in team.slack.messages(channel) if not m.get("bot_id")]
+    return [
+        Thread(team.slack, channel, m["ts"])
+        for m in asked
+        if m.get("thread_ts", m["ts"]) == m["ts"]
+    ]
+
+
+@pytest.mark.slow
+@on_every_store
+async def test_a_brand_a_hold_figures_a_series_and_a_feed_of_format_2_go_on(tmp_path, redis):
+    await lay_out("version-2", tmp_path, redis)
+    async with team_in(tmp_path, redis and redis.url) as team:
+        held, posted, *_ = threads_in(team, STANDING)
+        *_, anvils = threads_in(team, ACME)
+        blog = Blog(team)
+        blog.publish("An old one")
+        blog.publish("Why steel")
+
+        await team.pass_time(minutes=45)
+        assert not held.reminders()
+        (reminder,) = anvils.reminders()
+        assert (reminder.ts, WRITER) in team.slack.pings
+        (article,) = instalments(team, STANDING)
+        assert "Why steel" in article.heading
+
+        await held.posts()[0].click("Release")
+        await held.card("1 post fell due while on hold")
+        assert not await posted.posts()[0].fill("Edit figures", likes="4")
+        await posted.card("1,200 impressions, 4 likes")
+
+        await team.written("one post on X about our range", channel=ACME)
+        told = team.requests("creator", "our range")[0].messages[-1]["content"]
+        assert ["$11" in told, "made of steel" in told] == [True, False]
+
+        await team.pass_time(days=4)
+        assert [len(thread.posts()) for thread in instalments(team, STANDING)] == [1, 1]
