@@ -5,6 +5,7 @@ import re
 NO_SUBJECT = "our news"
 _NETWORKS = (
     r"x|twitter|linkedin|instagram|facebook|threads|tiktok|bluesky|mastodon|xiaohongshu|weibo"
+    r"|rednote|小红书"
 )
 _INSTRUCTION = re.compile(
     rf"\b(?:{_NETWORKS}|posts?|tweets?|captions?|write|plan|promote|launch|campaign|stress|we need"

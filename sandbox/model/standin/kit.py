@@ -21,7 +21,7 @@ def sorter(prompt: str) -> Json:
     text = re.split(r"^Text: «", prompt, maxsplit=1, flags=re.M)[1].rpartition("»")[0]
     found: dict[str, list[object]] = defaultdict(list)
     kind = "facts"
-    for line in re.sub(r"(?i)^remember\b[^:\n]*:", "", text).splitlines():
+    for line in re.sub(r"(?i)^remember\b[^:\n]*:|^请记住\W?", "", text).splitlines():
         line = re.sub(r"^(?:[-•]|\d+\.) ", "", line.strip())
         label, _, rest = line.lstrip("# ").partition(":")
         if named := _HEADINGS.get(label.lower()):
@@ -39,8 +39,8 @@ def _add(found: dict[str, list[object]], kind: str, line: str) -> None:
         found[kind] += filter(None, re.split(", | or ", line) if kind == "banned" else [line])
         return
     for said in filter(None, re.split(r"(?<=[.!?]) ", line)):
-        if ban := re.fullmatch(r"(?i)never say (.+?)\.?", said):
-            _add(found, "banned", ban[1])
+        if ban := re.fullmatch(r'(?i)(?:never say |不要[说用])(?:"([^"]+)" in .+|(.+?)\.?)', said):
+            _add(found, "banned", ban[1] or ban[2])
         elif re.fullmatch(r"[\w ]+ limit: [\d,]+", said):
             found["limits"].append(said)
         elif reviewer := re.fullmatch(r"(?i)add an? (\w+) reviewer: (.+)", said):

@@ -14,9 +14,10 @@ _UNCLEAR = (
 _POSTS = r"(?:posts?|tweets?|captions?|threads?|carousels?|video scripts?)"
 _TEACHES = (
     r"remember\b[^:\n]*:\s*|(?=never say|add an? \w+ reviewer|[\w ]+ limit: \d|write \W\w+\W, not "
-    r"|[\w ]+ (?:is now|now costs) |(?:spec sheet|voice|audience|banned words):)"
+    r"|请记住|不要[说用]|[\w ]+ (?:is now|now costs) |(?:spec sheet|voice|audience|banned words):)"
 )
 _LONG_COPY = r"\b(?:write|and) (?:an?|one) (email|newsletter|article)\b"
+_SLIPS = {"linkdin": "LinkedIn", "wendesday": "Wednesday", "mvoe": "move"}
 _EXTRAS = {"carousel": "slides", "video script": "script", "first comment": "first comment"}
 
 
@@ -44,6 +45,8 @@ def read(prompt: str) -> Json:
 
 def _request(text: str, thread: str) -> Json:
     text = re.sub(r"^(?:please|c(?:an|ould) you) ", "", text, flags=re.I)
+    if not re.match(r"post this\b", text, re.I):
+        text = re.sub(r"\w+", lambda word: _SLIPS.get(word[0], word[0]), text)
     if standing := series.request(text, thread):
         return standing
     has_a_plan = "Plan waiting for approval:" in thread
@@ -54,9 +57,10 @@ def _request(text: str, thread: str) -> Json:
             return build(found)
     files = next(iter(re.findall(r"^Attached: (.*)", thread, re.M)), "")
     has_posts = "Posts in this thread:" in thread or "Being written now:" in thread
-    if re.match(r"(?:import|review the import)\b|here is .*calendar", text, re.I):
-        order = re.search(r"(?:day|month) first", text)
-        return {"kind": "import_calendar", "date_order": order and order[0]}
+    if re.match(
+        r"(?:import|review the import|(?:day|month) first)\b|here is .*calendar", text, re.I
+    ):
+        return _import(text)
     if files and re.match(r"remember this|here is our", text, re.I):
         return {"kind": "teach", "from_files": True}
     if asked := re.match(r"(?:give me \w+ )?(ideas|critique)\b", text, re.I):
@@ -120,6 +124,16 @@ def _brief(text: str) -> Json:
     }
 
 
+def _import(text: str) -> Json:
+    order = re.search(r"(?:day|month) first", text)
+    return {
+        "kind": "import_calendar",
+        "date_order": order and order[0],
+        "zone": timing.zone(text),
+        "network": next(iter(briefs.networks(text)), None),
+    }
+
+
 def _plan_change(text: str) -> Json:
     dropped = briefs.networks(" ".join(re.findall(r"\b(?:drop|no) (\w+)", text, re.I)))
     change = {
@@ -175,7 +189,8 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
     ),
     (r"\w+ (?:loved|liked) post \d+\W*$", lambda _: {"kind": "nothing"}),
     (r"(?:post \d+ )?looks good|approve\b", lambda _: {"kind": "needs_click", "to": "approve"}),
-    (r"wait no$", lambda _: {"kind": "undo"}),
+    (r"(?:wait no|撤销)$", lambda _: {"kind": "undo"}),
+    (r"把发布推迟两天$", lambda _: {"kind": "move", "by_days": 2, "launch": True}),
     (r"finish\b", lambda _: {"kind": "finish"}),
     (
         r"forget (?:the )?(.+?)(?: from the (?:brand )?kit)?$",

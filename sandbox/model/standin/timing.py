@@ -35,10 +35,13 @@ def days(text: str) -> list[Json]:
     found = [{part: value for part, value in day.items() if value} for day in found]
     if re.search(r"\btomorrow\b", text, re.I):
         found.append({"days": 1})
+    if "下周一" in text:
+        found.append({"weekday": "Monday", "weeks": 1})
     return found or [{"weekday": day} for day in weekdays(text)]
 
 
 def times(text: str) -> list[str]:
+    text = re.sub(r"晚上(\d\d?)点", r" \1pm ", text)
     found = re.findall(
         r"(?:\bat |\b(?=\d\d?(?::\d\d| ?[ap]m)\b))(\d\d?)(?::(\d\d))?(?: ?([ap])m)?\b", text
     )
@@ -48,12 +51,18 @@ def times(text: str) -> list[str]:
     ] or ["09:00"] * ("mornings" in text)
 
 
+def zone(text: str) -> str:
+    if named := re.search(r"\b(?:Africa|America|Asia|Australia|Europe)/\w+", text):
+        return named[0]
+    return next((zone for words, zone in _ZONES.items() if re.search(words, text)), "")
+
+
 def when(text: str) -> Json | None:
     if soon := re.search(rf"\bin ({NUMBER}) (minute|hour)s?\b", text, re.I):
         return {"in_minutes": number(soon[1]) * (60 if soon[2] == "hour" else 1)}
     text, _, exceptions = text.partition(" except ")
     said: Json = {"times": times(text), "not_weekdays": weekdays(exceptions)}
-    said["zone"] = next((zone for words, zone in _ZONES.items() if re.search(words, text)), "")
+    said["zone"] = zone(text)
     for word, bound in (("from", "start"), ("until", "end")):
         if found := re.search(rf"\b{word} (?:{_DATE}|{_WEEKDAY})", text, re.I):
             said[bound], text = days(found[0])[0], text.replace(found[0], "")
