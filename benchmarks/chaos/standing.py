@@ -65,11 +65,25 @@ class Series:
         return f"A tip about our {self.name} every {day} at 9am on {self._network}, keep it going"
 
     async def _bring_one(self, number):
-        if number:
-            card = await self._press("Draft the next now")
-            # Always a double click, on the card as it was.
-            await until(lambda: self.openings()[number:], "an instalment", 2 * PATIENCE)
+        """A pause can overrule the click, so it may be repeated after one."""
+        if not number:
+            return
+
+        def ready():
+            counted = [card for card in self.cards() if "1 instalment so far" in card.text]
+            return [card for card in counted if "Draft the next now" in card.buttons]
+
+        (card,) = await until(ready, "its card to count the first")
+        while not self.openings()[number:]:
+            ended = self._pauses.ended
             await self._hands.press(card, "Draft the next now")
+            await until(
+                lambda ended=ended: self.openings()[number:] or self._pauses.ended > ended,
+                "an instalment",
+                2 * PATIENCE,
+            )
+        # Always a second click, on the card as it was.
+        await self._hands.press(card, "Draft the next now")
 
     async def _see_it_out(self, ts, number):
         is_skipped = number and self.world.random.random() < 0.3
@@ -97,7 +111,6 @@ class Series:
             pressed.update(choices(*step))
             await self._hands.press(*step)
         await self._hands.press(*step)
-        return step[0]
 
 
 class Feed(Series):
