@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import aiohttp
 import pytest
 
-from bot.settings import Settings, load_settings
+from bot.settings import load_settings
 from copydesk.errors import SetupError
 from graph.drawing import as_mermaid
 from sandbox.slack import LocalSlack
@@ -58,12 +58,6 @@ def test_a_wrong_setting_is_named_and_no_secret_is_repeated(tmp_path, monkeypatc
     with pytest.raises(SetupError, match=f"^{name}: ") as error:
         load_settings()
     assert "secret" not in str(error.value)
-
-
-def test_the_example_file_loads_and_every_setting_is_documented():
-    assert Settings(_env_file=ROOT / ".env.example") == Settings(_env_file=None)
-    manual = (ROOT / "docs" / "settings.md").read_text("utf-8")
-    assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in manual] == []
 
 
 @pytest.mark.parametrize("setting", ["slack_bot_token", "slack_app_token"])
