@@ -70,7 +70,7 @@ async def test_the_tutorial_goes_as_it_says(team):
     await first.fill("Edit", copy0=mistake.replace("48", "24"))
     await team.quiet()
     await (await thread.card("*Calendar")).click("Approve all")
-    await first.shows("Approved by")
+    first = await first.shows("Approved by")
     await thread.say(move)
     await (await thread.card("Move 1 post", "Apply")).click("Apply")
     assert "Approved by" in (await (await thread.card("*Post 3")).shows("Fri ")).text
