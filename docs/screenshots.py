@@ -1,6 +1,10 @@
-"""Takes the manual's pictures in the sandbox, on whichever model is set: make screenshots"""
+"""Takes the manual's pictures in the sandbox, on whichever model is set: make screenshots
+
+The README's is a strong model's work, and its caption says so. It is taken only with --readme.
+"""
 
 import asyncio
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,7 +36,8 @@ async def main():
             await thread.get_by_role("button", name="Approve plan").click()
             await thread.get_by_text("Calendar", exact=True).wait_for()
             await thread.get_by_text("Done.").wait_for()
-            await page.screenshot(path=IMAGES / "campaign.png")
+            if "--readme" in sys.argv:
+                await page.screenshot(path=IMAGES / "campaign.png")
 
             await thread.get_by_role("button", name="More actions").first.click()
             await page.get_by_role("menuitem", name="Post now").click()

@@ -11,10 +11,11 @@ from copydesk.calendar.slots import Move as TimeChange
 from copydesk.calendar.when import known_zone
 from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Question, Refused
-from copydesk.outbox.views import Notice, tell
+from copydesk.outbox.views import Choice, Notice, tell
 from copydesk.posts import changes
 from copydesk.posts.changes.common import require_open
 from copydesk.posts.pictures import with_new_pictures
+from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post, save_posts, thread_posts
 from copydesk.posts.selection import selected
 from copydesk.requests import AboutPosts, Assign, Attach, Move, RecordResults, Skip, Swap, Unskip
@@ -169,6 +170,9 @@ async def attach(asked: Asked, request: Attach) -> None:
 async def record_results(asked: Asked, request: RecordResults) -> None:
     number = AboutPosts(kind="results", posts=[request.post])
     (post,) = selected(await thread_posts(asked.tx, asked.thread), number)
+    if post.approved_by and post.state in ("due", "missed", "unknown"):
+        await _ask_if_posted(asked, post)
+        return
     if post.state != "posted":
         raise Refused(f"I keep results for posts that went out, and post {post.number} has not.")
     require_teammate(asked.by, post.owner)
@@ -179,6 +183,20 @@ async def record_results(asked: Asked, request: RecordResults) -> None:
         )
     await save_post(asked.tx, post.with_live(results=results))
     await asked.note("results", [post])
+    noted = f"Noted for post {post.number}: “{shortened(results, 100)}”. Later research can use it."
+    if not post.takes_typed_figures or post.live.measured("hand"):
+        await asked.say(noted)
+        return
+    form = Choice(label="Add figures", verb="figures", subject=post.id, seen=str(post.version))
+    await asked.say(f"{noted} Reports count only what is entered with Add figures.", form)
+
+
+async def _ask_if_posted(asked: Asked, post: Post) -> None:
+    """A person who says that it went out, or how it did, has probably not answered its reminder."""
+    posted = Choice(label="Posted", verb="posted", subject=post.id, seen=str(post.version))
     await asked.say(
-        f"Noted for post {post.number}: {shortened(results, 100)}. Later research can use it."
+        f"Post {post.number} is not marked as posted yet, which takes a click. "
+        "Its card then takes the link and the figures.",
+        *[posted] * (not post.delivery.publication),
+        about=post.card,
     )

@@ -1,11 +1,15 @@
 """Messages that get a line in reply, and change nothing. The words are ours, not a model's."""
 
+from collections.abc import Sequence
+
 from bot.actions.asked import Asked
 from bot.actions.handlers import handler
 from copydesk.campaigns.plans import unstarted_plan
 from copydesk.errors import Question
 from copydesk.networks import SOCIAL
 from copydesk.outbox.views import Choice
+from copydesk.posts.post import Post
+from copydesk.posts.saving import calendar_view, thread_posts
 from copydesk.requests import NeedsClick, Nothing, Unclear, Unsupported
 from copydesk.text.wording import listed, shortened
 from scheduler.pauses.pausing import pause_over
@@ -43,7 +47,18 @@ async def needs_click(asked: Asked, request: NeedsClick) -> None:
         await asked.say("Resuming takes an approver's click.", resume)
         return
     plan = await unstarted_plan(asked.tx, asked.thread)
-    await asked.say(_WHERE[request.to], about=plan.card if plan else "")
+    card = plan.card if plan else ""
+    if request.to == "approve" and not plan:
+        card = _where_to_approve(await thread_posts(asked.tx, asked.thread))
+    await asked.say(_WHERE[request.to], about=card)
+
+
+def _where_to_approve(posts: Sequence[Post]) -> str:
+    """The only draft's card, or else the calendar that lists the latest."""
+    drafts = [post for post in posts if post.state == "draft"]
+    if len(drafts) > 1 and drafts[-1].plan:
+        return calendar_view(drafts[-1].plan)
+    return drafts[-1].card if drafts else ""
 
 
 @handler

@@ -23,8 +23,8 @@ async def list_message(store: Store, links: Links, listing: Listing) -> Message:
     shown = list(zip(await links.listed(posts), names, strict=True))
     card = list_card(listing, total, page, shown, awaited)
     if await has_brands(store):
-        name = escape((await brand_of(store, listing.thread)).name)
-        card.blocks.append(note(f"Only the brand {name} is listed here."))
+        whose = escape((await brand_of(store, listing.thread)).title)
+        card.blocks.append(note(f"Only posts of {whose} are listed here."))
     return card
 
 

@@ -30,7 +30,7 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
             section(f"*{heading}*"),
             *rows(lines),
             *_more(listed),
-            note("None of them is waiting now."),
+            note("Nothing is left to decide here."),
         ]
         return Message(heading, blocks)
     people = " ".join(list(dict.fromkeys(f"<@{item.post.decider}>" for item in held))[:_LISTED])

@@ -34,11 +34,17 @@ def import_card(file: Import, without_cards: int) -> Message:
     elif file.decided_by:
         blocks.append(note(f"Cancelled by <@{file.decided_by}>."))
     else:
-        columns = "  ·  ".join(f"{name} → {ROLES[role]}" for role, name in file.columns)
+        columns = "  ·  ".join(_column(name, ROLES[role]) for role, name in file.columns)
         blocks += rows([labelled("Columns", columns)]) if columns else []
         blocks += _preview(file.preview) if file.preview else rows([line(words(file.question))])
         blocks += [actions(*buttons)] if (buttons := _buttons(file)) else []
     return Message("Calendar import", blocks)
+
+
+def _column(name: str, role: str) -> str:
+    """What it is read as is said only where its own name does not say so."""
+    is_plain = role.casefold() in (name.casefold(), f"ticked for {name.casefold()}")
+    return name if is_plain else f"{name} → {role}"
 
 
 def _buttons(file: Import) -> list[Block]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.views.blocks import Block, labelled, passage, rows, section
+from bot.views.blocks import Block, labelled, line, passage, rows, section, words
 from copydesk.checks import Problem
 from copydesk.posts.post import Draft
 from copydesk.text.wording import shortened
 
 PROBLEMS_SHOWN = 12
+_HOW_TO_FILL = "Use Edit, or tell me in this thread what goes in the gap."
 _LABELS = {
     "claim": "Unsupported",
     "placeholder": "Gap",
@@ -30,7 +31,11 @@ def marked_copy(draft: Draft, problems: Sequence[Problem]) -> list[Block]:
     ]
     if len(problems) > len(shown):
         remarks.append(labelled("⛔ And", f"{len(problems) - len(shown)} more"))
-    remarks += [labelled("⚠️ Look first", concern) for concern in draft.concerns]
+    if any(problem.kind == "placeholder" for problem in shown):
+        remarks.append(line(words(_HOW_TO_FILL, "italic")))
+    # Words that are marked need no second remark.
+    marked = tuple(f"“{problem.text}”: " for problem in shown if problem.text)
+    remarks += [labelled("⚠️ Look first", c) for c in draft.concerns if not c.startswith(marked)]
     remarks += [labelled("💬 Reviewer", advice) for advice in draft.advice]
     pieces, at = [], len(draft.words.whole) + 1
     for piece in draft.extras.pieces:

@@ -24,6 +24,7 @@ from copydesk.networks import NETWORKS
 from copydesk.text.wording import counted, listed
 
 _ASSUMED = {"networks": "the networks", "count": "the number of posts", "dates": "the dates"}
+_HOW_TO_ANSWER = "Answer any of these with Change plan, or approve it as it is."
 
 
 def plan_card(plan: Plan) -> Message:
@@ -57,6 +58,7 @@ def plan_card(plan: Plan) -> Message:
         *_list("Web searches, sent once the plan is approved", outline.searches),
         *_list("Assumed", [*assumed, *outline.notes]),
         *_list("Questions", list(outline.questions)),
+        *[note(_HOW_TO_ANSWER)] * bool(outline.questions and plan.state == "proposed"),
         _decision(plan),
     ]
     return Message(escape(heading), blocks)

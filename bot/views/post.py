@@ -69,7 +69,9 @@ def post_card(
         blocks.append(_choices(post, now))
     elif post.state == "skipped" and not post.live.parts:
         blocks.append(actions(*_buttons(post, {"Bring back": "unskip"})))
-    if post.learning.lesson is not None and post.state not in ("due", "unknown", "posted"):
+    # Words that a check has stopped are no example to follow.
+    is_sound = post.state not in ("due", "unknown", "posted") and not post.open_problems
+    if post.learning.lesson is not None and is_sound:
         offer = section("Shall I learn from this for later campaigns?")
         blocks.append(offer | {"accessory": button("Remember", press_on(post, "remember"))})
     return Message(f"{title}: {escape(shortened(post.text, 150))}", blocks)
@@ -217,7 +219,7 @@ def _choices(post: Post, now: datetime) -> Block:
         labels["Account"] = "account"
     if post.needs_a_file or not NETWORKS[post.network].is_social:
         labels["Download"] = "download"
-    options = {label: press_on(post, verb) for label, verb in more.items()}
+    options = {label: press_on(post, verb) for label, verb in more.items() if label not in labels}
     return actions(*_buttons(post, labels), menu(options))
 
 

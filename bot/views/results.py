@@ -20,7 +20,6 @@ from bot.views.blocks import (
 from bot.views.fields import field, form
 from bot.views.listing import Listed
 from copydesk.calendar.slots import local_time
-from copydesk.networks import NETWORKS
 from copydesk.posts.post import Post
 from copydesk.results.measurements import Measurement
 from copydesk.results.typed import asked_for
@@ -63,13 +62,8 @@ def results_in_a_list(post: Post, *, is_being_fetched: bool) -> str:
 
 
 def figures_button(post: Post) -> list[Block]:
-    """Only where no service can be counted on."""
-    typed = post.live.measured("hand")
-    if post.state != "posted" or (post.route.via and not (post.live.trouble or typed)):
-        return []
-    if not NETWORKS[post.network].is_social:
-        return []
-    return [button("Edit figures" if typed else "Add figures", press_on(post, "figures"))]
+    label = "Edit figures" if post.live.measured("hand") else "Add figures"
+    return [button(label, press_on(post, "figures"))] * post.takes_typed_figures
 
 
 def figures_form(press: Press, post: Post) -> Block:

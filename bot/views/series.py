@@ -94,8 +94,8 @@ def _terms(series: Series, budget: int) -> str:
     else:
         each = "Each instalment gets a thread in this channel."
     return (
-        f"{each} Every post waits for approval. I rest after {MOST_WAITING} that nobody has "
-        f"answered, or after {budget:,} tokens in a month."
+        f"{each} Every post waits for approval. I stop drafting if {MOST_WAITING} go "
+        f"unanswered, or if it uses {budget:,} tokens in a month."
     )
 
 

@@ -1,6 +1,8 @@
 """The preview of a move."""
 
 from collections.abc import Container, Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from bot.slack.buttons import Press
 from bot.views.blocks import Block, Message, actions, button, line, note, rows, section, words
@@ -42,10 +44,17 @@ def outdated_spacing_card(spacing: Spacing) -> Message:
 
 
 def _row(post: Post, step: PostMove, collides: bool) -> Block:
-    before = local_time(step.before, post.zone).partition(" (")[0] if step.before else "No time"
-    change = f"{before} → {local_time(step.after, post.zone)}"
+    old, new = step.zones or (post.zone, post.zone)
+    before = local_time(step.before, old) if step.before else "No set time"
+    change = f"{before.removesuffix(f' ({new})')} → {local_time(step.after, new)}"
     if step.dated_words:
         change += "\n⚠️ It says " + listed(f"“{said}”" for said in step.dated_words[:10])
+    if step.before and _is_weekend(step.after, new) and not _is_weekend(step.before, old):
+        change += "\n⚠️ It moves to a weekend"
     if collides:
         change += "\n⚠️ It collides with another campaign's post"
     return line(words(f"{post.name}  ", "bold"), words(change))
+
+
+def _is_weekend(at: datetime, zone: str) -> bool:
+    return at.astimezone(ZoneInfo(zone)).isoweekday() > 5

@@ -53,8 +53,11 @@ def _row(post: Post) -> Block:
     planned = local_time(post.planned_at, post.zone) if post.planned_at else post.when
     parts = [words(f"{post.name}  ", "bold"), words(f"{state_of(post)}\nPlanned for {planned}")]
     if post.state == "posted" and post.history:
-        posted = local_time(post.history[-1].at, post.zone)
-        parts.append(words(f"\nPosted {'on time' if posted == planned else posted}  "))
+        last = post.history[-1]
+        posted = local_time(last.at, post.zone)
+        # A person may click days after it went out.
+        did = "Marked as posted" if last.by else "Posted"
+        parts.append(words("\nPosted on time  " if posted == planned else f"\n{did} {posted}  "))
         parts.append(link(post.live.link))
     if post.approved_by:
         parts += [words("\nApproved by "), person(post.approved_by)]

@@ -12,6 +12,7 @@ _RELATIVE = re.compile(
     r"\b(?:today|tonight|tomorrow|yesterday|(?:this|next|last) (?:week(?:end)?|month)"
     r"|in \w+ (?:days?|weeks?)|\w+ (?:days?|weeks?) (?:to go|left|until|away))\b"
     r"|[今明后昨][天日晚早]|[本这下]周末?|倒计时|还[有剩].{1,3}天"
+    r"|(?<!\d)(?:[12]?\d|3[01])[号日]"
 )
 
 

@@ -81,7 +81,7 @@ class Finding(Value):
         elif self.verdict == "outdated":
             message = "The brand kit's fact about this has changed."
         else:
-            message = f"No source says this. {self.reason}".strip()
+            message = self.reason or "No source says this."
         return Problem("claim", message, self.text, self.start)
 
 

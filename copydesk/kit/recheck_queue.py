@@ -76,16 +76,18 @@ async def _tell_its_thread(tx: Transaction, change: KitChange, hits: Sequence[Hi
 
 async def _close(tx: Transaction, change: KitChange) -> None:
     """Reports the total where the change was made, without posts that may not be shown there."""
-    names = []
+    names, cards = [], []
     hits = await tx.scan(Hit, "untold", since=change.number, up_to=change.number)
     for hit in sorted(hits, key=lambda hit: (hit.thread != change.thread, hit.thread, hit.number)):
         tx.delete(hit)
         if await may_show(tx, hit.thread, change.thread):
             names.append(hit.name + ("" if hit.thread == change.thread else " in another thread"))
+            cards.append(hit.card)
     tx.delete(await tx.get(KitChange, change.id))
     if names and not change.is_an_upgrade:
         words = f"{counted(len(names), 'post')} to check and approve again: {_names(names)}."
-        await tell(tx, change.thread, Notice(id=f"kit-change{change.id}", text=words))
+        notice = Notice(id=f"kit-change{change.id}", text=words, about=cards[0])
+        await tell(tx, change.thread, notice)
 
 
 def _names(names: Sequence[str]) -> str:

@@ -320,6 +320,12 @@ class Post(Record, Draft):
         """Approved, but its time passed before it could go out."""
         return self.state == "missed" and self.approved_by is not None
 
+    @property
+    def takes_typed_figures(self) -> bool:
+        """Only where no service can be counted on."""
+        is_fetched = self.route.via and not (self.live.trouble or self.live.measured("hand"))
+        return self.state == "posted" and NETWORKS[self.network].is_social and not is_fetched
+
     def has_passed(self, now: datetime) -> bool:
         return self.at is not None and self.at < now
 

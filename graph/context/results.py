@@ -53,7 +53,7 @@ class Learned:
         lines = lines or [f"{self.findings} This plan relies on no such pattern."]
         if self.best:
             best = counted(len(self.best), "post")
-            lines.append(f"The manager had your best {best} of {self.sample:,} as examples.")
+            lines.append(f"I took your best {best} of {self.sample:,} as examples.")
         return lines
 
 

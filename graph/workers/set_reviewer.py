@@ -89,7 +89,7 @@ async def _save(tx: Transaction, plan_id: str, read: Post, draft: Draft | None, 
     if post.text_version != read.text_version or (await tx.get(Plan, plan_id)).state != "running":
         return
     if draft and _is_untouched(post):
-        why = f"Rewritten after I read the set. Of its first version: {note}"
+        why = f"Rewritten to suit the other posts. My note on its first version: {note}"
         draft = draft.but(advice=[*draft.advice, why])
         await save_post(tx, changes.rewritten(post, draft, "", by=None, now=tx.now))
     else:

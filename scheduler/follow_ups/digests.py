@@ -8,6 +8,7 @@ from copydesk.brands.belonging import brand_of, place_for_news
 from copydesk.calendar.slots import instant
 from copydesk.outbox.views import show
 from copydesk.posts.post import Post
+from copydesk.posts.zones import team_zone
 from copydesk.store import Record, Store, Transaction
 from scheduler.pauses.pausing import pause_over
 
@@ -15,6 +16,7 @@ DAY = timedelta(days=1)
 LOOKS_AHEAD = 2 * DAY
 # After downtime, a digest comes only if it is still morning.
 STILL_MORNING = timedelta(hours=4)
+JUST_DUE = timedelta(minutes=5)
 LISTED = 15
 
 
@@ -55,7 +57,7 @@ class MorningDigests:
         for post in of_interest:
             by_place[places[post.thread]].append(post)
         for place, posts in by_place.items():
-            zone = (await brand_of(tx, place)).zone or posts[0].zone
+            zone = (await brand_of(tx, place)).zone or team_zone(posts)
             today = tx.now.astimezone(ZoneInfo(zone)).date()
             id = f"digest:{place.rstrip(':')}:{today}"
             if not since < instant(today, at, zone) <= tx.now or await tx.find(Digest, id):
@@ -80,8 +82,10 @@ async def _of_interest(tx: Transaction) -> list[Post]:
 
 def _grouped(posts: list[Post], now: datetime) -> dict[str, list[Post]]:
     coming = [post for post in posts if post.state in ("draft", "scheduled")]
+    # One that is due at the digest's own hour is on its way out, and nobody is late.
+    out = [post for post in posts if post.state in ("due", "unknown")]
     groups = {
-        "Still unconfirmed": [post for post in posts if post.state in ("due", "unknown")],
+        "Still unconfirmed": [post for post in out if post.has_passed(now - JUST_DUE)],
         "Missed": [post for post in posts if post.state == "missed"],
         "Due in the next day": [p for p in coming if p.approved_by and p.has_passed(now + DAY)],
         "Not approved yet": [post for post in coming if not post.approved_by],

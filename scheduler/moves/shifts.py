@@ -27,6 +27,8 @@ class PostMove(Value):
     after: datetime
     # Words in its copy that name a day, if its day changes.
     dated_words: tuple[str, ...]
+    # Before and after, if its new time was given in another zone, which the post then keeps.
+    zones: tuple[str, str] | None = None
 
 
 class Shift(Record):
@@ -100,7 +102,8 @@ async def preview_way_back(tx: Transaction, id: str, asked_in: str, made: Shift)
         post = await tx.get(Post, step.post)
         if post.is_closed or post.at != step.after or not step.before or step.before <= tx.now:
             raise Refused(f"Post {post.number} cannot go back to where it was. Give me a new time.")
-        steps.append(_step_to(post, step.before, tx.now))
+        zones = step.zones and step.zones[::-1]
+        steps.append(_step_to(post, step.before, tx.now).but(zones=zones))
     tx.put(Shift(id=id, steps=steps, launch=made.launch and made.launch[::-1]))
     await show(tx, id, asked_in, "shift", id)
 
@@ -117,6 +120,8 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
         if post.is_closed or not _still_holds(step, post, tx.now):
             raise Refused(f"Post {post.number} changed after this preview. Ask me again.")
         moved = changes.move(post, step.after, seen_version=post.version, by=by, now=tx.now)
+        if step.zones:
+            moved = moved.but(zone=step.zones[1])
         if shift.launch and not post.word_for_word:
             # The brief still gives the old day, which must no longer bear out a claim.
             old, new = (f"The launch is on {day_name(day)}." for day in shift.launch)
@@ -133,12 +138,15 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
 def _still_holds(step: PostMove, post: Post, now: datetime) -> bool:
     """Whether the preview is still right.
 
-    After "shorter, and move it", a rewrite may come between.
+    After "fix the date, and move it", a rewrite may come between. Its words may name other days
+    than the preview showed, which matters only if the move would cost it an approval.
     """
     rewordings = [change.action for change in post.history if change.text_before]
+    dated = words_outdated_by_move(post, step.after, now)
     return post.version == step.version or (
         rewordings[-1:] == ["rewritten"]
-        and _step_to(post, step.after, now) == step.but(version=post.version)
+        and post.at == step.before
+        and (not (post.approved_by and dated) or tuple(dated) == step.dated_words)
     )
 
 
@@ -168,7 +176,9 @@ def _step(post: Post, days: timedelta, move: Move, now: datetime) -> PostMove:
     local = _local(post, now, move.zone)
     at: time = local.time() if move.to_time is None else move.to_time
     after = instant(_day_after(local.date(), days, move), at, move.zone or post.zone)
-    return _step_to(post, after + timedelta(minutes=move.minutes), now)
+    step = _step_to(post, after + timedelta(minutes=move.minutes), now)
+    is_elsewhere = move.to_time is not None and move.zone not in (None, post.zone)
+    return step.but(zones=(post.zone, move.zone)) if is_elsewhere else step
 
 
 def _day_after(day: date, days: timedelta, move: Move) -> date:

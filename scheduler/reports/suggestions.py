@@ -16,7 +16,7 @@ from copydesk.results.figures import Result
 from copydesk.results.performance import Scored
 from copydesk.results.traits import ANGLES, FORMATS
 from copydesk.text.language_codes import language_code
-from copydesk.text.wording import listed
+from copydesk.text.wording import counted, listed
 from scheduler.reports.records import Gaps, Suggestion
 
 _MOST = 3
@@ -80,13 +80,15 @@ def _fill(gaps: Gaps, unused: Sequence[Post], lately: Sequence[Post]) -> Suggest
     if not ((gaps.days or unused) and (accounts := _busiest(unused or lately))):
         return None
     weekdays = [get_args(Weekday)[day.weekday()] for day in gaps.days]
-    count = max(2, len(accounts), len(weekdays))
+    # A second post for one empty day would land in the week after.
+    count = max(len(accounts), len(weekdays) or 2)
+    wanted = f"Plan {counted(count, 'post')} on {_named(accounts)}"
     days = f", on {listed(weekdays)}" if weekdays else ""
     when = When(weekdays=weekdays) if weekdays else None
     return Suggestion(
-        reason=f"Plan {count} posts on {_named(accounts)}{days}.",
+        reason=f"{wanted}{days}.",
         label="Fill the gap",
-        brief=f"Plan {count} posts on {_named(accounts)}, from what the brand kit says.",
+        brief=f"{wanted}, from what the brand kit says.",
         request=_write("The coming days", count, accounts, when=when),
     )
 

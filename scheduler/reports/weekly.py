@@ -12,6 +12,7 @@ from copydesk.calendar.slots import instant
 from copydesk.conversations.places import channel_of, is_in_a_dm, top_of
 from copydesk.outbox.views import refresh
 from copydesk.posts.post import Post
+from copydesk.posts.zones import team_zone
 from copydesk.store import Store, StoreReader, Transaction
 from copydesk.store.paging import scan_in_pages
 from scheduler.reports.records import NextLook, Report, weekly_choice
@@ -30,8 +31,7 @@ async def order_due_reports(store: Store) -> None:
     recent, next_look = await _recent_posts(store, now), now + _LOOKS_EVERY
     for brand in await all_brands(store):
         posts = recent[brand.id]
-        zones = Counter(post.zone for post in posts)
-        zone = brand.zone or max(zones, key=zones.__getitem__, default="UTC")
+        zone = brand.zone or team_zone(posts)
         monday = _last_monday(now, zone)
         next_look = min(next_look, instant(monday + WEEK, SENT_AT, zone))
         await store.run(_order, brand.id, monday, zone, await _channels(store, brand.id, posts))

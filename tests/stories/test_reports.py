@@ -144,9 +144,12 @@ async def test_a_hand_posted_post_is_judged_once_its_figures_come(team):
     await team.quiet()
     await team.pass_time(days=3)
     assert "Best" not in reports(team)[0].text
-    plan = await started(team, reports(team)[0], "Fill the gap")
-    assert "ISO code is “de”" in team.requests("manager")[-1].messages[-1]["content"]
-    assert "2 posts on X" in plan.text
+    await reports(team)[0].click("Fill the gap")
+    await team.quiet()
+    assert team.requests("creator", "ISO code is “de”")
+    (opening,) = [m for m in team.slack.messages(CHANNEL) if "Plan 1 post on X" in m["text"]]
+    (filling,) = Thread(team.slack, CHANNEL, opening["ts"]).posts()
+    assert "Fri 2 Apr" in filling.text, "one empty day takes one post"
 
     assert not await (await card.shows("Posted by")).fill("Add figures", likes="31")
     await remember(team, past_post(START + 4 * DAY, None))

@@ -287,3 +287,17 @@ async def test_figures_and_notes_reach_the_wrap_up_the_exports_and_the_api(team)
     since, until = posts[0].at, posts[2].at
     listed = await results_between(team.store, WORKSPACE, since, until, shown_to=thread.id)
     assert [result.figures.impressions for result in listed] == [1000, 200]
+
+
+async def test_figures_that_are_pasted_as_a_note_are_led_to_the_form(team):
+    card = await by_hand(team)
+    reply = await team.reply_to(card.thread, "results for post 1: about 4.2k views")
+    assert not await reply.fill("Add figures", impressions="4.2k")
+    await card.shows("4,200 impressions")
+
+
+async def test_saying_that_a_due_post_went_out_brings_the_button_for_it(team):
+    card = await team.approved()
+    await team.pass_time(minutes=5)
+    await (await team.reply_to(card.thread, "results for post 1: posted it")).click("Posted")
+    assert "Add link" in (await card.shows("Posted by")).buttons

@@ -96,7 +96,7 @@ async def everything_moves(team, thread):
     await post(thread, 2).fill("Edit", copy0="Brookle arrives on the 20th.")
 
     taught = await team.teach("the price is now $59", by=WRITER)
-    await taught.thread.card("post 4 on LinkedIn")
+    assert "Open it" in (await taught.thread.card("post 4 on LinkedIn")).text
     assert (await post(thread, 4).shows("has changed to")).marked == ["$49"]
     assert f"<@{LEAD}>" in (await thread.card("The brand kit changed")).text
     await post(thread, 4).fill("Edit", copy0="Cold for 24 hours, for $59.")
@@ -145,4 +145,5 @@ async def launch_and_trouble(team, thread, network, settings):
     await (await thread.card("while everything was paused")).click("Skip all")
     wrap_up = await thread.card("*Wrap-up*  ·  3 of 6 posted, 3 skipped")
     assert "xhs.example/1" in wrap_up.text
+    assert "Marked as posted Tue 20 Apr 2027, 11:00" in wrap_up.text
     assert network.texts == ["Brookle arrives on the 20th."]

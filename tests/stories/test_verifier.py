@@ -163,7 +163,7 @@ async def test_teaching_the_missing_fact_clears_its_mark(team):
     finds(team, part("unsupported", "Dishwasher safe", reason="Nothing says how to wash it."))
     card = await team.draft()
     await card.fill("Edit", copy0="Dishwasher safe!")
-    await card.shows("No source says this. Nothing says how to wash it.")
+    await card.shows("”: Nothing says how to wash it.")
     await team.quiet()
     team.model.clear_script()
     finds(team, part("supported", "Dishwasher safe", "goes in the dishwasher"))

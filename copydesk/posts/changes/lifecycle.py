@@ -23,6 +23,7 @@ from copydesk.posts.post import Change, Post
 from copydesk.posts.values import Approval, Assignment, Route
 
 SNOOZE = timedelta(hours=1)
+_HAS_MOVED = "the dates have moved. Is it still right?"
 
 
 def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -35,8 +36,10 @@ def approve(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post
     if post.has_passed(now) or post.state == "missed":
         raise Refused(f"The time for post {post.number} has passed. Choose Post now or Move.")
     at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
+    # The approval answers that question, so it is not asked again if the approval is withdrawn.
+    concerns = [concern for concern in post.concerns if not concern.endswith(_HAS_MOVED)]
     return logged(post, "approved", by, now).but(
-        state="scheduled", at=at, approval=Approval(by=by.id), rewriting=None
+        state="scheduled", at=at, approval=Approval(by=by.id), rewriting=None, concerns=concerns
     )
 
 
@@ -70,10 +73,7 @@ def move(post: Post, at: datetime, *, seen_version: int, by: Member, now: dateti
     if at <= now:
         raise Refused(f"{local_time(at, post.zone)} has passed. Pick a later time.")
     moved = logged(_retime(post, at), "moved", by, now).but(planned_at=None)
-    concerns = [
-        f"“{words}”: the dates have moved. Is it still right?"
-        for words in words_outdated_by_move(post, at, now)
-    ]
+    concerns = [f"“{words}”: {_HAS_MOVED}" for words in words_outdated_by_move(post, at, now)]
     if not concerns:
         return moved
     return withdrawn(moved).but(concerns=list(dict.fromkeys([*post.concerns, *concerns])))
