@@ -42,7 +42,7 @@ async def alternatives(state: State, runtime: Context) -> None:
     services = runtime.context
     turn = await services.store.get(Turn, state["turn"])
     sketch = Sketch.model_validate(state["sketch"])
-    order = order_for(turn, sketch)
+    order = await order_for(services.store, turn, sketch)
     if post := await source_post(services.store, turn):
         asked = await request_for_writers(services.store, turn)
         how = Rewrite(

@@ -10,6 +10,7 @@ from copydesk.campaigns.network_zones import timing_in_network_zone
 from copydesk.campaigns.plan_lifecycle import reserve_numbers
 from copydesk.campaigns.posting_times import for_writers
 from copydesk.campaigns.sketches import Sketch
+from copydesk.networks import SOCIAL
 from copydesk.posts.orders import Order
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import save_post, thread_posts
@@ -26,9 +27,15 @@ from graph.workers.finishing import NO_GLOSS, gloss_of
 USUAL_NETWORK = "x"
 
 
-def order_for(turn: Turn, sketch: Sketch) -> Order:
+async def _usual_network(reader: StoreReader, thread: str) -> str:
+    """A brand that has accounts is not given a post for a network where it has none."""
+    own = [account.network for account in (await roster_of(reader, thread)).on(*SOCIAL)]
+    return own[0] if own and USUAL_NETWORK not in own else USUAL_NETWORK
+
+
+async def order_for(reader: StoreReader, turn: Turn, sketch: Sketch) -> Order:
     outline, (planned,) = sketch.outline, sketch.outline.posts
-    planned = planned.but(network=planned.network or USUAL_NETWORK)
+    planned = planned.but(network=planned.network or await _usual_network(reader, turn.thread))
     order = Order.of(planned, outline, thread=turn.thread, owner=turn.by.id)
     timing = order.timing
     if isinstance(turn.request, Write) and turn.request.launch and not timing.names_days:
@@ -51,7 +58,7 @@ async def source_post(reader: StoreReader, turn: Turn) -> Post | None:
 async def one_post(state: State, runtime: Context) -> None:
     store = runtime.context.store
     turn, sketch = await store.get(Turn, state["turn"]), Sketch.model_validate(state["sketch"])
-    order = order_for(turn, sketch)
+    order = await order_for(store, turn, sketch)
     job = await Commission.new(runtime.context, order)
     if source := await source_post(store, turn):
         asked = await request_for_writers(store, turn)

@@ -16,6 +16,8 @@ async def test_a_plan_and_its_calendar_suit_a_team_that_also_posts_in_china(team
         keys = {name.lower(): value for name, value in hook.settings.items()}
         await team.start(**keys | {"copydesk_webhook_networks": "linkedin"})
         thread = await team.drafted(brief)
+        unplaced = team.reads("one post about the colours", {"kind": "write", "count": 1})
+        assert "*Post 1  ·  LinkedIn*" in (await team.written(unplaced)).text, "its only account"
     assert "(LinkedIn)" not in thread.cards("Plan: ")[0].text
     (calendar,) = thread.cards("*Calendar*  ·  2 posts  ·  Europe/London")
     assert "13:00  Post 1" in calendar.text
@@ -79,3 +81,9 @@ async def test_approving_in_words_links_to_the_draft(team):
     card = await team.draft()
     reply = await team.reply_to(card.thread, "looks good", {"kind": "needs_click"})
     assert card.ts.replace(".", "") in reply.text
+
+
+async def test_an_import_explains_only_the_columns_whose_names_do_not(team):
+    sheet = b"Copy,Date,LinkedIn\nBlue mugs are back,2027-04-13,true\n"
+    thread = await team.mention("import this", files=[("old.csv", sheet)])
+    assert "Copy → Text  ·  Date  ·  LinkedIn\n" in (await thread.card("Columns")).text
