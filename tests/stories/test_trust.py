@@ -29,7 +29,7 @@ async def test_week_one(team):
     sheet = {"words": {"begins": "Spec sheet:", "ends": "game-changer"}}
     launch = {"kind": "write", "networks": ["Xiaohongshu", "LinkedIn"], "launch": {"day": 18}}
     thread = await team.mention(team.reads(WEEK_ONE, {"kind": "teach", **sheet}, launch))
-    assert "Facts: 4  ·  Banned words: 2  ·  Example posts: 5" in (await thread.card("*Remem")).text
+    assert "Facts: 4  ·  Banned words: 2  ·  Example posts: 5" in (await thread.taught()).text
     first = await thread.plan("I chose the number of posts")
     assert "Sun 18 Apr 2027" in first.text
     brief = (await team.store.get(Campaign, thread.id)).brief
