@@ -100,7 +100,9 @@ class Write(BaseRequest):
     launch: Day | None = Field(
         None,
         description="The day of the launch or event that the posts lead up to or announce. The "
-        "manager places teasers and follow-ups around it, unless `when` gives the days.",
+        "manager places teasers and follow-ups around it, unless `when` gives the days. A single "
+        "post goes out on this day, so leave it null if readers need that post's news ahead: an "
+        "event to come to, a price change, a closure.",
     )
     as_threads: bool = Field(False, description="Each post is a thread of several parts.")
     extras: ExtrasWanted = ()
