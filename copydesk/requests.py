@@ -556,7 +556,9 @@ class Nothing(BaseRequest):
     talk: Literal["greeting", "thanks", "other"] = "other"
 
 
-# What the graph does. The rest needs no further model.
+# Add a kind of request above this line.
+
+# The kinds that the graph carries out. The rest need no further model.
 Work = Write | PostExactly | Research | ChangePlan | Rewrite | Ask
 # Each class above that names its kind, in the order in which a model is shown them.
 KINDS = tuple(

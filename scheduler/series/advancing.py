@@ -10,7 +10,7 @@ from copydesk.posts.saving import TIME_TO_APPROVE
 from copydesk.series.records import Article, Feed, Instalment, Series, save_series
 from copydesk.series.rhythm import drafting_time, first_after, next_time
 from copydesk.store import Transaction
-from scheduler.series.rests import obstacle, say_it_rests
+from scheduler.series.rests import reason_to_rest, say_it_rests
 
 # How soon a resting series sees whether it can go on.
 LOOKS_AGAIN = timedelta(minutes=5)
@@ -63,7 +63,7 @@ async def _by_its_dates(tx: Transaction, series: Series) -> Series:
     planned = None if is_due or series.rest else series.next_at
     missed = planned if planned and planned <= tx.now + TIME_TO_APPROVE else None
     if is_due or missed or series.rest:
-        if rest := await obstacle(tx, series):
+        if rest := await reason_to_rest(tx, series):
             await say_it_rests(tx, series, rest)
             if at:
                 return series.but(rest=rest, next_at=at, alarm=tx.now + LOOKS_AGAIN)
@@ -87,7 +87,7 @@ async def _by_its_dates(tx: Transaction, series: Series) -> Series:
 
 async def _with_its_articles(tx: Transaction, series: Series, feed: Feed) -> Series:
     """One article for each ring, so that each is counted before the next begins."""
-    rest = await obstacle(tx, series)
+    rest = await reason_to_rest(tx, series)
     if rest and rest.cause == "pause":
         # After a restore, what looks new may have been drafted and posted already.
         feed = feed.but(asks_first=True, look_at=max(feed.look_at, tx.now + LOOKS_AGAIN))

@@ -11,7 +11,7 @@ from copydesk.store import Transaction
 from scheduler.pauses.pausing import what_is_paused
 
 
-async def obstacle(tx: Transaction, series: Series) -> Rest | None:
+async def reason_to_rest(tx: Transaction, series: Series) -> Rest | None:
     if paused := await what_is_paused(tx, series.thread):
         return Rest(
             cause="pause", words=f"{paused} is paused, so I draft nothing until it resumes."
