@@ -75,7 +75,9 @@ def _request(text: str, thread: str) -> Json:
         return {"kind": "rewrite", **_which(text), "instruction": text}
     if re.search(r"no posts yet|^research\b", text, re.I):
         return {"kind": "research", "title": _title(text)}
-    if re.search(rf"\b(?:{_POSTS}|promote|launch|announce|campaign|^add|^write an?)\b", text, re.I):
+    # “Post 2” names a post that exists, and asks for no new one.
+    rest = re.sub(r"(?i)\bpost \d+\b", "", text) if has_posts else text
+    if re.search(rf"\b(?:{_POSTS}|promote|launch|announce|campaign|^add|^write an?)\b", rest, re.I):
         return _brief(text)
     return {"kind": "unclear", "question": _UNCLEAR}
 
