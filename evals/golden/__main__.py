@@ -1,4 +1,4 @@
-"""Runs the golden briefs: python -m evals.golden [--only CONTENDER] [NAME ...]"""
+"""Runs the golden briefs, or those that are named."""
 
 import argparse
 import asyncio
@@ -7,24 +7,29 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 from time import monotonic
+from typing import get_args
 
 from bot.cli.processes import chosen_model
 from bot.runtime.logs import configure_logs
 from bot.settings import load_settings
 from evals.golden import contenders
 from evals.golden.scoring import score
+from evals.models import Writing, new_tally, routed
 from tests import team
 
 CONTENDERS = {"copydesk": contenders.copydesk, "plain": contenders.plain_prompt}
 
 
-async def main(names: list[str], only: str | None) -> None:
+async def main(names: list[str], only: str | None, writing: Writing) -> None:
     lines = Path(__file__).with_name("briefs.jsonl").read_text("utf-8").splitlines()
     cases = [case for case in map(json.loads, lines) if not names or case["name"] in names]
-    playing = [only] if only else list(CONTENDERS)
+    # The stand-in has no answer to the plain prompt.
+    playing = ["copydesk"] if writing == "stand-in" else [only] if only else list(CONTENDERS)
     totals: dict[str, dict[str, list[int]]] = defaultdict(lambda: {who: [0, 0] for who in playing})
     seconds = dict.fromkeys(playing, 0)
-    async with chosen_model(load_settings().or_local_model(), fall_back=False) as model:
+    settings = load_settings().or_local_model()
+    async with chosen_model(settings, fall_back=False) as model, routed(writing):
+        new_tally()
         for case in cases:
             for name in playing:
                 started = monotonic()
@@ -53,6 +58,12 @@ async def main(names: list[str], only: str | None) -> None:
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*")
 parser.add_argument("--only", choices=CONTENDERS)
+parser.add_argument(
+    "--writing",
+    choices=get_args(Writing),
+    default="model",
+    help="with stand-in, the model only reads each brief, which settles counts, networks and times",
+)
 team.PATIENCE = 1800
 configure_logs(load_settings(), quiet=True)
 asyncio.run(main(**vars(parser.parse_args())))
