@@ -6,7 +6,6 @@ import unicodedata
 from charset_normalizer import CharsetMatch, from_bytes
 from charset_normalizer.utils import iana_name
 
-from copydesk.documents.code_pages import LATIN, best_spelt
 from copydesk.documents.refusals import Unreadable
 
 UNICODE = ["utf_8", "utf_16", "utf_32"]
@@ -18,8 +17,6 @@ OTHERS = {
 }  # fmt: skip
 # No text ranks as badly as this.
 BINARY = 2
-# Other scripts have no such letters among ASCII ones.
-LONE_ACCENT = re.compile(rb"[A-Za-z][\x80-\xff][ a-z]")
 CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 # Joiners stay, because emoji and some scripts are spelled with them.
 INVISIBLE = re.compile(
@@ -28,21 +25,10 @@ INVISIBLE = re.compile(
 
 
 def decode(content: bytes, declared: str | None = None) -> str:
-    return decoded_as(content, declared)[0]
+    return str(best_match(content, declared))
 
 
-def decoded_as(content: bytes, declared: str | None = None) -> tuple[str, str]:
-    """The text, and the encoding that it was taken to be in. Blocking."""
-    match = _best_match(content, declared)
-    is_unicode = match.encoding in UNICODE or b"\0" in content
-    if not (declared or is_unicode or content.isascii()):
-        page, misfits = best_spelt(content)
-        if match.encoding in LATIN or (not misfits and LONE_ACCENT.search(content)):
-            return content.decode(page), page
-    return str(match), match.encoding
-
-
-def _best_match(content: bytes, declared: str | None) -> CharsetMatch:
+def best_match(content: bytes, declared: str | None = None) -> CharsetMatch:
     stated = {iana_name(declared, strict=False): -0.1} if declared else {}
     handicaps = OTHERS | stated | dict.fromkeys(UNICODE, -2.5)
 

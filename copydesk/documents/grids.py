@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copydesk.documents.archives import OLD_OFFICE, ZIP, is_locked, unpacked
-from copydesk.documents.decoding import decoded_as
+from copydesk.documents.decoding import best_match
 from copydesk.documents.delimited import Line, delimited_lines
 from copydesk.documents.pdf import is_pdf
 from copydesk.documents.refusals import (
@@ -49,11 +49,11 @@ def read_grids(data: bytes) -> list[Grid]:
     if data.startswith((ZIP, OLD_OFFICE)):
         with or_damaged():
             return _sheets(unpacked(data, MAX_UNPACKED_BYTES) if data.startswith(ZIP) else data)
-    text, encoding = decoded_as(data)
-    text = text.rstrip("\0\x1a").lstrip("\ufeff")
+    match = best_match(data)
+    text = str(match).rstrip("\0\x1a").lstrip("\ufeff")
     if re.match(r"\s*<(?:!doctype|html|\?xml|table)", text, re.I):
         raise Unreadable("is a web page or XML, not a spreadsheet", SAVE_AS)
-    is_certain = encoding.startswith("utf") or text.isascii()
+    is_certain = match.encoding.startswith("utf") or text.isascii()
     return [Grid(delimited_lines(text), is_a_guess=not is_certain)]
 
 
