@@ -116,7 +116,7 @@ def _fit(posts: Sequence[PostState], wanted: NewPosts) -> bool:
         and (not wanted.networks or {post.network for post in posts} == set(wanted.networks))
         and (not wanted.weekdays or (days <= set(wanted.weekdays) and uses_the_days))
         and (wanted.hour is None or all(p.at and p.at.hour == wanted.hour for p in posts))
-        and (not wanted.words or all(post.text == wanted.words for post in posts))
+        and all(p.text == wanted.words if wanted.words else not p.word_for_word for p in posts)
         and _can_pair([(w.network, w.at or "") for w in wanted.posts], list(posts))
     )
 

@@ -22,6 +22,7 @@ class PostState:
     # None: as soon as it is approved.
     at: datetime | None
     text: str
+    word_for_word: bool = False
     is_approved: bool = False
     is_skipped: bool = False
     # A hold that ends before its time does not count.
@@ -64,6 +65,7 @@ async def _read_post(store: Store, post: Post, now: datetime) -> PostState:
         network=post.network,
         at=at and at.astimezone(now.tzinfo),
         text=post.words.whole,
+        word_for_word=post.word_for_word,
         is_approved=post.approved_by is not None,
         is_skipped=post.state == "skipped",
         needs_a_new_time=_is_held(post, at),

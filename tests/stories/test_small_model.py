@@ -63,6 +63,7 @@ async def test_two_requests_about_posts_and_words_that_were_never_said(team):
     assert "Apply" not in refusal.buttons
 
     order = {"title": "Open", "count": 1, "networks": ["X"], "when": ""}
-    team.reads_in_steps({"label": "verbatim"}, order, {"begins": "We are closed"})
+    exact = {"label": "verbatim"}
+    team.reads_in_steps(exact, exact, order, {"begins": "We are closed"})
     reply = await team.reply_to(thread, "post this on X, word for word: We are open")
     assert "nothing has changed" in reply.text

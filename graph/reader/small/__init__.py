@@ -46,7 +46,10 @@ class SmallReader:
         return requests
 
     async def _label(self, *, is_a_part: bool) -> str:
-        stage = self.situation.stage
+        label = await self._sorted(self.situation.stage, is_a_part)
+        return await self._sorted(label, is_a_part) if steps.has_a_second_look(label) else label
+
+    async def _sorted(self, stage: str, is_a_part: bool) -> str:
         reply = steps.labelling(stage, is_a_part=is_a_part)
         return (await self._ask(steps.sorting_prompt(stage, self.lines), reply)).label
 

@@ -14,7 +14,6 @@ from graph.model.contracts import Contract
 from graph.model.failures import UnusableReply
 from graph.model.schemas import schema_of
 from graph.prompts import Prompt
-from graph.reader.situation import Stage
 from graph.reader.small import forms
 from graph.reader.small.forms import Form
 from graph.reader.small.timing import Fields
@@ -72,19 +71,23 @@ class Labelling(Contract):
     label: str
 
 
-def _labels_at(stage: Stage) -> tuple[str, ...]:
+def has_a_second_look(label: str) -> bool:
+    return label in load()["sorting"]
+
+
+def _labels_at(stage: str) -> tuple[str, ...]:
     examples = load()["sorting"][stage]["examples"]
     shown = {answer for _, answer in examples}
     return tuple(name for name in labels() if name in shown)
 
 
 @cache
-def labelling(stage: Stage, *, is_a_part: bool) -> type[Labelling]:
+def labelling(stage: str, *, is_a_part: bool) -> type[Labelling]:
     one: Any = Literal[tuple(n for n in _labels_at(stage) if not (is_a_part and n == SEVERAL))]
     return create_model("Labels", __base__=Labelling, label=(one, ...))
 
 
-def sorting_prompt(stage: Stage, lines: dict[str, str]) -> Prompt:
+def sorting_prompt(stage: str, lines: dict[str, str]) -> Prompt:
     step = load()["sorting"][stage]
     examples = [(_given(_values(message)), answer) for message, answer in step["examples"]]
     system = [
