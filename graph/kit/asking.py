@@ -90,4 +90,8 @@ def _small_schema(contract: type[Contract]) -> dict[str, Any]:
     schema = schema_of(contract, strict=False)
     for shape in schema["properties"].values():
         shape["maxItems"] = _SMALL_MOST_ITEMS
+    # Asked for facts first, it runs on and lists “never say cheap” among them.
+    schema["properties"] = dict(
+        sorted(schema["properties"].items(), key=lambda p: p[0] != "banned")
+    )
     return schema
