@@ -107,7 +107,9 @@ class Fate:
 
         def is_under_way():
             shown = "".join(card.text for card in post.cards(campaign.cards()))
-            return campaign.calls(post) or "Due now" in shown or "Held back" in shown
+            # Kills can leave it in doubt before any call has arrived.
+            states = ("Due now", "Held back", "❓ Unknown")
+            return campaign.calls(post) or any(state in shown for state in states)
 
         with self._world.holding_calls(post.network, campaign.name):
             await self._approve(card)

@@ -33,7 +33,11 @@ async def test_a_campaign_from_an_example_to_a_confirmed_post_across_a_kill(tmp_
 
         card = thread.get_by_role("article").filter(has_text="/ 280").filter(has_text="Post 1")
         await card.get_by_role("button", name="Edit").click()
-        await page.get_by_role("dialog").get_by_role("textbox").fill("Cold <b>all</b> day & more")
+        await (
+            page.get_by_role("dialog")
+            .get_by_role("textbox")
+            .first.fill("Cold <b>all</b> day & more")
+        )
         await page.get_by_role("button", name="Save").click()
         await expect(thread.get_by_role("article").last).to_contain_text("Cold <b>all</b> day")
         await thread.get_by_role("button", name="Approve all").click()

@@ -40,7 +40,8 @@ class Person:
     async def fill(self, words, button, text, submit="Save"):
         await self.click(words, button)
         form = self.page.get_by_role("dialog")
-        await form.get_by_role("textbox").last.fill(text)
+        named = form.get_by_role("textbox", name="Copy" if button == "Edit" else None)
+        await named.last.fill(text)
         await form.get_by_role("button", name=submit, exact=True).click()
         await expect(form).to_be_hidden()
 
@@ -85,7 +86,7 @@ async def everything_moves(team, lead, writer):
     await lead.say("move the launch to the 20th")
     await lead.click("It says “18th”", "Apply")
     await lead.sees("Moved by")
-    await writer.fill("the dates have moved", "Edit", "Cold for 24 hours.")
+    await writer.fill("The launch is on Tue 20 Apr", "Edit", "Cold for 24 hours.")
     await lead.click("Draft, edited by", "Approve")
     picture = {"name": "bottle.png", "mimeType": "image/png", "buffer": stripes("bottle", 64, 48)}
     await writer.thread.locator("[type=file]").set_input_files(picture)
@@ -93,7 +94,6 @@ async def everything_moves(team, lead, writer):
     await writer.click("Add a picture to 1 post", "Apply")
     await lead.sees("Attached to post 1")
     await lead.click("Post 1  ·  Xiaohongshu", "Approve")
-    await lead.click("the dates have moved", "Approve")
     await lead.say("assign the xiaohongshu posts to @Writer")
     await writer.sees("You now look after")
     await team.quiet()
@@ -116,8 +116,8 @@ async def launch_and_trouble(team, lead, writer, network, settings):
     await lead.click("Post 4  ·  LinkedIn", "Post now")
     await lead.click("Not published", "Posted")
     await writer.click("holding 1 of them back", "Space them out")
-    await writer.click("names a day needs approval again", "Apply")
-    await lead.click("the dates have moved", "Approve")
+    await writer.click("Post 3 on Xiaohongshu", "Apply")
+    await writer.sees("Moved by @Writer")
 
     await writer.say("bad news, pause everything")
     await lead.sees("Resume")
