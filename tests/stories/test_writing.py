@@ -121,6 +121,7 @@ async def test_a_strong_model_gets_everything_whole_and_a_small_one_a_short_prom
     assert "From glazes.md, in part" in told(small)
     assert len(small.messages[0]["content"]) < 450
     assert len(told(small)) < 3300
+    assert len(team.requests("copy clerk")) == 1
 
 
 async def test_a_repeat_is_rewritten_unless_a_person_got_there_first(team):

@@ -16,6 +16,7 @@ _TEACHES = (
     r"remember\b[^:\n]*:\s*|(?=never say|add an? \w+ reviewer|[\w ]+ limit: \d|write \W\w+\W, not "
     r"|请记住|不要[说用]|[\w ]+ (?:is now|now costs) |(?:spec sheet|voice|audience|banned words):)"
 )
+_ASKS_FOR_POSTS = "promote|launch|announce|campaign|options|alternatives|versions?|^add|^write an?"
 _LONG_COPY = r"\b(?:write|and) (?:an?|one) (email|newsletter|article)\b"
 _SLIPS = {"linkdin": "LinkedIn", "wendesday": "Wednesday", "mvoe": "move"}
 _EXTRAS = {"carousel": "slides", "video script": "script", "first comment": "first comment"}
@@ -77,7 +78,7 @@ def _request(text: str, thread: str) -> Json:
         return {"kind": "research", "title": _title(text)}
     # “Post 2” names a post that exists, and asks for no new one.
     rest = re.sub(r"(?i)\bpost \d+\b", "", text) if has_posts else text
-    if re.search(rf"\b(?:{_POSTS}|promote|launch|announce|campaign|^add|^write an?)\b", rest, re.I):
+    if re.search(rf"\b(?:{_POSTS}|{_ASKS_FOR_POSTS})\b", rest, re.I):
         return _brief(text)
     return {"kind": "unclear", "question": _UNCLEAR}
 
