@@ -13,6 +13,8 @@ from graph.model import client
 from graph.prompts import Prompt
 from sandbox.model.faults import HttpError
 
+pytestmark = pytest.mark.slow
+
 REWRITE = {"state": "drafts", "text": "post 3, less salesy", "expect": {"rewrites": [3]}}
 PAUSE = {"state": "new", "text": "pause everything", "expect": {"pause": True}}
 

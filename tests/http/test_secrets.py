@@ -17,6 +17,8 @@ from tests.privacy import (
     went_out,
 )
 
+pytestmark = pytest.mark.slow
+
 NINE = "on X tomorrow at 9am"
 
 

@@ -3,6 +3,7 @@
 import json
 from datetime import timedelta
 
+import pytest
 from icalendar import Calendar
 
 from copydesk.accounts.records import Account
@@ -12,6 +13,8 @@ from sandbox.model.faults import Reply
 from sandbox.slack import CHANNEL, LEAD
 from tests.processes import finished
 from tests.team import START, Thread, asked_of, texts_in
+
+pytestmark = pytest.mark.slow
 
 SHEET = """Spring calendar;;;
 Date;Time;Platform;Caption

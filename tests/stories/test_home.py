@@ -12,6 +12,8 @@ from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER
 from tests.privacy import BOARD, SALES, add_channels, home_shows
 from tests.team import START, texts_in
 
+pytestmark = pytest.mark.slow
+
 DRAFT = {"state": "draft", "approval": None}
 on_both = pytest.mark.parametrize("surface", ["home", "command"])
 

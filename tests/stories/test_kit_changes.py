@@ -10,6 +10,8 @@ from sandbox.model.faults import Reply
 from tests.privacy import SALES, add_channels
 from tests.team import START, asked_of
 
+pytestmark = pytest.mark.slow
+
 OLD, NEW = "remember: our bottle costs $49", "our bottle now costs $59"
 
 

@@ -19,6 +19,8 @@ from scheduler.moves.spacing import in_daytime
 from scheduler.pauses.pausing import resume
 from tests.publishers.postiz import PostizServer
 
+pytestmark = pytest.mark.slow
+
 
 def close_the_channel(team, error, methods=("chat.postMessage", "chat.update")):
     state = {"is_closed": True}

@@ -23,6 +23,8 @@ from tests.conftest import ROOT
 from tests.publishers.mastodon import MastodonServer
 from tests.team import asked_of
 
+pytestmark = pytest.mark.slow
+
 KEY = 'sk-very"secret'
 
 

@@ -18,6 +18,8 @@ from tests.publishers.postiz import PostizServer
 from tests.publishers.webhook import WebhookServer
 from tests.stories import test_publishing
 
+pytestmark = pytest.mark.slow
+
 on, service = test_publishing.on, test_publishing.service
 
 PHOTO = [("IMG_2024.jpg", photo("JPEG", 6))]

@@ -9,6 +9,8 @@ from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER, dm_channel
 from tests.privacy import BOARD, PRIVATE, SALES, SUPPORT, add_channels, overview, prompts_of
 from tests.team import asked_of, texts_in
 
+pytestmark = pytest.mark.slow
+
 SHARE = "Share with the workspace"
 
 

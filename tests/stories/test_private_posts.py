@@ -17,6 +17,8 @@ from tests.privacy import (
 )
 from tests.team import open_team
 
+pytestmark = pytest.mark.slow
+
 NINE = "on X tomorrow at 9am"
 RESEARCH = "2 posts on X about offline mode"
 

@@ -12,6 +12,8 @@ from tests.publishers.webhook import WebhookServer
 from tests.publishers.x import XServer
 from tests.team import asked_of
 
+pytestmark = pytest.mark.slow
+
 WORDS = "Offline mode has landed!"
 
 

@@ -15,6 +15,8 @@ from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, HttpError, Reply
 from tests.team import asked_of
 
+pytestmark = pytest.mark.slow
+
 RESEARCH = "Compare smart bottles. No posts yet."
 STUDY = "Most office workers drink 1.1 litres of water a day. That is less than they think."
 

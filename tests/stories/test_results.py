@@ -28,6 +28,8 @@ from tests.publishers.webhook import WebhookServer
 from tests.publishers.x import XServer
 from tests.stories.test_brands import slash
 
+pytestmark = pytest.mark.slow
+
 ASKED = "How did th"
 
 
@@ -224,7 +226,6 @@ async def test_nobody_is_asked_about_a_private_channel_that_they_have_left(team)
     assert not team.direct(LEAD)
 
 
-@pytest.mark.slow
 @on(MastodonServer)
 async def test_a_backlog_is_spread_out_and_none_of_it_is_lost(team, service, monkeypatch):
     monkeypatch.setattr(Mastodon, "terms", Mastodon.terms._replace(at_once=2))
@@ -239,7 +240,6 @@ async def test_a_backlog_is_spread_out_and_none_of_it_is_lost(team, service, mon
     assert await occasions(team) == ["day"] * 5
 
 
-@pytest.mark.slow
 async def test_results_stay_with_their_brand_until_their_campaign_is_moved(team):
     add_channels(team.slack)
     await by_hand(team, channel=SALES)

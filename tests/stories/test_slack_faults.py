@@ -7,6 +7,8 @@ from bot.sending.budget import Rate
 from sandbox.slack import CHANNEL
 from tests.team import BRIEF, QUICK
 
+pytestmark = pytest.mark.slow
+
 
 def is_a_reminder(args):
     return "time to post" in args["text"]

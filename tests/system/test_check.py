@@ -6,6 +6,8 @@ from sandbox.model.faults import HttpError
 from tests.processes import finished
 from tests.verifying import Finds, part
 
+pytestmark = pytest.mark.slow
+
 
 async def check(folder, post, *options):
     code, output, errors = await finished("check", "--json", *options, cwd=folder, typed=post)

@@ -5,9 +5,7 @@ import pytest
 from copydesk.documents import read_document
 from copydesk.kit.entries import texts
 from copydesk.kit.sheets import read_sheet, rejected_lines, word_list
-from tests.conftest import SAMPLES
 
-GUIDES = SAMPLES / "guides"
 FALSE = "Stays hot for 72 hours"
 
 
@@ -91,9 +89,10 @@ def test_a_list_of_words_keeps_a_quoted_phrase_whole():
     assert word_list(listed) == ["cheap", "budget", "rock and roll", "24/7", "fab", "brill"]
 
 
-@pytest.mark.parametrize("path", sorted(GUIDES.glob("*")), ids=lambda path: path.name)
-def test_a_guide_to_writing_vouches_for_no_figure(path):
-    entries = read_sheet(read_document(path.name, path.read_bytes()))
-    facts = [fact for fact in texts(entries, "fact") if "aged" not in fact]
-    assert not any(character.isdigit() for fact in facts for character in fact)
+def test_a_guide_to_writing_vouches_for_no_figure(samples):
+    assert (guides := sorted((samples / "guides").iterdir()))
+    for path in guides:
+        entries = read_sheet(read_document(path.name, path.read_bytes()))
+        facts = [fact for fact in texts(entries, "fact") if "aged" not in fact]
+        assert not any(character.isdigit() for fact in facts for character in fact), path.name
     assert not {"go", "cup", "mug"} & set(texts(entries, "banned"))

@@ -6,11 +6,9 @@ from copydesk.calendar.layout import Layout
 from copydesk.errors import Refused
 from scheduler.files.parsing import MissingColumn, looks_like_calendar, open_calendar
 from scheduler.files.parsing.columns import contradiction
-from tests.conftest import ROOT
 from tests.units.scheduler.test_importing import bad, read
 
 AT = "2027-05-04 10:00"
-SHARED = ROOT.parent / "shared" / "data" / "calendars"
 
 
 def posts(text, **options):
@@ -137,9 +135,9 @@ def test_columns_can_be_named_and_are_checked_against_their_cells():
         assert cause in contradiction(table.but(layout=Layout(header_row=1, roles=roles)))
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="needs the shared samples")
-def test_every_sample_is_read_whole():
-    found = {file.stem: posts(file.read_bytes(), network="bluesky") for file in SHARED.iterdir()}
+def test_every_sample_is_read_whole(samples):
+    files = (samples / "calendars").iterdir()
+    found = {file.stem: posts(file.read_bytes(), network="bluesky") for file in files}
     assert {name: [network for network, *_ in rows] for name, rows in found.items()} == {
         "caption-idea": ["instagram"], "full-caption": ["x", "instagram"],
         "hashtags-and-link": ["x"], "highlevel": ["bluesky"], "hootsuite": ["bluesky"] * 2,
