@@ -90,7 +90,8 @@ def test_a_list_of_words_keeps_a_quoted_phrase_whole():
 
 
 def test_a_guide_to_writing_vouches_for_no_figure(samples):
-    assert (guides := sorted((samples / "guides").iterdir()))
+    guides = sorted((samples / "guides").iterdir())
+    assert guides
     for path in guides:
         entries = read_sheet(read_document(path.name, path.read_bytes()))
         facts = [fact for fact in texts(entries, "fact") if "aged" not in fact]
