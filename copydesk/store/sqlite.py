@@ -171,7 +171,12 @@ class SqliteBackend:
         if self._rows_unyielded > _SHORT_READ:
             self._rows_unyielded = 0
             await asyncio.sleep(0)
-        rows = _rows(self._reader, query, arguments)
+        try:
+            rows = _rows(self._reader, query, arguments)
+        except sqlite3.DatabaseError:
+            # A file that was copied over can look damaged before any commit has noticed.
+            self._file.require_in_place()
+            raise
         self._rows_unyielded += len(rows) + 1
         return rows
 

@@ -21,6 +21,8 @@ from tests.publishers.mastodon import MastodonServer
 from tests.publishers.server import Live
 from tests.team import START, Thread
 
+pytestmark = pytest.mark.slow
+
 PHOTO = "Look"
 
 

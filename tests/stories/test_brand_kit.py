@@ -3,6 +3,7 @@
 import io
 
 import docx
+import pytest
 
 from copydesk.kit.history import KitChange
 from copydesk.posts.saving import thread_posts
@@ -10,6 +11,8 @@ from sandbox.model.chat import ToolCall
 from sandbox.model.faults import Calls, Reply
 from sandbox.slack import GUEST, LEAD, WRITER, dm_channel
 from tests.team import Thread, asked_of
+
+pytestmark = pytest.mark.slow
 
 SHEET = "remember:\nBrookle bottle\nPrice: $49\nKeeps drinks cold for 24 hours\nMade of steel"
 

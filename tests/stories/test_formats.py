@@ -19,6 +19,8 @@ from tests.publishers.x import XServer
 from tests.stories import test_publishing
 from tests.team import asked_of
 
+pytestmark = pytest.mark.slow
+
 on, service = test_publishing.on, test_publishing.service
 
 POST, COMMENT = "Offline mode has landed!", "How it works is on our blog."

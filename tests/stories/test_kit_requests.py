@@ -1,5 +1,7 @@
 """What a reading may do to the kit at once, what takes a click, and what is left afterwards."""
 
+import pytest
+
 from copydesk.campaigns.campaign import Campaign
 from copydesk.kit.history import last_change
 from copydesk.kit.proposals import Proposal
@@ -8,6 +10,8 @@ from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Reply
 from sandbox.slack import GUEST, WRITER
 from tests.team import asked_of
+
+pytestmark = pytest.mark.slow
 
 
 async def kit(team):

@@ -9,6 +9,8 @@ from sandbox.model.faults import Hold, HttpError, Reply
 from sandbox.slack import GUEST
 from tests.team import asked_of
 
+pytestmark = pytest.mark.slow
+
 GUIDE = """# Tor tents
 
 ## Range

@@ -5,6 +5,7 @@ import json
 from datetime import timedelta
 from io import BytesIO
 
+import pytest
 from PIL import Image
 
 from copydesk.store import Store
@@ -15,6 +16,8 @@ from tests.history import past_post, past_quarter, remember
 from tests.privacy import BOARD, SALES, add_channels, prompts_of
 from tests.standing import start_series
 from tests.team import START, Thread
+
+pytestmark = pytest.mark.slow
 
 DAY = timedelta(days=1)
 

@@ -12,6 +12,8 @@ from tests.publishers.bluesky import BlueskyServer
 from tests.stories.test_no_silent_miss import close_the_channel
 from tests.team import texts_in
 
+pytestmark = pytest.mark.slow
+
 
 def settings_of(team):
     return Settings(_env_file=None, copydesk_data_dir=team.folder)

@@ -1,8 +1,12 @@
 """Follow-ups to a campaign: two things at once, a new total, and taking a request back."""
 
+import pytest
+
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import WRITER
 from tests.team import BRIEF, asked_of
+
+pytestmark = pytest.mark.slow
 
 
 async def test_a_rewrite_and_a_move_in_one_message_both_happen(team):
