@@ -113,8 +113,10 @@ def _passages(request: Request) -> list[Passage]:
     match request:
         case PostExactly(words=words) | RecordResults(results=words):
             return [words]
-        case Attach(alt_text=Passage() as words) | Teach(words=Passage() as words):
-            return [words]
-        case RepeatPost(words=Passage() as words):
+        case (
+            Attach(alt_text=Passage() as words)
+            | Teach(words=Passage() as words)
+            | RepeatPost(words=Passage() as words)
+        ):
             return [words]
     return []
