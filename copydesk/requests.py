@@ -477,6 +477,17 @@ class Export(AboutPosts):
     format: Literal["csv", "ics", "json", "buffer"] = "csv"
 
 
+class MarkPosted(AboutPosts):
+    """Someone has published written posts by hand: “I posted it”, “2 is live, here's the link”,
+    “done” after a reminder. Also the address of one that is already posted.
+
+    It is not a wish to publish, or a promise to. Posts with different links are a request each.
+    """
+
+    kind: Literal["mark_posted"] = "mark_posted"
+    link: str = Field("", description="The live post's address, copied, if the message has it.")
+
+
 class RecordResults(BaseRequest):
     """Note how a post that went out has done."""
 

@@ -9,6 +9,7 @@ from bot.actions import (  # noqa: F401 (handlers)
     accounts,
     brakes,
     kit,
+    posted,
     posts,
     reports,
     series,

@@ -139,6 +139,8 @@ def _as_before(asked: Asked, done: Done, post: Post, was: Before) -> Post:
             return changes.redirect(post, was.account, seen_version=post.version, by=by, now=now)
         case "results":
             return post.with_live(results=was.results)
+        case "link":
+            return changes.with_link(post, was.link, by=by)
         case "assign":
             return changes.unassign(post, was.assignment, by=by, now=now)
     if post.is_closed:

@@ -59,6 +59,7 @@ class Before(Value):
     results: str
     changes: int
     account: AccountRef | None = None
+    link: str = ""
 
     @classmethod
     def of(cls, post: Post) -> "Before":
@@ -69,13 +70,14 @@ class Before(Value):
             assignment=post.assignment,
             pictures=post.pictures,
             results=post.live.results,
+            link=post.live.link,
             changes=len(post.history),
         )
 
 
 Did = Literal[
     "work", "preview", "move", "skip", "unskip", "hold", "release", "assign", "attach",
-    "results", "teach", "pause", "stop", "finish", "account", "series",
+    "results", "teach", "pause", "stop", "finish", "account", "series", "link",
 ]  # fmt: skip
 
 

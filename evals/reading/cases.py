@@ -17,12 +17,12 @@ from pydantic import (
 
 from copydesk.networks import NETWORKS
 
-Start = Literal["new", "plan", "stopped", "drafts", "approved"]
+Start = Literal["new", "plan", "stopped", "drafts", "approved", "due", "series"]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 STOP_EVERYTHING = "stop everything"
 ZONE = ZoneInfo("Europe/London")
-_POSTS_AT_THE_START = {"new": 0, "plan": 0, "stopped": 2, "drafts": 4, "approved": 4}
+_POSTS_AT_THE_START = {"stopped": 2, "drafts": 4, "approved": 4, "due": 4}
 _REPLIES = {"nothing", "answer_only", "asks"}
 _TAKE_BACK = {"restores", "unskips", "releases", "resume"}
 
@@ -86,6 +86,12 @@ class Expect(_Strict):
     holds: Numbers = ()
     releases: Numbers = ()
     assigns: dict[Number, Words] = Field(default_factory=dict)
+    # Each with its link, or "" for any.
+    posted: dict[Number, str] = Field(default_factory=dict)
+    # Words in the description of a series, or of a report's days, as `state.py` writes them.
+    series: Words | None = None
+    reports: Words | None = None
+    ends_weekly_report: bool = False
     pause: bool = False
     resume: bool = False
     remembers: bool | Words = False
@@ -166,7 +172,8 @@ class Case(Message):
             raise ValueError("a DM has no colleague to say an aside")
         if self.before:
             return self
-        if (highest := max(self.expect.post_numbers, default=0)) > _POSTS_AT_THE_START[self.state]:
+        highest = max(self.expect.post_numbers, default=0)
+        if highest > _POSTS_AT_THE_START.get(self.state, 0):
             raise ValueError(f"the state {self.state} has no post {highest}")
         if undoing := _TAKE_BACK.intersection(self.expect.effects):
             raise ValueError(f"{min(undoing)} needs an earlier message, under before")

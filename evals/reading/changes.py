@@ -9,6 +9,9 @@ from evals.reading.state import OTHER_NUMBER, PostState, State
 
 _FIRST_WORDS = {text for *_, text in POSTS}
 _BY_NUMBER = ("rewrites", "restores", "skips", "unskips", "holds", "releases")
+_WITHOUT_A_NUMBER = (
+    "pause", "resume", "remembers", "forgets", "series", "reports", "ends_weekly_report",
+)  # fmt: skip
 PROPOSES = "proposes a plan"
 
 
@@ -43,6 +46,10 @@ def changes_between(before: State, after: State) -> list[Change]:
     if new:
         changes.append(Change("adds", posts=tuple(sorted(new, key=lambda post: post.number))))
     changes += [Change("approves", post.number) for post in new if post.is_approved]
+    changes += [Change("series", detail=text) for text in sorted(after.series - before.series)]
+    changes += [Change("reports", detail=text) for text in sorted(after.reports - before.reports)]
+    if before.has_a_weekly_report and not after.has_a_weekly_report:
+        changes.append(Change("ends_weekly_report"))
     changes += [Change("remembers", detail=text) for text in sorted(after.kit - before.kit)]
     changes += [Change("forgets", detail=text) for text in sorted(before.kit - after.kit)]
     return changes
@@ -51,7 +58,9 @@ def changes_between(before: State, after: State) -> list[Change]:
 def _of_a_post(old: PostState, new: PostState) -> Iterator[Change]:
     if new.text != old.text:
         yield Change("restores" if new.text in _FIRST_WORDS else "rewrites", old.number)
-    if new.at != old.at:
+    if new.link != old.link:
+        yield Change("posted", old.number, new.link or "")
+    elif new.at != old.at:
         yield Change("moves", old.number, _minute(new))
     if new.network != old.network:
         yield Change("changes the network of", old.number, new.network)
@@ -75,9 +84,9 @@ def wanted_by(expect: Expect) -> list[Change]:
     wanted += [Change("moves", number, at or "") for number, at in expect.moves.items()]
     # In the local Slack, a member's id holds their name.
     wanted += [Change("assigns", number, name) for number, name in expect.assigns.items()]
-    wanted += [Change(effect) for effect in ("pause", "resume") if getattr(expect, effect)]
-    for effect, words in (("remembers", expect.remembers), ("forgets", expect.forgets)):
-        if words:
+    wanted += [Change("posted", number, link) for number, link in expect.posted.items()]
+    for effect in _WITHOUT_A_NUMBER:
+        if words := getattr(expect, effect):
             wanted.append(Change(effect, detail=words if isinstance(words, str) else ""))
     if expect.new_posts:
         wanted.append(Change("adds" if expect.new_posts.count else PROPOSES))

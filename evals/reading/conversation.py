@@ -80,7 +80,8 @@ class Conversation:
         team.clock.now = (self._now - timedelta(minutes=15)).astimezone(UTC)
         other = await team.slack.say(LEAD, CHANNEL, f"@Copydesk {starts.OTHER_BRIEF}")
         if case.state != "new":
-            self._root = await team.slack.say(LEAD, self._channel, self._to_bot(starts.BRIEF))
+            brief = self._to_bot(starts.brief_of(case))
+            self._root = await team.slack.say(LEAD, self._channel, brief)
         settings = settings.in_the_sandbox().model_copy(update={"copydesk_data_dir": team.folder})
         async with open_store(settings, team.clock, take_over=True) as store:
             thread = self._root and address(self._channel, self._root)

@@ -17,6 +17,8 @@ from copydesk.kit.records import Kit
 from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
+from copydesk.series import lifecycle
+from copydesk.series.records import Series, SeriesPlan
 from copydesk.store import Store, Transaction
 from evals.reading.cases import ZONE, Case, Start
 from sandbox.slack import CHANNEL, LEAD
@@ -47,6 +49,9 @@ POSTS = (
     ),
 )
 
+# Its first instalment is not drafted yet.
+SERIES_BRIEF = "a hydration tip on LinkedIn every Tuesday at 9am, keep it going"
+
 # Another campaign's approved post. It tells a pause from a hold of every post in the thread.
 OTHER_POST = "other-campaign"
 OTHER_WORDS = "Our doors are open. Come and say hello."
@@ -54,13 +59,21 @@ OTHER_BRIEF = f"post this on Mastodon in a week, at 3pm, word for word: {OTHER_W
 
 
 def now_of(case: Case) -> datetime:
-    return (case.now or NOW).replace(tzinfo=case.zone)
+    usual = LAUNCH + timedelta(minutes=10) if case.state == "due" else NOW
+    return (case.now or usual).replace(tzinfo=case.zone)
+
+
+def brief_of(case: Case) -> str:
+    return SERIES_BRIEF if case.state == "series" else BRIEF
 
 
 async def build(store: Store, case: Case, other_thread: str, thread: str | None) -> None:
     """Each thread's opening message is in Slack already, and the bot has not started."""
     await store.run(_surroundings, case, other_thread)
-    if thread:
+    if thread and case.state == "series":
+        await store.run(note_activity, thread)
+        await store.run(_start_series, thread)
+    elif thread:
         await store.run(note_activity, thread)
         plan = await store.run(_propose, thread)
         if case.state != "plan":
@@ -100,6 +113,19 @@ async def _surroundings(tx: Transaction, case: Case, thread: str) -> None:
     await save_post(tx, _approved(post, tx))
 
 
+async def _start_series(tx: Transaction, thread: str) -> None:
+    _answered(tx, thread, SERIES_BRIEF)
+    plan = SeriesPlan(
+        title="Hydration tips",
+        brief=SERIES_BRIEF,
+        posts=[PlannedPost(network="linkedin", angle="")],
+        timing=Timing(zone=ZONE.key, start=LAUNCH.date(), weekdays=[1], times=[time(9)]),
+    )
+    id = f"{thread}:series"
+    series = Series(id=id, thread=thread, owner=ASKER, began_at=tx.now, plan=plan, kit_change=0)
+    await lifecycle.approve(tx, series, seen_version=series.version, by=ASKER)
+
+
 def _planned(network: str, days: int, angle: str) -> PlannedPost:
     return PlannedPost(network=network, angle=angle, at=LAUNCH + timedelta(days=days))
 
@@ -136,7 +162,7 @@ async def _write(tx: Transaction, plan_id: str, state: Start) -> None:
             text=text,
         )
         tx.put(steps_for(plan)[position].but(state="done"))
-        await save_post(tx, _approved(post, tx) if state == "approved" else post)
+        await save_post(tx, _approved(post, tx) if state in ("approved", "due") else post)
 
 
 async def _end(tx: Transaction, plan_id: str, state: Start) -> None:

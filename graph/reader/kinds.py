@@ -33,6 +33,7 @@ def offered(situation: Situation, said: Said, *, has_tables: bool) -> tuple[type
         requests.Attach: has_posts and (said.pictures or situation.has_a_question),
         requests.StopWriting: situation.is_writing or situation.is_planning,
         requests.Finish: situation.missing,
+        requests.MarkPosted: could_mean_posts,
         requests.RecordResults: has_posts,
         requests.ImportCalendar: has_tables or said.documents or not situation.plan,
     }

@@ -145,6 +145,14 @@ def mark_posted(post: Post, *, seen_version: int, by: Member, now: datetime) -> 
     return logged(post, "posted", by, now).but(state="posted")
 
 
+def mark_posted_early(post: Post, *, seen_version: int, by: Member, now: datetime) -> Post:
+    """Before its time, or during a snooze. That keeps it from going out, as a skip would."""
+    if by.id != post.poster:
+        require_control(post, by)
+    posted = logged(_retime(require_seen(post, seen_version), now), "posted", by, now)
+    return posted.but(state="posted", hold=None)
+
+
 def with_link(post: Post, link: str, *, by: Member) -> Post:
     require_poster(post, by)
     if link and not re.fullmatch(r"https?://[^\s/<>|]+\.[^\s<>|]{1,1000}", link):

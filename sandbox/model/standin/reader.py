@@ -194,6 +194,10 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str]], Json]], ...] = (
     (r"(?:post \d+ )?looks good|approve\b", lambda _: {"kind": "needs_click", "to": "approve"}),
     (r"(?:wait no|撤销)$", lambda _: {"kind": "undo"}),
     (r"把发布推迟两天$", lambda _: {"kind": "move", "by_days": 2, "launch": True}),
+    (
+        r"(?:i )?posted (?:it|post \d+)\b.*?(https://\S+)?$",
+        lambda m: {"kind": "mark_posted", "posts": _which(m[0])["posts"], "link": m[1] or ""},
+    ),
     (r"finish\b", lambda _: {"kind": "finish"}),
     (
         r"forget (?:the )?(.+?)(?: from the (?:brand )?kit)?$",
