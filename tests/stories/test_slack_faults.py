@@ -86,14 +86,27 @@ async def test_a_message_that_slack_will_not_show_is_not_retried_for_ever(idle_t
     await idle_team.quiet()
 
 
-async def test_a_reminder_goes_ahead_of_cards_that_wait_for_the_channel(team):
+async def test_a_reminder_goes_ahead_of_cards_that_wait_for_the_channel(team, monkeypatch):
     card = await team.draft(when="on X")
-    await team.start(QUICK._replace(posts_per_channel=Rate(per_second=1, burst=2)))
-    thread = await team.running("30 posts on X about our bottle")
+    thread = await team.mention("10 posts on X about our bottle")
+    plan = await thread.plan()
+    await team.quiet()
+    # The rate limit's clock stands still, so the channel takes one message each time it is moved.
+    seconds = 0
+    monkeypatch.setattr("bot.sending.budget.monotonic", lambda: seconds)
+    await team.start(QUICK._replace(posts_per_channel=Rate(per_second=50, burst=1)))
+    await plan.click("Approve plan")
     await thread.card("*Done.*")
+    team.advance(minutes=1)  # By age alone, the reminder would come last.
     await card.click("Approve")
-    await card.thread.card("time to post")
-    assert not thread.cards("*Calendar*"), "the cards were still queueing"
+    await card.shows("Due now")
+    assert not thread.posts()
+
+    while not card.thread.reminders():
+        before = len(team.slack.messages(CHANNEL))
+        seconds += 1
+        await thread.until(lambda before=before: team.slack.messages(CHANNEL)[before:])
+    assert len(thread.posts()) < 10
 
 
 @pytest.mark.parametrize(

@@ -126,24 +126,28 @@ async def test_reading_is_rationed_apart_from_campaigns_and_never_blocks_a_pause
 
 class Slow:
     async def play(self, request, backend):
-        await asyncio.sleep(0.6)
+        await asyncio.sleep(0.4)
         async for event in backend.generate(request):
             yield event
 
 
+@pytest.mark.slow
 async def test_a_burst_waits_in_line_for_a_healthy_model(team):
-    await team.start(copydesk_reader_timeout=2, copydesk_model_concurrency=1)
+    """Together they take longer than the limit, and each takes far less."""
+    await team.start(copydesk_reader_timeout=6, copydesk_model_concurrency=1)
     team.model.script(Slow(), times=None)
-    threads = [await team.mention("thanks") for _ in range(5)]
+    threads = [await team.mention("thanks") for _ in range(20)]
     await team.quiet()
     assert all(thread.cards("welcome") for thread in threads)
 
 
+@pytest.mark.slow
 async def test_a_burst_does_not_wait_in_line_for_a_stuck_model(team):
+    """One after another, they would take 30 seconds."""
     await team.start(copydesk_reader_timeout=1, copydesk_model_concurrency=1)
     team.model.script(Hold(), times=None)
-    threads = [await team.mention("thanks") for _ in range(8)]
-    async with asyncio.timeout(5):
+    threads = [await team.mention("thanks") for _ in range(30)]
+    async with asyncio.timeout(20):
         for thread in threads:
             await thread.card(UNREAD)
 
