@@ -19,13 +19,13 @@ install: .venv/base.done
 test: .venv/dev.done
 	$(BIN)/pytest -n 3 --dist worksteal
 
-# The stories on Redis, the page in Chromium, the 360M model, the built wheel and a short chaos run.
+# The stories on Redis, the page in Chromium, the 360M model and the built wheel.
 # The model runs alone, because its engine crawls when it shares its cores.
 test-slow: .venv/dev.done .venv/local.done
 	$(BIN)/pytest -m 'slow and not real_model' -n 3 --dist worksteal --timeout 600
 	$(BIN)/pytest -m real_model --timeout 600
 
-# Full installs, kills of real processes, and the manual's examples.
+# Full installs, kills of real processes, a short chaos run and the manual's examples.
 test-long: .venv/dev.done .venv/local.done
 	$(BIN)/pytest -m long --timeout 600
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from benchmarks.chaos.fleet import soon
 from benchmarks.chaos.launcher import SPEED
-from benchmarks.chaos.log import choices
+from benchmarks.chaos.log import choices, is_reply_to
 from bot.inbox.messages import READING
 from sandbox.slack import LEAD, AppDidNotRespond
 
@@ -65,7 +65,7 @@ class Hands:
             return [
                 card
                 for card in self._slack.cards(thread, place.channel)
-                if card.message["metadata"]["event_payload"]["key"] == f"{place.channel}:{ts}#0"
+                if is_reply_to(card, ts)
                 and card.text != READING
                 and not pressed & set(choices(card, "Retry"))
             ]

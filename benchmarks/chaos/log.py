@@ -91,6 +91,10 @@ def time_in(text):
     return datetime.strptime(local, "%d %b %Y, %H:%M").replace(tzinfo=ZoneInfo(zone))
 
 
+def is_reply_to(card, ts):
+    return card.message["metadata"]["event_payload"]["key"] == f"{card.channel}:{ts}#0"
+
+
 def choices(card, label):
     """What each button and menu option with this label carries."""
     accessories = [b["accessory"] for b in card.message["blocks"] if "accessory" in b]

@@ -5,7 +5,7 @@ from itertools import cycle
 
 from benchmarks.chaos.fates import FATES, Fate
 from benchmarks.chaos.hands import PATIENCE, GaveUp, until
-from benchmarks.chaos.log import Post, choices
+from benchmarks.chaos.log import Post, choices, is_reply_to
 from benchmarks.chaos.model import UNCLEAR
 from benchmarks.chaos.places import BOARD, CLIENT, MAIN
 from sandbox.slack import WRITER
@@ -111,11 +111,12 @@ class Campaign:
 
     async def _retry_until(self, done, what):
         """Meanwhile they approve a plan, click Retry, and repeat a brief that was misread."""
-        pressed = set()
+        pressed, brief = set(), self.ts
 
         def next_step():
             for card in self.cards():
-                if UNCLEAR["question"] in card.text and card.ts not in pressed and not done():
+                # The same question can answer a message about a post, which its author repeats.
+                if UNCLEAR["question"] in card.text and is_reply_to(card, brief):
                     return card, "Say it again"
                 for label in ("Approve plan", "Retry"):
                     if set(choices(card, label)) - pressed:
@@ -127,7 +128,7 @@ class Campaign:
                 raise GaveUp(f"retried in vain: {step[0].text[:80]!r}")
             if step[1] == "Say it again":
                 pressed.add(step[0].ts)
-                await self.hands.say(self._brief, self.place, self.ts)
+                brief = await self.hands.say(self._brief, self.place, self.ts)
                 self.world.figures["Messages said again"] += 1
                 continue
             pressed.update(choices(*step))

@@ -23,11 +23,21 @@ PLAYED = (
     "Pauses by the command", "Outages of users.info", "Instalments of a series",
     "Instalments of a feed", "Moves by the form", "Looks at what is coming up",
 )  # fmt: skip
+CONTROLS = {
+    "--campaigns 1 --no-look-up": ["doubled message", "doubled publication"],
+    "--campaigns 2 --no-brakes": ["went out after a Skip", "went out after a pause"],
+    "--campaigns 4 --no-holds --no-walls": [
+        "went out after a hold",
+        "crossed between brands",
+        "left a private place",
+    ],
+}
+MOST_SEEDS = 4
 
 
-async def chaos(options, folder):
+async def chaos(options, seed, folder):
     """The exit code and all that it said."""
-    arguments = ("-m", "benchmarks.chaos", "--seed", "1", *options.split())
+    arguments = ("-m", "benchmarks.chaos", "--seed", str(seed), *options.split())
     process = await start(*arguments, cwd=ROOT, env={"TMPDIR": str(folder)}, command=sys.executable)
     try:
         said = b"".join(await process.communicate()).decode()
@@ -37,29 +47,34 @@ async def chaos(options, folder):
     return process.returncode, said
 
 
-@pytest.mark.slow
-@pytest.mark.timeout(600)
+async def play_until_seen(options, patterns, folder, *, is_sound):
+    """A short run can miss a moment, such as the seconds before a post's time, so another follows.
+
+    A violation in a sound run is never given a second chance.
+    """
+    for seed in range(1, MOST_SEEDS + 1):
+        code, said = await chaos(options, seed, folder)
+        assert f"| Seed {seed} |" in said, said
+        assert code == ("VIOLATION" in said), said
+        assert not (is_sound and code), said
+        if not (patterns := [each for each in patterns if not re.search(each, said)]):
+            return
+    pytest.fail(f"{options} never showed {patterns}. Its last run said:\n{said}")
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
 @pytest.mark.skipif(not PROGRAM, reason="no Redis was found")
 async def test_the_promises_hold_on_both_stores_but_not_without_a_safeguard(tmp_path):
+    played = [rf"\| {figure} \| [1-9]" for figure in PLAYED]
     # Side by side, because each spends much of its time waiting.
-    *sound, blind, unbraked, open_ = await asyncio.gather(
-        chaos("--stores sqlite --campaigns 4 --standing 2 --kills 5", tmp_path),
-        chaos("--stores redis --campaigns 4 --standing 2 --kills 4", tmp_path),
-        chaos("--stores sqlite --campaigns 1 --kills 0 --no-look-up", tmp_path),
-        chaos("--stores sqlite --campaigns 2 --kills 0 --no-brakes", tmp_path),
-        chaos("--stores sqlite --campaigns 4 --kills 0 --no-holds --no-walls", tmp_path),
-    )
-    for code, said in sound:
-        assert code == 0, said
-        for played in PLAYED:
-            assert re.search(rf"\| {played} \| [1-9]", said), said
-    for (code, said), faults in (
-        (blind, ["doubled message", "doubled publication"]),
-        (unbraked, ["went out after a Skip", "went out after a pause"]),
-        (open_, ["went out after a hold", "crossed between brands", "left a private place"]),
-    ):
-        assert code == 1, said
-        assert all(fault in said for fault in faults), said
+    async with asyncio.TaskGroup() as group:
+        for store in ("sqlite", "redis"):
+            options = f"--stores {store} --campaigns 4 --standing 2 --kills 5"
+            group.create_task(play_until_seen(options, played, tmp_path, is_sound=True))
+        for control, faults in CONTROLS.items():
+            options = f"--stores sqlite --kills 0 {control}"
+            group.create_task(play_until_seen(options, faults, tmp_path, is_sound=False))
 
 
 def at(second):
