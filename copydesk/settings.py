@@ -66,6 +66,7 @@ class CoreSettings(BaseSettings):
     copydesk_token_budget: int = Field(3_000_000, ge=1)
     copydesk_series_token_budget: int = Field(SERIES_TOKEN_BUDGET, ge=1)
     copydesk_verify: bool | None = None
+    copydesk_drafts: int = Field(3, ge=1, le=3)
     copydesk_trace_debug: bool = False
     redis_url: SecretStr | None = None
     copydesk_data_dir: Path = Field(default_factory=lambda: user_data_path("copydesk"))
@@ -91,6 +92,11 @@ class CoreSettings(BaseSettings):
     def verifies(self) -> bool:
         """A small model is near chance at judging claims, so its marks would be noise."""
         return not self.has_a_small_model if self.copydesk_verify is None else self.copydesk_verify
+
+    @property
+    def drafts(self) -> int:
+        """A small model has no room to read them."""
+        return 1 if self.has_a_small_model else self.copydesk_drafts
 
     @property
     def search(self) -> str:

@@ -1,6 +1,6 @@
 """The graph's state, and the services that its nodes are given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from langgraph.runtime import Runtime
@@ -11,6 +11,7 @@ from copydesk.store import Store
 from copydesk.telemetry.tracing import Tracer
 from graph.model.client import Model
 from graph.prompts import Prompt, prompt, short_prompt
+from graph.runtime.shared_work import SharedWork
 from graph.verifier import Verifier
 from graph.web import Fetcher, Search
 
@@ -38,6 +39,9 @@ class Services:
     prompt_tokens: int
     # None when it is off.
     verifier: Verifier | None = None
+    # How many writers draft a new post. One is the creator alone.
+    drafts: int = 1
+    shared_work: SharedWork = field(default_factory=SharedWork)
 
     @property
     def has_a_small_model(self) -> bool:

@@ -211,6 +211,8 @@ class Team:
             "COPYDESK_SEARCH": "off",
             # It would change a card a moment after it is shown. Its own stories turn it on.
             "COPYDESK_VERIFY": "false",
+            # Stories script and count the creator's calls. Its own stories turn the drafters on.
+            "COPYDESK_DRAFTS": "1",
             "COPYDESK_MODEL": "test-model",
             "COPYDESK_DATA_DIR": str(self.folder),
             **({"REDIS_URL": self.redis_url} if self.redis_url else {}),

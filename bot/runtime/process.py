@@ -73,6 +73,7 @@ async def open_process(
             Tracer(store, settings),
             settings.copydesk_prompt_tokens,
             Verifier(model, settings) if settings.verifies else None,
+            settings.drafts,
         )
         jobs = Jobs(settings, store, partial(take_turns, graph, services))
         digests = MorningDigests(settings.copydesk_digest_time)

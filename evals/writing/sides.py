@@ -25,7 +25,7 @@ from tests.web import LocalWeb
 
 _MODEL_SETTINGS = (
     "openai_", "copydesk_model", "copydesk_worker", "copydesk_role", "copydesk_prompt",
-    "copydesk_reader", "copydesk_reasoning", "copydesk_verify",
+    "copydesk_reader", "copydesk_reasoning", "copydesk_verify", "copydesk_drafts",
 )  # fmt: skip
 # No case waits for a timer, and many bots are idle side by side.
 _PACE = QUICK._replace(sweep_seconds=5)

@@ -25,6 +25,7 @@ PROMPTS: dict[Role, tuple[str, ...]] = {
     "planner": ("planner",),
     "creator": (
         "fact_finder",
+        "drafter",
         "creator",
         "instalment",
         "ideas",
@@ -81,6 +82,12 @@ def craft(name: str) -> tuple[str, str]:
     """A network's or a format's habits in one line, and its guide. Empty if it has none."""
     guide = files(__name__).joinpath("craft").joinpath(f"{name}.md")
     return _split(guide.read_text("utf-8")) if guide.is_file() else ("", "")
+
+
+@cache
+def approaches() -> list[str]:
+    lines = files(__name__).joinpath("approaches.md").read_text("utf-8").splitlines()
+    return [line.removeprefix("- ") for line in lines if line.startswith("- ")]
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -28,6 +28,7 @@ from graph.state import Context, Services, State
 from graph.web import WebFailure
 from graph.workers.commission import Commission
 from graph.workers.creator import create
+from graph.workers.rough_drafts import with_rough_drafts
 
 # Its own title is not used for a name, since names reach prompts as they are.
 THE_ARTICLE = "the new article"
@@ -121,7 +122,7 @@ async def _write(
             ).user
             job = await Commission.new(services, order.but(direction=direction))
             job = replace(job, on_text=live.writer("creator"))
-            draft = await create(job)
+            draft = await create(await with_rough_drafts(job))
             if twin := _twin_of(draft, earlier):
                 again = f"It repeats {as_data(twin.text)}. Write about something else."
                 draft = await create(replace(job, earlier=draft, instruction=again))

@@ -23,6 +23,7 @@ from graph.state import Context, Services, State
 from graph.workers.commission import Commission
 from graph.workers.creator import create
 from graph.workers.finishing import NO_GLOSS, gloss_of
+from graph.workers.rough_drafts import with_rough_drafts
 
 USUAL_NETWORK = "x"
 
@@ -64,7 +65,8 @@ async def one_post(state: State, runtime: Context) -> None:
         asked = await request_for_writers(store, turn)
         job = replace(job, earlier=Draft(text=source.words.laid_out), instruction=asked)
     async with LiveFeed(store, turn.id) as live:
-        draft = await create(replace(job, on_text=live.writer("creator")))
+        job = replace(job, on_text=live.writer("creator"))
+        draft = await create(job if source else await with_rough_drafts(job))
     draft = draft.but(
         advice=[*draft.advice, *sketch.outline.notes], pictures=turn.pictures or draft.pictures
     )

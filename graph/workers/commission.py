@@ -49,6 +49,8 @@ class Commission:
     findings: str = ""
     speciality: str = ""
     criterion: str = ""
+    # Other writers' versions of it, and of the posts around it.
+    rough_drafts: str = ""
     # For a rewrite: the words so far, and what to do with them. It holds through every round.
     earlier: Draft | None = None
     instruction: str = ""

@@ -3,9 +3,8 @@
 import re
 
 from copydesk.kit.edit_lessons import with_fixes
-from copydesk.networks import Network
 from copydesk.posts.post import Draft, Post
-from copydesk.text.extras import PART_BREAK, Extra, Extras
+from copydesk.text.extras import PART_BREAK, Extras
 from copydesk.text.languages import language_of
 from copydesk.text.wording import counted
 from graph.model.client import Call
@@ -36,17 +35,15 @@ async def write_copy(
         "creator",
         craft="\n\n".join(guide for _, guide in guides),
         habits=" ".join(habits for habits, _ in guides).strip(),
-        limits=_limits(network, job.extras, is_thread=job.is_thread),
+        limits=limits_of(job),
         layout=layout_for(job.extras, network, is_a_rewrite=isinstance(job.earlier, Post)),
         facts=f"{job.briefing.facts} {looked_up}".strip(),
+        rough_drafts="" if earlier else job.rough_drafts,
+        number=job.rough_drafts and job.order.number,
         draft=earlier and earlier.words.laid_out,
         feedback=f"{job.instruction}\n{feedback}".strip(),
     )
-    allowance = _MOST_TOKENS if network.is_social else _MOST_FOR_LONG_COPY
-    if job.services.has_a_small_model:
-        # It may ramble until it is cut off, and writes slowly.
-        allowance = min(network.limit, 600) * (2 if formats or not network.is_social else 1)
-    call = Call(job.thread, asked, allowance, on_text=job.on_text)
+    call = Call(job.thread, asked, room_to_write(job), on_text=job.on_text)
     text = await job.services.model.write(call, lambda reply: _usable(reply, job))
     text, extras = _taken_apart(
         with_fixes(text, job.fixes), job, earlier.extras if earlier else Extras()
@@ -61,8 +58,18 @@ def _taken_apart(reply: str, job: Commission, known: Extras) -> tuple[str, Extra
     return taken_apart(reply, known, expects_pieces=expects_pieces)
 
 
-def _limits(network: Network, extras: tuple[Extra, ...], *, is_thread: bool) -> str:
-    limits = [f"{network.limit} characters" + " a part" * is_thread]
+def room_to_write(job: Commission) -> int:
+    network = job.rules.network
+    if not job.services.has_a_small_model:
+        return _MOST_TOKENS if network.is_social else _MOST_FOR_LONG_COPY
+    # It may ramble until it is cut off, and writes slowly.
+    is_long = job.is_thread or job.extras or not network.is_social
+    return min(network.limit, 600) * (2 if is_long else 1)
+
+
+def limits_of(job: Commission) -> str:
+    network, extras = job.rules.network, job.extras
+    limits = [f"{network.limit} characters" + " a part" * job.is_thread]
     if network.max_hashtags is not None:
         limits.append(counted(network.max_hashtags, "hashtag"))
     if network.needs_title:

@@ -11,28 +11,46 @@ from copydesk.posts.post import Post
 from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
 from graph.workers.creator import CREATOR, create
+from graph.workers.rough_drafts import POSTS_TOGETHER, rough_drafts
 
 
 async def write_post(job: Assignment) -> Post:
-    plan, position = job.plan, job.step.position or 0
+    plan, position, services = job.plan, job.step.position or 0, job.services
     times = next((step.times for step in job.inputs if step.times), None)
-    order = Order.of(
-        plan.outline.posts[position], plan.outline, thread=plan.thread, owner=plan.asker
-    )
-    order = order.but(
-        plan=plan.id,
-        number=plan.first_number + position,
-        at=(times or _without_the_planner(job))[position],
-    )
-    commission = replace(
-        await Commission.new(job.services, order),
+    times = times or _without_the_planner(job)
+
+    async def commission_at(position: int) -> Commission:
+        order = Order.of(
+            plan.outline.posts[position], plan.outline, thread=plan.thread, owner=plan.asker
+        )
+        order = order.but(plan=plan.id, number=plan.first_number + position, at=times[position])
+        return await Commission.new(services, order)
+
+    own = replace(
+        await commission_at(position),
         findings=job.findings,
         speciality=job.step.task.speciality,
         criterion=job.step.task.criterion,
         on_text=job.on_text,
     )
-    draft, id = await create(commission), plan.post_id(position)
-    return order.filled(draft, id=id, card=id, number=order.number, now=job.services.store.clock())
+    first = position - position % POSTS_TOGETHER
+
+    async def draft_its_neighbours_too() -> str:
+        if services.drafts == 1:
+            return ""
+        together = [
+            own if other == position else await commission_at(other)
+            for other in range(len(plan.outline.posts))[first : first + POSTS_TOGETHER]
+            if other == position or not await services.store.find(Post, plan.post_id(other))
+        ]
+        return await rough_drafts(own, together)
+
+    async with services.shared_work.held(f"{plan.id}:{first}", draft_its_neighbours_too) as rough:
+        draft = await create(replace(own, rough_drafts=rough))
+    id = plan.post_id(position)
+    return own.order.filled(
+        draft, id=id, card=id, number=own.order.number, now=services.store.clock()
+    )
 
 
 def _without_the_planner(job: Assignment) -> list[datetime | None]:

@@ -20,6 +20,7 @@ _ROLES: dict[str, roles.Role] = {
     "copy clerk": lambda _: {"wishes": []},
     "specialist reviewer": roles.specialist,
     "art director": roles.art_director,
+    "drafter": lambda _: "The stand-in makes no rough drafts. A real model writes its own here.",
     "rival creator": lambda _: "Open with something fresher.",
     "judge": roles.judge,
     "archivist": roles.archivist,
@@ -32,14 +33,14 @@ _OF_THE_KIT = {"kit sorter": kit.sorter, "kit matcher": kit.matcher, "kit finder
 _LABELS = (
     "Angle|Already found|Already fixed|Audience|Brief|Criterion|Done well when|Earlier"
     "|Earlier angles[^:]*|Earlier draft|Goal|Goes out|Launch|Message|Networks"
-    "|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change"
+    "|Number|Number of posts|Plan|Post|Posts|Question|Speciality|Task|Today|What to change"
     "|Facts|Ideas|Lessons|Messages|Never say|Our records|Pages|Posts we "
     "like[^:]*|Rule"
     "|Asked of this rewrite|Direction|Earlier notes|Hard limits|Layout|Format|Network|Other posts"
     "|Never do or write these|Unless told otherwise|We asked the team|First guess|Rows"
     "|Earlier searches[^:]*|Searched for|Web search"
     "|Past results|Past medians[^:]*|Our best posts[^:]*|Formats that do better"
-    "|Undecided[^:]*|Usual audience|Voice"
+    "|Undecided[^:]*|Rough drafts[^:]*|Usual audience|Voice"
 )
 
 
