@@ -31,6 +31,10 @@ def room_for_posts(services: Services) -> int:
     return 0 if services.has_a_small_model else services.prompt_tokens // 2
 
 
+def room_beside(material: str, services: Services) -> int:
+    return services.prompt_tokens * _BYTES_A_TOKEN - _INSTRUCTIONS - size(material)
+
+
 def rooms_for(
     material: Mapping[str, Sequence[str]], services: Services, brief: str
 ) -> dict[str, int]:

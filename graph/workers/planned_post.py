@@ -47,10 +47,8 @@ async def write_post(job: Assignment) -> Post:
 
     async with services.shared_work.held(f"{plan.id}:{first}", draft_its_neighbours_too) as rough:
         draft = await create(replace(own, rough_drafts=rough))
-    id = plan.post_id(position)
-    return own.order.filled(
-        draft, id=id, card=id, number=own.order.number, now=services.store.clock()
-    )
+    order, id = own.order, plan.post_id(position)
+    return order.filled(draft, id=id, card=id, number=order.number, now=services.store.clock())
 
 
 def _without_the_planner(job: Assignment) -> list[datetime | None]:

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from copydesk.text.wording import listed
+from graph.context.prompt_budget import room_beside, size
 from graph.model.client import Call
 from graph.model.failures import ModelFailure
+from graph.model.thoughts import without_thoughts
 from graph.prompts import approaches
 from graph.workers.commission import Commission
 from graph.workers.copywriting import limits_of, room_to_write
 
 # Enough for an arc to have one author, and few enough that a long plan is written side by side.
 POSTS_TOGETHER = 5
+_MOST_TOKENS = 8000
 
 
 async def with_rough_drafts(job: Commission) -> Commission:
@@ -26,28 +29,30 @@ async def rough_drafts(job: Commission, together: Sequence[Commission]) -> str:
         return ""
     has_one_voice = all(other.briefing.voice == job.briefing.voice for other in together)
     wanted = "".join(_wanted(other, with_its_voice=not has_one_voice) for other in together)
+    voice = job.briefing.voice if has_one_voice else ""
+    prompts = [
+        job.prompt("drafter", voice=voice, posts=wanted, approach=approach)
+        for approach in approaches()[: job.services.drafts]
+    ]
+    tokens = min(sum(map(room_to_write, together)), _MOST_TOKENS)
+    first, *others = [Call(job.thread, one, tokens) for one in prompts]
+    calls = [replace(first, on_text=job.on_text), *others]
+    drafts = filter(None, await asyncio.gather(*(_draft(job, call) for call in calls)))
+    # The creator has the same material, and then as many whole drafts as it has room for.
+    room, fitting = room_beside(first.prompt.user, job.services), []
+    for text in drafts:
+        if size(text) <= room:
+            room -= size(text)
+            fitting.append(text)
+    return "".join(f"\nWriter {number}: «{text}»" for number, text in enumerate(fitting, 1))
 
-    async def draft(approach: str, *, is_shown: bool) -> str:
-        asked = job.prompt(
-            "drafter",
-            voice=job.briefing.voice if has_one_voice else "",
-            posts=wanted,
-            approach=approach,
-        )
-        call = Call(job.thread, asked, max(map(room_to_write, together)) + 1000 * len(together))
-        try:
-            return await job.services.model.write(
-                replace(call, on_text=job.on_text) if is_shown else call, str.strip
-            )
-        except ModelFailure:
-            # The others are enough. If the model is down, the creator's own call will say so.
-            return ""
 
-    chosen = approaches()[: job.services.drafts]
-    drafts = await asyncio.gather(*(draft(one, is_shown=not n) for n, one in enumerate(chosen)))
-    return "".join(
-        f"\nWriter {n}: «{text.replace('»', '”')}»" for n, text in enumerate(drafts, 1) if text
-    )
+async def _draft(job: Commission, call: Call) -> str:
+    try:
+        return await job.services.model.write(call, without_thoughts)
+    except ModelFailure:
+        # The others are enough. If the model is down, the creator's own call will say so.
+        return ""
 
 
 def _wanted(job: Commission, *, with_its_voice: bool) -> str:
@@ -58,7 +63,6 @@ def _wanted(job: Commission, *, with_its_voice: bool) -> str:
         "Goes out": job.when,
         "Language": job.language,
         "Voice": job.briefing.voice if with_its_voice else "",
-        "Asked of it": order.brief if order.plan else "",
         "Angle": order.angle,
         "Direction": order.direction,
         "Hard limits": limits_of(job),

@@ -1,0 +1,73 @@
+"""Several writers draft a post, and the creator makes one from their best."""
+
+import pytest
+
+from copydesk.settings import CoreSettings
+from graph.prompts import approaches
+from sandbox.model.faults import Hold, HttpError, Reply
+from tests.team import asked_of
+
+
+@pytest.fixture
+async def team(idle_team):
+    await idle_team.start(copydesk_drafts=3)
+    return idle_team
+
+
+def asked(request):
+    return request.messages[-1]["content"]
+
+
+def script_drafters(team, *replies):
+    for approach, reply in zip(approaches(), replies, strict=True):
+        team.model.script(reply, when=asked_of("drafter", approach))
+
+
+async def test_the_creator_has_every_draft_and_only_its_own_words_reach_the_card(team):
+    script_drafters(team, Reply("<think>Hm.</think>Plain."), Reply("Warm."), Reply("Bold."))
+    team.model.script(Reply("Warm and bold."), when=asked_of("creator"))
+    card = await team.written()
+    assert card.copy == "Warm and bold."
+    (creator,) = team.requests("creator")
+    assert "Writer 1: «Plain.»\nWriter 2: «Warm.»\nWriter 3: «Bold.»" in asked(creator)
+
+    await team.reply_to(card.thread, "shorter", {"kind": "rewrite", "instruction": "shorter"})
+    assert len(team.requests("drafter")) == 3, "a rewrite starts from the post"
+    assert "Rough drafts" not in asked(team.requests("creator")[1])
+
+
+async def test_a_plan_is_drafted_five_posts_at_a_time_for_all_their_creators(team):
+    team.model.script(Reply("The first five."), 3, asked_of("drafter", "Post 1:"))
+    team.model.script(Reply("The last two."), 3, asked_of("drafter", "Post 6:"))
+    thread = await team.drafted("7 posts on X about our bottle")
+    assert len(thread.posts()) == 7
+    assert (
+        sorted(asked(r).count(": one X post") for r in team.requests("drafter"))
+        == [2] * 3 + [5] * 3
+    )
+    for number in range(1, 8):
+        first = team.requests("creator", f"Number: {number}\n")[0]
+        assert asked(first).count("«The first five.»" if number <= 5 else "«The last two.»") == 3
+
+
+async def test_a_draft_that_fails_or_does_not_fit_is_done_without(team):
+    script_drafters(team, HttpError(400), Reply("long " * 20_000), Reply("Bold."))
+    card = await team.written()
+    assert "Approve" in card.buttons
+    assert "Rough drafts: \nWriter 1: «Bold.»\n" in asked(team.requests("creator")[0])
+
+
+async def test_after_a_restart_the_drafts_are_made_again(team):
+    team.model.script(held := Hold(), when=asked_of("drafter"))
+    thread = await team.running()
+    await held.reached()
+    await team.start(copydesk_drafts=3)
+    held.release()
+    await thread.card("*Calendar*")
+    assert len(thread.posts()) == 3
+    assert asked(team.requests("creator")[0]).count("\nWriter ") == 3
+
+
+def test_a_small_model_writes_alone():
+    assert CoreSettings(_env_file=None).drafts == 3
+    assert CoreSettings(_env_file=None, copydesk_prompt_tokens=4000).drafts == 1
