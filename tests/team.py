@@ -47,6 +47,7 @@ QUICK = Pace(
     sweep_seconds=0.1,
 )
 PATIENCE = 60
+LOOK_EVERY = 0.1
 
 
 def asked_of(role, containing=""):
@@ -382,6 +383,6 @@ async def settled(store):
         )
 
     async with asyncio.timeout(PATIENCE):
-        async for _ in store.changes(View, every=0.1):
+        async for _ in store.changes(View, every=LOOK_EVERY):
             if not await store.run(work_left):
                 return

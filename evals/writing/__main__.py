@@ -56,7 +56,7 @@ async def write_pairs(options: Options, out: Path) -> bool:
             print(f"{case.name}: {len(posts)} by Copydesk, {len(pair.plain)} plain", flush=True)
             return pair
 
-        with patch("tests.team.PATIENCE", PATIENCE_SECONDS):
+        with patch.multiple("tests.team", PATIENCE=PATIENCE_SECONDS, LOOK_EVERY=3):
             done = await asyncio.gather(*map(write, cases), return_exceptions=True)
     pairs = [pair for pair in done if isinstance(pair, Pair)]
     if failed := [
