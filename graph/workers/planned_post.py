@@ -16,8 +16,8 @@ from graph.workers.rough_drafts import POSTS_TOGETHER, rough_drafts
 
 async def write_post(job: Assignment) -> Post:
     plan, position, services = job.plan, job.step.position or 0, job.services
-    times = next((step.times for step in job.inputs if step.times), None)
-    times = times or _without_the_planner(job)
+    planned = next((step.times for step in job.inputs if step.times), None)
+    times = planned or _without_the_planner(job)
 
     async def commission_at(position: int) -> Commission:
         order = Order.of(
