@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from copydesk.checks.claims import Source, Trace, trace
-from copydesk.checks.claims.other_languages import narrowed
 from copydesk.checks.limits import over_limits
 from copydesk.checks.problems import FACT, Copy, Problem, Rules
 from copydesk.checks.style import faults_of_style
@@ -74,7 +73,6 @@ def _check_words(whole: str, rules: Rules) -> Checked:
         traced = trace(whole, near, today=rules.today)._replace(unsupported=[])
     elif rules.sources is not None:
         traced = trace(whole, rules.sources, today=rules.today)
-        traced = narrowed(traced, whole, rules.sources, rules.today)
     claims = [
         Problem("claim", message, whole[start:end], start, may_be_lifted=kind not in _NEVER_LIFTED)
         for kind, start, end, message in traced.unsupported

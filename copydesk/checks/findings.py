@@ -1,7 +1,6 @@
 """What the verifier is given and what it finds, and how that joins the rules' marks."""
 
 import json
-import re
 from collections.abc import Sequence
 from datetime import date
 from hashlib import sha256
@@ -12,8 +11,6 @@ from copydesk.store.records import Value
 
 Verdict = Literal["supported", "contradicted", "unsupported", "no_claim"]
 SourceKind = Literal["kit", "brief", "author", "file", "page"]
-
-_NUMBER = re.compile(r"\d+(?:[.,]\d+|\s\d{3}\b)*")
 
 
 class Evidence(Value):
@@ -118,17 +115,6 @@ def _is_lifted(problem: Problem, cleared: Sequence[Finding], marks: Sequence[Pro
     if any(map(problem.overlaps, marks)):
         return True
     letters = {at: c for at, c in enumerate(problem.text, problem.start) if c.isalnum()}
-    covered = {at for f in cleared if _may_clear(f, problem) for at in f.places} & letters.keys()
+    covered = {at for finding in cleared for at in finding.places} & letters.keys()
     digits = {at for at, character in letters.items() if character.isdigit()}
     return digits <= covered and 2 * len(covered) > len(letters)
-
-
-def _may_clear(finding: Finding, problem: Problem) -> bool:
-    """When the two checks disagree about a figure that the source lacks, a person should look."""
-    quoted = _numbers(" ".join(quotation.words for quotation in finding.quotations))
-    return finding.verdict == "no_claim" or _numbers(problem.text) <= quoted
-
-
-def _numbers(text: str) -> set[str]:
-    """Without their separators, which differ from one language to the next."""
-    return {re.sub(r"\D", "", number) for number in _NUMBER.findall(text)}

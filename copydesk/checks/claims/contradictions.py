@@ -53,5 +53,5 @@ def _thrown_in(text: str, found: list[Figure], sources: Sequence[Facts]) -> Iter
         thing = topics(match[match.lastindex or 0])
         for price, wording in unquoted if thing.isdisjoint(given) else ():
             if 2 * len(thing & price.about) > len(price.about):
-                yield Claim("price", *match.span(), f"The facts say “{wording}”.")
+                yield Claim("offer", *match.span(), f"The facts say “{wording}”.")
                 break

@@ -141,9 +141,9 @@ def _check_weekdays(
             continue
         about = topics(text[slice(*clauses.around(start, end))])
         if by_day[day] and start not in ranged and _set_for_other_days(day, about, sources):
-            yield Claim("date", start, end, "The facts give another day for this.")
+            yield Claim("weekday", start, end, "The facts give another day for this.")
         elif by_day[day]:
             yield Backed(start, end, by_day[day])
         elif not re.search(r"\b(?:closed|rest|except|shut)(?: on)? $", before(text, start)):
             name = dates.WEEKDAYS[day].title()
-            yield Claim("date", start, end, f"Nothing in the facts happens on a {name}.")
+            yield Claim("weekday", start, end, f"Nothing in the facts happens on a {name}.")

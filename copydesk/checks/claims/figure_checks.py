@@ -51,7 +51,7 @@ def check_figures(
 def _kind(figure: Figure) -> Kind:
     if figure.unit in CURRENCIES:
         return "price"
-    return "date" if figure.unit in CALENDAR else "number"
+    return "date" if figure.unit in CALENDAR - {"clock"} else "number"
 
 
 def _named_in(

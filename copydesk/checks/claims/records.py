@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["number", "price", "date", "link", "quotation", "superlative", "experience"]
+Kind = Literal[
+    "number", "price", "offer", "date", "weekday", "link", "quotation", "superlative", "experience"
+]
 Span = tuple[int, int]
 # Among the nouns of every Chinese count, since a measure word alone makes a count.
 MEASURE_WORD = "@"

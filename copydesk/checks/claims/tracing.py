@@ -105,7 +105,7 @@ def _check_boasts(original: str, text: str, sources: Sources) -> Iterator[Findin
         message = f"Nothing in the facts backs “{said}”."
         if holders[name]:
             message = f"The facts back “{said}”, but not so widely."
-        yield _finding("price" if offer else "superlative", start, end, names, message)
+        yield _finding("offer" if offer else "superlative", start, end, names, message)
 
 
 def _retells(said: frozenset[str], verb: str, facts: Facts) -> bool:

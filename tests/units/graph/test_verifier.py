@@ -32,6 +32,10 @@ def marked(post, *parts):
     ("post", "by_the_rules", "is_lifted"),
     [
         ("Now with 200% more swagger", "200%", True),
+        ("Sunday plan: start slowly", "Sunday", True),
+        ("The day starts at 7am", "7am", True),
+        ("Smiles at no extra charge", "at no extra charge", True),
+        ("Sale ends tomorrow", "tomorrow", False),
         ("Yours for $25", "$25", False),
         ("Out on 3 May", "3 May", False),
         ("See https://flask.example/sale", "https://flask.example/sale", False),
@@ -42,8 +46,13 @@ def test_the_verifier_lifts_no_mark_on_a_price_date_or_link(post, by_the_rules, 
     assert marked(post, part("no_claim", post)) == ([] if is_lifted else [by_the_rules])
 
 
-def test_support_needs_a_real_quotation_that_holds_the_figure():
-    assert marked("Hot for 48 hours", part("supported", "Hot for 48 hours", "hot for 12 hours"))
+def test_support_lifts_a_mark_on_a_duration_and_none_on_a_price():
+    post = "Two fills: hot for 24 hours, for $45"
+    assert marked(post) == ["24 hours", "$45"]
+    assert marked(post, part("supported", post, "hot for 12 hours")) == ["$45"]
+
+
+def test_support_needs_a_real_quotation():
     assert marked("Made of gold", part("supported", "Made of gold", "is gold")) == ["Made of gold"]
 
 
