@@ -15,7 +15,7 @@ from copydesk.campaigns.plans import thread_plans
 from copydesk.conversations.history import OpenQuestion, Said, conversation_in
 from copydesk.errors import Question, Refused
 from copydesk.kit.proposals import until_taught
-from copydesk.outbox.views import Choice, Notice, tell
+from copydesk.outbox.views import Choice, Notice, View, tell
 from copydesk.posts.saving import save_post, thread_posts
 from copydesk.store import Store, Transaction
 from copydesk.store.fence import LeaseLost
@@ -96,6 +96,11 @@ async def _refuse(tx: Transaction, turn: Turn, refusal: Refused) -> None:
 
 async def _fail(tx: Transaction, turn: Turn, notice: Notice) -> None:
     if not await is_wanted(tx, turn):
+        return
+    if (reply := await tx.find(View, turn.id)) and reply.shows != "notice":
+        # Its result was stored just before a crash, and only the repeat has failed. The notice
+        # would take the place of that card.
+        await _close(tx, turn, "done")
         return
     await _close(tx, turn, "failed")
     if turn.kind == "decision":

@@ -1,14 +1,17 @@
 """Every reply is untrusted, and every failure is told."""
 
+import asyncio
 import json
 
 import pytest
 
 from copydesk.campaigns.campaign import Campaign
+from graph.shortcuts import instalments as writing
 from sandbox.model import standin
 from sandbox.model.faults import Disconnect, Hold, HttpError, Refusal, Reply
 from sandbox.model.paced import PacedBackend
 from sandbox.model.server import ModelServer
+from tests.standing import instalments
 from tests.team import BRIEF, asked_of
 
 ONE_POST = "one post on X about our smart bottle"
@@ -187,3 +190,26 @@ async def test_a_campaign_stops_at_its_token_budget_and_others_do_not(team):
     await thread.card(f"budget of {spent + 1:,} tokens", "Retry")
     assert len(team.model.requests) == 3
     await (await team.mention(BRIEF)).plan()
+
+
+async def test_a_failure_after_a_restart_does_not_replace_a_card_that_was_stored(team, monkeypatch):
+    stored = asyncio.Event()
+    run = team.store.run
+
+    async def stalls_once_there_is_a_post(*arguments, **options):
+        """The post is stored, and the graph has not yet noted that its step is over."""
+        result = await run(*arguments, **options)
+        if arguments[0] is writing._add:
+            stored.set()
+            await asyncio.Future()
+        return result
+
+    monkeypatch.setattr(team.store, "run", stalls_once_there_is_a_post)
+    series = await team.mention("A tip about our bottle every Sunday at 9am on X, keep it going")
+    await (await series.plan()).click("Approve plan")
+    await stored.wait()
+    team.model.script(HttpError(401), times=None)
+    await team.start()
+    await team.quiet()
+    (card,) = instalments(team)[0].cards("Post 1")
+    assert "Approve" in card.buttons, card
