@@ -12,6 +12,7 @@ PRIVATE = (dm_channel(LEAD), BOARD, TRIO)
 
 def add_channels(slack):
     """The writer is in no private place. The usual channel is shared with another organisation."""
+    slack.share()
     slack.set_channel(BOARD, "private_channel", [LEAD])
     slack.set_channel(TRIO, "mpim", [LEAD, GUEST])
     for channel in (SALES, SUPPORT):

@@ -12,6 +12,7 @@ from bot.inbox.offers import Offer, offer_to_people
 from bot.slack.emoji import with_newer_emoji
 from bot.slack.material import files_in, is_from_an_app, pasted_table, quoted_in, whole_text
 from bot.slack.text import as_typed
+from copydesk.access.visibility import note_shared
 from copydesk.conversations.latest_threads import recent_thread
 from copydesk.conversations.places import address, channel_of, is_in_a_dm, top_of
 from copydesk.outbox.views import Notice, tell
@@ -33,12 +34,15 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
 
     # Every event matches, because Slack resends one that no listener takes.
     @app.event(re.compile(".*"))
-    async def on_event(event: dict[str, Any], context: AsyncBoltContext) -> None:
+    async def on_event(body: dict[str, Any], context: AsyncBoltContext) -> None:
+        event = body["event"]
         me, message = context.bot_user_id or "", _message_to_us(event)
         if not message or message.get("subtype") not in _TALK:
             return
         if message.get("user") == me or message.get("bot_id", "") == context.bot_id:
             return
+        if body.get("is_ext_shared_channel"):
+            await store.run_now(note_shared, event["channel"])
         # Not the event id: editing a mention sends it again under a new one.
         id = address(event["channel"], message["ts"])
         thread = address(event["channel"], message.get("thread_ts") or message["ts"])

@@ -26,6 +26,7 @@ from bot.views.reminder import reminder_message
 from bot.views.requests import preview_card
 from bot.views.shift import outdated_spacing_card, shift_card
 from bot.views.wrap_up import wrap_up_message
+from copydesk.access.visibility import is_closed_to_the_kit, is_shared
 from copydesk.access.visible_posts import VisiblePosts
 from copydesk.accounts.records import AccountsCard, Connection, free_connections
 from copydesk.accounts.roster import roster_of
@@ -157,7 +158,11 @@ class Renderer:
     async def _kit(self, view: View) -> Message:
         card = await self._store.get(KitCard, view.subject)
         brand = await brand_of(self._store, view.thread)
-        return kit_card(card, await entries_by_key(self._store, view.thread), brand)
+        outsiders = ""
+        if await is_shared(self._store, view.thread):
+            is_closed = await is_closed_to_the_kit(self._store, view.thread)
+            outsiders = "kept out" if is_closed else "let in"
+        return kit_card(card, await entries_by_key(self._store, view.thread), brand, outsiders)
 
     async def _proposal(self, view: View) -> Message:
         brand = await brand_of(self._store, view.thread)

@@ -39,9 +39,23 @@ KIND_NAMES: dict[Kind, str] = {
     "reviewer": "Reviewers",
     "limit": "Limits",
 }
+_OUTSIDERS = {
+    "kept out": (
+        "Another organisation reads this channel, so I use only its own entries here. "
+        "An approver can open {}'s whole kit to it. Everyone here could then read that.",
+        "Use the brand's kit here",
+        "open_kit",
+    ),
+    "let in": (
+        "Another organisation reads this channel, and an approver has opened {}'s kit to it.",
+        "Keep the brand's kit out",
+        "close_kit",
+    ),
+}
 
 
-def kit_card(card: KitCard, kit: Mapping[str, Entry], brand: Brand) -> Message:
+def kit_card(card: KitCard, kit: Mapping[str, Entry], brand: Brand, outsiders: str = "") -> Message:
+    """In a shared channel, `outsiders` says whether they are "kept out" or "let in"."""
     keys = [key for key in (kit if card.listed is None else card.listed) if key in kit]
     keys.sort(key=lambda key: KINDS.index(kit[key].kind))
     kinds = groupby(kit[key].kind for key in keys)
@@ -67,6 +81,10 @@ def kit_card(card: KitCard, kit: Mapping[str, Entry], brand: Brand) -> Message:
         newest = str(max(kit[key].number for key in own))
         share = Press(verb="share_card", subject=card.id, seen=newest)
         choices.append(button(f"Share with {brand.title}", share))
+    if outsiders and card.listed is None:
+        remark, label, verb = _OUTSIDERS[outsiders]
+        blocks.append(note(remark.format(escape(brand.title))))
+        choices.append(button(label, Press(verb=verb, subject=card.id)))
     if page:
         choices.append(
             button("Previous", Press(verb="previous_page", subject=card.id, seen=str(page - 1)))

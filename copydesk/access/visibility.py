@@ -41,6 +41,16 @@ class GuestThread(Record):
     table = "guest_thread"
 
 
+class KitOpened(Record):
+    """Marks a shared channel in which an approver has chosen to use a brand's kit."""
+
+    table = "kit_opened"
+
+    @staticmethod
+    def id_for(place: str, brand: str) -> str:
+        return f"{channel_of(place)}~{brand}"
+
+
 async def may_show(
     reader: StoreReader, source: str, to: str | Member, involved: Collection[str | None] = ()
 ) -> bool:
@@ -72,11 +82,32 @@ async def may_show(
     if await reader.find(GuestThread, to):
         return False
     if is_common:
-        return True
+        return not await is_closed_to_the_kit(reader, to)
     channel, there = [await reader.find(Channel, channel_of(place)) for place in (source, to)]
     is_ours = there is not None and not (there.is_shared or there.is_stale)
     only_colleagues = is_a_brand(to) or is_in_a_dm(to) or is_ours
     return channel is not None and channel.is_public and only_colleagues
+
+
+async def is_shared(reader: StoreReader, place: str) -> bool:
+    """Whether people of another organisation can read it."""
+    channel = await reader.find(Channel, channel_of(place))
+    return channel is not None and channel.is_shared
+
+
+async def is_closed_to_the_kit(reader: StoreReader, place: str) -> bool:
+    """A shared channel has only its own kit, until an approver opens the brand's to it."""
+    if not await is_shared(reader, place):
+        return False
+    opened = KitOpened.id_for(place, await brand_id_of(reader, place))
+    return not await reader.find(KitOpened, opened)
+
+
+async def note_shared(tx: Transaction, id: str) -> None:
+    """An event says so before Slack has described the channel, and even if it never does."""
+    channel = await tx.find(Channel, id) or Channel(id=id, kind="private", is_stale=True)
+    if not channel.is_shared:
+        tx.put(channel.but(is_shared=True))
 
 
 async def _knows_brand(reader: StoreReader, id: str, person: Member) -> bool:
@@ -103,7 +134,7 @@ async def require_in_reach(reader: StoreReader, place: str, person: Member) -> N
 
 
 async def draws_on_its_brand(reader: StoreReader, thread: str) -> bool:
-    """False for a guest's work, which draws only on its own channel."""
+    """False for a guest's work and a shared channel's, which draw only on their own channel."""
     return await may_show(reader, await brand_id_of(reader, thread), thread)
 
 

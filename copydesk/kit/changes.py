@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from copydesk.access.members import Member, require_full_member
+from copydesk.access.visibility import is_closed_to_the_kit
 from copydesk.brands.brand import load_brand
 from copydesk.conversations.history import Conversation
 from copydesk.conversations.places import is_in_a_dm
@@ -23,6 +24,10 @@ MAX_ENTRIES = 3000
 MAX_REVIEWERS = 5
 NOTHING_TO_KEEP = "I found nothing to remember. Try: remember: our bottle costs $49"
 _REMARKS_SHOWN = 20
+_CLOSED = (
+    "Another organisation reads this channel, so only its own kit can be changed here. "
+    "Change the brand's in one of your own channels, or from my Home tab."
+)
 
 
 async def commit(
@@ -33,11 +38,14 @@ async def commit(
         require_allowed(edit, by)
     shared = await brand_kit(tx, thread)
     scopes = list(dict.fromkeys(edit.scope for edit in edits))
+    is_closed = await is_closed_to_the_kit(tx, thread)
+    if is_closed and shared.id in scopes:
+        raise Refused(_CLOSED)
     listed: list[str] = []
     steps, moved = [], {}
     for scope in scopes:
         kit, own_edits = await load_kit(tx, scope), [e for e in edits if e.scope == scope]
-        underneath = () if scope == shared.id else shared.entries
+        underneath = () if scope == shared.id or is_closed else shared.entries
         result = edited(kit, own_edits, by.id, underneath)
         _require_room(result.kit)
         tx.put(result.kit)
@@ -59,7 +67,7 @@ async def commit(
         else "Forgotten",
         listed=[*dict.fromkeys(listed)],
         remarks=[*remarks, await why_it_stays(tx, thread)] if is_own else remarks,
-        offers_sharing=is_own,
+        offers_sharing=is_own and not is_closed,
         steps=steps,
     )
 

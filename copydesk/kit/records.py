@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from copydesk.access.visibility import draws_on_its_brand
+from copydesk.access.visibility import draws_on_its_brand, is_closed_to_the_kit
 from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import WORKSPACE, is_a_brand
 from copydesk.conversations.places import channel_of
@@ -75,7 +75,10 @@ async def own_kit(reader: StoreReader, thread: str) -> Kit:
 
 
 async def entries_by_key(reader: StoreReader, thread: str) -> dict[str, Entry]:
-    kits = [await load_kit(reader, scope) for scope in await scopes_of(reader, thread)]
+    """What a full member may be shown in a thread."""
+    brand, own = await scopes_of(reader, thread)
+    scopes = [own] if await is_closed_to_the_kit(reader, thread) else [brand, own]
+    kits = [await load_kit(reader, scope) for scope in scopes]
     return {f"{kit.id}/{entry.number}": entry for kit in kits for entry in kit.entries}
 
 
@@ -89,6 +92,8 @@ async def entries_for(reader: StoreReader, thread: str) -> list[Entry]:
 async def entries_in_force(reader: StoreReader, thread: str) -> list[Entry]:
     """The entries that apply for a full member, even in a thread that a guest began."""
     own = (await own_kit(reader, thread)).entries
+    if await is_closed_to_the_kit(reader, thread):
+        return list(own)
     return _outranked((await brand_kit(reader, thread)).entries, own)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from copydesk.access.visibility import Channel, is_open_to_its_brand
+from copydesk.access.visibility import Channel, is_closed_to_the_kit, is_open_to_its_brand
 from copydesk.conversations.places import channel_of, is_in_a_dm, top_of
 from copydesk.kit.history import Difference, record_change
 from copydesk.kit.records import channel_scope, load_kit, own_kit, scopes_of
@@ -11,7 +11,7 @@ from copydesk.store import StoreReader, Transaction
 
 async def scope_for(reader: StoreReader, thread: str, *, is_a_change: bool) -> str:
     brand, here = await scopes_of(reader, thread)
-    if not await is_open_to_its_brand(reader, thread):
+    if not await _teaches_its_brand(reader, thread):
         return here
     # A channel with its own kit may be about another product, so its changes stay there.
     return here if is_a_change and (await load_kit(reader, here)).entries else brand
@@ -19,11 +19,18 @@ async def scope_for(reader: StoreReader, thread: str, *, is_a_change: bool) -> s
 
 async def keeps_its_own(reader: StoreReader, thread: str) -> bool:
     """Whether a form opened here should suggest this conversation's kit."""
-    is_open = await is_open_to_its_brand(reader, thread)
+    is_open = await _teaches_its_brand(reader, thread)
     return not is_open or bool((await own_kit(reader, thread)).entries)
 
 
+async def _teaches_its_brand(reader: StoreReader, thread: str) -> bool:
+    is_closed = await is_closed_to_the_kit(reader, thread)
+    return not is_closed and await is_open_to_its_brand(reader, thread)
+
+
 async def why_it_stays(reader: StoreReader, thread: str) -> str:
+    if await is_closed_to_the_kit(reader, thread):
+        return "Another organisation reads this channel, so it has a kit of its own."
     if await is_open_to_its_brand(reader, thread):
         return "It applies in this channel only, until someone shares it."
     channel = await reader.find(Channel, channel_of(thread))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from copydesk.access.visibility import draws_on_its_brand
+from copydesk.access.visibility import draws_on_its_brand, is_closed_to_the_kit
 from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.campaigns.network_zones import outline_in_network_zones
@@ -24,6 +24,10 @@ SEARCH_IS_OFF = (
     "Your admin can turn it on with COPYDESK_SEARCH."
 )
 _A_GUEST_ASKED = "A guest started this thread, so I use only this channel's own kit and posts."
+_IS_SHARED = (
+    "Another organisation reads this channel, so I use only its own kit and posts. "
+    "To change that, say “show the brand kit”."
+)
 
 
 async def planner(state: State, runtime: Context) -> State:
@@ -48,7 +52,9 @@ async def propose(state: State, runtime: Context) -> None:
     notes = list(sketch.outline.notes)
     if not runtime.context.search:
         notes.append(SEARCH_IS_OFF)
-    if not await draws_on_its_brand(store, turn.thread):
+    if await is_closed_to_the_kit(store, turn.thread):
+        notes.append(_IS_SHARED)
+    elif not await draws_on_its_brand(store, turn.thread):
         notes.append(_A_GUEST_ASKED)
     tasks = await _tasks_worth_doing(runtime.context, turn.thread, sketch)
     results = (await learned_for(runtime.context, turn.thread)).for_the_card(sketch.outline.posts)

@@ -72,8 +72,7 @@ def name_of(channel: str) -> str:
 
 def channel_members(more_channels: Collection[str]) -> dict[str, set[str]]:
     return {
-        **{channel: {LEAD, WRITER, GUEST, BOT_USER} for channel in more_channels},
-        CHANNEL: {*PEOPLE, BOT_USER},
+        **{channel: {LEAD, WRITER, GUEST, BOT_USER} for channel in (*more_channels, CHANNEL)},
         **{dm_channel(user): {user, BOT_USER} for user in PEOPLE},
     }
 

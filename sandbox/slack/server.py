@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 from aiohttp import web
 
 from sandbox.slack import attachments, commands, other_apps
-from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER, CHANNEL, Kind
+from sandbox.slack.directory import APP_TOKEN, BOT_TOKEN, BOT_USER, CHANNEL, OUTSIDER, Kind
 from sandbox.slack.faults import Failure, Hold, When
 from sandbox.slack.files import Attachment
 from sandbox.slack.forms import Answers
@@ -166,6 +166,10 @@ class LocalSlack:
         """Create a channel with the bot in it, or change one. Slack sends Copydesk no event."""
         self._site.kinds[channel] = kind
         self._site.channel_members[channel] = {*members, BOT_USER}
+
+    def share(self, channel: str = CHANNEL) -> None:
+        """Add a member of another organisation, as through Slack Connect."""
+        self._site.channel_members[channel].add(OUTSIDER)
 
     def remove_bot(self, channel: str = CHANNEL) -> None:
         self._workspace.bot_removed_from.add(channel)

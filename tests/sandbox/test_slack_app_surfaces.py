@@ -158,6 +158,7 @@ async def test_a_command_fails_in_a_thread_unknown_or_badly_answered(slack, app)
 
     with pytest.raises(SlackError, match="not supported in threads"):
         await slack.command(LEAD, CHANNEL, "/desk", await slack.say(LEAD, CHANNEL, "Hello"))
+    slack.share()
     for user, typed in ((LEAD, "/other"), (OUTSIDER, "/desk")):
         with pytest.raises(SlackError, match="invalid_command"):
             await slack.command(user, CHANNEL, typed)

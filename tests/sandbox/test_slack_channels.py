@@ -10,6 +10,7 @@ async def test_a_private_channel_shows_only_to_a_bot_that_is_in_it():
         client = client_of(slack)
         slack.set_channel("C0BOARD", "private_channel", [LEAD])
         board = (await client.conversations_info(channel="C0BOARD"))["channel"]
+        slack.share()
         assert (board["is_private"], board["is_channel"]) == (True, True)
         assert (await client.conversations_info(channel=CHANNEL))["channel"]["is_ext_shared"]
 
@@ -29,6 +30,7 @@ async def test_a_private_channel_shows_only_to_a_bot_that_is_in_it():
 
 async def test_members_come_in_pages():
     async with running() as slack:
+        slack.share()
         asked = await client_of(slack).conversations_members(channel=CHANNEL, limit=200)
         pages = [page["members"] async for page in asked]
         assert [len(page) for page in pages] == [3, 2]

@@ -85,6 +85,7 @@ async def download(file, token=LocalSlack.bot_token):
     [(CHANNEL, "@Copydesk", None), (dm_channel(LEAD), "", "file_share")],
 )
 async def test_attached_files_reach_the_app(app, channel, text, subtype):
+    app.slack.share()
     ts = await app.slack.say(LEAD, channel, text, files=[NOTES, ("logo.png", PNG)])
     event = (await app.heard.get())["event"]
     files = [(await app.client.files_info(file=file["id"]))["file"] for file in event["files"]]

@@ -141,6 +141,7 @@ async def test_bolt_answers_a_mention_in_its_thread(slack, app):
 async def test_typed_text_arrives_escaped_and_with_tokens(slack):
     async with Wire(slack) as wire:
         typed = "@copydesk R&D <!here> 🎉 a.com, https://a.com/?x=1&y=2 [shop](https://a.com/@Lead)"
+        slack.share()
         await slack.say(OUTSIDER, CHANNEL, typed)
         payload = (await wire.next()).payload
     assert payload["event"]["text"] == (

@@ -127,6 +127,7 @@ def doctor(idle_team, monkeypatch, tmp_path):
 
 
 async def test_the_doctor_passes_beside_the_bot_and_posts_nothing(team, doctor):
+    team.slack.share()
     looks = Calls(ToolCall("stock", '{"product": "bottle"}'))
     team.model.script(looks, when=lambda request: request.tools and request.model == "cheap")
     async with MastodonServer() as mastodon:

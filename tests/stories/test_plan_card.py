@@ -97,6 +97,7 @@ async def test_a_plan_approved_while_it_is_being_changed_does_not_run(team):
 
 @pytest.mark.parametrize("stranger", [GUEST, OUTSIDER])
 async def test_guests_and_outsiders_decide_nothing(team, stranger):
+    team.slack.share()
     thread = await team.mention(BRIEF)
     plan = await thread.plan()
     assert "Only the person who asked" in await plan.refusal("Approve plan", stranger)

@@ -113,6 +113,7 @@ async def test_a_reminder_goes_ahead_of_cards_that_wait_for_the_channel(team, mo
     ("how", "answer"), [("internal_error", "*Post 1"), ("file_deleted", "would not give me a file")]
 )
 async def test_a_file_in_a_shared_channel_is_looked_up_or_said_to_be_gone(team, how, answer):
+    team.slack.share()
     team.slack.fail("files.info", how)
     files = [("notes.md", b"The battery lasts 10 days.")]
     await (await team.mention("write one post on X about our bottle", files=files)).card(answer)

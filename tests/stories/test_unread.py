@@ -71,6 +71,7 @@ async def test_a_post_waits_for_no_outsider_and_for_a_guest_only_if_it_is_theirs
     await theirs.fill("Assign", member=GUEST)
     await team.pass_time(minutes=4)
     team.model.script(stuck := Hold(), times=None, when=asked_of("reader"))
+    team.slack.share()
     await (await team.mention("hold everything", OUTSIDER)).card("only for people")
     for _ in range(2):
         await theirs.thread.say("hold post 1", GUEST)

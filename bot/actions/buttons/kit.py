@@ -8,7 +8,7 @@ from copydesk.access.members import require_full_member
 from copydesk.brands.belonging import brand_of
 from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.places import is_a_person
-from copydesk.kit import changes
+from copydesk.kit import changes, outsiders
 from copydesk.kit.entries import KINDS, Entry
 from copydesk.kit.records import KitCard, scopes_of
 from copydesk.kit.scopes import keeps_its_own
@@ -29,6 +29,13 @@ async def turn_the_page(click: Click) -> None:
     require_full_member(click.by)
     card = await click.tx.get(KitCard, click.press.subject)
     await changes.show_card(click.tx, card.but(page=int(click.press.seen)))
+
+
+@button("open_kit")
+@button("close_kit")
+async def choose_for_outsiders(click: Click) -> None:
+    card, is_open = await click.tx.get(KitCard, click.press.subject), click.press.verb == "open_kit"
+    await outsiders.choose(click.tx, click.id, card, click.by, is_open=is_open)
 
 
 @button("forget", stops=any_post)
