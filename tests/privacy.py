@@ -2,6 +2,7 @@
 
 import json
 
+from copydesk.access.visibility import Channel, is_shared
 from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER, dm_channel
 from tests.team import texts_in
 
@@ -11,8 +12,7 @@ PRIVATE = (dm_channel(LEAD), BOARD, TRIO)
 
 
 def add_channels(slack):
-    """The writer is in no private place. The usual channel is shared with another organisation."""
-    slack.share()
+    """The writer is in no private place."""
     slack.set_channel(BOARD, "private_channel", [LEAD])
     slack.set_channel(TRIO, "mpim", [LEAD, GUEST])
     for channel in (SALES, SUPPORT):
@@ -53,3 +53,11 @@ async def went_out(team, words, results, channel, by=LEAD):
     await card.thread.say(f"results for post 1: {results}")
     await card.thread.card("Noted for post 1")
     return card
+
+
+async def share(team):
+    """Lets another organisation into the usual channel, and waits until the bot knows."""
+    team.slack.share()
+    async for _ in team.store.changes(Channel, every=0.05):
+        if await is_shared(team.store, CHANNEL):
+            return

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from bot.actions import (  # noqa: F401 (handlers)
     accounts,
     brakes,
     kit,
+    moves,
     posted,
     posts,
     reports,
@@ -62,14 +62,15 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     if asks and asks.choices:
         await tell(tx, message.thread, asks.but(choices=()))
     message = replace(message, comes_with_work=any(isinstance(r, requests.Work) for r in asking))
-    question, outcomes = None, []
-    for position, request in enumerate(asking):
-        asked = replace(message, id=f"{message.id}:part{position}") if position else message
+    question, outcomes = None, list[str]()
+    for position, (request, earlier) in enumerate(moves.together(asking)):
+        id = f"{message.id}:part{position}" if position else message.id
+        asked = replace(message, id=id, earlier_moves=earlier)
         if isinstance(request, requests.Write | requests.Research | requests.ChangePlan):
             asked = replace(
                 asked, said=asked.said.but(text=kit.without_taught_passages(message, asking))
             )
-        outcomes.append(json.dumps({"kind": request.kind, **_given(request)}, ensure_ascii=False))
+        outcomes += map(_as_json, [*earlier, request])
         roll_back = tx.savepoint()
         try:
             await apply(asked, request)
@@ -136,8 +137,9 @@ async def _unfinished(message: Asked, question: OpenQuestion | None) -> Said | N
     return question.about if author.is_full or author.id == owner else None
 
 
-def _given(request: Request) -> dict[str, Any]:
-    return request.model_dump(mode="json", exclude_defaults=True)
+def _as_json(request: Request) -> str:
+    given = request.model_dump(mode="json", exclude_defaults=True)
+    return json.dumps({"kind": request.kind, **given}, ensure_ascii=False)
 
 
 async def _tell_why(asked: Asked, refusal: Refused) -> list[str]:
@@ -147,7 +149,8 @@ async def _tell_why(asked: Asked, refusal: Refused) -> list[str]:
         Choice(label=label, verb="answer", subject=asked.id, seen=str(position))
         for position, label in enumerate(labels)
     )
-    await asked.say(str(refusal), *buttons)
+    none = "I moved nothing. " * bool(asked.earlier_moves)
+    await asked.say(f"{none}{refusal}", *buttons)
     return labels
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from zoneinfo import ZoneInfo
 
 from copydesk.access.members import Member
@@ -11,7 +11,7 @@ from copydesk.conversations.request_records import Before, Did, Done, Preview
 from copydesk.errors import Refused
 from copydesk.outbox.views import Choice, Notice, show, tell
 from copydesk.posts.post import Post
-from copydesk.requests import Request
+from copydesk.requests import Move, Request, Swap
 from copydesk.store import Transaction
 from copydesk.text.passages import Passage
 from copydesk.text.wording import counted, listed, shortened
@@ -42,6 +42,10 @@ class Asked:
     arrival: str = ""
     # Its message also asks for writing.
     comes_with_work: bool = False
+    # The message's other moves of the same campaign, which share this one's preview.
+    earlier_moves: Sequence[Move | Swap] = ()
+    # The hour that has done best for this place. Looked up only for a new series or feed.
+    best_hour: time | None = None
     previewed: Preview | None = None
     attempt: int = 1
 

@@ -18,9 +18,12 @@ from copydesk.errors import Question, Refused
 from copydesk.posts import changes
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_posts
+from copydesk.posts.selection import by_campaign
 from copydesk.requests import Hold, Pause, Release
 from copydesk.text.wording import counted, shortened
 from scheduler.pauses import holds, pausing
+
+_NAMED = 12
 
 
 @handler
@@ -77,10 +80,25 @@ async def hold(asked: Asked, request: Hold) -> None:
         is_wide = request.every_campaign or any(post.thread != asked.thread for post in posts)
         if leaves_brands := is_wide and await has_brands(asked.tx):
             lines.append("Other brands' posts are not affected.")
-        await asked.say(" ".join(filter(None, lines)), *[PAUSE_EVERYTHING] * leaves_brands)
+        said = [" ".join(filter(None, lines)), *await _named_if_elsewhere(asked, at_once)]
+        await asked.say("\n".join(said), *[PAUSE_EVERYTHING] * leaves_brands)
     if sooner and not asked.previewed:
         second = replace(asked, id=f"{asked.id}:sooner")
         await _may_end_sooner(second if at_once else asked, request, sooner, ends)
+
+
+async def _named_if_elsewhere(asked: Asked, posts: Sequence[Post]) -> list[str]:
+    """A line for each, soonest first, unless all of their cards are in this thread."""
+    if all(post.thread == asked.thread for post in posts):
+        return []
+    soonest = sorted(posts, key=lambda post: post.at or asked.tx.now)[:_NAMED]
+    lines = [
+        f"• {shortened(name, 60)}: {post.name}, {post.when}"
+        for name, own in await by_campaign(asked.tx, soonest)
+        for post in own
+    ]
+    more = len(posts) - len(soonest)
+    return lines + [f"And {more:,} more. To see them, ask me for a list."] * bool(more)
 
 
 async def _may_end_sooner(asked: Asked, request: Hold, posts: Sequence[Post], ends: str) -> None:
@@ -127,4 +145,5 @@ async def release(asked: Asked, request: Release) -> None:
     if await asked.may_change(request, "Release", posts, warning):
         await holds.save_released(asked.tx, released)
         await asked.note("release", posts)
-        await asked.say(f"▶️ I released {names_of(posts)}.")
+        said = [f"▶️ I released {names_of(posts)}.", *await _named_if_elsewhere(asked, posts)]
+        await asked.say("\n".join(said))

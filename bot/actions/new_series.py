@@ -1,5 +1,7 @@
 """Requests that propose a series, a repeated post or a watched feed. Each ends in a plan's card."""
 
+from collections.abc import Sequence
+from datetime import time
 from zoneinfo import ZoneInfo
 
 from bot.actions.asked import Asked
@@ -15,11 +17,13 @@ from copydesk.errors import Question, Refused
 from copydesk.kit.history import last_change
 from copydesk.posts.post import Draft, Post
 from copydesk.posts.saving import thread_posts
-from copydesk.requests import RepeatPost, StartSeries, WatchFeed
+from copydesk.requests import RepeatPost, Request, StartSeries, WatchFeed
+from copydesk.results.performance import performance_for
 from copydesk.series import lifecycle
 from copydesk.series.planning import new_plan, planned_posts
 from copydesk.series.records import Feed, Repeated, Series, SeriesPlan
 from copydesk.series.rhythm import end_of_day
+from copydesk.store import Store
 from copydesk.text.passages import quoted_from
 
 _LONGEST_ADDRESS = 1000
@@ -32,7 +36,8 @@ async def start_series(asked: Asked, request: StartSeries) -> None:
     # "Keep these going" leans on what the thread has asked for.
     brief = "\nNow asked: ".join(filter(None, [campaign.brief, _words(asked)]))
     base = Timing(zone=asked.by.zone)
-    plan = new_plan(request.title, brief, posts, request.when, base, asked.tx.now)
+    now, hour = asked.tx.now, asked.best_hour
+    plan = new_plan(request.title, brief, posts, request.when, base, now, best_hour=hour)
     since = campaign.kit_change if campaign.brief else await last_change(asked.tx)
     await _propose(asked, _series(asked, plan, since))
 
@@ -43,7 +48,9 @@ async def watch_feed(asked: Asked, request: WatchFeed) -> None:
     tx, address = asked.tx, address_in(asked, request.address)
     posts = planned_posts(request.posts, await roster_of(tx, asked.thread))
     base = Timing(zone=asked.by.zone)
-    plan = new_plan(request.title, _words(asked), posts, request.when, base, tx.now, address)
+    plan = new_plan(
+        request.title, _words(asked), posts, request.when, base, tx.now, address, asked.best_hour
+    )
     series = _series(asked, plan, await last_change(tx))
     await _propose(asked, series.but(feed=Feed(url=address, look_at=tx.now)))
 
@@ -58,7 +65,15 @@ async def repeat_post(asked: Asked, request: RepeatPost) -> None:
         words = Draft(text=asked.cut(request.words, longest=True), pictures=asked.material.pictures)
         if not posts:
             raise Question("Which network is that for?", "X", "LinkedIn", "Instagram", "Bluesky")
-        plan = new_plan("", words.text, posts, request.when, Timing(zone=asked.by.zone), tx.now)
+        plan = new_plan(
+            "",
+            words.text,
+            posts,
+            request.when,
+            Timing(zone=asked.by.zone),
+            tx.now,
+            best_hour=asked.best_hour,
+        )
         repeats = Repeated(words=words, word_for_word=True, briefed_on=asked.today)
         series = _series(asked, plan, await last_change(tx))
     elif post:
@@ -66,7 +81,7 @@ async def repeat_post(asked: Asked, request: RepeatPost) -> None:
         posts = [each.but(is_thread=post.is_thread, extras=post.extras.kinds) for each in posts]
         base, brief = _as_the_post(asked, post), await brief_of(tx, post)
         title = campaign.title or post.text
-        plan = new_plan(title, brief, posts, request.when, base, tx.now)
+        plan = new_plan(title, brief, posts, request.when, base, tx.now, best_hour=asked.best_hour)
         words = post.approved_words.but(alt=post.alt, gloss=post.gloss)
         repeats = Repeated(
             words=words, word_for_word=post.word_for_word, briefed_on=campaign.briefed_on
@@ -75,6 +90,15 @@ async def repeat_post(asked: Asked, request: RepeatPost) -> None:
         done = end_of_day(post.at or tx.now, plan.timing)
         series = _series(asked, plan, campaign.kit_change).but(done_up_to=done)
     await _propose(asked, series.but(repeats=repeats, plan=plan.but(posting_times=())))
+
+
+async def best_hour_for(store: Store, place: str, wanted: Sequence[Request]) -> time | None:
+    """It reads half a year of posts, so it comes before the requests' transaction."""
+    new = [each for each in wanted if isinstance(each, StartSeries | WatchFeed | RepeatPost)]
+    if all(each.when and each.when.times for each in new):
+        return None
+    effects = (await performance_for(store, place, store.clock())).effects
+    return next((time.fromisoformat(e.trait) for e in effects if e.factor == "hour"), None)
 
 
 def address_in(asked: Asked, address: str) -> str:

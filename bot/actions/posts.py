@@ -1,4 +1,4 @@
-"""Requests about existing posts. Rewrites are in `work`, and holds in `brakes`."""
+"""Requests about existing posts. Rewrites, moves and holds have modules of their own."""
 
 from dataclasses import replace
 
@@ -7,20 +7,15 @@ from bot.actions.finding import open_posts_meant, posts_meant
 from bot.actions.handlers import handler
 from copydesk.access.members import Member, require_teammate
 from copydesk.access.visibility import require_can_see
-from copydesk.calendar.slots import Move as TimeChange
-from copydesk.calendar.when import known_zone
-from copydesk.campaigns.campaign import Campaign
 from copydesk.errors import Question, Refused
 from copydesk.outbox.views import Choice, Notice, tell
 from copydesk.posts import changes
-from copydesk.posts.changes.common import require_open
 from copydesk.posts.pictures import with_new_pictures
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post, save_posts, thread_posts
 from copydesk.posts.selection import selected
-from copydesk.requests import AboutPosts, Assign, Attach, Move, RecordResults, Skip, Swap, Unskip
+from copydesk.requests import AboutPosts, Assign, Attach, RecordResults, Skip, Unskip
 from copydesk.text.wording import counted, shortened
-from scheduler.moves import shifts
 from scheduler.publishing import outcomes
 
 _RESULTS = 300
@@ -54,47 +49,6 @@ async def unskip(asked: Asked, request: Unskip) -> None:
     await save_posts(asked.tx, [changes.unskip(p, by=asked.by, now=asked.tx.now) for p in posts])
     await asked.note("unskip", posts)
     await asked.say(f"I brought back {names_of(posts)}, for approval.")
-
-
-@handler
-async def move(asked: Asked, request: Move) -> None:
-    posts = await posts_meant(asked, request)
-    change = TimeChange(
-        days=request.by_days,
-        months=request.by_months,
-        business_days=request.by_business_days,
-        minutes=request.by_minutes,
-        to_time=request.time,
-        zone=known_zone(request.zone) or None,
-        of_launch=request.launch,
-    )
-    if request.to:
-        launch = (await asked.tx.get(Campaign, posts[0].thread)).launch
-        now_on = await shifts.day_moved_from(asked.tx, posts, change)
-        day = request.to.near(now_on, asked.today, launch, request.direction)
-        change = change.but(to_day=day, days=0, months=0, business_days=0)
-    if not change.model_dump(exclude_defaults=True, exclude={"zone", "of_launch"}):
-        raise Question("To which day or time?")
-    await shifts.preview(asked.tx, asked.id, asked.thread, posts, change, asked.by)
-    await asked.note("move")
-
-
-@handler
-async def swap(asked: Asked, request: Swap) -> None:
-    numbers = (request.first, request.second)
-    posts = await posts_meant(asked, AboutPosts(kind="swap", posts=numbers))
-    if len(posts) != 2:
-        raise Question("Which two posts should change places?")
-    times = []
-    for post, other in (posts, posts[::-1]):
-        require_teammate(asked.by, post.owner)
-        require_open(post)
-        if not other.at or other.has_passed(asked.tx.now):
-            raise Refused(f"Post {other.number} has no future time to swap. Move it instead.")
-        times.append((post, other.at))
-    await shifts.require_no_clash(asked.tx, posts[0].thread, {post.id: at for post, at in times})
-    await shifts.preview_times(asked.tx, asked.id, asked.thread, times)
-    await asked.note("move")
 
 
 @handler

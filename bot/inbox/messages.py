@@ -1,9 +1,11 @@
 """Takes a message from its words to its effect: as an exact command, or through the reader."""
 
 from collections.abc import Sequence
+from datetime import time
 
 from bot.actions.apply import apply_message
 from bot.actions.asked import PAUSE_EVERYTHING, Asked
+from bot.actions.new_series import best_hour_for
 from bot.actions.talk import HELP
 from bot.inbox.arrivals import Arrival, mark_handled
 from bot.inbox.attached import Attached
@@ -73,7 +75,8 @@ class Messages:
             await self._channels.look(arrival.thread)
         is_a_brake = any(isinstance(request, requests.Pause | requests.Hold) for request in wanted)
         run = self._store.run_now if is_a_brake else self._store.run
-        await run(_apply, arrival, said, reading.but(requests=wanted), calendars, failures)
+        hour = None if is_a_brake else await best_hour_for(self._store, arrival.thread, wanted)
+        await run(_apply, arrival, said, reading.but(requests=wanted), calendars, failures, hour)
 
     async def _reading(self, arrival: Arrival, said: Said, attached: Attached) -> Reading:
         if not said.text:
@@ -152,13 +155,20 @@ async def _apply(
     reading: Reading,
     calendars: Sequence[Import],
     failures: Sequence[str],
+    best_hour: time | None,
 ) -> None:
     if not await mark_handled(tx, arrival):
         return
     if failures:
         await tell(tx, arrival.thread, Notice(id=f"{arrival.id}:files", text="\n".join(failures)))
     asked = Asked(
-        tx, arrival.id, arrival.thread, said, calendars=calendars, attempt=arrival.attempt
+        tx,
+        arrival.id,
+        arrival.thread,
+        said,
+        calendars=calendars,
+        best_hour=best_hour,
+        attempt=arrival.attempt,
     )
     if reading.requests:
         asked = await continued(asked, arrival) if follows_on(reading) else asked

@@ -23,7 +23,8 @@ async def load_report(
     report = await store.get(Report, id)
     if not (content := report.content):
         return None
-    posts = [await store.get(Post, each.post) for each in (*content.best, *content.worst)]
+    named = (*content.best, *content.worst, *content.unranked)
+    posts = [await store.get(Post, each.post) for each in named]
     listed = {item.post.id: item for item in await links.listed(posts)}
     chart_id = None
     if content.bars and content.planned:

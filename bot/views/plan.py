@@ -54,7 +54,8 @@ def plan_card(plan: Plan) -> Message:
         rich(*(labelled(label, text) for label, text in facts.items() if text)),
         *rows(angles),
         *_list("From your results", list(outline.results)),
-        *_list("Tasks", [_task(task) for task in outline.tasks]),
+        # The planner's work is done: its dates are above.
+        *_list("Tasks", [_task(task) for task in outline.tasks if task.role != "planner"]),
         *_list("Web searches, sent once the plan is approved", outline.searches),
         *_list("Assumed", [*assumed, *outline.notes]),
         *_list("Questions", list(outline.questions)),

@@ -57,12 +57,13 @@ def report_message(
     blocks = [{"type": "header", "text": plain(heading)}, note(days), rich(line(words(tally)))]
     blocks += _list("Best", [_post(each, posts[each.post]) for each in content.best])
     blocks += _list("Weakest", [_post(each, posts[each.post]) for each in content.worst])
+    blocks += _list("How each did", [_post(each, posts[each.post]) for each in content.unranked])
     if chart_id:
         alt = shortened(alt_text(content.bars), 2000)
         blocks.append({"type": "image", "slack_file": {"id": chart_id}, "alt_text": alt})
     title = "The chart in words" if chart_id else title_of(content.bars)
     blocks += _list(title, _lines(map(bar_in_words, content.bars)))
-    blocks += [note(_ENGAGEMENT)] * bool(content.best)
+    blocks += [note(_ENGAGEMENT)] * bool(content.best or content.unranked)
     for title, groups in groups_in_words(content.groups).items():
         blocks += _list(title, _lines(groups[:_MOST_LINES]))
     blocks += [note(_MEDIANS)] * bool(content.groups)

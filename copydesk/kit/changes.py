@@ -14,7 +14,7 @@ from copydesk.kit.edits import Edit, edited
 from copydesk.kit.entries import Entry, require_sound
 from copydesk.kit.history import move_corrections, record_change
 from copydesk.kit.records import Kit, KitCard, UndoStep, brand_kit, load_kit, own_kit, own_scope
-from copydesk.kit.scopes import why_it_stays
+from copydesk.kit.scopes import require_brands_kit_is_open, why_it_stays
 from copydesk.kit.sheets import word_list
 from copydesk.outbox.views import refresh, show
 from copydesk.store import StoreReader, Transaction
@@ -24,10 +24,6 @@ MAX_ENTRIES = 3000
 MAX_REVIEWERS = 5
 NOTHING_TO_KEEP = "I found nothing to remember. Try: remember: our bottle costs $49"
 _REMARKS_SHOWN = 20
-_CLOSED = (
-    "Another organisation reads this channel, so only its own kit can be changed here. "
-    "Change the brand's in one of your own channels, or from my Home tab."
-)
 
 
 async def commit(
@@ -39,8 +35,8 @@ async def commit(
     shared = await brand_kit(tx, thread)
     scopes = list(dict.fromkeys(edit.scope for edit in edits))
     is_closed = await is_closed_to_the_kit(tx, thread)
-    if is_closed and shared.id in scopes:
-        raise Refused(_CLOSED)
+    if shared.id in scopes:
+        await require_brands_kit_is_open(tx, thread)
     listed: list[str] = []
     steps, moved = [], {}
     for scope in scopes:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from copydesk.access.visibility import Channel, is_closed_to_the_kit, is_open_to_its_brand
 from copydesk.conversations.places import channel_of, is_in_a_dm, top_of
+from copydesk.errors import Refused
 from copydesk.kit.history import Difference, record_change
 from copydesk.kit.records import channel_scope, load_kit, own_kit, scopes_of
 from copydesk.store import StoreReader, Transaction
@@ -26,6 +27,15 @@ async def keeps_its_own(reader: StoreReader, thread: str) -> bool:
 async def _teaches_its_brand(reader: StoreReader, thread: str) -> bool:
     is_closed = await is_closed_to_the_kit(reader, thread)
     return not is_closed and await is_open_to_its_brand(reader, thread)
+
+
+async def require_brands_kit_is_open(reader: StoreReader, thread: str) -> None:
+    """The answer to a change quotes the entries that it replaces."""
+    if await is_closed_to_the_kit(reader, thread):
+        raise Refused(
+            "Another organisation reads this channel, so only its own kit can be changed here. "
+            "Change the brand's in one of your own channels, or from my Home tab."
+        )
 
 
 async def why_it_stays(reader: StoreReader, thread: str) -> str:

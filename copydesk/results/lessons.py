@@ -10,6 +10,7 @@ from copydesk.kit import changes
 from copydesk.kit.entries import Entry
 from copydesk.kit.scopes import scope_for
 from copydesk.outbox.views import Choice, Notice, tell
+from copydesk.posts.gaps import only_fills_gaps
 from copydesk.posts.post import Post
 from copydesk.posts.versions import words_before
 from copydesk.store import Record, Transaction
@@ -46,7 +47,8 @@ def edited(post: Post) -> Edited | None:
     if not (own and post.approved_by) or own[0].was_given or post.is_imported:
         return None
     before = words_before(own[0], post).words.whole
-    return Edited(post, before, own[-1].at) if before != post.words.whole else None
+    is_alike = before == post.words.whole or only_fills_gaps(before, post.words.whole)
+    return None if is_alike else Edited(post, before, own[-1].at)
 
 
 async def offer_lesson(tx: Transaction, offer: LessonOffer) -> None:

@@ -122,7 +122,8 @@ async def resume(tx: Transaction, series: Series, by: Member) -> Series:
     if series.feed and series.state != "on":
         series = series.but(feed=series.feed.but(asks_first=True, look_at=tx.now))
     going = series.but(state="on", stopped_by="", held_until=None, held_posts=(), rest=None)
-    if not (going.feed or next_time(going, tx.now)):
+    # A hold must be able to end, even if only its last instalment is left.
+    if not (going.feed or series.state == "held" or next_time(going, tx.now)):
         raise Refused(f"That {series.noun} has no dates left. Ask me for a new one.")
     return await _save(tx, going)
 

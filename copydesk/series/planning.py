@@ -1,7 +1,7 @@
 """Turns a request into a series' plan, or a change to one. No model is called."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, time
 
 from copydesk.accounts.roster import Roster
 from copydesk.calendar.slots import Timing
@@ -51,11 +51,12 @@ def new_plan(
     base: Timing,
     now: datetime,
     address: str = "",
+    best_hour: time | None = None,
 ) -> SeriesPlan:
     """`base` gives the zone, and whatever else of the timing the request leaves unsaid."""
     zones = {timing_in_network_zone(base, post.network, now).zone for post in posts}
     base = base.but(zone=zones.pop()) if len(zones) == 1 else base
-    timing, assumed = _timing(when, base, now, is_a_feed=bool(address))
+    timing, assumed = _timing(when, base, now, best_hour, is_a_feed=bool(address))
     return SeriesPlan(
         title=shortened(title or address or brief, TITLE),
         brief=brief,
@@ -81,7 +82,7 @@ def changed_plan(
         base = plan.timing
         if change.when.replaces_days and not starts_later(base, now):
             base = base.but(start=None)
-        timing, assumed = _timing(change.when, base, now, is_a_feed=bool(series.feed))
+        timing, assumed = _timing(change.when, base, now, None, is_a_feed=bool(series.feed))
         plan = plan.but(timing=timing, assumed=assumed)
     if change.posts:
         following = roster.following(post.account for post in plan.posts)
@@ -95,19 +96,19 @@ def changed_plan(
 
 
 def _timing(
-    when: When | None, base: Timing, now: datetime, *, is_a_feed: bool
+    when: When | None, base: Timing, now: datetime, best_hour: time | None, *, is_a_feed: bool
 ) -> tuple[Timing, list[str]]:
     if when and when.on and not (when.every or when.weekdays) and base.repeats:
         raise Question("Should every instalment move to that day? To move one, use its card.")
     timing = when.timing(base, now, None) if when else base
     if not is_a_feed:
-        return standing_rule(timing, now)
+        return standing_rule(timing, now, best_hour)
     if when and (when.start or when.end or when.for_days):
         raise Refused("I watch a feed from now until someone ends it. Ask me again with no dates.")
     if timing.days or timing.every == "hour":
         raise Question("On which weekdays, or at what time, should a new article's posts go out?")
     if timing.repeats or timing.times or timing.not_weekdays:
-        return standing_rule(timing if timing.repeats else timing.but(every="day"), now)
+        return standing_rule(timing if timing.repeats else timing.but(every="day"), now, best_hour)
     return timing.but(minutes_after_approval=timing.minutes_after_approval or 0), []
 
 

@@ -14,7 +14,9 @@ _MINUTES_APART = 120
 _IN_EVERY_MONTH = 28
 
 
-def standing_rule(timing: Timing, now: datetime) -> tuple[Timing, list[str]]:
+def standing_rule(
+    timing: Timing, now: datetime, best_hour: time | None = None
+) -> tuple[Timing, list[str]]:
     """The rule with nothing left to the day on which it is read, and what was chosen for it.
 
     Without a fixed start, "every other Friday" would count afresh from each week.
@@ -28,8 +30,8 @@ def standing_rule(timing: Timing, now: datetime) -> tuple[Timing, list[str]]:
         chosen.append("the day")
         timing = timing.but(weekdays=[_TUESDAY], nth=[1] * (timing.every == "month"))
     if not timing.times:
-        chosen.append("the time")
-        timing = timing.but(times=[USUAL_TIME])
+        chosen.append("the time at which your posts have done best" if best_hour else "the time")
+        timing = timing.but(times=[best_hour or USUAL_TIME])
     minutes = sorted(at.hour * 60 + at.minute for at in timing.times)
     if any(b - a < _MINUTES_APART for a, b in pairwise([*minutes, minutes[0] + 24 * 60])):
         raise Refused("Each instalment needs time for its approval. Leave two hours between them.")

@@ -50,7 +50,7 @@ async def propose(state: State, runtime: Context) -> None:
     store = runtime.context.store
     sketch, turn = Sketch.model_validate(state["sketch"]), await store.get(Turn, state["turn"])
     notes = list(sketch.outline.notes)
-    if not runtime.context.search:
+    if not (runtime.context.search or sketch.changes):
         notes.append(SEARCH_IS_OFF)
     if await is_closed_to_the_kit(store, turn.thread):
         notes.append(_IS_SHARED)

@@ -154,7 +154,11 @@ def _misses(
                 misses.append(miss)
     if job.is_thread and len(draft.words.parts) == 1:
         misses.append(_UNSPLIT)
-    elif job.order.is_thread and network.is_social and not (job.is_thread or out_of_reach):
+    elif (
+        job.order.is_thread
+        and network.is_social
+        and not (job.is_thread or (found and out_of_reach))
+    ):
         out_of_reach.append(f"{network.name} has no threads, so this is one post.")
     # One that a post had may have been removed on request.
     had = job.earlier.extras.kinds if isinstance(job.earlier, Post) else ()

@@ -110,7 +110,7 @@ async def wishes_for(job: Commission) -> list[Wish] | None:
     """None if the model could not say."""
     if job.services.has_a_small_model:
         # It takes a fact such as "24 hours" for a length, and a good draft is then sent back.
-        return []
+        return None
     order, briefing, network = job.order, job.briefing, job.rules.network
     which = [f"a {'thread' if job.is_thread else 'post'} on {network.name}", order.angle]
     if job.extras:

@@ -42,10 +42,10 @@ class Shift(Record):
     dropped_by: str | None = None
 
 
-async def preview(
-    tx: Transaction, id: str, asked_in: str, posts: Sequence[Post], move: Move, by: Member
-) -> None:
-    """The posts keep their times of day and their spacing."""
+async def steps_for(
+    tx: Transaction, posts: Sequence[Post], move: Move, by: Member
+) -> tuple[list[PostMove], tuple[date, date] | None]:
+    """The posts keep their times of day and their spacing. Also the launch's day, if it moves."""
     require_teammate(by, posts[0].owner)
     movable = [post for post in posts if not (post.is_closed or post.delivery.publication)]
     if not movable:
@@ -65,16 +65,30 @@ async def preview(
         elif post in coming:
             when = local_time(step.after, post.zone)
             raise Refused(f"That puts post {post.number} at {when}, which has passed.")
+    after = launch and _day_after(launch, days, move)
+    return steps, (launch, after) if launch and after and after != launch else None
+
+
+async def preview(
+    tx: Transaction,
+    id: str,
+    asked_in: str,
+    wanted: Sequence[PostMove],
+    launch: tuple[date, date] | None,
+) -> None:
+    """Of one campaign's posts, each from the time that it has now."""
+    steps = []
+    for step in sorted(wanted, key=lambda step: step.after):
+        post = await tx.get(Post, step.post)
+        steps.append(step_to(post, step.after, tx.now).but(zones=step.zones))
     if all(step.before == step.after for step in steps):
         raise Refused("It is already at that time, so nothing would change.")
-    await require_no_clash(tx, posts[0].thread, {step.post: step.after for step in steps})
-    steps.sort(key=lambda step: step.after)
-    after = launch and _day_after(launch, days, move)
-    tx.put(Shift(id=id, steps=steps, launch=(launch, after) if after != launch else None))
+    await _require_no_clash(tx, post.thread, {step.post: step.after for step in steps})
+    tx.put(Shift(id=id, steps=steps, launch=launch))
     await show(tx, id, asked_in, "shift", id)
 
 
-async def require_no_clash(tx: Transaction, thread: str, times: Mapping[str, datetime]) -> None:
+async def _require_no_clash(tx: Transaction, thread: str, times: Mapping[str, datetime]) -> None:
     """Two posts of a campaign may not be brought to one instant on one account."""
     taken: dict[tuple[str, datetime], Post] = {}
     for post in await thread_posts(tx, thread):
@@ -92,7 +106,7 @@ async def require_no_clash(tx: Transaction, thread: str, times: Mapping[str, dat
 async def preview_times(
     tx: Transaction, id: str, asked_in: str, times: Sequence[tuple[Post, datetime]]
 ) -> None:
-    tx.put(Shift(id=id, steps=[_step_to(post, at, tx.now) for post, at in times]))
+    tx.put(Shift(id=id, steps=[step_to(post, at, tx.now) for post, at in times]))
     await show(tx, id, asked_in, "shift", id)
 
 
@@ -103,7 +117,7 @@ async def preview_way_back(tx: Transaction, id: str, asked_in: str, made: Shift)
         if post.is_closed or post.at != step.after or not step.before or step.before <= tx.now:
             raise Refused(f"Post {post.number} cannot go back to where it was. Give me a new time.")
         zones = step.zones and step.zones[::-1]
-        steps.append(_step_to(post, step.before, tx.now).but(zones=zones))
+        steps.append(step_to(post, step.before, tx.now).but(zones=zones))
     tx.put(Shift(id=id, steps=steps, launch=made.launch and made.launch[::-1]))
     await show(tx, id, asked_in, "shift", id)
 
@@ -176,7 +190,7 @@ def _step(post: Post, days: timedelta, move: Move, now: datetime) -> PostMove:
     local = _local(post, now, move.zone)
     at: time = local.time() if move.to_time is None else move.to_time
     after = instant(_day_after(local.date(), days, move), at, move.zone or post.zone)
-    step = _step_to(post, after + timedelta(minutes=move.minutes), now)
+    step = step_to(post, after + timedelta(minutes=move.minutes), now)
     is_elsewhere = move.to_time is not None and move.zone not in (None, post.zone)
     return step.but(zones=(post.zone, move.zone)) if is_elsewhere else step
 
@@ -185,7 +199,7 @@ def _day_after(day: date, days: timedelta, move: Move) -> date:
     return after_business_days(day + days, move.business_days)
 
 
-def _step_to(post: Post, after: datetime, now: datetime) -> PostMove:
+def step_to(post: Post, after: datetime, now: datetime) -> PostMove:
     dated = words_outdated_by_move(post, after, now)
     return PostMove(
         post=post.id, version=post.version, before=post.at, after=after, dated_words=dated

@@ -23,6 +23,8 @@ from scheduler.reports.weekly import SENT_AT
 DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
 _LATELY = 4 * WEEK
 _FEWEST_BARS, _MOST_BARS = 5, 14
+# Among fewer, the best and the weakest say more about chance than about the posts.
+_FEWEST_RANKED = 6
 _FATES = {
     "skipped": "skipped",
     "missed": "missed",
@@ -41,20 +43,24 @@ async def content_of(store: Store, report: Report) -> Content:
     scored = [each for each in known.scored if _is_asked_about(report, each.post)]
     own = [each for each in scored if each.at >= since]
     planned = await _posts_between(store, report, since, until)
-    new = [each for each in scored if each.at >= since or _was_measured_late(report, each.post)]
+    late = [each for each in scored if until - _LATELY <= each.at < since]
+    new = [*(each for each in late if _was_measured_late(report, each.post)), *own]
     # Until its accounts have a usual, the count is all there is to go by.
     order = ranked(new)
-    order = order if order[1:] else sorted(new, key=lambda each: -each.engagement)
-    shown = min(1 if report.is_weekly else 3, max(1, len(order) // 2))
+    if len(order) < _FEWEST_RANKED <= len(new):
+        order = sorted(new, key=lambda each: -each.engagement)
+    shown = 0 if len(order) < _FEWEST_RANKED else 1 if report.is_weekly else 3
     lately = [each for each in published if each.published_at >= until - _LATELY]
     gaps, unused = await _gaps(store, report, lately) if report.is_weekly else (None, [])
-    suggestions = suggestions_for(known.effects, scored, order[:1], lately, gaps, unused)
+    standing_out = order[:1] if known.sample >= _FEWEST_RANKED else []
+    suggestions = suggestions_for(known.effects, scored, standing_out, lately, gaps, unused)
     return Content(
         posted=sum(each.published_at >= since for each in published),
         others=Counter(_fate(post) for post in planned if post.state != "posted"),
         measured=len(own),
         best=[_ranked(report, each) for each in order[:shown]],
         worst=[_ranked(report, each) for each in order[shown:][::-1][:shown]],
+        unranked=[] if shown else [_ranked(report, each) for each in new],
         bars=_bars(report, published, scored),
         groups=() if report.is_weekly else groups_of(own),
         effects=known.effects,

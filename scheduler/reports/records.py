@@ -54,6 +54,8 @@ class Content(Value):
     measured: int
     best: tuple[Ranked, ...]
     worst: tuple[Ranked, ...]
+    # In their place, if there are too few to rank. Oldest first.
+    unranked: tuple[Ranked, ...] = ()
     bars: tuple[Bar, ...]
     groups: tuple[Group, ...]
     # These rest on more than the report's own days: on `sample` posts.

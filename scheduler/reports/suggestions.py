@@ -16,7 +16,7 @@ from copydesk.results.figures import Result
 from copydesk.results.performance import Scored
 from copydesk.results.traits import ANGLES, FORMATS
 from copydesk.text.language_codes import language_code
-from copydesk.text.wording import counted, listed
+from copydesk.text.wording import counted, listed, shortened
 from scheduler.reports.records import Gaps, Suggestion
 
 _MOST = 3
@@ -97,7 +97,8 @@ def _follow_up(best: Scored) -> Suggestion | None:
     if best.usual is None or best.times_usual < _STANDS_OUT or not _busiest([best.post]):
         return None
     return Suggestion(
-        reason=f"Follow up the best post with 2 more on {best.post.where}, from new angles.",
+        reason=f"“{shortened(best.post.words.parts[0], 60)}” did far better than usual. Follow it "
+        f"up with 2 more on {best.post.where}, from new angles.",
         label="Follow it up",
         brief=f"Plan 2 posts on {best.post.where} that take the quoted post's subject further. "
         "Do not repeat it.",

@@ -47,8 +47,12 @@ async def test_a_gap_says_how_to_fill_it_and_is_not_offered_as_a_lesson(team):
     await card.fill("Edit", copy0="Yours for [price].")
     card = await card.shows("tell me in this thread what goes in the gap")
     assert "Shall I learn" not in card.text
-    await card.fill("Edit", copy0="Yours today.")
-    assert "gap" not in (await card.shows("Shall I learn")).text
+    await card.fill("Edit", copy0="Yours for less.")
+    card = await card.shows("Yours for less.")
+    assert "gap" not in card.text
+    assert "Shall I learn" not in card.text
+    await card.fill("Edit", copy0="Ours for less.")
+    await card.shows("Shall I learn")
 
 
 async def test_a_move_outlasts_the_rewrite_that_was_asked_for_with_it(team):

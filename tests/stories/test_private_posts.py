@@ -13,6 +13,7 @@ from tests.privacy import (
     home_shows,
     overview,
     prompts_of,
+    share,
     went_out,
 )
 from tests.team import open_team
@@ -86,6 +87,7 @@ async def test_the_planner_avoids_a_private_post_without_hearing_of_it(team):
 
 
 async def test_research_reads_public_results_but_not_for_guests_or_other_organisations(team):
+    await share(team)
     await went_out(team, "Offline mode for Falcon", "71 likes", BOARD)
     await went_out(team, "Offline mode is here", "93 likes", SUPPORT)
     asked = await prompts_of(team, team.drafted(RESEARCH, channel=SALES))

@@ -53,10 +53,8 @@ async def test_monday_brings_the_week_with_a_chart_gaps_and_a_button_that_starts
     await team.pass_time(hours=12)
     (report,) = reports(team)
     assert "3 of 4 planned posts went out, with 1 skipped. No figures yet for 1 post" in report.text
-    best, weakest = report.text.split("Weakest")
-    assert "small account's hit" in best
-    assert "60 engagements, where 10 is usual" in best
-    assert "large account's flop" in weakest
+    assert "Weakest" not in report.text, "two posts are too few to rank"
+    assert "60 engagements, where 10 is usual" in report.text.split("How each did")[1]
     assert "https://example.com/" in json.dumps(report.message["blocks"])
     assert "<!channel>" not in report.message["text"]
     ((picture, alt),) = report.pictures
@@ -69,6 +67,11 @@ async def test_monday_brings_the_week_with_a_chart_gaps_and_a_button_that_starts
     assert "Nothing on Wed 31 Mar and Thu 1 Apr" in report.text
     assert "Nothing for Bluesky" in report.text
     assert report.buttons == ["Fill the gap", "Follow it up", "Turn off"]
+
+    month = await (await team.mention("what worked this month?")).card("What worked")
+    best, weakest = month.text.split("Weakest")
+    assert best.split("Best\n")[1].startswith("A small account's hit")
+    assert weakest.startswith("\nA large account's flop")
 
     assert "Only full members" in await report.refusal("Fill the gap", GUEST)
     await report.click("Fill the gap", WRITER)
@@ -146,7 +149,7 @@ async def test_a_hand_posted_post_is_judged_once_its_figures_come(team):
     await card.thread.reminders()[0].click("Posted")
     await team.quiet()
     await team.pass_time(days=3)
-    assert "Best" not in reports(team)[0].text
+    assert "How each did" not in reports(team)[0].text
     await reports(team)[0].click("Fill the gap")
     await team.quiet()
     assert team.requests("creator", "ISO code is “de”")

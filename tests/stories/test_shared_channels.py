@@ -12,6 +12,7 @@ SECRET = "remember: the bottle costs us $7 to make"
 
 async def test_the_kit_stays_out_of_a_shared_channel_until_an_approver_opens_it(idle_team):
     add_channels((team := idle_team).slack)
+    team.slack.share()
     await team.start(copydesk_approvers=LEAD)
     await team.teach(SECRET, channel=SALES)
     await team.teach("remember: the bottle is teal")
@@ -32,6 +33,7 @@ async def test_the_kit_stays_out_of_a_shared_channel_until_an_approver_opens_it(
 @pytest.mark.slow
 async def test_no_request_in_a_shared_channel_shows_or_changes_the_brands_kit(idle_team):
     add_channels((team := idle_team).slack)
+    team.slack.share()
     await team.start()
     await team.teach(SECRET, channel=SALES)
 
@@ -42,8 +44,7 @@ async def test_no_request_in_a_shared_channel_shows_or_changes_the_brands_kit(id
         kit = await team.teach("the bottle now costs us $9 to make")
         assert not any(label.startswith("Share") for label in kit.buttons)
         errors = await kit.fill("Add", words="It costs us $8 to make", scope="workspace")
-        await team.quiet()
-        assert "Another organisation reads" in str([errors, kit.thread.cards()[-1]])
+        assert "Another organisation reads" in str(errors)
 
     assert "$7" not in await prompts_of(team, ask())
     assert "$7" not in str(team.slack.messages(CHANNEL))
@@ -55,6 +56,7 @@ async def test_a_channel_that_slack_will_not_describe_is_known_as_shared_by_its_
     scopes = [scope for scope in SCOPES if scope not in ("channels:read", "groups:read")]
     async with open_team(tmp_path, scopes=scopes) as team:
         add_channels(team.slack)
+        team.slack.share()
         await team.start()
         await (await team.teach(SECRET, channel=SALES)).click("Share with the workspace")
         await team.quiet()

@@ -67,3 +67,13 @@ async def test_two_requests_about_posts_and_words_that_were_never_said(team):
     team.reads_in_steps(exact, exact, order, {"begins": "We are closed"})
     reply = await team.reply_to(thread, "post this on X, word for word: We are open")
     assert "nothing has changed" in reply.text
+
+
+async def test_a_card_says_that_wishes_were_not_counted(team):
+    await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
+    team.reads_in_steps(
+        {"label": "write"}, {"title": "Kettle", "count": 1, "networks": ["X"], "when": ""}
+    )
+    card = await team.written("a tweet about our kettle, with two hashtags")
+    assert "could not check its length and hashtags" in card.text
+    assert len(team.requests("creator")) == 1

@@ -11,7 +11,7 @@ from copydesk.conversations.places import is_a_person
 from copydesk.kit import changes, outsiders
 from copydesk.kit.entries import KINDS, Entry
 from copydesk.kit.records import KitCard, scopes_of
-from copydesk.kit.scopes import keeps_its_own
+from copydesk.kit.scopes import keeps_its_own, require_brands_kit_is_open
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post
 
@@ -117,4 +117,7 @@ async def _chosen_scope(sent: Submission) -> str:
     """A form from the Home tab or /copydesk has no choice, and says that it is for the brand."""
     is_for_everyone = sent.values.get("scope") == "workspace" or is_a_person(sent.thread)
     brand, own = await scopes_of(sent.tx, sent.thread)
-    return brand if is_for_everyone else own
+    if not is_for_everyone:
+        return own
+    await require_brands_kit_is_open(sent.tx, sent.thread)
+    return brand

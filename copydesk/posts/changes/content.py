@@ -9,6 +9,7 @@ from copydesk.errors import Refused
 from copydesk.kit.edit_lessons import fixes_between, lesson_from_edit
 from copydesk.networks import NETWORKS
 from copydesk.posts.changes.common import logged, require_current, require_open, withdrawn
+from copydesk.posts.gaps import gaps_in, only_fills_gaps
 from copydesk.posts.post import Action, Draft, Picture, Post
 from copydesk.posts.values import Learning
 from copydesk.posts.versions import words_before
@@ -42,7 +43,8 @@ def edit(
     fixes = [fix for fix in post.learning.fixes if fix[0] not in after] + fixes_between(
         before, after
     )
-    lesson = None if post.word_for_word else lesson_from_edit(before, after)
+    teaches_nothing = post.word_for_word or only_fills_gaps(before, after)
+    lesson = None if teaches_nothing else lesson_from_edit(before, after)
     return edited.but(learning=Learning(fixes=fixes, lesson=lesson))
 
 
@@ -87,10 +89,12 @@ def rewritten(
     post: Post, draft: Draft, instruction: str, *, by: Member | None, now: datetime
 ) -> Post:
     """`by` asked for it. None when Copydesk's own review did."""
+    # Words that close a gap gave a fact for this post, and no way of writing.
+    fills_a_gap = len(gaps_in(draft.words.whole)) < len(gaps_in(post.words.whole))
     return _reword(post, draft, "rewritten", by, now).but(
         word_for_word=False,
         brief=brief_to_rewrite(post, instruction),
-        learning=post.learning.but(lesson=instruction or None),
+        learning=post.learning.but(lesson=None if fills_a_gap else instruction or None),
     )
 
 

@@ -150,7 +150,7 @@ def mark_posted_early(post: Post, *, seen_version: int, by: Member, now: datetim
     if by.id != post.poster:
         require_control(post, by)
     posted = logged(_retime(require_seen(post, seen_version), now), "posted", by, now)
-    return posted.but(state="posted", hold=None)
+    return posted.but(state="posted", hold=None, route=Route())
 
 
 def with_link(post: Post, link: str, *, by: Member) -> Post:

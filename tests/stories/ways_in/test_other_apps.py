@@ -86,6 +86,7 @@ async def test_only_the_words_sent_in_the_form_are_the_request(team):
 
 
 async def test_a_request_is_taken_up_once_and_never_by_an_outsider(team):
+    team.slack.share()
     offer = await asked_by_an_app(team)
     await offer.click("Take this up", by=OUTSIDER)
     assert "only for people in the workspace" in await form_text(team, OUTSIDER)

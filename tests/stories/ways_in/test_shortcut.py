@@ -4,7 +4,7 @@ from bot.inbox.offers import Offer
 from bot.slack.manifest import SHORTCUT_NAME
 from copydesk.campaigns.campaign import Campaign
 from sandbox.slack import CHANNEL, GUEST, LEAD, OUTSIDER, WRITER
-from tests.privacy import BOARD, SALES, prompts_of
+from tests.privacy import BOARD, SALES, prompts_of, share
 from tests.stories.ways_in.helpers import (
     DM,
     EXACT,
@@ -56,6 +56,7 @@ async def test_the_shortcut_works_in_a_private_channel_without_the_bot_and_stays
 
 
 async def test_the_shortcut_shows_another_organisation_nothing(team):
+    await share(team)
     news = await team.slack.say(OUTSIDER, CHANNEL, NEWS)
     await team.slack.shortcut(LEAD, news, SHORTCUT_NAME)
     assert "I will answer in our direct messages" in await form_text(team)

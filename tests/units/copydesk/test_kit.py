@@ -7,6 +7,7 @@ from copydesk.kit.corrections import outdated_by, stale_spans
 from copydesk.kit.edit_lessons import fixes_between
 from copydesk.kit.entries import Entry
 from copydesk.networks import NETWORKS
+from copydesk.posts.gaps import only_fills_gaps
 from graph.prompts import PROMPTS
 
 
@@ -74,3 +75,17 @@ def test_every_prompt_belongs_to_a_role():
         if file.name.endswith((".md", ".toml"))
     }
     assert on_disk >= {name for names in PROMPTS.values() for name in names}
+
+
+@pytest.mark.parametrize(
+    ("after", "is_only_filled"),
+    [
+        ("Yours for $49, from 3 May.", True),
+        ("Yours for $49, from [date].", True),
+        ("Only $49, from 3 May.", False),
+        ("Yours for $49 on 3 May.", False),
+        ("Yours for $49, from 3 May!", False),
+    ],
+)
+def test_filling_gaps_is_told_from_rewording(after, is_only_filled):
+    assert only_fills_gaps("Yours for [price], from [date].", after) == is_only_filled
