@@ -10,7 +10,7 @@ from scheduler.files.cards import show_batch
 from scheduler.files.export.long_copy import send_with_reminder
 from scheduler.follow_ups import chasing
 from scheduler.pauses import holds, pending_brakes
-from scheduler.pauses.backlog import STILL_FRESH
+from scheduler.pauses.backlog import STILL_FRESH, hold_if_bunched
 from scheduler.pauses.pausing import (
     fell_due_in_a_pause,
     hold_for_pause,
@@ -51,7 +51,9 @@ async def handle_alarm(tx: Transaction, post_id: str) -> None:
     elif post.state == "draft":
         await chasing.miss(tx, post)
     # A stale one is left to `hold_overdue`, which takes them all in one pass.
-    elif post.at >= tx.now - STILL_FRESH and await may_go_out(tx, post):
+    elif post.at < tx.now - STILL_FRESH or not await may_go_out(tx, post):
+        return
+    elif not await hold_if_bunched(tx, post):
         await (_publish if post.route.via else remind)(tx, post)
 
 

@@ -17,6 +17,8 @@ from copydesk.store import Record, StoreReader, Transaction
 
 # Later than this, a person is asked before a post goes out.
 STILL_FRESH = timedelta(minutes=30)
+# Or later than this, if it would be published together with another late one.
+ON_TIME = timedelta(minutes=5)
 AT_A_TIME = 100
 
 Cause = Literal["downtime", "pause", "brand pause", "hold", "restore"]
@@ -51,6 +53,21 @@ async def hold_overdue(tx: Transaction) -> bool:
     unasked = await tx.scan(Backlog, "unasked", limit=AT_A_TIME)
     await _ask(tx, unasked)
     return bool(unasked)
+
+
+async def hold_if_bunched(tx: Transaction, post: Post) -> bool:
+    """A network takes a burst of posts for spam, so an account's late ones wait for a person."""
+    late = tx.now - ON_TIME
+    if not (post.route.via and post.at and post.at <= late):
+        return False
+    bunch = [
+        other
+        for other in await tx.scan(Post, f"scheduled on:{post.network}", up_to=late.timestamp())
+        if other.route.connection == post.route.connection and not other.hold
+    ]
+    if bunch[1:]:
+        await ask_about(tx, [changes.held_back(p, "missed", tx.now) for p in bunch], "downtime")
+    return bool(bunch[1:])
 
 
 def awaits_an_answer(post: Post, cause: Cause) -> bool:

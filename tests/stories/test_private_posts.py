@@ -98,6 +98,7 @@ async def test_research_reads_public_results_but_not_for_guests_or_other_organis
 
 
 async def test_a_list_and_the_reader_get_only_what_the_place_and_the_asker_may_see(team):
+    await share(team)
     await team.draft("Falcon lands", NINE, channel=BOARD)
     await team.draft("Spring sale", NINE, channel=SALES)
     await team.draft("Help is here", NINE, channel=SUPPORT)

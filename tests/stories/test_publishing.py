@@ -132,6 +132,18 @@ async def test_a_thread_goes_in_order_with_its_picture_and_resumes_part_way(team
     assert [picture.alt for picture in parts[0].media] == ["A bottle"]
 
 
+async def test_a_short_outage_does_not_end_in_a_burst_of_posts(team, service):
+    for minutes in (5, 10, 15):
+        await team.approved(f"News {'!' * minutes}", f"on Bluesky in {minutes} minutes")
+    alone = await team.approved("Alone", "on Bluesky in 45 minutes")
+    await team.quiet()
+    await team.pass_time(minutes=25)
+    (question,) = team.top_level(words="3 posts fell due")
+    assert ("Space them out" in question.buttons, service.texts) == (True, [])
+    await team.pass_time(minutes=40)
+    await alone.shows("Published through")
+
+
 async def test_a_thread_that_fails_part_way_hands_over_only_the_rest(team, service):
     card = await team.written("write a Bluesky thread about our bottle")
     service.let_pass()
