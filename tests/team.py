@@ -124,10 +124,10 @@ class Card:
         await self.thread.until(lambda: self.thread.slack.modal(by))
         return await self.thread.slack.submit(by, values)
 
-    async def refusal(self, label, by=LEAD):
+    async def refusal(self, label, by=LEAD, near=None):
         slack = self.thread.slack
         before = len(slack.ephemerals(by))
-        await self.click(label, by)
+        await self.click(label, by, near)
         (told,) = await self.thread.until(lambda: slack.ephemerals(by)[before:])
         return Card(self.thread, told).text
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import groupby
+from operator import itemgetter
 
 from bot.slack.buttons import Press, Verb
 from bot.views.blocks import (
@@ -22,12 +23,14 @@ from bot.views.blocks import (
 from bot.views.kit import KIND_NAMES, product_of
 from copydesk.brands.brand import is_a_brand
 from copydesk.kit.edits import Edit
-from copydesk.kit.proposals import Proposal
+from copydesk.kit.proposals import DoubtedPost, Proposal
 
 PAGE = 25
 HEADING = "Change the brand kit?"
 _REPLACED, _FORGOTTEN, _LEFT_OUT = "To replace", "To forget", "Left out"
 _GROUPS = [_REPLACED, _FORGOTTEN, *KIND_NAMES.values(), _LEFT_OUT]
+_DOUBTED = "Approved posts that give the old value"
+_CHOOSE = "If one is about something else, choose `Keep approved` in its ⋯ menu before you apply."
 RECHECKED = (
     "Until you click, approved posts go out as they are. "
     "After it, one that no longer passes its checks will need approval again."
@@ -73,16 +76,18 @@ def _failure(proposal: Proposal, cancel: Block) -> Message:
 def _preview(proposal: Proposal, brand: str, cancel: Block) -> Message:
     edits = proposal.edits
     order = sorted(range(len(edits)), key=lambda n: _GROUPS.index(group_of(edits[n])))
-    last_page = (len(order) - 1) // PAGE
+    listed = [*((group_of(edits[n]), n) for n in order), *_posts(proposal)]
+    last_page = (len(listed) - 1) // PAGE
     page = min(proposal.page, last_page)
-    tally = Counter(group_of(edits[n]) for n in order)
+    tally = Counter(group for group, _ in listed)
     whose = dict.fromkeys(_whose(edit.scope, brand) for edit in edits)
     blocks = [
         section(f"*{HEADING}*"),
         note(f"For {escape(' and '.join(whose))}", *(f"{k}: {n:,}" for k, n in tally.items())),
     ]
-    for group, positions in groupby(order[page * PAGE :][:PAGE], lambda n: group_of(edits[n])):
-        blocks += [note(f"*{group}*"), *(_row(proposal, position) for position in positions)]
+    for group, members in groupby(listed[page * PAGE :][:PAGE], itemgetter(0)):
+        row, hint = (_post_row, _CHOOSE) if group == _DOUBTED else (_row, "")
+        blocks += [note(f"*{group}*", hint), *(row(proposal, position) for _, position in members)]
     blocks += rows([line(words(remark)) for remark in proposal.remarks])
     if any(e and e.kind in ("fact", "banned", "limit") for x in edits for e in (x.old, x.new)):
         blocks.append(note(RECHECKED))
@@ -125,6 +130,23 @@ def _row(proposal: Proposal, position: int) -> Block:
         "text": plain(in_words(edit)),
         "accessory": menu(choice),
     }
+
+
+def _posts(proposal: Proposal) -> list[tuple[str, int]]:
+    return [(_DOUBTED, position) for position in range(len(proposal.posts))]
+
+
+def post_in_words(post: DoubtedPost) -> str:
+    fate = "Keeps its approval" if post.kept_by else "Will need approval again"
+    return f"{fate}: {post.name}\n“{_cut(post.excerpt)}”"
+
+
+def _post_row(proposal: Proposal, position: int) -> Block:
+    post = proposal.posts[position]
+    choice = {"Keep approved": _press("keep_approval", proposal, position)}
+    if post.kept_by:
+        choice = {"Do not keep approved": _press("drop_approval", proposal, position)}
+    return {"type": "section", "text": plain(post_in_words(post)), "accessory": menu(choice)}
 
 
 def group_of(edit: Edit) -> str:

@@ -121,7 +121,8 @@ async def rules_for(
 
 
 async def subjects_for(reader: StoreReader, post: Post) -> Subjects:
-    facts = [entry for entry in await entries_for(reader, post.thread) if entry.kind == "fact"]
+    entries = await with_pasted(reader, post.thread, await entries_for(reader, post.thread))
+    facts = [entry for entry in entries if entry.kind == "fact"]
     # After a failed attempt, the findings are from before the kit changed.
     has_failed = post.verification and post.verification.state == "failed"
     brief = "" if post.word_for_word else await brief_of(reader, post)
@@ -136,8 +137,9 @@ async def _corrections(
         if not is_a_brand(scope) or await draws_on_its_brand(reader, thread):
             found = []
             for each in await corrections_since(reader, scope, since):
-                fact = Entry("fact", each.new, each.topic)
-                olds = [each.old] if each.old else outdated_by(fact, brief, is_a_row=is_a_row)
+                # Any row may be newer than any correction, so it must share a word with the fact.
+                fact = Entry("fact", each.new, each.topic or each.new * is_a_row)
+                olds = [each.old] if each.old else outdated_by(fact, brief)
                 found += [(old, each.new) for old in olds]
             pairs += await as_they_apply_in(reader, thread, scope, found)
     return list(dict.fromkeys(pairs))
@@ -155,10 +157,12 @@ async def rules_of(reader: StoreReader, post: Post) -> Rules:
     marked = await corrections_for(reader, post.thread, post.kit_marks.corrections)
     brand = await brand_id_of(reader, post.thread)
     untracked = await as_written(reader, brand, post.as_given)
+    pairs = post.kit_marks.unless_spared(dict.fromkeys([*marked, *later]), post.words.with_alts)
     return replace(
         _with_tracked(rules, await tracked_links(reader, brand, post.as_given)),
         is_as_given=post.word_for_word and post.brief in (post.as_given, untracked),
-        corrections=list(dict.fromkeys([*marked, *later])),
+        corrections=pairs,
+        may_be_true=(await subjects_for(reader, post)).may_be_true if pairs else None,
     )
 
 

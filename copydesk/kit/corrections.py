@@ -1,6 +1,7 @@
 """Finds where a brief or a post still gives what a fact used to say.
 
-The model has said which fact replaces which. Figures are read by the claim rules' own parser.
+The model has said which fact replaces which, and named its product. Figures are read by the claim
+rules' own parser.
 """
 
 import re
@@ -16,42 +17,30 @@ from copydesk.checks.claims.topics import EXCLUSIVE
 from copydesk.checks.claims.units import family
 from copydesk.checks.problems import TextRange
 from copydesk.kit.entries import Entry
-
-_OF_CHANGE = topics("gone went risen dropped changed")
+from copydesk.text.relevance import sentences
 
 
 @lru_cache(maxsize=8192)
 def names(text: str) -> frozenset[str]:
     """The words that carry meaning, and the 2 of "Model 2" or the S of "Model S"."""
-    return topics(fold(text)) | _models(text)
+    return topics(fold(text)) | {n.lower() for n in re.findall(r"(?<=\w )(?:\d+|[A-Z])\b", text)}
 
 
-def product_of(fact: Entry) -> frozenset[str]:
-    """Words of which a text about it has at least one. Empty if the fact names nothing."""
-    if fact.topic:
-        nouns = (found for word in reversed(fact.topic.split()) if (found := topics(fold(word))))
-        return _models(fact.topic) or next(nouns, frozenset())
-    leads = [_plain(figure.lead) for figure in figures(fold(fact.text))]
-    return frozenset().union(*leads) - _OF_CHANGE
-
-
-def outdated_by(new: Entry, brief: str, *, is_a_row: bool = False) -> Iterator[str]:
-    """The new fact with each value that a brief gives instead.
-
-    An imported row can be about any product, so there a fact that names none matches only figures
-    that name none.
-    """
-    if (product := product_of(new)) and not product & names(brief):
+def outdated_by(new: Entry, brief: str) -> Iterator[str]:
+    """A fact that replaced nothing in the kit, with each value that a brief gives instead."""
+    if (product := names(new.topic)) and not product & names(brief):
         return
-    stated = [figure for figure, _ in facts_in(brief, None).stated]
+    naming = "\n".join(line for line in sentences(brief) if product & names(line))
     for now in (given := figures(fold(new.text))):
-        alike = [figure for figure in stated if _could_be(figure, now)]
-        if any(product & figure.scope for figure in alike) or (is_a_row and not product):
-            alike = [f for f in alike if product & f.scope or not _plain(f.lead)]
-        for was in alike:
-            yield new.text[: now.start] + brief[was.start : was.end] + new.text[now.end :]
-    if not (given or (is_a_row and not product)):
+        for was in _instead_of(now, naming) or _instead_of(now, brief):
+            yield new.text[: now.start] + was + new.text[now.end :]
+    if not given:
         yield from _with_another_last_word(new.text, brief)
+
+
+def _instead_of(now: Figure, text: str) -> list[str]:
+    stated = facts_in(text, None).stated
+    return [text[was.start : was.end] for was, _ in stated if _could_be(was, now)]
 
 
 def stale_spans(text: str, old: str, new: str, topic: str = "") -> list[TextRange]:
@@ -93,12 +82,3 @@ def _with_another_last_word(new: str, brief: str) -> Iterator[str]:
     for found in re.findall(pattern, brief, re.I) if len(lead) >= 2 else ():
         if value.lower() not in found.lower():
             yield " ".join([*lead, found.rstrip(".,!")])
-
-
-def _models(text: str) -> frozenset[str]:
-    return frozenset(name.lower() for name in re.findall(r"(?<=\w )(?:\d+|[A-Z])\b", text))
-
-
-def _plain(words: frozenset[str]) -> frozenset[str]:
-    """Without the claim rules' own topics and sizes."""
-    return frozenset(word for word in words if word.isalpha())

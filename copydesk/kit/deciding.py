@@ -7,6 +7,7 @@ from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.request_records import Done
 from copydesk.errors import Refused
 from copydesk.kit import changes
+from copydesk.kit.doubted_posts import spare_the_kept, with_doubted_posts
 from copydesk.kit.edits import Edit
 from copydesk.kit.entries import REPLACEABLE, Entry
 from copydesk.kit.history import last_change
@@ -50,6 +51,7 @@ async def settle(tx: Transaction, id: str, edits: Sequence[Edit]) -> None:
     card = await changes.commit(tx, id, proposal.thread, kept, proposal.by)
     is_risky = proposal.needs_a_click or any(edit.is_a_change for edit in kept)
     if is_risky or await may_cost_an_approval(tx, since):
+        proposal = await with_doubted_posts(tx, proposal, since)
         roll_back()
         newest = (await load_kit(tx, proposal.edits[0].scope)).last_number
         await save(tx, proposal.but(state="shown", message="", compared_up_to=newest))
@@ -98,6 +100,7 @@ async def accept(tx: Transaction, id: str, seen_version: int, by: Member) -> Non
         raise Refused("Everything is left out, so there is nothing to apply.")
     await _require_unchanged(tx, proposal)
     await compare_later(tx, proposal, by)
+    await spare_the_kept(tx, proposal)
     card = await changes.commit(tx, id, proposal.thread, kept, by)
     tx.delete(proposal)
     await changes.report(tx, card.but(applied_by=by.id), by)
@@ -117,6 +120,15 @@ async def keep_or_not(tx: Transaction, id: str, position: int, by: Member, *, ke
     proposal = await _undecided(tx, id, by)
     edits = [e.but(is_kept=keep) if n == position else e for n, e in enumerate(proposal.edits)]
     await save(tx, proposal.but(edits=edits, version=proposal.version + 1))
+
+
+async def keep_approval(tx: Transaction, id: str, position: int, by: Member, *, keep: bool) -> None:
+    proposal = await _undecided(tx, id, by)
+    if keep and by.standing != "approver":
+        raise Refused("Only an approver can keep a post approved.")
+    kept_by = by.id if keep else ""
+    posts = [p.but(kept_by=kept_by) if n == position else p for n, p in enumerate(proposal.posts)]
+    await save(tx, proposal.but(posts=posts, version=proposal.version + 1))
 
 
 async def turn_to(tx: Transaction, id: str, page: int, by: Member) -> None:
@@ -141,8 +153,9 @@ async def take_back(tx: Transaction, id: str, reply_id: str, by: Member) -> bool
     since, roll_back = await last_change(tx), tx.savepoint()
     await changes.commit(tx, id, card.thread, edits, by)
     if await may_cost_an_approval(tx, since):
-        roll_back()
         way_back = Proposal(id=reply_id, thread=card.thread, by=by, at=tx.now, wants="undo")
+        way_back = await with_doubted_posts(tx, way_back, since)
+        roll_back()
         await save(tx, way_back.but(state="shown", edits=edits))
         return False
     await changes.show_card(tx, KitCard(id=id, thread=card.thread, heading="Undone", listed=()))

@@ -61,7 +61,7 @@ def edited(kit: Kit, edits: Sequence[Edit], by: str, shared: Sequence[Entry] = (
         if old and old.kind == "fact":
             now_says = new.text if new else underneath.get(old.origin, "")
             difference.corrections.append((old.text, now_says))
-        if new and edit.is_news:
+        if new and edit.is_news and not old:
             difference.announced.append(new)
         if added or removed:
             steps.append(UndoStep(scope=kit.id, added=added, removed=removed))

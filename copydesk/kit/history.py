@@ -17,7 +17,7 @@ class Difference:
     removed: list[Entry] = field(default_factory=list)
     # Facts as (old, new). A forgotten one has no new words.
     corrections: list[tuple[str, str]] = field(default_factory=list)
-    # Facts said to have changed, whose old value may be only in a brief.
+    # Facts said to have changed that replaced nothing, so their old value may be in a brief.
     announced: list[Entry] = field(default_factory=list)
 
     @property
@@ -69,6 +69,11 @@ class Corrections(Record):
 async def last_change(reader: StoreReader) -> int:
     last = await reader.find(LastChange, "last")
     return last.number if last else 0
+
+
+async def changes_since(reader: StoreReader, change: int) -> list[KitChange]:
+    numbers = range(change + 1, await last_change(reader) + 1)
+    return [await reader.get(KitChange, str(number)) for number in numbers]
 
 
 async def corrections_since(reader: StoreReader, scope: str, change: int) -> list[Correction]:

@@ -13,7 +13,7 @@ from copydesk.checks.claims.text import fold
 from copydesk.checks.claims.units import CURRENCIES
 from copydesk.checks.findings import digest
 from copydesk.checks.sources import brief_of
-from copydesk.kit.corrections import dropped_words, names, product_of
+from copydesk.kit.corrections import dropped_words, names
 from copydesk.kit.entries import texts
 from copydesk.kit.history import KitChange
 from copydesk.posts.post import UNLISTED, Post
@@ -92,7 +92,7 @@ async def posts_to_recheck(reader: StoreReader, change: KitChange) -> set[str] |
             return None
         wanted.update([_fact(old)], dropped_words(old, new), _lost_figures(old, new))
     for fact in difference.announced:
-        if not (product := product_of(fact)):
+        if not (product := names(fact.topic)):
             return None
         wanted |= product
     found = {post.id for post in await reader.scan(Post, UNLISTED)}

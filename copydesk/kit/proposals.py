@@ -23,6 +23,18 @@ class Source(Value):
     text: str
 
 
+class DoubtedPost(Value):
+    """An approved post that gives a value which the preview changes."""
+
+    id: str
+    name: str
+    excerpt: str
+    # A digest of its words. Keeping its approval holds for no others.
+    words: str
+    old_facts: tuple[str, ...]
+    kept_by: str = ""
+
+
 class Proposal(Record):
     """Its view has the same id, and so has the card that takes its place once it is applied."""
 
@@ -50,6 +62,7 @@ class Proposal(Record):
     parts: int = 0
     parts_read: int = 0
     edits: tuple[Edit, ...] = ()
+    posts: tuple[DoubtedPost, ...] = ()
     # The number of its kit's newest entry when the model compared the two.
     compared_up_to: int = 0
     remarks: tuple[str, ...] = ()

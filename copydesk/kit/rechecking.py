@@ -1,7 +1,6 @@
 """What a change to a kit does to one post that has not gone out."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 from itertools import product
 
@@ -11,10 +10,11 @@ from copydesk.checks.claims import Source, trace
 from copydesk.checks.claims.figures import topics
 from copydesk.checks.claims.text import fold
 from copydesk.checks.findings import Finding
+from copydesk.checks.problems import TextRange
 from copydesk.checks.sources import brief_of, checked, subjects_for
 from copydesk.kit.corrections import outdated_by, stale_spans
 from copydesk.kit.entries import texts
-from copydesk.kit.history import Difference, KitChange, last_change
+from copydesk.kit.history import Difference, KitChange, changes_since
 from copydesk.kit.records import as_they_apply_in, scopes_of
 from copydesk.networks import NETWORKS
 from copydesk.posts.changes import without_approval
@@ -67,14 +67,9 @@ async def recheck(tx: Transaction, post_id: str) -> bool:
 
 async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
     """Whether the changes that this transaction has made, after number `since`, could."""
-    numbers = range(since + 1, await last_change(tx) + 1)
-    if not (changes := [await tx.get(KitChange, str(number)) for number in numbers]):
+    if not (changes := await changes_since(tx, since)):
         return False
-    posts = [
-        post
-        for state in ("scheduled", "due", "missed")
-        for post in await tx.scan(Post, state, limit=_LOOKED_AT + 1)
-    ]
+    posts = await approved_posts(tx, _LOOKED_AT + 1)
     if len(posts) > _LOOKED_AT:
         return True
     for post, change in product([post for post in posts if post.approved_by], changes):
@@ -83,23 +78,42 @@ async def may_cost_an_approval(tx: Transaction, since: int) -> bool:
     return False
 
 
+async def approved_posts(reader: StoreReader, limit: int) -> list[Post]:
+    """The first of each state in which a post waits to go out."""
+    states = ("scheduled", "due", "missed")
+    return [post for state in states for post in await reader.scan(Post, state, limit=limit)]
+
+
+async def doubts_about(
+    tx: Transaction, post: Post, change: KitChange
+) -> dict[tuple[str, str], list[TextRange]]:
+    """By correction, the old values that cost a post its approval."""
+    if not (pairs := await _matching(tx, post, change)):
+        return {}
+    subjects = await subjects_for(tx, post)
+    # Given time, the verifier reads the post again, and may still withdraw the approval.
+    if post.has_passed(tx.now + _TIME_TO_VERIFY):
+        subjects = subjects.by_the_kit_alone()
+    found = {pair: subjects.in_doubt(post.words.with_alts, *pair) for pair in pairs}
+    return {pair: spans for pair, spans in found.items() if spans}
+
+
 async def _checked_against(tx: Transaction, before: Post, change: KitChange) -> tuple[Post, bool]:
     """The post with its marks brought up to date, and whether it needs approval again."""
     standing = _still_outdated(before.kit_marks.corrections, change.difference)
-    text, subjects = before.words.with_alts, await subjects_for(tx, before)
-    by_code = replace(subjects, findings=())
+    subjects = (await subjects_for(tx, before)).by_the_kit_alone()
     doubted = [
         pair
         for pair in await _matching(tx, before, change)
-        if pair not in standing and by_code.in_doubt(text, *pair)
+        if pair not in standing and subjects.in_doubt(before.words.with_alts, *pair)
     ]
     post = before.with_kit_marks(corrections=[*standing, *doubted])
     if not post.card:
         return post, False
     post = await checked(tx, post)
-    if post.awaits_verification and not post.has_passed(tx.now + _TIME_TO_VERIFY):
-        # It will read the post again, with the correction, and may still withdraw the approval.
-        doubted = [pair for pair in doubted if subjects.in_doubt(text, *pair)]
+    if doubted and post.awaits_verification:
+        doubts = await doubts_about(tx, post, change)
+        doubted = [pair for pair in doubted if pair in doubts]
     return post, bool(doubted or _faults(post) - _faults(before))
 
 
@@ -120,15 +134,18 @@ async def may_matter(reader: StoreReader, post: Post, change: KitChange) -> bool
     )
 
 
+def name_of(post: Post) -> str:
+    return f"post {post.number} on {NETWORKS[post.network].name}, {post.when}"
+
+
 def _hit(post: Post, change: KitChange) -> Hit:
-    name = f"post {post.number} on {NETWORKS[post.network].name}, {post.when}"
     return Hit(
         id=f"{change.id}:{post.id}",
         change=change.number,
         thread=post.thread,
         number=post.number,
         card=post.card,
-        name=name
+        name=name_of(post)
         + (
             f" (unless {post.route.via} has already published it)"
             if post.delivery.publication
@@ -151,7 +168,8 @@ async def _matching(reader: StoreReader, post: Post, change: KitChange) -> list[
     brief = await brief_of(reader, post) if announced else ""
     briefed = [(old, new.text) for new in announced for old in outdated_by(new, brief)]
     pairs = dict.fromkeys([*change.difference.corrections, *briefed])
-    found = [pair for pair in pairs if stale_spans(post.words.with_alts, *pair)]
+    text = post.words.with_alts
+    found = [pair for pair in post.kit_marks.unless_spared(pairs, text) if stale_spans(text, *pair)]
     return await as_they_apply_in(reader, post.thread, change.scope, found)
 
 

@@ -1,10 +1,12 @@
 """The values that a post is made of. Each holds fields that are set and cleared together."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Self
 
 from copydesk.access.members import Member
 from copydesk.checks import Problem
+from copydesk.checks.findings import digest
 from copydesk.results.measurements import Measurement, Occasion
 from copydesk.store import Value
 
@@ -115,10 +117,15 @@ class KitMarks(Value):
 
     # Facts that it rested on and that have changed: (old, new).
     corrections: tuple[tuple[str, str], ...] = ()
+    # Old facts that an approver has said it is not about: (a digest of its words, old).
+    spared: tuple[tuple[str, str], ...] = ()
     # The last change that altered it, so that none is applied twice.
     last_change: int = 0
     # Whether `kit.mentions` has it. Until then, every change must look at it.
     is_listed: bool = False
+
+    def unless_spared(self, pairs: Iterable[tuple[str, str]], words: str) -> list[tuple[str, str]]:
+        return [(old, new) for old, new in pairs if (digest(words), old) not in self.spared]
 
 
 class Learning(Value):

@@ -7,8 +7,9 @@ import pytest
 from copydesk.kit.history import Corrections
 from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Reply
+from sandbox.slack import LEAD, WRITER, dm_channel
 from tests.privacy import SALES, add_channels
-from tests.team import START, asked_of
+from tests.team import START, Thread, asked_of
 
 pytestmark = pytest.mark.slow
 
@@ -110,10 +111,15 @@ async def test_a_forgotten_fact_leaves_the_record_of_corrections(team):
     assert not (await team.store.get(Corrections, "workspace")).latest
 
 
-MAY_BE_ANOTHER = ("Gift cards from $49", "Our bestseller costs $49.", "The Brookle costs $49.")
-ABOUT_THE_BOTTLE = (
+MAY_BE_ANOTHER = (
+    "Gift cards from $49",
+    "Our bestseller costs $49.",
     "Just $49.",
     "Yours for $49 with free shipping.",
+    "Our tent: $49",
+    "Yours for $49. Free shipping on orders over $49.",
+)
+ABOUT_THE_BOTTLE = (
     "Meet the bottle. Our bestseller costs $49.",
     "Our backpack costs $80, and our bottle costs $49.",
 )
@@ -124,48 +130,88 @@ async def test_an_old_price_is_marked_or_questioned_and_never_approved_in_bulk(t
     await team.teach("remember: Free shipping on orders over $49. Our tent costs $499.")
     await team.teach(NEW)
     fine = "Free shipping on orders over $49."
-    cards = await imported(team, fine, *MAY_BE_ANOTHER, "Our tent: $49", *ABOUT_THE_BOTTLE)
-    assert [bool(card.marked) for card in cards[:4] + cards[5:]] == [False] * 4 + [True] * 4
-    assert all("Is “$49” still right?" in card.text for card in cards[1:4])
+    cards = await imported(team, fine, *MAY_BE_ANOTHER, *ABOUT_THE_BOTTLE)
+    assert [bool(card.marked) for card in cards] == [False] * 7 + [True] * 2
+    assert all("Is “$49” still right?" in card.text for card in cards[1:7])
     await (await cards[0].thread.card(button="Approve all")).click("Approve all")
     await team.quiet()
     assert cards[0].thread.approvals() == [True] + [False] * 8
 
 
-async def test_a_guess_at_the_subject_never_keeps_an_approval(team):
+async def test_the_preview_names_a_post_in_doubt_and_apply_alone_withdraws_its_approval(team):
     await team.teach(OLD)
     approved = await team.approved("Our bestseller costs $49.")
-    await team.teach(NEW)
+    await team.approved("Hello!")
+    thread = await team.mention(NEW)
+    preview = await thread.card("Approved posts that give the old value: 1", "Apply")
+    assert "Will need approval again: post 1 on X" in preview.text
+    assert "Our bestseller costs $49." in preview.text
+    await thread.apply()
     card = await approved.shows("Is “$49” still right?")
     assert (card.marked, card.buttons[0]) == ([], "Approve")
 
 
-async def test_the_kettles_new_price_leaves_a_post_about_the_briefs_stove_approved(team):
+async def test_an_approver_keeps_the_stoves_approval_and_only_for_those_words(team):
+    await team.start(copydesk_approvers=LEAD)
     await team.teach("remember: the kettle costs $79")
-    team.model.script(Reply("The stove is just $79."), when=asked_of("creator"))
-    card = await team.written("one post on X about our camp stove. It costs $79.")
-    await card.click("Approve")
-    await card.shows("Approved by")
-    await team.teach("the kettle now costs $89")
+    cards = []
+    for thing in ("stove", "kettle"):
+        team.model.script(Reply(f"The {thing} is just $79."), when=asked_of("creator"))
+        cards.append(await team.written(f"one post on X tomorrow about our {thing}. It costs $79."))
+        await cards[-1].click("Approve")
+        await cards[-1].shows("Approved by")
+    thread = await team.mention("the kettle now costs $89", by=WRITER)
+    preview = await thread.card("give the old value: 2", "Apply")
+    assert "Only an approver" in await preview.refusal("Keep approved", by=WRITER, near="stove")
+    await preview.click("Keep approved", near="stove")
+    await preview.shows("Keeps its approval")
+    await thread.apply(by=WRITER)
+    await team.teach("never say epic")
     await team.quiet()
-    assert card.thread.approvals() == [True]
+    assert [card.thread.approvals() for card in cards] == [[True], [False]]
+
+    stove = cards[0].thread.posts()[0]
+    await stove.fill("Edit", copy0="The kettle is $79.")
+    assert (await stove.shows("edited by")).marked == ["$79"]
 
 
-async def test_a_price_with_no_subject_marks_only_rows_that_name_none(team):
-    await team.teach("the price is now $14")
-    rows = ["Workshop tickets: the price is $120.", "A backpack, at a price of $80."]
-    cards = await imported(team, *rows, "Hello! The price is $12.")
-    assert [card.marked for card in cards] == [[], [], ["$12"]]
+async def test_a_preview_does_not_quote_a_post_from_a_private_place(team):
+    await team.teach(OLD)
+    dm = dm_channel(LEAD)
+    words = "post this on X tomorrow: Our secret bottle costs $49."
+    private = Thread(team.slack, dm, await team.slack.say(LEAD, dm, words))
+    await (await private.card(button="Approve")).click("Approve")
+    await private.card("Approved by")
+    thread = await team.mention(NEW)
+    assert "secret" not in (await thread.card(button="Apply")).text
+    await thread.apply()
+    await private.card("approve again")
+
+
+async def test_a_price_that_the_kit_never_held_reaches_only_rows_that_name_its_product(team):
+    await team.teach("our mug now costs $14")
+    cards = await imported(team, "A backpack, at a price of $80.", "Our mug: $12.")
+    assert [(card.marked, "Look first" in card.text) for card in cards] == [
+        ([], False),
+        (["$12"], False),
+    ]
+
+
+async def test_a_price_that_names_no_product_is_a_question_on_rows(team):
+    await team.teach("the price is now $20")
+    cards = await imported(team, "Hello! The price is $18.", "Hello!")
+    assert ["Is “$18” still right?" in card.text for card in cards] == [True, False]
 
 
 async def test_a_figure_that_another_fact_gives_keeps_its_approval_and_is_not_marked(team):
     await team.teach(OLD)
     await team.teach("remember: our backpack costs $49")
-    words = "The backpack costs $49, and fits our bottle."
+    words = "The backpack costs $49, and fits a laptop."
     approved = await team.approved(words)
     await team.teach(NEW)
     cards = await imported(team, words, "Our bottle costs $49.", "Just $49.")
-    assert [card.marked for card in cards] == [[], ["$49"], ["$49"]]
+    assert [card.marked for card in cards] == [[], ["$49"], []]
+    assert ["Look first" in card.text for card in cards] == [False, False, True]
     assert "Approved by" in approved.thread.posts()[0].text
 
 

@@ -119,9 +119,10 @@ async def test_corrections_change_only_their_target_and_each_can_be_undone(team)
     assert await kit(team) == [stove, kettle, ("voice", "formal")]
 
 
-@pytest.mark.parametrize("kit_says", ["The stove costs $79.", "The stove is red."])
-async def test_a_kettles_new_price_leaves_a_post_about_the_stove_approved(team, kit_says):
-    await team.teach(f"remember: The kettle costs $79. {kit_says}")
+async def test_a_kettles_new_price_leaves_a_post_about_the_kits_stove_approved(team):
+    facts = [{"quote": f"The {name} costs $79.", "product": name} for name in ("kettle", "stove")]
+    answers(team, "sorter", facts=facts)
+    await team.teach("remember: The kettle costs $79. The stove costs $79.")
     cards = []
     for thing in ("stove", "kettle"):
         team.model.script(Reply(f"Meet the {thing}. Yours for $79."), when=asked_of("creator"))

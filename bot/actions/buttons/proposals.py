@@ -30,3 +30,10 @@ async def turn_the_page(click: Click) -> None:
 async def keep_or_not(click: Click) -> None:
     press, keep = click.press, click.press.verb == "put_in"
     await deciding.keep_or_not(click.tx, press.subject, int(press.seen), click.by, keep=keep)
+
+
+@button("drop_approval")
+@button("keep_approval")
+async def keep_approval(click: Click) -> None:
+    press, keep = click.press, click.press.verb == "keep_approval"
+    await deciding.keep_approval(click.tx, press.subject, int(press.seen), click.by, keep=keep)

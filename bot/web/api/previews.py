@@ -88,7 +88,10 @@ async def _of_the_kit(reader: StoreReader, id: str) -> shapes.Preview | None:
         card=id,
         state="waiting" if proposal.state == "shown" else "cancelled",
         heading=heading,
-        lines=[f"{kit_proposal.group_of(e)}: {kit_proposal.in_words(e)}" for e in proposal.edits],
+        lines=[
+            *(f"{kit_proposal.group_of(e)}: {kit_proposal.in_words(e)}" for e in proposal.edits),
+            *map(kit_proposal.post_in_words, proposal.posts),
+        ],
         warning=kit_proposal.RECHECKED,
     )
 

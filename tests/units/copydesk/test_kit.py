@@ -29,7 +29,8 @@ from graph.prompts import PROMPTS
     ],
 )
 def test_a_change_outdates_what_a_brief_says(brief, taught, post, is_outdated):
-    olds = outdated_by(Entry("fact", taught), brief)
+    product = next((name for name in ("bottle", "kettle", "水壶") if name in taught), "")
+    olds = outdated_by(Entry("fact", taught, product), brief)
     assert any(stale_spans(post, old, taught) for old in olds) == is_outdated
 
 

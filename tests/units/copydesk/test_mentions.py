@@ -43,11 +43,7 @@ async def test_a_changed_price_finds_only_the_posts_that_could_give_it(store):
     await store.run(put, [f"Model {n} costs ${100 + n}." for n in range(50)] + ["Under $110!"])
     await store.run(put, ["From before the index."], is_listed=False)
     new = Entry("fact", "Model 7 costs $5.", "Model 7")
-    change = {
-        "added": [new],
-        "announced": [new],
-        "corrections": [("Model 7 costs $107.", new.text)],
-    }
+    change = {"added": [new], "corrections": [("Model 7 costs $107.", new.text)]}
     assert await found(store, **change) == {
         "Model 7 costs $107.",
         "Under $110!",
@@ -66,7 +62,7 @@ async def test_it_misses_no_post_that_reading_every_one_would_find(store, sheet)
             ids = await found(store, corrections=[(old, now)])
             missed = [p for p in posts if ids is not None and p not in ids]
             assert not [post for post in missed if stale_spans(post, old, now)], (old, now)
-        ids = await found(store, announced=[fact := Entry("fact", new)])
+        ids = await found(store, announced=[fact := Entry("fact", new, max(new.split(), key=len))])
         assert not [
             p for p in posts if ids is not None and p not in ids and [*outdated_by(fact, p)]
         ]
