@@ -8,7 +8,6 @@ from copydesk.access.visible_posts import VisiblePosts
 from copydesk.brands.belonging import brand_id_of
 from copydesk.posts.post import Post
 from copydesk.results.fetches import plan_fetches
-from copydesk.results.measurements import Figures, Measurement, Occasion
 from copydesk.store import Record, StoreReader, Transaction
 from copydesk.store.paging import scan_in_pages
 
@@ -32,15 +31,6 @@ class Published(Record):
 class Result(NamedTuple):
     post: Post
     published_at: datetime
-
-    @property
-    def figures(self) -> Figures:
-        """The latest. Each is None if the post was never measured."""
-        latest = self.post.live.latest
-        return latest.figures if latest else Figures()
-
-    def measured(self, occasion: Occasion) -> Measurement | None:
-        return self.post.live.measured(occasion)
 
 
 async def results_between(

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import takewhile
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
 from copydesk.access.visible_posts import VisiblePosts
+from copydesk.accounts.roster import Roster, roster_of
 from copydesk.calendar.slots import instant, slots
 from copydesk.posts.post import Post
 from copydesk.results.figures import Result
@@ -19,6 +21,8 @@ from copydesk.store.paging import scan_in_pages
 from scheduler.reports.records import Bar, Content, Gaps, Ranked, Report
 from scheduler.reports.suggestions import in_the_language_of, suggestions_for
 from scheduler.reports.weekly import SENT_AT
+
+Past = TypeVar("Past", Result, Scored)
 
 DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
 _LATELY = 4 * WEEK
@@ -50,10 +54,12 @@ async def content_of(store: Store, report: Report) -> Content:
     if len(order) < _FEWEST_RANKED <= len(new):
         order = sorted(new, key=lambda each: -each.engagement)
     shown = 0 if len(order) < _FEWEST_RANKED else 1 if report.is_weekly else 3
-    lately = [each for each in published if each.published_at >= until - _LATELY]
+    roster = await roster_of(store, report.place)
+    lately = _still_usable([r for r in published if r.published_at >= until - _LATELY], roster)
     gaps, unused = await _gaps(store, report, lately) if report.is_weekly else (None, [])
-    standing_out = order[:1] if known.sample >= _FEWEST_RANKED else []
-    suggestions = suggestions_for(known.effects, scored, standing_out, lately, gaps, unused)
+    standing_out = _still_usable(order[:1], roster) if known.sample >= _FEWEST_RANKED else []
+    usable = _still_usable(scored, roster)
+    suggestions = suggestions_for(known.effects, usable, standing_out, lately, gaps, unused)
     return Content(
         posted=sum(each.published_at >= since for each in published),
         others=Counter(_fate(post) for post in planned if post.state != "posted"),
@@ -68,6 +74,16 @@ async def content_of(store: Store, report: Report) -> Content:
         gaps=gaps,
         suggestions=await in_the_language_of([each.post for each in published], suggestions),
     )
+
+
+def _still_usable(results: Sequence[Past], roster: Roster) -> list[Past]:
+    """A posted post has its account as it was then. Advice needs it as it is now, if it is left."""
+    now = {account.id: roster.ref(account) for account in roster.accounts}
+    return [
+        each._replace(post=each.post.but(account=now[was.id])) if was else each
+        for each in results
+        if not (was := each.post.account) or was.id in now
+    ]
 
 
 def _start(report: Report, day: date) -> datetime:
@@ -146,11 +162,7 @@ async def _gaps(store: Store, report: Report, lately: Sequence[Result]) -> tuple
     taken, used = {_day(report, at) for at, _ in coming}, {place for _, place in coming}
     usual_days = {_day(report, each.published_at).weekday() for each in lately}
     days = [today + n * DAY for n in range(1, 7)]
-    accounts = {
-        post.place: post
-        for post, _ in lately
-        if post.place not in used and not (post.account and post.account.is_removed)
-    }
+    accounts = {post.place: post for post, _ in lately if post.place not in used}
     gaps = Gaps(
         days=[day for day in days if day.weekday() in usual_days and day not in taken],
         accounts=[post.where for post in accounts.values()],

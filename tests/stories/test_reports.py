@@ -15,6 +15,7 @@ from tests.conftest import on_every_store
 from tests.history import past_post, past_quarter, remember
 from tests.privacy import BOARD, SALES, add_channels, prompts_of
 from tests.standing import start_series
+from tests.stories.test_accounts import accounts_card, add
 from tests.team import START, Thread
 
 pytestmark = pytest.mark.slow
@@ -195,3 +196,16 @@ async def test_a_series_day_is_no_gap_before_it_is_drafted(team):
         in reports(team)[0].text
     )
     assert "Nothing for" not in reports(team)[0].text
+
+
+async def test_an_account_that_was_removed_is_no_gap_to_fill(team):
+    accounts = await add(await accounts_card(team), title="Maya", where="LinkedIn, by hand")
+    card = await team.approved(when="on LinkedIn in 5 minutes")
+    await team.pass_time(minutes=5)
+    await card.thread.reminders()[0].click("Posted")
+    await team.draft(when="on X on Tuesday at 9am")
+    assert not await accounts.fill("Edit", then="Remove it")
+    await team.pass_time(days=3)
+    (report,) = reports(team)
+    assert "1 of 1 planned post went out" in report.text
+    assert "LinkedIn" not in report.text

@@ -286,7 +286,7 @@ async def test_figures_and_notes_reach_the_wrap_up_the_exports_and_the_api(team)
 
     since, until = posts[0].at, posts[2].at
     listed = await results_between(team.store, WORKSPACE, since, until, shown_to=thread.id)
-    assert [result.figures.impressions for result in listed] == [1000, 200]
+    assert [result.post.live.latest.figures.impressions for result in listed] == [1000, 200]
 
 
 async def test_figures_that_are_pasted_as_a_note_are_led_to_the_form(team):
