@@ -34,13 +34,14 @@ class Budget:
         self._rate = rate
         self._tokens = float(rate.burst)
         self._counted_at = monotonic()
-        self._waiting: list[tuple[tuple[float, ...], int, asyncio.Future[None]]] = []
+        self._waiting: list[tuple[tuple[float, ...], int, bool, asyncio.Future[None]]] = []
         self._arrivals = count()
         self._timer: asyncio.TimerHandle | None = None
 
-    async def take(self, rank: tuple[float, ...]) -> None:
+    async def take(self, rank: tuple[float, ...], *, can_wait: bool = False) -> None:
+        """While all who wait can wait, half of the burst is kept for whoever comes next."""
         granted = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (rank, next(self._arrivals), granted))
+        heapq.heappush(self._waiting, (rank, next(self._arrivals), can_wait, granted))
         # Not at once: others who arrive in this same pass of the loop may outrank this one.
         self._grant_in(0)
         await granted
@@ -51,13 +52,17 @@ class Budget:
 
     def _grant(self) -> None:
         self._refill()
-        while self._waiting and self._tokens >= 1:
+        while self._waiting and self._tokens >= self._needed():
             *_, granted = heapq.heappop(self._waiting)
             if not granted.done():
                 self._tokens -= 1
                 granted.set_result(None)
         if self._waiting:
-            self._grant_in((1 - self._tokens) / self._rate.per_second)
+            self._grant_in((self._needed() - self._tokens) / self._rate.per_second)
+
+    def _needed(self) -> int:
+        all_can_wait = all(can_wait for _, _, can_wait, _ in self._waiting)
+        return 1 + self._rate.burst // 2 * all_can_wait
 
     def _grant_in(self, seconds: float) -> None:
         if self._timer:

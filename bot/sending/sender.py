@@ -145,7 +145,9 @@ class Sender:
     async def _within_rate_limit(self, method: Method, view: View) -> AsyncIterator[None]:
         """Waits for Slack's rate limit, and makes others wait if the call is throttled."""
         budget = self._budget(method, view)
-        await budget.take(rank(view))
+        # Work under way would use every update, and the answer to a person would wait for one.
+        is_progress = view.only_live_text or view.shows == "run"
+        await budget.take(rank(view), can_wait=method == "update" and is_progress)
         try:
             yield
         except Exception as error:
