@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated
 
 from langchain_core.tools import BaseTool, tool
+from pydantic import BaseModel, Field
 
 from copydesk.text.relevance import excerpt
 from copydesk.text.wording import shortened
@@ -18,6 +18,15 @@ PAGES_A_SEARCH = 2
 PASSAGE_CHARACTERS = 3000
 _FOR_A_SMALL_MODEL = 700
 _HITS_SHOWN = 5
+
+
+# Working these out from the functions would be done again for each search, and is slow.
+class _Address(BaseModel):
+    url: str = Field(description="Its address, exactly as listed.")
+
+
+class _Query(BaseModel):
+    query: str
 
 
 @dataclass
@@ -37,8 +46,8 @@ class Browser:
 
     @cached_property
     def read_page(self) -> BaseTool:
-        @tool
-        async def read_page(url: Annotated[str, "Its address, exactly as listed."]) -> str:
+        @tool(args_schema=_Address)
+        async def read_page(url: str) -> str:
             """Read a page that the search listed."""
             if url not in self.listed:
                 raise WebFailure("Only an address that the search listed can be read.")
@@ -54,7 +63,7 @@ class Browser:
     async def survey(self, search: str) -> None:
         """Reads the best hits. No model is given `web_search`, since people approve each search."""
 
-        @tool
+        @tool(args_schema=_Query)
         async def web_search(query: str) -> str:
             """Search the web."""
             hits = await self.services.search(query) if self.services.search else []

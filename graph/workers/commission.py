@@ -1,7 +1,8 @@
 """All that a creator and its reviewers are told about one post, planned or not."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from copydesk.access.visibility import draws_on_its_brand
@@ -56,6 +57,8 @@ class Commission:
     instruction: str = ""
     fixes: Sequence[Fix] = ()
     on_text: Callable[[str], None] = lambda _: None
+    # Set once the model has begun on its first draft.
+    is_under_way: asyncio.Event = field(default_factory=asyncio.Event)
 
     @classmethod
     async def new(cls, services: Services, order: Order) -> Self:

@@ -2,6 +2,8 @@
 
 import asyncio
 import re
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import START, StateGraph
@@ -25,6 +27,7 @@ from graph.workers.wishes import Wish, wishes_for
 
 MAX_REWRITES = 2
 _MARKS_SENT_BACK = 6
+_HEAD_START_SECONDS = 2
 _UNSPLIT = "This thread came back as one part. Ask for a rewrite, or split it with Edit."
 _UNWRITTEN = "This came back with no {}. Ask for that in a rewrite."
 _UNCOUNTED = "I could not check its length and hashtags against the brief."
@@ -80,7 +83,10 @@ async def _look_up(state: _Work, runtime: Runtime[Commission]) -> _Work:
 
 
 async def _read_wishes(state: _Work, runtime: Runtime[Commission]) -> _Work:
-    """Beside the first draft, whose writer reads the same brief."""
+    """Beside the first draft, but not before it, or it would take a place from a post's draft."""
+    # Not for long: after a restart the draft may be done already, and some models think first.
+    with suppress(TimeoutError):
+        await asyncio.wait_for(runtime.context.is_under_way.wait(), _HEAD_START_SECONDS)
     wishes = await wishes_for(runtime.context)
     return {"wishes": None if wishes is None else [wish.model_dump() for wish in wishes]}
 
@@ -90,7 +96,7 @@ async def _draft(
 ) -> Command[Literal["review", "finish"]]:
     job = runtime.context
     if not state["rounds"]:
-        draft = await write_copy(job, job.earlier, "", state["looked_up"])
+        draft = await _first_draft(job, state["looked_up"])
         return Command(goto="review", update={"draft": draft.model_dump(mode="json")})
     last = Round.model_validate(state["rounds"][-1])
     try:
@@ -101,6 +107,14 @@ async def _draft(
         # It stands by its words, so a person decides.
         return Command(goto="finish")
     return Command(goto="review", update={"draft": draft.model_dump(mode="json")})
+
+
+async def _first_draft(job: Commission, looked_up: str) -> Draft:
+    def on_text(text: str) -> None:
+        job.is_under_way.set()
+        job.on_text(text)
+
+    return await write_copy(replace(job, on_text=on_text), job.earlier, "", looked_up)
 
 
 async def _review(
@@ -121,12 +135,13 @@ async def _finish(state: _Work, runtime: Runtime[Commission]) -> _Work:
 async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
     """Every check reads each draft, so that one rewrite can meet them all."""
     earlier_notes = [note for one in state["rounds"] for note in one["notes"]]
-    verification, verdict = await asyncio.gather(
+    verification, verdict, by_code = await asyncio.gather(
         _verification(draft, job),
         review_draft(job, draft.words.laid_out, state["looked_up"], earlier_notes),
+        problems_in(draft, job),
     )
     draft = draft.but(verification=verification)
-    problems = await problems_in(draft, job)
+    problems = with_findings(by_code, draft.findings)
     marks = [problem for problem in problems if not _is_a_wanted_gap(problem, job)]
     misses, out_of_reach = _misses(job, draft, state["wishes"])
     blocking = sum(not mark.can_be_overridden for mark in marks)

@@ -47,6 +47,18 @@ async def test_a_missed_wish_goes_back_and_one_that_remains_is_shown(team):
     assert card.thread.posts()[0].copy == "Our cup is here at last.", "a small fix stays small"
 
 
+async def test_the_wishes_are_read_while_the_draft_is_written_and_not_before(team):
+    team.model.joins_tokens = False
+    team.model.script(draft := Hold(after_chunks=2), when=asked_of("creator"))
+    team.model.script(clerk := Hold(), when=asked_of("copy clerk"))
+    thread = await team.mention("one post on X about our smart bottle")
+    await clerk.reached()
+    assert team.requests("creator")
+    draft.release()
+    clerk.release()
+    await thread.card("*Post 1")
+
+
 async def test_a_networks_limit_outranks_a_wish_and_the_card_says_so(team):
     team.model.script(wishes(("8 tags", "hashtags", "exactly", 8)), when=asked_of("copy clerk"))
     team.model.script(Reply("Our mug. #a #b #c #d #e"), when=asked_of("creator"))

@@ -54,7 +54,8 @@ class Tracer:
             trace.run = known.but(parts=known.parts + 1)
             tx.put(trace.run)
 
-        await _attempt(self._store.run(begin))
+        # A reading waits for its trace, and may turn out to be a hold.
+        await _attempt(self._store.run_now(begin))
         token = current.set(trace)
         flushing = asyncio.create_task(self._keep_flushing(trace))
         try:
@@ -91,7 +92,7 @@ async def _save(store: Store, trace: Trace, change: Change | None = None) -> Non
             await change(tx)
 
     try:
-        await store.run(write)
+        await (store.run if change else store.run_now)(write)
     except BaseException:
         trace.unsaved |= taken
         raise
