@@ -24,8 +24,6 @@ __all__ = ["MAX_CHARACTERS", "MAX_FILE_BYTES", "read_document"]
 
 MARKDOWN = (".md", ".markdown")
 DELIMITED = (".csv", ".tsv")
-# Bulk that holds no facts: pictures embedded in Markdown, and a spreadsheet's unused rows.
-PADDING = re.compile(r"(?<=;base64,)[\w+/=]+|^[,;]+$", re.MULTILINE)
 
 
 def read_document(name: str, content: bytes) -> str:
@@ -65,7 +63,14 @@ def _read(suffix: str, content: bytes) -> str:
         text = decode(content)
     except Unreadable as error:
         raise damaged() if suffix in (".pdf", ".docx") else error from None
-    return _read_text(suffix, PADDING.sub("", cleaned(text)))
+    return _read_text(suffix, _without_padding(cleaned(text)))
+
+
+def _without_padding(text: str) -> str:
+    """Bulk that holds no facts: pictures embedded in Markdown, and a spreadsheet's unused rows."""
+    # A pattern that begins with fixed characters is found many times as fast.
+    text = re.sub(r";base64,[\w+/=]+", ";base64,", text)
+    return re.sub(r"(?m)\n[,;]+$", "\n", f"\n{text}")[1:]
 
 
 def _read_text(suffix: str, text: str) -> str:

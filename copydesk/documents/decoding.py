@@ -22,6 +22,8 @@ CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 INVISIBLE = re.compile(
     r"[\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
 )
+_PIECE = 100_000
+_SAFE_TO_CUT = re.compile(r"\n|[A-Za-z](?=[A-Za-z])")
 
 
 def decode(content: bytes, declared: str | None = None) -> str:
@@ -45,6 +47,15 @@ def best_match(content: bytes, declared: str | None = None) -> CharsetMatch:
 
 
 def cleaned(text: str) -> str:
+    """A piece at a time, because no other thread runs during one search."""
+    pieces, start = [], 0
+    while cut := _SAFE_TO_CUT.search(text, start + _PIECE):
+        pieces.append(text[start : cut.end()])
+        start = cut.end()
+    return "".join(map(_cleaned, [*pieces, text[start:]]))
+
+
+def _cleaned(text: str) -> str:
     text = re.sub(r"\r{1,2}\n|[\r\v\f\x85\u2028\u2029]", "\n", text)
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return unicodedata.normalize("NFC", INVISIBLE.sub("", CONTROLS.sub("", text)))

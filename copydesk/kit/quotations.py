@@ -1,6 +1,8 @@
 """Finds a model's quotation in its source. What is kept is then the source's own words."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 
@@ -10,6 +12,7 @@ TextRange = tuple[int, int]
 _PLAIN = str.maketrans("“”„«»‘’–—‑", '"""""\'\'---')
 _WRAPPERS = ('""', "''", "「」", "``")
 _BLOCK_QUOTE = re.compile(r"^>(?: |$)", re.M)
+_GAP = re.compile(r"(?:\s|(?<=\n)>)+")
 # Chinese and Japanese put no spaces between words.
 _LETTER = r"[[\w]--[_\p{Han}\p{Hiragana}\p{Katakana}]]"
 # So "$4" is not found in "$49" or "$4.99", nor "go" in "good".
@@ -23,12 +26,40 @@ def spans_of(quote: str, text: str) -> list[TextRange]:
     words = _unwrapped(_BLOCK_QUOTE.sub("", quote.translate(_PLAIN)).strip()).split()
     if not words:
         return []
-    pattern, plain = r"(?:\s|(?<=\n)>)+".join(map(re.escape, words)), text.translate(_PLAIN)
-    for flags in (re.NOFLAG, re.IGNORECASE):
-        found = [match.span() for match in re.finditer(pattern, plain, flags)]
+    plain = _straightened(text)
+    for case in (str, _lowered):
+        found = _places([case(word) for word in words], case(plain))
         if whole := [span for span in found if not any(_EDGE.match(plain, at) for at in span)]:
             return whole
     return []
+
+
+@lru_cache(maxsize=16)
+def _straightened(text: str) -> str:
+    return text.translate(_PLAIN)
+
+
+def _lowered(text: str) -> str:
+    """Each character keeps its position."""
+    return text.replace("İ", "i").lower().replace("ς", "σ").replace("ı", "i")
+
+
+def _places(words: list[str], text: str) -> Iterator[TextRange]:
+    """A pattern for each quotation would be slow to compile, and evict those of the checks."""
+    start = text.find(words[0])
+    while start >= 0:
+        end = start + len(words[0])
+        for word in words[1:]:
+            gap = _GAP.match(text, end)
+            # The gap may have taken the word's own ">".
+            at = text.find(word, max(end + 1, gap.end() - 1), gap.end() + len(word)) if gap else -1
+            if at < 0:
+                end = start + 1
+                break
+            end = at + len(word)
+        else:
+            yield start, end
+        start = text.find(words[0], end)
 
 
 def cut(quote: str, text: str) -> str | None:

@@ -4,11 +4,13 @@ import asyncio
 import math
 import random
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import datetime
+from functools import partial
 from itertools import count
+from time import monotonic
 from typing import Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakSet
 
@@ -32,9 +34,15 @@ from copydesk.store.watching import Watcher
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
+U = TypeVar("U")
 P = ParamSpec("P")
 
 MAX_CONFLICTS = 50
+# More records than this are parsed or written out on a thread, so that acks need not wait.
+MANY_RECORDS = 256
+# A long transaction rests between its reads, for the same reason.
+_WORK_SECONDS, _REST_SECONDS = 0.01, 0.002
+_LARGE_RECORD = 1_000_000
 # False where a person is waiting, who should hear at once that the store cannot be written.
 WAITS = ContextVar("waits", default=True)
 
@@ -47,6 +55,9 @@ class StoreReader:
 
     async def find(self, kind: type[R], id: str) -> R | None:
         row = await self._backend.read(Key(kind.table, id))
+        if row and len(row.json) > _LARGE_RECORD:
+            # Reading it and parsing it each take a while, so others get a turn between them.
+            await asyncio.sleep(_REST_SECONDS)
         return self._load(kind, row) if row else None
 
     async def get(self, kind: type[R], id: str) -> R:
@@ -66,7 +77,7 @@ class StoreReader:
         backwards: bool = False,
     ) -> list[R]:
         rows = await self._rows(IndexRange(kind.table, index, since, up_to), limit, backwards)
-        return [self._load(kind, row) for row in rows]
+        return await _each(partial(self._load, kind), rows)
 
     async def snapshot(self, kind: type[R], index: str) -> AsyncIterator[R]:
         """A long index as of one instant, with each record parsed only when its turn comes."""
@@ -97,8 +108,12 @@ class Transaction(StoreReader):
         self.now = now
         self.expected = Expected({}, {})
         self.written: dict[Key, Record | None] = {}
+        self._rested_at = monotonic()
 
     async def find(self, kind: type[R], id: str) -> R | None:
+        if monotonic() - self._rested_at > _WORK_SECONDS:
+            await asyncio.sleep(_REST_SECONDS)
+            self._rested_at = monotonic()
         key = Key(kind.table, id)
         if key in self.written:
             return cast(R | None, self.written[key])
@@ -258,13 +273,7 @@ class Store(StoreReader):
     async def _commit(self, tx: Transaction) -> None:
         if fence := FENCE.get():
             tx.expected.revisions[fence.key] = fence.revision
-        writes = [
-            Write(key, record.model_dump_json(), record.indexes())
-            if record
-            else Write(key, None, {})
-            for key, record in tx.written.items()
-        ]
-        await self._backend.commit(tx.expected, writes)
+        await self._backend.commit(tx.expected, await _each(_as_a_write, tx.written.items()))
         self._outage.end("The store can be written again.")
         by_table: dict[str, dict[str, Record | None]] = defaultdict(dict)
         for key, record in tx.written.items():
@@ -275,3 +284,17 @@ class Store(StoreReader):
     def _wake(self, table: str, written: Mapping[str, Record | None] | None = None) -> None:
         for watcher in self._watchers[table]:
             watcher.wake(written)
+
+
+def _as_a_write(written: tuple[Key, Record | None]) -> Write:
+    key, record = written
+    if not record:
+        return Write(key, None, {})
+    return Write(key, record.model_dump_json(), record.indexes())
+
+
+async def _each(convert: Callable[[T], U], items: Collection[T]) -> list[U]:
+    def convert_all() -> list[U]:
+        return [convert(item) for item in items]
+
+    return await asyncio.to_thread(convert_all) if len(items) > MANY_RECORDS else convert_all()

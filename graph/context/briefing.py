@@ -1,5 +1,6 @@
 """The brief, the kit and the thread's documents, as much of them as a prompt has room for."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,9 +52,22 @@ async def briefing_for(services: Services, thread: str, brief: str, focus: str =
     store = services.store
     entries = await with_pasted(store, thread, await entries_for(store, thread))
     brief = for_writers(brief, await store.get(Campaign, thread))
+    documents = [d for d in await thread_documents(store, thread) if not d.is_cited]
+    questions = _questions(await thread_plans(store, thread))
+    # Choosing from a full kit or a long document would hold up acks.
+    return await asyncio.to_thread(_fitted, services, brief, focus, entries, documents, questions)
+
+
+def _fitted(
+    services: Services,
+    brief: str,
+    focus: str,
+    entries: Sequence[Entry],
+    documents: Sequence[Document],
+    questions: str,
+) -> Briefing:
     topic = f"{brief} {focus}"
     facts = [entry for entry in entries if entry.kind == "fact"]
-    documents = [d for d in await thread_documents(store, thread) if not d.is_cited]
     material: dict[str, list[str]] = {"document": [document.text for document in documents]}
     for entry in entries:
         material.setdefault(entry.kind, []).append(entry.in_context)
@@ -72,7 +86,7 @@ async def briefing_for(services: Services, thread: str, brief: str, focus: str =
     undecided = [s for s in [*sentences(brief), *sorted(shown)] if _UNDECIDED.search(s)]
     return Briefing(
         brief=brief,
-        questions=_questions(await thread_plans(store, thread)),
+        questions=questions,
         facts="\n".join(filter(None, [known, *read])),
         undecided=" ".join(undecided)[:300],
         voice="\n".join(part("voice")),

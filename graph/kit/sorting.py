@@ -1,5 +1,6 @@
 """The model says which words are what. Code keeps only those that it finds in the text."""
 
+import asyncio
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -72,6 +73,10 @@ async def sort_part(asker: Asker, proposal: Proposal, part: Part) -> list[Edit]:
         headings=as_lines(part.headings),
         text=as_lines(part.text),
     )
+    return await asyncio.to_thread(_edits, reply, part, names)
+
+
+def _edits(reply: Sorted, part: Part, names: str) -> list[Edit]:
     found = list(filter(None, _verified(reply, part.text, names)))
     return [*_without_samples_as_facts(found, part), *_left_out(found, part.text)]
 

@@ -1,5 +1,6 @@
 """A subgraph that reads the plan's searches and the team's records in parallel, and cites them."""
 
+import asyncio
 import operator
 import re
 from collections.abc import Sequence
@@ -131,16 +132,21 @@ async def _findings(job: Assignment, browser: Browser, notes: Sequence[str] = ()
     findings = []
     for text, source in [(o.text, o.source) for o in analysis.findings[:3] if o.text]:
         page = pages[source - 1] if 0 < source <= len(pages) else None
-        if page and _says(page, text):
+        is_on_the_page = await asyncio.to_thread(_says, page, text) if page else False
+        if page and is_on_the_page:
             findings.append(Finding(text=shortened(text, 500), url=page.url))
             key = document_id(thread, page.url + page.text)
             cited = Document(
                 id=key, thread=thread, name=page.title, text=page.text, url=page.url, is_cited=True
             )
             await store.run(save_documents, cited)
-        elif not (trace(text, known).unsupported or _NAMES_A_SOURCE.search(text)):
+        elif await asyncio.to_thread(_needs_no_source, text, known):
             findings.append(Finding(text=shortened(text, 500)))
     return findings
+
+
+def _needs_no_source(finding: str, known: Sequence[Source]) -> bool:
+    return not (trace(finding, known).unsupported or _NAMES_A_SOURCE.search(finding))
 
 
 def _says(page: Page, finding: str) -> bool:

@@ -1,5 +1,6 @@
 """Sorts a sheet's rows into new posts, posts that are already here, and updates to them."""
 
+import asyncio
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -22,6 +23,8 @@ from scheduler.files.updates import HOST, Update, row_of, update_for
 
 # An id goes into buttons, so one from a file is kept only if it could be ours.
 _OUR_ID = re.compile(r"[\w.:-]{1,100}", re.ASCII)
+# The posts that count here, the ids of the others, and those that a file could correct.
+_Seen = tuple[dict[str, Post], set[str], dict[str, Earlier]]
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Comparison:
     rows: dict[str, Row] = field(default_factory=dict)
 
     def origins(self, file: str, name: str) -> list[Origin]:
+        """Blocking."""
         return [Origin(id=id, file=file, name=name, row=row) for id, row in self.rows.items()]
 
     def add(self, row: Row, post: Post, before: Row, now: datetime) -> None:
@@ -64,10 +68,16 @@ async def compare(
     as_new: bool = False,
 ) -> Comparison:
     """A post that may not be shown in the thread does not count, or a file could test for it."""
-    posts, hidden, earlier = await _seen_from(reader, thread, name)
+    seen = await _seen_from(reader, thread, name)
     # The command line's posts have no brand, and so no accounts, until a thread takes them.
     roster = await roster_of(reader, thread) if reader and thread != NOWHERE else Roster()
-    found = Comparison()
+    return await asyncio.to_thread(_sorted_out, sheet, name, now, thread, seen, roster, as_new)
+
+
+def _sorted_out(
+    sheet: Sheet, name: str, now: datetime, thread: str, seen: _Seen, roster: Roster, as_new: bool
+) -> Comparison:
+    found, (posts, hidden, earlier) = Comparison(), seen
     by_key = {old.origin.row.key: old for old in earlier.values()}
     present = {post_key(p.network, p.title, p.text, p.at): p for p in posts.values()}
     rest, unchanged, used = [], [], set()
@@ -111,10 +121,7 @@ async def compare(
     return found
 
 
-async def _seen_from(
-    reader: StoreReader | None, thread: str, name: str
-) -> tuple[dict[str, Post], set[str], dict[str, Earlier]]:
-    """The posts that count here, the ids of the others, and those that a file could correct."""
+async def _seen_from(reader: StoreReader | None, thread: str, name: str) -> _Seen:
     if not reader:
         return {}, set(), {}
     posts, hidden, earlier = {}, set(), {}

@@ -95,7 +95,7 @@ async def accept(tx: Transaction, id: str, seen: str, by: Member) -> list[str]:
     await _save_updates(tx, found.updates, [u.applied(by, tx.now) for u in found.updates])
     if found.new:
         await place(tx, found.new, file.thread, by)
-    for origin in found.origins(file.id, file.name):
+    for origin in await asyncio.to_thread(found.origins, file.id, file.name):
         tx.put(origin)
     await _close(tx, file.but(added=len(found.new), updated=len(found.updates)), by)
     return []

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from copydesk.checks.claims import phrases
-from copydesk.checks.claims.text import REACH, before, blank, has_chinese, is_denied, words
+from copydesk.checks.claims.text import (
+    REACH,
+    before,
+    blank,
+    has_chinese,
+    is_denied,
+    matches_in,
+    words,
+)
 
 _GRADED = frozenset({"best", "largest", "fastest", "lightest"})
 _BREAK = re.compile(r"[.!?:,;\n。，—]")
@@ -26,12 +34,12 @@ class Boast(NamedTuple):
 def boasts(text: str) -> Iterator[Boast]:
     languages = (0, 1) if has_chinese(text) else (0,)
     # A superlative that names its field is a boast, however idiomatic its words.
-    scoped = {match.start("word") for match in re.finditer(phrases.SCOPED, text)}
-    idioms = (match.span() for match in re.finditer(phrases.IDIOMS, text))
+    scoped = {match.start("word") for match in matches_in(text, phrases.SCOPED)}
+    idioms = (match.span() for match in matches_in(text, phrases.IDIOMS))
     rest = blank(text, (span for span in idioms if scoped.isdisjoint(range(*span))))
     for name, patterns in [*phrases.ABSOLUTES.items(), ("", phrases.SUPERLATIVE)]:
         for language in languages:
-            matches = list(re.finditer(patterns[language], rest))
+            matches = list(matches_in(rest, patterns[language]))
             for match in matches:
                 start, end = match.span()
                 plain_word = not name and re.fullmatch(phrases.NOT_SUPERLATIVES, match[0])
@@ -86,7 +94,7 @@ def implied(text: str) -> Iterator[Boast]:
         if word[0] not in phrases.ABSOLUTES and not is_denied(text, word.start()):
             yield Boast(*word.span(), word[0].replace("-", " "), wide=False)
     for name, pattern in phrases.IMPLIED.items():
-        match = re.search(pattern, text)
+        match = next(matches_in(text, pattern), None)
         if match and not is_denied(text, match.start()):
             yield Boast(*match.span(), name, wide=False)
 

@@ -4,7 +4,9 @@ import re
 from bisect import bisect_right
 from datetime import date
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from copydesk.checks.claims import dates, voices
 from copydesk.checks.claims.addresses import Address, addresses
@@ -35,6 +37,7 @@ _IN_OWN_VOICE = re.compile(
 _DEED = re.compile(r"\b(?:[A-Z][a-z]{1,20}(?<!s)(?<!We)(?<![eo]st)|s?he) (?:has )?([a-z]{2,15})")
 # "Groups are capped at 12" counts people without saying so.
 _CAPPED, _HEADS = words("cap capacity group class cohort"), words("people students")
+_BEING_READ: "WeakValueDictionary[str, Lock]" = WeakValueDictionary()
 
 
 class Stated(NamedTuple):
@@ -66,6 +69,13 @@ def without_names(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def facts_in(original: str, today: date | None) -> Facts:
+    """A campaign's posts are checked side by side. The first reads a source, and the rest wait."""
+    with _BEING_READ.setdefault(original, Lock()):
+        return _read(original, today)
+
+
+@lru_cache(maxsize=64)
+def _read(original: str, today: date | None) -> Facts:
     folded = fold(original)
     unstated = list(non_facts(folded))
     text = blank(folded, unstated)

@@ -4,6 +4,7 @@ import re
 
 from copydesk.checks.claims import numerals, units
 from copydesk.checks.claims.records import Figure
+from copydesk.checks.claims.text import matches_in
 
 _SAVING = frozenset({"#saving"})
 _SET_PHRASE = re.compile(
@@ -45,7 +46,7 @@ _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5}
 
 
 def set_phrases(text: str) -> list[Figure]:
-    return [_figure(match) for match in _SET_PHRASE.finditer(text)]
+    return [_figure(match) for match in matches_in(text, _SET_PHRASE)]
 
 
 def _figure(match: re.Match[str]) -> Figure:

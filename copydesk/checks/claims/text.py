@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from copydesk.checks.claims.records import Span
@@ -12,6 +12,7 @@ BLANK = "\x00"
 DATE_MARK = "\x01"  # stands where a date was, so that a weekday beside it is not read alone
 # No pattern looks further than this from a claim, so the work grows in step with the text.
 REACH = 90
+_WINDOW, _OVERLAP = 10_000, 1000
 
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord(fancy): ord(plain)
@@ -46,7 +47,22 @@ def fold(text: str) -> str:
     return text.replace("İ", "i").lower().translate(_PLAIN)
 
 
+def matches_in(text: str, pattern: str | re.Pattern[str]) -> Iterator[re.Match[str]]:
+    """As `finditer`, but a window at a time, because no other thread runs during one search."""
+    compiled, start = re.compile(pattern), 0
+    while start < len(text):
+        edge = end = start + _WINDOW
+        for match in compiled.finditer(text, start, edge + _OVERLAP):
+            if match.start() >= edge:
+                break
+            end = max(edge, match.end())
+            yield match
+        start = end
+
+
 def blank(text: str, spans: Iterable[Span], mark: str = BLANK) -> str:
+    if not (spans := list(spans)):
+        return text
     chars = list(text)
     for start, end in spans:
         chars[start:end] = mark * (end - start)

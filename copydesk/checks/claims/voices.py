@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from copydesk.checks.claims.records import Span
-from copydesk.checks.claims.text import before, fold, has_chinese
+from copydesk.checks.claims.text import before, fold, has_chinese, matches_in
 
 _QUOTED = re.compile(
     r'"([^"\n]{2,400})"|“([^“”]{2,400})”|「([^「」]{2,400})」'
@@ -179,11 +179,12 @@ def quotations(original: str) -> Iterator[Quotation]:
 
 
 def hearsay(text: str) -> list[Span]:
-    return [match.span() for match in _HEARSAY.finditer(text)]
+    return [match.span() for match in matches_in(text, _HEARSAY)]
 
 
 def experiences(text: str) -> list[Span]:
-    return [m.span() for m in _EXPERIENCE.finditer(text) if not _is_imagined(text, *m.span())]
+    found = (match.span() for match in matches_in(text, _EXPERIENCE))
+    return [span for span in found if not _is_imagined(text, *span)]
 
 
 def _is_imagined(text: str, start: int, end: int) -> bool:

@@ -14,6 +14,7 @@ from copydesk.store.leases import seize_lease
 from copydesk.store.opening import open_store
 from copydesk.store.redis_connections import connect
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
+from copydesk.store.transactions import MANY_RECORDS
 from tests.conftest import on_every_store, on_redis
 
 
@@ -176,3 +177,16 @@ async def test_a_scan_backwards_begins_at_the_end(store, limit):
     forwards = await store.scan(Tally, "odd", up_to=3)
     found = await store.scan(Tally, "odd", up_to=3, limit=limit, backwards=True)
     assert found == forwards[::-1][:limit]
+
+
+@on_every_store
+async def test_many_records_are_committed_and_read_as_a_few_are(store):
+    ids = [f"{number:04}" for number in range(MANY_RECORDS + 1)]
+    await store.run(add, *ids)
+
+    async def add_two(tx):
+        for tally in await tx.scan(Tally, "odd"):
+            tx.put(tally.but(count=tally.count + 2))
+
+    await store.run(add_two)
+    assert await store.scan(Tally, "odd") == [Tally(id=id, count=3) for id in ids]
