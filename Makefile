@@ -54,7 +54,7 @@ screenshots: .venv/dev.done .venv/local.done
 	$(BIN)/python -m docs.screenshots
 
 # Speed, cost and scale, beside the peers. About an hour. Choose with: make bench ARGS=campaign
-bench: .venv/base.done .bench/peers.done
+bench: .venv/dev.done .bench/peers.done
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 .bench/peers.done: benchmarks/speed/peers.txt

@@ -6,17 +6,21 @@ import sys
 import time
 import traceback
 
-from benchmarks.speed import brakes, campaign, idle, load, scheduled
+from benchmarks.speed import blocks, brakes, campaign, facts, follow_ups, idle, load, scheduled
 from benchmarks.speed.report import HEADING
 
 MEASURES = {
     "campaign": campaign.campaign,
+    "defaults": campaign.defaults,
     "tokens": campaign.tokens,
     "crowd": load.crowd,
     "reply": idle.reply,
+    "follow-up": follow_ups.follow_up,
     "reminders": scheduled.reminders,
     "startup": scheduled.startup,
     "pause": brakes.pause,
+    "facts": facts.facts,
+    "blocks": blocks.blocks,
     "overdue": brakes.overdue,
     "flood": load.flood,
     "cli": idle.cli,

@@ -1,16 +1,16 @@
-"""A large calendar under strain: a pause beside a change to the kit, and a start after downtime."""
+"""A large calendar under strain: brakes beside many campaigns, and a start after downtime."""
 
 import asyncio
 import time
 from datetime import date
 
-from benchmarks.speed.report import Row, repeated
+from benchmarks.speed.load import start_together
+from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import DAY, put, scheduled_post
 from copydesk.brands.brand import WORKSPACE
 from copydesk.campaigns.campaign import Campaign
 from copydesk.kit.entries import Entry
-from copydesk.kit.history import KitChange, last_change
 from copydesk.kit.mentions import index_mentions
 from copydesk.kit.records import Kit
 from copydesk.posts.post import Post
@@ -18,16 +18,19 @@ from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
 from sandbox.slack import LEAD
 from scheduler.pauses.pausing import current_pause
-
-LESSONS = ("remember: our lid weighs 30 grams", "model 7 now costs $5")
+from scheduler.pauses.pending_brakes import PendingBrake
+from tests.team import Thread
 
 
 def fact(n):
     return f"Model {n} costs ${100 + n}."
 
 
-async def seed(rig, count, facts, first_at):
-    """Campaigns of ten approved posts, each of which rests on a fact."""
+async def seed(rig, count, facts, first_at, quoted=None):
+    """Campaigns of ten approved posts, each of which rests on a fact.
+
+    `quoted` gives the number of the fact for each post. Without it, they take the facts in turn.
+    """
     pairs, others = [], []
     for n in range(count):
         channel = CHANNELS[n // 10 % len(CHANNELS)]
@@ -36,7 +39,7 @@ async def seed(rig, count, facts, first_at):
             card = rig.slack.said_earlier(channel, thread_ts=root)
             others.append(Campaign(id=f"{channel}:{root}", asker=LEAD, briefed_on=date(2027, 1, 1)))
         post, view = scheduled_post(others[-1].id, n % 10 + 1, first_at + n, card)
-        said = fact(n % facts)
+        said = fact(quoted[n] if quoted else n % facts)
         checks = post.checks.but(rests_on=[said])
         pairs.append((post.but(text=f"Cold drinks to go. {said}", checks=checks), view))
     entries = [Entry("fact", fact(n), number=n + 1) for n in range(facts)]
@@ -49,6 +52,7 @@ async def seed(rig, count, facts, first_at):
 
     async with open_sqlite(rig.folder) as backend:
         await Store(backend).run(put_all)
+    return [post for post, _ in pairs]
 
 
 async def timed_pause(rig):
@@ -64,40 +68,49 @@ async def timed_pause(rig):
     return seconds
 
 
+async def timed_hold(rig, post):
+    """Seconds until Slack has its ack, until the hold is stored, and in the reader's call."""
+    thread, text = Thread(rig.slack, *post.thread.split(":")), f"hold post {post.number}"
+
+    async def is_held():
+        return (await rig.store.get(Post, post.id)).hold
+
+    async def is_waiting_or_held():
+        return await rig.store.find(PendingBrake, f"{thread.channel}:{ts}") or await is_held()
+
+    ts = await thread.say(text)
+    await rig.until(is_waiting_or_held, every=0.01)
+    stopped = time.time() - float(ts)
+    await rig.until(is_held, every=0.01)
+    return stopped, time.time() - float(ts), rig.model.reading_of(text, float(ts)).seconds
+
+
 @repeated
 async def pause(options):
-    posts, facts = options.scaled(10_000), options.scaled(3000) - len(LESSONS)
+    count, campaigns = options.scaled(10_000), options.scaled(50)
     async with open_rig() as rig:
-        await seed(rig, posts, facts, time.time() + 30 * DAY)
-        async with rig.serving():
-            waits, sweeps = [], []
-            for lesson in LESSONS:
-                # With this many approved posts, a lesson is previewed first.
-                preview = await (await rig.mention(lesson)).card(button="Apply")
-                began, before = time.time(), await last_change(rig.store)
-                await preview.click("Apply")
-                while True:
-                    waits.append(await timed_pause(rig))
-                    await asyncio.sleep(1)
-                    is_applied = await last_change(rig.store) > before
-                    if is_applied and not await rig.store.count(KitChange, "open"):
-                        break
-                sweeps.append(time.time() - began)
-    size = f"{posts:,} open posts and {facts + len(LESSONS):,} facts"
-    yield Row(
-        f"A pause applied while the kit changes, worst, with {size}",
-        [max(waits)],
-        "{:.2f} s",
-        "under",
-        1,
-    )
-    yield Row("… the slowest ack meanwhile", [max(rig.slack.ack_seconds)], "{:.2f} s", "under", 3)
-    yield Row("… every post rechecked after a new fact", sweeps[:1], "{:.0f} s")
-    yield Row(
-        "… the few that give a changed price, with the kit read for the first time",
-        sweeps[1:],
-        "{:.0f} s",
-    )
+        posts = await seed(rig, count, 10, time.time() + 30 * DAY)
+        async with rig.serving(reads_pages=True):
+            threads = await start_together(rig, campaigns)
+            ending = asyncio.gather(*map(rig.ended, threads))
+            pauses, holds = [], []
+            # Each in another thread, and with another number than the few before it.
+            for post in posts[::11]:
+                holds.append(asyncio.create_task(timed_hold(rig, post)))
+                pauses.append(await timed_pause(rig))
+                if (await asyncio.wait([ending], timeout=0.6))[0]:
+                    break
+            await ending
+            stopped, held, read = zip(*await asyncio.gather(*holds), strict=True)
+    size = f"with {campaigns} campaigns running and {count:,} open posts"
+    beyond = [whole - call for whole, call in zip(held, read, strict=True)]
+    for name, values, *target in (
+        (f"A pause applied, p99 of {len(pauses)}, {size}", pauses, "under", 1),
+        (f"A hold applied meanwhile, p99 of {len(held)}", held, "under", 1),
+        ("… less the reader's call", beyond),
+        ("… until its posts wait for that reading", stopped),
+    ):
+        yield Row(name, [percentile(values, 99)], "{:.2f} s", *target)
 
 
 @repeated

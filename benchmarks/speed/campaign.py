@@ -9,12 +9,13 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from benchmarks.speed import timeline, work
+from benchmarks.speed import caching, timeline, work
 from benchmarks.speed.report import Row, percentile, repeated
 from benchmarks.speed.rig import KEPT, ROOT, open_rig
 from copydesk.posts.post import Post
 from tests.team import texts_in
 
+DEFAULTS = {"COPYDESK_DRAFTS": "3", "COPYDESK_VERIFY": "true"}
 PEERS_PYTHON = KEPT / "peers" / "bin" / "python"
 QUIET = {
     "CREWAI_DISABLE_TELEMETRY": "true",
@@ -33,6 +34,8 @@ class Run:
     began: float
     seconds: float
     calls: list
+    # With those that read the brief and made the plan.
+    every_call: list = ()
     live_age: float = 0
 
     @property
@@ -47,8 +50,8 @@ def require_fixed_work(calls, posts):
         raise RuntimeError(f"The calls were {dict(made)}, but the fixed work is {dict(fixed)}.")
 
 
-async def ours(posts, haste=1):
-    async with open_rig(haste) as rig, rig.serving(reads_pages=True):
+async def ours(posts, haste=1, **settings):
+    async with open_rig(haste) as rig, rig.serving(reads_pages=True, **settings):
         thread = await rig.mention(work.brief(posts))
         await thread.plan()
         plan, planning = await rig.plan(thread), len(rig.model.calls)
@@ -61,9 +64,11 @@ async def ours(posts, haste=1):
         seconds = time.time() - began
         await rig.ended(thread)
         calls = rig.model.calls[planning:]
+        if settings:
+            return Run(began, seconds, calls, rig.model.calls)
         require_fixed_work(calls, posts)
         ages = live_ages(calls, rig.slack.timed_calls, began) if haste == 1 else [0]
-        return Run(began, seconds, calls, percentile(ages, 95))
+        return Run(began, seconds, calls, rig.model.calls, percentile(ages, 95))
 
 
 def live_ages(calls, slack_calls, began):
@@ -104,6 +109,26 @@ def middle_of(runs):
     return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
+def token_rows(name, runs):
+    calls = [run.every_call for run in runs]
+    yield Row(name, [sum(map(caching.tokens_in, each)) for each in calls], "{:,.0f}")
+    for words, waits in (
+        ("… the share that a provider can cache", False),
+        ("… if a prompt is cached only once its reply has begun", True),
+    ):
+        yield Row(words, [caching.cached_share(each, waits=waits) for each in calls], "{:.0%}")
+
+
+async def defaults(options):
+    """More work than the peers do: rough drafts before each post, and the verifier."""
+    posts = options.scaled(10)
+    runs = [await ours(posts, **DEFAULTS) for _ in range(options.runs)]
+    name = f"{posts} posts with three rough drafts and the verifier, to the last draft stored"
+    yield Row(name, [run.seconds for run in runs], "{:.2f} s")
+    for row in token_rows(f"… prompt tokens, in {len(runs[0].every_call)} calls", runs):
+        yield row
+
+
 async def campaign(options):
     posts = options.scaled(10)
     runs = [await ours(posts) for _ in range(options.runs)]
@@ -114,6 +139,8 @@ async def campaign(options):
     ratios = [s / path for s in seconds]
     yield Row(f"… over its critical path of {path:.2f} s", ratios, "{:.3f}", "at most", 1.1)
     yield Row("Age of the live text, p95", [run.live_age for run in runs], "{:.2f} s", "under", 3)
+    for row in token_rows("Prompt tokens, from the brief to the set's review", runs):
+        yield row
     if options.no_peers:
         return
 

@@ -18,6 +18,7 @@ _SHAPES = {
     "analyzer": json.dumps({"findings": [{"text": "$", "source": 1}] * 3}),
     "planner": '{"reason": "$", "weekdays": ["Mon", "Wed", "Fri"], "hour": 10}',
     "creator": "$ $ $\n\n$ $ $\n\n$ $",
+    "drafter": "\n\n".join(["$ $ $\n\n$ $ $\n\n$ $"] * 5),
     "reviewer": '{"verdict": "approve", "objections": [{"kind": "prose", "reason": "$"}]}',
     "set reviewer": '{"summary": "$", "notes": []}',
 }
@@ -27,9 +28,17 @@ _SHAPES = {
 class Call:
     role: str
     prompt_tokens: int
+    # All that a provider would read, in its order: the tools, the schema and the messages.
+    prompt: str
     pieces: list[str]
+    asked: float
     began: float = field(default_factory=time.time)
     sent: list[float] = field(default_factory=list)
+
+    @property
+    def seconds(self):
+        """With any wait for one of the model's places."""
+        return self.sent[-1] - self.asked
 
     def time_of(self, words):
         """When these words had been written, if they are in the reply."""
@@ -40,6 +49,11 @@ class Call:
         return None
 
 
+def _whole_prompt(request):
+    shapes = [json.dumps(shape) for shape in (request.body.get("tools"), request.schema) if shape]
+    return "\n".join([*shapes, *(message["content"] for message in request.messages)])
+
+
 class FixedModel:
     def __init__(self, haste=1):
         self.calls = []
@@ -48,13 +62,19 @@ class FixedModel:
         self._slots = asyncio.Semaphore(work.AT_ONCE)
         self._random = Random(0)
 
+    def reading_of(self, message, since):
+        readings = (call for call in self.calls if call.role == "reader" and call.asked >= since)
+        return next(call for call in readings if call.prompt.endswith(message))
+
     async def generate(self, request):
+        asked = time.time()
         async with self.gate:
             pass
         async with self._slots:
             # CrewAI puts words of its own before the system prompt.
             role = re.search(r"You are the ([a-z ]+?) of ", request.messages[0]["content"])[1]
-            call = Call(role, prompt_tokens(request), self._pieces(role, request))
+            pieces = self._pieces(role, request)
+            call = Call(role, prompt_tokens(request), _whole_prompt(request), pieces, asked)
             self.calls.append(call)
             for position, piece in enumerate(call.pieces):
                 due = work.FIRST_TOKEN_SECONDS + position / work.TOKENS_PER_SECOND

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import re
 import sys
 import time
@@ -12,9 +13,13 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed import work
 from benchmarks.speed.model import FixedModel
+from bot.inbox.arrivals import Arrival
 from bot.sending.render import Renderer
 from bot.slack.manifest import EVENTS, FEATURES, SCOPES
+from copydesk.campaigns.campaign import Turn
 from copydesk.campaigns.plans import Plan
+from copydesk.kit.history import KitChange
+from copydesk.kit.proposals import Proposal
 from copydesk.outbox.views import View
 from copydesk.store import Store
 from copydesk.store.sqlite import open_sqlite
@@ -83,7 +88,7 @@ class Rig:
             raise RuntimeError(said[said.index("Traceback") :][:5000])
 
     @asynccontextmanager
-    async def serving(self, reads_pages=False):
+    async def serving(self, reads_pages=False, **more):
         command = [sys.executable, "-m", "benchmarks.speed.launcher"] if reads_pages else [COPYDESK]
         settings = {
             "PYTHONPATH": str(ROOT),
@@ -93,8 +98,9 @@ class Rig:
             "OPENAI_BASE_URL": self.model_url,
             "SEARXNG_URL": self.web.url,
             "COPYDESK_MODEL": "bench",
-            # The peers have no such step, and all must do the same work.
+            # The peers have no such steps, and all must do the same work.
             "COPYDESK_VERIFY": "false",
+            "COPYDESK_DRAFTS": "1",
             "COPYDESK_MODEL_CONCURRENCY": str(work.AT_ONCE),
             "COPYDESK_CAMPAIGNS_PER_HOUR": "0",
             "COPYDESK_MESSAGES_PER_HOUR": "0",
@@ -103,7 +109,7 @@ class Rig:
             "COPYDESK_DATA_DIR": str(self.folder),
         }
         began = time.time()
-        async with self.process(*command, "serve", **settings) as self.bot:
+        async with self.process(*command, "serve", **settings | more) as self.bot:
             await self.slack.until(lambda: self.slack.connections, timeout=90)
             self.start_up_seconds = time.time() - began
             async with open_sqlite(self.folder) as backend:
@@ -127,6 +133,23 @@ class Rig:
                     raise RuntimeError("Copydesk ended early.")
                 await asyncio.sleep(every)
         return value
+
+    async def quiet(self):
+        """Waits until Copydesk has nothing left to do, and has shown all of it."""
+        queues = (Arrival, "open"), (Turn, "open"), (Proposal, "open"), (KitChange, "open")
+
+        async def is_idle():
+            if self.slack.unacked:
+                return False
+            # Twice, as work may pass from a later queue to an earlier one between two counts.
+            return not any([await self.store.count(*q) for q in (*queues, (View, "changed")) * 2])
+
+        await asyncio.sleep(0.25)
+        await self.until(is_idle)
+
+    def processor_seconds(self):
+        fields = Path(f"/proc/{self.bot.pid}/stat").read_text().split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
     async def plan(self, thread):
         return await self.until(lambda: self.store.find(Plan, f"{thread.id}:p1"))

@@ -11,7 +11,16 @@ AT_ONCE = 16
 FIRST_TOKEN_SECONDS = 0.5
 TOKENS_PER_SECOND = 50
 RESEARCH_PARTS = 3
-_TOKENS = {"analyzer": 200, "creator": 150, "copy clerk": 10, "reviewer": 50, "set reviewer": 100}
+_TOKENS = {
+    "analyzer": 200,
+    "creator": 150,
+    "copy clerk": 10,
+    "reviewer": 50,
+    "set reviewer": 100,
+    # Only under the default settings. A drafter writes five posts in a call.
+    "drafter": 750,
+    "verifier": 150,
+}
 
 WORDS = (
     "water", "bottle", "steel", "cold", "desk", "walk", "trail", "carry", "sip", "fresh", "lid",
