@@ -35,13 +35,14 @@ class Channels:
         self._client = client
         self._pace = pace
         self._budget = Budget(pace.tier_4)
+        self._looks = Budget(pace.tier_3)
         self._trouble = ""
         self._confirmed_at: dict[str, float] = {}
         self._wanted: asyncio.Queue[str] = asyncio.Queue()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            group.create_task(self._look_when_wanted(KeyedTasks(group, self._ask_about)))
+            group.create_task(self._look_when_wanted(KeyedTasks(group, self._look_in_turn)))
             while True:
                 wait = await self.list_all()
                 await asyncio.sleep(wait)
@@ -116,6 +117,12 @@ class Channels:
     async def _look_when_wanted(self, looks: KeyedTasks) -> None:
         while True:
             looks.start(await self._wanted.get())
+
+    async def _look_in_turn(self, id: str) -> None:
+        """Every message asks for a look, and Slack allows fewer looks than messages."""
+        if not is_in_a_dm(id):
+            await self._looks.take(())
+            await self._ask_about(id)
 
     async def _refresh_members(self, id: str) -> None:
         members = None

@@ -134,3 +134,10 @@ async def test_a_refusal_names_the_file_that_could_not_be_read(team):
     await team.quiet()
     (reply,) = thread.cards()
     assert "specs.pdf" in reply.text
+
+
+async def test_many_messages_do_not_ask_about_their_channel_past_slacks_limit(team):
+    await team.start(QUICK._replace(tier_3=Rate(per_second=0.0001, burst=2)))
+    for _ in range(5):
+        await (await team.mention("help")).card()
+    assert [call.method for call in team.slack.calls].count("conversations.info") == 2
