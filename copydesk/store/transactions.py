@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapp
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from time import monotonic
 from typing import Concatenate, ParamSpec, TypeVar, cast
@@ -42,7 +42,8 @@ MAX_CONFLICTS = 50
 MANY_RECORDS = 256
 # A long transaction rests between its reads, for the same reason.
 _WORK_SECONDS, _REST_SECONDS = 0.01, 0.002
-_LARGE_RECORD = 1_000_000
+# In characters of JSON.
+_SLOW_TO_PARSE, _LARGE_RECORD = 50_000, 2_000_000
 # False where a person is waiting, who should hear at once that the store cannot be written.
 WAITS = ContextVar("waits", default=True)
 
@@ -93,7 +94,8 @@ class StoreReader:
         return await self._backend.scan(index_range, limit, backwards=backwards)
 
     def _load(self, kind: type[R], row: Row) -> R:
-        return kind.model_validate_json(row.json)
+        is_worth_keeping = _SLOW_TO_PARSE < len(row.json) <= _LARGE_RECORD
+        return cast(R, (_parsed_once if is_worth_keeping else _parsed)(kind, row.json))
 
 
 class Transaction(StoreReader):
@@ -284,6 +286,14 @@ class Store(StoreReader):
     def _wake(self, table: str, written: Mapping[str, Record | None] | None = None) -> None:
         for watcher in self._watchers[table]:
             watcher.wake(written)
+
+
+def _parsed(kind: type[Record], json: str) -> Record:
+    return kind.model_validate_json(json)
+
+
+# A full brand kit is read several times for each post. Records are frozen, so one copy serves all.
+_parsed_once = lru_cache(maxsize=8)(_parsed)
 
 
 def _as_a_write(written: tuple[Key, Record | None]) -> Write:
