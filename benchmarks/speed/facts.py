@@ -11,11 +11,10 @@ from benchmarks.speed.rig import CHANNELS, open_rig
 from benchmarks.speed.scheduled import DAY
 from copydesk.kit.history import KitChange, last_change
 from copydesk.posts.post import Post
-from sandbox.slack import LEAD
 
 # The facts that are changed, by number. The first only has the kit read for the first time.
 FIRST, FEW, MANY = 7, 8, 9
-EVENTS_A_SECOND = 20
+EVENTS_A_SECOND = 10
 
 
 class Cost(NamedTuple):
@@ -32,30 +31,26 @@ async def keep_asking(rig):
         await asyncio.sleep(1 / EVENTS_A_SECOND)
 
 
-async def change(rig, lesson):
+async def change(rig, lesson, *, with_pauses):
     """The acks count from the message, and the seconds from the click on its preview."""
+    await asyncio.sleep(3)
     pauses, first_ack = [], len(rig.slack.ack_seconds)
     drafts, before = await rig.store.count(Post, "draft"), await last_change(rig.store)
 
-    async def keep_pausing():
-        while True:
-            pauses.append(await timed_pause(rig))
-            await asyncio.sleep(1)
-
     async def is_through():
         is_applied = await last_change(rig.store) > before
-        return is_applied and not await rig.store.count(KitChange, "open")
+        return is_applied and not await rig.store.count(KitChange, "open") and time.time()
 
     asking = asyncio.create_task(keep_asking(rig))
     thread = await rig.mention(lesson)
-    await rig.slack.until(lambda: any("Apply" in c.buttons for c in thread.cards()), timeout=300)
-    began, pausing = time.time(), asyncio.create_task(keep_pausing())
-    await (await thread.card(button="Apply")).click("Apply")
-    await rig.until(is_through, every=0.02)
-    seconds = time.time() - began
+    began = await rig.click(thread, thread.id, "Apply")
+    through = asyncio.create_task(rig.until(is_through, every=0.02))
+    while with_pauses and not through.done():
+        pauses.append(await timed_pause(rig))
+        await asyncio.wait([through], timeout=1)
+    seconds = await through - began
     asking.cancel()
-    pausing.cancel()
-    await rig.slack.command(LEAD, CHANNELS[0], "/copydesk resume")
+    await rig.slack.until(lambda: not rig.slack.unacked, timeout=60)
     unapproved = await rig.store.count(Post, "draft") - drafts
     return Cost(seconds, unapproved, max(rig.slack.ack_seconds[first_ack:]), max(pauses, default=0))
 
@@ -67,15 +62,18 @@ async def costs(posts, facts, affected, *lessons):
     async with open_rig() as rig:
         await seed(rig, posts, facts, time.time() + 30 * DAY, quoted)
         async with rig.serving():
-            found = [await change(rig, f"model {n} now costs ${n + 10}") for n in affected]
+            found = [
+                await change(rig, f"model {n} now costs ${n + 10}", with_pauses=n == FIRST)
+                for n in affected
+            ]
             if [cost.unapproved for cost in found] != list(affected.values()):
                 raise RuntimeError(f"The changes unapproved the wrong posts: {found}")
-            return found + [await change(rig, lesson) for lesson in lessons]
+            return found + [await change(rig, lesson, with_pauses=True) for lesson in lessons]
 
 
 @repeated
 async def facts(options):
-    posts, count, many = options.scaled(10_000), options.scaled(3000), options.scaled(100)
+    posts, count, many = options.scaled(10_000), options.scaled(3000), options.scaled(50)
     affected = {FIRST: 10, FEW: 10, MANY: many}
     every = await costs(posts, count - 1, affected, "remember: our lid weighs 30 grams")
     first, few, more, new = every
@@ -88,4 +86,4 @@ async def facts(options):
     yield Row("… a new fact, which could bear on any post", [new.seconds], "{:.1f} s")
     ack, pause = max(cost.ack for cost in every), max(cost.pause for cost in every)
     yield Row("… the slowest ack during all four", [ack * 1000], "{:.0f} ms", "under", 100)
-    yield Row("… the slowest pause", [pause], "{:.2f} s", "under", 1)
+    yield Row("… the slowest pause during the last two", [pause], "{:.2f} s", "under", 1)

@@ -162,12 +162,20 @@ class Rig:
         return await self.until(plan_if_over)
 
     async def approve(self, thread):
-        """Clicks the plan's card even if Slack's update limit holds it back. Returns the time."""
-        view = await self.store.get(View, (await self.plan(thread)).card)
-        (card, *_) = await Renderer(self.store, "", None).pages(view)
+        return await self.click(thread, (await self.plan(thread)).card, "Approve plan")
+
+    async def click(self, thread, view_id, label):
+        """Clicks a card even if Slack's update limit holds it back. Returns the time."""
+
+        async def card_with_the_button():
+            view = await self.store.find(View, view_id)
+            pages = view and await Renderer(self.store, "", None).pages(view)
+            return next((page for page in pages or () if f"'{label}'" in str(page.blocks)), None)
+
+        card = await self.until(card_with_the_button)
         blocks = [{"block_id": str(n)} | block for n, block in enumerate(card.blocks)]
         (reply, *_) = await self.slack.until(thread.cards, timeout=120)
-        click = await self.slack.click(LEAD, reply.message | {"blocks": blocks}, "Approve plan")
+        click = await self.slack.click(LEAD, reply.message | {"blocks": blocks}, label)
         return float(click["actions"][0]["action_ts"])
 
 
