@@ -67,8 +67,9 @@ async def test_an_open_question_can_still_be_answered(team):
 async def test_approved_posts_go_out_once_and_a_reminder_is_chased(team):
     await old_card(team, "draft_to_publish", "Approve").click("Approve")
     await team.quiet()
-    for _ in range(2):
-        await team.pass_time(minutes=31)
+    # In short steps, since a long one is an outage, after which two late posts bring a question.
+    for _ in range(16):
+        await team.pass_time(minutes=4)
     assert [sorted(service.texts) for service in team.services] == [
         ["Draft on Bluesky", "Later on Bluesky"],
         ["Later by Postiz"],
