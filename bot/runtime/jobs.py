@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from datetime import timedelta
+from time import time
 from typing import Any
 from uuid import uuid4
 
@@ -20,6 +21,7 @@ from copydesk.store.leases import seize_lease
 
 THREADS_AT_ONCE = 200
 SWEEP_SECONDS = 2
+_LEASES_A_KEY = 10
 
 log = structlog.get_logger()
 
@@ -71,10 +73,18 @@ class Jobs:
                 if turn.thread in self._running:
                     continue
                 try:
-                    await docket.add(job, key=f"{turn.id}:{turn.attempt}")(turn.thread)
+                    await docket.add(job, key=self._key_of(turn))(turn.thread)
                 except RedisError as error:
                     log.warning("could not queue a turn; will retry", reason=type(error).__name__)
                     break
+
+    def _key_of(self, turn: Turn) -> str:
+        """Docket ignores a key that it knows, even if it has mislaid the job. So keys run out.
+
+        A spare job waits for the thread's running one, and then finds nothing to do.
+        """
+        period = time() // (_LEASES_A_KEY * self._lease.total_seconds())
+        return f"{turn.id}:{turn.attempt}:{period:.0f}"
 
     async def _work_on(self, thread: str) -> None:
         """A turn that is left open here is queued again by some process's sweep."""

@@ -8,8 +8,10 @@ from contextlib import asynccontextmanager, closing
 
 import aiohttp
 import pytest
+from docket import Docket
 
 from bot.settings import Settings
+from copydesk.campaigns.campaign import Turn
 from copydesk.errors import SetupError
 from copydesk.posts.post import Post
 from copydesk.store.backup import back_up
@@ -237,3 +239,27 @@ async def test_an_outage_of_slack_is_not_blamed_on_the_token(idle_team):
     idle_team.slack.fail("auth.test", "http_500")
     assert await readiness(port) == (200, "ok\n")
     assert idle_team.slack.calls[-1][::2] == ("auth.test", "http_500")
+
+
+@pytest.mark.slow
+async def test_a_turn_whose_job_was_mislaid_is_queued_again(team, monkeypatch):
+    add, keys = Docket.add, []
+
+    async def nothing(*_):
+        pass
+
+    def ignores_the_first_key(docket, job, key):
+        keys.append(key)
+        return nothing if key == keys[0] else add(docket, job, key=key)
+
+    monkeypatch.setattr(Docket, "add", ignores_the_first_key)
+    now = 0
+    monkeypatch.setattr("bot.runtime.jobs.time", lambda: now)
+    thread = await team.mention("post this on X, word for word: Offline mode has landed!")
+    await thread.card("On it")
+    async with asyncio.timeout(PATIENCE):
+        async for _ in team.store.changes(Turn, every=0.05):
+            if keys:
+                break
+    now += 3600
+    await thread.card("*Post 1")
