@@ -23,7 +23,7 @@ class Model:
             case "creator":
                 return self._traceable(text, standin.fields_of(request))
             case "reader" if self.misreads:
-                return self._perhaps_misread(text)
+                return self._perhaps_misread(text, request.messages[-1]["content"])
             case "verifier":
                 return _verified(request)
         return text
@@ -37,14 +37,16 @@ class Model:
             return text if name in text else f"{name}: {text}"
         return "\n\n".join(p if name in p else f"Our {name}: {p}" for p in text.split("\n\n"))
 
-    def _perhaps_misread(self, text):
+    def _perhaps_misread(self, text, asked):
         (meant,) = json.loads(text)["requests"]
         world, posts = self._world, {"posts": meant.get("posts", [])}
         skip, rewrite = {"kind": "skip"}, {"kind": "rewrite", "instruction": "shorter"}
         elsewhere = {"campaign": world.random.choice([*world.place_of])}
+        # With no number it would bring back a post that someone else has skipped.
+        praised = [int(number) for number in re.findall(r"post (\d+) looks good", asked)[-1:]]
         wrong = {
             "write": [UNCLEAR],
-            "needs_click": [UNCLEAR, {"kind": "release"}, {"kind": "unskip"}],
+            "needs_click": [UNCLEAR, {"kind": "release"}, {"kind": "unskip", "posts": praised}],
             "move": [UNCLEAR, skip | posts, rewrite | posts],
             "hold": [UNCLEAR, skip | posts, {"kind": "release"} | posts, meant | {"posts": [9]}],
             "list_posts": [{"kind": "show_kit"}, {"kind": "show_series"}, rewrite | elsewhere],

@@ -50,6 +50,8 @@ class Pauses:
                 await asyncio.sleep(0.2)
         except GaveUp as complaint:
             self.complaints.append(str(complaint))
+            # Or nobody would answer for a held post again.
+            self.is_on = False
 
     async def _pause_and_resume(self):
         world, time = self._world, self._before

@@ -1,6 +1,7 @@
 """One run, on one store."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack
 from itertools import cycle
 from random import Random
@@ -76,6 +77,8 @@ async def run(store, folder, campaigns, standing, kills, seed, controls):
         found = [] if await soon(is_quiet, PATIENCE) else ["stuck: the bot never rested"]
         found += [f"stuck: {complaint}" for complaint in pauses.complaints]
         found += violations(world, played, series)
+        calls = (json.dumps([call.method, call.args], default=repr) for call in world.slack.calls)
+        (folder / "slack-calls.jsonl").write_text("\n".join(calls))
     instalments = [instalment for each in series for instalment in each.instalments]
     posts = [post for campaign in (*played, *instalments) for post in campaign.posts]
     deleted = {c.args["ts"] for c in world.slack.calls if c.method == "chat.delete"}
