@@ -1,6 +1,6 @@
 """What a brand's other campaigns have booked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -11,21 +11,28 @@ from copydesk.store import StoreReader
 from copydesk.store.paging import scan_in_pages
 
 TOO_CLOSE = timedelta(hours=2)
-_ENOUGH = 300
+_A_FEW, _ENOUGH = 16, 300
 
 
 async def booked(
     reader: StoreReader, thread: str, network: str, since: datetime, until: datetime
 ) -> list[Post]:
-    brand, found = await brand_id_of(reader, thread), []
+    return [post async for post in _booked(reader, thread, network, since, until)]
+
+
+async def _booked(
+    reader: StoreReader, thread: str, network: str, since: datetime, until: datetime
+) -> AsyncIterator[Post]:
+    """It reads only a few at first, because a card needs only one."""
+    brand, found = await brand_id_of(reader, thread), 0
+    start, end = since.timestamp(), until.timestamp()
     async for post in scan_in_pages(
-        reader, Post, f"booked:{network}", since=since.timestamp(), up_to=until.timestamp()
+        reader, Post, f"booked:{network}", since=start, up_to=end, first=_A_FEW
     ):
         if post.thread != thread and await brand_id_of(reader, post.thread) == brand:
-            found.append(post)
-        if len(found) == _ENOUGH:
-            break
-    return found
+            yield post
+            if (found := found + 1) == _ENOUGH:
+                return
 
 
 async def collisions(reader: StoreReader, posts: Iterable[Post], now: datetime) -> dict[str, Post]:
@@ -35,9 +42,10 @@ async def collisions(reader: StoreReader, posts: Iterable[Post], now: datetime) 
     for post in posts:
         if post.state in ("draft", "scheduled"):
             at = post.at or now + timedelta(minutes=post.minutes_after_approval or 0)
-            near = await booked(reader, post.thread, post.network, at - reach, at + reach)
-            if others := [other for other in near if other.place == post.place]:
-                found[post.id] = others[0]
+            async for other in _booked(reader, post.thread, post.network, at - reach, at + reach):
+                if other.place == post.place:
+                    found[post.id] = other
+                    break
     return found
 
 
