@@ -101,7 +101,7 @@ async def peer(name, posts):
             await asyncio.wait_for(process.wait(), 300)
             require_fixed_work(calls := rig.model.calls[1:], posts)
         began = float((rig.folder / "began").read_text())
-        reviewed = max(call.sent[-1] for call in calls if call.role == "reviewer")
+        reviewed = max(call.sent[-1] for call in calls if call.role != "set reviewer")
         return Run(began, reviewed - began, calls)
 
 

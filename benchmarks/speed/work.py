@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from importlib.resources import files
 
-from graph.prompts import prompt
+from graph.prompts import craft, prompt
 from graph.tools.web import PASSAGE_CHARACTERS
 
 AT_ONCE = 16
@@ -64,6 +64,7 @@ def stages(posts):
 
     research = [task("analyzer", "analyzer", pages=passages)]
     order = {"network": "LinkedIn", "shape": "post", "language": "English"}
+    order["habits"], order["craft"] = craft("linkedin")
     post = [
         task("creator", "creator", angle="Introduce it", **order),
         task("reviewer", "reviewer"),
