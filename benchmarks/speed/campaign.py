@@ -144,21 +144,19 @@ async def campaign(options):
     if options.no_peers:
         return
 
-    loops = [await peer("loop", posts) for _ in range(options.runs)]
-    loop = middle_of(loops)
+    # The peers that make one call at a time take over a minute, and hardly vary, so they run once.
+    loop = await peer("loop", posts)
     ceiling = sum(work.seconds_of(task.role) for task in work.tasks_in(stages)) / path
     name = f"Speed beside the LangGraph loop ({loop.seconds:.1f} s; the ceiling is {ceiling:.2f}×)"
-    yield Row(
-        name, [run.seconds / median(seconds) for run in loops], "{:.2f}×", "at least", 0.9 * ceiling
-    )
+    yield Row(name, [loop.seconds / s for s in seconds], "{:.2f}×", "at least", 0.9 * ceiling)
     middle = middle_of(runs)
     name = f"Prompt tokens ({middle.tokens:,}) over the loop's ({loop.tokens:,})"
     yield Row(name, [run.tokens / loop.tokens for run in runs], "{:.2f}", "at most", 0.5)
     folder = ROOT / "docs" / "images" if options.scale == 1 else KEPT
     timeline.draw(folder / "timeline.svg", {"Copydesk": middle, "Plain LangGraph loop": loop})
 
-    for kind in ("sequential", "parallel"):
-        theirs = [(await peer(f"crew_{kind}", posts)).seconds for _ in range(options.runs)]
+    for kind, times in (("sequential", 1), ("parallel", options.runs)):
+        theirs = [(await peer(f"crew_{kind}", posts)).seconds for _ in range(times)]
         name = f"Speed beside CrewAI, {kind} ({median(theirs):.2f} s)"
         yield Row(name, [s / median(seconds) for s in theirs], "{:.3f}×", "over", 1)
 
