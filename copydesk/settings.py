@@ -66,7 +66,7 @@ class CoreSettings(BaseSettings):
     copydesk_token_budget: int = Field(3_000_000, ge=1)
     copydesk_series_token_budget: int = Field(SERIES_TOKEN_BUDGET, ge=1)
     copydesk_verify: bool | None = None
-    copydesk_drafts: int = Field(3, ge=1, le=3)
+    copydesk_drafts: int = Field(4, ge=1, le=4)
     copydesk_trace_debug: bool = False
     redis_url: SecretStr | None = None
     copydesk_data_dir: Path = Field(default_factory=lambda: user_data_path("copydesk"))

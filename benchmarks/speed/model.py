@@ -19,6 +19,7 @@ _SHAPES = {
     "planner": '{"reason": "$", "weekdays": ["Mon", "Wed", "Fri"], "hour": 10}',
     "creator": "$ $ $\n\n$ $ $\n\n$ $",
     "drafter": "\n\n".join(["$ $ $\n\n$ $ $\n\n$ $"] * 5),
+    "chooser": "$ $ $\n\n$ $ $",
     "reviewer": '{"verdict": "approve", "objections": [{"kind": "prose", "reason": "$"}]}',
     "set reviewer": '{"summary": "$", "notes": []}',
 }

@@ -19,6 +19,7 @@ _TOKENS = {
     "set reviewer": 100,
     # Only under the default settings. A drafter writes five posts in a call.
     "drafter": 750,
+    "chooser": 400,
     "verifier": 150,
 }
 

@@ -26,6 +26,7 @@ PROMPTS: dict[Role, tuple[str, ...]] = {
     "creator": (
         "fact_finder",
         "drafter",
+        "chooser",
         "creator",
         "instalment",
         "ideas",

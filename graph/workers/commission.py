@@ -42,6 +42,7 @@ class Commission:
     rules: Rules
     language: str
     audience: str
+    today: str
     when: str
     launch: str
     arc: str
@@ -78,6 +79,8 @@ class Commission:
             rules,
             language=named or rules.network.language or unnamed,
             audience=(plan.outline.audience if plan else "") or briefing.audience,
+            # A small model may take a second date for news.
+            today="" if is_small else day_of(store.clock(), order.timing.zone),
             when=day_of(order.time(store.clock()), order.timing.zone),
             launch=day_name(order.launch) if order.launch else "",
             arc=arc_of(plan, order.number) if plan and not is_small else "",
@@ -163,6 +166,7 @@ class Commission:
             "network": self.rules.network.name,
             "shape": "thread" if self.is_thread else "post",
             "language": self.language,
+            "today": self.today,
             "when": self.when,
             "angle": self.order.angle,
             "direction": self.order.direction,

@@ -1,4 +1,4 @@
-"""Several writers each draft a few posts whole. The creator makes its post from their best."""
+"""Several writers each draft a few posts whole, and a chooser tells the creator what is best."""
 
 import asyncio
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from graph.workers.copywriting import limits_of, room_to_write
 # Enough for an arc to have one author, and few enough that a long plan is written side by side.
 POSTS_TOGETHER = 5
 _MOST_TOKENS = 8000
+_ROOM_FOR_NOTES = 5000
 
 
 async def with_rough_drafts(job: Commission) -> Commission:
@@ -37,21 +38,28 @@ async def rough_drafts(job: Commission, together: Sequence[Commission]) -> str:
     tokens = min(sum(map(room_to_write, together)), _MOST_TOKENS)
     first, *others = [Call(job.thread, one, tokens) for one in prompts]
     calls = [replace(first, on_text=job.on_text), *others]
-    drafts = filter(None, await asyncio.gather(*(_draft(job, call) for call in calls)))
+    written = await asyncio.gather(*(_if_it_comes(job, call) for call in calls))
     # The creator has the same material, and then as many whole drafts as it has room for.
-    room, fitting = room_beside(first.prompt.user, job.services), []
-    for text in drafts:
-        if size(text) <= room:
+    room = room_beside(first.prompt.user, job.services) - _ROOM_FOR_NOTES
+    fitting = []
+    for text in written:
+        if 0 < size(text) <= room:
             room -= size(text)
             fitting.append(text)
-    return "".join(f"\nWriter {number}: «{text}»" for number, text in enumerate(fitting, 1))
+    drafts = "".join(f"\nWriter {number}: «{text}»" for number, text in enumerate(fitting, 1))
+    if not fitting[1:]:
+        return drafts
+    # One choice for all these posts, or each creator would follow a different writer's story.
+    asked = job.prompt("chooser", voice=voice, posts=wanted, rough_drafts=drafts)
+    notes = await _if_it_comes(job, job.call(asked, 2500))
+    return drafts + (notes and f"\nThe head of social's notes: «{notes}»")
 
 
-async def _draft(job: Commission, call: Call) -> str:
+async def _if_it_comes(job: Commission, call: Call) -> str:
     try:
         return await job.services.model.write(call, without_thoughts)
     except ModelFailure:
-        # The others are enough. If the model is down, the creator's own call will say so.
+        # The creator can do without. If the model is down, its own call will say so.
         return ""
 
 

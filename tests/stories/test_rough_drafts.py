@@ -19,17 +19,20 @@ def asked(request):
 
 
 def script_drafters(team, *replies):
-    for approach, reply in zip(approaches(), replies, strict=True):
+    for approach, reply in zip(approaches(), replies, strict=False):
         team.model.script(reply, when=asked_of("drafter", approach))
 
 
 async def test_the_creator_has_every_draft_and_only_its_own_words_reach_the_card(team):
     script_drafters(team, Reply("<think>Hm.</think>Plain."), Reply("Warm."), Reply("Bold."))
     team.model.script(Reply("Warm and bold."), when=asked_of("creator"))
+    team.model.script(Reply("Take the second."), when=asked_of("chooser", "Writer 3: «Bold.»"))
     card = await team.written()
     assert card.copy == "Warm and bold."
     (creator,) = team.requests("creator")
     assert "Writer 1: «Plain.»\nWriter 2: «Warm.»\nWriter 3: «Bold.»" in asked(creator)
+    assert "notes: «Take the second.»" in asked(creator)
+    assert "Today: Fri 26 Mar 2027" in asked(creator)
 
     await team.reply_to(card.thread, "shorter", {"kind": "rewrite", "instruction": "shorter"})
     assert len(team.requests("drafter")) == 3, "a rewrite starts from the post"
@@ -45,6 +48,7 @@ async def test_a_plan_is_drafted_five_posts_at_a_time_for_all_their_creators(tea
         sorted(asked(r).count(": one X post") for r in team.requests("drafter"))
         == [2] * 3 + [5] * 3
     )
+    assert len(team.requests("chooser")) == 2
     for number in range(1, 8):
         first = team.requests("creator", f"Number: {number}\n")[0]
         assert asked(first).count("«The first five.»" if number <= 5 else "«The last two.»") == 3
@@ -54,6 +58,7 @@ async def test_a_draft_that_fails_or_does_not_fit_is_done_without(team):
     script_drafters(team, HttpError(400), Reply("long " * 20_000), Reply("Bold."))
     card = await team.written()
     assert "Approve" in card.buttons
+    assert not team.requests("chooser"), "one draft leaves no choice"
     assert "Rough drafts: \nWriter 1: «Bold.»\n" in asked(team.requests("creator")[0])
 
 
@@ -69,5 +74,5 @@ async def test_after_a_restart_the_drafts_are_made_again(team):
 
 
 def test_a_small_model_writes_alone():
-    assert CoreSettings(_env_file=None).drafts == 3
+    assert CoreSettings(_env_file=None).drafts == 4
     assert CoreSettings(_env_file=None, copydesk_prompt_tokens=4000).drafts == 1

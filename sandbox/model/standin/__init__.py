@@ -21,6 +21,7 @@ _ROLES: dict[str, roles.Role] = {
     "specialist reviewer": roles.specialist,
     "art director": roles.art_director,
     "drafter": lambda _: "The stand-in makes no rough drafts. A real model writes its own here.",
+    "chooser": lambda _: "The stand-in cannot choose between drafts.",
     "rival creator": lambda _: "Open with something fresher.",
     "judge": roles.judge,
     "archivist": roles.archivist,
