@@ -123,7 +123,7 @@ async def defaults(options):
     """More work than the peers do: rough drafts before each post, and the verifier."""
     posts = options.scaled(10)
     runs = [await ours(posts, **DEFAULTS) for _ in range(options.runs)]
-    name = f"{posts} posts with four rough drafts, their chooser and the verifier, to the last draft stored"
+    name = f"{posts} posts with rough drafts and the verifier, to the last draft stored"
     yield Row(name, [run.seconds for run in runs], "{:.2f} s")
     for row in token_rows(f"… prompt tokens, in {len(runs[0].every_call)} calls", runs):
         yield row
