@@ -129,18 +129,30 @@ class Pauses:
         question, posts = found
         await self._hands.press(question, "Space them out")
 
+        def answers():
+            thread = question.message.get("thread_ts")
+            return [
+                card
+                for card in self._slack.cards(thread, question.channel)
+                if card.message.get("thread_ts") == thread and float(card.ts) > float(question.ts)
+            ]
+
         def previews(ending):
             return [
                 card
-                for card in self._slack.cards(question.message.get("thread_ts"), question.channel)
-                if card.message.get("thread_ts") == question.message.get("thread_ts")
-                and float(card.ts) > float(question.ts)
-                and card.text.startswith("*Move")
+                for card in answers()
+                if card.text.startswith("*Move")
                 and all(f" on {post.network} " in card.text for post in posts)
                 and ending in repr(card)
             ]
 
-        preview = (await until(lambda: previews("Apply"), "the preview of Space them out"))[0]
+        def has_run_out():
+            # A preview is good for 15 real seconds, which a restart can outlast.
+            return any("Show new times" in card.buttons for card in answers())
+
+        await until(lambda: previews("Apply") or has_run_out(), "the preview of Space them out")
+        if not (preview := next(iter(previews("Apply")), None)):
+            return
         # More posts may have been held back since the question was read, and have other plans.
         if not preview.text.startswith(f"*Move {len(posts)} post"):
             await self._hands.press(preview, "Cancel")
