@@ -34,7 +34,7 @@ async def planner(state: State, runtime: Context) -> State:
     sketch = Sketch.model_validate(state["sketch"])
     async with LiveFeed(runtime.context.store, state["turn"]) as live:
         posts = await dated(
-            runtime.context, state["thread"], sketch.outline, live.writer("planner")
+            runtime.context, state["thread"], sketch.brief, sketch.outline, live.writer("planner")
         )
     outline = outline_in_network_zones(
         sketch.outline.but(posts=posts), runtime.context.store.clock()

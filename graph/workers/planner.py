@@ -10,7 +10,15 @@ from copydesk.access.visible_posts import VisiblePosts
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.collisions import booked, clear_of
 from copydesk.calendar.post_times import is_open, times_of
-from copydesk.calendar.slots import WAKING_HOURS, WEEKDAYS, Timing, day_name, describe, last_instant
+from copydesk.calendar.slots import (
+    WAKING_HOURS,
+    WEEKDAYS,
+    Timing,
+    day_name,
+    describe,
+    expand,
+    last_instant,
+)
 from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.campaigns.steps import Step
 from copydesk.errors import Question
@@ -20,7 +28,6 @@ from copydesk.posts.saving import thread_posts
 from graph.context.results import learned_for
 from graph.model.client import Call
 from graph.model.contracts import Contract
-from graph.prompts import prompt
 from graph.state import Services
 from graph.workers.assignment import Assignment, Worker
 
@@ -35,8 +42,12 @@ class Rule(Contract):
     hour: int = 9
 
 
+class RuleWithAnEnd(Rule):
+    last_day: str = ""
+
+
 async def dated(
-    services: Services, thread: str, outline: Outline, on_text: Callable[[str], None]
+    services: Services, thread: str, brief: str, outline: Outline, on_text: Callable[[str], None]
 ) -> list[PlannedPost]:
     """Gives a time to each post that has none. The model is asked only if something is open."""
     store, zone = services.store, ZoneInfo(outline.timing.zone)
@@ -65,8 +76,10 @@ async def dated(
         sight = VisiblePosts(store, thread)
         shown = sorted([(p.at, p.network) for p in bookings if p.at and await sight.allows(p)])
         learned = await learned_for(services, thread)
-        asked = prompt(
+        is_small = services.has_a_small_model
+        asked = services.prompt(
             "planner",
+            brief="" if is_small else brief,
             today=day_name(today),
             audience=outline.audience,
             networks=", ".join(dict.fromkeys(NETWORKS[post.network].name for post in posts)),
@@ -80,11 +93,14 @@ async def dated(
             best=learned.examples,
             goal=outline.goal,
         )
-        rule = await services.model.ask(Call(thread, asked, 150, on_text=on_text), Rule)
+        call = Call(thread, asked, 150, on_text=on_text)
+        rule = await services.model.ask(call, Rule if is_small else RuleWithAnEnd)
         for i in open_ones:
-            posts[i] = posts[i].but(
-                timing=_completed(posts[i].timing or outline.timing, rule, today)
-            )
+            given = posts[i].timing or outline.timing
+            timing = _completed(given, rule, today)
+            if isinstance(rule, RuleWithAnEnd) and is_open(given):
+                timing = _in_time(timing, given, rule.last_day, len(open_ones), now)
+            posts[i] = posts[i].but(timing=timing)
     posts = [p.but(at=at) for p, at in zip(posts, times_of(posts, store.clock()), strict=True)]
     return _clear_of([*bookings, *own], posts, undated, zone)
 
@@ -109,6 +125,20 @@ def _completed(timing: Timing, rule: Rule, today: date) -> Timing:
     first = {timing.start.weekday()} & allowed if timing.start else set()
     start = timing.start or today + timedelta(days=1)
     return timing.but(start=start, weekdays=sorted(weekdays | first))
+
+
+def _in_time(chosen: Timing, given: Timing, last_day: str, count: int, now: datetime) -> Timing:
+    """The best weekdays give way, where they would put a post after the day that it is about."""
+    try:
+        last = date.fromisoformat(last_day)
+    except ValueError:
+        return chosen
+    if all(chosen.day_of(at) <= last for at in expand(chosen, count, now)):
+        return chosen
+    bounded = chosen.but(
+        start=given.start or min(chosen.start or last, last), end=last, weekdays=()
+    )
+    return bounded if expand(bounded, count, now) else chosen
 
 
 def _clear_of(
@@ -142,7 +172,8 @@ async def confirm_times(job: Assignment) -> Step:
     fresh = _rolled_on(posts, written, now)
     has_moved = fresh != posts
     try:
-        posts = await dated(job.services, plan.thread, outline.but(posts=fresh), job.on_text)
+        outline_now = outline.but(posts=fresh)
+        posts = await dated(job.services, plan.thread, plan.brief, outline_now, job.on_text)
     except Question:
         # No time is left. Each card says that its time has passed, and a person picks another.
         has_moved = False

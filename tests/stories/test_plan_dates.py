@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Hold, Reply
 from tests.team import BRIEF, asked_of
@@ -151,3 +153,21 @@ async def test_a_new_time_for_one_network_moves_no_day_and_no_other_network(team
     await thread.say(change(team, "linkedin at half twelve", groups=groups))
     later = [row.replace("09:00", "12:30") if "LinkedIn" in row else row for row in before]
     assert rows(await thread.plan("12:30")) == later != before
+
+
+@pytest.mark.parametrize(
+    ("last_day", "days"),
+    [
+        ("2027-03-29", ["Sat 27 Mar", "Sun 28 Mar", "Mon 29 Mar"]),
+        ("2027-03-26", ["Fri 26 Mar"] * 3),
+        ("2027-04-30", ["Mon 29 Mar", "Wed 31 Mar", "Fri 2 Apr"]),
+        ("2027-03-01", ["Mon 29 Mar", "Wed 31 Mar", "Fri 2 Apr"]),
+        ("soon", ["Mon 29 Mar", "Wed 31 Mar", "Fri 2 Apr"]),
+    ],
+)
+async def test_the_planner_gets_posts_out_before_what_they_announce(team, last_day, days):
+    rule = {"weekdays": ["Mon", "Wed", "Fri"], "hour": 10, "last_day": last_day}
+    team.model.script(Reply(json.dumps(rule)), when=asked_of("planner", "toad patrol"))
+    brief = write(team, "3 posts on X to find people for the toad patrol", count=3, networks=["X"])
+    plan = await (await team.mention(brief)).plan()
+    assert [row[2:-6] for row in rows(plan)] == days
