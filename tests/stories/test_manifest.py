@@ -65,6 +65,8 @@ def test_every_call_in_the_source_has_its_scope():
 
 async def test_daily_use_needs_every_scope_and_no_other(team):
     slack = team.slack
+    # In a shared channel, a file must be looked up.
+    slack.share()
     for channel in (CHANNEL, PRIVATE_CHANNEL, GROUP_DM):
         root = await slack.say(LEAD, channel, "Who will announce it?")
         picture = ("bottle.png", stripes("bottle", 64, 64))
