@@ -115,7 +115,7 @@ async def test_writers_get_the_plan_and_its_questions_but_no_posting_time(team):
     assert "clay | Lead on the clay" in first
     assert "Direction: Lead on the lid" in first
     assert thread.posts()[1].copy in rewrite
-    assert team.requests("reviewer", "Network: X\nGoes out: Fri 2 Apr 2027")
+    assert team.requests("reviewer", "Network: X\nToday: Fri 26 Mar 2027\nGoes out: Fri 2 Apr 2027")
     for role in ("manager", "analyzer", "creator", "reviewer"):
         for asked in map(told, team.requests(role)):
             assert not any(words in asked for words in ("6pm", "7pm", "18:00", "19:00", "push it"))
