@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from bot.inbox.exact_commands import is_a_brake
+from bot.inbox.exact_commands import could_stop_a_post, is_a_brake
 from bot.slack.buttons import Press
 from bot.slack.verbs import VERBS
 from copydesk.access.members import Member, require_teammate
@@ -153,11 +153,12 @@ async def _open(tx: Transaction, arrival: Arrival) -> None:
     tx.put(arrival)
     if arrival.handled:
         return
-    if not (arrival.press or arrival.is_a_brake):
+    if arrival.press or arrival.is_a_brake:
+        if (posts := await _posts_at_stake(tx, arrival)) != []:
+            tx.put(PendingBrake(id=arrival.id, posts=posts))
+    elif could_stop_a_post(arrival.text):
         brake = PendingBrake(id=arrival.id, posts=None, author=arrival.user)
         tx.put(brake.but(unread_since=tx.now, said_at=arrival.at))
-    elif (posts := await _posts_at_stake(tx, arrival)) != []:
-        tx.put(PendingBrake(id=arrival.id, posts=posts))
 
 
 async def mark_handled(tx: Transaction, arrival: Arrival, *, may_come_again: bool = False) -> bool:

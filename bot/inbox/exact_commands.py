@@ -39,5 +39,11 @@ def _words(text: str) -> str:
     return " ".join(re.sub(r"<@[^<>]*>", " ", text).casefold().split()).strip(" .,:!*_")
 
 
+def could_stop_a_post(text: str) -> bool:
+    """Only its reading tells what other words ask for. An undo can bring back a hold."""
+    command = exact_command(text)
+    return command is None or isinstance(command, requests.Undo)
+
+
 def is_a_brake(text: str) -> bool:
     return isinstance(exact_command(text), requests.Pause | requests.StopWriting)

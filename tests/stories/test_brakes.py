@@ -202,3 +202,18 @@ async def test_an_answer_about_a_skipped_thread_in_doubt_brings_no_reminder(team
     await card.shows("Skipped")
     await team.quiet()
     assert (service.texts, card.thread.reminders()) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("words", "waits"), [("help", False), ("export csv", False), ("undo", True), ("hmm", True)]
+)
+async def test_a_due_post_waits_only_for_a_message_that_could_stop_it(team, words, waits):
+    card = await team.approved()
+    await team.pass_time(minutes=4)
+    outage = Outage(team, WRITER, how="ratelimited")
+    await card.thread.say(words, WRITER)
+    await outage.outlasts(1)
+    team.advance(minutes=1)
+    await ring(team)
+    (post,) = await team.store.scan(Post, f"thread:{card.thread.id}")
+    assert (post.state != "due") == waits
