@@ -8,6 +8,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
+from random import SystemRandom
 from typing import Any, Literal, TypeVar
 
 from langchain_core.runnables import RunnableConfig
@@ -109,7 +110,13 @@ async def _on_redis(url: str, store: Store) -> AsyncIterator[Saver]:
             return chosen.kind
 
         if await store.run(choose) == "plain":
-            from langgraph_checkpoint_plainredis import AsyncRedisSaver as PlainSaver
+            from langgraph_checkpoint_plainredis import AsyncRedisSaver as CountingSaver
+
+            # It stores a value under its version. If versions were only counted, a process that
+            # froze and was replaced would write over its successor's values.
+            class PlainSaver(CountingSaver):
+                def get_next_version(self, current: float | None, channel: None) -> float:
+                    return int(current or 0) + 1 + SystemRandom().random()
 
             yield PlainSaver(client, prefix="copydesk:checkpoint")
         elif has_modules:
