@@ -9,8 +9,10 @@ from copydesk.campaigns.plans import Plan
 from copydesk.posts.post import Post
 from graph.context.prompt_budget import size
 
-# In a longer plan, the posts further off are told by their angles alone.
+# Every post's prompts hold the plan, so its cost is squared. The further off a post is, the less is
+# told of it: first its direction goes, then its network and day. Its angle always stays.
 _NEAR = 6
+_IN_SIGHT = 9
 
 
 def day_of(at: datetime | None, zone: str) -> str:
@@ -23,12 +25,25 @@ def arc_of(plan: Plan, number: int) -> str:
     goal = "" if plan.outline.goal == plan.outline.title else plan.outline.goal
     lines = [goal]
     for other, post in enumerate(plan.outline.posts, plan.first_number):
+        if abs(other - number) > _IN_SIGHT:
+            lines.append(f"{other}. {post.angle}")
+            continue
         day = day_of(post.at, (post.timing or plan.outline.timing).zone)
         about = [post.angle, post.direction if abs(other - number) <= _NEAR else ""]
         heading = ", ".join(filter(None, [post.where, day]))
         what = "this one" if other == number else " | ".join(filter(None, about))
         lines.append(f"{other}. {heading}: {what}")
     return "\n".join(lines) if plan.outline.posts[1:] else goal
+
+
+def place_in(plan: Plan, number: int) -> str:
+    """Enough to tell whether a brief means this post by "the last one" or "the second on X"."""
+    posts, position = plan.outline.posts, number - plan.first_number
+    alike = [n for n, post in enumerate(posts) if post.network == posts[position].network]
+    return (
+        f"post {number} of the plan's posts {plan.first_number} to {plan.numbers[-1]}, and number "
+        f"{alike.index(position) + 1} of the {len(alike)} on its network"
+    )
 
 
 def shown(post: Post) -> str:

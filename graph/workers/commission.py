@@ -24,7 +24,7 @@ from copydesk.store import StoreReader
 from copydesk.text.extras import Extra, changed_kinds
 from copydesk.text.languages import language_of
 from graph.context.briefing import Briefing, briefing_for
-from graph.context.other_posts import arc_of, day_of, siblings_of
+from graph.context.other_posts import arc_of, day_of, place_in, siblings_of
 from graph.context.prompt_budget import room_for_posts
 from graph.model.client import Call
 from graph.prompts import Prompt, as_data
@@ -46,6 +46,7 @@ class Commission:
     when: str
     launch: str
     arc: str
+    place: str
     siblings: str
     # From the plan's task, and the research before it.
     findings: str = ""
@@ -84,6 +85,7 @@ class Commission:
             when=day_of(order.time(store.clock()), order.timing.zone),
             launch=day_name(order.launch) if order.launch else "",
             arc=arc_of(plan, order.number) if plan and not is_small else "",
+            place=place_in(plan, order.number) if plan and order.number in plan.numbers else "",
             siblings=siblings_of(
                 await thread_posts(store, thread), order.number, room_for_posts(services)
             ),

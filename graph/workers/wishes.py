@@ -112,12 +112,16 @@ async def wishes_for(job: Commission) -> list[Wish] | None:
         # It takes a fact such as "24 hours" for a length, and a good draft is then sent back.
         return None
     order, briefing, network = job.order, job.briefing, job.rules.network
-    which = [f"a {'thread' if job.is_thread else 'post'} on {network.name}", order.angle]
+    shape = "thread" if job.is_thread else "post"
+    account = f"from the account {order.account.name}" if order.account else ""
+    which = [f"a {shape} on {network.name}", account, order.angle]
     if job.extras:
         which.append(f"with {listed(job.extras)} beside it, but list only wishes for its own text")
     if has_slides := "slides" in job.extras:
         which.append("and the number of slides, as its parts")
-    post = ", ".join(filter(None, [*which, job.arc and f"number {order.number} of: {job.arc}"]))
+    if job.place:
+        which += [job.place, job.when and f"for {job.when}"]
+    post = ", ".join(filter(None, which))
     try:
         reply = await job.services.model.ask(job.call(job.prompt("wishes", post=post), 400), Wishes)
     except UnusableReply:

@@ -121,6 +121,17 @@ async def test_writers_get_the_plan_and_its_questions_but_no_posting_time(team):
             assert not any(words in asked for words in ("6pm", "7pm", "18:00", "19:00", "push it"))
 
 
+async def test_in_a_long_plan_a_post_is_told_its_place_and_only_the_angles_of_far_posts(team):
+    posts = [{"network": ("x", "linkedin")[n % 2], "angle": f"Glaze {n + 1}"} for n in range(11)]
+    team.model.script(Reply(json.dumps({"posts": posts})), when=asked_of("manager"))
+    request = {"kind": "write", "count": 11, "networks": ["X", "LinkedIn"]}
+    await team.drafted(team.reads("eleven posts on glazes", request))
+    last = told(team.requests("creator", "Angle: Glaze 11")[0])
+    assert "\n1. Glaze 1\n2. LinkedIn, " in last
+    place = "Glaze 11, post 11 of the plan's posts 1 to 11, and number 6 of the 6 on its network"
+    assert team.requests("copy clerk", place)
+
+
 async def test_a_strong_model_gets_everything_whole_and_a_small_one_a_short_prompt(team):
     brief, files = "one post on LinkedIn about our glazes", [("glazes.md", ARTICLE.encode())]
     await team.written(brief, files=files)
