@@ -86,7 +86,7 @@ def edited_copy(before: str, values: Mapping[str, str], name: str = "copy") -> s
 def edited_extras(before: Extras, values: Mapping[str, str]) -> Extras:
     return Extras(
         preview=edited_copy(before.preview, values, "preview"),
-        slides=parts_of(edited_copy(PART_BREAK.join(before.slides), values, "slides")),
+        slides=tuple(parts_of(edited_copy(PART_BREAK.join(before.slides), values, "slides"))),
         script=edited_copy(before.script, values, "script"),
         comment=edited_copy(before.comment, values, "comment"),
     )

@@ -1,5 +1,7 @@
 """A post's account, its final links, and whether a service or a person will post it."""
 
+from dataclasses import replace
+
 from copydesk.access.visibility import Channel
 from copydesk.accounts.records import Account, Connection
 from copydesk.accounts.roster import roster_of
@@ -59,7 +61,7 @@ async def with_tracked_links(tx: Transaction, post: Post) -> Post:
     if post.network in UNTRACKED_NETWORKS or not NETWORKS[post.network].is_social:
         values = {}
     text = await tracked(tx, tracking, post.text, values)
-    extras = post.extras.but(comment=await tracked(tx, tracking, post.extras.comment, values))
+    extras = replace(post.extras, comment=await tracked(tx, tracking, post.extras.comment, values))
     links = await tracked_links(tx, tracking.id, f"{text}\n{extras.comment}")
     post = post.but(tracked_links=list(links.items()))
     is_same = (text, extras) == (post.text, post.extras)

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self, get_args
-
-from copydesk.store.records import Value
 
 # Those that a person asks for. An email has its preview text unasked.
 Extra = Literal["slides", "script", "first comment"]
@@ -43,7 +42,9 @@ class Piece(NamedTuple):
         return self.name.removeprefix("the ").capitalize()
 
 
-class Extras(Value):
+# Not a `Value`: loading Pydantic and the store would double the time of `copydesk check`.
+@dataclass(frozen=True)
+class Extras:
     preview: str = ""
     slides: tuple[str, ...] = ()
     script: str = ""
@@ -65,7 +66,8 @@ class Extras(Value):
         return tuple(kind for kind, words in zip(get_args(Extra), held, strict=True) if words)
 
     def without(self, kinds: Sequence[Extra]) -> Self:
-        return self.but(
+        return replace(
+            self,
             slides=() if "slides" in kinds else self.slides,
             script="" if "script" in kinds else self.script,
             comment="" if "first comment" in kinds else self.comment,

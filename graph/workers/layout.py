@@ -44,7 +44,7 @@ def taken_apart(reply: str, known: Extras, *, expects_pieces: bool) -> tuple[str
 
     return piece("caption", ""), Extras(
         preview=piece("preview text", known.preview),
-        slides=filter(None, found.get("slide", known.slides)),
+        slides=tuple(filter(None, found.get("slide", known.slides))),
         script=piece("script", known.script),
         comment=piece("first comment", known.comment),
     )

@@ -23,7 +23,9 @@ def extras_in(row: Mapping[str, str]) -> Extras | None:
     if not set(EXTRAS) <= set(row):
         return None
     cells = {field: unescaped(row[name]).replace("\r\n", "\n") for field, name in NAMES.items()}
-    return Extras.model_validate(cells | {"slides": parts_of(cells["slides"])})
+    return Extras(
+        cells["preview"], tuple(parts_of(cells["slides"])), cells["script"], cells["comment"]
+    )
 
 
 def could_run(cell: str) -> bool:

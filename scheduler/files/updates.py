@@ -1,7 +1,7 @@
 """What a changed row does to its post."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import sha256
 from typing import Literal, NamedTuple, Self
@@ -142,7 +142,7 @@ def _untracked(post: Post) -> Row:
     text, comment = post.text, post.extras.comment
     for link, written in post.tracked_links:
         text, comment = text.replace(link, written), comment.replace(link, written)
-    return row_of(post).but(text=text, extras=post.extras.but(comment=comment))
+    return row_of(post).but(text=text, extras=replace(post.extras, comment=comment))
 
 
 def row_of(post: Post) -> Row:

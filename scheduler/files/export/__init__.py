@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -50,7 +51,7 @@ def _as_json(post: Post) -> dict[str, object]:
         **({"account": name} if (name := _account(post)) else {}),
         **({"title": post.title} if post.title else {}),
         **({"parts": post.words.parts} if post.is_thread else {}),
-        **{own_csv.NAMES[k]: words for k, words in post.extras.model_dump().items() if words},
+        **{own_csv.NAMES[k]: words for k, words in asdict(post.extras).items() if words},
         **results.as_json(post.live),
     }
 

@@ -13,7 +13,11 @@ from graph.workers.layout import taken_apart
 
 WORDS = st.text("ab :\n#1", min_size=1, max_size=12).map(str.strip)
 EXTRAS = st.builds(
-    Extras, preview=WORDS, slides=st.lists(WORDS.filter(bool)), script=WORDS, comment=WORDS
+    Extras,
+    preview=WORDS,
+    slides=st.lists(WORDS.filter(bool)).map(tuple),
+    script=WORDS,
+    comment=WORDS,
 )
 
 
