@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 
 from copydesk.pictures import cleaned, measured, picture_kind
+from copydesk.pictures.in_a_process import cleaned_in_a_process
 from copydesk.store.backend import Backend
 
 
@@ -20,7 +21,10 @@ class Files:
     async def save_picture(self, name: str, content: bytes) -> str:
         """Every picture comes in here, so nothing that is stored or sent on has metadata."""
         async with self._cleaning:
-            picture = await asyncio.to_thread(cleaned, content, name)
+            if picture_kind(content) == "webp":
+                picture = await cleaned_in_a_process(content, name)
+            else:
+                picture = await asyncio.to_thread(cleaned, content, name)
         await self._backend.write_file(file := file_name(picture), picture)
         return file
 

@@ -13,6 +13,7 @@ from PIL import Image, ImageCms, ImageFilter, ImageOps, ImageSequence, PngImageP
 
 from copydesk.errors import Refused
 from copydesk.pictures import cleaned, picture_kind
+from copydesk.pictures.in_a_process import cleaned_in_a_process
 from tests.photos import SECRET, animation, photo, saved, scene, tags
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
@@ -147,3 +148,10 @@ def test_a_damaged_picture_is_refused_or_comes_out_clean(sample, seed):
     with suppress(Refused):
         after = cleaned(bytes(damaged))
     assert after is None or cleaned(after) == after
+
+
+async def test_a_webp_is_cleaned_or_refused_in_its_own_process_as_it_would_be_here():
+    webp = photo("WEBP", 6)
+    assert await cleaned_in_a_process(webp, "a.webp") == cleaned(webp)
+    with pytest.raises(Refused, match=r"^图\.webp is damaged, so I cannot read it\."):
+        await cleaned_in_a_process(webp[:60], "图.webp")
