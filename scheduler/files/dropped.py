@@ -77,6 +77,8 @@ class Import(Record):
     added: int | None = None
     updated: int = 0
     decided_by: str | None = None
+    # As stored, a long file has only its first rows here, and the rest in this many `ImportPart`s.
+    more_parts: int = 0
 
     def indexes(self) -> dict[str, float]:
         return {f"thread:{self.thread}": 0}

@@ -20,6 +20,7 @@ from scheduler.files.comparing import Comparison, compare
 from scheduler.files.dropped import Import, Preview, Source
 from scheduler.files.matching import Origin
 from scheduler.files.parsing.sheet import DateOrder, Sheet
+from scheduler.files.parts import get_whole, put_in_parts
 from scheduler.files.updates import HOST, Update
 from scheduler.pauses.holds import save_released
 
@@ -51,20 +52,20 @@ async def offer(tx: Transaction, file: Import, by: Member) -> None:
         file = file.but(preview=preview, readings={})
         if found.known and not (found.new or found.updates or found.has_guesses):
             file = file.but(source=None, sheet=None)  # there is nothing left to decide
-    tx.put(file)
+    await put_in_parts(tx, file)
     await show(tx, file.id, file.thread, "import", file.id)
 
 
 async def undecided(reader: StoreReader, id: str, by: Member) -> Import:
     require_full_member(by, "import a calendar")
-    file = await reader.get(Import, id)
+    file = await get_whole(reader, id)
     if file.decided_by:
         raise Refused(f"That file was already {'cancelled' if file.added is None else 'imported'}.")
     return file
 
 
 async def choose_order(tx: Transaction, id: str, order: DateOrder, by: Member) -> None:
-    file = await tx.get(Import, id)
+    file = await get_whole(tx, id)
     if order not in file.readings:
         raise Refused(
             "The order was already chosen. If it was wrong, cancel and drop the file again."
@@ -147,7 +148,7 @@ async def _save_updates(tx: Transaction, updates: Sequence[Update], posts: Seque
 
 
 async def _close(tx: Transaction, file: Import, by: Member) -> None:
-    tx.put(file.but(source=None, sheet=None, readings={}, decided_by=by.id))
+    await put_in_parts(tx, file.but(source=None, sheet=None, readings={}, decided_by=by.id))
     await refresh(tx, file.id)
 
 
