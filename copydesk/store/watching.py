@@ -10,6 +10,8 @@ from copydesk.store.records import Record
 # A loop rests this many times as long as it worked, so a burst of writes cannot make it spin.
 _REST_RATIO = 4
 _MAX_REST_SECONDS = 0.2
+# A busy loop would keep every record that is written meanwhile. Past this, it reads its index.
+MOST_KEPT = 256
 
 
 class Watcher:
@@ -19,7 +21,7 @@ class Watcher:
 
     def wake(self, written: Mapping[str, Record | None] | None) -> None:
         """With None when what was written is not known."""
-        if written is None:
+        if written is None or len(self._written or ()) + len(written) > MOST_KEPT:
             self._written = None
         elif self._written is not None:
             self._written.update(written)

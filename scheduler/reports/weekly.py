@@ -1,7 +1,7 @@
 """Which brands' weekly reports are due, and the channel that each goes to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,7 +12,7 @@ from copydesk.calendar.slots import instant
 from copydesk.conversations.places import channel_of, is_in_a_dm, top_of
 from copydesk.outbox.views import refresh
 from copydesk.posts.post import Post
-from copydesk.posts.zones import team_zone
+from copydesk.posts.zones import ZoneTally
 from copydesk.store import Store, StoreReader, Transaction
 from copydesk.store.paging import scan_in_pages
 from scheduler.reports.records import NextLook, Report, weekly_choice
@@ -23,6 +23,14 @@ WEEK = timedelta(weeks=1)
 _LOOKS_EVERY = timedelta(hours=6)
 
 
+@dataclass
+class _Recent:
+    """Counts of a brand's recent posts. There can be thousands, so they are not kept."""
+
+    zones: ZoneTally = field(default_factory=ZoneTally)
+    places: Counter[str] = field(default_factory=Counter)
+
+
 async def order_due_reports(store: Store) -> None:
     """After downtime, only the latest week is reported."""
     now, look = store.clock(), await store.find(NextLook, "weekly")
@@ -30,11 +38,11 @@ async def order_due_reports(store: Store) -> None:
         return
     recent, next_look = await _recent_posts(store, now), now + _LOOKS_EVERY
     for brand in await all_brands(store):
-        posts = recent[brand.id]
-        zone = brand.zone or team_zone(posts)
+        zone = brand.zone or recent[brand.id].zones.zone
         monday = _last_monday(now, zone)
         next_look = min(next_look, instant(monday + WEEK, SENT_AT, zone))
-        await store.run(_order, brand.id, monday, zone, await _channels(store, brand.id, posts))
+        places = await _channels(store, recent[brand.id].places)
+        await store.run(_order, brand.id, monday, zone, places)
     await store.run(_look_again, next_look)
 
 
@@ -51,20 +59,21 @@ def _last_monday(now: datetime, zone: str) -> date:
     return monday if instant(monday, SENT_AT, zone) <= now else monday - WEEK
 
 
-async def _recent_posts(reader: StoreReader, now: datetime) -> dict[str, list[Post]]:
-    by_brand, brands = defaultdict(list), {}
+async def _recent_posts(reader: StoreReader, now: datetime) -> dict[str, _Recent]:
+    by_brand, brands = defaultdict[str, _Recent](_Recent), {}
     since = (now - 2 * WEEK - timedelta(days=1)).timestamp()
     async for post in scan_in_pages(reader, Post, "all", since=since, up_to=now.timestamp()):
         if post.thread and not is_in_a_dm(post.thread):
             if post.thread not in brands:
                 brands[post.thread] = await brand_id_of(reader, post.thread)
-            by_brand[brands[post.thread]].append(post)
+            recent = by_brand[brands[post.thread]]
+            recent.zones.add(post)
+            recent.places[top_of(channel_of(post.thread))] += 1
     return by_brand
 
 
-async def _channels(reader: StoreReader, brand: str, posts: Sequence[Post]) -> list[str]:
+async def _channels(reader: StoreReader, counts: Counter[str]) -> list[str]:
     """Best first: public, with no other organisation in it, and busy."""
-    counts = Counter(top_of(channel_of(post.thread)) for post in posts)
     merits = {}
     for place, count in counts.items():
         channel = await reader.find(Channel, channel_of(place))

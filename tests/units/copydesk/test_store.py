@@ -15,6 +15,7 @@ from copydesk.store.opening import open_store
 from copydesk.store.redis_connections import connect
 from copydesk.store.sqlite import FILE_NAME, open_sqlite
 from copydesk.store.transactions import MANY_RECORDS
+from copydesk.store.watching import MOST_KEPT
 from tests.conftest import on_every_store, on_redis
 
 
@@ -190,3 +191,13 @@ async def test_many_records_are_committed_and_read_as_a_few_are(store):
 
     await store.run(add_two)
     assert await store.scan(Tally, "odd") == [Tally(id=id, count=3) for id in ids]
+
+
+async def test_a_loop_reads_its_index_rather_than_keep_a_flood_of_writes(store):
+    rounds = store.changes(Tally, every=3600)
+    await anext(rounds)
+    await store.run(add, "one")
+    assert await anext(rounds) == [Tally(id="one", count=1)]
+    for batch in "ab":
+        await store.run(add, *(f"{batch}{n}" for n in range(MOST_KEPT // 2 + 1)))
+    assert await anext(rounds) is None
