@@ -65,7 +65,7 @@ def _ready(words: str, _: Store) -> None:
     # A full collection of all that was imported would hold up Slack's acks for 0.3 s.
     gc.freeze()
     # Few young collections to each middle one keep that short. Full ones stay rare.
-    gc.set_threshold(10_000, 2, 40)
+    gc.set_threshold(4000, 1, 130)
     # Beside a long check on a thread, each SQLite call waits this long for the interpreter's lock.
     sys.setswitchinterval(0.0005)
     structlog.get_logger().info(words)

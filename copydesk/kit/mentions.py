@@ -3,6 +3,7 @@
 It only narrows the search. `rechecking` decides what the change means for each post that it finds.
 """
 
+import asyncio
 import re
 from collections.abc import Iterator
 
@@ -22,6 +23,8 @@ from copydesk.store import Record, StoreReader, Transaction
 # A new value can clear a mark.
 _MARKED = "is:marked"
 _NUMBER = r"\d+(?:\.\d+)?"
+# More than this is read on a thread, so that it does not block the event loop.
+_QUICK_CHARACTERS = 3000
 
 
 class Mentions(Record):
@@ -41,7 +44,12 @@ async def index_mentions(tx: Transaction, post: Post, before: Post | None) -> Po
         if was_listed and (known := await tx.find(Mentions, post.id)):
             tx.delete(known)
     elif not (before and was_listed and _basis(before) == _basis(post)):
-        mentions = Mentions(id=post.id, terms=sorted({*_terms(post, await brief_of(tx, post))}))
+        brief = await brief_of(tx, post)
+        if len(brief) + len(post.words.with_alts) > _QUICK_CHARACTERS:
+            terms = await asyncio.to_thread(set, _terms(post, brief))
+        else:
+            terms = set(_terms(post, brief))
+        mentions = Mentions(id=post.id, terms=sorted(terms))
         if mentions != await tx.find(Mentions, post.id):
             tx.put(mentions)
     return post.with_kit_marks(is_listed=not post.is_closed)

@@ -42,10 +42,24 @@ MAX_CONFLICTS = 50
 MANY_RECORDS = 256
 # A long transaction rests between its reads, for the same reason.
 _WORK_SECONDS, _REST_SECONDS = 0.01, 0.002
+# In records. Only an import, or a change to a whole calendar, writes more.
+_HUGE_COMMIT = 2000
 # In characters of JSON.
 _SLOW_TO_PARSE, _LARGE_RECORD = 50_000, 2_000_000
 # False where a person is waiting, who should hear at once that the store cannot be written.
 WAITS = ContextVar("waits", default=True)
+
+
+class _Stint:
+    """Long work on the event loop, which lets others have a turn now and then."""
+
+    def __init__(self) -> None:
+        self._rested_at = monotonic()
+
+    async def rest_if_due(self) -> None:
+        if monotonic() - self._rested_at > _WORK_SECONDS:
+            await asyncio.sleep(_REST_SECONDS)
+            self._rested_at = monotonic()
 
 
 class StoreReader:
@@ -110,12 +124,10 @@ class Transaction(StoreReader):
         self.now = now
         self.expected = Expected({}, {})
         self.written: dict[Key, Record | None] = {}
-        self._rested_at = monotonic()
+        self._stint = _Stint()
 
     async def find(self, kind: type[R], id: str) -> R | None:
-        if monotonic() - self._rested_at > _WORK_SECONDS:
-            await asyncio.sleep(_REST_SECONDS)
-            self._rested_at = monotonic()
+        await self._stint.rest_if_due()
         key = Key(kind.table, id)
         if key in self.written:
             return cast(R | None, self.written[key])
@@ -275,13 +287,19 @@ class Store(StoreReader):
     async def _commit(self, tx: Transaction) -> None:
         if fence := FENCE.get():
             tx.expected.revisions[fence.key] = fence.revision
-        await self._backend.commit(tx.expected, await _each(_as_a_write, tx.written.items()))
+        writes = await _each(_as_a_write, tx.written.items())
+        await self._backend.commit(tx.expected, writes)
         self._outage.end("The store can be written again.")
+        self._announce(tx.written)
+        if len(writes) > _HUGE_COMMIT:
+            await _let_go_of(writes, tx.written)
+
+    def _announce(self, written: Mapping[Key, Record | None]) -> None:
         by_table: dict[str, dict[str, Record | None]] = defaultdict(dict)
-        for key, record in tx.written.items():
+        for key, record in written.items():
             by_table[key.table][key.id] = record
-        for table, written in by_table.items():
-            self._wake(table, written)
+        for table, records in by_table.items():
+            self._wake(table, records)
 
     def _wake(self, table: str, written: Mapping[str, Record | None] | None = None) -> None:
         for watcher in self._watchers[table]:
@@ -303,8 +321,20 @@ def _as_a_write(written: tuple[Key, Record | None]) -> Write:
     return Write(key, record.model_dump_json(), record.indexes())
 
 
-async def _each(convert: Callable[[T], U], items: Collection[T]) -> list[U]:
-    def convert_all() -> list[U]:
-        return [convert(item) for item in items]
+async def _let_go_of(writes: list[Write], written: dict[Key, Record | None]) -> None:
+    """Freeing an import's records all at once would block the event loop for 0.1 s."""
+    stint = _Stint()
+    while writes:
+        await stint.rest_if_due()
+        del written[writes.pop().key]
 
-    return await asyncio.to_thread(convert_all) if len(items) > MANY_RECORDS else convert_all()
+
+async def _each(convert: Callable[[T], U], items: Collection[T]) -> list[U]:
+    if len(items) > MANY_RECORDS:
+        return await asyncio.to_thread(lambda: [convert(item) for item in items])
+    # A few records can be large ones.
+    converted, stint = [], _Stint()
+    for item in items:
+        await stint.rest_if_due()
+        converted.append(convert(item))
+    return converted

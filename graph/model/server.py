@@ -1,5 +1,6 @@
 """One request to a model's server."""
 
+import asyncio
 import json
 from base64 import b64decode
 from dataclasses import replace
@@ -129,6 +130,8 @@ class Server:
                 model not in self._start_mid_thought or starts_mid_thought(reply.text)
             ):
                 call.on_text(reply.text)
+            # Chunks that arrived together are otherwise all read before anything else has a turn.
+            await asyncio.sleep(0)
         text, given = well_formed(reply.text), "".join(message.text for message in messages)
         if reply.has_thought or holds_thought(text):
             self._thinkers.add(model)
