@@ -57,7 +57,7 @@ def plan_card(plan: Plan) -> Message:
         # The planner's work is done: its dates are above.
         *_list("Tasks", [_task(task) for task in outline.tasks if task.role != "planner"]),
         *_list("Web searches, sent once the plan is approved", outline.searches),
-        *_list("Assumed", [*assumed, *outline.notes]),
+        *_list("Assumed", [*outline.too_late, *assumed, *outline.notes]),
         *_list("Questions", list(outline.questions)),
         *[note(_HOW_TO_ANSWER)] * bool(outline.questions and plan.state == "proposed"),
         _decision(plan),

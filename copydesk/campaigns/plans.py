@@ -4,11 +4,11 @@ from datetime import date, datetime
 from typing import Literal
 
 from copydesk.accounts.records import AccountRef, named, place_of
-from copydesk.calendar.slots import Timing, describe, local_time
+from copydesk.calendar.slots import Timing, day_name, describe, local_time
 from copydesk.networks import NETWORKS
 from copydesk.store import Record, StoreReader, Value
 from copydesk.text.extras import Extra
-from copydesk.text.wording import listed
+from copydesk.text.wording import counted, listed
 
 PlanState = Literal[
     "proposed", "replaced", "cancelled", "approved", "running", "stalled", "stopped", "done"
@@ -71,6 +71,8 @@ class Outline(Value):
     # Nobody named a zone, so a network that has its own may use that.
     zone_is_assumed: bool = False
     launch: date | None = None
+    # The planner's last day for the posts to be of use, if it could not get them out by then.
+    missed_last_day: date | None = None
     tasks: tuple[Task, ...]
     assumed: tuple[Literal["networks", "count", "dates"], ...] = ()
     notes: tuple[str, ...] = ()
@@ -83,6 +85,18 @@ class Outline(Value):
     @property
     def searches(self) -> list[str]:
         return list(dict.fromkeys(search for task in self.tasks for search in task.searches))
+
+    @property
+    def too_late(self) -> list[str]:
+        """A warning, for as long as a post falls after that day."""
+        if not (last := self.missed_last_day):
+            return []
+        late = sum(self.timing.day_of(post.at) > last for post in self.posts if post.at)
+        words = (
+            f"{counted(late, 'post')} may be too late: as I read the brief, the last useful day is "
+            f"{day_name(last)}. Check the dates."
+        )
+        return [words] * bool(late)
 
     def when(self, post: PlannedPost) -> str:
         timing = post.timing or self.timing

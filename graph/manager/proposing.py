@@ -33,12 +33,10 @@ _IS_SHARED = (
 async def planner(state: State, runtime: Context) -> State:
     sketch = Sketch.model_validate(state["sketch"])
     async with LiveFeed(runtime.context.store, state["turn"]) as live:
-        posts = await dated(
+        outline = await dated(
             runtime.context, state["thread"], sketch.brief, sketch.outline, live.writer("planner")
         )
-    outline = outline_in_network_zones(
-        sketch.outline.but(posts=posts), runtime.context.store.clock()
-    )
+    outline = outline_in_network_zones(outline, runtime.context.store.clock())
     outline = outline.but(
         posts=sorted(outline.posts, key=lambda p: p.at.timestamp() if p.at else 0)
     )

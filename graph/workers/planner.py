@@ -28,12 +28,14 @@ from copydesk.posts.saving import thread_posts
 from graph.context.results import learned_for
 from graph.model.client import Call
 from graph.model.contracts import Contract
+from graph.model.failures import UnusableReply
 from graph.state import Services
 from graph.workers.assignment import Assignment, Worker
 
 LOOKS_AHEAD = timedelta(days=90)
 _BOOKINGS_SHOWN = 10
 _ROLLED_ON = "Some of the plan's dates had passed, so those posts moved on by the same rule."
+_NO_LAST_DAY = "I could not work out whether these posts have a deadline, so check their dates."
 
 
 class Rule(Contract):
@@ -45,10 +47,21 @@ class Rule(Contract):
 class RuleWithAnEnd(Rule):
     last_day: str = ""
 
+    @property
+    def last(self) -> date | None:
+        try:
+            return date.fromisoformat(self.last_day.strip())
+        except ValueError:
+            return None
+
+    @property
+    def is_unreadable(self) -> bool:
+        return bool(self.last_day.strip()) and not self.last
+
 
 async def dated(
     services: Services, thread: str, brief: str, outline: Outline, on_text: Callable[[str], None]
-) -> list[PlannedPost]:
+) -> Outline:
     """Gives a time to each post that has none. The model is asked only if something is open."""
     store, zone = services.store, ZoneInfo(outline.timing.zone)
     now = store.clock()
@@ -70,6 +83,7 @@ async def dated(
         )
     ]
     own = [post for post in await thread_posts(store, thread) if post.state != "skipped"]
+    last = None
     if open_ones := [i for i in undated if _leaves_a_choice(posts[i].timing)]:
         today = now.astimezone(zone).date()
         # Code keeps clear of every booking, but the model hears only of those that may be shown.
@@ -94,15 +108,38 @@ async def dated(
             goal=outline.goal,
         )
         call = Call(thread, asked, 150, on_text=on_text)
-        rule = await services.model.ask(call, Rule if is_small else RuleWithAnEnd)
+        rule = await (services.model.ask(call, Rule) if is_small else _with_an_end(services, call))
+        if isinstance(rule, RuleWithAnEnd) and any(
+            is_open(posts[i].timing or outline.timing) for i in open_ones
+        ):
+            last = rule.last
+            if rule.is_unreadable and _NO_LAST_DAY not in outline.notes:
+                outline = outline.but(notes=[*outline.notes, _NO_LAST_DAY])
         for i in open_ones:
             given = posts[i].timing or outline.timing
             timing = _completed(given, rule, today)
-            if isinstance(rule, RuleWithAnEnd) and is_open(given):
-                timing = _in_time(timing, given, rule.last_day, len(open_ones), now)
+            if last and is_open(given):
+                timing = _in_time(timing, given, last, len(open_ones), now)
             posts[i] = posts[i].but(timing=timing)
     posts = [p.but(at=at) for p, at in zip(posts, times_of(posts, store.clock()), strict=True)]
-    return _clear_of([*bookings, *own], posts, undated, zone)
+    outline = outline.but(posts=_clear_of([*bookings, *own], posts, undated, zone))
+    misses_it = last and any(
+        (at := posts[i].at) and outline.timing.day_of(at) > last for i in open_ones
+    )
+    return outline.but(missed_last_day=last) if misses_it else outline
+
+
+async def _with_an_end(services: Services, call: Call) -> RuleWithAnEnd:
+    was_warned = False
+
+    def check(rule: RuleWithAnEnd) -> None:
+        nonlocal was_warned
+        # The second time, the plan says so instead, since the rest of the reply is of use.
+        if rule.is_unreadable and not was_warned:
+            was_warned = True
+            raise UnusableReply("had a last_day that is not YYYY-MM-DD")
+
+    return await services.model.ask(call, RuleWithAnEnd, check)
 
 
 def _leaves_a_choice(timing: Timing | None) -> bool:
@@ -127,12 +164,8 @@ def _completed(timing: Timing, rule: Rule, today: date) -> Timing:
     return timing.but(start=start, weekdays=sorted(weekdays | first))
 
 
-def _in_time(chosen: Timing, given: Timing, last_day: str, count: int, now: datetime) -> Timing:
+def _in_time(chosen: Timing, given: Timing, last: date, count: int, now: datetime) -> Timing:
     """The best weekdays give way, where they would put a post after the day that it is about."""
-    try:
-        last = date.fromisoformat(last_day)
-    except ValueError:
-        return chosen
     if all(chosen.day_of(at) <= last for at in expand(chosen, count, now)):
         return chosen
     bounded = chosen.but(
@@ -173,7 +206,8 @@ async def confirm_times(job: Assignment) -> Step:
     has_moved = fresh != posts
     try:
         outline_now = outline.but(posts=fresh)
-        posts = await dated(job.services, plan.thread, plan.brief, outline_now, job.on_text)
+        outline_now = await dated(job.services, plan.thread, plan.brief, outline_now, job.on_text)
+        posts = list(outline_now.posts)
     except Question:
         # No time is left. Each card says that its time has passed, and a person picks another.
         has_moved = False

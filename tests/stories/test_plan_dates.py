@@ -161,13 +161,34 @@ async def test_a_new_time_for_one_network_moves_no_day_and_no_other_network(team
         ("2027-03-29", ["Sat 27 Mar", "Sun 28 Mar", "Mon 29 Mar"]),
         ("2027-03-26", ["Fri 26 Mar"] * 3),
         ("2027-04-30", ["Mon 29 Mar", "Wed 31 Mar", "Fri 2 Apr"]),
-        ("2027-03-01", ["Mon 29 Mar", "Wed 31 Mar", "Fri 2 Apr"]),
-        ("soon", ["Mon 29 Mar", "Wed 31 Mar", "Fri 2 Apr"]),
     ],
 )
 async def test_the_planner_gets_posts_out_before_what_they_announce(team, last_day, days):
-    rule = {"weekdays": ["Mon", "Wed", "Fri"], "hour": 10, "last_day": last_day}
-    team.model.script(Reply(json.dumps(rule)), when=asked_of("planner", "toad patrol"))
-    brief = write(team, "3 posts on X to find people for the toad patrol", count=3, networks=["X"])
-    plan = await (await team.mention(brief)).plan()
+    plan = await toad_patrol(team, last_day)
     assert [row[2:-6] for row in rows(plan)] == days
+    assert "too late" not in plan.text
+
+
+async def toad_patrol(team, *last_days):
+    for last_day in last_days:
+        rule = {"weekdays": ["Mon", "Wed", "Fri"], "hour": 10, "last_day": last_day}
+        team.model.script(Reply(json.dumps(rule)), when=asked_of("planner", "toad patrol"))
+    brief = write(team, "3 posts on X to find people for the toad patrol", count=3, networks=["X"])
+    return await (await team.mention(brief)).plan()
+
+
+@pytest.mark.slow
+async def test_a_last_day_that_cannot_be_read_is_asked_for_again_and_then_owned_up_to(team):
+    plan = await toad_patrol(team, "Monday", "2027-03-29")
+    assert rows(plan)[-1] == "X Mon 29 Mar 10:00"
+    assert "too late" not in plan.text
+    assert "could not work out" in (await toad_patrol(team, "soon", "soon")).text
+
+
+@pytest.mark.slow
+async def test_the_plan_names_a_last_day_that_its_posts_miss(team):
+    plan = await toad_patrol(team, "2027-03-01")
+    assert "3 posts may be too late" in plan.text
+    assert "Mon 1 Mar 2027" in plan.text
+    await plan.thread.say(change(team, "make it two", count=2))
+    await plan.thread.plan("2 posts may be too late")
