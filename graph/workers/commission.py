@@ -54,6 +54,7 @@ class Commission:
     criterion: str = ""
     # Other writers' versions of it, and of the posts around it.
     rough_drafts: str = ""
+    lost_its_rough_drafts: bool = False
     # For a rewrite: the words so far, and what to do with them. It holds through every round.
     earlier: Draft | None = None
     instruction: str = ""

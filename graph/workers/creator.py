@@ -31,6 +31,10 @@ _HEAD_START_SECONDS = 2
 _UNSPLIT = "This thread came back as one part. Ask for a rewrite, or split it with Edit."
 _UNWRITTEN = "This came back with no {}. Ask for that in a rewrite."
 _UNCOUNTED = "I could not check its length and hashtags against the brief."
+_ALONE = (
+    "This was written without rough drafts, since none came that I could use. It may be plainer "
+    "than usual."
+)
 
 
 class Round(Value):
@@ -146,7 +150,7 @@ async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
     misses, out_of_reach = _misses(job, draft, state["wishes"])
     blocking = sum(not mark.can_be_overridden for mark in marks)
     doubted = len(marks) - blocking + len(misses)
-    advice = [*misses, *out_of_reach, *verdict.advice]
+    advice = [*misses, *out_of_reach, *verdict.advice, *[_ALONE] * job.lost_its_rough_drafts]
     return Round(
         draft=draft.but(advice=advice, concerns=verdict.concerns),
         notes=[*map(_note, marks[:_MARKS_SENT_BACK]), *misses, *verdict.notes],

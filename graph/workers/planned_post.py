@@ -11,7 +11,7 @@ from copydesk.posts.post import Post
 from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
 from graph.workers.creator import CREATOR, create
-from graph.workers.rough_drafts import POSTS_TOGETHER, rough_drafts
+from graph.workers.rough_drafts import POSTS_TOGETHER, given, rough_drafts
 
 
 async def write_post(job: Assignment) -> Post:
@@ -46,7 +46,7 @@ async def write_post(job: Assignment) -> Post:
         return await rough_drafts(own, together)
 
     async with services.shared_work.held(f"{plan.id}:{first}", draft_its_neighbours_too) as rough:
-        draft = await create(replace(own, rough_drafts=rough))
+        draft = await create(given(own, rough))
     order, id = own.order, plan.post_id(position)
     return order.filled(draft, id=id, card=id, number=order.number, now=services.store.clock())
 

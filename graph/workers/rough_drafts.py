@@ -4,10 +4,13 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
+import structlog
+
+from copydesk.telemetry.tracing import span
 from copydesk.text.wording import listed
 from graph.context.prompt_budget import room_beside, size
 from graph.model.client import Call
-from graph.model.failures import ModelFailure
+from graph.model.failures import ModelFailure, UnusableReply
 from graph.model.thoughts import without_thoughts
 from graph.prompts import approaches
 from graph.workers.commission import Commission
@@ -18,10 +21,17 @@ POSTS_TOGETHER = 5
 _MOST_TOKENS = 8000
 _ROOM_FOR_NOTES = 5000
 
+log = structlog.get_logger()
+
 
 async def with_rough_drafts(job: Commission) -> Commission:
     """For a post that stands alone."""
-    return replace(job, rough_drafts=await rough_drafts(job, [job]))
+    return given(job, await rough_drafts(job, [job]))
+
+
+def given(job: Commission, drafts: str) -> Commission:
+    lost_them = job.services.drafts > 1 and not drafts
+    return replace(job, rough_drafts=drafts, lost_its_rough_drafts=lost_them)
 
 
 async def rough_drafts(job: Commission, together: Sequence[Commission]) -> str:
@@ -43,7 +53,9 @@ async def rough_drafts(job: Commission, together: Sequence[Commission]) -> str:
     room = room_beside(first.prompt.user, job.services) - _ROOM_FOR_NOTES
     fitting = []
     for text in written:
-        if 0 < size(text) <= room:
+        if size(text) > max(room, 0):
+            _note_loss(f"A draft of {size(text):,} bytes does not fit in COPYDESK_PROMPT_TOKENS.")
+        elif text:
             room -= size(text)
             fitting.append(text)
     drafts = "".join(f"\nWriter {number}: «{text}»" for number, text in enumerate(fitting, 1))
@@ -57,10 +69,23 @@ async def rough_drafts(job: Commission, together: Sequence[Commission]) -> str:
 
 async def _if_it_comes(job: Commission, call: Call) -> str:
     try:
-        return await job.services.model.write(call, without_thoughts)
-    except ModelFailure:
+        return await job.services.model.write(call, _some_words)
+    except ModelFailure as failure:
         # The creator can do without. If the model is down, its own call will say so.
+        _note_loss(f"A {call.prompt.name} failed. {failure}")
         return ""
+
+
+def _some_words(reply: str) -> str:
+    if not (words := without_thoughts(reply)):
+        raise UnusableReply("was empty")
+    return words
+
+
+def _note_loss(reason: str) -> None:
+    log.warning("going on without part of the rough drafts", reason=reason)
+    with span("node", "rough_drafts") as lost:
+        lost.outcome, lost.note = "failed", reason
 
 
 def _wanted(job: Commission, *, with_its_voice: bool) -> str:

@@ -1,8 +1,10 @@
 """The model client against each provider's loopback server."""
 
 import re
+from collections import Counter
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from structlog.testing import capture_logs
@@ -15,6 +17,7 @@ from graph.model.providers import provider_of
 from graph.model.server import Server
 from graph.probes import try_a_schema, try_a_tool
 from graph.prompts import Prompt
+from sandbox.model import standin
 from tests.conftest import ROOT
 from tests.providers import servers
 from tests.providers.servers import EVERY, Refuse
@@ -22,6 +25,14 @@ from tests.providers.servers import EVERY, Refuse
 WRITE = Call("", Prompt("translator", "You are the translator of a team.", "Post: 你好"), 80)
 WORDS = "The stand-in cannot translate. A real model puts the meaning here."
 each_provider = pytest.mark.parametrize("kind", EVERY)
+# Those that other stories change.
+DEFAULTS = {
+    name: CoreSettings.model_fields[name].default for name in ("copydesk_drafts", "copydesk_verify")
+}
+
+
+def role_of(body):
+    return standin.role_of(SimpleNamespace(messages=body.get("messages") or body["input"]))
 
 
 def settings_for(server, **more):
@@ -57,8 +68,14 @@ async def test_a_campaign_with_research_has_no_request_refused_or_cut_off(idle_t
     team = idle_team
     team.web.add_page("study", "Water study", "Most office workers drink little water.")
     async with kind().serving() as server:
-        await team.start(**server.settings, copydesk_search="searxng", searxng_url=team.web.url)
+        search = {"copydesk_search": "searxng", "searxng_url": team.web.url}
+        await team.start(**server.settings, **search, **DEFAULTS)
         thread = await team.drafted()
+    asked = Counter(map(role_of, server.requests))
+    assert (asked["drafter"], asked["chooser"], asked["verifier"]) == (4, 1, 3)
+    creator = str(next(body for body in server.requests if role_of(body) == "creator"))
+    assert "Writer 4: «The stand-in makes no" in creator
+    assert "notes: «The stand-in cannot choose" in creator
     assert len(thread.posts()) == 3
     assert thread.posts()[0].copy.startswith("Say hello")
     assert (server.refusals, server.cut_off) == ([], 0)

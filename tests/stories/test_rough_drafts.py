@@ -1,8 +1,10 @@
 """Several writers draft a post, and the creator makes one from their best."""
 
 import pytest
+from structlog.testing import capture_logs
 
 from copydesk.settings import CoreSettings
+from copydesk.telemetry.tracing.records import Run, timeline
 from graph.prompts import approaches
 from sandbox.model.faults import Hold, HttpError, Reply
 from tests.team import asked_of
@@ -56,10 +58,24 @@ async def test_a_plan_is_drafted_five_posts_at_a_time_for_all_their_creators(tea
 
 async def test_a_draft_that_fails_or_does_not_fit_is_done_without(team):
     script_drafters(team, HttpError(400), Reply("long " * 20_000), Reply("Bold."))
-    card = await team.written()
+    with capture_logs() as log:
+        card = await team.written()
     assert "Approve" in card.buttons
+    assert "rough draft" not in card.text
+    (run,) = await team.store.scan(Run, "newest")
+    notes = [span.note for span in await timeline(team.store, run) if span.name == "rough_drafts"]
+    assert ["HTTP 400" in notes[0], "does not fit" in notes[1]] == [True, True]
+    assert [line["reason"] for line in log if "reason" in line] == notes
     assert not team.requests("chooser"), "one draft leaves no choice"
     assert "Rough drafts: \nWriter 1: «Bold.»\n" in asked(team.requests("creator")[0])
+
+
+@pytest.mark.slow
+async def test_a_post_that_had_no_rough_draft_says_so(team):
+    team.model.script(HttpError(400), 6, asked_of("drafter"))
+    cards = [await team.written(), *(await team.drafted()).posts()]
+    assert ["without rough drafts" in card.text for card in cards] == [True] * 4
+    assert "Approve" in cards[0].buttons
 
 
 async def test_after_a_restart_the_drafts_are_made_again(team):
