@@ -16,6 +16,10 @@ from copydesk.store import Transaction
 _LOOKED_AT, _LISTED = 200, 25
 _AROUND = 150
 _MORE = "Other approved posts may give it too. They will need approval again."
+_UNSEEN = (
+    "There are too many posts to look through here. Any approved one that gives the old value "
+    "will need approval again."
+)
 
 
 async def with_doubted_posts(tx: Transaction, proposal: Proposal, since: int) -> Proposal:
@@ -33,7 +37,7 @@ async def with_doubted_posts(tx: Transaction, proposal: Proposal, since: int) ->
                 break
             if post.approved_by and (row := await _row(tx, post, change, proposal.thread)):
                 listed[post.id] = row
-    remarks = [*proposal.remarks, *[_MORE] * (is_cut_short and bool(listed))]
+    remarks = [*proposal.remarks, *[_MORE if listed else _UNSEEN] * is_cut_short]
     return proposal.but(posts=[*listed.values()], remarks=remarks)
 
 

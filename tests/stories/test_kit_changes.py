@@ -8,12 +8,14 @@ from copydesk.kit.history import Corrections
 from copydesk.posts.saving import thread_posts
 from sandbox.model.faults import Reply
 from sandbox.slack import LEAD, WRITER, dm_channel
+from tests.history import past_post, remember
 from tests.privacy import SALES, add_channels
 from tests.team import START, Thread, asked_of
 
 pytestmark = pytest.mark.slow
 
 OLD, NEW = "remember: our bottle costs $49", "our bottle now costs $59"
+DAY = timedelta(days=1)
 
 
 def sheet(rows):
@@ -149,6 +151,15 @@ async def test_the_preview_names_a_post_in_doubt_and_apply_alone_withdraws_its_a
     await thread.apply()
     card = await approved.shows("Is “$49” still right?")
     assert (card.marked, card.buttons[0]) == ([], "Approve")
+
+
+async def test_a_preview_that_could_not_look_at_every_post_says_so(team):
+    await team.teach(OLD)
+    text = "The backpack costs $49."
+    await remember(team, *(past_post(START + DAY, None, text, state="draft") for _ in range(200)))
+    preview = await (await team.mention(NEW)).card(button="Apply")
+    assert "give the old value:" not in preview.text
+    assert "too many posts" in preview.text
 
 
 async def test_an_approver_keeps_the_stoves_approval_and_only_for_those_words(team):
