@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import docx
+from docx.opc.constants import RELATIONSHIP_TYPE as RELATION
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from docx.table import Table
 from lxml import etree
@@ -39,11 +41,35 @@ def read_word(content: bytes) -> str:
         document = docx.Document(io.BytesIO(unpacked(content, MAX_UNPACKED_BYTES)))
         for element in document.element.xpath(UNSEEN):
             element.getparent().remove(element)
+        _put_notes_in_place(document)
         for box in reversed(document.element.xpath(".//w:p//w:txbxContent")):
             next(box.iterancestors(qn("w:p"))).addnext(box)
         etree.strip_tags(document.element, *(qn(f"w:{name}") for name in WRAPPERS))
         styles = {style.style_id: (style.name or "").lower() for style in document.styles}
         return "\n".join(_lines(document, styles))
+
+
+def _put_notes_in_place(document: Any) -> None:
+    """A footnote often holds a claim's condition, so it goes in brackets where its mark was."""
+    parts = {rel.reltype: rel for rel in document.part.rels.values() if not rel.is_external}
+    for kind, relation in (("footnote", RELATION.FOOTNOTES), ("endnote", RELATION.ENDNOTES)):
+        found = parse_xml(parts[relation].target_part.blob) if relation in parts else ()
+        notes = {note.get(qn("w:id")): note for note in found}
+        for mark in document.element.xpath(f".//w:{kind}Reference"):
+            # Each is used once, so that a small file cannot grow into a huge text.
+            note = notes.pop(mark.get(qn("w:id")), None)
+            if note is not None and (words := _words_of(note)):
+                mark.addnext(text := OxmlElement("w:t"))
+                text.text = f" ({words})"
+
+
+def _words_of(note: Any) -> str:
+    paragraphs = list(note.iter(qn("w:p")))
+    for paragraph in paragraphs:
+        for element in paragraph.xpath(UNSEEN):
+            element.getparent().remove(element)
+    etree.strip_tags(note, *(qn(f"w:{name}") for name in WRAPPERS))
+    return " ".join(word for paragraph in paragraphs for word in paragraph.text.split())
 
 
 def _lines(parent: Any, styles: dict[str, str]) -> Iterator[str]:

@@ -4,6 +4,9 @@ import zipfile
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from pypdf import PdfWriter
@@ -195,6 +198,26 @@ def test_word_is_read_in_order_with_changes_accepted():
         *["", "Seats: 5, see terms (https://a.test/)", "", "In a box"],
         *["", "No ads", "No tracking"],
     ]
+
+
+@pytest.mark.parametrize("kind", ["footnote", "endnote"])
+def test_a_note_in_word_stays_with_the_claim_that_it_qualifies(kind):
+    document, names = docx.Document(), nsdecls("w")
+    notes = (
+        f'<w:{kind}s {names}><w:{kind} w:id="2"><w:p><w:r><w:t> Over $50</w:t></w:r>'
+        f"<w:r><w:rPr><w:strike/></w:rPr><w:t> or $40</w:t></w:r></w:p></w:{kind}></w:{kind}s>"
+    )
+    name, content_type = (
+        PackURI(f"/word/{kind}s.xml"),
+        getattr(CONTENT_TYPE, f"WML_{kind.upper()}S"),
+    )
+    part = Part(name, content_type, notes.encode(), document.part.package)
+    document.part.relate_to(part, getattr(RELATIONSHIP_TYPE, f"{kind.upper()}S"))
+    claim = document.add_paragraph("Shipping is free")
+    claim._p.append(parse_xml(f'<w:r {names}><w:{kind}Reference w:id="2"/></w:r>'))
+    claim.add_run(".")
+    document.save(file := io.BytesIO())
+    assert lines("a.docx", file.getvalue()) == ["Shipping is free (Over $50)."]
 
 
 @pytest.mark.parametrize(
