@@ -6,6 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from copydesk.checks.claims import Source, Trace, trace
+from copydesk.checks.claims.figures import figures
+from copydesk.checks.claims.records import Claim
+from copydesk.checks.claims.text import fold
 from copydesk.checks.limits import over_limits
 from copydesk.checks.problems import FACT, Copy, Problem, Rules
 from copydesk.checks.style import faults_of_style
@@ -14,6 +17,7 @@ from copydesk.text.relevance import most_relevant
 __all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on", "what_changed"]
 
 _NEVER_LIFTED = ("price", "date", "link")
+_NO_UNIT = ("", "count", "year")
 # Reading the largest kit takes seconds, and an import would hold up the store meanwhile.
 _TRACED_CHARACTERS = 4000
 _SMALL_COUNT = re.compile(r"[2-9]|two|three|four|five|six|seven|eight|nine", re.I)
@@ -73,16 +77,26 @@ def _check_words(whole: str, rules: Rules) -> Checked:
         traced = trace(whole, near, today=rules.today)._replace(unsupported=[])
     elif rules.sources is not None:
         traced = trace(whole, rules.sources, today=rules.today)
-    claims = [
-        Problem("claim", message, whole[start:end], start, may_be_lifted=kind not in _NEVER_LIFTED)
-        for kind, start, end, message in traced.unsupported
-    ]
+    claims = [_as_problem(claim, whole) for claim in traced.unsupported]
     for claim in [*_outdated(whole, rules), *claims]:
         if not any(
             claim.overlaps(other) for other in problems if other.kind not in ("markdown", "emoji")
         ):
             problems.append(claim)
     return Checked(problems, traced.relied_on)
+
+
+def _as_problem(claim: Claim, whole: str) -> Problem:
+    text = whole[claim.start : claim.end]
+    found = figures(fold(text)) if claim.kind == "number" else ()
+    return Problem(
+        "claim",
+        claim.message,
+        text,
+        claim.start,
+        may_be_lifted=claim.kind not in _NEVER_LIFTED,
+        is_a_bare_number=any(f.unit in _NO_UNIT and not f.spelled for f in found),
+    )
 
 
 def _outdated(text: str, rules: Rules) -> Iterator[Problem]:

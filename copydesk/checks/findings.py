@@ -6,6 +6,8 @@ from datetime import date
 from hashlib import sha256
 from typing import Literal
 
+from copydesk.checks.claims.figures import figures
+from copydesk.checks.claims.text import fold
 from copydesk.checks.problems import Problem
 from copydesk.store.records import Value
 
@@ -115,6 +117,14 @@ def _is_lifted(problem: Problem, cleared: Sequence[Finding], marks: Sequence[Pro
     if any(map(problem.overlaps, marks)):
         return True
     letters = {at: c for at, c in enumerate(problem.text, problem.start) if c.isalnum()}
-    covered = {at for finding in cleared for at in finding.places} & letters.keys()
+    covered = {at for f in cleared if _may_clear(f, problem) for at in f.places} & letters.keys()
     digits = {at for at, character in letters.items() if character.isdigit()}
     return digits <= covered and 2 * len(covered) > len(letters)
+
+
+def _may_clear(finding: Finding, problem: Problem) -> bool:
+    """A number that may be a price or a date needs a source's figure behind it.
+
+    It need not be the same figure, or every rounding and sum in another language would stay marked.
+    """
+    return not problem.is_a_bare_number or any(figures(fold(q.words)) for q in finding.quotations)

@@ -31,6 +31,8 @@ class Problem:
     is_doubtful: bool = False
     # A rule's guess that words make a claim, which the verifier may know better.
     may_be_lifted: bool = False
+    # Digits with no unit that the rules know. They may be a price in pesos, or a date.
+    is_a_bare_number: bool = False
 
     @property
     def end(self) -> int:

@@ -52,6 +52,21 @@ def test_support_lifts_a_mark_on_a_duration_and_none_on_a_price():
     assert marked(post, part("supported", post, "hot for 12 hours")) == ["$45"]
 
 
+@pytest.mark.parametrize(
+    ("post", "number"),
+    [("Solo 500 pesos", "500"), ("Abrimos el 21 de noviembre", "21"), ("Nur CHF 3.50", "3.50")],
+)
+def test_a_number_that_may_be_a_price_or_a_date_needs_a_sources_figure(post, number):
+    assert marked(post) == marked(post, part("no_claim", post)) == [number]
+    assert marked(post, part("supported", post, "keeps tea hot")) == [number]
+
+
+def test_a_sum_with_no_unit_can_be_lifted():
+    post = "Dos termos por 60 en total"
+    assert marked(post) == ["60"]
+    assert marked(post, part("supported", post, "costs $30")) == []
+
+
 def test_support_needs_a_real_quotation():
     assert marked("Made of gold", part("supported", "Made of gold", "is gold")) == ["Made of gold"]
 
