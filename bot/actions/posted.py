@@ -9,7 +9,7 @@ from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post, save_posts
 from copydesk.requests import MarkPosted
 from copydesk.text.passages import quoted_from
-from copydesk.text.wording import counted, shortened
+from copydesk.text.wording import counted, listed, shortened
 
 _CHOICES = 4
 
@@ -23,18 +23,38 @@ async def mark_posted(asked: Asked, request: MarkPosted) -> None:
         await _add_link(asked, posts, link)
         return
     marked = [_as_posted(asked, post, link) for post in waiting]
-    is_early = any(post.state == "scheduled" for post in waiting)
     if not await asked.may_go_on(
         request,
         f"Mark {counted(len(waiting), 'post')} as posted",
         [f"{post.name}, {post.when}: {link or shortened(post.text, 60)}" for post in waiting],
-        [f"{post.id}@{post.version}" for post in waiting],
-        warning="Until you click, it goes out as planned."
-        if is_early
-        else "Until you click, it counts as not posted.",
+        # Not its version: a service's answer changes that, and must not spoil the preview.
+        [f"{post.id}@{post.text_version}" for post in waiting],
+        warning=_until_the_click(asked, waiting),
     ):
+        # A hold can be taken back, and a second copy cannot.
+        leaving = [post for post in waiting if _is_leaving(asked, post)]
+        now = asked.tx.now
+        await save_posts(asked.tx, [changes.hold(p, None, by=asked.by, now=now) for p in leaving])
         return
     await save_posts(asked.tx, marked)
+
+
+def _is_leaving(asked: Asked, post: Post) -> bool:
+    """Whether a service could be sent it before anyone has time to click."""
+    is_due = post.state == "scheduled" and post.at and post.at <= asked.tx.now
+    return bool(post.delivery.publication or (is_due and post.route.via))
+
+
+def _until_the_click(asked: Asked, posts: list[Post]) -> str:
+    words = []
+    if leaving := [post for post in posts if _is_leaving(asked, post)]:
+        words.append(f"I am holding {names_of(leaving)}. If you cancel, release the hold too.")
+    if sent := [post for post in posts if post.delivery.publication]:
+        services = listed(dict.fromkeys(post.route.via for post in sent))
+        words.append(f"{services} may already have it, so look for a second copy, live or queued.")
+    if any(post.state == "scheduled" and post not in leaving for post in posts):
+        words.append("Until you click, it goes out as planned.")
+    return " ".join(words) or "Until you click, it counts as not posted."
 
 
 async def _meant(asked: Asked, request: MarkPosted) -> list[Post]:
@@ -65,8 +85,11 @@ def _as_posted(asked: Asked, post: Post, link: str) -> Post:
             f"Post {post.number} is not approved, so I cannot count it as posted. "
             "Have it approved and tell me again, or skip it."
         )
+    if post.delivery.publication:
+        # This is about all of it, where the card's answer is about the part that is in doubt.
+        post = post.but(state="due").with_delivery(publication=None)
     change = changes.mark_posted_early if post.state == "scheduled" else changes.mark_posted
-    posted = change(post, seen_version=post.version, by=asked.by, now=asked.tx.now)
+    posted = change(post, seen_version=post.version, by=asked.by, now=asked.tx.now).but(hold=None)
     return changes.with_link(posted, link or post.live.link, by=asked.by)
 
 

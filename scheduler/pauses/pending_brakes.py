@@ -46,6 +46,12 @@ async def is_braked(tx: Transaction, post: Post) -> bool:
     )
 
 
+async def has_unread_messages(tx: Transaction, post: Post) -> bool:
+    """For a second try, which is in no hurry: each message gets its minute, however late it is."""
+    since = tx.now - WAIT_FOR_A_READING
+    return any(m.unread_since and m.unread_since > since for m in await _unread_about(tx, post))
+
+
 async def note_a_guest(tx: Transaction, arrival_id: str) -> None:
     if unread := await tx.find(PendingBrake, arrival_id):
         tx.put(unread.but(is_from_a_guest=True))

@@ -14,6 +14,7 @@ from scheduler.delivery import may_go_out, remind
 from scheduler.follow_ups.chasing import PATIENCE
 from scheduler.pauses.backlog import STILL_FRESH, ask_about
 from scheduler.pauses.pausing import hold_for_pause, pause_over
+from scheduler.pauses.pending_brakes import has_unread_messages
 from scheduler.publishers import METERED, Receipt
 from scheduler.publishing.publications import Publication
 
@@ -66,6 +67,8 @@ async def may_send_again(tx: Transaction, id: str) -> bool:
         or post.is_outdated
         or post.delivery.skipped_by
         or await pause_over(tx, post.thread)
+        # One may say that it was posted by hand.
+        or await has_unread_messages(tx, post)
     )
     if is_stopped or is_stale or publication.sends >= MAX_SENDS or not await may_go_out(tx, post):
         await in_doubt(tx, id, f"{publication.via} did not confirm it.")

@@ -5,6 +5,7 @@ import pytest
 from sandbox.model.faults import Hold
 from sandbox.model.images import stripes
 from sandbox.slack import LEAD
+from scheduler.publishing.publications import Publication
 from tests.publishers.bluesky import BlueskyServer
 from tests.publishers.mastodon import MastodonServer
 from tests.publishers.postiz import PostizServer
@@ -202,6 +203,54 @@ async def test_a_part_that_is_found_live_leaves_the_rest_to_post(team, service):
     assert reminder.copy == "".join(card.copy.split("\n\n---\n\n")[1:])
     due = await card.shows("Due now")
     assert "live up to part 1" in str(await due.fill("Edit", copy0="Only this"))
+
+
+@on(BlueskyServer, MastodonServer, WebhookServer)
+async def test_saying_that_it_was_posted_by_hand_stops_a_second_try_at_once(team, service):
+    service.refuse(502, times=2)
+    card = await approve(team, service)
+    await team.pass_time(minutes=2)
+    team.model.script(reading := Hold(), when=asked_of("reader"))
+    await card.thread.say("I posted it")
+    await reading.reached()
+    # A look-up finds nothing while the message is still being read.
+    team.advance(seconds=30)
+    async for _ in team.store.changes(Publication, every=0.05):
+        if not await team.store.scan(Publication, "open", up_to=team.clock().timestamp()):
+            break
+    assert service.texts == []
+    reading.release()
+    await card.thread.card("second copy", "Apply")
+    await wait_out(team, 2)
+    await card.thread.apply("as posted")
+    await card.shows(f"Posted by <@{LEAD}>")
+    await wait_out(team, 6)
+    assert (service.texts, card.thread.reminders()) == ([], [])
+
+
+async def test_a_thread_in_doubt_that_was_posted_by_hand_is_posted_whole(team, service):
+    card = await team.written("write a Bluesky thread about our bottle")
+    service.apply_then("drop")
+    await card.click("Approve")
+    await team.quiet()
+    await team.reply_to(card.thread, "I posted it")
+    await card.thread.apply("as posted")
+    await card.shows(f"Posted by <@{LEAD}>")
+    await wait_out(team, 2)
+    assert (len(service.published), card.thread.reminders()) == (1, [])
+
+
+async def test_a_post_that_waited_for_the_news_that_it_was_posted_does_not_go_out(team, service):
+    card = await team.approved(when="on Bluesky in 5 minutes")
+    team.model.script(reading := Hold(), when=asked_of("reader"))
+    await card.thread.say("I posted it")
+    await reading.reached()
+    team.advance(minutes=5)
+    reading.release()
+    await team.quiet()
+    await card.thread.apply("as posted")
+    await card.shows(f"Posted by <@{LEAD}>")
+    assert service.texts == []
 
 
 async def test_a_pause_holds_the_rest_of_a_thread_for_a_person(team, service):
