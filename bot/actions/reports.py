@@ -13,8 +13,8 @@ from copydesk.calendar.slots import day_name
 from copydesk.conversations.places import channel_of, is_in_a_dm, top_of
 from copydesk.errors import Question, Refused
 from copydesk.requests import WeeklyReport, WhatWorked
-from scheduler.reports.records import Report
-from scheduler.reports.weekly import SENT_AT, turn_weekly_report
+from scheduler.reports.records import Report, weekly_choice
+from scheduler.reports.weekly import SENT_AT, turn_off, turn_on
 
 _DAY = timedelta(days=1)
 _USUAL_DAYS = 30
@@ -42,15 +42,18 @@ async def what_worked(asked: Asked, request: WhatWorked) -> None:
 async def weekly_report(asked: Asked, request: WeeklyReport) -> None:
     tx, brand = asked.tx, await brand_of(asked.tx, asked.thread)
     await require_manager(tx, brand, asked.by, "turn its weekly report on or off")
+    top = top_of(channel_of(asked.thread))
     if not request.on:
-        await turn_weekly_report(tx, brand.id, off_by=asked.by.id)
+        comes_here = top in (await weekly_choice(tx, brand.id)).goes_to
+        goes_on = await turn_off(tx, brand.id, asked.by.id, top if comes_here else "")
+        where = "in this channel, and still on elsewhere" if goes_on else "in every channel"
         await asked.say(
-            f"The weekly report for {brand.title} is off. To have it again, say “weekly report on”."
+            f"The weekly report for {brand.title} is off {where}. "
+            "To have it again, say “weekly report on”."
         )
         return
-    top = top_of(channel_of(asked.thread))
     is_here = not is_in_a_dm(top) and await brand_id_of(tx, top) == brand.id
-    await turn_weekly_report(tx, brand.id, off_by="", place=top if is_here else "")
+    await turn_on(tx, brand.id, top if is_here else "")
     await asked.say(
         f"The weekly report for {brand.title} comes to {'this' if is_here else 'its'} channel on "
         f"Mondays at {SENT_AT:%H:%M}, after any week in which a post was planned."

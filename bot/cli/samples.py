@@ -192,7 +192,8 @@ class Samples:
             best=[Ranked(post=ID, day=day, engagement=40, usual=20)], gaps=Gaps(), suggestions=[],
         )  # fmt: skip
         posts = {ID: self.listed[0]}
-        return report_message(report, content, posts, None, WeeklyChoice(id=ID, latest=ID))
+        choice = WeeklyChoice(id=ID, latest={report.place: ID})
+        return report_message(report, content, posts, None, choice)
 
     def _home(self) -> Overview:
         return Overview(

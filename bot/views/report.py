@@ -74,8 +74,8 @@ def report_message(
     if content.gaps:
         blocks += _list("The next seven days", _lines(_gaps(content.gaps)))
     blocks += _suggestions(report, content)
-    if choice.latest == report.id:
-        blocks += _switch(choice)
+    if choice.latest.get(report.place) == report.id:
+        blocks += _switch(report, choice)
     return Message(escape(f"{heading}: {tally}"), blocks)
 
 
@@ -126,13 +126,14 @@ def _suggestions(report: Report, content: Content) -> list[Block]:
     return blocks
 
 
-def _switch(choice: WeeklyChoice) -> list[Block]:
-    label, verb = ("Turn on", "report_on") if choice.off_by else ("Turn off", "report_off")
-    state = f"<@{choice.off_by}> turned the weekly report off."
+def _switch(report: Report, choice: WeeklyChoice) -> list[Block]:
+    is_on = report.place in choice.goes_to
+    label, verb = ("Turn off", "report_off") if is_on else ("Turn on", "report_on")
+    state = "This report comes on Mondays." if is_on else "The weekly report is off here."
     return [
         {"type": "divider"},
-        note(state if choice.off_by else "This report comes on Mondays."),
-        actions(button(label, Press(verb=verb, subject=choice.latest))),
+        note(f"<@{choice.off_by}> turned the weekly report off." if choice.off_by else state),
+        actions(button(label, Press(verb=verb, subject=report.id))),
     ]
 
 

@@ -35,12 +35,15 @@ async def _show(tx: Transaction, id: str, content: Content) -> None:
     if report.is_weekly:
         choice = await weekly_choice(tx, report.brand)
         has_moved = await brand_id_of(tx, report.place) != report.brand
-        if choice.off_by or has_moved or not content.planned:
+        is_off = choice.off_by or (choice.places and report.place not in choice.places)
+        if is_off or has_moved or not content.planned:
             tx.delete(report)
             return
-        tx.put(choice.but(latest=id))
-        # Only the latest one has the switch.
-        await refresh(tx, choice.latest)
+        # Only a channel's latest has the switch. Until one chooses it, the report moves around.
+        latest = (choice.latest if choice.places else {}) | {report.place: id}
+        tx.put(choice.but(latest=latest))
+        for earlier in {*choice.latest.values()} - {*latest.values()}:
+            await refresh(tx, earlier)
     tx.put(report.but(content=content))
     await show(tx, id, report.place, "report", id)
 

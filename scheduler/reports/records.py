@@ -2,6 +2,8 @@
 
 from datetime import date, datetime
 
+from pydantic import Field
+
 from copydesk.requests import Write
 from copydesk.results.effects import Effect
 from copydesk.results.performance import Group
@@ -92,11 +94,17 @@ class WeeklyChoice(Record):
 
     table = "weekly_choice"
     off_by: str = ""
-    # The top of the channel in which it was turned on. Empty: wherever the brand is busiest.
-    place: str = ""
-    # The Monday of the last report, whether it was sent or skipped, and the last one sent.
+    # The top of each channel that has chosen it. With none: wherever the brand is busiest.
+    places: tuple[str, ...] = ()
+    # The Monday of the last report, whether it was sent or skipped.
     monday: date | None = None
-    latest: str = ""
+    # By place, the last one sent.
+    latest: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def goes_to(self) -> tuple[str, ...]:
+        """As far as people know: the channels that chose it, or else the last that got it."""
+        return () if self.off_by else self.places or tuple(self.latest)
 
 
 class NextLook(Record):

@@ -1,4 +1,4 @@
-"""Which brands' weekly reports are due, and the channel that each goes to."""
+"""Which brands' weekly reports are due, and the channels that each goes to."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from copydesk.posts.post import Post
 from copydesk.posts.zones import ZoneTally
 from copydesk.store import Store, StoreReader, Transaction
 from copydesk.store.paging import scan_in_pages
-from scheduler.reports.records import NextLook, Report, weekly_choice
+from scheduler.reports.records import NextLook, Report, WeeklyChoice, weekly_choice
 
 SENT_AT = time(9)
 WEEK = timedelta(weeks=1)
@@ -46,11 +46,25 @@ async def order_due_reports(store: Store) -> None:
     await store.run(_look_again, next_look)
 
 
-async def turn_weekly_report(tx: Transaction, brand: str, *, off_by: str, place: str = "") -> None:
-    """On, if nobody turns it off."""
+async def turn_on(tx: Transaction, brand: str, place: str = "") -> None:
+    """No other channel loses it. With no place, it comes back to where it was."""
     choice = await weekly_choice(tx, brand)
-    tx.put(choice.but(off_by=off_by, place=place or choice.place))
-    await refresh(tx, choice.latest)
+    places = dict.fromkeys([*choice.goes_to, place]) if place else choice.places
+    await _save(tx, choice.but(off_by="", places=[*places]))
+
+
+async def turn_off(tx: Transaction, brand: str, by: str, place: str = "") -> bool:
+    """In that place, or with none in every place. True if another channel still gets it."""
+    choice = await weekly_choice(tx, brand)
+    others = [other for other in choice.goes_to if place and other != place]
+    await _save(tx, choice.but(places=others) if others else choice.but(off_by=by))
+    return bool(others)
+
+
+async def _save(tx: Transaction, choice: WeeklyChoice) -> None:
+    tx.put(choice)
+    for report in choice.latest.values():
+        await refresh(tx, report)
 
 
 def _last_monday(now: datetime, zone: str) -> date:
@@ -87,12 +101,17 @@ async def _order(tx: Transaction, brand: str, monday: date, zone: str, places: l
     choice = await weekly_choice(tx, brand)
     if choice.monday and choice.monday >= monday:
         return
-    tx.put(choice.but(monday=monday))
-    own = [p for p in (choice.place, *places) if p and await brand_id_of(tx, p) == brand]
-    if own and places and not choice.off_by:
-        days = {"first": monday - WEEK, "last": monday - timedelta(days=1)}
-        id = f"report:{brand}:{monday}"
-        tx.put(Report(id=id, place=own[0], brand=brand, zone=zone, is_weekly=True, **days))
+    chosen, busiest = [
+        [place for place in some if await brand_id_of(tx, place) == brand]
+        for some in (choice.places, places)
+    ]
+    tx.put(choice.but(monday=monday, places=chosen))
+    if choice.off_by or not places:
+        return
+    days = {"first": monday - WEEK, "last": monday - timedelta(days=1)}
+    for place in chosen or busiest[:1]:
+        id = f"report:{brand}:{monday}:{channel_of(place)}"
+        tx.put(Report(id=id, place=place, brand=brand, zone=zone, is_weekly=True, **days))
 
 
 async def _look_again(tx: Transaction, at: datetime) -> None:

@@ -13,7 +13,7 @@ from sandbox.slack import CHANNEL, GUEST, LEAD, WRITER, dm_channel
 from scheduler.reports.weekly import order_due_reports
 from tests.conftest import on_every_store
 from tests.history import past_post, past_quarter, remember
-from tests.privacy import BOARD, SALES, add_channels, prompts_of
+from tests.privacy import BOARD, SALES, TRIO, add_channels, prompts_of
 from tests.standing import start_series
 from tests.stories.test_accounts import accounts_card, add
 from tests.team import START, Thread
@@ -119,6 +119,36 @@ async def test_an_approver_turns_it_off_and_on_again_in_another_channel(idle_tea
     await (await team.mention("weekly report on", channel=SALES)).card("comes to this channel")
     await team.pass_time(weeks=1)
     assert (len(reports(team)), len(reports(team, SALES))) == (1, 1)
+
+
+async def test_each_channel_that_turns_it_on_has_its_own_until_it_turns_it_off(idle_team):
+    add_channels((team := idle_team).slack)
+    await team.start()
+    places = (CHANNEL, BOARD, TRIO)
+    for place in places:
+        days = (START + n * DAY for n in (-1, 6, 13, 20))
+        await remember(team, *(past_post(day, 5, f"Words of {place}", place) for day in days))
+
+    async def after_a_week():
+        await team.pass_time(weeks=1)
+        return [len(reports(team, place)) for place in places]
+
+    assert await after_a_week() == [1, 0, 0]
+    for place in (BOARD, TRIO):
+        await (await team.mention("weekly report on", channel=place)).card("comes to this channel")
+    assert await after_a_week() == [2, 1, 1]
+    assert [place in reports(team, BOARD)[0].text for place in places] == [True, True, False]
+
+    (report,) = reports(team, BOARD)
+    for _ in range(2):
+        await report.click("Turn off")
+    await (await team.mention("weekly report off")).card("is off in this channel")
+    await team.quiet()
+    assert [reports(team, p)[-1].buttons[-1] for p in places] == ["Turn on", "Turn on", "Turn off"]
+    assert await after_a_week() == [2, 1, 2]
+    await reports(team, BOARD)[0].click("Turn on")
+    await team.quiet()
+    assert await after_a_week() == [2, 2, 3]
 
 
 async def test_what_worked_last_month_is_worked_out_in_code(team):

@@ -13,7 +13,7 @@ from copydesk.outbox.views import Notice, refresh, tell
 from copydesk.requests import Reading
 from copydesk.results.lessons import answer_offer
 from scheduler.reports.records import Report
-from scheduler.reports.weekly import turn_weekly_report
+from scheduler.reports.weekly import turn_off, turn_on
 
 
 @button("report_off")
@@ -22,8 +22,10 @@ async def switch(click: Click) -> None:
     report = await click.tx.get(Report, click.press.subject)
     brand = await load_brand(click.tx, report.brand)
     await require_manager(click.tx, brand, click.by, "turn its weekly report on or off")
-    off_by = click.by.id if click.press.verb == "report_off" else ""
-    await turn_weekly_report(click.tx, report.brand, off_by=off_by)
+    if click.press.verb == "report_off":
+        await turn_off(click.tx, brand.id, click.by.id, report.place)
+    else:
+        await turn_on(click.tx, brand.id, report.place)
 
 
 @button("start_suggestion")
