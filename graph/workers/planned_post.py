@@ -1,10 +1,13 @@
 """The creator as a step of a plan."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
 from copydesk.calendar.post_times import times_of
 from copydesk.calendar.slots import last_instant
+from copydesk.campaigns.steps import Step, steps_for
 from copydesk.errors import Question
 from copydesk.posts.orders import Order
 from copydesk.posts.post import Post
@@ -12,6 +15,8 @@ from graph.workers.assignment import Assignment, Worker
 from graph.workers.commission import Commission
 from graph.workers.creator import CREATOR, create
 from graph.workers.rough_drafts import POSTS_TOGETHER, given, rough_drafts
+
+SECONDS_FOR_THE_POST_BEFORE = 20
 
 
 async def write_post(job: Assignment) -> Post:
@@ -47,8 +52,21 @@ async def write_post(job: Assignment) -> Post:
 
     async with services.shared_work.held(f"{plan.id}:{first}", draft_its_neighbours_too) as rough:
         draft = await create(given(own, rough))
+    if services.drafts > 1 and position > first:
+        await _let_the_post_before_go_first(job, position)
     order, id = own.order, plan.post_id(position)
     return order.filled(draft, id=id, card=id, number=order.number, now=services.store.clock())
+
+
+async def _let_the_post_before_go_first(job: Assignment, position: int) -> None:
+    """Posts that were drafted together end moments apart, and a card keeps its place for good."""
+    store = job.services.store
+    before = next(step.id for step in steps_for(job.plan) if step.position == position - 1)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(SECONDS_FOR_THE_POST_BEFORE):
+            async for _ in store.changes(Step, every=1):
+                if (await store.get(Step, before)).state not in ("waiting", "running"):
+                    return
 
 
 def _without_the_planner(job: Assignment) -> list[datetime | None]:

@@ -92,3 +92,22 @@ async def test_after_a_restart_the_drafts_are_made_again(team):
 def test_a_small_model_writes_alone():
     assert CoreSettings(_env_file=None).drafts == 4
     assert CoreSettings(_env_file=None, copydesk_prompt_tokens=4000).drafts == 1
+
+
+async def test_a_post_that_is_ready_first_lets_the_one_before_it_go_first(team):
+    team.model.script(first := Hold(), when=asked_of("creator", "Number: 1\n"))
+    thread = await team.running("2 posts on X about our bottle")
+    await first.reached()
+    await thread.until(lambda: team.requests("reviewer"))
+    first.release()
+    await thread.card("*Calendar*")
+    assert [card.ts for card in thread.cards("*Post ")] == [card.ts for card in thread.posts()]
+
+
+@pytest.mark.slow
+async def test_a_post_does_not_wait_for_ever_for_the_one_before_it(team, monkeypatch):
+    monkeypatch.setattr("graph.workers.planned_post.SECONDS_FOR_THE_POST_BEFORE", 0.1)
+    team.model.script(Hold(), when=asked_of("creator", "Number: 1\n"))
+    thread = await team.running("2 posts on X about our bottle")
+    await thread.card("*Post 2")
+    assert len(thread.posts()) == 1
