@@ -38,7 +38,9 @@ def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sk
     named = [each for name in change.accounts for each in roster.called(name, _used(posts))]
     if new := [each.network for each in named if each.network not in _used(posts)]:
         change = change.but(add_networks=[*change.add_networks, *new])
-    posts, networks = _on_networks(posts, change)
+    is_ahead = bool(launch and launch >= timing.day_of(now))
+    around_a_launch = is_ahead and is_open(timing) and not timing.start
+    posts, networks = _on_networks(posts, change, around_a_launch)
     is_a_rule = change.when and timing.repeats and (change.when.end or change.when.for_days)
     count = change.count
     if count is None and is_a_rule and posts:
@@ -57,7 +59,7 @@ def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sk
             timing = Timing(zone=timing.zone)
     elif count is not None:
         added = [network for network in change.add_networks if network in networks]
-        posts = _counted(posts, count, added or networks)
+        posts = _counted(posts, count, added or networks, around_a_launch)
     posts = _on_accounts(posts, named, roster)
     if change.extra_posts:
         posts = _with_more(_dated(posts, now), change.extra_posts, timing, now, launch, roster)
@@ -286,7 +288,7 @@ def _on_its_own_day(
 
 
 def _on_networks(
-    posts: list[PlannedPost], change: ChangePlan
+    posts: list[PlannedPost], change: ChangePlan, around_a_launch: bool
 ) -> tuple[list[PlannedPost], list[str]]:
     used = _used(posts)
     networks = [
@@ -298,13 +300,16 @@ def _on_networks(
     is_room_made = (change.count or 0) - len(posts) >= len(new)
     if new and not (is_room_made or set(used) & set(change.drop_networks)):
         # They are shared out afresh, and there are more of them only if a network would get none.
-        posts = _counted(posts, max(len(posts), len(networks)) if posts else 0, used)
+        count = max(len(posts), len(networks)) if posts else 0
+        posts = _counted(posts, count, used, around_a_launch)
         return [post.but(network=n) for post, n in zip(posts, cycle(networks))], networks
     takers = cycle(new or networks)
     return [p if p.network in networks else p.but(network=next(takers)) for p in posts], networks
 
 
-def _counted(posts: list[PlannedPost], count: int, networks: Sequence[str]) -> list[PlannedPost]:
+def _counted(
+    posts: list[PlannedPost], count: int, networks: Sequence[str], around_a_launch: bool
+) -> list[PlannedPost]:
     require_posts_fit(count)
     posts = list(posts)
     while len(posts) > count:
@@ -318,6 +323,8 @@ def _counted(posts: list[PlannedPost], count: int, networks: Sequence[str]) -> l
         like = next((post for post in reversed(posts) if post.network == network), posts[-1])
         timing = like.timing
         if timing and len(timing.days) == 1:
-            timing = timing.but(days=(), start=timing.days[0] + timedelta(days=1))
+            # With no start, the manager gives it a day, which for a teaser is before the launch.
+            start = None if around_a_launch else timing.days[0] + timedelta(days=1)
+            timing = timing.but(days=(), start=start)
         posts.append(like.but(network=network, angle="", wish="", at=None, timing=timing))
     return posts

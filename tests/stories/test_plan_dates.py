@@ -192,3 +192,30 @@ async def test_the_plan_names_a_last_day_that_its_posts_miss(team):
     assert "Mon 1 Mar 2027" in plan.text
     await plan.thread.say(change(team, "make it two", count=2))
     await plan.thread.plan("2 posts may be too late")
+
+
+@pytest.mark.parametrize(
+    ("more", "offset", "expected"),
+    [
+        ({"count": 3}, -4, ["X Fri 2 Apr", "X Tue 6 Apr", "LinkedIn Tue 6 Apr"]),
+        (
+            {"add_networks": ["Bluesky"]},
+            0,
+            ["X Tue 6 Apr", "LinkedIn Tue 6 Apr", "Bluesky Tue 6 Apr"],
+        ),
+    ],
+)
+async def test_a_post_that_is_added_to_a_launch_gets_its_day_from_the_manager(
+    team, more, offset, expected
+):
+    def propose(*offsets):
+        posts = [{"network": "x", "angle": "It", "days_from_launch": n} for n in offsets]
+        team.model.script(Reply(json.dumps({"posts": posts})), when=asked_of("manager"))
+
+    propose(0, 0)
+    launch = {"day": 6, "month": "April"}
+    thread = await team.mention(write(team, "launch", networks=["X", "LinkedIn"], launch=launch))
+    await thread.plan()
+    propose(0, 0, offset)
+    await thread.say(change(team, "one more", **more))
+    assert [row[:-6] for row in rows(await thread.plan("Plan 2"))] == expected
