@@ -42,6 +42,7 @@ if _unhandled := [kind.__name__ for kind in requests.KINDS if kind not in HANDLE
 
 _LABEL = 60
 _REMEMBERED = 2000
+_Look = requests.ShowAccounts | requests.ShowKit | requests.ShowSeries | requests.ListPosts
 
 
 async def apply(asked: Asked, request: Request) -> None:
@@ -58,8 +59,11 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
     if not asking:
         await apply(message, wanted[0])
         return
+    # People look something up in order to answer, and their brief must still be there afterwards.
+    is_a_look = all(isinstance(request, _Look) for request in asking)
+    stays_open = is_a_look and before.question and not before.question.may_be_about_a_look
     asks = await tx.find(Notice, before.question.id) if before.question else None
-    if asks and asks.choices:
+    if asks and asks.choices and not stays_open:
         await tell(tx, message.thread, asks.but(choices=()))
     message = replace(message, comes_with_work=any(isinstance(r, requests.Work) for r in asking))
     question, outcomes = None, list[str]()
@@ -79,10 +83,15 @@ async def apply_message(message: Asked, wanted: Sequence[Request]) -> None:
             outcomes.append(f"and was not done: {refusal}")
             choices = await _tell_why(asked, refusal)
             if isinstance(refusal, Question) or isinstance(request, requests.Write):
-                about = _together(asked)
                 question = OpenQuestion(
-                    id=asked.id, words=str(refusal), choices=choices, about=about
+                    id=asked.id,
+                    words=str(refusal),
+                    choices=choices,
+                    about=_together(asked),
+                    may_be_about_a_look=isinstance(request, _Look | requests.Unclear),
                 )
+    if stays_open and not question:
+        return
     # What the kit is later told to forget must not linger here.
     is_for_the_kit = not question and any(
         isinstance(r, requests.Teach | requests.Forget) for r in asking

@@ -75,7 +75,9 @@ class Account(Record):
 
     @property
     def label(self) -> str:
-        return f"{self.name} on {NETWORKS[self.network].name}"
+        network = NETWORKS[self.network].name
+        # A webhook cannot say whose account it reaches, so that has its network's name.
+        return network if self.name == network else f"{self.name} on {network}"
 
 
 class AccountsCard(Record):

@@ -42,6 +42,8 @@ class OpenQuestion(Value):
     words: str
     choices: tuple[str, ...] = ()
     about: Said
+    # Then a request to show something may be its answer.
+    may_be_about_a_look: bool = False
 
 
 class Conversation(Record):

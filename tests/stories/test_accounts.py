@@ -9,6 +9,7 @@ from copydesk.accounts.records import Connection
 from sandbox.model.images import stripes
 from sandbox.slack import CHANNEL, LEAD, WRITER
 from tests.publishers.buffer import BufferServer, channel
+from tests.publishers.webhook import WebhookServer
 from tests.publishers.x import XServer
 
 PAGE = "LinkedIn: Acme Inc, through Buffer"
@@ -249,3 +250,16 @@ async def test_a_post_that_sits_in_buffers_queue_costs_few_calls(team, buffer):
     for _ in range(8):
         await team.pass_time(hours=4)
     assert (buffer.asked.count("createPost"), buffer.asked.count("post")) == (1, 6)
+
+
+async def test_a_brief_waits_while_the_account_that_it_names_is_added(team):
+    async with WebhookServer() as network:
+        await team.start(**keys_of(network) | {"copydesk_webhook_networks": "linkedin"})
+        write = {"kind": "write", "count": 1, "networks": ["LinkedIn"], "accounts": ["Maya"]}
+        thread = await team.mention(team.reads("one from Maya: she fainted on a train", write))
+        assert (await thread.card("I know no account")).buttons == ["LinkedIn"]
+        await thread.say("show accounts")
+        await add(await thread.card("", "Add account"), title="Maya", where="LinkedIn, by hand")
+        await thread.say(team.reads("added her, go", write))
+        await thread.card("*Post 1")
+    assert team.requests("creator", "she fainted on a train")
