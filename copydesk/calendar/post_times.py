@@ -29,16 +29,20 @@ def times_of(
         kept = [at for i in own if (at := times[i])]
         rule, since = timing, now
         if kept and not timing.is_bounded:
-            own, since = [i for i in own if not times[i]], max(*kept, now)
             rule = timing.but(start=timing.day_of(min(kept)))
-        if not (found := expand(rule, len(own), since)):
+            if not timing.side_by_side:
+                own, since = [i for i in own if not times[i]], max(*kept, now)
+        places = [posts[i].place for i in own]
+        turns = {i: places[:n].count(places[n]) for n, i in enumerate(own)}
+        count = max(turns.values()) + 1 if timing.side_by_side else len(own)
+        if not (found := expand(rule, count, since)):
             raise Question(
                 f"No time is left for posts {describe(timing)}. When should they go out?"
             )
-        if len(set(found)) < len(found):
+        if timing.side_by_side:
+            found = [times[i] or found[turns[i]] for i in own]
+        elif len(set(found)) < len(found):
             # Posts share instants, so the accounts take turns.
-            places = [posts[i].place for i in own]
-            turns = {i: places[:n].count(places[n]) for n, i in enumerate(own)}
             own = sorted(own, key=turns.__getitem__)
         for position, at in zip(own, found, strict=True):
             times[position] = at

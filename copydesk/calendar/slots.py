@@ -43,6 +43,8 @@ class Timing(Value):
     times: tuple[time, ...] = ()
     # By the planner, so they give way to other posts.
     times_were_chosen: bool = False
+    # One piece of news: each account's first post takes the first time, and so on.
+    side_by_side: bool = False
 
     @property
     def repeats(self) -> bool:

@@ -45,6 +45,7 @@ class Rule(Contract):
 
 
 class RuleWithAnEnd(Rule):
+    same_day: bool = False
     last_day: str = ""
 
     @property
@@ -95,6 +96,7 @@ async def dated(
             "planner",
             brief="" if is_small else brief,
             today=day_name(today),
+            clock="" if is_small else f"{now.astimezone(zone):%H:%M}",
             audience=outline.audience,
             networks=", ".join(dict.fromkeys(NETWORKS[post.network].name for post in posts)),
             fixed=describe(outline.timing),
@@ -115,11 +117,15 @@ async def dated(
             last = rule.last
             if rule.is_unreadable and _NO_LAST_DAY not in outline.notes:
                 outline = outline.but(notes=[*outline.notes, _NO_LAST_DAY])
+        is_one_each = len({post.place for post in posts}) == len(posts)
+        is_news = isinstance(rule, RuleWithAnEnd) and rule.same_day and is_one_each
         for i in open_ones:
             given = posts[i].timing or outline.timing
             timing = _completed(given, rule, today)
+            if is_news and not (given.repeats or given.days):
+                timing = timing.but(side_by_side=True)
             if last and is_open(given):
-                timing = _in_time(timing, given, last, len(open_ones), now)
+                timing = _in_time(timing, given, last, 1 if is_news else len(open_ones), now)
             posts[i] = posts[i].but(timing=timing)
     posts = [p.but(at=at) for p, at in zip(posts, times_of(posts, store.clock()), strict=True)]
     outline = outline.but(posts=_clear_of([*bookings, *own], posts, undated, zone))

@@ -219,3 +219,18 @@ async def test_a_post_that_is_added_to_a_launch_gets_its_day_from_the_manager(
     propose(0, 0, offset)
     await thread.say(change(team, "one more", **more))
     assert [row[:-6] for row in rows(await thread.plan("Plan 2"))] == expected
+
+
+async def test_one_piece_of_news_goes_out_everywhere_on_one_day(team):
+    rule = {"weekdays": ["Tue", "Thu"], "hour": 10, "same_day": True, "last_day": "2027-03-31"}
+    team.model.script(Reply(json.dumps(rule)), when=asked_of("planner"))
+    thread = await team.mention(write(team, "it is back", count=2, networks=["X", "LinkedIn"]))
+    assert rows(await thread.plan()) == ["X Tue 30 Mar 10:00", "LinkedIn Tue 30 Mar 10:00"]
+
+    await thread.say(change(team, "bluesky too", add_networks=["Bluesky"]))
+    plan = await thread.plan("Bluesky")
+    assert [row[-16:] for row in rows(plan)] == ["Tue 30 Mar 10:00"] * 3
+
+    team.advance(days=5)
+    await plan.click("Approve plan")
+    assert await days_written(team, thread) == ["Thu 01 Apr"] * 3
