@@ -6,7 +6,7 @@ from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.errors import Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts import changes
-from copydesk.posts.post import Draft, Post
+from copydesk.posts.post import Change, Draft, Post
 from copydesk.posts.saving import save_post, thread_posts
 from copydesk.posts.selection import to_reword
 from copydesk.requests import Rewrite
@@ -78,15 +78,24 @@ async def _report(tx: Transaction, turn: Turn, post_ids: tuple[str, ...]) -> Non
     if not await is_wanted(tx, turn):
         return
     done: list[str] = []
+    same: list[str] = []
     left: list[str] = []
     for post in [await tx.get(Post, post_id) for post_id in post_ids]:
-        rewritten = any(c.action == "rewritten" and c.at >= turn.at for c in post.history)
-        (done if rewritten else left).append(f"post {post.number}")
+        rewrites = [c for c in post.history if c.action == "rewritten" and c.at >= turn.at]
+        outcome = left if not rewrites else same if _changed_nothing(rewrites[-1], post) else done
+        outcome.append(f"post {post.number}")
     lines = (
         [f"I rewrote {listed(done)}. The new words are above, and need approval."] if done else []
     )
+    if same:
+        lines.append(f"I found nothing to change in {listed(same)}, so the words are as they were.")
     if left:
         lines.append(f"Someone changed {listed(left)} during my rewrite, so I left that as it is.")
     # The card may be many screens up.
     card = (await tx.get(Post, post_ids[0])).card if len(post_ids) == 1 else ""
     await tell(tx, turn.thread, Notice(id=turn.id, text=" ".join(lines), about=card))
+
+
+def _changed_nothing(change: Change, post: Post) -> bool:
+    before = change.text_before, change.title_before, change.extras_before, change.was_a_thread
+    return before == (post.text, post.title, post.extras, post.is_thread)

@@ -112,3 +112,11 @@ async def test_a_move_by_months_or_business_days(team):
     ):
         await thread.say(f"move post 1 {amount}")
         await thread.card(f"→ {day} 2027, 17:00", "Apply")
+
+
+async def test_a_rewrite_that_changes_nothing_says_so(team):
+    team.model.script(Reply("It is on Thursday."), 2, asked_of("creator"))
+    card = await team.written("one post on X: it is on Thursday")
+    wish = {"kind": "rewrite", "instruction": "say Thursday"}
+    reply = await team.reply_to(card.thread, "say Thursday", wish)
+    assert reply.text.startswith("I found nothing to change in post 1")
