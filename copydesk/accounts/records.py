@@ -99,7 +99,10 @@ def place_of(network: str, account: AccountRef | None) -> str:
 def named(network: str, account: AccountRef | None) -> str:
     """The network, and the account if there are several."""
     is_one_of_many = account and account.has_others and account.network == network
-    return NETWORKS[network].name + (f" ({account.name})" if account and is_one_of_many else "")
+    name = NETWORKS[network].name
+    return (
+        f"{name} ({account.name})" if account and is_one_of_many and account.name != name else name
+    )
 
 
 async def accounts_of(reader: StoreReader, brand: str) -> list[Account]:

@@ -262,4 +262,7 @@ async def test_a_brief_waits_while_the_account_that_it_names_is_added(team):
         await add(await thread.card("", "Add account"), title="Maya", where="LinkedIn, by hand")
         await thread.say(team.reads("added her, go", write))
         await thread.card("*Post 1")
-    assert team.requests("creator", "she fainted on a train")
+        assert team.requests("creator", "she fainted on a train")
+
+        for_the_page = team.reads("two for the page", write | {"count": 2, "accounts": []})
+        assert "1. LinkedIn  \n" in (await (await team.mention(for_the_page)).plan()).text
