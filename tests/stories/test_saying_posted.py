@@ -49,3 +49,13 @@ async def test_what_cannot_be_marked_as_posted_says_why(team):
     await thread.posts()[0].fill("Edit", copy0="Our smart bottle is here.")
     await team.quiet()
     assert "not approved" in await preview.refusal("Apply")
+
+
+@pytest.mark.slow
+async def test_a_link_is_taken_without_its_https(team):
+    card = await team.approved()
+    await team.pass_time(minutes=5)
+    short = LINK.removeprefix("https://")
+    await team.reply_to(card.thread, f"its up {short}", {"kind": "mark_posted", "link": short})
+    await card.thread.apply(short)
+    assert LINK in str((await card.thread.card("Reminder for post 1")).message)

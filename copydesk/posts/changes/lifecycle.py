@@ -155,6 +155,9 @@ def mark_posted_early(post: Post, *, seen_version: int, by: Member, now: datetim
 
 def with_link(post: Post, link: str, *, by: Member) -> Post:
     require_poster(post, by)
+    # As a browser's address bar shows it.
+    if re.match(r"[\w-]+(?:\.[\w-]+)+/", link):
+        link = f"https://{link}"
     if link and not re.fullmatch(r"https?://[^\s/<>|]+\.[^\s<>|]{1,1000}", link):
         raise Refused("That is not a link. Paste the post's address, which starts with https://")
     return post.with_live(link=link)
