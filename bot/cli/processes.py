@@ -1,7 +1,6 @@
 """The long-running commands, and the only place that starts the sandbox."""
 
 import asyncio
-import gc
 import signal
 import sys
 import webbrowser
@@ -14,6 +13,7 @@ import structlog
 from pydantic import SecretStr
 from rich.console import Console
 
+from bot.runtime.garbage import pace_the_collector
 from bot.runtime.logs import configure_logs
 from bot.runtime.trace_export import exporting_traces
 from bot.settings import Settings, load_settings
@@ -62,10 +62,7 @@ def until_signalled(
 
 
 def _ready(words: str, _: Store) -> None:
-    # A full collection of all that was imported would hold up Slack's acks for 0.3 s.
-    gc.freeze()
-    # Few young collections to each middle one keep that short. Full ones stay rare.
-    gc.set_threshold(4000, 1, 130)
+    pace_the_collector()
     # Beside a long check on a thread, each SQLite call waits this long for the interpreter's lock.
     sys.setswitchinterval(0.0005)
     structlog.get_logger().info(words)

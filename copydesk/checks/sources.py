@@ -192,7 +192,9 @@ async def checked(reader: StoreReader, post: Post) -> Post:
     concerns = [concern for concern in post.concerns if not concern.startswith(KIT_CHANGED)]
     if rules.corrections:
         subjects = await subjects_for(reader, post)
-        concerns += dict.fromkeys(_unmarked(post, rules, problems, subjects))
+        concerns += await asyncio.to_thread(
+            dict.fromkeys, _unmarked(post, rules, problems, subjects)
+        )
     checks = Checks(
         problems=problems, limit=rules.network.limit, cites=sorted(cites), rests_on=sorted(facts)
     )
