@@ -11,6 +11,7 @@ from copydesk.checks.claims.records import Claim
 from copydesk.checks.claims.text import fold
 from copydesk.checks.limits import over_limits
 from copydesk.checks.problems import FACT, Copy, Problem, Rules
+from copydesk.checks.remembered import traced_once
 from copydesk.checks.style import faults_of_style
 from copydesk.text.relevance import most_relevant
 
@@ -76,7 +77,7 @@ def _check_words(whole: str, rules: Rules) -> Checked:
         near = [Source(FACT + f, f) for f in most_relevant(facts, whole, _TRACED_CHARACTERS)]
         traced = trace(whole, near, today=rules.today)._replace(unsupported=[])
     elif rules.sources is not None:
-        traced = trace(whole, rules.sources, today=rules.today)
+        traced = traced_once(whole, rules.sources, rules.today)
     claims = [_as_problem(claim, whole) for claim in traced.unsupported]
     for claim in [*_outdated(whole, rules), *claims]:
         if not any(

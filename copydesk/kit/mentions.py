@@ -6,6 +6,7 @@ It only narrows the search. `rechecking` decides what the change means for each 
 import asyncio
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from copydesk.checks.claims.facts import facts_in
 from copydesk.checks.claims.figures import figures
@@ -61,18 +62,29 @@ def _basis(post: Post) -> object:
 
 def _terms(post: Post, brief: str) -> Iterator[str]:
     text = post.words.with_alts
-    yield from names(text) | names(brief)
-    yield from re.findall(_NUMBER, text)
+    yield from names(brief)
     # A row with no card is not checked yet, and will be checked against every correction when it
     # is.
-    for figure in figures(fold(text)) if post.card else ():
-        is_exact = figure.unit in (*CURRENCIES, "count", "") and not (figure.hedge or figure.role)
-        yield _value(figure) if is_exact else _unit(figure)
+    yield from terms_in(text) if post.card else _words_in(text)
     for fact in (post.checks and post.checks.rests_on) or ():
         # A correction names a fact without the product that stands before it.
         yield from (_fact(fact[found.end() :]) for found in re.finditer(r"^|\. ", fact))
     if post.kit_marks.corrections or any(problem.kind == "claim" for problem in post.problems):
         yield _MARKED
+
+
+@lru_cache(maxsize=256)
+def terms_in(text: str) -> frozenset[str]:
+    """Remembered, so that a writer can work them out before the transaction that stores them."""
+    terms = _words_in(text)
+    for figure in figures(fold(text)):
+        is_exact = figure.unit in (*CURRENCIES, "count", "") and not (figure.hedge or figure.role)
+        terms.add(_value(figure) if is_exact else _unit(figure))
+    return frozenset(terms)
+
+
+def _words_in(text: str) -> set[str]:
+    return {*names(text), *re.findall(_NUMBER, text)}
 
 
 def _value(figure: Figure) -> str:

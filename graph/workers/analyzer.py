@@ -19,6 +19,7 @@ from graph.context.briefing import briefing_for
 from graph.context.records import records_for
 from graph.model.contracts import Contract, at_most
 from graph.prompts import as_data, prompt
+from graph.runtime.meanwhile import meanwhile
 from graph.runtime.tracing import traced
 from graph.tools.archive import NO_MATCH
 from graph.tools.loop import gather
@@ -127,7 +128,10 @@ async def _findings(job: Assignment, browser: Browser, notes: Sequence[str] = ()
         search=browser.listed and browser.question,
         criterion=task.criterion,
     )
-    analysis = await job.services.model.ask(job.call(asked, max_tokens=350), Analysis)
+    analysis, _ = await meanwhile(
+        job.services.model.ask(job.call(asked, max_tokens=350), Analysis),
+        lambda: asyncio.to_thread(_read_ahead, pages),
+    )
     known = [Source("known", text) for text in (briefing.brief, briefing.facts, *notes)]
     findings = []
     for text, source in [(o.text, o.source) for o in analysis.findings[:3] if o.text]:
@@ -149,8 +153,17 @@ def _needs_no_source(finding: str, known: Sequence[Source]) -> bool:
     return not (trace(finding, known).unsupported or _NAMES_A_SOURCE.search(finding))
 
 
+def _read_ahead(pages: Sequence[Page]) -> None:
+    """The claim rules remember what they have read, so `_says` is then quick."""
+    trace("", [Source("page", _passage(page)) for page in pages])
+
+
+def _passage(page: Page) -> str:
+    return f"{page.title}. {page.text}"
+
+
 def _says(page: Page, finding: str) -> bool:
-    passage = f"{page.title}. {page.text}"
+    passage = _passage(page)
     shared = keywords(finding) & keywords(passage)
     is_about_it = len(shared) * 3 >= len(keywords(finding)) and shared
     return bool(is_about_it) and not trace(finding, [Source("page", passage)]).unsupported

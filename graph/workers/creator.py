@@ -13,10 +13,12 @@ from langgraph.types import Command
 from copydesk.checks import Problem, check
 from copydesk.checks.findings import with_findings
 from copydesk.checks.verification import Verification, dossier_for
+from copydesk.kit.mentions import terms_in
 from copydesk.posts.post import Draft, Post
 from copydesk.store import Value
 from copydesk.text.relevance import keywords
 from graph.model.failures import ModelFailure, UnusableReply
+from graph.runtime.meanwhile import meanwhile
 from graph.runtime.tracing import traced
 from graph.tools.loop import gather
 from graph.workers.commission import Commission
@@ -139,11 +141,11 @@ async def _finish(state: _Work, runtime: Runtime[Commission]) -> _Work:
 async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
     """Every check reads each draft, so that one rewrite can meet them all."""
     earlier_notes = [note for one in state["rounds"] for note in one["notes"]]
-    verification, verdict, by_code = await asyncio.gather(
+    by_models = asyncio.gather(
         _verification(draft, job),
         review_draft(job, draft.words.laid_out, state["looked_up"], earlier_notes),
-        problems_in(draft, job),
     )
+    (verification, verdict), by_code = await meanwhile(by_models, lambda: _by_code(draft, job))
     draft = draft.but(verification=verification)
     problems = with_findings(by_code, draft.findings)
     marks = [problem for problem in problems if not _is_a_wanted_gap(problem, job)]
@@ -156,6 +158,12 @@ async def _findings(job: Commission, draft: Draft, state: _Work) -> Round:
         notes=[*map(_note, marks[:_MARKS_SENT_BACK]), *misses, *verdict.notes],
         faults=(blocking, len(verdict.concerns), doubted, len(verdict.advice)),
     )
+
+
+async def _by_code(draft: Draft, job: Commission) -> list[Problem]:
+    # Storing the post needs these, and other transactions wait for that one.
+    await asyncio.to_thread(terms_in, draft.words.with_alts)
+    return await problems_in(draft, job)
 
 
 def _misses(
