@@ -1,5 +1,6 @@
 """The one way into the graph: take a thread's open turns, oldest first."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,6 +26,7 @@ from graph.model.failures import ModelFailure
 from graph.state import Services, State
 
 MAX_STEPS = 50
+CANCEL_CHECK_SECONDS = 5
 
 log = structlog.get_logger()
 
@@ -38,7 +40,7 @@ async def take_turns(graph: Graph, services: Services, thread: str) -> None:
             await until_taught(store, thread)
             await store.run(note_who_asks, turn)
             async with services.tracer.recording(turn):
-                await _take(graph, services, turn)
+                await _take_unless_cancelled(graph, services, turn)
         except LeaseLost:
             raise
         except Refused as refusal:
@@ -61,6 +63,28 @@ async def _prune(graph: Graph, store: Store, thread: str) -> None:
     waits = any(plan.state in ("proposed", "approved", "running", "stalled") for plan in plans)
     if not waits and isinstance(graph.checkpointer, BaseCheckpointSaver):
         await graph.checkpointer.adelete_thread(thread)
+
+
+async def _take_unless_cancelled(graph: Graph, services: Services, turn: Turn) -> None:
+    """Work that nobody wants would spend tokens, and hold up the thread's next turn."""
+
+    async def end_when_cancelled() -> None:
+        async for written in services.store.changes(Turn, every=CANCEL_CHECK_SECONDS):
+            may_have_changed = written is None or any(each.id == turn.id for each in written)
+            if may_have_changed and (await services.store.get(Turn, turn.id)).state != "open":
+                deadline.reschedule(0)
+                return
+
+    try:
+        async with asyncio.timeout(None) as deadline:
+            watching = asyncio.create_task(end_when_cancelled())
+            try:
+                await _take(graph, services, turn)
+            finally:
+                watching.cancel()
+    except TimeoutError:
+        if not deadline.expired():
+            raise
 
 
 async def _take(graph: Graph, services: Services, turn: Turn) -> None:

@@ -16,6 +16,7 @@ from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Campaign, Turn, queue_turn
 from copydesk.campaigns.plans import thread_plans
 from copydesk.campaigns.requested_work import sketch_for
+from copydesk.campaigns.sketches import Sketch
 from copydesk.errors import Question, Refused
 from copydesk.outbox.views import Notice, tell
 from copydesk.posts import changes
@@ -44,9 +45,17 @@ async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
     turn = _turn(asked, request, "\n".join([*earlier, asked.said.text]))
     # Try it now, so that a bad request is refused at once. Not if other work may change the thread
     # first.
+    making = ""
     if not await asked.tx.scan(Turn, f"open:{asked.thread}"):
-        await sketch_for(asked.tx, turn, asked.tx.now)
-    await _queue(asked, turn)
+        making = _making(request, await sketch_for(asked.tx, turn, asked.tx.now))
+    await _queue(asked, turn, making)
+
+
+def _making(request: Work, sketch: Sketch) -> str:
+    """Said at once, so that a misreading shows before the work is waited for."""
+    if not (isinstance(request, Write) and sketch.is_one_post):
+        return "a plan"
+    return f"{request.options} options for one post" if (request.options or 0) > 1 else "one post"
 
 
 @handler
@@ -135,7 +144,7 @@ async def finish(asked: Asked, _: Finish) -> None:
 
 
 async def drop(asked: Asked, turn: Turn) -> None:
-    """Cancels a turn. If the graph has begun on it, the result is thrown away."""
+    """Cancels a turn. If the graph has begun on it, that work ends."""
     require_teammate(asked.by, turn.by.id)
     asked.tx.put(turn.but(state="done"))
     for post in await thread_posts(asked.tx, turn.thread):
@@ -159,7 +168,7 @@ def _turn(asked: Asked, request: Work, text: str) -> Turn:
     )
 
 
-async def _queue(asked: Asked, turn: Turn) -> None:
-    await queue_turn(asked.tx, turn)
+async def _queue(asked: Asked, turn: Turn, making: str = "") -> None:
+    await queue_turn(asked.tx, turn, making)
     await keep_material(asked)
     await asked.note("work")

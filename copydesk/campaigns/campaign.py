@@ -111,12 +111,13 @@ async def open_campaign(
         tx.put(campaign)
 
 
-async def queue_turn(tx: Transaction, turn: Turn) -> None:
-    """Queue work for the graph, and acknowledge it in the thread."""
+async def queue_turn(tx: Transaction, turn: Turn, making: str = "") -> None:
+    """Queue work for the graph, and acknowledge it in the thread with what it is `making`."""
     await open_campaign(tx, turn.thread, turn.by, turn.at, counts=not isinstance(turn.request, Ask))
     busy = await tx.scan(Turn, f"open:{turn.thread}")
     tx.put(turn)
-    words = "Got it. I'll take this next, once the work above is done." if busy else "On it…"
+    on_it = f"On it: {making}…" if making else "On it…"
+    words = "Got it. I'll take this next, once the work above is done." if busy else on_it
     await tell(tx, turn.thread, Notice(id=turn.id, text=words, shows_live_text=True))
 
 

@@ -93,6 +93,30 @@ async def test_wait_no_drops_a_request_that_is_queued_or_else_stops_the_run(team
     assert [len(thread.posts()) for thread in (queued, running)] == [3, 0]
 
 
+@pytest.mark.parametrize(
+    ("asked", "making", "role"),
+    [
+        ({"count": 1, "options": 3}, "3 options for one post", "creator"),
+        ({"count": 1}, "one post", "creator"),
+        ({"count": 3}, "a plan", "manager"),
+    ],
+)
+async def test_a_misreading_shows_at_once_and_stop_ends_its_work(team, asked, making, role):
+    team.model.script(never := Hold(), times=asked.get("options", 1), when=asked_of(role))
+    misread = {"kind": "write", "networks": ["X"], **asked}
+    thread = await team.mention(team.reads("promote our bottle", misread))
+    await thread.card(f"On it: {making}…")
+    await never.reached(asked.get("options", 1))
+    await thread.say("stop")
+    await thread.card("Cancelled, so I will not")
+    # The model never answers, so only a thread whose work has ended gets to this.
+    await thread.say(team.reads("two posts", {"kind": "write", "networks": ["X"], "count": 2}))
+    await (await thread.plan("2 posts on X")).click("Approve plan")
+    await thread.card("*Calendar*")
+    assert len(thread.posts()) == 2
+    never.release()
+
+
 async def test_a_waiting_plan_does_not_swallow_words_about_an_earlier_post(team):
     thread = await team.drafted()
     await thread.say("add two more")
