@@ -17,7 +17,10 @@ from sandbox.model.terminal import StartProgress, can_ask, confirm, say
 __all__ = ["ModelUnavailable", "RunningModel", "launch"]
 
 STAND_IN = "a stand-in, which builds its replies by simple rules and is not a language model"
-LOCAL = "a small model on this machine, slower and weaker than a hosted one and best in English"
+LOCAL = (
+    "a small model on this machine, weaker than a hosted one and best in English. "
+    "A reply can take minutes. If it misreads you, say “stop”"
+)
 
 
 @dataclass(frozen=True)
