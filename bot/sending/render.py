@@ -9,7 +9,7 @@ from bot.sending.series import SeriesMessages
 from bot.slack.buttons import Press
 from bot.views.accounts import accounts_card
 from bot.views.backlog import backlog_card
-from bot.views.blocks import Message, actions, button, escape, pages
+from bot.views.blocks import Message, button, escape, pages, with_button
 from bot.views.calendar import calendar_card
 from bot.views.digest import digest_message
 from bot.views.importing import import_card
@@ -92,8 +92,7 @@ class Renderer:
         }
         message = await loaders[view.shows](view)
         if message and await self._can_be_undone(view):
-            undo = actions(button("Undo", Press(verb="undo", subject=view.id)))
-            message = message._replace(blocks=[*message.blocks, undo])
+            message = with_button(message, button("Undo", Press(verb="undo", subject=view.id)))
         return pages(message) if message else []
 
     async def _can_be_undone(self, view: View) -> bool:

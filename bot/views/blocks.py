@@ -146,6 +146,14 @@ def actions(*elements: Block) -> Block:
     return {"type": "actions", "elements": list(elements)}
 
 
+def with_button(message: Message, added: Block) -> Message:
+    """It joins the buttons that end the message, if there are any."""
+    *rest, last = message.blocks
+    if last["type"] == "actions":
+        return message._replace(blocks=[*rest, actions(*last["elements"], added)])
+    return message._replace(blocks=[*message.blocks, actions(added)])
+
+
 def leading_to(message: Message, url: str) -> Message:
     """The channel's copy of a reply cannot hold buttons, so it links to the one that does."""
     way = f"<{url}|Answer in the thread>"

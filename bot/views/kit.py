@@ -41,7 +41,7 @@ KIND_NAMES: dict[Kind, str] = {
 }
 _OUTSIDERS = {
     "kept out": (
-        "Another organisation reads this channel, so I use only its own entries here. "
+        "Another organisation reads this channel, so I use only what was taught in it. "
         "An approver can open {}'s whole kit to it. Everyone here could then read that.",
         "Use the brand's kit here",
         "open_kit",

@@ -36,6 +36,7 @@ async def test_a_swap_and_a_rule_said_in_passing_hold_at_once_and_can_be_undone(
     thread = (await team.written()).thread
     await thread.say(team.reads("from now on, say members, not customers", {"kind": "teach"}))
     card = await thread.card("Write “members”, not “customers”.", "Undo")
+    assert [block["type"] for block in card.message["blocks"]].count("actions") == 1
     team.model.script(Reply('{"voice": ["keine Emojis"]}'), when=asked_of("kit sorter"))
     await thread.say(team.reads("übrigens: keine Emojis, danke", {"kind": "teach"}))
     await thread.card("keine Emojis", "Undo")
