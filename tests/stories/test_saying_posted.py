@@ -42,7 +42,10 @@ async def test_what_cannot_be_marked_as_posted_says_why(team):
     assert "is not approved" in (await team.reply_to(thread, "posted post 2")).text
     await (await thread.card("*Calendar*")).click("Approve all")
     await team.quiet()
-    assert (await team.reply_to(thread, "I posted it")).buttons == ["Post 1", "Post 2", "Post 3"]
+    which = await team.reply_to(thread, "I posted it")
+    assert which.buttons == ["Post 1", "Post 2", "Post 3"]
+    await which.click("Post 3")
+    await thread.apply("as posted?*\nPost 3")
     made_up = {"kind": "mark_posted", "posts": [1], "link": LINK}
     assert "could not find that link" in (await team.reply_to(thread, "1 is up", made_up)).text
     preview = await team.reply_to(thread, "posted post 1")

@@ -27,6 +27,9 @@ def read(prompt: str) -> Json:
     if "Open question: Which network" in thread and briefs.networks(message) and ":" not in message:
         earlier = re.findall(r"^- .*?: «(.*)» was read as", thread, re.M)[-1]
         return {"requests": [_request(earlier, thread) | {"networks": briefs.networks(message)}]}
+    chosen = re.fullmatch(r"post (\d+)", message, re.I)
+    if chosen and re.search(r"Open question: Which .* Post \d", thread):
+        return {"requests": [_about_the_chosen(thread, int(chosen[1]))]}
     rewrites = re.findall(r'as (\{"kind": "rewrite"[^{}]*"\})', thread)
     last = json.loads(rewrites[-1]) if rewrites else {}
     if last and re.match(r"(?:sorry\W+)?i meant post \d", message, re.I):
@@ -42,6 +45,12 @@ def read(prompt: str) -> Json:
         first = _request(parts[0] + parts[1], thread)
         return {"requests": [first, _request(f"move{parts[2]}", thread) | _which(parts[0])]}
     return {"requests": [_request(message, thread)]}
+
+
+def _about_the_chosen(thread: str, post: int) -> Json:
+    """The request that brought the question, now with its post."""
+    asked: Json = json.JSONDecoder().raw_decode(thread.rpartition("» was read as ")[2])[0]
+    return asked | ({"posts": [post]} if asked["kind"] == "mark_posted" else {"post": post})
 
 
 def _request(text: str, thread: str) -> Json:
