@@ -117,6 +117,29 @@ async def test_a_misreading_shows_at_once_and_stop_ends_its_work(team, asked, ma
     never.release()
 
 
+async def test_a_plan_and_its_posts_carry_on_after_work_on_them_was_stopped(team):
+    async def stop_during(role, words, request):
+        team.model.script(never := Hold(), when=asked_of(role))
+        await thread.say(team.reads(words, request))
+        await never.reached()
+        await thread.say("stop")
+        await team.quiet()
+        return never
+
+    thread = await team.mention(BRIEF)
+    plan = await thread.plan()
+    planning = await stop_during("manager", "be bolder", {"kind": "change_plan", "content": True})
+    await plan.click("Approve plan")
+    await thread.card("*Calendar*")
+    await team.quiet()
+    before = thread.posts()[0].copy
+    writing = await stop_during("creator", "shorter", {"kind": "rewrite", "posts": [1]})
+    assert (thread.posts()[0].copy, thread.posts()[0].buttons[0]) == (before, "Approve")
+    assert "I rewrote post 2" in (await team.reply_to(thread, "post 2 shorter")).text
+    planning.release()
+    writing.release()
+
+
 async def test_a_waiting_plan_does_not_swallow_words_about_an_earlier_post(team):
     thread = await team.drafted()
     await thread.say("add two more")
