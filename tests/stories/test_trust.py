@@ -148,7 +148,7 @@ async def test_alternatives_are_pitched_criticised_ranked_and_picked(team):
 async def test_alternatives_for_an_existing_post_replace_its_words(team):
     card = await team.written()
     await card.thread.say("give me two options for post 1")
-    await (await card.thread.card("2 options")).click("Pick 1")
+    await (await card.thread.card("2 options", "Pick 1")).click("Pick 1")
     await card.shows("rewritten")
     assert len(card.thread.posts()) == 1
 
