@@ -48,7 +48,6 @@ _DAY_ALONE = re.compile(
     r"|(?<![\d.第路街道])([123]?\d)[日号]"
     r"(?:(?=[起前开上发截正当晚早下至到见])|(?<=[到至]\d.)|(?<=[到至]\d\d.))"
 )
-_DAY_AFTER_A_WEEKDAY = re.compile(r",? (\d\d?(?:st|nd|rd|th))\b")
 _HOUR = r"(?<![\d$£€¥.:])(?P<hour>[012]?\d)"
 _CLOCKS = [
     rf"{_HOUR}(?:[:.](?P<minute>[0-5]\d))?"
@@ -84,8 +83,6 @@ def calendar(text: str) -> list[Figure]:
         late = text.endswith("end of ", 0, start) or text.startswith("底", match.end())
         found.append(Figure(start, match.end(), month, "month", hedge="late" * late, year=year))
     found += [Figure(*m.span(), int(m[1] or m[2]), "day") for m in _DAY_ALONE.finditer(text)]
-    after = (_DAY_AFTER_A_WEEKDAY.match(text, end) for end, _ in named.values())
-    found += [Figure(*m.span(1), int(m[1][:-2]), "day") for m in after if m]
     text = blank(text, ((start, end) for start, (end, _) in named.items()))
     for pattern in _CLOCKS:
         new = [figure for match in re.finditer(pattern, text) if (figure := _clock(match))]
