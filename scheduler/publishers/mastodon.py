@@ -32,6 +32,8 @@ from scheduler.publishers.stored_words import as_text
 
 # The rest of the hour is for the next try's uploads.
 KEY_LASTS = timedelta(minutes=45)
+# Servers from before February 2026 ignore a key while its first call is still running.
+MAY_STILL_RUN = timedelta(minutes=2)
 MAX_PICTURE_BYTES = 16_000_000
 _CUT_LINK = re.compile(r'<a [^<>]*?href="([^"]*)"[^<>]*>[^<>]*(?:…|\.\.\.)</a>')
 
@@ -113,6 +115,8 @@ class Mastodon:
                     source = await self._api.ask(Source, "GET", f"v1/statuses/{status.id}/source")
                     if _words(source.text) == _words(post.parts[len(done)]):
                         return Receipt(id=status.id, url=status.url or "")
+        if now - tried_at < MAY_STILL_RUN:
+            raise Unknown("Mastodon does not show this post yet.")
         if now - tried_at < KEY_LASTS:
             return None
         raise Unknown("Mastodon does not show this post, and it is too late to retry it safely.")

@@ -1,6 +1,7 @@
 """Posts to send, and the least that a driver does with a publisher."""
 
 import random
+from datetime import timedelta
 from io import BytesIO
 from uuid import uuid4
 
@@ -9,6 +10,9 @@ from PIL import Image
 from bot.settings import Settings
 from copydesk.clock import system_clock
 from scheduler.publishers import Media, Outgoing
+
+# Long enough for a call that was lost to have ended.
+A_WHILE = timedelta(minutes=3)
 
 
 def settings_from(env):
@@ -27,7 +31,7 @@ def picture(size=(8, 6), alt="A chart, rising 📈"):
 
 
 async def look_up(publisher, post, done=(), *, queued=None, now=None):
-    now = now or system_clock()
+    now = now or system_clock() + A_WHILE
     return await publisher.look_up(post, done, tried_at=post.started_at, now=now, queued=queued)
 
 

@@ -15,8 +15,10 @@ def kind():
     return MastodonServer
 
 
-async def test_a_missing_post_may_be_sent_again_only_while_its_key_lasts(publisher):
+async def test_a_missing_post_may_be_sent_again_only_between_its_calls_end_and_its_keys(publisher):
     post = outgoing()
+    with pytest.raises(Unknown, match="yet"):
+        await look_up(publisher, post, now=post.started_at + timedelta(seconds=90))
     assert await look_up(publisher, post, now=post.started_at + timedelta(minutes=40)) is None
     with pytest.raises(Unknown):
         await look_up(publisher, post, now=post.started_at + timedelta(minutes=55))

@@ -11,12 +11,12 @@ from tests.publishers.webhook import WebhookServer
 from tests.publishers.x import XServer
 from tests.stories.test_accounts import accounts_card, add
 
-# They have no idempotency key, so a post that is not found is not sent again.
-KEYLESS = (BufferServer, PostizServer, XServer)
+# A post that is not found is not sent again: they have no key, or Mastodon's may not hold yet.
+WAITING = (BufferServer, MastodonServer, PostizServer, XServer)
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("kind", [BlueskyServer, MastodonServer, WebhookServer, *KEYLESS])
+@pytest.mark.parametrize("kind", [BlueskyServer, WebhookServer, *WAITING])
 async def test_each_post_goes_live_once(idle_team, kind):
     """One kill finds three posts: not yet applied, applied but unanswered, and recorded."""
     team = idle_team
@@ -39,7 +39,7 @@ async def test_each_post_goes_live_once(idle_team, kind):
         # The old call lands only after the new process has looked for it.
         async with serving(team, **service.settings):
             await during.shows("Published through")
-            await before.shows("Unknown" if kind in KEYLESS else "Published through")
+            await before.shows("Unknown" if kind in WAITING else "Published through")
             arriving.release()
             await arriving.finished.wait()
             await before.shows("Published through")
