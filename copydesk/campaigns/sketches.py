@@ -83,7 +83,6 @@ def sketch_of(
         assumed=[name for name, is_chosen in chosen.items() if is_chosen],
         notes=[
             *(f"I do not write for {name}, so it is left out." for name in request.left_out),
-            *_shared_out(request),
             *homeless(posts),
         ],
     )
@@ -127,17 +126,6 @@ def implied_count(timing: Timing, spots: Sized, now: datetime) -> int:
     return max(count, len(timing.days), one_each)
 
 
-def _shared_out(request: Write) -> list[str]:
-    """Parts that fall short of the total bring no question, since a plan is there to be changed."""
-    parts = [group.count or 0 for group in request.groups]
-    if not (parts and all(parts) and sum(parts) < (request.count or 0)):
-        return []
-    return [
-        f"You asked for {request.count} posts, and I read where {sum(parts)} of them go. "
-        "I chose for the rest."
-    ]
-
-
 def _counts(
     total: int | None,
     groups: Sequence[Group],
@@ -158,7 +146,7 @@ def _counts(
         require_posts_fit(sum(counts))
         return counts
     unsaid = [i for i, count in enumerate(counts) if not count]
-    if sum(counts) > total:
+    if sum(counts) > total or (sum(counts) < total and not unsaid):
         raise Question(
             f"You asked for {counted(total, 'post')}, and the parts add up to {sum(counts)}. "
             "How many should each get?"
@@ -171,8 +159,7 @@ def _counts(
             f"You asked for {counted(total, 'post')}, and it takes {sum(counts)} to cover all that "
             "you named. How many should there be?"
         )
-    takers = unsaid or range(len(groups))
     while sum(counts) < total:
-        roomy = [i for i in takers if not implied[i] or counts[i] < implied[i]] or takers
+        roomy = [i for i in unsaid if not implied[i] or counts[i] < implied[i]] or unsaid
         counts[min(roomy, key=lambda i: counts[i])] += 1
     return counts

@@ -27,6 +27,14 @@ async def test_a_brief_and_a_change_to_its_plan(team):
     assert "Bluesky" in changed.text
 
 
+async def test_shares_that_fall_short_of_the_count_bring_a_plan_and_no_question(team):
+    await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
+    each = [{"network": network, "count": 1} for network in ("X", "LinkedIn")]
+    team.reads_in_steps({"label": "write"}, {"title": "Kettle", "count": 3, "each": each})
+    plan = await (await team.mention("3 posts on X and LinkedIn about our kettle")).plan()
+    assert "3 posts" in plan.text
+
+
 async def test_a_brief_with_no_end_is_a_series(team):
     await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
     team.reads_in_steps(

@@ -141,13 +141,17 @@ class Brief(Form):
         time = times[self.when]
         # New posts have no time to shift, so "two days later" counts from today.
         later = {"on": [time.shift]} if time.shift.keys() - {"minutes"} else {}
-        launch = time.launch
+        launch, count, groups = time.launch, self.total or self.count, self._groups(times)
+        shares = [share.count or 0 for share in self.each]
+        if all(shares) and sum(shares) < (count or 0):
+            # It makes up shares, and cannot read the answer to a question about them.
+            groups = [group | {"count": None} for group in groups]
         return {
             **self.model_dump(include={"title", "networks", "options", "from_post"}),
-            "count": self.total or self.count or None,
+            "count": count or None,
             "count_is_total": bool(self.total),
             "when": (time.when() or {}) | later or None,
-            "groups": self._groups(times),
+            "groups": groups,
             "as_threads": self.is_a_thread,
             "never_ends": self.never_ends,
             "posts": [{"network": each, "as_thread": self.is_a_thread} for each in self.networks],

@@ -163,15 +163,7 @@ def test_a_count_is_never_padded():
     with pytest.raises(Question, match="asked for 2 posts, and it takes 3"):
         planned(count=2, networks=networks)
     with pytest.raises(Question, match="add up to 4"):
-        planned(count=3, groups=[{"count": 2}, {"count": 2}])
-
-
-def test_parts_that_fall_short_of_the_total_are_filled_and_the_plan_says_so():
-    days = [{"count": 1, "when": {"weekdays": [day]}} for day in ("Tuesday", "Thursday")]
-    short = planned(count=3, networks=["X"], groups=days)
-    assert [post.at.strftime("%a") for post in short.posts] == ["Tue", "Thu", "Tue"]
-    assert "I read where 2 of them go" in short.notes[0]
-    assert not planned(count=2, networks=["X"], groups=days).notes
+        planned(count=5, groups=[{"count": 2}, {"count": 2}])
 
 
 @pytest.mark.parametrize(
