@@ -45,6 +45,8 @@ class Timing(Value):
     times_were_chosen: bool = False
     # One piece of news: each account's first post takes the first time, and so on.
     side_by_side: bool = False
+    # The planner's weekdays give way to it, also when posts are added or the plan is approved late.
+    of_use_until: date | None = None
 
     @property
     def repeats(self) -> bool:
@@ -141,6 +143,9 @@ def expand(timing: Timing, count: int, now: datetime) -> list[datetime]:
         available.insert(0, soon)
     if not available or (len(available) < count and not timing.is_bounded):
         return []
+    last = timing.of_use_until
+    if last and not timing.is_bounded and any(timing.day_of(at) > last for at in available):
+        return expand(timing.but(end=last, weekdays=()), count, now) or available[:count]
     if timing.every and len(available) >= count:
         # "Every Monday" leaves no Monday out. Other posts spread over the time that they have.
         return available[:count]

@@ -80,7 +80,7 @@ class When(Value):
         if not self.replaces_days:
             return timing.but(interval=self.interval or timing.interval)
         fresh = timing.but(weekdays=(), every=None, interval=1, nth=(), month_days=(), days=())
-        fresh = fresh.but(side_by_side=False)
+        fresh = fresh.but(side_by_side=False, of_use_until=None)
         weekdays = sorted({*map(weekday_number, self.weekdays)})
         if self.on:
             days = sorted({self._day_to_post(day, timing, now, today, launch) for day in self.on})

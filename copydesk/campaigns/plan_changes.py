@@ -182,6 +182,7 @@ def _later(timing: Timing, by: timedelta, first: date) -> Timing:
     if timing.days:
         return timing.but(days=[day + by for day in timing.days])
     later = timing.but(start=(timing.start or first) + by, end=timing.end and timing.end + by)
+    later = later.but(of_use_until=timing.of_use_until and timing.of_use_until + by)
     if timing.every == "month":
         # Two days after the first Friday is not always the first Sunday.
         return later.but(every=None, interval=1, weekdays=(), nth=(), month_days=())

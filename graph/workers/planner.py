@@ -173,7 +173,7 @@ def _completed(timing: Timing, rule: Rule, today: date) -> Timing:
 def _in_time(chosen: Timing, given: Timing, last: date, count: int, now: datetime) -> Timing:
     """The best weekdays give way, where they would put a post after the day that it is about."""
     if all(chosen.day_of(at) <= last for at in expand(chosen, count, now)):
-        return chosen
+        return chosen.but(of_use_until=last)
     bounded = chosen.but(
         start=given.start or min(chosen.start or last, last), end=last, weekdays=()
     )

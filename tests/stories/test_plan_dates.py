@@ -233,4 +233,14 @@ async def test_one_piece_of_news_goes_out_everywhere_on_one_day(team):
 
     team.advance(days=5)
     await plan.click("Approve plan")
-    assert await days_written(team, thread) == ["Thu 01 Apr"] * 3
+    assert await days_written(team, thread) == ["Wed 31 Mar"] * 3, "not after its last day"
+
+
+async def test_posts_that_are_added_keep_to_the_planners_last_day(team):
+    rule = {"weekdays": ["Mon", "Wed"], "hour": 10, "last_day": "2027-04-02"}
+    team.model.script(Reply(json.dumps(rule)), when=asked_of("planner"))
+    thread = await team.mention(write(team, "the sale ends on Friday", count=2, networks=["X"]))
+    await thread.plan()
+    await thread.say(change(team, "make it 4", count=4))
+    days = [row[2:-6] for row in rows(await thread.plan("4 posts"))]
+    assert days == ["Mon 29 Mar", "Wed 31 Mar", "Thu 1 Apr", "Fri 2 Apr"]
