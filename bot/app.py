@@ -37,6 +37,7 @@ from graph.kit.keeper import KitKeeper
 from graph.learning import keep_learning
 from graph.model.client import Model
 from graph.reader import MessageReader
+from graph.reader.usual_schemas import prepare_usual_schemas
 from graph.verifier.queue import keep_verifying
 from graph.web import Fetcher
 from graph.web.previews import preview
@@ -110,6 +111,7 @@ async def run_bot(
         # The reader has a client of its own, so that it never queues behind the writers.
         reading = Model(settings, store, pace.retry_seconds, has_a_budget=False)
         reader = MessageReader(store, await stack.enter_async_context(reading), settings)
+        prepare_usual_schemas()
         per_hour = settings.copydesk_messages_per_hour
         calendars = CalendarFiles(store, reading, settings, per_hour)
         messages = Messages(store, reader, calendars, channels, Tracer(store, settings), per_hour)

@@ -23,6 +23,12 @@ _EDGE = regex.compile(
 
 def spans_of(quote: str, text: str) -> list[TextRange]:
     """Wherever it stands as whole words, without the quotation marks around it."""
+    return list(_spans_of(quote, text))
+
+
+# Sorting a document looks for each quotation several times, beside the event loop and on it.
+@lru_cache(maxsize=2048)
+def _spans_of(quote: str, text: str) -> list[TextRange]:
     words = _unwrapped(_BLOCK_QUOTE.sub("", quote.translate(_PLAIN)).strip()).split()
     if not words:
         return []
