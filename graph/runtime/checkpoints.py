@@ -79,7 +79,14 @@ async def _on_sqlite(folder: Path) -> AsyncIterator[Saver]:
         await saver.setup()
         # Three times as fast, and safe against kill -9. What a power cut loses, the store rebuilds.
         await saver.conn.execute("PRAGMA synchronous = NORMAL")
-        yield saver
+        try:
+            yield saver
+        finally:
+            # A cancelled run goes on writing for a moment. Cut off, a write would keep the file
+            # locked until its cursor is collected.
+            async with saver.lock:
+                await saver.conn.rollback()
+                await saver.conn.close()
 
 
 @asynccontextmanager
