@@ -14,7 +14,7 @@ from copydesk.networks import SOCIAL
 from copydesk.requests import Group, Write
 from copydesk.store import Value
 from copydesk.text.extras import changed_kinds
-from copydesk.text.wording import counted
+from copydesk.text.wording import counted, shortened
 
 
 class Sketch(Value):
@@ -84,6 +84,7 @@ def sketch_of(
         notes=[
             *(f"I do not write for {name}, so it is left out." for name in request.left_out),
             *homeless(posts),
+            *_unknown_accounts(request, roster),
         ],
     )
     return Sketch(outline=outline, more_like=more_like)
@@ -94,6 +95,20 @@ def homeless(posts: Sequence[PlannedPost]) -> list[str]:
     placed = {kind for p in posts if not p.network or p.network in SOCIAL for kind in p.extras}
     unplaced = dict.fromkeys(kind for p in posts for kind in p.extras if kind not in placed)
     return [f"I left out the {kind}, which only a social post can have." for kind in unplaced]
+
+
+def _unknown_accounts(request: Write, roster: Roster) -> list[str]:
+    """Where the brand has accounts, an unknown name has already brought a question."""
+    named = [(name, request.networks) for name in request.accounts] + [
+        (name, group.networks or request.networks)
+        for group in request.groups
+        for name in group.accounts
+    ]
+    return [
+        f"I know no account called “{shortened(name, 60)}”, so the cards will not name it. "
+        "To add it, say: show accounts"
+        for name in dict.fromkeys(n for n, networks in named if not roster.called(n, networks))
+    ]
 
 
 def _spots_of(group: Group, request: Write, roster: Roster) -> list[Spot]:

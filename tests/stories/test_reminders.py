@@ -109,6 +109,14 @@ async def test_overdue_posts_become_one_question_and_go_out_apart(team):
         assert sum(len(card.thread.reminders()) for card in cards) == sent
 
 
+async def test_the_question_about_an_overdue_post_names_its_words_about_a_day(team):
+    card = await team.approved("Out today")
+    await team.stop()
+    team.advance(days=1)
+    await team.start()
+    assert "It says “today”" in (await card.thread.card("fell due")).text
+
+
 async def test_a_reminder_goes_to_its_owner_if_the_bot_was_removed_from_the_channel(team):
     card = await team.approved()
     team.slack.remove_bot()

@@ -157,6 +157,11 @@ def test_a_date_just_gone_is_not_next_years_even_in_a_new_month():
         When(on=[{"day": 30, "month": "March"}]).timing(LONDON, on_2_april, None)
 
 
+def test_the_plan_says_that_it_knows_no_account_of_a_name():
+    (note,) = planned(count=2, networks=["LinkedIn"], accounts=["Priya's profile"]).notes
+    assert "no account called “Priya's profile”" in note
+
+
 def test_a_count_is_never_padded():
     networks = ["X", "LinkedIn", "Bluesky"]
     assert len(planned(count=1, networks=networks).posts) == 3, "a post on each"
