@@ -14,7 +14,7 @@ from copydesk.posts.changes import held_back
 from copydesk.posts.post import Post
 from copydesk.posts.saving import Reminder, save_posts
 from copydesk.store import Record, Store, StoreReader, Transaction
-from copydesk.store.paging import scan_in_pages
+from copydesk.store.paging import PAGE, scan_in_pages
 from scheduler.pauses.backlog import AT_A_TIME, Cause, ask_about, awaits_an_answer, gather
 
 RESUMED = "Resumed."
@@ -160,7 +160,7 @@ async def _covered(
 ) -> list[Post]:
     """The first few, however many of other brands come before them."""
     found = []
-    async for post in scan_in_pages(reader, Post, index, up_to=up_to, first=most):
+    async for post in scan_in_pages(reader, Post, index, up_to=up_to, first=min(most, PAGE)):
         if await covers(reader, pause, post):
             found.append(post)
         if len(found) == most:
