@@ -41,7 +41,9 @@ _SCAN = f"""
 SELECT id, revision, json FROM entries JOIN records USING (kind, id)
 WHERE {_IN_RANGE} ORDER BY score {{way}}, id {{way}} LIMIT ?
 """
-_SHORT_READ = 256
+# In rows. More are read on a thread: beside a long check, each row waits half a millisecond for the
+# interpreter's lock.
+_SHORT_READ = 32
 # As large as a large commit, since a small write may still fit where that failed.
 _PROBE_BYTES = 64_000
 _PROBE_EVERY_SECONDS = 1
