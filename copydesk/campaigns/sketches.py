@@ -10,11 +10,11 @@ from copydesk.calendar.slots import MOST_SLOTS, Timing, slots
 from copydesk.campaigns.campaign import require_posts_fit
 from copydesk.campaigns.plans import Outline, PlannedPost
 from copydesk.errors import Question
-from copydesk.networks import SOCIAL
+from copydesk.networks import NETWORKS, SOCIAL
 from copydesk.requests import Group, Write
 from copydesk.store import Value
 from copydesk.text.extras import changed_kinds
-from copydesk.text.wording import counted, shortened
+from copydesk.text.wording import counted, listed, shortened
 
 
 class Sketch(Value):
@@ -83,11 +83,21 @@ def sketch_of(
         assumed=[name for name, is_chosen in chosen.items() if is_chosen],
         notes=[
             *(f"I do not write for {name}, so it is left out." for name in request.left_out),
+            *_topped_up(request),
             *homeless(posts),
             *_unknown_accounts(request, roster),
         ],
     )
     return Sketch(outline=outline, more_like=more_like)
+
+
+def _topped_up(request: Write) -> list[str]:
+    """A note if a group that has its own count also takes some of the rest."""
+    given = [group for group in request.groups if group.count and group.networks]
+    if not (request.count and any(group.but(count=None) in request.groups for group in given)):
+        return []
+    shares = (f"{g.count} on {listed((NETWORKS[n].name for n in g.networks), 'or')}" for g in given)
+    return [f"I read {listed(shares)}, but {request.count} posts in all, so I shared out the rest."]
 
 
 def homeless(posts: Sequence[PlannedPost]) -> list[str]:

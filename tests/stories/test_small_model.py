@@ -27,12 +27,23 @@ async def test_a_brief_and_a_change_to_its_plan(team):
     assert "Bluesky" in changed.text
 
 
-async def test_shares_that_fall_short_of_the_count_bring_a_plan_and_no_question(team):
+async def test_shares_that_fall_short_of_the_count_are_kept_and_the_plan_says_so(team):
     await team.start(copydesk_prompt_tokens=SMALL_PROMPT_TOKENS)
-    each = [{"network": network, "count": 1} for network in ("X", "LinkedIn")]
-    team.reads_in_steps({"label": "write"}, {"title": "Kettle", "count": 3, "each": each})
-    plan = await (await team.mention("3 posts on X and LinkedIn about our kettle")).plan()
-    assert "3 posts" in plan.text
+    each = [
+        {"network": "X", "count": 1, "when": "Tuesdays"},
+        {"network": "LinkedIn", "count": 3, "when": ""},
+    ]
+    team.reads_in_steps(
+        {"label": "write"},
+        {"title": "Kettle", "count": 5, "each": each},
+        {"days": ["Tuesday"], "times": ["09:00"]},
+    )
+    thread = await team.mention("5 posts about our kettle: 1 on X, Tuesdays, and 3 on LinkedIn")
+    plan = await thread.plan()
+    assert "I read 1 on X and 3 on LinkedIn, but 5 posts in all" in plan.text
+    assert "2 on X" in plan.text
+    assert "Tue 30 Mar 2027, 09:00" in plan.text
+    assert "Tue 6 Apr 2027, 09:00" in plan.text
 
 
 async def test_a_brief_with_no_end_is_a_series(team):

@@ -143,9 +143,10 @@ class Brief(Form):
         later = {"on": [time.shift]} if time.shift.keys() - {"minutes"} else {}
         launch, count, groups = time.launch, self.total or self.count, self._groups(times)
         shares = [share.count or 0 for share in self.each]
-        if all(shares) and sum(shares) < (count or 0):
-            # It makes up shares, and cannot read the answer to a question about them.
-            groups = [group | {"count": None} for group in groups]
+        if all(shares) and (rest := (count or 0) - sum(shares)) > 0:
+            # It cannot read the answer to a question about shares. So each group comes again
+            # without a count, to take the rest, and the plan says so.
+            groups += [group | {"count": None} for group in groups[:rest]]
         return {
             **self.model_dump(include={"title", "networks", "options", "from_post"}),
             "count": count or None,
