@@ -7,15 +7,22 @@ sheet's cells, so a file of 5 kB could otherwise take gigabytes from the bot.
 import io
 import json
 import sys
+import zipfile
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time, timedelta
+from functools import cache
 
 import python_calamine as calamine
+from lxml import etree
 
 MAX_MEMORY = 1_000_000_000
 MAX_COLUMNS = 200
 Rows = list[tuple[int, list[str]]]
+# The row and column of each range's first and last cell.
+Ranges = list[tuple[tuple[int, int], tuple[int, int]]]
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def read(data: bytes, cells_left: int, characters_left: int) -> dict[str, Rows] | str:
@@ -29,7 +36,8 @@ def read(data: bytes, cells_left: int, characters_left: int) -> dict[str, Rows] 
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
             merged = sheet.merged_cell_ranges
         except calamine.MergedCellsNotSupported:  # ods
-            sheet, merged = book.get_sheet_by_name(about.name, load_merged_cells=False), []
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            merged = _merged_in_ods(data)[about.name]
         rows = {}
         if not sheet.start:
             continue
@@ -45,10 +53,30 @@ def read(data: bytes, cells_left: int, characters_left: int) -> dict[str, Rows] 
         for (top, left), (bottom, _) in merged:
             column = left - sheet.start[1]
             if top in rows and 0 <= column < len(rows[top]):
-                for below in filter(rows.__contains__, range(top + 1, bottom + 1)):
+                for below in filter(rows.__contains__, range(top + 1, min(bottom, number) + 1)):
                     rows[below][column] = rows[top][column]
+                    characters_left -= len(rows[top][column])
+        if characters_left < 0:
+            return "too large"
         sheets[about.name] = [(n + 1, row) for n, row in rows.items() if "".join(row).strip()]
     return sheets
+
+
+@cache
+def _merged_in_ods(data: bytes) -> defaultdict[str, Ranges]:
+    """By sheet, the first column of each range. calamine does not give them for ods."""
+    merged, tops = defaultdict[str, Ranges](list), Counter[str]()
+    content = io.BytesIO(zipfile.ZipFile(io.BytesIO(data)).read("content.xml"))
+    for _, row in etree.iterparse(content, tag=f"{_ODS}table-row", resolve_entities=False):
+        sheet = next(row.iterancestors(f"{_ODS}table")).get(f"{_ODS}name")
+        top, left = tops[sheet], 0
+        for cell in row.iterchildren(f"{_ODS}table-cell", f"{_ODS}covered-table-cell"):
+            if (height := int(cell.get(f"{_ODS}number-rows-spanned", 1))) > 1:
+                merged[sheet].append(((top, left), (top + height - 1, left)))
+            left += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+        tops[sheet] += int(row.get(f"{_ODS}number-rows-repeated", 1))
+        row.clear()
+    return merged
 
 
 def _text(cell: object) -> str:
