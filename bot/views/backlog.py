@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.slack.buttons import Press, press_on
 from bot.views.blocks import Block, Message, actions, button, escape, menu, note, rows, section
+from bot.views.dated_words import day_warning
 from bot.views.listing import Listed, state_of
 from copydesk.calendar.dated_words import named_days
 from copydesk.text.wording import counted
@@ -13,7 +14,6 @@ from scheduler.pauses.backlog import Backlog
 # More than this are listed without a menu each.
 _WITH_MENUS = 10
 _LISTED = 30
-_DAYS_NAMED = 3
 _CAUSES = {
     "downtime": "while I was offline",
     "pause": "while everything was paused",
@@ -50,8 +50,7 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
             del choices["Post now"], choices["Already posted"]
             words += ". A draft in the backup: skip it if it is live"
         elif days := named_days(post.words.with_extras):
-            said = ", ".join(f"“{escape(day)}”" for day in days[:_DAYS_NAMED])
-            words += f". ⚠️ It says {said}: is that still right?"
+            words += f"\n{escape(day_warning(days))}"
         blocks.append(section(words) | {"accessory": menu(choices)})
     blocks += [*rows([item.line() for item in held[_WITH_MENUS:_LISTED]]), *_more(held)]
     hours = int(SPACING.total_seconds() // 3600)

@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo
 
 from bot.slack.buttons import Press
 from bot.views.blocks import Block, Message, actions, button, line, note, rows, section, words
+from bot.views.dated_words import day_warning
 from copydesk.calendar.slots import day_name, local_time
 from copydesk.posts.post import Post
-from copydesk.text.wording import counted, listed
+from copydesk.text.wording import counted
 from scheduler.moves.shifts import PostMove, Shift
 from scheduler.moves.spacing import Spacing
 
@@ -48,7 +49,7 @@ def _row(post: Post, step: PostMove, collides: bool) -> Block:
     before = local_time(step.before, old) if step.before else "No set time"
     change = f"{before.removesuffix(f' ({new})')} → {local_time(step.after, new)}"
     if step.dated_words:
-        change += "\n⚠️ It says " + listed(f"“{said}”" for said in step.dated_words[:10])
+        change += f"\n{day_warning(step.dated_words)}"
     if step.before and _is_weekend(step.after, new) and not _is_weekend(step.before, old):
         change += "\n⚠️ It moves to a weekend"
     if collides:

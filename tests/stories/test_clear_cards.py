@@ -59,7 +59,7 @@ async def test_a_move_outlasts_the_rewrite_that_was_asked_for_with_it(team):
     team.model.script(Reply("先收藏，18号回来看。"), None, asked_of("creator"))
     card = await team.written("one post on X in Chinese about the 18th, on 2 April at 9am")
     preview = await team.reply_to(card.thread, "a day later", {"kind": "move", "by_days": 1})
-    assert "It says “18号”" in preview.text
+    assert "It says “18号”. Is that still right?" in preview.text
     assert "It moves to a weekend" in preview.text
     team.model.clear_script()
     team.model.script(Reply("先收藏，明天回来看。"), None, asked_of("creator"))

@@ -110,11 +110,12 @@ async def test_overdue_posts_become_one_question_and_go_out_apart(team):
 
 
 async def test_the_question_about_an_overdue_post_names_its_words_about_a_day(team):
-    card = await team.approved("Out today")
+    card = await team.approved("Out today, gone tomorrow")
     await team.stop()
     team.advance(days=1)
     await team.start()
-    assert "It says “today”" in (await card.thread.card("fell due")).text
+    question = await card.thread.card("fell due")
+    assert "It says “today” and “tomorrow”. Is that still right?" in question.text
 
 
 async def test_a_reminder_goes_to_its_owner_if_the_bot_was_removed_from_the_channel(team):
