@@ -7,8 +7,8 @@ from langgraph.types import Command
 
 from copydesk.campaigns.campaign import Turn
 from copydesk.campaigns.posting_times import note_posting_times
-from copydesk.campaigns.requested_work import sketch_for
-from copydesk.requests import Ask, PostExactly, Rewrite, Write
+from copydesk.campaigns.requested_work import Outcome, outcome_of, sketch_for
+from copydesk.requests import Ask, PostExactly, Rewrite
 from graph.context.material import read_links, read_thread
 from graph.state import Context, State
 
@@ -23,6 +23,7 @@ Next = Literal[
     "resume",
     "instalment",
 ]
+_MAKERS: dict[Outcome, Next] = {"plan": "manager", "post": "one_post", "options": "alternatives"}
 
 
 async def intake(state: State, runtime: Context) -> Command[Next]:
@@ -42,9 +43,7 @@ async def intake(state: State, runtime: Context) -> Command[Next]:
         return Command(goto="answer" if isinstance(turn.request, Ask) else "revise")
     await services.store.run(note_posting_times, turn)
     sketch = await sketch_for(services.store, turn, services.store.clock())
-    goto: Next = "manager"
-    if isinstance(turn.request, Write) and sketch.is_one_post:
-        goto = "alternatives" if (turn.request.options or 0) > 1 else "one_post"
+    goto = _MAKERS[outcome_of(turn, sketch)]
     if turn.pictures and goto != "one_post":
         unread.append("Pictures go on single posts. Attach yours with Picture, in a post's menu.")
     sketch = sketch.but(outline=sketch.outline.but(notes=[*sketch.outline.notes, *unread]))

@@ -15,7 +15,7 @@ from copydesk.calendar.slots import Timing
 from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.campaign import Campaign, Turn, queue_turn
 from copydesk.campaigns.plans import thread_plans
-from copydesk.campaigns.requested_work import sketch_for
+from copydesk.campaigns.requested_work import outcome_of, sketch_for
 from copydesk.campaigns.sketches import Sketch
 from copydesk.errors import Question, Refused
 from copydesk.outbox.views import Notice, tell
@@ -47,15 +47,19 @@ async def write(asked: Asked, request: Write | Research | ChangePlan) -> None:
     # first.
     making = ""
     if not await asked.tx.scan(Turn, f"open:{asked.thread}"):
-        making = _making(request, await sketch_for(asked.tx, turn, asked.tx.now))
+        making = _making(turn, await sketch_for(asked.tx, turn, asked.tx.now))
     await _queue(asked, turn, making)
 
 
-def _making(request: Work, sketch: Sketch) -> str:
+def _making(turn: Turn, sketch: Sketch) -> str:
     """Said at once, so that a misreading shows before the work is waited for."""
-    if not (isinstance(request, Write) and sketch.is_one_post):
-        return "a plan"
-    return f"{request.options} options for one post" if (request.options or 0) > 1 else "one post"
+    match outcome_of(turn, sketch):
+        case "plan":
+            return "a plan"
+        case "post":
+            return "one post"
+        case "options":
+            return f"{Write.model_validate(turn.request).options} options for one post"
 
 
 @handler

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Literal
 
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.post_times import is_open, times_of
@@ -21,6 +22,7 @@ from copydesk.text.wording import counted, listed, shortened
 
 MAX_OPTIONS = 5
 _RECENT = 2000
+Outcome = Literal["plan", "post", "options"]
 
 
 async def sketch_for(reader: StoreReader, turn: Turn, now: datetime) -> Sketch:
@@ -71,6 +73,13 @@ async def sketch_for(reader: StoreReader, turn: Turn, now: datetime) -> Sketch:
             notes=[*sketch.outline.notes, *notes],
         ),
     )
+
+
+def outcome_of(turn: Turn, sketch: Sketch) -> Outcome:
+    """What the turn makes first. One post, or options for one, needs no plan."""
+    if not (isinstance(turn.request, Write) and sketch.is_one_post):
+        return "plan"
+    return "options" if (turn.request.options or 0) > 1 else "post"
 
 
 def _for_one_post(request: Write) -> tuple[Write, list[str]]:
