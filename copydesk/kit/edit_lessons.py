@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from itertools import accumulate
 
 import regex
 
-from copydesk.text.relevance import STOP_WORDS
+from copydesk.checks.problems import TextRange
+from copydesk.text.relevance import STOP_WORDS, sentences
 from copydesk.text.wording import shortened
 
 Fix = tuple[str, str]
@@ -44,7 +46,12 @@ def lesson_from_edit(before: str, after: str) -> str:
     changes = _differences(before, after)
     if len(changes) == 1 and not changes[0][1]:
         return f"Leave out lines like “{shortened(changes[0][0], 120)}”"
-    return f"Write more like “{shortened(after, 140)}” than “{shortened(before, 140)}”"
+    return f"Write more like “{_own_part(after, before)}” than “{_own_part(before, after)}”"
+
+
+def _own_part(text: str, other: str) -> str:
+    """Two long texts often open alike."""
+    return shortened(" ".join(s for s in sentences(text) if s not in other) or text, 140)
 
 
 def fixes_in(lessons: Iterable[str]) -> list[Fix]:
@@ -65,6 +72,11 @@ def _word(words: str) -> re.Pattern[str]:
 
 
 def _differences(before: str, after: str) -> list[Fix]:
+    ranges = changed_ranges(before, after)
+    return [(before[a:b].strip(), after[c:d].strip()) for (a, b), (c, d) in ranges]
+
+
+def changed_ranges(before: str, after: str) -> list[tuple[TextRange, TextRange]]:
     old, new = _TOKEN.findall(before[:_COMPARED]), _TOKEN.findall(after[:_COMPARED])
     spans: list[list[int]] = []
     for tag, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
@@ -83,4 +95,5 @@ def _differences(before: str, after: str) -> list[Fix]:
                 span[0], span[2] = a - 1, c - 1
             elif _HAN.fullmatch("".join(old[b : b + 1])):
                 span[1], span[3] = b + 1, d + 1
-    return [("".join(old[a:b]).strip(), "".join(new[c:d]).strip()) for a, b, c, d in spans]
+    was, now = ([*accumulate(map(len, tokens), initial=0)] for tokens in (old, new))
+    return [((was[a], was[b]), (now[c], now[d])) for a, b, c, d in spans]

@@ -9,6 +9,7 @@ from copydesk.errors import Refused
 from copydesk.kit.edit_lessons import fixes_between, lesson_from_edit
 from copydesk.networks import NETWORKS
 from copydesk.posts.changes.common import logged, require_current, require_open, withdrawn
+from copydesk.posts.fact_fixes import without_fact_fixes
 from copydesk.posts.gaps import gaps_in, only_fills_gaps
 from copydesk.posts.post import Action, Draft, Picture, Post
 from copydesk.posts.values import Learning
@@ -43,9 +44,15 @@ def edit(
     fixes = [fix for fix in post.learning.fixes if fix[0] not in after] + fixes_between(
         before, after
     )
-    teaches_nothing = post.word_for_word or only_fills_gaps(before, after)
-    lesson = None if teaches_nothing else lesson_from_edit(before, after)
-    return edited.but(learning=Learning(fixes=fixes, lesson=lesson))
+    return edited.but(learning=Learning(fixes=fixes, lesson=_lesson(post, edited)))
+
+
+def _lesson(post: Post, edited: Post) -> str | None:
+    before, after = post.words.with_extras, edited.words.with_extras
+    if post.word_for_word or only_fills_gaps(before, after):
+        return None
+    styled = without_fact_fixes(post, after)
+    return None if styled == before else lesson_from_edit(before, styled)
 
 
 def restore(post: Post, position: int, *, seen_version: int, by: Member, now: datetime) -> Post:
@@ -91,10 +98,12 @@ def rewritten(
     """`by` asked for it. None when Copydesk's own review did."""
     # Words that close a gap gave a fact for this post, and no way of writing.
     fills_a_gap = len(gaps_in(draft.words.whole)) < len(gaps_in(post.words.whole))
+    before, after = post.words.with_extras, draft.words.with_extras
+    teaches_nothing = fills_a_gap or (after != before and without_fact_fixes(post, after) == before)
     return _reword(post, draft, "rewritten", by, now).but(
         word_for_word=False,
         brief=brief_to_rewrite(post, instruction),
-        learning=post.learning.but(lesson=None if fills_a_gap else instruction or None),
+        learning=post.learning.but(lesson=None if teaches_nothing else instruction or None),
     )
 
 
