@@ -137,7 +137,7 @@ async def record_results(asked: Asked, request: RecordResults) -> None:
         )
     await save_post(asked.tx, post.with_live(results=results))
     await asked.note("results", [post])
-    noted = f"Noted for post {post.number}: “{shortened(results, 100)}”. Later research can use it."
+    noted = f"Noted for post {post.number}: “{shortened(results, 100)}”. Later plans can use it."
     if not post.takes_typed_figures or post.live.measured("hand"):
         await asked.say(noted)
         return

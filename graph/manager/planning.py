@@ -74,7 +74,7 @@ async def manager(state: State, runtime: Context) -> State:
         questions=briefing.questions,
         written=siblings_of(written, 0, room_for_posts(services)),
         facts=briefing.facts,
-        findings=learned.findings,
+        findings=learned.findings_and_notes,
         medians=learned.medians,
         best=learned.examples,
         formats=", ".join(learned.formats),

@@ -97,3 +97,17 @@ async def test_a_threads_own_reply_is_not_engagement(team):
     ]
     await remember(team, *unread)
     assert "In 60 posts, no hour, format" in (await (await team.mention(BRIEF)).plan()).text
+
+
+async def test_results_that_were_pasted_in_reach_the_next_plan(team):
+    card = await team.approved("Home workers, this one is for you")
+    await team.pass_time(minutes=5)
+    await card.thread.reminders()[0].click("Posted")
+    await card.shows("Posted by")
+    await team.reply_to(card.thread, "results for post 1: went mad, 19 signups")
+    team.advance(days=1)
+    plan = await (await team.mention("3 posts on X about our bottle")).plan()
+    assert "I read your notes on how 1 earlier post did." in plan.text
+    asked = last_asked(team, "manager")
+    assert "Home workers" in asked
+    assert "went mad, 19 signups" in asked
