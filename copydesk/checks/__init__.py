@@ -3,19 +3,30 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
+from copydesk.calendar.slots import day_name
 from copydesk.checks.claims import Source, Trace, trace
 from copydesk.checks.claims.figures import figures
 from copydesk.checks.claims.records import Claim
 from copydesk.checks.claims.text import fold
 from copydesk.checks.limits import over_limits
-from copydesk.checks.problems import FACT, Copy, Problem, Rules
+from copydesk.checks.problems import BRIEF, FACT, Copy, Problem, Rules
 from copydesk.checks.remembered import traced_once
 from copydesk.checks.style import faults_of_style
 from copydesk.text.relevance import most_relevant
 
-__all__ = ["Checked", "Copy", "Problem", "Rules", "check", "resting_on", "what_changed"]
+__all__ = [
+    "Checked",
+    "Copy",
+    "Problem",
+    "Rules",
+    "check",
+    "launch_in_words",
+    "resting_on",
+    "what_changed",
+]
 
 _NEVER_LIFTED = ("price", "date", "link")
 _NO_UNIT = ("", "count", "year")
@@ -77,7 +88,8 @@ def _check_words(whole: str, rules: Rules) -> Checked:
         near = [Source(FACT + f, f) for f in most_relevant(facts, whole, _TRACED_CHARACTERS)]
         traced = trace(whole, near, today=rules.today)._replace(unsupported=[])
     elif rules.sources is not None:
-        traced = traced_once(whole, rules.sources, rules.today)
+        launch = [Source(BRIEF, launch_in_words(rules.launch))] if rules.launch else []
+        traced = traced_once(whole, [*rules.sources, *launch], rules.today)
     claims = [_as_problem(claim, whole) for claim in traced.unsupported]
     for claim in [*_outdated(whole, rules), *claims]:
         if not any(
@@ -106,6 +118,10 @@ def _outdated(text: str, rules: Rules) -> Iterator[Problem]:
         for start, end in resting_on(text, old, new):
             if not (rules.may_be_true and rules.may_be_true(text, (start, end), old, new)):
                 yield Problem("claim", what_changed(new), text[start:end], start)
+
+
+def launch_in_words(day: date) -> str:
+    return f"The launch is on {day_name(day)}."
 
 
 def what_changed(new: str) -> str:

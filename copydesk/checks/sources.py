@@ -117,6 +117,7 @@ async def rules_for(
         corrections=await _corrections(reader, thread, brief, since=campaign.kit_change),
         may_be_true=Subjects(facts, "" if word_for_word else brief).may_be_true,
         today=campaign.briefed_on,
+        launch=campaign.launch,
     )
 
 
