@@ -4,12 +4,12 @@ import asyncio
 from functools import partial
 from weakref import WeakValueDictionary
 
+from copydesk.outbox.previews import retire_previews
 from copydesk.posts.post import Post
 from copydesk.store import Store, Transaction
 from scheduler.alarms import ARMED_AT_ONCE, Alarms
 from scheduler.delivery import handle_alarm
 from scheduler.follow_ups.digests import MorningDigests
-from scheduler.moves.spacing import retire_previews
 from scheduler.pauses.backlog import hold_overdue
 from scheduler.pauses.pausing import (
     announce,

@@ -32,7 +32,8 @@ from copydesk.conversations.history import (
 )
 from copydesk.conversations.request_records import Done, Preview
 from copydesk.errors import Question, Refused
-from copydesk.outbox.views import Choice, Notice, refresh, tell
+from copydesk.outbox.previews import close_preview
+from copydesk.outbox.views import Choice, Notice, tell
 from copydesk.requests import Request
 from copydesk.store import Transaction
 from copydesk.text.wording import shortened
@@ -131,7 +132,7 @@ async def decide_preview(tx: Transaction, id: str, by: Member, *, accept: bool) 
         talk = await conversation_in(tx, preview.thread, tx.now)
         tx.put(talk.but(last_done=[preview.result if d == id else d for d in talk.last_done]))
     tx.put(preview.decided(by, is_applied=accept))
-    await refresh(tx, id)
+    await close_preview(tx, id)
 
 
 async def _unfinished(message: Asked, question: OpenQuestion | None) -> Said | None:

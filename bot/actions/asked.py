@@ -9,6 +9,7 @@ from copydesk.access.members import Member
 from copydesk.conversations.history import Said
 from copydesk.conversations.request_records import Before, Did, Done, Preview
 from copydesk.errors import Refused
+from copydesk.outbox.previews import open_preview
 from copydesk.outbox.views import Choice, Notice, show, tell
 from copydesk.posts.post import Post
 from copydesk.requests import Move, Request, Swap
@@ -18,6 +19,7 @@ from copydesk.text.wording import counted, listed, shortened
 from scheduler.files.dropped import Import
 
 PAUSE_EVERYTHING = Choice(label="Pause everything", verb="pause")
+CHANGED_SINCE = "Things changed after this preview, so I did nothing. Ask me again."
 _LINES_SHOWN = 30
 _NAMED = 12
 
@@ -90,33 +92,35 @@ class Asked:
         request: Request,
         heading: str,
         lines: Sequence[str],
-        seen: Sequence[str],
+        posts: Sequence[Post],
         *,
         warning: str,
     ) -> bool:
         """Whether to act now. If not, a preview is shown, and `Apply` calls the handler again.
 
-        Only a request with a `warning` is previewed. `seen` names what it would change, and must be
+        Only a request with a `warning` is previewed. Its heading, its posts and their words must be
         the same at the click.
         """
-        if self.previewed and tuple(seen) != self.previewed.seen:
-            raise Refused("Things changed after this preview, so I did nothing. Ask me again.")
+        # Not their versions: a service's answer changes those, and must not spoil the preview.
+        seen = {post.id: post.text_version for post in posts}
+        if self.previewed and (heading, seen) != (self.previewed.heading, self.previewed.posts):
+            raise Refused(CHANGED_SINCE)
         if self.previewed or self.is_exact or not warning:
             return True
         more = [f"And {len(lines) - _LINES_SHOWN:,} more"] * (len(lines) > _LINES_SHOWN)
-        self.tx.put(
-            Preview(
-                id=self.id,
-                thread=self.thread,
-                request=request,
-                said=self.material,
-                own_words=self.own_words,
-                heading=heading,
-                lines=[*lines[:_LINES_SHOWN], *more],
-                warning=warning,
-                seen=seen,
-            )
+        preview = Preview(
+            id=self.id,
+            thread=self.thread,
+            request=request,
+            said=self.material,
+            own_words=self.own_words,
+            heading=heading,
+            lines=[*lines[:_LINES_SHOWN], *more],
+            warning=warning,
+            posts=seen,
         )
+        self.tx.put(preview)
+        open_preview(self.tx, self.id, (post.thread for post in posts), preview.expires_at)
         await show(self.tx, self.id, self.thread, "preview", self.id)
         await self.note("preview")
         return False
@@ -129,7 +133,7 @@ class Asked:
             request,
             f"{verb} {counted(len(posts), 'post')}",
             [f"{post.name}, {post.when}: {shortened(post.text, 60)}" for post in posts],
-            [f"{post.id}@{post.text_version}" for post in posts],
+            posts,
             warning=warning * any(post.approved_by for post in posts),
         )
 

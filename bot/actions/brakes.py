@@ -107,7 +107,7 @@ async def _may_end_sooner(asked: Asked, request: Hold, posts: Sequence[Post], en
         request,
         f"Hold {counted(len(posts), 'post')} only {ends}",
         [f"{post.name}, {post.when}" for post in posts],
-        [ends, *(post.id for post in posts)],
+        posts,
         warning="Until you click, the longer hold stays in place.",
     )
 

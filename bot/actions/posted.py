@@ -27,8 +27,7 @@ async def mark_posted(asked: Asked, request: MarkPosted) -> None:
         request,
         f"Mark {counted(len(waiting), 'post')} as posted",
         [f"{post.name}, {post.when}: {link or shortened(post.text, 60)}" for post in waiting],
-        # Not its version: a service's answer changes that, and must not spoil the preview.
-        [f"{post.id}@{post.text_version}" for post in waiting],
+        waiting,
         warning=_until_the_click(asked, waiting),
     ):
         # A hold can be taken back, and a second copy cannot.

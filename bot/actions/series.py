@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
-from bot.actions.asked import Asked
+from bot.actions.asked import CHANGED_SINCE, Asked
 from bot.actions.handlers import handler
 from bot.actions.material import keep_material
 from bot.actions.new_series import address_in
@@ -148,6 +148,9 @@ async def _skip_next(asked: Asked, series: Series, request: SteerSeries) -> None
             await asked.note("skip", posts)
             await asked.say(f"I skipped the next of {series.name}, which was for {posts[0].when}.")
         return
+    if asked.previewed:
+        # The preview's posts have gone, and nobody asked to skip the instalment after them.
+        raise Refused(CHANGED_SINCE)
     if asked.previewed:
         raise Refused("Things changed after this preview, so I did nothing. Ask me again.")
     at = await lifecycle.skip_next(tx, series, asked.by)

@@ -13,6 +13,7 @@ from copydesk.conversations.history import conversation_in
 from copydesk.conversations.request_records import Before, Done, Preview
 from copydesk.errors import Refused
 from copydesk.kit.proposals import Proposal
+from copydesk.outbox.previews import close_preview
 from copydesk.outbox.views import Choice, refresh
 from copydesk.posts import changes
 from copydesk.posts.post import Post
@@ -99,6 +100,7 @@ async def _undo(asked: Asked, done: Done) -> str:
             if preview.applied_by or preview.dropped_by:
                 raise Refused(_NOTHING)
             tx.put(preview.decided(by, is_applied=False))
+            await close_preview(tx, preview.id)
             return "I cancelled that."
         case "pause":
             return await pausing.resume(tx, by, asked.said.at, done.keys[0])

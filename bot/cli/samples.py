@@ -123,11 +123,11 @@ class Samples:
         failed = self.step.but(state="failed", error="The model did not answer.")
         preview = Preview(
             id=ID, thread=THREAD, request=requests.Skip(), said=Said(by=self.by, at=NOW),
-            own_words=[], heading="Skip 1 post", lines=[WORDS], warning="It is approved.", seen=[],
+            own_words=[], heading="Skip 1 post", lines=[WORDS], warning="It is approved.", posts={},
         )  # fmt: skip
         return {
             "notice": notice_message(Notice(id=ID, text=WORDS, failed_attempt=1), [WORDS], URL),
-            "plan": plan_card(self.plan),
+            "plan": plan_card(self.plan, Roster()),
             "run": progress_message(self.plan.but(state="running"), [self.step], {ID: WORDS}),
             "stall": stall_card(Stall(id=ID, plan=ID, failed=[failed]), self.plan),
             "post": post_card(self.post, NOW, {}, self.listed),

@@ -123,6 +123,10 @@ async def admit(tx: Transaction, arrival: Arrival) -> bool:
     return is_new
 
 
+async def has_unread_messages(tx: Transaction, thread: str) -> bool:
+    return bool(await tx.scan(Arrival, f"open:{thread}:messages"))
+
+
 async def readmit(tx: Transaction, id: str, *, seen_attempt: int, by: Member) -> None:
     """A message that could not be read is read again, as if it had just been sent."""
     arrival = await tx.get(Arrival, id)

@@ -105,7 +105,9 @@ class Renderer:
         return not done.is_undone and (not turn or (turn.state != "failed" and bool(turn.claimed)))
 
     async def _preview(self, view: View) -> Message:
-        return preview_card(await self._store.find(Preview, view.subject))
+        preview = await self._store.find(Preview, view.subject)
+        why = await preview.why_outdated(self._store, self._store.clock()) if preview else ""
+        return preview_card(preview, why)
 
     async def _list(self, view: View) -> Message:
         return await list_message(
@@ -131,7 +133,8 @@ class Renderer:
         return notice_message(notice, texts.values(), link)
 
     async def _plan(self, view: View) -> Message:
-        return plan_card(await self._store.get(Plan, view.subject))
+        plan = await self._store.get(Plan, view.subject)
+        return plan_card(plan, await roster_of(self._store, plan.thread))
 
     async def _progress(self, view: View) -> Message:
         plan = await self._store.get(Plan, view.subject)
@@ -152,7 +155,8 @@ class Renderer:
         return post_card(post, now, await self._picture_ids(post.pictures), clashes)
 
     async def _pitches(self, view: View) -> Message:
-        return pitches_card(await self._store.get(Pitches, view.subject))
+        pitches = await self._store.get(Pitches, view.subject)
+        return pitches_card(pitches, await pitches.why_outdated(self._store))
 
     async def _kit(self, view: View) -> Message:
         card = await self._store.get(KitCard, view.subject)
@@ -192,10 +196,13 @@ class Renderer:
         shift = await self._store.get(Shift, view.subject)
         posts = [await self._store.get(Post, step.post) for step in shift.steps]
         moved = [post.but(at=step.after) for post, step in zip(posts, shift.steps, strict=True)]
-        spacing = await self._store.find(Spacing, shift.id)
-        if spacing and not (spacing.good_until or shift.applied_by or shift.dropped_by):
-            return outdated_spacing_card(spacing)
-        return shift_card(shift, posts, await collisions(self._store, moved, self._store.clock()))
+        spacing, now = await self._store.find(Spacing, shift.id), self._store.clock()
+        why = await shift.why_outdated(self._store, now)
+        if why and spacing:
+            backlog = await self._store.get(Backlog, spacing.backlog)
+            if any(map(backlog.holds, posts)):
+                return outdated_spacing_card(spacing, why)
+        return shift_card(shift, posts, await collisions(self._store, moved, now), why)
 
     async def _pause(self, view: View) -> Message:
         pause = await self._store.get(Pause, view.subject)

@@ -54,8 +54,9 @@ def backlog_card(backlog: Backlog, listed: Sequence[Listed]) -> Message:
         blocks.append(section(words) | {"accessory": menu(choices)})
     blocks += [*rows([item.line() for item in held[_WITH_MENUS:_LISTED]]), *_more(held)]
     hours = int(SPACING.total_seconds() // 3600)
+    times = f"new times first: {hours} hours apart," if held[1:] else "a new time first,"
     blocks += [
-        note(f"Space them out shows you new times first: {hours} hours apart, in the daytime."),
+        note(f"Space them out shows you {times} in the daytime."),
         actions(
             button("Space them out", Press(verb="space_out", subject=backlog.id), "primary"),
             button("Skip all", Press(verb="skip_all", subject=backlog.id)),

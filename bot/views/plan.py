@@ -18,6 +18,8 @@ from bot.views.blocks import (
     rows,
     words,
 )
+from copydesk.accounts.roster import Roster
+from copydesk.accounts.unknown import about_unknown
 from copydesk.calendar.slots import day_name, describe
 from copydesk.campaigns.plans import Outline, Plan, PlannedPost, Task
 from copydesk.networks import NETWORKS
@@ -27,8 +29,19 @@ _ASSUMED = {"networks": "the networks", "count": "the number of posts", "dates":
 _HOW_TO_ANSWER = "Answer any of these with Change plan, or approve it as it is."
 
 
-def plan_card(plan: Plan) -> Message:
-    outline = plan.outline
+def plan_card(plan: Plan, roster: Roster) -> Message:
+    # An account may have been added while it waited. Once it is approved, the posts' cards tell.
+    is_waiting = plan.state == "proposed"
+    posts = [
+        post.with_its_account(roster) if is_waiting and post.unknown_accounts else post
+        for post in plan.outline.posts
+    ]
+    outline = plan.outline.but(posts=posts)
+    unknown = dict.fromkeys(
+        about_unknown(post.unknown_accounts, post.account)
+        for post in posts
+        if is_waiting and post.unknown_accounts
+    )
     heading = (
         f"Plan: {outline.title}" if plan.version == 1 else f"Plan {plan.version}: {outline.title}"
     )
@@ -57,9 +70,9 @@ def plan_card(plan: Plan) -> Message:
         # The planner's work is done: its dates are above.
         *_list("Tasks", [_task(task) for task in outline.tasks if task.role != "planner"]),
         *_list("Web searches, sent once the plan is approved", outline.searches),
-        *_list("Assumed", [*outline.too_late, *assumed, *outline.notes]),
+        *_list("Assumed", [*outline.too_late, *assumed, *unknown, *outline.notes]),
         *_list("Questions", list(outline.questions)),
-        *[note(_HOW_TO_ANSWER)] * bool(outline.questions and plan.state == "proposed"),
+        *[note(_HOW_TO_ANSWER)] * bool(outline.questions and is_waiting),
         _decision(plan),
     ]
     return Message(escape(heading), blocks)

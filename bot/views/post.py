@@ -25,6 +25,7 @@ from bot.views.marks import marked_copy
 from bot.views.reminder import account_line, live_link, outcome_in_words
 from bot.views.results import figures_button, result_lines
 from bot.views.sources import checks_run
+from copydesk.accounts.unknown import about_unknown
 from copydesk.calendar.slots import local_time
 from copydesk.checks import Problem, postiz
 from copydesk.checks.shapes import remarks_on_shapes
@@ -96,6 +97,8 @@ def _lengths(post: Post) -> str:
 def _details(post: Post) -> list[Block]:
     cites = post.checks.cites if post.checks else ()
     details = [labelled("Source", shortened(url, 500)) for url in cites[:5]]
+    if post.unknown_accounts and not (post.approved_by or post.is_closed):
+        details.append(labelled("⚠️ Account", about_unknown(post.unknown_accounts, post.account)))
     if post.shot and not post.pictures:
         details.append(labelled("📷 Picture to come", post.shot))
     if post.shot and post.alt and not post.pictures:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from bot.slack.buttons import Press
-from bot.views.blocks import Message, actions, button, line, note, rows, section, words
+from bot.views.blocks import Message, actions, button, escape, line, note, rows, section, words
 from bot.views.listing import Listed, state_of
 from bot.views.results import results_in_a_list
 from copydesk.calendar.slots import day_name
@@ -16,12 +16,18 @@ from copydesk.posts.listings import PAGE
 from copydesk.text.wording import counted, listed
 
 
-def preview_card(preview: Preview | None) -> Message:
+def outdated_card(heading: str, why: str) -> Message:
+    return Message(heading, [note(heading, f"Not applied. {escape(why)}")])
+
+
+def preview_card(preview: Preview | None, why_outdated: str = "") -> Message:
     if preview is None:
         return Message("Expired", [note("This preview has expired.")])
     heading = f"{preview.heading}?"
     if preview.dropped_by:
         return Message(heading, [note(heading, f"Cancelled by <@{preview.dropped_by}>.")])
+    if why_outdated:
+        return outdated_card(heading, why_outdated)
     blocks = [section(f"*{heading}*"), *rows([line(words(text)) for text in preview.lines])]
     if preview.applied_by:
         return Message(heading, [*blocks, note(f"✅ Applied by <@{preview.applied_by}>.")])

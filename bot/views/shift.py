@@ -5,8 +5,20 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.slack.buttons import Press
-from bot.views.blocks import Block, Message, actions, button, line, note, rows, section, words
+from bot.views.blocks import (
+    Block,
+    Message,
+    actions,
+    button,
+    escape,
+    line,
+    note,
+    rows,
+    section,
+    words,
+)
 from bot.views.dated_words import day_warning
+from bot.views.requests import outdated_card
 from copydesk.calendar.slots import day_name, local_time
 from copydesk.posts.post import Post
 from copydesk.text.wording import counted
@@ -14,10 +26,14 @@ from scheduler.moves.shifts import PostMove, Shift
 from scheduler.moves.spacing import Spacing
 
 
-def shift_card(shift: Shift, posts: Sequence[Post], colliding: Container[str]) -> Message:
+def shift_card(
+    shift: Shift, posts: Sequence[Post], colliding: Container[str], why_outdated: str = ""
+) -> Message:
     heading = f"{'Moved' if shift.applied_by else 'Move'} {counted(len(posts), 'post')}"
     if shift.dropped_by:
         return Message(heading, [note(heading, f"Cancelled by <@{shift.dropped_by}>.")])
+    if why_outdated:
+        return outdated_card(heading, why_outdated)
     launch = f"  ·  launch on {day_name(shift.launch[1])}" if shift.launch else ""
     lines = [
         _row(post, step, post.id in colliding)
@@ -38,8 +54,8 @@ def shift_card(shift: Shift, posts: Sequence[Post], colliding: Container[str]) -
     return Message(heading, blocks)
 
 
-def outdated_spacing_card(spacing: Spacing) -> Message:
-    heading = "The first time in this preview has passed, so nothing was moved."
+def outdated_spacing_card(spacing: Spacing, why: str) -> Message:
+    heading = f"Nothing was moved. {escape(why)}"
     again = button("Show new times", Press(verb="space_out", subject=spacing.backlog), "primary")
     return Message(heading, [section(heading), actions(again)])
 

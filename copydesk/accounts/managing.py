@@ -16,6 +16,7 @@ from copydesk.accounts.tracking import Tracking
 from copydesk.brands import managing as brands
 from copydesk.brands.belonging import acting_in
 from copydesk.brands.brand import WORKSPACE, load_brand
+from copydesk.campaigns.plans import Plan
 from copydesk.errors import Refused
 from copydesk.outbox.views import Notice, refresh, tell
 from copydesk.posts.changes import withdrawn
@@ -61,6 +62,9 @@ async def save_account(tx: Transaction, account: Account, by: Member) -> None:
     is_moved = before and (account.is_removed or account.connection != before.connection)
     why = f"its account was {'removed' if account.is_removed else 'pointed somewhere else'}"
     await review_posts(tx, [account.network], [account.id] if is_moved else [], why)
+    for plan in await tx.scan(Plan, "waiting"):
+        if any(post.unknown_accounts for post in plan.outline.posts):
+            await refresh(tx, plan.card)
 
 
 async def save_tracking(tx: Transaction, tracking: Tracking, by: Member) -> None:

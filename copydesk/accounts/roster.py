@@ -76,6 +76,17 @@ class Roster:
             *_labels(near),
         )
 
+    def unknown(self, names: Sequence[str], networks: Sequence[str]) -> list[str]:
+        """Names of accounts on networks that have none. Elsewhere they bring a question."""
+        return [shortened(n, 60) for n in dict.fromkeys(names) if not self.called(n, networks)]
+
+    def added(self, names: Sequence[str], network: str) -> Account | None:
+        """The account that has since been given one of these names."""
+        wanted = set(map(folded, names))
+        return next(
+            (a for a in self.on(network) if wanted & {folded(a.name), folded(a.label)}), None
+        )
+
 
 async def roster_of(reader: StoreReader, place: str) -> Roster:
     return Roster(await accounts_of(reader, await brand_id_of(reader, place)))

@@ -61,6 +61,8 @@ def changed(plan: Plan, change: ChangePlan, now: datetime, roster: Roster) -> Sk
         added = [network for network in change.add_networks if network in networks]
         posts = _counted(posts, count, added or networks, around_a_launch)
     posts = _on_accounts(posts, named, roster)
+    if unknown := roster.unknown(change.accounts, _used(posts)):
+        posts = [post.but(unknown_accounts=unknown) for post in posts]
     if change.extra_posts:
         posts = _with_more(_dated(posts, now), change.extra_posts, timing, now, launch, roster)
     style = {"language": change.language or None, "is_thread": change.as_threads}
@@ -97,11 +99,9 @@ def _on_accounts(
         a.network: cycle([roster.ref(b) for b in named if b.network == a.network]) for a in named
     }
     return [
-        post.but(
-            account=next(turns[post.network])
-            if post.network in turns
-            else roster.kept(post.network, post.account)
-        )
+        post.but(account=next(turns[post.network]), unknown_accounts=())
+        if post.network in turns
+        else post.with_its_account(roster)
         for post in posts
     ]
 
@@ -237,6 +237,7 @@ def _regrouped(
         old.but(
             network=new.network,
             account=new.account if names_accounts else old.account,
+            unknown_accounts=(new if names_accounts else old).unknown_accounts,
             timing=new.timing,
             at=None,
             language=new.language or old.language,
@@ -266,7 +267,9 @@ def _each_changed(
             is_thread=post.is_thread if change.as_thread is None else change.as_thread,
         )
         for account in roster.called(change.account, [post.network]) if change.account else ():
-            post = post.but(network=account.network, account=roster.ref(account))
+            post = post.but(
+                network=account.network, account=roster.ref(account), unknown_accounts=()
+            )
         if change.when and post.timing:
             post = _on_its_own_day(post, post.timing, change.when, now, launch)
         by_number[change.number] = post

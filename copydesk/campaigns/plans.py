@@ -1,9 +1,10 @@
 """A plan, as the manager proposes it and people approve it."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, Self
 
 from copydesk.accounts.records import AccountRef, named, place_of
+from copydesk.accounts.roster import Roster
 from copydesk.calendar.slots import Timing, day_name, describe, local_time
 from copydesk.networks import NETWORKS
 from copydesk.store import Record, StoreReader, Value
@@ -21,6 +22,8 @@ class PlannedPost(Value):
     # The manager's word to its writer: which facts it owns, and how it differs from the others.
     direction: str = ""
     account: AccountRef | None = None
+    # Names that its request gave, and that no account had.
+    unknown_accounts: tuple[str, ...] = ()
     is_thread: bool = False
     extras: tuple[Extra, ...] = ()
     # What the request said that it is for.
@@ -45,6 +48,12 @@ class PlannedPost(Value):
     @property
     def place(self) -> str:
         return place_of(self.network, self.account)
+
+    def with_its_account(self, roster: Roster) -> Self:
+        """Its network may have changed, or the account that was asked for may have been added."""
+        if added := roster.added(self.unknown_accounts, self.network):
+            return self.but(account=roster.ref(added), unknown_accounts=())
+        return self.but(account=roster.kept(self.network, self.account))
 
 
 class Task(Value):

@@ -14,7 +14,7 @@ from copydesk.networks import NETWORKS, SOCIAL
 from copydesk.requests import Group, Write
 from copydesk.store import Value
 from copydesk.text.extras import changed_kinds
-from copydesk.text.wording import counted, listed, shortened
+from copydesk.text.wording import counted, listed
 
 
 class Sketch(Value):
@@ -47,6 +47,9 @@ def sketch_of(
             network="",
             angle="",
             wish=group.about,
+            unknown_accounts=roster.unknown(
+                group.accounts or request.accounts, group.networks or request.networks
+            ),
             is_thread=group.as_threads or request.as_threads,
             extras=changed_kinds(request.extras, group.extras),
             language=group.language or request.language,
@@ -85,7 +88,6 @@ def sketch_of(
             *(f"I do not write for {name}, so it is left out." for name in request.left_out),
             *_topped_up(request),
             *homeless(posts),
-            *_unknown_accounts(request, roster),
         ],
     )
     return Sketch(outline=outline, more_like=more_like)
@@ -105,20 +107,6 @@ def homeless(posts: Sequence[PlannedPost]) -> list[str]:
     placed = {kind for p in posts if not p.network or p.network in SOCIAL for kind in p.extras}
     unplaced = dict.fromkeys(kind for p in posts for kind in p.extras if kind not in placed)
     return [f"I left out the {kind}, which only a social post can have." for kind in unplaced]
-
-
-def _unknown_accounts(request: Write, roster: Roster) -> list[str]:
-    """Where the brand has accounts, an unknown name has already brought a question."""
-    named = [(name, request.networks) for name in request.accounts] + [
-        (name, group.networks or request.networks)
-        for group in request.groups
-        for name in group.accounts
-    ]
-    return [
-        f"I know no account called “{shortened(name, 60)}”, so the cards will not name it. "
-        "To add it, say: show accounts"
-        for name in dict.fromkeys(n for n, networks in named if not roster.called(n, networks))
-    ]
 
 
 def _spots_of(group: Group, request: Write, roster: Roster) -> list[Spot]:

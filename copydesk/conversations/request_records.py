@@ -6,10 +6,11 @@ from typing import Literal, Self
 from copydesk.access.members import Member
 from copydesk.accounts.records import AccountRef
 from copydesk.conversations.history import KEPT_FOR, Said
+from copydesk.posts.changes.common import why_not_open
 from copydesk.posts.post import Picture, Post
 from copydesk.posts.values import Assignment, OnHold
-from copydesk.requests import ListPosts, Request
-from copydesk.store import Record, Value
+from copydesk.requests import Hold, ListPosts, MarkPosted, Release, Request, Skip, SteerSeries
+from copydesk.store import Record, StoreReader, Value
 
 # The index of lists whose posts are to have their figures fetched.
 WANTS_FIGURES = "wants figures"
@@ -27,8 +28,9 @@ class Preview(Record):
     heading: str
     lines: tuple[str, ...]
     warning: str
-    # What it would touch, as it was shown. If that differs at the click, nothing is done.
-    seen: tuple[str, ...]
+    # The posts that it would change, and the version of their words. If these or its heading
+    # differ at the click, nothing is done.
+    posts: dict[str, int]
     applied_by: str | None = None
     dropped_by: str | None = None
 
@@ -36,8 +38,33 @@ class Preview(Record):
     def result(self) -> str:
         return f"{self.id}:applied"
 
+    @property
+    def expires_at(self) -> datetime:
+        return self.said.at + KEPT_FOR
+
     def indexes(self) -> dict[str, float]:
-        return {"expires": (self.said.at + KEPT_FOR).timestamp()}
+        return {"expires": self.expires_at.timestamp()}
+
+    async def why_outdated(self, reader: StoreReader, now: datetime) -> str:
+        """Empty if it was decided, or can still be applied."""
+        if self.applied_by or self.dropped_by:
+            return ""
+        if self.expires_at <= now:
+            return "This preview has expired."
+        request = self.request
+        is_about_a_hold = isinstance(request, Hold | Release) or (
+            isinstance(request, SteerSeries) and request.to in ("hold", "resume")
+        )
+        alters_posts = not (is_about_a_hold or isinstance(request, Skip | MarkPosted))
+        for id, text_version in self.posts.items():
+            post = await reader.get(Post, id)
+            if post.is_closed or (alters_posts and post.delivery.publication):
+                return why_not_open(post)
+            if post.text_version != text_version:
+                return f"Post {post.number} has new words."
+            if is_about_a_hold and not post.hold:
+                return f"Post {post.number} is no longer on hold."
+        return ""
 
     def decided(self, by: Member, *, is_applied: bool) -> Self:
         """It keeps only what its card shows, and nothing that the kit could be told to forget."""

@@ -17,6 +17,8 @@ class Order(Value):
     network: str
     # None for the usual one on its network.
     account: AccountRef | None = None
+    # Names that its request gave, and that no account had.
+    unknown_accounts: tuple[str, ...] = ()
     timing: Timing
     # What was asked of it, beyond its plan's brief.
     brief: str = ""
@@ -58,6 +60,7 @@ class Order(Value):
             card=card,
             number=number,
             account=self.account,
+            unknown_accounts=self.unknown_accounts,
             zone=self.timing.zone,
             at=at,
             minutes_after_approval=None if at else self.timing.minutes_after_approval or 0,

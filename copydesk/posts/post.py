@@ -120,6 +120,8 @@ class Post(Record, Draft):
     network: str
     # None if its brand has no account on that network.
     account: AccountRef | None = None
+    # Names that its request gave, and that no account had.
+    unknown_accounts: tuple[str, ...] = ()
     # Empty while an imported post waits for its card. It then joins a batch, which has a calendar.
     card: str
     plan: str | None = None

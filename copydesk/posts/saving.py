@@ -10,6 +10,7 @@ from copydesk.checks.sources import checked
 from copydesk.conversations.places import channel_of, is_in_a_dm
 from copydesk.errors import Refused
 from copydesk.kit.mentions import index_mentions
+from copydesk.outbox.previews import refresh_previews
 from copydesk.outbox.views import refresh, show
 from copydesk.posts import changes
 from copydesk.posts.post import Action, Draft, Post
@@ -77,10 +78,14 @@ async def save_post(tx: Transaction, post: Post, order: float = 0) -> None:
 async def save_posts(tx: Transaction, posts: Iterable[Post], order: float = 0) -> None:
     """Looking for a campaign's end reads all of its posts, so it is done once for each thread."""
     may_be_over: dict[str, bool] = {}
+    threads = set()
     for post in posts:
         saved = await _save(tx, post, order)
+        threads.add(saved.thread)
         if saved.card:
             may_be_over[saved.thread] = may_be_over.get(saved.thread, False) or _is_over(saved)
+    for thread in threads:
+        await refresh_previews(tx, thread)
     for thread, may_be in may_be_over.items():
         await wrap_up_if_over(tx, thread, may_be_over=may_be)
 

@@ -8,6 +8,8 @@ from langgraph.func import task
 
 from copydesk.campaigns.campaign import Turn, is_wanted
 from copydesk.campaigns.sketches import Sketch
+from copydesk.conversations.history import KEPT_FOR
+from copydesk.outbox.previews import open_preview
 from copydesk.outbox.views import show
 from copydesk.posts.post import Draft
 from copydesk.posts.singles import Pitch, Pitches
@@ -126,4 +128,6 @@ async def _ranked(job: Commission, options: list[Pitch]) -> tuple[list[Pitch], s
 async def _offer(tx: Transaction, turn: Turn, pitches: Pitches) -> None:
     if await is_wanted(tx, turn) and not await tx.find(Pitches, pitches.id):
         tx.put(pitches)
+        if pitches.replaces:
+            open_preview(tx, pitches.id, [turn.thread], tx.now + KEPT_FOR)
         await show(tx, pitches.id, pitches.order.thread, "pitches", pitches.id)

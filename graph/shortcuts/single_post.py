@@ -94,7 +94,9 @@ async def exact_words(state: State, runtime: Context) -> None:
     )
     gloss = await _gloss_or_apology(runtime.context, turn.thread, draft.words.laid_out)
     draft = draft.but(gloss=gloss)
-    spots = (await roster_of(store, turn.thread)).spots(request.networks, request.accounts)
+    roster = await roster_of(store, turn.thread)
+    spots = roster.spots(request.networks, request.accounts)
+    order = order.but(unknown_accounts=roster.unknown(request.accounts, request.networks))
     orders = [order.but(**spot._asdict()) for spot in spots]
     if not (request.when and request.when.zone):
         orders = [

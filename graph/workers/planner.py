@@ -69,9 +69,7 @@ async def dated(
     # The manager may have chosen a post's network, which then has its usual account.
     roster = await roster_of(store, thread)
     posts = [
-        post.but(
-            timing=post.timing or outline.timing, account=roster.kept(post.network, post.account)
-        )
+        post.with_its_account(roster).but(timing=post.timing or outline.timing)
         for post in outline.posts
     ]
     undated = [i for i, post in enumerate(posts) if not post.at]

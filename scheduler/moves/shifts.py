@@ -8,14 +8,17 @@ from dateutil.relativedelta import relativedelta
 
 from copydesk.access.members import Member, require_teammate
 from copydesk.calendar.dated_words import words_outdated_by_move
-from copydesk.calendar.slots import Move, after_business_days, day_name, instant, local_time
+from copydesk.calendar.slots import Move, after_business_days, instant, local_time
 from copydesk.campaigns.campaign import Campaign, update_campaign
+from copydesk.checks import launch_in_words
 from copydesk.errors import Refused
-from copydesk.outbox.views import refresh, show
+from copydesk.outbox.previews import close_preview, open_preview
+from copydesk.outbox.views import show
 from copydesk.posts import changes
+from copydesk.posts.changes.common import why_not_open
 from copydesk.posts.post import Post
 from copydesk.posts.saving import save_post, thread_posts
-from copydesk.store import Record, Transaction, Value
+from copydesk.store import Record, StoreReader, Transaction, Value
 
 MAX_MOVED = 200
 
@@ -40,6 +43,22 @@ class Shift(Record):
     launch: tuple[date, date] | None = None
     applied_by: str | None = None
     dropped_by: str | None = None
+
+    @property
+    def good_until(self) -> datetime:
+        return min(step.after for step in self.steps)
+
+    async def why_outdated(self, reader: StoreReader, now: datetime) -> str:
+        """Empty if it was decided, or can still be applied."""
+        if self.applied_by or self.dropped_by:
+            return ""
+        for step in self.steps:
+            post = await reader.get(Post, step.post)
+            if why := why_not_open(post):
+                return why
+            if not _still_holds(step, post, now):
+                return f"Post {post.number} changed after this preview."
+        return "The first time in this preview has passed." * (self.good_until <= now)
 
 
 async def steps_for(
@@ -84,8 +103,14 @@ async def preview(
     if all(step.before == step.after for step in steps):
         raise Refused("It is already at that time, so nothing would change.")
     await _require_no_clash(tx, post.thread, {step.post: step.after for step in steps})
-    tx.put(Shift(id=id, steps=steps, launch=launch))
-    await show(tx, id, asked_in, "shift", id)
+    await _offer(tx, asked_in, Shift(id=id, steps=steps, launch=launch))
+
+
+async def _offer(tx: Transaction, asked_in: str, shift: Shift) -> None:
+    tx.put(shift)
+    threads = [(await tx.get(Post, step.post)).thread for step in shift.steps]
+    open_preview(tx, shift.id, threads, shift.good_until)
+    await show(tx, shift.id, asked_in, "shift", shift.id)
 
 
 async def _require_no_clash(tx: Transaction, thread: str, times: Mapping[str, datetime]) -> None:
@@ -106,8 +131,8 @@ async def _require_no_clash(tx: Transaction, thread: str, times: Mapping[str, da
 async def preview_times(
     tx: Transaction, id: str, asked_in: str, times: Sequence[tuple[Post, datetime]]
 ) -> None:
-    tx.put(Shift(id=id, steps=[step_to(post, at, tx.now) for post, at in times]))
-    await show(tx, id, asked_in, "shift", id)
+    steps = [step_to(post, at, tx.now) for post, at in times]
+    await _offer(tx, asked_in, Shift(id=id, steps=steps))
 
 
 async def preview_way_back(tx: Transaction, id: str, asked_in: str, made: Shift) -> None:
@@ -118,8 +143,7 @@ async def preview_way_back(tx: Transaction, id: str, asked_in: str, made: Shift)
             raise Refused(f"Post {post.number} cannot go back to where it was. Give me a new time.")
         zones = step.zones and step.zones[::-1]
         steps.append(step_to(post, step.before, tx.now).but(zones=zones))
-    tx.put(Shift(id=id, steps=steps, launch=made.launch and made.launch[::-1]))
-    await show(tx, id, asked_in, "shift", id)
+    await _offer(tx, asked_in, Shift(id=id, steps=steps, launch=made.launch and made.launch[::-1]))
 
 
 async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
@@ -138,7 +162,7 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
             moved = moved.but(zone=step.zones[1])
         if shift.launch and not post.word_for_word:
             # The brief still gives the old day, which must no longer bear out a claim.
-            old, new = (f"The launch is on {day_name(day)}." for day in shift.launch)
+            old, new = map(launch_in_words, shift.launch)
             kept = [pair for pair in post.kit_marks.corrections if pair[0] != new]
             moved = moved.with_kit_marks(corrections=[*kept, (old, new)])
             moved = moved.but(brief=f"{post.brief}\n{new}", checks=None)
@@ -146,19 +170,20 @@ async def decide(tx: Transaction, id: str, by: Member, *, apply: bool) -> None:
         if shift.launch:
             await update_campaign(tx, post.thread, launch=shift.launch[1])
     tx.put(shift.but(**{"applied_by" if apply else "dropped_by": by.id}))
-    await refresh(tx, id)
+    await close_preview(tx, id)
 
 
 def _still_holds(step: PostMove, post: Post, now: datetime) -> bool:
     """Whether the preview is still right.
 
-    After "fix the date, and move it", a rewrite may come between. Its words may name other days
-    than the preview showed, which matters only if the move would cost it an approval.
+    After "fix the date, and move it", a rewrite may come between, and after its undo, the earlier
+    words. They may name other days than the preview showed, which matters only if the move would
+    cost it an approval.
     """
     rewordings = [change.action for change in post.history if change.text_before]
     dated = words_outdated_by_move(post, step.after, now)
     return post.version == step.version or (
-        rewordings[-1:] == ["rewritten"]
+        rewordings[-1:] in (["rewritten"], ["restored"])
         and post.at == step.before
         and (not (post.approved_by and dated) or tuple(dated) == step.dated_words)
     )

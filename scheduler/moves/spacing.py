@@ -5,7 +5,6 @@ from zoneinfo import ZoneInfo
 
 from copydesk.access.members import Member, require_teammate
 from copydesk.calendar.slots import USUAL_TIME, WAKING_HOURS, instant
-from copydesk.outbox.views import refresh
 from copydesk.store import Record, Transaction
 from scheduler.moves.shifts import MAX_MOVED, preview_times
 from scheduler.pauses.backlog import still_held
@@ -19,11 +18,6 @@ class Spacing(Record):
 
     table = "spacing"
     backlog: str
-    # The preview's first time. None once that has passed.
-    good_until: datetime | None
-
-    def indexes(self) -> dict[str, float]:
-        return {"good until": self.good_until.timestamp()} if self.good_until else {}
 
 
 async def space_out(
@@ -38,16 +32,10 @@ async def space_out(
         times.append((post, at))
         at += SPACING
     await preview_times(tx, id, asked_in, times)
-    tx.put(Spacing(id=id, backlog=backlog_id, good_until=times[0][1]))
+    tx.put(Spacing(id=id, backlog=backlog_id))
     if len(held) > MAX_MOVED:
         return [f"The preview has the first {MAX_MOVED} posts. Move or skip the rest after those."]
     return []
-
-
-async def retire_previews(tx: Transaction) -> None:
-    for spacing in await tx.scan(Spacing, "good until", up_to=tx.now.timestamp()):
-        tx.put(spacing.but(good_until=None))
-        await refresh(tx, spacing.id)
 
 
 def in_daytime(at: datetime, zone: str) -> datetime:

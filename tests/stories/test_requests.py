@@ -133,7 +133,9 @@ async def test_one_refused_request_does_not_hold_up_the_others_and_undo_takes_th
 
     await team.reply_to(thread, "undo")
     assert [card.copy for card in thread.posts()] == before
-    await thread.card("→ Tue 6 Apr", "Apply")
+    await team.quiet()
+    await (await thread.card("→ Tue 6 Apr", "Apply")).click("Apply")
+    await thread.posts()[2].shows("Tue 6 Apr")
 
 
 async def test_the_answer_to_a_question_completes_the_request(team):

@@ -1,6 +1,7 @@
 """The buttons of a plan, and of the work that it starts."""
 
 from bot.actions.buttons.replies import say_as
+from bot.inbox.arrivals import has_unread_messages
 from bot.slack.buttons import Press
 from bot.slack.verbs import Click, FormWanted, Submission, button, form
 from bot.views import forms
@@ -8,12 +9,20 @@ from bot.views.blocks import Block
 from copydesk.access.members import Member, require_teammate
 from copydesk.campaigns import plan_lifecycle
 from copydesk.campaigns.plans import Plan
+from copydesk.errors import Refused
 from copydesk.store import StoreReader
 
 
 @button("approve_plan")
 async def approve_plan(click: Click) -> None:
     await plan_lifecycle.decide(click.tx, click.press.subject, "approve", click.by)
+    plan = await click.tx.get(Plan, click.press.subject)
+    if await has_unread_messages(click.tx, plan.thread):
+        # The work would begin first, and a change would then find no plan to change.
+        raise Refused(
+            "I am still reading a message in this thread, and it may change this plan. "
+            "Approve once I have answered it."
+        )
 
 
 @button("cancel_plan")

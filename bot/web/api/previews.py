@@ -1,5 +1,6 @@
 """Requests that wait for `Apply`: reading them, and deciding as a click would."""
 
+from datetime import datetime
 from uuid import uuid4
 
 from bot.actions import clicks
@@ -29,7 +30,7 @@ async def read_previews(call: Call) -> shapes.Previews:
     """Read a campaign's previews: changes that are made only once they are applied."""
     thread = (await call.campaign()).thread
     views = await call.store.scan(View, f"thread:{thread}")
-    shown = [await _shape_of(call.store, view) for view in views]
+    shown = [await _shape_of(call.store, view, call.store.clock()) for view in views]
     return shapes.Previews(previews=[preview for preview in shown if preview])
 
 
@@ -39,22 +40,22 @@ async def decide_preview(call: Call, body: shapes.DecidePreview) -> shapes.Previ
 
     async def change(tx: Transaction) -> shapes.Preview:
         view = await tx.find(View, body.card)
-        if not (view and view.thread == thread and (before := await _shape_of(tx, view))):
+        if not (view and view.thread == thread and (before := await _shape_of(tx, view, tx.now))):
             raise Failure(404, "not_found", "This campaign has no preview with that card.")
         proposal = await tx.find(Proposal, view.subject)
         seen = str(proposal.version if proposal else 0)
         press = Press(verb=_VERBS[view.shows][body.choice], subject=view.subject, seen=seen)
         await clicks.click(tx, f"api_{uuid4().hex}", press, thread, call.by)
-        return await _shape_of(tx, await tx.get(View, view.id)) or before
+        return await _shape_of(tx, await tx.get(View, view.id), tx.now) or before
 
     return await call.once(body, shapes.Preview, change)
 
 
-async def _shape_of(reader: StoreReader, view: View) -> shapes.Preview | None:
+async def _shape_of(reader: StoreReader, view: View, now: datetime) -> shapes.Preview | None:
     if view.shows == "preview" and (preview := await reader.find(Preview, view.subject)):
         return shapes.Preview(
             card=view.id,
-            state=_state_of(preview),
+            state=await _state_of(reader, preview, now),
             heading=preview.heading,
             lines=list(preview.lines),
             warning=preview.warning,
@@ -73,7 +74,8 @@ async def _shape_of(reader: StoreReader, view: View) -> shapes.Preview | None:
             for step in shift.steps
         ]
         heading = f"Move {counted(len(moves), 'post')}"
-        return shapes.Preview(card=view.id, state=_state_of(shift), heading=heading, moves=moves)
+        state = await _state_of(reader, shift, now)
+        return shapes.Preview(card=view.id, state=state, heading=heading, moves=moves)
     return None
 
 
@@ -96,5 +98,9 @@ async def _of_the_kit(reader: StoreReader, id: str) -> shapes.Preview | None:
     )
 
 
-def _state_of(record: Preview | Shift) -> shapes.PreviewState:
+async def _state_of(
+    reader: StoreReader, record: Preview | Shift, now: datetime
+) -> shapes.PreviewState:
+    if await record.why_outdated(reader, now):
+        return "outdated"
     return "applied" if record.applied_by else "cancelled" if record.dropped_by else "waiting"

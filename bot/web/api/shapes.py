@@ -23,7 +23,7 @@ def _has_words(text: str) -> str:
 
 Words = Annotated[str, Field(max_length=MAX_BRIEF_CHARACTERS), AfterValidator(_has_words)]
 CardId = Annotated[str, Field(description="A later event with the same card replaces this one.")]
-PreviewState = Literal["waiting", "applied", "cancelled"]
+PreviewState = Literal["waiting", "applied", "cancelled", "outdated"]
 
 
 class Say(Value):

@@ -60,13 +60,17 @@ def require_current(post: Post, *, seen_version: int, by: Member) -> None:
     require_seen(post, seen_version)
 
 
-def require_open(post: Post) -> None:
+def why_not_open(post: Post) -> str:
     if post.is_closed:
-        raise Refused(f"Post {post.number} was already {post.state}.")
+        return f"Post {post.number} was already {post.state}."
     if post.delivery.publication:
-        raise Refused(
-            f"Post {post.number} has gone to {post.route.via}, so it cannot be changed now."
-        )
+        return f"Post {post.number} has gone to {post.route.via}, so it cannot be changed now."
+    return ""
+
+
+def require_open(post: Post) -> None:
+    if why := why_not_open(post):
+        raise Refused(why)
 
 
 def require_seen(post: Post, seen_version: int) -> Post:

@@ -97,7 +97,9 @@ def redirect(post: Post, to: AccountRef, *, seen_version: int, by: Member, now: 
         raise Refused(f"{post.name} is for another network. Ask me for a new version of it.")
     if post.live.parts:
         raise Refused(f"Part of post {post.number} is live, so it stays on its account.")
-    return withdrawn(logged(post, "redirected", by, now, note=to.name)).but(account=to)
+    return withdrawn(logged(post, "redirected", by, now, note=to.name)).but(
+        account=to, unknown_accounts=()
+    )
 
 
 def assign(post: Post, to: Member, *, by: Member, now: datetime) -> Post:

@@ -1,0 +1,104 @@
+"""A card stops offering, or warning of, what no longer holds."""
+
+import pytest
+
+from sandbox.model.faults import Hold, Reply
+from tests.stories.test_accounts import accounts_card, add
+from tests.team import BRIEF, asked_of
+
+SKIP = {"kind": "skip", "posts": [1]}
+MOVE = {"kind": "move", "posts": [1], "by_days": 1}
+POSTED = {"kind": "mark_posted", "posts": [1]}
+FOR_MAYA = {"kind": "write", "networks": ["LinkedIn"], "accounts": ["Maya"]}
+
+
+async def test_previews_lose_their_buttons_once_their_post_has_gone_out(team):
+    card = await team.approved()
+    asked = {"drop it": SKIP, "a day later": MOVE, "it is up": POSTED}
+    previews = [await team.reply_to(card.thread, *each) for each in asked.items()]
+    await team.pass_time(minutes=5)
+    assert len([each for each in card.thread.cards() if "Apply" in each.buttons]) == 3
+    await card.thread.reminders()[0].click("Posted")
+    for preview in previews:
+        assert not (await preview.shows("Not applied. Post 1 was already posted.")).buttons
+
+
+async def test_a_preview_in_another_thread_follows_its_post(team):
+    card = await team.approved()
+    await team.reply_to(card.thread, "hang on", {"kind": "hold"})
+    release = {"kind": "release", "every_campaign": True}
+    elsewhere = await team.mention(team.reads("let it all go", release))
+    preview = await elsewhere.card("Release 1 post", "Apply")
+    await (await card.shows("On hold")).click("Release")
+    assert not (await preview.shows("Post 1 is no longer on hold.")).buttons
+
+
+async def test_new_words_or_the_clock_end_a_preview(team):
+    card = await team.approved(when="on X tomorrow at 9am")
+    skip = await team.reply_to(card.thread, "drop it", SKIP)
+    await card.fill("Edit", copy0="Offline mode is here!")
+    assert not (await skip.shows("Post 1 has new words.")).buttons
+    move = await team.reply_to(
+        card.thread, "an hour sooner", MOVE | {"by_days": 0, "by_minutes": -60}
+    )
+    assert "Apply" in move.buttons
+    team.advance(hours=20)
+    assert not (await move.shows("has passed")).buttons
+
+
+async def test_options_for_a_post_cannot_be_picked_once_it_is_skipped(team):
+    card = await team.written()
+    request = {"kind": "write", "options": 2, "from_post": 1}
+    options = await team.reply_to(card.thread, "two other takes on it", request)
+    assert options.buttons == ["Pick 1", "Pick 2"]
+    await card.click("Skip")
+    assert not (await options.shows("Post 1 was already skipped.")).buttons
+
+
+async def test_a_plan_is_not_approved_while_a_change_to_it_is_still_unread(team):
+    thread = await team.mention(BRIEF)
+    old = await thread.plan()
+    team.model.script(reading := Hold(), when=asked_of("reader"))
+    await thread.say("make it 2 posts")
+    await reading.reached()
+    assert "still reading" in await old.refusal("Approve plan")
+    reading.release()
+    await thread.plan("2 posts")
+    assert not team.requests("creator")
+
+
+async def test_a_plan_takes_the_account_that_it_did_not_know_once_that_is_added(team):
+    thread = await team.mention(team.reads("two posts from Maya", FOR_MAYA | {"count": 2}))
+    plan = await thread.plan("I know no account called “Maya”")
+    accounts = await add(await accounts_card(team), title="Company", where="LinkedIn, by hand")
+    await plan.shows("You asked for “Maya”. Check that Company is")
+    await add(accounts, title="Maya", where="LinkedIn, by hand")
+    assert "“Maya”" not in (await plan.shows("LinkedIn (Maya)")).text
+    await plan.click("Approve plan")
+    await thread.card("*Calendar*")
+    assert ["Account  \nMaya" in post.text for post in thread.posts()] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        FOR_MAYA | {"count": 1},
+        FOR_MAYA | {"kind": "post_exactly", "words": {"begins": "We"}},
+    ],
+    ids=["written", "word for word"],
+)
+async def test_one_post_says_that_its_account_is_unknown_until_it_is_added(team, request_):
+    card = await team.written(team.reads("from Maya: We are hiring", request_))
+    assert "I know no account called “Maya”" in card.text
+    accounts = await add(await accounts_card(team), title="Tom", where="LinkedIn, by hand")
+    await card.shows("You asked for “Maya”. Check that Tom is")
+    await add(accounts, title="maya", where="LinkedIn, by hand")
+    assert "⚠️ Account" not in (await card.shows("Account  \nmaya")).text
+
+
+async def test_the_launch_day_on_the_plan_is_no_unsupported_claim(team):
+    brief = "anyway we launch on the 18th, need 2 posts on linkedin"
+    request = {"kind": "write", "networks": ["LinkedIn"], "count": 2, "launch": {"day": 18}}
+    team.model.script(Reply("Out on 18 April, in shops 25 April."), None, asked_of("creator"))
+    thread = await team.drafted(team.reads(brief, request))
+    assert [post.marked for post in thread.posts()] == [["25 April"]] * 2
