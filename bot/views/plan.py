@@ -98,7 +98,9 @@ def _timing(outline: Outline) -> str:
     timing = outline.timing
     if timing.minutes_after_approval is not None:
         return f"Each post {describe(timing)}"
-    text = describe(timing) or "as listed"
+    days = {(post.timing or timing).day_of(post.at) for post in outline.posts if post.at}
+    is_incomplete = timing.days and not days <= set(timing.days)
+    text = "as listed" if is_incomplete else describe(timing) or "as listed"
     return f"{text[0].upper()}{text[1:]} ({timing.zone})"
 
 

@@ -102,3 +102,16 @@ async def test_the_launch_day_on_the_plan_is_no_unsupported_claim(team):
     team.model.script(Reply("Out on 18 April, in shops 25 April."), None, asked_of("creator"))
     thread = await team.drafted(team.reads(brief, request))
     assert [post.marked for post in thread.posts()] == [["25 April"]] * 2
+
+
+async def test_a_plan_does_not_sum_up_its_days_without_that_of_a_post_that_was_added(team):
+    request = {
+        "kind": "write",
+        "networks": ["X"],
+        "count": 2,
+        "when": {"on": [{"day": 29}, {"day": 30}]},
+    }
+    thread = await team.mention(team.reads("two posts, the 29th and 30th", request))
+    await thread.plan("On Mon 29 Mar 2027 and Tue 30 Mar 2027")
+    more = {"kind": "change_plan", "extra_posts": [{"count": 1, "when": {"on": [{"day": 31}]}}]}
+    assert "As listed" in (await team.reply_to(thread, "and one on the 31st", more)).text
