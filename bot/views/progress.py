@@ -95,7 +95,7 @@ def _name(plan: Plan, step: Step) -> str:
 
 
 def _cited(finding: Finding) -> Block:
-    source = link(finding.url) if 0 < len(finding.url) <= 2000 else words("(no source)", "italic")
+    source = link(finding.url) if 0 < len(finding.url) <= 2000 else words("(no link)", "italic")
     return line(words(f"{finding.text} "), source)
 
 

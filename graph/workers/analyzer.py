@@ -29,6 +29,7 @@ from graph.workers.assignment import Assignment, Worker
 
 NO_SEARCH = "No search is set up, so findings without a source are the model's own."
 NONE_PLANNED = "The plan had no search, so findings without a source are the model's own."
+FROM_RECORDS = "Findings without a link come from your own records, or are the model's own."
 MAX_PAGES = 5
 _NAMES_A_SOURCE = re.compile(
     r"\[\d+\]|\baccording to\b|\bsource:|\b(?:study|survey|report)\w* (?:by|from|show|found)", re.I
@@ -105,9 +106,10 @@ async def _records(state: _Research, runtime: Runtime[Assignment]) -> dict[str, 
         browser.add(page, page.url)
     findings = await _findings(job, browser, notes)
     unsearched = NONE_PLANNED if services.search else NO_SEARCH
+    said = [] if services.search and plan.outline.searches else [unsearched]
     return {
         "findings": [finding.model_dump() for finding in findings],
-        "shortfalls": [] if services.search and plan.outline.searches else [unsearched],
+        "shortfalls": [FROM_RECORDS] if notes else said,
     }
 
 

@@ -160,7 +160,7 @@ async def test_the_analyzer_can_query_earlier_posts_and_their_results(team):
     team.model.script(
         Calls(ToolCall("earlier_posts", '{"query": "offline"}')), when=asked_of("researcher")
     )
-    await (await team.running(RESEARCH)).card("Here is the report")
+    await (await team.running(RESEARCH)).card("come from your own records")
     assert team.requests("analyzer", "Results: 1,200 views")
     asked = len(team.requests("researcher"))
     await team.drafted("Write 2 posts on X about offline mode")
