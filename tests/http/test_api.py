@@ -108,8 +108,11 @@ async def test_a_program_sees_questions_and_previews_and_decides_as_a_click_woul
     assert (await decide(move, "cancel"))[0] == 409
     moved = await post()
     assert (moved["at"], moved["state"]) == ("2027-03-27T10:30:00Z", "scheduled")
+    late = await say("move post 1 by 10 minutes")
     assert (await decide(skip, "apply"))[1]["state"] == "applied"
     assert (await post())["state"] == "skipped"
+    listed = (await http.api(f"{mine}/previews"))[1]["previews"]
+    assert [each["card"] for each in listed if each["state"] == "outdated"] == [late]
 
     news = await say("the price is now $59")
     waiting = (await http.api(f"{mine}/previews"))[1]["previews"][-1]

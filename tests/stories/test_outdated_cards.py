@@ -3,6 +3,7 @@
 import pytest
 
 from sandbox.model.faults import Hold, Reply
+from tests.standing import instalments, start_series
 from tests.stories.test_accounts import accounts_card, add
 from tests.team import BRIEF, asked_of
 
@@ -115,3 +116,24 @@ async def test_a_plan_does_not_sum_up_its_days_without_that_of_a_post_that_was_a
     await thread.plan("On Mon 29 Mar 2027 and Tue 30 Mar 2027")
     more = {"kind": "change_plan", "extra_posts": [{"count": 1, "when": {"on": [{"day": 31}]}}]}
     assert "As listed" in (await team.reply_to(thread, "and one on the 31st", more)).text
+
+
+async def test_a_late_apply_skips_no_instalment_that_its_preview_did_not_show(team):
+    series = (await start_series(team)).thread
+    await team.pass_time(days=4)
+    (post,) = instalments(team)[0].posts()
+    await post.click("Approve")
+    approved = await post.shows("Approved by")
+    request = {"kind": "steer_series", "to": "skip the next"}
+    preview = await team.reply_to(series, "not this week", request)
+    await approved.click("Skip")
+    await preview.shows("Not applied")
+    assert "Things changed" in await preview.refusal("Apply")
+
+
+async def test_one_overdue_post_is_not_said_to_be_spaced_apart(team):
+    card = await team.approved()
+    await team.stop()
+    team.advance(hours=2)
+    await team.start()
+    assert "a new time first, in the daytime" in (await card.thread.card("fell due")).text
