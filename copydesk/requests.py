@@ -415,8 +415,9 @@ class Teach(BaseRequest):
 
     That is a fact, the voice or audience, a banned word, an example post, a reviewer, a network's
     limit, or a pasted guide. News that one has changed is kept too: “the price is now $59”. It is
-    sorted later, and what it replaces is found then. Facts given in a brief, and wishes about only
-    these posts, are not for the kit.
+    sorted later, and what it replaces is found then. A spec sheet or a price list that is pasted
+    beside a brief is kept. Facts that the brief itself tells, and wishes about only these posts,
+    are not for the kit.
     """
 
     kind: Literal["teach"] = "teach"
@@ -449,7 +450,10 @@ class ShowKit(BaseRequest):
 
 
 class ListPosts(BaseRequest):
-    """List posts: what is going out or went out, or what is waiting. Code makes the list."""
+    """List posts: what is going out or went out, or what is waiting. Code makes the list.
+
+    Posted ones come with their figures, so this also answers how this thread's campaign went.
+    """
 
     kind: Literal["list_posts"] = "list_posts"
     start: Day | None = Field(None, description="“Next week” starts on its Monday. Null: from now.")
@@ -497,8 +501,9 @@ class RecordResults(BaseRequest):
 
 
 class WhatWorked(BaseRequest):
-    """Report how the brand's published posts did: the best and worst, and which accounts, hours,
-    formats and angles do better. Code works it out. With no days given, it takes the last 30.
+    """Report how the brand's published posts did, across all its campaigns: the best and worst, and
+    which accounts, hours, formats and angles do better. Code works it out. With no days given, it
+    takes the last 30.
     """
 
     kind: Literal["what_worked"] = "what_worked"
