@@ -32,5 +32,6 @@ async def launched(*args):
         watching.cancel()
 
 
-bot.app.run_bot = launched
-main()
+if __name__ == "__main__":
+    bot.app.run_bot = launched
+    main()

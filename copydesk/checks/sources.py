@@ -11,7 +11,8 @@ from copydesk.brands.belonging import brand_id_of
 from copydesk.brands.brand import is_a_brand
 from copydesk.campaigns.campaign import Campaign
 from copydesk.campaigns.plans import Plan
-from copydesk.checks import Problem, Rules, check, what_changed
+from copydesk.checks import Problem, Rules, what_changed
+from copydesk.checks.aside import check_aside
 from copydesk.checks.claims import Source
 from copydesk.checks.claims.addresses import addresses
 from copydesk.checks.findings import with_findings
@@ -182,7 +183,7 @@ def _with_tracked(rules: Rules, links: Mapping[str, str]) -> Rules:
 
 async def checked(reader: StoreReader, post: Post) -> Post:
     rules = await rules_of(reader, post)
-    problems, backing = await asyncio.to_thread(check, post.words, rules)
+    problems, backing = await check_aside(post.words, rules)
     post = post.but(verification=await _verification(reader, post, rules))
     problems = with_findings(problems, post.findings)
     cites = {source for source in backing if source.startswith("http")}

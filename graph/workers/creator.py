@@ -10,7 +10,8 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from copydesk.checks import Problem, check
+from copydesk.checks import Problem
+from copydesk.checks.aside import check_aside
 from copydesk.checks.findings import with_findings
 from copydesk.checks.verification import Verification, dossier_for
 from copydesk.kit.mentions import terms_in
@@ -64,7 +65,7 @@ async def create(job: Commission) -> Draft:
 async def problems_in(draft: Draft, job: Commission) -> list[Problem]:
     # Its picture comes later.
     words = draft.words._replace(has_media=True)
-    problems = (await asyncio.to_thread(check, words, job.rules)).problems
+    problems = (await check_aside(words, job.rules)).problems
     return with_findings(problems, draft.findings)
 
 
