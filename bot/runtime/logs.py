@@ -50,9 +50,9 @@ def configure_logs(settings: Settings, *, quiet: bool = False) -> None:
     for name in _OURS:
         logging.getLogger(name).setLevel(level)
     _capture_standard_error()
-    # Bolt warns at every start that `authorize` makes the client's token redundant.
+    # Bolt warns at every start that it has the token twice: from our client and from the setting.
     logging.getLogger("slack_bolt.AsyncApp").addFilter(
-        lambda line: "will be ignored" not in line.getMessage()
+        lambda line: not line.getMessage().endswith(("will be ignored.", "will be unused."))
     )
     # The model client steps down to another format by itself.
     warnings.filterwarnings("ignore", "This model does not support OpenAI's structured output")
