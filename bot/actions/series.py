@@ -151,8 +151,6 @@ async def _skip_next(asked: Asked, series: Series, request: SteerSeries) -> None
     if asked.previewed:
         # The preview's posts have gone, and nobody asked to skip the instalment after them.
         raise Refused(CHANGED_SINCE)
-    if asked.previewed:
-        raise Refused("Things changed after this preview, so I did nothing. Ask me again.")
     at = await lifecycle.skip_next(tx, series, asked.by)
     words = f"I will leave out {local_time(at, series.plan.timing.zone)}."
     await _done(asked, series, "skip", words, _next(await tx.get(Series, series.id)))
