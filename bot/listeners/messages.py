@@ -1,8 +1,10 @@
 """Mentions and direct messages: a person's, an app's, and edits of either."""
 
+import asyncio
 import re
 from hashlib import sha256
 from typing import Any
+from weakref import WeakValueDictionary
 
 from slack_bolt.async_app import AsyncApp, AsyncBoltContext
 
@@ -27,6 +29,9 @@ _EDIT_CHANGED_NOTHING = (
 
 
 def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
+    # Listeners run side by side, so a message could be stored and handled before an earlier one.
+    in_order: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
     @app.event("app_home_opened")
     async def on_home(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
@@ -41,11 +46,17 @@ def register(app: AsyncApp, store: Store, overviews: Overviews) -> None:
             return
         if message.get("user") == me or message.get("bot_id", "") == context.bot_id:
             return
-        if body.get("is_ext_shared_channel"):
-            await store.run_now(note_shared, event["channel"])
         # Not the event id: editing a mention sends it again under a new one.
         id = address(event["channel"], message["ts"])
         thread = address(event["channel"], message.get("thread_ts") or message["ts"])
+        # In a DM's main box, a message may follow on from the one before it.
+        talk = event["channel"] if is_in_a_dm(thread) else thread
+        async with in_order.setdefault(talk, asyncio.Lock()):
+            if body.get("is_ext_shared_channel"):
+                await store.run_now(note_shared, event["channel"])
+            await keep(message, id, thread, me)
+
+    async def keep(message: dict[str, Any], id: str, thread: str, me: str) -> None:
         text = well_formed(with_newer_emoji(message.get("text") or "", message.get("blocks")))
         files = [SlackFile.of(file) for file in files_in(message)]
         if is_from_an_app(message):

@@ -167,3 +167,12 @@ async def test_a_rewrite_that_changes_nothing_says_so(team):
     wish = {"kind": "rewrite", "instruction": "say Thursday"}
     reply = await team.reply_to(card.thread, "say Thursday", wish)
     assert reply.text.startswith("I found nothing to change in post 1")
+
+
+async def test_an_undo_that_comes_in_a_burst_never_overtakes_its_request(team):
+    thread = await team.drafted()
+    for _ in range(40):
+        await thread.say("skip post 1")
+        await thread.say("undo")
+        await team.quiet()
+    assert len(thread.cards("I took that back for post 1")) == 40
