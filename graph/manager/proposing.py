@@ -10,8 +10,10 @@ from copydesk.campaigns.plan_differences import differences
 from copydesk.campaigns.plans import Outline, Plan, Task
 from copydesk.campaigns.sketches import Sketch
 from copydesk.errors import Refused
+from copydesk.networks import NETWORKS
+from copydesk.requests import ChangePlan
 from copydesk.store import Transaction
-from copydesk.text.wording import shortened
+from copydesk.text.wording import listed, shortened
 from graph.context.records import records_for
 from graph.context.results import learned_for
 from graph.manager.tasks import tasks_for_changed_posts, without_idle_research
@@ -74,11 +76,21 @@ async def _tasks_worth_doing(services: Services, thread: str, sketch: Sketch) ->
 
 def _changes(before: Plan, sketch: Sketch, turn: Turn) -> list[str]:
     changes = differences(before.outline, sketch.outline, before.first_number)
+    missed = _nothing_to_drop(before, turn)
     if sketch.rethink:
-        return [*changes, f"The writers are told: “{shortened(turn.text, 200)}”"]
+        changes.append(f"The writers are told: “{shortened(turn.text, 200)}”")
     if not changes:
-        raise Refused("The plan is already like that, so I changed nothing.")
-    return changes
+        raise Refused(missed or "The plan is already like that, so I changed nothing.")
+    return [*changes, missed] if missed else changes
+
+
+def _nothing_to_drop(before: Plan, turn: Turn) -> str:
+    """If none of the networks to drop is in the plan, the message may have been misread."""
+    named = turn.request.drop_networks if isinstance(turn.request, ChangePlan) else ()
+    if not named or any(post.network in named for post in before.outline.posts):
+        return ""
+    names = listed((NETWORKS[network].name for network in named), "or")
+    return f"No post was on {names}, so I dropped no network. To drop one, name it."
 
 
 async def _propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> None:

@@ -75,6 +75,15 @@ async def test_each_network_keeps_its_own_days_when_more_posts_are_added(team):
     assert rows(await thread.plan("Plan 2")) == ["LinkedIn Mon 26 Apr 10:00", "X Fri 7 May 10:00"]
 
 
+async def test_a_change_says_when_the_network_to_drop_is_not_in_the_plan(team):
+    thread = await team.mention(BRIEF)
+    await thread.plan()
+    await thread.say(change(team, "only X", drop_networks=["Threads"]))
+    assert not (await thread.card("No post was on Threads, so I dropped no network")).buttons
+    await thread.say(change(team, "two, and only X", drop_networks=["Facebook"], count=2))
+    await thread.plan("Posts: 3 → 2\nNo post was on Facebook, so I dropped no network")
+
+
 async def test_a_change_says_what_changed_or_that_nothing_did(team):
     thread = await team.mention(BRIEF)
     await thread.plan()
