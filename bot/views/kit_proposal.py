@@ -31,6 +31,10 @@ _REPLACED, _FORGOTTEN, _LEFT_OUT = "To replace", "To forget", "Left out"
 _GROUPS = [_REPLACED, _FORGOTTEN, *KIND_NAMES.values(), _LEFT_OUT]
 _DOUBTED = "Approved posts that give the old value"
 _CHOOSE = "If one is about something else, choose `Keep approved` in its ⋯ menu before you apply."
+_ONLY_ADDED = (
+    "What is listed under Facts replaces nothing. To change an older fact instead, click Cancel, "
+    "say “show the brand kit”, and choose `Correct` in that fact's ⋯ menu."
+)
 RECHECKED = (
     "Until you click, approved posts go out as they are. "
     "After it, one that no longer passes its checks will need approval again."
@@ -89,6 +93,8 @@ def _preview(proposal: Proposal, brand: str, cancel: Block) -> Message:
         row, hint = (_post_row, _CHOOSE) if group == _DOUBTED else (_row, "")
         blocks += [note(f"*{group}*", hint), *(row(proposal, position) for _, position in members)]
     blocks += rows([line(words(remark)) for remark in proposal.remarks])
+    if any(edit.is_kept and edit.is_news and not edit.old for edit in edits):
+        blocks.append(note(_ONLY_ADDED))
     if any(e and e.kind in ("fact", "banned", "limit") for x in edits for e in (x.old, x.new)):
         blocks.append(note(RECHECKED))
     if proposal.serves_its_thread:

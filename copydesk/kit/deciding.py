@@ -21,6 +21,7 @@ from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import shortened
 
 _CHANGED = "Things changed after this preview, so I did nothing. Ask me again."
+_A_PART = "The kit holds more. To see it all, say “show the brand kit”."
 _LEFT_OUT_NAMED = 5
 
 
@@ -69,7 +70,8 @@ async def list_found(tx: Transaction, id: str, keys: Sequence[str]) -> None:
     if proposal := await still_open(tx, id):
         tx.delete(proposal)
         card = KitCard(id=id, thread=proposal.thread, heading="From the brand kit", listed=keys)
-        await changes.show_card(tx, card)
+        is_a_part = len(keys) < len(await entries_by_key(tx, proposal.thread))
+        await changes.show_card(tx, card.but(remarks=[_A_PART] * is_a_part))
 
 
 async def refuse(tx: Transaction, id: str, why: str) -> None:

@@ -117,6 +117,7 @@ async def test_a_changed_fact_lists_and_unapproves_the_posts_that_rely_on_it(tea
     assert card.marked == ["$49"], "although the brief still says $49"
 
     kit = await (await team.mention("what do you remember about steel?")).card("From the brand kit")
+    assert "The kit holds more" in kit.text
     await kit.fill("Correct", words="Made of glass")
     await team.quiet()
     states = [post.state for post in await thread_posts(team.store, thread.id)]

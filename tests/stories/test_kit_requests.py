@@ -144,7 +144,7 @@ async def test_what_is_forgotten_stays_only_in_the_replies_that_slack_shows(team
     await thread.say("the bottle is now made of zinc")
     await thread.apply("zinc")
     await thread.say("what do you remember about zinc?")
-    await thread.card("From the brand kit")
+    assert "holds more" not in (await thread.card("From the brand kit")).text
     for decide in ("Cancel", "undo", "Apply"):
         await thread.say("forget zinc")
         preview = await thread.card("Forget “", "Apply")

@@ -141,6 +141,15 @@ async def test_an_old_value_is_not_kept_even_when_nothing_is_replaced(team):
     assert await kit(team) == [("fact", "it went up to $89")]
 
 
+async def test_a_preview_says_when_news_replaces_nothing_and_how_to_correct_by_hand(team):
+    news = "oops, the flask actually costs $32"
+    answers(team, "sorter", facts=[{"quote": news, "old_value": "$32"}])
+    thread = await team.mention(team.reads(news, {"kind": "teach"}))
+    preview = await thread.card(button="Apply")
+    assert "replaces nothing" in preview.text
+    assert "Correct" in preview.text
+
+
 async def test_a_banned_word_corrected_to_a_list_bans_each_and_forms_need_no_model(team):
     card = await team.teach("never say cheap")
     team.model.script(HttpError(401), times=None)
