@@ -95,7 +95,8 @@ class Arrival(Record):
     def indexes(self) -> dict[str, float]:
         if self.handled:
             return {"expires": (self.at + KEPT_FOR).timestamp()}
-        return dict.fromkeys(("open", f"open:{self.lane}"), self.at.timestamp())
+        follows = [f"follows:{self.follows}"] * bool(self.follows)
+        return dict.fromkeys(("open", f"open:{self.lane}", *follows), self.at.timestamp())
 
 
 class Opening(Record):
@@ -124,7 +125,9 @@ async def admit(tx: Transaction, arrival: Arrival) -> bool:
 
 
 async def has_unread_messages(tx: Transaction, thread: str) -> bool:
-    return bool(await tx.scan(Arrival, f"open:{thread}:messages"))
+    """In the thread, or in a DM's main box where they may continue it."""
+    inside = await tx.scan(Arrival, f"open:{thread}:messages")
+    return bool(inside or await tx.scan(Arrival, f"follows:{thread}"))
 
 
 async def readmit(tx: Transaction, id: str, *, seen_attempt: int, by: Member) -> None:

@@ -23,7 +23,7 @@ def outdated_card(heading: str, why: str) -> Message:
 def preview_card(preview: Preview | None, why_outdated: str = "") -> Message:
     if preview is None:
         return Message("Expired", [note("This preview has expired.")])
-    heading = f"{preview.heading}?"
+    heading = f"{escape(preview.heading)}?"
     if preview.dropped_by:
         return Message(heading, [note(heading, f"Cancelled by <@{preview.dropped_by}>.")])
     if why_outdated:

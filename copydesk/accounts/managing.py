@@ -83,7 +83,7 @@ async def review_posts(
     """Nothing that was approved for a moved account goes out without a new approval."""
     unapproved = []
     for post in await _unfinished(tx):
-        if post.network not in networks:
+        if post.network not in networks and not post.unknown_accounts:
             continue
         is_moved = post.account is not None and post.account.id in moved
         if is_moved and post.approval and post.delivery.publication:

@@ -60,9 +60,8 @@ class Roster:
     def called(self, name: str, networks: Sequence[str] = ()) -> list[Account]:
         """The accounts with this name, one for each network at most. If in doubt, it asks."""
         near = self.on(*networks) if networks else self.accounts
-        wanted = folded(name)
         for among in (near, self.accounts):
-            fitting = [each for each in among if wanted in (folded(each.name), folded(each.label))]
+            fitting = _fitting(name, among)
             if len(fitting) == 1 or (fitting and networks and among is near):
                 return fitting
             if fitting:
@@ -80,12 +79,17 @@ class Roster:
         """Names of accounts on networks that have none. Elsewhere they bring a question."""
         return [shortened(n, 60) for n in dict.fromkeys(names) if not self.called(n, networks)]
 
-    def added(self, names: Sequence[str], network: str) -> Account | None:
-        """The account that has since been given one of these names."""
-        wanted = set(map(folded, names))
-        return next(
-            (a for a in self.on(network) if wanted & {folded(a.name), folded(a.label)}), None
-        )
+    def added(self, names: Sequence[str], network: str) -> tuple[Account | None, list[str]]:
+        """The account that has since been added for a post, and the names still in doubt.
+
+        A name that has turned up only on other networks was meant for other posts. Of several
+        that remain, only a person knows which is this post's.
+        """
+        own = self.on(network)
+        left = [name for name in names if _fitting(name, own) or not _fitting(name, self.accounts)]
+        if len(left) == 1 and (fitting := _fitting(left[0], own)):
+            return fitting[0], []
+        return None, left
 
 
 async def roster_of(reader: StoreReader, place: str) -> Roster:
@@ -95,6 +99,10 @@ async def roster_of(reader: StoreReader, place: str) -> Roster:
 def folded(name: str) -> str:
     plain = normalize("NFKC", name).translate(str.maketrans("’", "'", "«»"))
     return " ".join(plain.casefold().split()).removeprefix("@")
+
+
+def _fitting(name: str, accounts: Sequence[Account]) -> list[Account]:
+    return [each for each in accounts if folded(name) in (folded(each.name), folded(each.label))]
 
 
 def _labels(accounts: Sequence[Account]) -> list[str]:

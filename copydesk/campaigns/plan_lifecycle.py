@@ -1,5 +1,6 @@
 """A plan's changes of state: proposed, approved or cancelled, carried out, stopped, and ended."""
 
+from datetime import date
 from typing import Literal
 
 from copydesk.access.members import Member, require_owner_or_approver, require_teammate
@@ -50,7 +51,7 @@ async def propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> 
         return
     if replaced := await unstarted_plan(tx, turn.thread):
         await _save(tx, replaced.but(state="replaced"))
-    version = len(earlier) + 1
+    version, campaign = len(earlier) + 1, await tx.get(Campaign, turn.thread)
     plan = Plan(
         id=f"{turn.thread}:p{version}",
         thread=turn.thread,
@@ -60,12 +61,19 @@ async def propose(tx: Transaction, turn: Turn, brief: str, outline: Outline) -> 
         brief=brief,
         outline=outline,
         first_number=await reserve_numbers(tx, turn.thread, len(outline.posts)),
+        launch_before=_launch_without(replaced, campaign) if replaced else campaign.launch,
     )
-    title = (await tx.get(Campaign, turn.thread)).title if plan.first_number > 1 else ""
-    await update_campaign(
-        tx, turn.thread, brief=brief, title=title or outline.title, launch=outline.launch
-    )
+    title = campaign.title if plan.first_number > 1 else ""
+    # Research alone says nothing about the launch.
+    launch = outline.launch if outline.posts else plan.launch_before
+    await update_campaign(tx, turn.thread, brief=brief, title=title or outline.title, launch=launch)
     await _save(tx, plan)
+
+
+def _launch_without(plan: Plan, campaign: Campaign) -> date | None:
+    """A plan that never begins takes its launch day with it. A move since then stands."""
+    is_the_plans = plan.outline.posts and campaign.launch == plan.outline.launch
+    return plan.launch_before if is_the_plans else campaign.launch
 
 
 def require_state(plan: Plan, state: str) -> None:
@@ -83,7 +91,10 @@ async def decide(
         await _save(tx, plan.but(state="approved", approved_by=by.id))
     else:
         await _save(tx, plan.but(state="cancelled", ended_by=by.id))
-        if not await thread_posts(tx, plan.thread):
+        if await thread_posts(tx, plan.thread):
+            launch = _launch_without(plan, await tx.get(Campaign, plan.thread))
+            await update_campaign(tx, plan.thread, launch=launch)
+        else:
             await update_campaign(tx, plan.thread, brief="", title="", launch=None)
     _wake_graph(tx, plan, by)
 

@@ -51,9 +51,9 @@ class PlannedPost(Value):
 
     def with_its_account(self, roster: Roster) -> Self:
         """Its network may have changed, or the account that was asked for may have been added."""
-        if added := roster.added(self.unknown_accounts, self.network):
-            return self.but(account=roster.ref(added), unknown_accounts=())
-        return self.but(account=roster.kept(self.network, self.account))
+        added, unknown = roster.added(self.unknown_accounts, self.network)
+        account = roster.ref(added) if added else roster.kept(self.network, self.account)
+        return self.but(account=account, unknown_accounts=unknown)
 
 
 class Task(Value):
@@ -125,6 +125,8 @@ class Plan(Record):
     brief: str
     outline: Outline
     first_number: int
+    # The campaign's launch day before this was proposed.
+    launch_before: date | None = None
     state: PlanState = "proposed"
     approved_by: str | None = None
     ended_by: str | None = None

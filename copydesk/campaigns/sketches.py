@@ -47,9 +47,9 @@ def sketch_of(
             network="",
             angle="",
             wish=group.about,
-            unknown_accounts=roster.unknown(
-                group.accounts or request.accounts, group.networks or request.networks
-            ),
+            unknown_accounts=roster.unknown(group.accounts, group.networks or request.networks)
+            if group.accounts
+            else roster.unknown(request.accounts, request.networks or group.networks),
             is_thread=group.as_threads or request.as_threads,
             extras=changed_kinds(request.extras, group.extras),
             language=group.language or request.language,

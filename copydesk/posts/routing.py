@@ -33,8 +33,9 @@ async def routed(reader: StoreReader, post: Post) -> Post:
         # With others to choose from, a person chooses: the words may suit none of them.
         if not account or is_foreign or (account.is_removed and not others):
             account = next(iter(others), None)
-        if added := roster.added(post.unknown_accounts, post.network):
-            account, post = added, post.but(unknown_accounts=())
+        if post.unknown_accounts:
+            added, unknown = roster.added(post.unknown_accounts, post.network)
+            account, post = added or account, post.but(unknown_accounts=unknown)
     elif not account:
         # It was approved before there were accounts.
         account = next((a for a in others if a.connection == post.route.connection != ""), None)

@@ -3,8 +3,10 @@
 import pytest
 
 from sandbox.model.faults import Hold, Reply
+from sandbox.slack import LEAD
 from tests.standing import instalments, start_series
 from tests.stories.test_accounts import accounts_card, add
+from tests.stories.ways_in.helpers import DM, directly
 from tests.team import BRIEF, asked_of
 
 SKIP = {"kind": "skip", "posts": [1]}
@@ -68,6 +70,18 @@ async def test_a_plan_is_not_approved_while_a_change_to_it_is_still_unread(team)
     assert not team.requests("creator")
 
 
+async def test_a_change_in_a_dms_main_box_holds_up_the_approval_too(team):
+    thread = await directly(team, BRIEF)
+    old = await thread.plan()
+    team.model.script(reading := Hold(), when=asked_of("reader"))
+    await team.slack.say(LEAD, DM, "make it 2 posts")
+    await reading.reached()
+    assert "still reading" in await old.refusal("Approve plan")
+    reading.release()
+    await (await thread.plan("2 posts")).click("Approve plan")
+    await thread.card("*Calendar*")
+
+
 async def test_a_plan_takes_the_account_that_it_did_not_know_once_that_is_added(team):
     thread = await team.mention(team.reads("two posts from Maya", FOR_MAYA | {"count": 2}))
     plan = await thread.plan("I know no account called “Maya”")
@@ -97,12 +111,45 @@ async def test_one_post_says_that_its_account_is_unknown_until_it_is_added(team,
     assert "⚠️ Account" not in (await card.shows("Account  \nmaya")).text
 
 
+async def test_adding_one_of_two_unknown_accounts_settles_only_what_it_can(team):
+    request = {"networks": ["LinkedIn", "X"], "accounts": ["Maya", "Tom"], "count": 2}
+    thread = await team.drafted(team.reads("from Maya and Tom", FOR_MAYA | request))
+    await add(await accounts_card(team), title="Maya", where="LinkedIn, by hand")
+    await thread.card("You asked for “Maya” and “Tom”. Check that Maya is")
+    assert "·  X*" in (await thread.card("I know no account called “Tom”.")).text
+
+
+async def test_a_name_that_two_networks_share_brings_no_question_about_a_third(team):
+    accounts = await accounts_card(team)
+    networks = ["LinkedIn", "Facebook", "X"]
+    for network in networks[:2]:
+        await add(accounts, title="Maya", where=f"{network}, by hand")
+    request = {"networks": networks, "groups": [{"networks": [n], "count": 1} for n in networks]}
+    await (await team.mention(team.reads("one on each, as Maya", FOR_MAYA | request))).plan()
+
+
+async def test_an_accounts_name_stays_text_in_a_preview(team):
+    accounts = await accounts_card(team)
+    for title in ("Acme", "<!channel>"):
+        await add(accounts, title=title, where="X, by hand")
+    request = {"kind": "change_account", "to": "<!channel>"}
+    preview = await team.reply_to((await team.approved()).thread, "the other one", request)
+    assert "Use &lt;!channel&gt; for 1 post?" in preview.text
+
+
 async def test_the_launch_day_on_the_plan_is_no_unsupported_claim(team):
     brief = "anyway we launch on the 18th, need 2 posts on linkedin"
     request = {"kind": "write", "networks": ["LinkedIn"], "count": 2, "launch": {"day": 18}}
     team.model.script(Reply("Out on 18 April, in shops 25 April."), None, asked_of("creator"))
     thread = await team.drafted(team.reads(brief, request))
     assert [post.marked for post in thread.posts()] == [["25 April"]] * 2
+
+    # Neither a plan that was cancelled nor research changes the day.
+    for later in (request | {"launch": {"day": 25}}, {"kind": "research"}):
+        await (await team.reply_to(thread, f"also {later['kind']}", later)).click("Cancel")
+        await team.quiet()
+    await thread.posts()[0].fill("Edit", copy0="Out on 18 April, in stores 25 April.")
+    assert (await thread.posts()[0].shows("in stores")).marked == ["25 April"]
 
 
 async def test_a_plan_does_not_sum_up_its_days_without_that_of_a_post_that_was_added(team):

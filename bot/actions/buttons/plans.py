@@ -20,7 +20,7 @@ async def approve_plan(click: Click) -> None:
     if await has_unread_messages(click.tx, plan.thread):
         # The work would begin first, and a change would then find no plan to change.
         raise Refused(
-            "I am still reading a message in this thread, and it may change this plan. "
+            "I am still reading a message that may change this plan. "
             "Approve once I have answered it."
         )
 
