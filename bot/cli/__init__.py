@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -245,6 +246,8 @@ def graph() -> None:
 
 
 def main() -> None:
+    # anyio starts the checks' process without -P, so it would import from the current folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
         app()
     except (SetupError, Refused) as error:
