@@ -80,13 +80,13 @@ async def steer(asked: Asked, series: Series, request: SteerSeries) -> None:
 
 async def _hold(asked: Asked, series: Series, request: SteerSeries) -> None:
     until, doubt = _until(asked, series, request)
+    ends = day_name(series.plan.timing.day_of(until)) if until else "further notice"
     if lifecycle.ends_sooner(series, until):
         posts = await lifecycle.posts_it_holds(asked.tx, series)
         warning = "Until you click, the longer hold stays in place."
-        if not await asked.may_change(request, "Shorten the hold on", posts, warning):
+        if not await asked.may_change(request, f"End the hold on {ends} for", posts, warning):
             return
     held = await lifecycle.hold(asked.tx, series, until, asked.by)
-    ends = day_name(series.plan.timing.day_of(until)) if until else "further notice"
     also = f"So is what it has drafted: {counted(len(held), 'post')}. Approvals stay." * bool(held)
     sent = "It may be too late for one that had already been sent."
     late = sent * any(post.delivery.publication for post in held)

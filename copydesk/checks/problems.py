@@ -107,7 +107,7 @@ class Rules:
     # Given a text, a claim in it and the (old, new) that it matches: may it be of another thing?
     may_be_true: Callable[[str, TextRange, str, str], bool] | None = None
     today: date | None = None
-    # The launch day on the campaign's plan. The rules can take it for a posting time in the brief.
+    # The launch day on the post's plan. The rules can take it for a posting time in the brief.
     launch: date | None = None
     # Words given word for word are their own brief, so only the verifier can fault their claims.
     is_as_given: bool = False

@@ -97,7 +97,13 @@ async def brief_of(reader: StoreReader, post: Post) -> str:
 
 
 async def rules_for(
-    reader: StoreReader, thread: str, network: str, brief: str, *, word_for_word: bool = False
+    reader: StoreReader,
+    thread: str,
+    network: str,
+    brief: str,
+    *,
+    plan: str | None = None,
+    word_for_word: bool = False,
 ) -> Rules:
     entries = await with_pasted(reader, thread, await entries_for_checks(reader, thread))
     facts = [entry for entry in entries if entry.kind == "fact"]
@@ -118,7 +124,7 @@ async def rules_for(
         corrections=await _corrections(reader, thread, brief, since=campaign.kit_change),
         may_be_true=Subjects(facts, "" if word_for_word else brief).may_be_true,
         today=campaign.briefed_on,
-        launch=campaign.launch,
+        launch=(await reader.get(Plan, plan)).outline.launch if plan else None,
     )
 
 
@@ -150,7 +156,7 @@ async def _corrections(
 async def rules_of(reader: StoreReader, post: Post) -> Rules:
     brief = await brief_of(reader, post)
     rules = await rules_for(
-        reader, post.thread, post.network, brief, word_for_word=post.word_for_word
+        reader, post.thread, post.network, brief, plan=post.plan, word_for_word=post.word_for_word
     )
     # A file does not say when its rows were written, so any correction may be newer.
     later = list(rules.corrections)

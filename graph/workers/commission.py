@@ -70,7 +70,7 @@ class Commission:
         brief = f"{plan.brief if plan else ''}\n{order.brief}".strip()
         briefing = await briefing_for(services, thread, brief, order.angle)
         briefing = replace(briefing, voice=await _voice(store, order, briefing.voice))
-        rules = await rules_for(store, thread, order.network, brief)
+        rules = await rules_for(store, thread, order.network, brief, plan=order.plan)
         named = order.language or (await brand_of(store, thread)).writes_in
         # Our guess knows few languages, so only a model that needs a name is given it.
         unnamed = language_of(brief) if is_small else _AS_THE_BRIEF

@@ -2,6 +2,7 @@
 
 import pytest
 
+from copydesk.campaigns.campaign import Campaign
 from sandbox.model.faults import Hold, Reply
 from sandbox.slack import LEAD
 from tests.standing import instalments, start_series
@@ -145,9 +146,13 @@ async def test_the_launch_day_on_the_plan_is_no_unsupported_claim(team):
     assert [post.marked for post in thread.posts()] == [["25 April"]] * 2
 
     # Neither a plan that was cancelled nor research changes the day.
-    for later in (request | {"launch": {"day": 25}}, {"kind": "research"}):
+    for later in (another := request | {"launch": {"day": 25}}, {"kind": "research"}):
         await (await team.reply_to(thread, f"also {later['kind']}", later)).click("Cancel")
         await team.quiet()
+    assert (await team.store.get(Campaign, thread.id)).launch.day == 18
+
+    # Nor is the day of another plan a source for these posts.
+    await team.reply_to(thread, "and two for the party", another)
     await thread.posts()[0].fill("Edit", copy0="Out on 18 April, in stores 25 April.")
     assert (await thread.posts()[0].shows("in stores")).marked == ["25 April"]
 
@@ -175,6 +180,20 @@ async def test_a_late_apply_skips_no_instalment_that_its_preview_did_not_show(te
     preview = await team.reply_to(series, "not this week", request)
     await approved.click("Skip")
     await preview.shows("Not applied")
+    assert "Things changed" in await preview.refusal("Apply")
+
+
+async def test_a_late_apply_ends_a_hold_on_no_other_day_than_its_preview_showed(team):
+    series = (await start_series(team)).thread
+    await team.pass_time(days=4)
+    (post,) = instalments(team)[0].posts()
+    await post.click("Approve")
+    await post.shows("Approved by")
+    hold = {"kind": "steer_series", "to": "hold"}
+    await team.reply_to(series, "take a break", hold)
+    preview = await team.reply_to(series, "till Friday", hold | {"until": {"weekday": "Friday"}})
+    assert "End the hold on Fri 2 Apr" in preview.text
+    team.advance(days=4)
     assert "Things changed" in await preview.refusal("Apply")
 
 
