@@ -18,7 +18,7 @@ def chosen(path, only=None):
 
 
 def test_our_own_cases_are_well_formed():
-    assert len(chosen(OWN_CASES)) == 210
+    assert len(chosen(OWN_CASES)) == 213
 
 
 def test_the_sample_files_are_taken_as_they_are(samples):

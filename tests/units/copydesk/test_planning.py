@@ -157,9 +157,9 @@ def test_a_date_just_gone_is_not_next_years_even_in_a_new_month():
         When(on=[{"day": 30, "month": "March"}]).timing(LONDON, on_2_april, None)
 
 
-def test_the_plan_says_that_it_knows_no_account_of_a_name():
-    (note,) = planned(count=2, networks=["LinkedIn"], accounts=["Priya's profile"]).notes
-    assert "no account called “Priya's profile”" in note
+def test_each_post_keeps_the_name_of_an_account_that_is_not_known():
+    posts = planned(count=2, networks=["LinkedIn"], accounts=["Priya's profile"]).posts
+    assert [post.unknown_accounts for post in posts] == [("Priya's profile",)] * 2
 
 
 def test_a_count_is_never_padded():
