@@ -59,8 +59,11 @@ async def watch_feed(asked: Asked, request: WatchFeed) -> None:
 async def repeat_post(asked: Asked, request: RepeatPost) -> None:
     tx, campaign = asked.tx, await _campaign(asked)
     post = None if request.words else await _post_meant(asked, request.post)
-    spots = (await roster_of(tx, asked.thread)).spots(request.networks, request.accounts)
-    posts = [PlannedPost(angle="", **spot._asdict()) for spot in spots]
+    roster = await roster_of(tx, asked.thread)
+    spots = roster.spots(request.networks, request.accounts)
+    unknown = roster.unknown(request.accounts, request.networks)
+    shape = PlannedPost(network="", angle="", unknown_accounts=unknown)
+    posts = [shape.but(**spot._asdict()) for spot in spots]
     if request.words:
         words = Draft(text=asked.cut(request.words, longest=True), pictures=asked.material.pictures)
         if not posts:
@@ -77,7 +80,9 @@ async def repeat_post(asked: Asked, request: RepeatPost) -> None:
         repeats = Repeated(words=words, word_for_word=True, briefed_on=asked.today)
         series = _series(asked, plan, await last_change(tx))
     elif post:
-        posts = posts or [PlannedPost(angle="", network=post.network, account=post.account)]
+        if not (unknown or post.account):
+            shape = shape.but(unknown_accounts=post.unknown_accounts)
+        posts = posts or [shape.but(network=post.network, account=post.account)]
         posts = [each.but(is_thread=post.is_thread, extras=post.extras.kinds) for each in posts]
         base, brief = _as_the_post(asked, post), await brief_of(tx, post)
         title = campaign.title or post.text

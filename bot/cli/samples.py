@@ -177,7 +177,7 @@ class Samples:
             "kit": kit.kit_card(KitCard(id=ID, thread=THREAD, heading="Brand kit"), entries, brand),
             "proposal": proposal_card(proposal, brand.title),
             "accounts": accounts.accounts_card(brand, Roster([account]), {}, 0, None),
-            "series": series_card(series, 0, 1000),
+            "series": series_card(series, Roster(), 0, 1000),
             "series_list": series_list_message([ListedSeries(series.but(state="on"), URL)]),
             "instalment": instalment_message(instalment, series, URL),
             "flood": flood_card(flood, series),

@@ -6,6 +6,7 @@ from bot.sending.links import Links
 from bot.views.blocks import Message
 from bot.views.instalments import flood_card, instalment_message
 from bot.views.series import ListedSeries, series_card, series_list_message
+from copydesk.accounts.roster import roster_of
 from copydesk.outbox.views import Shows, View
 from copydesk.series.finding import series_shown_to
 from copydesk.series.records import Flood, Instalment, Series
@@ -26,7 +27,10 @@ class SeriesMessages:
 
     async def _card(self, view: View) -> Message:
         series = await self._store.get(Series, view.subject)
-        return series_card(series, *await spending(self._store, series, self._store.clock()))
+        roster = await roster_of(self._store, series.thread)
+        return series_card(
+            series, roster, *await spending(self._store, series, self._store.clock())
+        )
 
     async def _list(self, view: View) -> Message:
         shown = await series_shown_to(self._store, view.thread)

@@ -19,9 +19,8 @@ from bot.views.blocks import (
     words,
 )
 from copydesk.accounts.roster import Roster
-from copydesk.accounts.unknown import about_unknown
 from copydesk.calendar.slots import day_name, describe
-from copydesk.campaigns.plans import Outline, Plan, PlannedPost, Task
+from copydesk.campaigns.plans import Outline, Plan, PlannedPost, Task, with_account_notes
 from copydesk.networks import NETWORKS
 from copydesk.text.wording import counted, listed
 
@@ -31,17 +30,10 @@ _HOW_TO_ANSWER = "Answer any of these with Change plan, or approve it as it is."
 
 def plan_card(plan: Plan, roster: Roster) -> Message:
     # An account may have been added while it waited. Once it is approved, the posts' cards tell.
-    is_waiting = plan.state == "proposed"
-    posts = [
-        post.with_its_account(roster) if is_waiting and post.unknown_accounts else post
-        for post in plan.outline.posts
-    ]
-    outline = plan.outline.but(posts=posts)
-    unknown = dict.fromkeys(
-        about_unknown(post.unknown_accounts, post.account)
-        for post in posts
-        if is_waiting and post.unknown_accounts
-    )
+    outline, unknown = plan.outline, list[str]()
+    if is_waiting := plan.state == "proposed":
+        posts, unknown = with_account_notes(outline.posts, roster)
+        outline = outline.but(posts=posts)
     heading = (
         f"Plan: {outline.title}" if plan.version == 1 else f"Plan {plan.version}: {outline.title}"
     )

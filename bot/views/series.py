@@ -21,7 +21,9 @@ from bot.views.blocks import (
     words,
 )
 from bot.views.fields import form, text_field
+from copydesk.accounts.roster import Roster
 from copydesk.calendar.slots import day_name
+from copydesk.campaigns.plans import with_account_notes
 from copydesk.series.records import CHANGE, MOST_WAITING, Feed, Series
 from copydesk.series.rhythm import drafting_time
 from copydesk.text.wording import counted, listed, shortened
@@ -37,10 +39,13 @@ class ListedSeries(NamedTuple):
     brand: str = ""
 
 
-def series_card(series: Series, spent: int, budget: int) -> Message:
-    plan, heading = series.plan, f"{series.noun.capitalize()}: {series.plan.title}"
+def series_card(series: Series, roster: Roster, spent: int, budget: int) -> Message:
+    posts, unknown = with_account_notes(series.plan.posts, roster)
+    plan, heading = series.plan.but(posts=posts), f"{series.noun.capitalize()}: {series.plan.title}"
     facts = {"Posts": plan.lineup, "When": series.rhythm[0].upper() + series.rhythm[1:]}
     facts |= _of_a_feed(series.feed) if series.feed else {"Next": _next(series)}
+    if series.state != "ended":
+        facts["⚠️ Account"] = "\n".join(unknown)
     if not series.repeats:
         facts["You asked"] = _asked(plan.brief)
     blocks = [

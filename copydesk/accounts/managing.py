@@ -23,6 +23,7 @@ from copydesk.posts.changes import withdrawn
 from copydesk.posts.post import Post
 from copydesk.posts.routing import routed, with_tracked_links
 from copydesk.posts.saving import save_post
+from copydesk.series.records import Series
 from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import counted
 
@@ -65,6 +66,9 @@ async def save_account(tx: Transaction, account: Account, by: Member) -> None:
     for plan in await tx.scan(Plan, "waiting"):
         if any(post.unknown_accounts for post in plan.outline.posts):
             await refresh(tx, plan.card)
+    for series in await tx.scan(Series, "standing"):
+        if any(post.unknown_accounts for post in series.plan.posts):
+            await refresh(tx, series.id)
 
 
 async def save_tracking(tx: Transaction, tracking: Tracking, by: Member) -> None:

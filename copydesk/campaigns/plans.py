@@ -1,10 +1,12 @@
 """A plan, as the manager proposes it and people approve it."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal, Self
 
 from copydesk.accounts.records import AccountRef, named, place_of
 from copydesk.accounts.roster import Roster
+from copydesk.accounts.unknown import about_unknown
 from copydesk.calendar.slots import Timing, day_name, describe, local_time
 from copydesk.networks import NETWORKS
 from copydesk.store import Record, StoreReader, Value
@@ -54,6 +56,15 @@ class PlannedPost(Value):
         added, unknown = roster.added(self.unknown_accounts, self.network)
         account = roster.ref(added) if added else roster.kept(self.network, self.account)
         return self.but(account=account, unknown_accounts=unknown)
+
+
+def with_account_notes(
+    posts: Sequence[PlannedPost], roster: Roster
+) -> tuple[list[PlannedPost], list[str]]:
+    """The posts with any account that has been added since, and a note on each that is in doubt."""
+    known = [post.with_its_account(roster) if post.unknown_accounts else post for post in posts]
+    notes = (about_unknown(p.unknown_accounts, p.account) for p in known if p.unknown_accounts)
+    return known, list(dict.fromkeys(notes))
 
 
 class Task(Value):

@@ -32,6 +32,7 @@ def planned_posts(wanted: Sequence[SeriesPost], roster: Roster) -> list[PlannedP
         shape = PlannedPost(
             network="",
             angle="",
+            unknown_accounts=roster.unknown(names, networks),
             is_thread=each.as_thread,
             extras=each.extras,
             language=each.language,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from copydesk.accounts.roster import roster_of
 from copydesk.calendar.dated_words import named_days
 from copydesk.calendar.slots import Timing
 from copydesk.campaigns.campaign import Turn, is_wanted
@@ -43,7 +44,9 @@ async def instalment(state: State, runtime: Context) -> None:
     turn = await store.get(Turn, state["turn"])
     wanted = await store.get(Instalment, turn.subject)
     series = await store.get(Series, wanted.series)
-    orders = [_order(wanted, planned, series.repeats) for planned in wanted.plan.posts]
+    roster = await roster_of(store, turn.thread)
+    posts = [planned.with_its_account(roster) for planned in wanted.plan.posts]
+    orders = [_order(wanted, planned, series.repeats) for planned in posts]
     if series.repeats:
         drafts = [_again(series.repeats)] * len(orders)
     elif wanted.article:
@@ -66,6 +69,7 @@ def _order(wanted: Instalment, planned: PlannedPost, repeats: Repeated | None) -
         brief=wanted.plan.brief,
         word_for_word=bool(repeats and repeats.word_for_word),
         angle="" if repeats or wanted.article else wanted.plan.title,
+        unknown_accounts=planned.unknown_accounts,
         **planned.model_dump(
             include={"network", "account", "is_thread", "extras", "language", "needs_picture"}
         ),

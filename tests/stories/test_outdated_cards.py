@@ -112,6 +112,36 @@ async def test_one_post_says_that_its_account_is_unknown_until_it_is_added(team,
     assert "⚠️ Account" not in (await card.shows("Account  \nmaya")).text
 
 
+@pytest.mark.parametrize(
+    "request_",
+    [
+        {"kind": "start_series", "posts": [{"network": "LinkedIn", "account": "Maya"}]},
+        FOR_MAYA | {"kind": "repeat_post", "words": {"begins": "We"}},
+    ],
+    ids=["new posts", "the same words"],
+)
+async def test_a_series_says_that_its_account_is_unknown_until_it_is_added(team, request_):
+    fridays = {"when": {"weekdays": ["Friday"], "every": "week"}}
+    card = await start_series(
+        team, team.reads("Fridays, as Maya: We are hiring", request_ | fridays)
+    )
+    assert "I know no account called “Maya”" in card.text
+    accounts = await add(await accounts_card(team), title="Company", where="LinkedIn, by hand")
+    card = await card.shows("You asked for “Maya”. Check that Company is")
+    await card.click("Draft the next now")
+    await team.quiet()
+    (first,) = instalments(team)[0].posts()
+    assert "You asked for “Maya”. Check that Company is" in first.text
+
+    await add(accounts, title="Maya", where="LinkedIn, by hand")
+    card = await card.shows("LinkedIn (Maya)")
+    await card.click("Draft the next now")
+    await team.quiet()
+    posts = [post for thread in instalments(team) for post in thread.posts()]
+    assert ["Account  \nMaya" in post.text for post in posts] == [True, True]
+    assert not [each for each in (card, *posts) if "⚠️ Account" in each.text]
+
+
 async def test_adding_one_of_two_unknown_accounts_settles_only_what_it_can(team):
     request = {"networks": ["LinkedIn", "X"], "accounts": ["Maya", "Tom"], "count": 2}
     thread = await team.drafted(team.reads("from Maya and Tom", FOR_MAYA | request))
