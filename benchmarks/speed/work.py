@@ -66,9 +66,14 @@ def stages(posts):
     research = [task("analyzer", "analyzer", pages=passages)]
     order = {"network": "LinkedIn", "shape": "post", "language": "English"}
     order["habits"], order["craft"] = craft("linkedin")
+    # Copydesk's plan gives each writer and reviewer these.
+    day = "Mon 4 Jan 2027"
+    planned = {"angle": "Introduce it", "today": day, "when": day}
+    lines = (f"{number}. LinkedIn, {day}: Introduce it" for number in range(1, posts + 1))
+    planned["arc"] = "\n".join(lines)
     post = [
-        task("creator", "creator", angle="Introduce it", **order),
-        task("reviewer", "reviewer"),
+        task("creator", "creator", **planned, **order),
+        task("reviewer", "reviewer", network="LinkedIn", **planned),
     ]
     return [
         [research] * RESEARCH_PARTS,
