@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from copydesk.calendar.slots import day_name
 from copydesk.checks.claims import Source, Trace, trace
 from copydesk.checks.claims.figures import figures
 from copydesk.checks.claims.records import Claim
@@ -121,7 +120,7 @@ def _outdated(text: str, rules: Rules) -> Iterator[Problem]:
 
 
 def launch_in_words(day: date) -> str:
-    return f"The launch is on {day_name(day)}."
+    return f"The launch is on {day:%a} {day.day} {day:%b %Y}."
 
 
 def what_changed(new: str) -> str:
