@@ -1,5 +1,7 @@
 """The exceptions whose messages are meant for people."""
 
+CHANGED_SINCE = "Things changed after this preview, so I did nothing. Ask me again."
+
 
 class Refused(Exception):
     """A request that changes nothing. The message tells the person why, and what to do."""

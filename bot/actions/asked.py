@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from copydesk.access.members import Member
 from copydesk.conversations.history import Said
 from copydesk.conversations.request_records import Before, Did, Done, Preview
-from copydesk.errors import Refused
+from copydesk.errors import CHANGED_SINCE, Refused
 from copydesk.outbox.previews import open_preview
 from copydesk.outbox.views import Choice, Notice, show, tell
 from copydesk.posts.post import Post
@@ -19,7 +19,6 @@ from copydesk.text.wording import counted, listed, shortened
 from scheduler.files.dropped import Import
 
 PAUSE_EVERYTHING = Choice(label="Pause everything", verb="pause")
-CHANGED_SINCE = "Things changed after this preview, so I did nothing. Ask me again."
 _LINES_SHOWN = 30
 _NAMED = 12
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
-from bot.actions.asked import CHANGED_SINCE, Asked
+from bot.actions.asked import Asked
 from bot.actions.handlers import handler
 from bot.actions.material import keep_material
 from bot.actions.new_series import address_in
@@ -13,7 +13,7 @@ from copydesk.access.visibility import may_show
 from copydesk.accounts.roster import roster_of
 from copydesk.calendar.slots import day_name, instant, local_time
 from copydesk.conversations.request_records import Done
-from copydesk.errors import Question, Refused
+from copydesk.errors import CHANGED_SINCE, Question, Refused
 from copydesk.outbox.views import Choice, show
 from copydesk.posts import changes
 from copydesk.posts.saving import save_posts

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copydesk.access.members import Member, require_full_member
 from copydesk.brands.brand import is_a_brand
 from copydesk.conversations.request_records import Done
-from copydesk.errors import Refused
+from copydesk.errors import CHANGED_SINCE, Refused
 from copydesk.kit import changes
 from copydesk.kit.doubted_posts import spare_the_kept, with_doubted_posts
 from copydesk.kit.edits import Edit
@@ -20,7 +20,6 @@ from copydesk.outbox.views import Notice, tell
 from copydesk.store import StoreReader, Transaction
 from copydesk.text.wording import shortened
 
-_CHANGED = "Things changed after this preview, so I did nothing. Ask me again."
 _A_PART = "The kit holds more. To see it all, say “show the brand kit”."
 _LEFT_OUT_NAMED = 5
 
@@ -184,9 +183,9 @@ async def _require_unchanged(reader: StoreReader, proposal: Proposal) -> None:
     known = set((await entries_by_key(reader, proposal.thread)).values())
     known.update(*[(await load_kit(reader, scope)).entries for scope in scopes])
     if any(edit.old and edit.is_kept and edit.old not in known for edit in proposal.edits):
-        raise Refused(_CHANGED)
+        raise Refused(CHANGED_SINCE)
     if proposal.wants == "teach" and scopes != {await _scope_of(reader, proposal, proposal.edits)}:
-        raise Refused(_CHANGED)
+        raise Refused(CHANGED_SINCE)
 
 
 def _without_the_forbidden(proposal: Proposal, edits: Sequence[Edit]) -> Proposal:
